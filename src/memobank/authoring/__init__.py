@@ -1,0 +1,1 @@
+"""Everything that writes into a user's project."""

@@ -1,0 +1,89 @@
+"""The uncovered files that most want a spec. Computed from git, so every clone has the same list."""
+
+import re
+import shlex
+from collections import Counter, defaultdict
+
+from memobank import paths
+from memobank.checks.coverage import SourceFile, source_files
+from memobank.checks.scope import Scope
+from memobank.globs import escape
+from memobank.index.workspace import Workspace
+from memobank.results import BacklogFolder, BacklogReport
+
+WINDOW_DAYS = 180
+LARGEST_COMMIT = 100  # a bigger one is a reformat or an import, and says nothing about a file
+
+
+def recent_edits(workspace: Workspace) -> Counter[str]:
+    edits = Counter(workspace.disk.pending_paths())
+    for checkout in workspace.checkouts:
+        if (history := checkout.history).length:
+            since = history.commit(history.length).time - WINDOW_DAYS * 24 * 3600
+            edits.update(history.edits_since(since, LARGEST_COMMIT))
+    return edits
+
+
+def backlog(scope: Scope, files: list[SourceFile] | None = None) -> BacklogReport:
+    workspace, island = scope.workspace, scope.workspace.island
+    edits = recent_edits(workspace)
+    files = source_files(scope) if files is None else files
+    uncovered = sorted((file.path for file in files if not file.covering), key=lambda p: (-edits[p], p))
+    by_folder = defaultdict(list)
+    for path in uncovered:
+        by_folder[paths.parent(path)].append(path)
+    with_subfolders = {
+        above
+        for folder in {paths.parent(f.path) for f in files}
+        for above in paths.lineage(paths.parent(folder))
+    }
+    taken = set(scope.catalog.ids)
+    folders: list[BacklogFolder] = []
+    for folder, members in sorted(
+        by_folder.items(), key=lambda f: (-sum(edits[p] for p in f[1]), -len(f[1]), f[0])
+    ):
+        home = island.slice_of(folder) or island.slices[0]
+        ending = "*" if folder in with_subfolders or folder == home.root else "**"
+        own_glob, shown_glob = (
+            f"{escape(paths.printable(paths.relative(folder, root)))}/{ending}".removeprefix("./")
+            for root in (home.root, island.root)
+        )
+        command = [
+            "memobank",
+            "new",
+            _free_id(island.shown(folder), island.name, taken),
+            "--applies-to",
+            own_glob,
+        ]
+        command += ["--slice", home.name] * (len(island.slices) > 1)
+        total = sum(edits[path] for path in members)
+        folders.append(
+            {"glob": shown_glob, "edits": total, "files": len(members), "command": shlex.join(command)}
+        )
+    return {
+        "files": [{"path": island.shown(path), "edits": edits[path]} for path in uncovered],
+        "folders": folders,
+        "notes": scope.notes + _limits(workspace),
+    }
+
+
+def _free_id(folder: str, island: str, taken: set[str]) -> str:
+    """The folder's name, with as many of those above it as make it unique."""
+    names = [
+        slug
+        for name in (island, *folder.split("/"))
+        if (slug := re.sub(r"[\W_]+", "-", name).strip("-").lower())
+    ]
+    candidates = ["-".join(names[start:]) for start in reversed(range(len(names)))]
+    free = next((id for id in candidates if id not in taken), f"spec-{len(taken)}")
+    taken.add(free)
+    return free
+
+
+def _limits(workspace: Workspace) -> list[str]:
+    notes = []
+    if any(checkout.history.cut_off for checkout in workspace.checkouts):
+        notes.append("this clone is shallow, so edits are undercounted; run `git fetch --unshallow`")
+    if not all(home.top for home in workspace.island.reachable):
+        notes.append("edits are not counted outside a git repository; run `git init`")
+    return notes

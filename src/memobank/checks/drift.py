@@ -1,0 +1,124 @@
+"""Which specs has the code left behind?"""
+
+from memobank import progress
+from memobank.checks.judge import Judge
+from memobank.checks.scope import Scope, require_git
+from memobank.checks.states import WORST_FIRST, Judged, confirm
+from memobank.checks.verdict import Sighting, Suspect
+from memobank.corpus.island import Island
+from memobank.results import Detail, DriftReport, Finding, Reference
+
+SIGHTING_WORDS = {
+    "signature": "whose signature changed at",
+    "declaration": "whose declaration changed at",
+    "use": "which stands on a changed line at",
+}
+
+
+def drift(scope: Scope) -> DriftReport:
+    require_git(scope.workspace)
+    if scope.changes is None:
+        judged = judge_all(scope)
+        checked, news = len(judged), None
+    else:
+        from memobank.checks.this_change import judge_change
+
+        checked, judged, news = judge_change(scope, scope.changes)
+    findings = [finding(each, scope) for each in worst_first(judged)]
+    if news is not None:
+        for found in findings:
+            found["news"] = found["path"] in news
+    return {"checked": checked, "findings": findings, "notes": scope.notes + _blind_spots(scope)}
+
+
+def judge_all(scope: Scope) -> list[Judged]:
+    judge = Judge(scope.workspace, scope.catalog, scope.snapshot)
+    live = [document for document in scope.catalog if document.is_live]
+    judged = [
+        Judged(doc, judge.verdict(doc)) for doc in progress.track(live, "checking documents", len(live))
+    ]
+    return confirm(judged, scope.workspace, scope.snapshot)
+
+
+def worst_first(judged: list[Judged]) -> list[Judged]:
+    """Without the fresh ones. Stale documents rank by their evidence, then by the size of the change."""
+
+    def rank(each: Judged) -> tuple[int, int, int, int, str]:
+        sightings = each.verdict.sightings
+        declarations = sum(sighting.kind != "use" for sighting in sightings)
+        size = sum(change.size for change in each.verdict.changes)
+        return WORST_FIRST.index(each.state), -declarations, -len(sightings), -size, each.document.id
+
+    return sorted((each for each in judged if each.state != "fresh"), key=rank)
+
+
+def finding(judged: Judged, scope: Scope) -> Finding:
+    (document, verdict), island = judged, scope.workspace.island
+    references = [_reference(suspect, scope) for suspect in verdict.suspects]
+    details: list[Detail] = [
+        {"line": suspect.line, "message": _broken_words(suspect, reference, island)}
+        for suspect, reference in zip(verdict.suspects, references, strict=True)
+    ]
+    broken_names = {suspect.text for suspect in verdict.suspects}
+    details += [_sighting_detail(s, island) for s in verdict.sightings if s.name not in broken_names]
+    if judged.is_expired:
+        line = scope.catalog.content(document).key_lines.get("valid_until", 1)
+        details.append({"line": line, "message": f"`valid_until` ({document.valid_until}) has passed"})
+    if verdict.unknown:
+        details.append({"line": 1, "message": verdict.unknown})
+    return {
+        "id": document.id,
+        "path": island.shown(document.path),
+        "state": judged.state,
+        "last_reviewed": document.last_reviewed,
+        "changed": [island.shown(change.path) for change in verdict.changes],
+        "references": references,
+        "evidence": [
+            {"name": s.name, "doc_line": s.doc_line, "path": island.shown(s.path), "line": s.line}
+            for s in verdict.sightings
+        ],
+        "details": details,
+    }
+
+
+def _reference(suspect: Suspect, scope: Scope) -> Reference:
+    reference: Reference = {"line": suspect.line, "text": suspect.text}
+    if suspect.kind in ("path", "globs"):
+        from memobank.checks.moves import moved_to
+
+        if target := moved_to(suspect.path, scope.snapshot):
+            reference["moved_to"] = scope.workspace.island.shown(target)
+    return reference
+
+
+def _broken_words(suspect: Suspect, reference: Reference, island: Island) -> str:
+    start, target = f"line {suspect.line}", reference.get("moved_to")
+    if suspect.kind == "path":
+        return f"{start} cites `{suspect.text}`, which {f'moved to {target}' if target else 'is gone'}"
+    if suspect.kind == "name":
+        return f"{start} cites `{suspect.text}`, which no source file holds any more"
+    if suspect.kind == "anchor":
+        return f"{start} anchors on `{suspect.text}`, which {island.shown(suspect.path)} does not declare"
+    moved = f" ({island.shown(suspect.path)} moved to {target})" if target else ""
+    return f"{start} governs `{suspect.text}`, which matches no file any more{moved}"
+
+
+def _sighting_detail(sighting: Sighting, island: Island) -> Detail:
+    place = f"{island.shown(sighting.path)}:{sighting.line}"
+    message = f"line {sighting.doc_line} cites `{sighting.name}`, {SIGHTING_WORDS[sighting.kind]} {place}"
+    return {"line": sighting.doc_line, "message": message}
+
+
+def _blind_spots(scope: Scope) -> list[str]:
+    shown = scope.workspace.island.shown
+    notes = [
+        f"{shown(fault.path)} was not checked: {fault.message}"
+        for fault in scope.catalog.faults
+        if fault.path not in scope.catalog and (scope.changes is None or fault.path in scope.changes)
+    ]
+    if scope.changes is None and any(checkout.history.cut_off for checkout in scope.snapshot.checkouts):
+        notes.append(
+            "this clone is shallow, so a reference that broke before its oldest commit goes unseen;"
+            " run `git fetch --unshallow`"
+        )
+    return notes

@@ -1,0 +1,1 @@
+"""From files to documents: the registry, headers, sections, terms and rule formats."""

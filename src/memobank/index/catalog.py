@@ -1,0 +1,273 @@
+"""The corpus at one moment, indexed for look-up. Only the files that changed since last time are read."""
+
+import os
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from memobank import paths, progress
+from memobank.cache import Store, freeze, thaw
+from memobank.corpus.citations import Citation
+from memobank.corpus.discovery import Listing
+from memobank.corpus.document import Content, Document, Reading, Term
+from memobank.corpus.formats import LOOSE, Role, role_of
+from memobank.corpus.island import Island
+from memobank.corpus.markdown import Outline, outline
+from memobank.corpus.problem import Problem
+from memobank.errors import MemobankError, suggest
+from memobank.git.repo import blob_id
+from memobank.globs import Pattern
+
+ReadFile = Callable[[str], bytes]
+# Each table is stored frozen, so that a call thaws only those that it uses.
+TABLES = (
+    "documents",
+    "problems",
+    "faults",
+    "terms",
+    "by_id",
+    "by_prefix",
+    "by_citation",
+    "by_tag",
+    "by_handle",
+)
+FAULT_CODES = ("unreadable", "repeated-key")
+
+
+class Match(NamedTuple):
+    document: Document
+    pattern: Pattern
+
+
+class Catalog:
+    def __init__(
+        self, island: Island, store: Store, listing: Listing, read: ReadFile, *, in_git: bool
+    ) -> None:
+        self.island, self._store, self._listing, self._read, self._in_git = (
+            island,
+            store,
+            listing,
+            read,
+            in_git,
+        )
+        self.settings_digest = zlib.crc32(os.fsencode(island.fingerprint))
+        self._tables: dict[str, dict[str, Any]] = {}
+        self._documents: dict[str, Document] = {}
+        key = "catalog of git" if in_git else "catalog of disk"
+        self._frozen: dict[str, bytes]
+        digest, known, self.revision, self._frozen = store.get(key, default=(None, None, "", {}))
+        if digest != self.settings_digest:
+            known, self._frozen = Listing({}, {}, {}), {}
+        if known != listing or not self._frozen:
+            self._update(known)
+            self.revision = os.urandom(8).hex()
+            self._frozen = {name: freeze(self._table(name)) for name in TABLES}
+            store.put(key, (self.settings_digest, listing, self.revision, self._frozen))
+
+    def __iter__(self) -> Iterator[Document]:
+        return map(self.document, sorted(self._table("documents")))
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._table("documents")
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._table("documents").keys()
+
+    @property
+    def ids(self) -> dict[str, list[str]]:
+        """The paths of the documents that have each id."""
+        return self._table("by_id")
+
+    @property
+    def problems(self) -> dict[str, tuple[Problem, ...]]:
+        """What is wrong with each file, taken alone."""
+        return self._table("problems")
+
+    @property
+    def faults(self) -> list[Problem]:
+        """The problems that may keep a rule out of an answer."""
+        return sorted(problem for problems in self._table("faults").values() for problem in problems)
+
+    @property
+    def terms(self) -> list[Term]:
+        return [term for _, terms in sorted(self._table("terms").items()) for term in terms]
+
+    @property
+    def tags(self) -> Iterable[str]:
+        return self._table("by_tag").keys()
+
+    def document(self, path: str) -> Document:
+        if path not in self._documents:
+            self._documents[path] = thaw(self._table("documents")[path])
+        return self._documents[path]
+
+    def version(self, path: str, blob: object) -> object:
+        """All that decides how a file reads."""
+        return blob, self.settings_digest, self._listing.links.get(path)
+
+    def content(self, document: Document) -> Content:
+        reading = self._store.get(f"reading {document.path}", self.version(document.path, document.blob))
+        content: Content | None = (reading or self._reading(document.path)).content
+        return content or Content({}, {}, "", 1)
+
+    def outline(self, document: Document) -> Outline:
+        def parse() -> Outline:
+            content = self.content(document)
+            return outline(content.body, content.body_line, document.title)
+
+        return self._store.remember(f"outline {document.path}", (document.blob, document.title), parse)
+
+    def citations(self, document: Document) -> list[Citation]:
+        def parse() -> list[Citation]:
+            from memobank.corpus.reading import exact_citations
+
+            return exact_citations(document, self.content(document), self.island)
+
+        return self._store.remember(
+            f"citations {document.path}", self.version(document.path, document.blob), parse
+        )
+
+    def raw(self, document: Document) -> bytes | None:
+        try:
+            return self._read(document.path)
+        except OSError:
+            return None
+
+    def with_id(self, id: str) -> list[Document]:
+        return self._lookup("by_id", [id])
+
+    def tagged(self, tag: str) -> list[Document]:
+        return self._lookup("by_tag", [tag.casefold()])
+
+    def referring_to(self, ids: Iterable[str]) -> list[Document]:
+        return self._lookup("by_handle", ids)
+
+    def citing(self, files: Iterable[str]) -> list[Document]:
+        """The live documents that may cite one of these files, or a folder above it."""
+        return self._lookup("by_citation", {step for path in files for step in paths.lineage(path)})
+
+    def at(self, path: str) -> list[Document]:
+        """The live documents with a glob that starts at exactly this path."""
+        return self._lookup("by_prefix", [path])
+
+    def near(self, files: Iterable[str]) -> list[Document]:
+        """The live documents with a glob that starts at or above one of these paths."""
+        return self._lookup("by_prefix", {step for path in files for step in paths.lineage(path)})
+
+    def governing(self, path: str) -> list[Match]:
+        """Closest first, and always-on rules last."""
+        matches = [
+            Match(document, pattern)
+            for document in self.near([path])
+            if (pattern := document.globs.best(path))
+            and (not document.governs_citations or (pattern.prefix == path and os.path.isfile(path)))
+        ]
+        matches.sort(key=lambda match: match.document.id)
+        matches.sort(
+            key=lambda match: (not match.document.always, match.pattern.closeness(path)), reverse=True
+        )
+        return matches
+
+    def find(self, name: str) -> Document:
+        """By id, `kind:id` or path."""
+        name = name.strip()
+        kind, _, id = name.partition(":")
+        found = self.with_id(name) or [doc for doc in self.with_id(id.strip()) if doc.kind == kind.lower()]
+        if len(found) > 1:
+            places = " and ".join(self.island.shown(document.path) for document in found)
+            raise MemobankError(f"{places} share the id {name!r}; ask by path, and rename one", exit_code=1)
+        if found:
+            return found[0]
+        path = self.island.path(name.replace("\0", ""))
+        if path in self:
+            return self.document(path)
+        for fault in self.faults:
+            if path == fault.path or paths.name(fault.path).rpartition(".")[0] in (name, id):
+                raise MemobankError(f"{self.island.shown(fault.path)}: {fault.message}", exit_code=1)
+        advice = suggest(id or name, self.ids, otherwise="list the documents to see the ids")
+        raise MemobankError(f"no document has the id {name!r}; {advice}", exit_code=1)
+
+    def _table(self, name: str) -> dict[str, Any]:
+        if name not in self._tables:
+            self._tables[name] = thaw(self._frozen[name]) if name in self._frozen else {}
+        return self._tables[name]
+
+    def _lookup(self, table: str, keys: Iterable[str]) -> list[Document]:
+        index = self._table(table)
+        return [self.document(path) for path in sorted({path for key in keys for path in index.get(key, ())})]
+
+    def _update(self, known: Listing) -> None:
+        changed: set[str] = set()
+        for before, now in zip(known, self._listing, strict=True):
+            assert isinstance(before, dict)
+            assert isinstance(now, dict)
+            changed |= before.keys() - now.keys()
+            changed.update(path for path, value in now.items() if before.get(path) != value)
+        for path in progress.track(sorted(changed), "reading documents", len(changed)):
+            self._remove(path)
+            if path in self._listing.stamps or path in self._listing.refused:
+                self._add(path, self._reading(path))
+
+    def _remove(self, path: str) -> None:
+        if path in self:
+            for table, key in _index_keys(self.document(path)):
+                self._table(table)[key].remove(path)
+                if not self._table(table)[key]:
+                    del self._table(table)[key]
+            del self._documents[path]
+        for table in ("documents", "problems", "faults", "terms"):
+            self._table(table).pop(path, None)
+
+    def _add(self, path: str, reading: Reading) -> None:
+        faults = tuple(problem for problem in reading.problems if problem.code in FAULT_CODES)
+        for table, rows in (("problems", reading.problems), ("faults", faults), ("terms", reading.terms)):
+            if rows:
+                self._table(table)[path] = rows
+        if reading.document:
+            self._documents[path] = reading.document
+            self._table("documents")[path] = freeze(reading.document)
+            for table, key in _index_keys(reading.document):
+                self._table(table).setdefault(key, []).append(path)
+
+    def _roles(self, path: str) -> list[Role]:
+        names = [path, *self._listing.links.get(path, ())]
+        roles = [role for name in names if (role := role_of(name, self.island))]
+        return sorted(roles, key=lambda role: role.format.source == LOOSE or bool(role.format.unread))
+
+    def _reading(self, path: str) -> Reading:
+        if reason := self._listing.refused.get(path):
+            return _refusal(path, reason, role_of(path, self.island) or role_of(f"{path}/a.md", self.island))
+        if not (roles := self._roles(path)):
+            return Reading()
+        key, stamp = f"reading {path}", self._listing.stamps[path]
+        if self._in_git and (known := self._store.get(key, self.version(path, stamp))):
+            return Reading(*known)
+        try:
+            data = self._read(path)
+        except OSError as error:
+            return _refusal(path, f"the file cannot be read ({error.strerror}); check it", roles[0])
+        blob = str(stamp) if self._in_git else blob_id(data)
+
+        def parse() -> Reading:
+            from memobank.corpus.reading import read_file
+
+            return read_file(path, data, blob, roles, self.island)
+
+        return self._store.remember(key, self.version(path, blob), parse)
+
+
+def _refusal(path: str, reason: str, role: Role | None) -> Reading:
+    from memobank.corpus.reading import unreadable
+
+    return unreadable(path, role, reason) if role and role.format.source != LOOSE else Reading()
+
+
+def _index_keys(document: Document) -> set[tuple[str, str]]:
+    keys = {("by_id", document.id)}
+    keys.update(("by_tag", tag.casefold()) for tag in document.tags)
+    keys.update(("by_handle", handle.id) for handle in document.handles)
+    if document.is_live:
+        keys.update(("by_prefix", prefix) for prefix in document.globs.prefixes())
+        keys.update(("by_citation", path) for path in document.maybe_cited_paths)
+    return keys

@@ -1,0 +1,64 @@
+"""Everything that one call works with. Each part is loaded when it is first needed."""
+
+import errno
+from collections.abc import Sequence
+from functools import cached_property
+
+from memobank import paths
+from memobank.cache import Store
+from memobank.corpus.discovery import list_disk, list_git
+from memobank.corpus.island import Island
+from memobank.corpus.text import MAX_DOCUMENT_BYTES
+from memobank.git.snapshot import Checkouts, Snapshot
+from memobank.index.catalog import Catalog
+
+
+class Workspace:
+    def __init__(self, island: Island, store: Store, near: Sequence[str], look_everywhere: bool) -> None:
+        self.island, self.store = island, store
+        self.checkouts = Checkouts((home.top for home in island.reachable if home.top), store)
+        self._near, self._look_everywhere = near, look_everywhere
+
+    def close(self) -> None:
+        self.checkouts.close()
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        """The documents on disk."""
+        listing = list_disk(self.island, self.checkouts, self.store, self._near, self._look_everywhere)
+        return Catalog(self.island, self.store, listing, _read_disk, in_git=False)
+
+    @cached_property
+    def disk(self) -> Snapshot:
+        return Snapshot.of_disk(self.checkouts)
+
+    @cached_property
+    def head(self) -> Snapshot:
+        return Snapshot.of_head(self.checkouts)
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The working tree's files that git does not ignore, sorted."""
+        files = set(self.disk.all_files())
+        for home in self.island.reachable:
+            if not home.top:
+                from memobank.git.unversioned import files_outside_git
+
+                files.update(files_outside_git(home.root))
+        return sorted(files)
+
+    def catalog_of(self, snapshot: Snapshot) -> Catalog:
+        if snapshot.content == "disk":
+            return self.catalog
+        listing = list_git(self.island, snapshot)
+
+        def read(path: str) -> bytes:
+            if (data := snapshot.read(path, str(listing.stamps[path]))) is None:
+                raise OSError(errno.ENOENT, "this clone lacks its content")
+            return data
+
+        return Catalog(self.island, self.store, listing, read, in_git=True)
+
+
+def _read_disk(path: str) -> bytes:
+    return paths.read_bytes(path, MAX_DOCUMENT_BYTES + 1)

@@ -1,0 +1,1 @@
+"""From the index to the answers that the tools give."""
