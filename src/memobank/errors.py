@@ -16,11 +16,12 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     from difflib import SequenceMatcher
 
     def likeness(name: str) -> float:
-        # Both ways round: one of them can miss two swapped letters by far.
-        pair = word[:200].lower(), name.lower()
-        if (forward := SequenceMatcher(None, *pair)).quick_ratio() < cutoff:
+        matcher = SequenceMatcher(None, word[:200].lower(), name.lower())
+        if (shared_letters := matcher.quick_ratio()) < cutoff:
             return 0.0
-        return max(forward.ratio(), SequenceMatcher(None, pair[1], pair[0]).ratio())
+        # The ratio alone can miss two swapped letters by far.
+        is_shuffle = shared_letters == 1 and word[:1] == name[:1]
+        return max(matcher.ratio(), 0.9 * is_shuffle)
 
     best = max(known, key=likeness, default=None)
     return best if best is not None and likeness(best) >= cutoff else None

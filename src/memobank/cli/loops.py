@@ -1,6 +1,7 @@
 """`check`, `coverage`, `drift` and `backlog`."""
 
 import json
+import os
 from argparse import ArgumentParser, Namespace
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ def define_check(parser: ArgumentParser) -> Command:
 
     def run(args: Namespace) -> int:
         with progress.shown():
-            report = bank_of(args).check(mode=args.mode, base=args.base)
+            report = bank_of(args).check(mode=_mode(args), base=args.base)
         return _present(Outcome(report, report["problems"], report["coverage"], report["drift"]), args)
 
     return run
@@ -48,7 +49,7 @@ def define_drift(parser: ArgumentParser) -> Command:
 
     def run(args: Namespace) -> int:
         with progress.shown():
-            report = bank_of(args).drift(mode=args.mode, base=args.base)
+            report = bank_of(args).drift(mode=_mode(args), base=args.base)
         return _present(Outcome(report, [], None, report), args)
 
     return run
@@ -62,7 +63,7 @@ def define_coverage(parser: ArgumentParser) -> Command:
     def run(args: Namespace) -> int:
         with progress.shown():
             backlog = bank_of(args).backlog() if args.render or args.store else None
-            report = None if args.render else bank_of(args).coverage(mode=args.mode, base=args.base)
+            report = None if args.render else bank_of(args).coverage(mode=_mode(args), base=args.base)
         if args.store:
             from memobank.authoring.files import write_atomically
 
@@ -106,6 +107,11 @@ def _add_loop_options(parser: ArgumentParser) -> None:
     add_location(parser)
 
 
+def _mode(args: Namespace) -> str:
+    """Nothing is staged when the pre-commit framework checks a range of commits."""
+    return "ci" if args.mode == "staged" and os.environ.get("PRE_COMMIT_FROM_REF") else str(args.mode)
+
+
 def _present_backlog(report: BacklogReport, as_json: bool, limit: int) -> None:
     for note in report["notes"]:
         complain(f"warning: {note}")
@@ -114,7 +120,7 @@ def _present_backlog(report: BacklogReport, as_json: bool, limit: int) -> None:
 
 def _present(outcome: Outcome, args: Namespace) -> int:
     if args.format == "text":
-        style = (args.mode, args.strict or args.verbose)
+        style = (_mode(args), args.strict or args.verbose)
         say(
             *text.problems_text(outcome.problems, *style),
             *(text.coverage_text(outcome.coverage, *style) if outcome.coverage else ()),

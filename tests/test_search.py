@@ -1,0 +1,54 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import doc, ids
+
+
+@pytest.fixture
+def project(make):
+    return make(
+        doc("camel", [], "Call parseToken first.")
+        | doc("snake", [], "Call parse_token first.")
+        | doc("german", [], "Die Prüfung.")
+        | doc("chinese", ["zh/**"], "数据库迁移必须可回滚" * 10)
+        | doc("near", [], "A connection pool is shared by every worker thread.")
+        | doc("apart", [], "A pool is shared by every worker thread connection.")
+        | doc("retries", [], "Three times.", title="Retry policy")
+        | doc("mention", [], "There is a retry, somewhere.")
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("parseToken", ["camel", "snake"]),
+        ("parse_token", ["camel", "snake"]),
+        ("how do we parse tokens", ["camel", "snake"]),
+        ("prufung", ["german"]),
+        ("迁移", ["chinese"]),
+        ("connection pool", ["near", "apart"]),
+        ("retrying", ["retries", "mention"]),
+    ],
+)
+def test_words_meet(project, query, expected):
+    assert ids(project.json("search", query)) == expected
+
+
+def test_no_query_is_a_syntax_error(project):
+    bank = project.bank
+
+    @given(st.text() | st.lists(st.sampled_from([*"\"'*()^:-+{} ", "NEAR", "AND", "NOT", "pool"])).map("".join))
+    def check(query):
+        assert bank.search_live(query)["partial"] is False
+
+    check()
+
+
+def test_a_chinese_character_costs_at_least_a_token(project):
+    assert project.json("context", "--path", "zh/a.py")["used_tokens"] >= 100
+
+
+def test_a_document_without_our_headings_offers_what_binds_first(make):
+    project = make(doc("free", ["src/**"], "## History\nIt grew.\n## Errors\nYou must wrap them."))
+    sections = project.json("context", "--path", "src/a.py")["sections"]
+    assert [section["section"] for section in sections] == ["Errors", "History"]
