@@ -129,7 +129,9 @@ class Project:
     def serve(self, *args, mode="auto"):
         """The server as a client starts it: another process, on stdio."""
         command = ["-m", "memobank", *(args or ["serve"])]
-        launch = StdioServerParameters(command=sys.executable, args=command, cwd=self.root, env=dict(os.environ))
+        launch = StdioServerParameters(
+            command=sys.executable, args=command, cwd=self.root, env=dict(os.environ)
+        )
         with connect(launch, mode) as session:
             yield session
 

@@ -38,7 +38,11 @@ def test_a_damaged_cache(project, home, damage):
         shutil.rmtree(home / "cache")
         (home / "cache").write_text("a file, so that no folder can be made")
     else:
-        damaged = {"garbage": b"junk" * 999, "truncated": data[:9000], "flipped": data.replace(b"a/0", b"a/1")}
+        damaged = {
+            "garbage": b"junk" * 999,
+            "truncated": data[:9000],
+            "flipped": data.replace(b"a/0", b"a/1"),
+        }
         file.write_bytes(damaged[damage])
     assert answers(project.bank) == expected
 
@@ -72,7 +76,9 @@ def test_several_processes_on_one_cache(project, home):
 def random_step(project, rng):
     folder, number = rng.choice("ab"), rng.randrange(3)
     path = f"{folder}/{number}.py"
-    action = rng.choice(["code", "code", "spec", "delete", "rule", "stage", "commit", "commit", "checkout", "review"])
+    action = rng.choice(
+        ["code", "code", "spec", "delete", "rule", "stage", "commit", "commit", "checkout", "review"]
+    )
     if action == "code":
         project.write({path: f"def name_{rng.randrange(3)}(x={rng.randrange(3)}): pass\n"})
     elif action == "spec":

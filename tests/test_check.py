@@ -10,7 +10,9 @@ CODE = "def charge_card(amount):\n    return amount\n"
 
 @pytest.fixture
 def project(make):
-    return make(doc("pay", ["src/**"], "Call `charge_card`.") | {"src/a.py": CODE, "src/b.py": "", "old.py": ""})
+    return make(
+        doc("pay", ["src/**"], "Call `charge_card`.") | {"src/a.py": CODE, "src/b.py": "", "old.py": ""}
+    )
 
 
 def hook_text(project):
@@ -23,7 +25,10 @@ def test_staged_mode_judges_the_index_only(project):
     project.stage({"new.py": ""})
     project.write({"src/b.py": "", "docs/specs/pay.md": None})
     report = project.json("check", "--mode", "staged")
-    assert (report["drift"]["findings"][0]["changed"], report["coverage"]["uncovered"]) == (["src/b.py"], ["new.py"])
+    assert (report["drift"]["findings"][0]["changed"], report["coverage"]["uncovered"]) == (
+        ["src/b.py"],
+        ["new.py"],
+    )
 
 
 def test_the_hook_speaks_only_when_it_has_news(project):
@@ -76,5 +81,7 @@ def test_ci_formats_keep_a_path_as_text_and_start_at_the_repository(make):
     (annotation,) = output("github").splitlines()
     assert annotation.startswith("::warning file=app/a%2Cb%3A%25%0A%3A%3Aerror%3A%3A.py,line=1,")
     (result,) = json.loads(output("sarif"))["runs"][0]["results"]
-    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].startswith("app/a%2Cb%3A%25%0A")
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].startswith(
+        "app/a%2Cb%3A%25%0A"
+    )
     assert output("markdown").splitlines()[-1].startswith("| uncovered | `a,b:% ::error::.py:1` |")

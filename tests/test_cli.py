@@ -74,4 +74,6 @@ def test_a_warm_hook_loads_no_heavy_library(project):
     project.stage({"src/a.py": "A = 1\n"})
     project.run("check", "--mode", "staged")
     loaded = project.run("check", "--mode", "staged", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
-    assert not {"mcp", "yaml", "markdown_it", "pathspec", "jsonschema", "tree_sitter", "memobank.memory"} & {*loaded}
+    assert not {"mcp", "yaml", "markdown_it", "pathspec", "jsonschema", "tree_sitter", "memobank.memory"} & {
+        *loaded
+    }

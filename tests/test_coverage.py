@@ -19,7 +19,11 @@ def test_what_is_source_and_what_covers(make):
     project = make(specs | NOT_SOURCE | {f"{name}/x.py": "" for name in "abcd"} | {"d/AGENTS.md": "Rules."})
     project.write({"new.py": "", "ignored.py": "", ".gitignore": "ignored.py", "c/x.py": None})
     report = project.json("coverage")
-    assert (report["uncovered"], report["source_files"], report["covered_files"]) == (["b/x.py", "d/x.py", "new.py"], 4, 1)
+    assert (report["uncovered"], report["source_files"], report["covered_files"]) == (
+        ["b/x.py", "d/x.py", "new.py"],
+        4,
+        1,
+    )
     assert "the draft b" in project.out("coverage")
     project.run("coverage", "--strict", code=1)
 

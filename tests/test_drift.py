@@ -15,7 +15,9 @@ def auth(reviewed=-30, body="", globs=("src/auth/**",), **header):
 @pytest.fixture
 def start(make):
     def start(**options):
-        return make(auth(**options) | {"src/auth/a.py": CODE, "src/auth/b.py": "B = 1\n", "src/c.py": "C = 1\n"})
+        return make(
+            auth(**options) | {"src/auth/a.py": CODE, "src/auth/b.py": "B = 1\n", "src/c.py": "C = 1\n"}
+        )
 
     return start
 
@@ -128,7 +130,9 @@ def test_evidence_puts_the_line_beside_the_code_and_ranks_findings(start):
     project.commit({"src/auth/a.py": CODE.replace("(token)", "(token, now)"), "src/c.py": "C = 2\n"}, -5)
     findings = project.findings()
     assert list(findings) == ["auth", "aaa"]
-    assert findings["auth"]["evidence"] == [{"name": "check_token", "doc_line": 11, "path": "src/auth/a.py", "line": 1}]
+    assert findings["auth"]["evidence"] == [
+        {"name": "check_token", "doc_line": 11, "path": "src/auth/a.py", "line": 1}
+    ]
     assert "line 11 cites `check_token`, whose signature changed at src/auth/a.py:1" in project.out("drift")
     project.run("drift", "--strict", code=1)
 
@@ -176,7 +180,10 @@ def test_the_users_git_config_changes_no_answer(start):
     settings += " color.ui=always diff.external=false status.showUntrackedFiles=no grep.lineNumber=true"
     for setting in settings.split():
         project.git("config", *setting.split("="))
-    assert project.json("check", cwd="src", env={"MEMOBANK_CACHE_DIR": str(project.root.parent / "new")}) == expected
+    assert (
+        project.json("check", cwd="src", env={"MEMOBANK_CACHE_DIR": str(project.root.parent / "new")})
+        == expected
+    )
 
 
 def test_git_processes_do_not_grow_with_the_work(make, tmp_path):

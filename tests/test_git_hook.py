@@ -22,7 +22,12 @@ def project(make):
 
 @pytest.mark.parametrize(
     ("command", "folder"),
-    [("commit -am x", "."), ("commit -m x src/a.py", "."), ("commit --amend -am x", "."), ("commit -m x a.py", "src")],
+    [
+        ("commit -am x", "."),
+        ("commit -m x src/a.py", "."),
+        ("commit --amend -am x", "."),
+        ("commit -m x a.py", "src"),
+    ],
 )
 def test_ways_to_commit(project, command, folder):
     project.write(EDIT)
@@ -79,7 +84,9 @@ def test_only_strict_blocks_when_memobank_is_missing_or_crashes(project, home, p
 
 
 @posix_only
-@pytest.mark.parametrize("script", ["#!/bin/sh\necho earlier; exit 1\n", "#!/usr/bin/env python3\nexit('earlier')\n"])
+@pytest.mark.parametrize(
+    "script", ["#!/bin/sh\necho earlier; exit 1\n", "#!/usr/bin/env python3\nexit('earlier')\n"]
+)
 def test_an_existing_hook_keeps_working(make, script):
     project = make(FILES | {"tools/pre-commit": script})
     project.git("config core.hooksPath tools")

@@ -39,7 +39,13 @@ def test_hostile_globs_finish():
 
 
 def test_closest_wins(make):
-    globs = {"z-exact": "src/pay/a.py", "y-deep": "src/pay/**", "x-long": "src/**/a.py", "b": "src/**", "a": "**"}
+    globs = {
+        "z-exact": "src/pay/a.py",
+        "y-deep": "src/pay/**",
+        "x-long": "src/**/a.py",
+        "b": "src/**",
+        "a": "**",
+    }
     files = {path: text for id, glob in globs.items() for path, text in doc(id, [glob]).items()}
     project = make(files | doc("c", ["**", "src/**"]))
     assert ids(project.json("resolve", "src/pay/a.py")) == ["z-exact", "y-deep", "x-long", "b", "c", "a"]

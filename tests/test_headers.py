@@ -31,7 +31,11 @@ def test_reads_the_same_as_a_clean_file(make, name, text):
     project = make({f"docs/specs/{name}": text, "src/a.py": ""}, git=False)
     project.run("validate", "--index", "index.json")
     (entry,) = json.loads(project.read("index.json"))["docs"]
-    assert (entry["status"], entry["last_reviewed"], entry["applies_to"]) == ("active", "2026-06-27", ["src/**"])
+    assert (entry["status"], entry["last_reviewed"], entry["applies_to"]) == (
+        "active",
+        "2026-06-27",
+        ["src/**"],
+    )
     assert project.json("context", "--path", "src/a.py")["sections"][0]["body"] == "- NEVER guess."
 
 

@@ -60,7 +60,10 @@ class History:
         if way == "rebase":
             git("rebase -q main side", on=self.today)
             git("checkout -q main")
-        git({"merge": "merge -q --no-ff side", "squash": "merge -q --squash side"}.get(way, "merge -q side"), on=self.today)
+        git(
+            {"merge": "merge -q --no-ff side", "squash": "merge -q --squash side"}.get(way, "merge -q side"),
+            on=self.today,
+        )
         self.commit()
 
     def review(self):

@@ -17,7 +17,9 @@ def project(make):
 @pytest.mark.parametrize("date", ["{}", '"{}"', "{}   # by hand"])
 def test_only_the_date_changes(project, date):
     def text(when):
-        return "\ufeff" + spec("pay", ["src/**"], f"last_reviewed: {day(-30)}", last_reviewed=date.format(when))
+        return "\ufeff" + spec(
+            "pay", ["src/**"], f"last_reviewed: {day(-30)}", last_reviewed=date.format(when)
+        )
 
     project.write({DOC: text(day(-30)).replace("\n", "\r\n")})
     project.run("review", "pay")

@@ -11,7 +11,9 @@ def test_init_sets_up_a_valid_project_once(make):
     assert "memobank new pay --applies-to 'src/pay/**'" in project.out("init")
     files = project.files()
     assert files["AGENTS.md"].startswith(b"# Ours\r\n\r\n<!-- memobank:begin -->\r\n")
-    assert json.loads(files[".mcp.json"]) == {"mcpServers": {"memobank": {"command": "memobank", "args": ["serve"]}}}
+    assert json.loads(files[".mcp.json"]) == {
+        "mcpServers": {"memobank": {"command": "memobank", "args": ["serve"]}}
+    }
     assert not any(name.endswith(".py") for name in files.keys() - {"src/pay/a.py"})
     assert (project.problems(), project.states()) == ([], {})
     assert "Nothing to change" in project.out("init")

@@ -37,7 +37,9 @@ def test_words_meet(project, query, expected):
 def test_no_query_is_a_syntax_error(project):
     bank = project.bank
 
-    @given(st.text() | st.lists(st.sampled_from([*"\"'*()^:-+{} ", "NEAR", "AND", "NOT", "pool"])).map("".join))
+    @given(
+        st.text() | st.lists(st.sampled_from([*"\"'*()^:-+{} ", "NEAR", "AND", "NOT", "pool"])).map("".join)
+    )
     def check(query):
         assert bank.search_live(query)["partial"] is False
 

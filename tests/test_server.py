@@ -138,7 +138,10 @@ def test_another_worktree_answers_from_its_own_documents(shop, mcp):
 def test_search_keeps_the_archive_apart_and_ranks_retired_documents_last(mcp):
     reply = mcp("docs_search_live", query="ledger zeppelin")
     assert (ids(reply), reply["unmatched_terms"]) == (["broad", "old"], ["zeppelin"])
-    assert (reply["results"][0]["section"], reply["results"][0]["snippet"]) == ("Contract", "Keep the ledger.")
+    assert (reply["results"][0]["section"], reply["results"][0]["snippet"]) == (
+        "Contract",
+        "Keep the ledger.",
+    )
     assert ids(mcp("docs_search_archive", query="logged keys", feature="keys")) == ["v1"]
     assert ids(mcp("docs_search_live", query="journal"))[0] == "broad"
 
@@ -154,7 +157,12 @@ def test_terms(mcp):
 def test_compose_gives_restrictions_first_and_only_whole_sections(mcp):
     reply = mcp("docs_compose_context", path="src/sign.ts")
     order = [(section["id"], section["section"][:8]) for section in reply["sections"]]
-    assert order == [("signing", "Restrict"), ("broad", "Restrict"), ("signing", "Contract"), ("broad", "Contract")]
+    assert order == [
+        ("signing", "Restrict"),
+        ("broad", "Restrict"),
+        ("signing", "Contract"),
+        ("broad", "Contract"),
+    ]
     assert [entry["ref"] for entry in reply["related"]] == ["spec:routes"]
     tight = mcp("docs_compose_context", path="src/sign.ts", budget_tokens=5)
     assert [section["body"] for section in tight["sections"]] == ["- NEVER round."]

@@ -69,4 +69,6 @@ def test_swapping_any_two_different_tokens_is_a_change(extension, data):
 
 @pytest.mark.parametrize("extension", SAMPLES)
 def test_a_method_is_found_by_its_owner(extension):
-    assert "Pool.take" in [found.name for found in declarations(f"a.{extension}", SAMPLES[extension].encode())]
+    assert "Pool.take" in [
+        found.name for found in declarations(f"a.{extension}", SAMPLES[extension].encode())
+    ]

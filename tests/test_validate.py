@@ -32,7 +32,10 @@ def one(globs=("src/**",), body=FULL, **header):
         (one(body="## Contract\nText."), [("warning", "missing-section")]),
         (one(body=f"See `src/a.py`.\n{FULL}"), [("warning", "path-outside-references")]),
         (one(**{"valid-until": day(5)}), [("warning", "near-miss-key")]),
-        (one() | {"docs/_terms/term-map.md": "```yaml term-map\nentries:\n- term: a\n```"}, [("error", "invalid-term")]),
+        (
+            one() | {"docs/_terms/term-map.md": "```yaml term-map\nentries:\n- term: a\n```"},
+            [("error", "invalid-term")],
+        ),
     ],
 )
 def test_problems_and_exit_code(make, files, expected):
