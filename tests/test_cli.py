@@ -3,14 +3,14 @@
 import sys
 
 import pytest
-from support import doc, ids, posix_only
+from support import doc, ids, posix_only, registry
 
 import memobank
 
 
 @pytest.fixture
 def project(make):
-    return make(doc("pay", ["src/**"], title="Prüfung \\e[31m") | doc("web", ["web/**"]) | {"src/a.py": ""})
+    return make(doc("pay", ["src/**"], title="Prüfung") | doc("web", ["web/**"]) | {"src/a.py": ""})
 
 
 def test_json_is_the_reply_of_the_python_api(project):
@@ -58,6 +58,8 @@ def test_errors_are_short_and_on_stderr(project, args, code, said):
 def test_a_terminal_that_is_not_utf8(project):
     plain = {"PYTHONIOENCODING": "ascii"}
     assert "Pr?fung" in project.out("list", env=plain)
+    project.write(registry("café=."))
+    plain = {"PYTHONIOENCODING": "", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert project.json("get", "pay", env=plain)["title"].startswith("Prüfung")
 
 

@@ -22,6 +22,7 @@ CLEAN = spec("pay", ["src/**"], last_reviewed="2026-06-27")
         ("pay.MD", CLEAN),
         ("pay.md", "\n\n" + CLEAN),
         ("pay.md", CLEAN.replace("active", "Active")),
+        ("pay.md", CLEAN.replace(": ", ":\xa0")),
         ("pay.md", CLEAN.replace("2026-06-27", "2026/06/27")),
         ("pay.md", CLEAN.replace("2026-06-27", "2026-06-27T23:30:00-08:00")),
         ("pay.md", CLEAN.replace('["src/**"]', "src/**")),

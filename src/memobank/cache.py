@@ -59,7 +59,7 @@ class Store:
 
     def get(self, key: str, version: object = None, default: Any = None) -> Any:
         query = "SELECT checksum, value FROM memo WHERE key = ? AND version = ?"
-        row = self.db.execute(query, (os.fsencode(key), repr(version))).fetchone()
+        row = self.db.execute(query, (ascii(key), repr(version))).fetchone()
         if row is None:
             return default
         if not isinstance(row[1], bytes) or zlib.crc32(row[1]) != row[0]:
@@ -67,7 +67,7 @@ class Store:
         return thaw(row[1])
 
     def put(self, key: str, value: object, version: object = None) -> None:
-        data, stored_key = freeze(value), os.fsencode(key)
+        data, stored_key = freeze(value), ascii(key)
         row = (stored_key, repr(version), zlib.crc32(data), data)
         self.db.execute("INSERT OR REPLACE INTO memo VALUES (?, ?, ?, ?)", row)
         self.db.execute(

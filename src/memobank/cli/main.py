@@ -51,6 +51,9 @@ def run(argv: Sequence[str]) -> int:
             f"error: {error.filename or 'a file'}: {error.strerror or error}; check it and its permissions"
         )
         return 2
+    except UnicodeEncodeError as error:
+        complain(f"error: {error.object[-80:]!a} cannot be written in this locale; set PYTHONUTF8=1")
+        return 2
     except KeyboardInterrupt:
         return 130
     except Exception as error:

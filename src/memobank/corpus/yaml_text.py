@@ -34,6 +34,8 @@ def parse_yaml(text: str, first_line: int, max_size: int) -> Any:
     """Built from parser events: a loader would turn `no` into False and expand aliases without bound."""
     import yaml
 
+    # Text pasted from a web page has no-break spaces where YAML needs plain ones.
+    text = re.sub(r"(?m)^[ \xa0-]+|:\xa0", lambda found: found[0].replace("\xa0", " "), text)
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text)
     try:
         return _Builder(loader, first_line, max_size).document()

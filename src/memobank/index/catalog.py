@@ -50,7 +50,7 @@ class Catalog:
             read,
             in_git,
         )
-        self.settings_digest = zlib.crc32(os.fsencode(island.fingerprint))
+        self.settings_digest = zlib.crc32(island.fingerprint.encode())
         self._tables: dict[str, dict[str, Any]] = {}
         self._documents: dict[str, Document] = {}
         key = "catalog of git" if in_git else "catalog of disk"
