@@ -4,6 +4,10 @@ import sys
 
 
 def main() -> int:
+    if sys.argv[1:2] == ["agent-hook"]:  # it runs at every read, so it skips the argument parser
+        from memobank.agent_hook.main import run as run_hook
+
+        return run_hook(sys.argv[2:])
     from memobank.cli.main import run
 
     return run(sys.argv[1:])

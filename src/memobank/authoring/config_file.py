@@ -38,6 +38,10 @@ class Config:
     def is_empty(self) -> bool:
         return "".join(self.text.split()) in ("", "{}")
 
+    def says_the_same_as(self, other: "Config") -> bool:
+        """Comments included, layout aside."""
+        return self.get([]) == other.get([]) and "".join(self.text.split()) == "".join(other.text.split())
+
     def get(self, keys: Keys) -> Any:
         value = _toml(self.text).unwrap() if self._is_toml else jsonc.load(self.text)
         for key in keys:
@@ -98,7 +102,7 @@ def revert(writer: Writer, path: str, strip: Callable[[Config], bool]) -> None:
         return
     for backup in _backups(path):
         earlier = Config(path, backup)
-        if not strip(earlier) and earlier.text.strip() == config.text.strip():
+        if not strip(earlier) and earlier.says_the_same_as(config):
             _save(writer, path, backup)  # it also restores an empty list or a missing last line end
             return
     _save(writer, path, None if config.is_empty and not os.path.islink(path) else bytes(config))

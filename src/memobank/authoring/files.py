@@ -69,8 +69,12 @@ class Writer:
     def remove(self, path: str) -> None:
         if not self.dry_run:
             os.remove(path)
+            # The empty folders go too, up to the tool's own, such as `.claude`.
+            folders = list(paths.lineage(paths.parent(path)))[:3]
+            own = next((n for n, folder in enumerate(folders, 1) if paths.name(folder).startswith(".")), 0)
             with suppress(OSError):
-                os.rmdir(paths.parent(path))
+                for folder in folders[:own]:
+                    os.rmdir(folder)
         self._record("remove", path, None)
 
     def rename(self, path: str, target: str) -> None:

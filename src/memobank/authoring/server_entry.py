@@ -34,9 +34,9 @@ def is_memory(command: list[str]) -> bool:
     return "memory serve" in " ".join(command)
 
 
-def serve_arguments(island: Island, client: Client) -> list[str]:
+def serve_arguments(island: Island, client: Client, *, names_registry: bool = True) -> list[str]:
     arguments = ["serve", *["--root", "${workspaceFolder}"] * client.expands_workspace]
-    if island.registry and paths.name(island.registry) != REGISTRY_NAME:
+    if names_registry and island.registry and paths.name(island.registry) != REGISTRY_NAME:
         arguments += ["--registry", paths.name(island.registry)]
     return arguments
 

@@ -28,6 +28,10 @@ COMMANDS = {
     "review": ("review", "record that a spec still matches its code"),
     "init": ("scaffold", "set a project up"),
     "new": ("scaffold", "start a draft document"),
+    "brief": ("brief", "the evidence for a first spec of some code"),
+    "install": ("install", "set an MCP client up"),
+    "doctor": ("doctor", "check the set-up, and say what would mend it"),
+    "agent-hook": ("", "what a client's hook runs; it reads an event on stdin"),
     "serve": ("serve", "the MCP server, on stdio"),
 }
 LOCATION_OPTIONS = ("--root", "--registry", "--federation")
@@ -82,6 +86,10 @@ def dispatch(program: str, about: str, commands: Mapping[str, tuple[str, str]], 
         return 0 if name else 2
     if name not in commands:
         raise MemobankError(f"unknown command {name!r}; {suggest(name, commands, f'see `{program} --help`')}")
+    if name == "agent-hook":
+        from memobank.agent_hook.main import run as run_hook
+
+        return run_hook(rest)
     module, summary = commands[name]
     define: Callable[[argparse.ArgumentParser], Command]
     define = getattr(import_module(f"memobank.cli.{module}"), f"define_{name.replace('-', '_')}")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from memobank import paths, progress
 from memobank.cache import Store
-from memobank.git.listing import PLAIN_DIFF, SUBMODULE
+from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, SUBMODULE
 from memobank.git.repo import Repo
 
 BATCH_ROWS = 20_000
@@ -158,7 +158,7 @@ class History:
     def _log(self, head: str, count: int) -> Iterator[tuple[list[str], list[tuple[bytes, str | None]]]]:
         fields = self._repo.stream(
             *("log", "--first-parent", "--diff-merges=first-parent", "--root", "--reverse", *PLAIN_DIFF),
-            *("--no-show-signature", "--no-notes", "--no-relative", "--no-color", "--encoding=UTF-8"),
+            *PLAIN_LOG,
             *("--format=%H %ct %cs %as", f"--max-count={count}", head, "--"),
         )
         header: list[str] = []

@@ -10,6 +10,7 @@ from memobank.git.repo import Repo, blob_id, split_names
 SYMLINK = "120000"
 SUBMODULE = "160000"
 PLAIN_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=all")
+PLAIN_LOG = ("--no-show-signature", "--no-notes", "--no-relative", "--no-color", "--encoding=UTF-8")
 # What a document or a rule file can be called. Anything else is never looked at twice.
 TEXT_ENDINGS = (".md", ".mdc", ".txt", "/.cursorrules", "/.windsurfrules", "/.clinerules")
 

@@ -106,6 +106,10 @@ class Catalog:
         """All that decides how a file reads."""
         return blob, self.settings_digest, self._listing.links.get(path)
 
+    def names(self, document: Document) -> list[str]:
+        """Its path, and those of the symlinks that lead to it."""
+        return [document.path, *self._listing.links.get(document.path, ())]
+
     def content(self, document: Document) -> Content:
         reading = self._store.get(f"reading {document.path}", self.version(document.path, document.blob))
         content: Content | None = (reading or self._reading(document.path)).content

@@ -1,0 +1,62 @@
+"""`memobank agent-hook CLIENT [--gate]`. It exits 0 whatever happens: exit 2 would block the agent."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from memobank.agent_hook.conversation import Conversation
+from memobank.agent_hook.dialects import DIALECTS
+from memobank.agent_hook.event import Event, parse_event
+
+USAGE = f"""usage: memobank agent-hook {{{",".join(DIALECTS)}}} [--gate]
+
+Reads a client's hook event on stdin, and prints the rules for the file that it names.
+`memobank install CLIENT --hooks` sets it up.
+
+  --gate  deny the first edit of a file whose rules were not yet delivered"""
+
+
+def run(argv: Sequence[str]) -> int:
+    try:
+        client = next((word for word in argv if word in DIALECTS), None)
+        if "--help" in argv or "-h" in argv or not client:
+            print(USAGE, file=sys.stdout if client or "--help" in argv else sys.stderr)
+        elif answer := respond(parse_event(client, json.loads(sys.stdin.buffer.read())), "--gate" in argv):
+            os.write(sys.stdout.fileno(), json.dumps(answer).encode() + b"\n")
+    except BaseException as error:
+        os.write(2, f"memobank agent-hook: no rules were given: {error!a}\n".encode())
+    return 0
+
+
+def respond(event: Event, gate: bool) -> dict[str, Any] | None:
+    dialect, told = event.dialect, Conversation(event.conversation)
+    if event.starts_afresh:
+        told.forget()
+    can_deny = gate and event.is_edit and event.name == dialect.gate_event
+    if not event.files or not (can_deny or event.name == dialect.context_event):
+        return None
+    from memobank.agent_hook.files import locate_files
+    from memobank.agent_hook.message import compose_message
+
+    project, island, files = locate_files(event)
+    if not files:
+        return None
+    message = project.ask(
+        lambda workspace: compose_message(workspace, event, files, told), "near", files, island
+    )
+    for mark in message.loaded_by_client:
+        told.record(f"loaded {mark}")
+    is_unread = any(not told.has(f"loaded {block.mark}") for block in message.blocks)
+    # Only a denial that is on record can be sure not to repeat for ever.
+    denies = can_deny and is_unread and sum(told.record(f"held {path}") for path in files) > 0
+    if not denies and event.name != dialect.context_event:
+        return None
+    message = message._replace(
+        blocks=[block for block in message.blocks if told.claim(block.mark) or denies],
+        faults=[path for path in message.faults if told.claim(f"fault {path}")],
+    )
+    if not (text := message.text(is_denial=denies)):
+        return None
+    return dialect.denial(event.name, text) if denies else dialect.context(event.name, text)
