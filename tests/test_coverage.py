@@ -52,3 +52,22 @@ def test_the_backlog_ranks_by_recent_ordinary_commits(make, home):
     assert [report["folders"][0][key] for key in ("glob", "edits", "files")] == ["hot/**", 3, 2]
     assert project.json("coverage", "--render", "--store", home / "backlog.json") == report
     assert json.loads((home / "backlog.json").read_text()) == report
+
+
+def test_hand_written_code_that_only_looks_generated_is_source(make):
+    files = {
+        "src/key_gen.go": "",
+        "src/dist/normal.py": "",
+        "src/t.py": "# Keys are generated here; do not edit\n",
+    }
+    assert make(files | {"dist/app.py": ""}).json("coverage")["uncovered"] == sorted(files)
+
+
+def test_each_commit_of_a_merged_branch_is_an_edit(make):
+    project = make({"README.md": ""})
+    project.git("checkout -qb side")
+    for n in range(3):
+        project.commit({"a.py": f"N = {n}\n"})
+    project.git("checkout -q main")
+    project.git("merge -q --no-ff side")
+    assert project.json("backlog")["files"] == [{"path": "a.py", "edits": 3}]

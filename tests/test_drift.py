@@ -198,3 +198,51 @@ def test_git_processes_do_not_grow_with_the_work(make, tmp_path):
         return trace.read_text().count("built-in: git")
 
     assert processes(12) == processes(2)
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_renaming_a_stale_spec_leaves_it_stale(start, committed):
+    project = start()
+    project.commit(EDIT, -30)
+    moved = {"docs/specs/auth.md": None, "docs/specs/b.md": project.read("docs/specs/auth.md") + "More.\n"}
+    project.commit(moved, -5) if committed else project.write(moved)
+    assert project.states() == STALE
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_folder_may_move_with_its_glob(start, committed):
+    project = start()
+    project.git("mv src/auth src/login")
+    project.commit(auth(globs=["src/login"]), -5) if committed else project.write(auth(globs=["src/login"]))
+    assert project.states() == {}
+
+
+def test_an_anchor_on_a_shape_that_we_do_not_know_takes_the_whole_file(make):
+    project = make(auth(globs=["a.js#sign"]) | {"a.js": "exports.sign = () => 1\n"})
+    assert project.states() == {}
+    project.commit({"a.js": "exports.sign = () => 2\n"}, -5)
+    assert project.states() == STALE
+
+
+def test_a_submodule_that_is_no_slice_does_not_pass_silently(start, make):
+    project = start(body="See `src/auth/lib/x.py`.")
+    project.commit({"src/auth/lib/x.py": ""}, -30)
+    project.git("rm -rq src/auth/lib")
+    project.git("submodule add -q", make({"x.py": ""}).root, "src/auth/lib")
+    for mode in ("all", "staged"):
+        report = project.json("drift", "--mode", mode)
+        assert "submodule src/auth/lib" in report["notes"][0]
+        assert not any(finding["references"] for finding in report["findings"])
+    project.commit()
+    assert project.json("drift", "--mode", "staged")["notes"] == []
+
+
+def test_sparse_and_partial_clones(start):
+    project = start()
+    project.commit(EDIT, -5)
+    project.git("config uploadpack.allowFilter true")
+    partial, sparse = project.clone("--filter=blob:none"), project.clone()
+    partial.git("remote set-url origin", partial.root / "gone")
+    sparse.git("sparse-checkout set src")
+    for clone in (partial, sparse):
+        assert [hit["freshness"] for hit in clone.json("resolve", "src/auth/a.py")["results"]] == ["stale"]

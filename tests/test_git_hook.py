@@ -104,3 +104,20 @@ def test_a_hook_manager_gets_the_lines_to_add(make):
     project.write({HOOK: managed})
     assert "add this to .pre-commit-config.yaml" in project.out("init")
     assert project.read(HOOK) == managed
+
+
+@posix_only
+def test_a_linked_hook_that_reads_its_own_name_is_left_alone(make):
+    project = make(FILES | {"dispatch": '#!/bin/sh\n"$0".d/lint\n'})
+    (project.root / HOOK).symlink_to("../../dispatch")
+    assert "add this line to it" in project.out("init")
+    assert (project.root / HOOK).is_symlink()
+
+
+def test_two_islands_in_one_repository(make):
+    project = make()
+    for target in ("one", "two", "one"):
+        project.run("init", "--target", target, "--force")
+    project.stage({"one/a.py": "", "two/b.py": ""})
+    said = project.git("commit -qm x")
+    assert (said.count("a.py"), said.count("b.py")) == (1, 1)

@@ -87,3 +87,8 @@ def test_an_ignored_lock_is_pointed_out(project):
 def test_any_file_name_survives_a_lock(names):
     lock = Lock("2026-01-02", {f"/r/{name}": EMPTY_BLOB for name in names})
     assert parse_lock(render_lock(lock, "/r").encode(), "/r") == lock
+
+
+def test_a_remark_after_the_date_is_not_overwritten(project):
+    project.write(doc("pay", ["src/**"], last_reviewed="2026-01-01 (see the audit)"))
+    assert "alone on a line" in project.error("review", "../docs/specs/pay.md", cwd="src", code=1)

@@ -65,3 +65,10 @@ def test_a_draft_governs_but_offers_no_invented_rule(make):
     project.run("new", "pay", "--applies-to", "src/**")
     assert ids(project.json("resolve", "src/a.py")) == ["pay"]
     assert project.json("context", "--path", "src/a.py")["mode"] == "id_list"
+
+
+def test_force_keeps_a_teams_own_schema_page(make):
+    page = "docs/specs/schema-frontmatter-v1.md"
+    project = make(registry(schema=page) | {page: "# Ours"})
+    project.run("init", "--force")
+    assert project.read(page) == "# Ours"

@@ -54,3 +54,10 @@ def test_a_document_without_our_headings_offers_what_binds_first(make):
     project = make(doc("free", ["src/**"], "## History\nIt grew.\n## Errors\nYou must wrap them."))
     sections = project.json("context", "--path", "src/a.py")["sections"]
     assert [section["section"] for section in sections] == ["Errors", "History"]
+
+
+def test_every_restrictions_section_is_given_and_a_longer_word_is_no_contract(make):
+    twice = doc("a", ["src/**"], "## Restrictions\nOne.\n## Restrictions (security)\nTwo.")
+    project = make(twice | doc("b", ["src/**"], "## Rules\nYou MUST sign.\n## Contractors\nNone."))
+    sections = project.json("context", "--path", "src/a.py")["sections"]
+    assert [section["body"] for section in sections] == ["One.", "Two.", "You MUST sign.", "None."]

@@ -15,6 +15,12 @@ COSMETIC = [
     ("tsx", "const a = <b>x y</b>", "const a = (\n  <b>\n    x y\n  </b>\n);"),
     ("go", "package a\nfunc f() { g(1, 2) }", "package a\n\n// Why.\nfunc f() {\n\tg(\n1,\n2,\n)\n}\n"),
     ("rs", "fn f() { g(1, 2); }", "// Why.\nfn f() {\n    g(\n1,\n2,\n);\n}"),
+    ("rs", "fn f() { match a { 1 => b } }", "fn f() { match a { 1 => b, } }"),
+    ("rs", 'fn f() { log::info!("a"); }', 'fn f() { log::info!("a",); }'),
+    ("go", "package a\nvar x = T{Output: 1}", "package a\n// Why.\nvar x = T{Output: 1}"),
+    ("py", "x = u'a'", "x = 'a'  # about transfer encoding: chunked"),
+    ("js", "/** Old.\n * @param {A} a */ f()", "/** New.\n * @param {A} a */ f() // see the eslint docs"),
+    ("java", "enum E { A, B; }", "enum E { A, B,; }"),
     ("java", "class A { int a = 1; }", "/* Why. */ class A {\n  int a = 1;\n}"),
     ("json", '{"a":[1,2]}', '{\n  "a": [1, 2]\n}'),
 ]
@@ -30,6 +36,7 @@ REAL = [
     ("js", "a = [1,]", "a = [1,,]"),
     ("js", "a = (b + c) * d", "a = b + c * d"),
     ("js", "a = `x y`", "a = `x  y`"),
+    ("js", "/** @param {A} a */ f()", "/** @param {B} a */ f()"),
     ("ts", "f(a)", "// @ts-ignore\nf(a)"),
     ("tsx", "a = <b>x <i/></b>", "a = <b>x\n<i/></b>"),
     ("go", "package a", "//go:build linux\n\npackage a"),
@@ -72,3 +79,10 @@ def test_a_method_is_found_by_its_owner(extension):
     assert "Pool.take" in [
         found.name for found in declarations(f"a.{extension}", SAMPLES[extension].encode())
     ]
+
+
+def test_what_belongs_to_a_declaration_and_to_its_signature():
+    old, new = (declarations("a.go", b"package a\nconst (\nA = %d\nB\n)" % n)[1] for n in (1, 2))
+    assert old.form != new.form
+    old, new = (declarations("a.ts", b"const f = memo(() => { return %d })" % n)[0] for n in (1, 2))
+    assert (old.form != new.form, old.signature) == (True, new.signature)

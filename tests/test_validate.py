@@ -24,6 +24,8 @@ def one(globs=("src/**",), body=FULL, **header):
         (one() | {"docs/specs/copy.md": spec("pay", ["src/**"], FULL)}, [("error", "duplicate-id")] * 2),
         (one(["gone/**"], status="draft"), [("warning", "no-matching-file")]),
         (one(["src/**", "gone/**"]), [("warning", "dead-glob")]),
+        (one() | {".memobank/reviews/old.lock": ""}, [("warning", "orphaned-lock")]),
+        (one(title="Fix #12"), [("warning", "lenient-header")]),
         (one(subproject="nowhere"), [("warning", "unknown-subproject")]),
         (one(related="dec:42"), [("warning", "dangling-handle")]),
         (one(related="spec:x") | {".haft/notes.md": ""}, [("warning", "dangling-handle")]),

@@ -65,6 +65,15 @@ class Globs(NamedTuple):
         found = {pattern.anchor for pattern in self.includes if pattern.matches(path)}
         return [] if "" in found else sorted(found)
 
+    def may_match_below(self, folder: str) -> bool:
+        inside = f"{folder}/"
+        reaches = (
+            f"{p.prefix}/".startswith(inside)
+            or (inside.startswith(f"{p.prefix}/") and (not p.rest or "**" in p.rest))
+            for p in self.includes
+        )
+        return any(reaches) and not any(pattern.matches(inside) for pattern in self.excludes)
+
     def prefixes(self) -> list[str]:
         return list(dict.fromkeys(pattern.prefix for pattern in self.includes))
 

@@ -30,7 +30,7 @@ def write_atomically(path: str, data: bytes, *, executable: bool = False, privat
 def read_if_present(path: str) -> bytes | None:
     try:
         return paths.read_bytes(path)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return None
 
 

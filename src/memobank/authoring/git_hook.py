@@ -14,6 +14,9 @@ from memobank.git.repo import Repo, find_top
 COMMAND = "memobank check --mode staged"
 BLOCK = re.compile(rb"# memobank:begin.*?# memobank:end\r?\n", re.DOTALL)
 SHELL_SHEBANG = re.compile(rb"#![^\n]*\b(ba|da|z|k)?sh\b[^\n]*\n")
+ADVISE_LINE = re.compile(rb"(?m)^memobank_advise [^\r\n]*")
+REGISTRY_OPTION = re.compile(rb"--registry ('[^']*'|\S+)")
+READS_ITS_NAME = re.compile(rb"\$\{?0\b|BASH_SOURCE|argv\[0\]|PROGRAM_NAME")  # and would break if renamed
 EARLIER_HOOK = "pre-commit.before-memobank"
 
 
@@ -34,10 +37,10 @@ MANAGERS = (
         "      pass_filenames: false\n      always_run: true\n      verbose: true\n"
         "      stages: [pre-commit]",
     ),
-    Manager("husky", r"husky", ".husky/pre-commit", "{command} || true"),
+    Manager("husky", r"\.husky/|husky(\.sh|-run)", ".husky/pre-commit", "{command} || true"),
     Manager(
         "lefthook",
-        r"lefthook",
+        r"lefthook run|call_lefthook|LEFTHOOK",
         "lefthook.yml",
         "pre-commit:\n  commands:\n    memobank:\n      run: {command} || true",
     ),
@@ -76,15 +79,14 @@ def install_git_hooks(writer: Writer, island: Island, force: bool) -> None:
 
 def _install(writer: Writer, top: str, command: str, force: bool) -> None:
     path = hook_path(top)
+    if os.path.exists(folder := paths.parent(path)) and not os.path.isdir(folder):
+        writer.note(f"skipped the git hook: core.hooksPath is {folder}, which turns hooks off")
+        return
     old = writer.read(path)
     script = shipped("hooks/pre-commit").replace(COMMAND, command).encode()
     block = BLOCK.findall(script)[0]
     if old and COMMAND.encode() in old:
-        if force and (
-            line := re.search(rb"(?m)^memobank_advise .*$", old)
-        ):  # keeps a --strict that was added
-            renewed = re.sub(rb"(?m)^memobank_advise .*$", lambda _: line[0], block)
-            writer.write(path, BLOCK.sub(lambda _: renewed, old, count=1))
+        writer.write(path, BLOCK.sub(lambda ours: _renewed(ours[0], block, force), old, count=1))
     elif advice := _advice(path, top, command):
         writer.note(advice)
     elif old is None and not os.path.islink(path):
@@ -97,14 +99,23 @@ def _install(writer: Writer, top: str, command: str, force: bool) -> None:
     ):
         # At the top, since the script may end in `exit` or `exec`; in place, since it may read its own name.
         writer.write(path, shebang[0] + block.replace(b"\n", line_end(old)) + old[shebang.end() :])
-    elif os.path.lexists(earlier := f"{paths.parent(path)}/{EARLIER_HOOK}"):
+    elif os.path.lexists(earlier := f"{folder}/{EARLIER_HOOK}") or READS_ITS_NAME.search(old or b""):
         writer.note(f"left {writer.shown(path)} alone; add this line to it:\n    {command} || true")
     else:
         writer.rename(path, earlier)
-        chain = (
-            f'earlier="$(dirname "$0")/{EARLIER_HOOK}"\nif [ -x "$earlier" ]; then exec "$earlier" "$@"; fi\n'
-        )
+        chain = f'earlier="$(dirname "$0")/{EARLIER_HOOK}"\n'
+        chain += 'if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi\n'
         writer.write(path, script + chain.encode(), executable=True)
+
+
+def _renewed(old: bytes, block: bytes, force: bool) -> bytes:
+    """Our block with one command for each island. Those that are there keep a `--strict`."""
+    commands, (wanted,) = ADVISE_LINE.findall(old), ADVISE_LINE.findall(block)
+    if REGISTRY_OPTION.findall(wanted) not in map(REGISTRY_OPTION.findall, commands):
+        commands.append(wanted)
+    elif not force:
+        return old
+    return ADVISE_LINE.sub(lambda _: b"\n".join(commands), block).replace(b"\n", line_end(old))
 
 
 def _advice(path: str, top: str, command: str) -> str:

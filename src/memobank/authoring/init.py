@@ -81,7 +81,7 @@ def _write_schema_page(writer: Writer, island: Island, force: bool) -> None:
     old = writer.read(path) or b""
     reviewed = re.search(rb"^last_reviewed: (\d{4}-\d\d-\d\d)", old, re.MULTILINE)
     text = fill(shipped("templates/schema.md"), {"date": reviewed[1].decode() if reviewed else today()})
-    writer.create(path, text, renew=force)
+    writer.create(path, text, renew=force and b"`memobank init --force` renews this page" in old)
 
 
 def _write_agents_block(writer: Writer, path: str, force: bool) -> None:

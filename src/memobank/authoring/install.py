@@ -51,12 +51,12 @@ class Installer:
             self._writer.note(client.advice)
 
     def undo(self) -> None:
-        for path in self._server_files():
-            self._revert(path, self._remove_servers)
-        if hooks := self._client.hooks:
-            self._revert(
-                self._hook_file(), lambda config: remove_hooks(config, [e.name for e in hooks.events])
-            )
+        hook_files = [self._hook_file()] if self._client.hooks else []
+        for path in dict.fromkeys([*self._server_files(), *hook_files]):
+            try:
+                revert(self._writer, path, self._strip)
+            except MemobankError as error:
+                self._leave_alone(path, error, "remove memobank's entries by hand")
         if (
             self._client.skills
             and not self._is_skill_in_use()
@@ -124,12 +124,14 @@ class Installer:
         entries = our_entries(config, self._client).items()
         return {name: words for name, words in entries if self._client.project_files or places & {*words}}
 
-    def _remove_servers(self, config: Config) -> bool:
+    def _strip(self, config: Config) -> bool:
+        """Servers and hooks in one go, since they may share a file."""
         names = [name for name in self._entries_of_this_project(config) if name.startswith(NAME)]
         for name in names:
             config.remove([self._client.key, name])
         config.remove([self._client.key], only_if_empty=True)
-        return bool(names)
+        hooks = self._client.hooks
+        return bool(hooks and remove_hooks(config, [event.name for event in hooks.events])) or bool(names)
 
     def _add_hooks(self, config: Config) -> None:
         request, hooks = self._request, self._client.hooks
@@ -144,12 +146,6 @@ class Installer:
         except MemobankError as error:
             change(snippet := Config(path, b""))
             self._leave_alone(path, error, f"mend it and run this again, or add by hand:\n{snippet.text}")
-
-    def _revert(self, path: str, strip: Callable[[Config], bool]) -> None:
-        try:
-            revert(self._writer, path, strip)
-        except MemobankError as error:
-            self._leave_alone(path, error, "remove memobank's entries by hand")
 
     def _leave_alone(self, path: str, error: MemobankError, fix: str) -> None:
         self.left_alone = True

@@ -13,7 +13,7 @@ from memobank.checks.scope import Scope, require_git
 from memobank.checks.states import Judged, confirm
 from memobank.corpus.document import OURS, Document
 from memobank.corpus.markdown import IGNORE_MARKER, Section
-from memobank.corpus.reading import header_value
+from memobank.corpus.reading import header_of
 from memobank.git.repo import blob_id
 from memobank.git.snapshot import today
 from memobank.index.workspace import Workspace
@@ -25,6 +25,7 @@ from memobank.results import Finding
 DATE_LINE = re.compile(
     rb"""([ \t]*["']?last_reviewed["']?[ \t]*:[ \t]*["']?)([^"'#\r\n]*?)(["']?[ \t]*(?:#.*)?\s*)"""
 )
+REMARK = re.compile(rb"\(|\d{4}\S*\s+[A-Za-z]")  # words after the date, which must not be lost
 
 
 class Review(NamedTuple):
@@ -90,7 +91,8 @@ def _prepare(
     refusal = _refusal(judged, found, judge, data, dated)
     caveats = ["it is still expired; change `valid_until` too"] * judged.is_expired
     caveats += [
-        f"git ignores {island.shown(lock_path(document))}; add `!.memobank/**` to .gitignore"
+        f"git ignores {island.shown(lock_path(document))};"
+        " add `!.memobank/` and `!.memobank/**` to .gitignore"
     ] * is_ignored
     writes = [(lock_path(document), lock), *[(document.path, dated)] * (dated != data)]
     return Review(found, refusal, writes, len(files), caveats, [], [])
@@ -107,8 +109,8 @@ def _refusal(judged: Judged, found: Finding, judge: Judge, data: bytes, dated: b
         return "another document has the same id, and would share its lock; rename one"
     if blob_id(data) != document.blob:
         return "it changed while it was being read; run the review again"
-    if dated != data and header_value(dated, "last_reviewed") != today():
-        return f"its date cannot be rewritten safely; put `last_reviewed: {today()}` on one line"
+    if dated != data and header_of(dated).text("last_reviewed") != today():
+        return f"its date cannot be rewritten safely; put `last_reviewed: {today()}` alone on a line"
     if document.date_fault and (dated == data or "valid_until" in document.date_fault):
         return document.date_fault
     return judge.examiner.out_of_sight(document)
@@ -119,7 +121,7 @@ def _with_date(data: bytes, date_line: int | None, body_line: int) -> bytes:
     lines, day = data.splitlines(keepends=True), today().encode()
     if date_line is None:
         lines.insert(body_line - 2, b"last_reviewed: " + day + line_end(data))
-    elif found := DATE_LINE.fullmatch(lines[date_line - 1]):
+    elif (found := DATE_LINE.fullmatch(lines[date_line - 1])) and not REMARK.search(found[2]):
         before = found[1] + b" " * found[1].endswith(b":")
         lines[date_line - 1] = before + day + b" " * found[3].startswith(b"#") + found[3]
     else:

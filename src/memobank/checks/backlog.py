@@ -3,10 +3,14 @@
 import re
 import shlex
 from collections import Counter, defaultdict
+from functools import partial
 
 from memobank import paths
 from memobank.checks.coverage import SourceFile, source_files
 from memobank.checks.scope import Scope
+from memobank.git.commits import log
+from memobank.git.listing import PLAIN_LOG
+from memobank.git.repo import Repo
 from memobank.globs import escape
 from memobank.index.workspace import Workspace
 from memobank.results import BacklogFolder, BacklogReport
@@ -18,10 +22,21 @@ LARGEST_COMMIT = 100  # a bigger one is a reformat or an import, and says nothin
 def recent_edits(workspace: Workspace) -> Counter[str]:
     edits = Counter(workspace.disk.pending_paths())
     for checkout in workspace.checkouts:
-        if (history := checkout.history).length:
-            since = history.commit(history.length).time - WINDOW_DAYS * 24 * 3600
-            edits.update(history.edits_since(since, LARGEST_COMMIT))
+        repo = checkout.repo
+        version = (repo.head, repo.shallow_commits)
+        edits.update(workspace.store.remember(f"edits {repo.top}", version, partial(_committed_edits, repo)))
     return edits
+
+
+def _committed_edits(repo: Repo) -> dict[str, int]:
+    """Every line of history counts, or a merged branch would be one edit."""
+    if not repo.head:
+        return {}
+    latest = int(repo.text("log", *PLAIN_LOG, "-1", "--format=%ct", repo.head, "--"))
+    commits = log(repo, [f"--max-age={max(latest - WINDOW_DAYS * 24 * 3600, 1)}", repo.head])
+    return dict(
+        Counter(path for commit in commits if len(commit.files) <= LARGEST_COMMIT for path in commit.files)
+    )
 
 
 def backlog(scope: Scope, files: list[SourceFile] | None = None) -> BacklogReport:
@@ -82,7 +97,7 @@ def _free_id(folder: str, island: str, taken: set[str]) -> str:
 
 def _limits(workspace: Workspace) -> list[str]:
     notes = []
-    if any(checkout.history.cut_off for checkout in workspace.checkouts):
+    if any(checkout.repo.shallow_commits for checkout in workspace.checkouts):
         notes.append("this clone is shallow, so edits are undercounted; run `git fetch --unshallow`")
     if not all(home.top for home in workspace.island.reachable):
         notes.append("edits are not counted outside a git repository; run `git init`")

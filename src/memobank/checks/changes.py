@@ -8,7 +8,14 @@ from memobank.checks.verdict import FileChange
 from memobank.git.repo import blob_id
 from memobank.git.snapshot import Snapshot
 from memobank.globs import Globs
-from memobank.syntax.compare import changed_lines, declarations, has_declarations, is_cosmetic, unix_lines
+from memobank.syntax.compare import (
+    changed_lines,
+    declarations,
+    has_declarations,
+    holds,
+    is_cosmetic,
+    unix_lines,
+)
 
 
 class Comparer:
@@ -50,6 +57,14 @@ class Comparer:
         named = [d for d in found if d.name == name] or [d for d in found if d.is_called(name)]
         return [declaration.form for declaration in named]
 
+    def mentions(self, path: str, blob: str | None, name: str) -> bool:
+        return holds(self.read(path, blob) or b"", name.rpartition(".")[2])
+
+    def _keeps(self, path: str, old: str | None, new: str | None, name: str) -> bool:
+        """Where we cannot find the declaration of a name that is there, the whole file counts."""
+        was, now = self.declared(path, old, name), self.declared(path, new, name)
+        return was is not None and was == now and bool(was or not self.mentions(path, new, name))
+
     def _moves(self, gone: dict[str, str], added: dict[str, str]) -> set[str]:
         """Both ends of each move that leaves the content as it was, or changes only its form."""
         moved: set[str] = set()
@@ -80,8 +95,7 @@ class Comparer:
             return int(all(blob_id(variant, like=old or "") != old for variant in variants))
         is_same = bool(old and new and is_cosmetic(path, before, after))
         if anchors and has_declarations(path) and not is_same:
-            forms = [(self.declared(path, old, name), self.declared(path, new, name)) for name in anchors]
-            is_same = all(was is not None and was == now for was, now in forms)
+            is_same = all(self._keeps(path, old, new, name) for name in anchors)
         size = 0 if is_same else max(sum(map(len, changed_lines(before, after))), 1)
         self._store.put(key, size, version)
         return size

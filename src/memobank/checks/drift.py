@@ -1,11 +1,13 @@
 """Which specs has the code left behind?"""
 
-from memobank import progress
+from collections.abc import Iterator
+
+from memobank import paths, progress
 from memobank.checks.judge import Judge
 from memobank.checks.scope import Scope, require_git
 from memobank.checks.states import WORST_FIRST, Judged, confirm
 from memobank.checks.verdict import Sighting, Suspect
-from memobank.corpus.island import Island
+from memobank.corpus.island import Island, submodule_roots
 from memobank.results import Detail, DriftReport, Finding, Reference
 
 SIGHTING_WORDS = {
@@ -121,4 +123,19 @@ def _blind_spots(scope: Scope) -> list[str]:
             "this clone is shallow, so a reference that broke before its oldest commit goes unseen;"
             " run `git fetch --unshallow`"
         )
-    return notes
+    return notes + list(_unseen_submodules(scope))
+
+
+def _unseen_submodules(scope: Scope) -> Iterator[str]:
+    """Those that are no slice, and that a spec's globs reach into."""
+    checkouts, island = scope.snapshot.checkouts, scope.workspace.island
+    for checkout in (each for each in checkouts if each.has_submodules):
+        for root in submodule_roots(checkout.top):
+            if any(paths.is_within(home.root, root) for home in island.slices):
+                continue
+            reaching = [doc.id for doc in scope.catalog if doc.covers and doc.globs.may_match_below(root)]
+            if reaching and scope.touches_submodule(checkout, root):
+                yield (
+                    f"{reaching[0]} governs files in the submodule {island.shown(root)}, which"
+                    " were not checked; make it a slice in the registry, or exclude it with a `!` glob"
+                )

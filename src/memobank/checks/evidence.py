@@ -1,25 +1,12 @@
 """The names that a document cites, set against the code that changed."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from memobank.checks.changes import Comparer
 from memobank.checks.verdict import FileChange, Sighting
-from memobank.syntax.compare import changed_lines, declarations
+from memobank.syntax.compare import changed_lines, declarations, holds
 
 STRENGTH = {"signature": 0, "declaration": 1, "use": 2}
-
-
-def holds(data: bytes, name: str) -> bool:
-    """As a whole word, the way `git grep -w` sees it."""
-    word = name.encode()
-    at = data.find(word)
-    while at >= 0:
-        around = data[max(at - 1, 0) : at] + b" " + data[at + len(word) : at + len(word) + 1]
-        if not re.search(rb"\w", around):
-            return True
-        at = data.find(word, at + 1)
-    return False
 
 
 def sightings(names: Iterable[str], changes: Iterable[FileChange], comparer: Comparer) -> list[Sighting]:

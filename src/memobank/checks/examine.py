@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from memobank import paths
 from memobank.checks.changes import Comparer
-from memobank.checks.dated import find_review
-from memobank.checks.evidence import holds, sightings
+from memobank.checks.dated import find_review, globs_at_review
+from memobank.checks.evidence import sightings
 from memobank.checks.locks import Lock, lock_path, parse_lock
 from memobank.checks.verdict import FileChange, Sighting, Suspect, Verdict, can_go_stale
 from memobank.corpus.document import Document
@@ -15,6 +15,7 @@ from memobank.git.history import Change
 from memobank.git.snapshot import Snapshot
 from memobank.index.catalog import Catalog
 from memobank.index.workspace import Workspace
+from memobank.syntax.compare import holds
 
 Versions = dict[str, str]  # a blob id for each path
 
@@ -39,7 +40,7 @@ class Examiner:
         suspects = [
             *self._lost_paths(document, lock),
             *self.lost_names(document, reviewed, now),
-            *self._lost_anchors(document, now),
+            *self._lost_anchors(document, reviewed, now),
             *([] if now else self._dead_globs(document, lock)),
         ]
         differing = sorted({path for path, _ in reviewed.items() ^ now.items()}) if lock else []
@@ -124,8 +125,8 @@ class Examiner:
         checkouts = self._snapshot.checkouts
         if not (home := checkouts.holding(document.path)):
             return now, "the document is not in a git repository, so it has no history; run `git init`"
-        data = None if document.last_reviewed else self._catalog.raw(document)
-        review = find_review(document, data, self._snapshot, home)
+        is_new = self._snapshot.pending_below(document.path) or not document.last_reviewed
+        review = find_review(document, self._catalog.raw(document) if is_new else None, self._snapshot, home)
         involved = {
             checkout for prefix in document.globs.prefixes() for checkout in checkouts.reaching(prefix)
         }
@@ -138,6 +139,14 @@ class Examiner:
         versions = {
             p: review.version_of(changes, only or checkouts.holding(p)) for p, changes in timelines.items()
         }
+        is_edited = (review.path, review.blob) != (document.path, document.blob)
+        if is_edited and not document.source and any(not versions[path] for path in now):
+            # A folder and its glob may have moved together.
+            earlier = globs_at_review(document, review, self._snapshot)
+            for prefix in earlier.prefixes():
+                for path, changes in self._snapshot.committed(prefix).items():
+                    if path not in versions and earlier.matches(path) and not self._snapshot.blob(path):
+                        versions[path] = review.version_of(changes, checkouts.holding(path))
         return {path: blob for path, blob in versions.items() if blob}, ""
 
     def out_of_sight(self, document: Document) -> str:
@@ -167,20 +176,23 @@ class Examiner:
                 if targets and not any(map(exists, citation.targets)):
                     yield Suspect("path", citation.line, citation.text, targets[0])
 
-    def _lost_anchors(self, document: Document, now: Versions) -> Iterator[Suspect]:
-        for pattern in document.globs.includes:
-            if not pattern.anchor:
-                continue
-            forms = [
-                self.comparer.declared(p, blob, pattern.anchor)
-                for p, blob in now.items()
-                if pattern.matches(p)
-            ]
-            was_there = forms or any(map(pattern.matches, self._snapshot.files_ever_below(pattern.prefix)))
-            if was_there and all(found == [] for found in forms):
-                yield Suspect(
-                    "anchor", self._glob_line(document, pattern.typed), pattern.anchor, pattern.prefix
-                )
+    def _lost_anchors(self, document: Document, reviewed: Versions, now: Versions) -> Iterator[Suspect]:
+        comparer = self.comparer
+
+        def has(path: str, name: str) -> bool:
+            # A name that we never saw declared, as in `exports.sign = ...`, counts while the file holds it.
+            if comparer.declared(path, now[path], name) != []:
+                return True
+            return comparer.mentions(path, now[path], name) and not comparer.declared(
+                path, reviewed.get(path), name
+            )
+
+        for pattern in (each for each in document.globs.includes if each.anchor):
+            files = list(filter(pattern.matches, now))
+            was_there = files or any(map(pattern.matches, self._snapshot.files_ever_below(pattern.prefix)))
+            if was_there and not any(has(path, pattern.anchor) for path in files):
+                line = self._glob_line(document, pattern.typed)
+                yield Suspect("anchor", line, pattern.anchor, pattern.prefix)
 
     def _dead_globs(self, document: Document, lock: Lock | None) -> Iterator[Suspect]:
         globs, snapshot = document.globs, self._snapshot

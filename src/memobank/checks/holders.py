@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from itertools import islice
 
 from memobank import paths
-from memobank.checks.evidence import holds
 from memobank.checks.sources import PROSE, SourceRules
 from memobank.checks.verdict import Suspect
 from memobank.corpus.document import Document
 from memobank.git.snapshot import Checkout, Snapshot
 from memobank.index.workspace import Workspace
+from memobank.syntax.compare import holds
 
 NEIGHBOURS_READ = 40
 LARGEST_CATCH_UP = 200  # files; past that, searching again is quicker than reading what changed

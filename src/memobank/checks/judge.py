@@ -77,6 +77,8 @@ class Judge:
             for place in watched[1:]
             for path in snapshot.pending_below(place)
         ]
+        if snapshot.pending_below(document.path):  # it, or the folder that it governs, may be on the move
+            pending += [path for path in snapshot.pending_paths() if snapshot.is_pending_removal(path)]
         uncommitted = (today(), _digest(repr(pending).encode())) if pending else None
         return (
             self.catalog.version(document.path, document.blob),

@@ -44,9 +44,15 @@ def _successor(path: str, snapshot: Snapshot) -> str | None:
             if until_then and until_then[-1].blob and not (until_then[1:] and until_then[-2].blob):
                 added[other] = until_then[-1].blob
     likeliest = sorted(added, key=lambda p: (added[p] != blob, paths.name(p) != paths.name(path), p))
-    lines = set((snapshot.read(path, blob) or b"").splitlines())
-    for other in likeliest[:CANDIDATES_READ]:
-        theirs = set((snapshot.read(other, added[other]) or b"").splitlines())
-        if len(lines & theirs) >= SIMILAR_SHARE * max(len(lines), len(theirs)):
-            return other
-    return None
+    data = snapshot.read(path, blob) or b""
+    alike = (
+        other
+        for other in likeliest[:CANDIDATES_READ]
+        if are_alike(data, snapshot.read(other, added[other]) or b"")
+    )
+    return next(alike, None)
+
+
+def are_alike(old: bytes, new: bytes) -> bool:
+    before, after = set(old.splitlines()), set(new.splitlines())
+    return len(before & after) >= SIMILAR_SHARE * max(len(before), len(after))

@@ -25,6 +25,7 @@ class Scope:
             if not home.reachable
         ]
         self.changes: listing.Changes | None = None  # None: everything is in scope
+        self._bases: dict[str, str] = {}
         if base is not None and mode != "ci":
             raise MemobankError("--base only has a meaning with --mode ci; add that, or leave it out")
         if mode == "all":
@@ -54,9 +55,23 @@ class Scope:
     def catalog(self) -> Catalog:
         return self.workspace.catalog_of(self.snapshot)
 
+    def touches_submodule(self, checkout: Checkout, root: str) -> bool:
+        if self.changes is None:
+            return True
+        staged, branch = (
+            ("diff-index", "--cached", "HEAD"),
+            ("diff-tree", "-r", self._bases.get(checkout.top, "HEAD"), "HEAD"),
+        )
+        command, *versions = staged if self.mode == "staged" else branch
+        name = f":(literal){paths.relative(root, checkout.top)}"
+        return not checkout.repo.head or bool(
+            checkout.repo.run(command, "--ignore-submodules=none", *versions, "--", name)
+        )
+
     def _since(self, checkout: Checkout, old: str, new: str) -> listing.Changes:
         """Follows a submodule's pointer, so that a branch answers for what it moves in a slice."""
         changes = listing.between(checkout.repo, old, new)
+        self._bases[checkout.top] = old
         for inner in self.workspace.checkouts:
             if self.workspace.checkouts.holding(paths.parent(inner.top)) is not checkout:
                 continue

@@ -8,6 +8,7 @@ from memobank import paths
 from memobank.checks.judge import Judge
 from memobank.checks.verdict import Suspect, Verdict
 from memobank.corpus.document import Document
+from memobank.corpus.island import is_submodule
 from memobank.git.repo import blob_id
 from memobank.git.snapshot import Snapshot, today
 from memobank.index.workspace import Workspace
@@ -52,7 +53,11 @@ def confirm(judged: list[Judged], workspace: Workspace, snapshot: Snapshot) -> l
             (d, s) for d, s in asked if s.kind == "path" and snapshot.checkouts.holding(s.path) is checkout
         ]
         ignored = checkout.repo.ignored([suspect.path for _, suspect in own]) if own else set()
-        cleared.update((document.path, suspect) for document, suspect in own if suspect.path in ignored)
+        cleared.update(
+            (document.path, suspect)
+            for document, suspect in own
+            if suspect.path in ignored or _lies_beyond(suspect.path, checkout.top)
+        )
     return [
         Judged(
             document,
@@ -62,6 +67,11 @@ def confirm(judged: list[Judged], workspace: Workspace, snapshot: Snapshot) -> l
         )
         for document, verdict in judged
     ]
+
+
+def _lies_beyond(path: str, top: str) -> bool:
+    """Whether the path lives on behind a symlink or in a submodule, where history loses sight of it."""
+    return is_submodule(top, path) or (paths.real(path) != path and os.path.exists(path))
 
 
 def freshness(workspace: Workspace, documents: Iterable[Document]) -> dict[str, State]:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from memobank import paths
-from memobank.checks.evidence import holds
 from memobank.checks.judge import Judge
 from memobank.checks.locks import lock_path
 from memobank.checks.scope import Scope
@@ -11,6 +10,7 @@ from memobank.checks.states import Judged, confirm
 from memobank.checks.verdict import Suspect, Verdict, can_go_stale
 from memobank.corpus.document import Document
 from memobank.git.listing import Changes
+from memobank.syntax.compare import holds
 
 
 class ChangeDrift(NamedTuple):

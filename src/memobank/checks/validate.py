@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from memobank import paths
+from memobank.checks.locks import LOCK_FOLDER, lock_path
 from memobank.checks.scope import Scope
 from memobank.corpus.document import OURS, SPEC_SECTIONS, Document
 from memobank.corpus.island import Island, is_submodule
@@ -13,6 +14,7 @@ from memobank.corpus.problem import Level, Problem
 from memobank.errors import suggest
 from memobank.git.snapshot import today
 from memobank.globs import Pattern
+from memobank.index.catalog import Catalog
 from memobank.syntax.compare import has_declarations
 
 HAFT_KINDS = ("note", "prob", "dec")
@@ -32,7 +34,9 @@ def validate(scope: Scope) -> list[Problem]:
         problems += catalog.problems.get(path, ())
         if path in catalog:
             problems += validator.problems_of(catalog.document(path))
-    if changes is not None and (gone := _ids_removed(scope)):
+    if changes is None:
+        problems += _orphaned_locks(catalog)
+    elif gone := _ids_removed(scope):
         for document in catalog.referring_to(gone):
             problems += validator.handles(document, only=gone)
     return sorted(set(problems), key=lambda p: (p.level, p.path, p.line or 0, p.message))
@@ -54,6 +58,19 @@ def _registry_problems(island: Island) -> Iterator[Problem]:
             yield Problem("warning", "missing-slice", island.registry or island.root, None, message)
 
 
+def _orphaned_locks(catalog: Catalog) -> Iterator[Problem]:
+    """A document that changes its id leaves its review behind."""
+    folders = [
+        path for home in catalog.island.reachable if os.path.isdir(path := f"{home.root}/{LOCK_FOLDER}")
+    ]
+    locks = {
+        f"{folder}/{name}" for folder in folders for name in os.listdir(folder) if name.endswith(".lock")
+    }
+    for path in locks.difference(map(lock_path, catalog)) if locks and not catalog.faults else ():
+        message = "no document has this lock's id; rename it after its document, or delete it"
+        yield Problem("warning", "orphaned-lock", path, None, message)
+
+
 def _ids_removed(scope: Scope) -> set[str]:
     from_before = set()
     for path, entry in (scope.changes or {}).items():
@@ -62,9 +79,9 @@ def _ids_removed(scope: Scope) -> set[str]:
         data = scope.snapshot.read(path, entry.before) or b""
         if path in scope.catalog and f"\nid: {scope.catalog.document(path).id}\n".encode() in data[:4096]:
             continue
-        from memobank.corpus.reading import header_value
+        from memobank.corpus.reading import header_of
 
-        from_before.add(header_value(data, "id") or paths.name(path).rpartition(".")[0])
+        from_before.add(header_of(data).text("id") or paths.name(path).rpartition(".")[0])
     return from_before
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from memobank import progress, results
-from memobank.cli.options import Command, add_json, add_location, bank_of, from_here
+from memobank.cli.options import Command, add_json, add_location, bank_of, document_name, from_here
 from memobank.cli.output import complain, count, say, say_json, table
 from memobank.errors import MemobankError
 
@@ -60,12 +60,12 @@ def define_list(parser: ArgumentParser) -> Command:
 def define_get(parser: ArgumentParser) -> Command:
     parser.add_argument("id", metavar="ID", help="an id, kind:id or the document's path")
     parser.add_argument("--section", help="only this section")
-    whole = _command(parser, lambda args: bank_of(args).get(args.id), _render_document)
+    whole = _command(parser, lambda args: bank_of(args).get(document_name(args.id, args)), _render_document)
 
     def run(args: Namespace) -> int | None:
         if args.section is None:
             return whole(args)
-        reply = bank_of(args).get_section(args.id, args.section)
+        reply = bank_of(args).get_section(document_name(args.id, args), args.section)
         if args.json:
             say_json(reply)
         elif reply["found"]:

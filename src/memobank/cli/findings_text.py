@@ -83,7 +83,7 @@ def next_step(finding: Finding) -> str:
     id = finding["id"]
     review = "memobank review " + (id if re.fullmatch(r"[\w./-]+", id) else repr(id))
     return {
-        "broken": f"edit {finding['path']}; if the line is an example or notes a removal,"
+        "broken": f"edit {finding['path']}; if a line of its body is an example or notes a removal,"
         " add <!-- memobank: ignore --> to it",
         "stale": f"check it, then: {review}",
         "expired": f"update {finding['path']} and its `valid_until`, or retire it",

@@ -57,6 +57,12 @@ def from_here(path: str, args: argparse.Namespace) -> str:
     return os.path.join(here, path.replace("\\", "/")) if is_inside and path.strip() else path
 
 
+def document_name(name: str, args: argparse.Namespace) -> str:
+    """An id as it is; a path from the working directory, unless it means a file from the island's root."""
+    is_from_here = os.path.isfile(name) and not os.path.isfile(project_of(args).island().path(name))
+    return paths.real(name) if is_from_here and paths.extension(name) in ("md", "mdc", "txt") else name
+
+
 def name_and_path(text: str) -> tuple[str, str]:
     name, _, path = text.partition("=")
     if not name.strip() or not path.strip():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memobank import progress
 from memobank.authoring.review import Review, prepare_reviews, record
 from memobank.cli.findings_text import SHOWN
-from memobank.cli.options import Command, add_location, project_of
+from memobank.cli.options import Command, add_location, document_name, project_of
 from memobank.cli.output import complain, count, say
 from memobank.errors import MemobankError
 
@@ -27,8 +27,9 @@ def define_review(parser: ArgumentParser) -> Command:
 def _review(args: Namespace) -> int:
     if not (args.ids or args.all):
         raise MemobankError("name the documents to review, or pass --all; `memobank drift` lists them")
+    ids = [document_name(id, args) for id in args.ids]
     with progress.shown():
-        reviews = prepare_reviews(project_of(args), args.ids, args.all, args.keep_date, with_diff=args.diff)
+        reviews = prepare_reviews(project_of(args), ids, args.all, args.keep_date, with_diff=args.diff)
     if args.diff:
         say(*(line for review in reviews for line in _diff_text(review)))
         return 0

@@ -35,7 +35,13 @@ def list_disk(
     """Without `look_everywhere`, a new rule file shows only if it could govern a path in `near`."""
     above = {folder for path in near for folder in paths.lineage(path)}
     known: Survey | None = store.get("survey", island.fingerprint)
-    if known and not look_everywhere and all(_stamp_of(p) == s for p, s in known.ignore_files.items()):
+    sparse = [checkout for checkout in checkouts if checkout.repo.is_sparse]
+    if (
+        known
+        and not look_everywhere
+        and not sparse
+        and all(_stamp_of(p) == s for p, s in known.ignore_files.items())
+    ):
         found = sweep(island, known.folders | above, known.pruned)
         if all(name in known.visible or name in known.hidden for name in found.optional.values()):
             return _without_hidden(found, known)
@@ -51,6 +57,11 @@ def list_disk(
     survey.ignore_files.update((path, _stamp_of(path)) for path in ignore_files)
     if survey != known:
         store.put("survey", survey, island.fingerprint)
+    for checkout in sparse:  # what lies outside the checkout is read from HEAD
+        absent = checkout.texts().blobs.items()
+        found.stamps.update(
+            (p, blob) for p, blob in absent if p not in checkout.status.removed and not os.path.lexists(p)
+        )
     return _without_hidden(found, survey)
 
 

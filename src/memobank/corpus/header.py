@@ -76,6 +76,12 @@ def read_header(parts: Split) -> Header:
     table = _strictly(text, parts.header_line) if text.strip() else Table()
     if table is None:
         table = _key_by_key(text, parts.header_line, lenient)
+    # To YAML, `title: Fix #12` ends at the `#`.
+    if isinstance(table.get("title"), Bare) and (
+        typed := re.search(r"(?m)^title:[ \t]+([^\n#]*\s#\w.*)", text)
+    ):
+        table["title"] = typed[1].strip()
+        lenient.append("title")
     values = {
         key: as_text(value) if key in LIST_KEYS or key in TEXT_KEYS else as_typed(value)
         for key, value in table.items()

@@ -135,11 +135,14 @@ def _slice(name: str, root: str) -> Slice:
     return Slice(name, root, top, reachable=True)
 
 
-def is_submodule(top: str, folder: str) -> bool:
+def submodule_roots(top: str) -> list[str]:
     try:
         declared = os.fsdecode(paths.read_bytes(f"{top}/.gitmodules"))
     except OSError:
-        return False
+        return []
     lines = (line.partition("=") for line in declared.splitlines())
-    roots = (f"{top}/{value.strip()}" for key, _, value in lines if key.strip() == "path")
-    return any(paths.is_within(folder, root) for root in roots)
+    return [f"{top}/{value.strip()}" for key, _, value in lines if key.strip() == "path"]
+
+
+def is_submodule(top: str, folder: str) -> bool:
+    return any(paths.is_within(folder, root) for root in submodule_roots(top))

@@ -43,6 +43,14 @@ class Outline(NamedTuple):
                 return found
         return []
 
+    def with_word(self, word: str) -> list[Section]:
+        """Every section whose heading starts with this word, else holds it: "Contractors" does not."""
+        inner = [section for section in self.sections if not self._is_title(section)]
+        for place in ("^", r"\b"):
+            if found := [s for s in inner if re.search(rf"{place}{word}s?(?![a-z])", _comparable(s.name))]:
+                return [s for s in found if not any(outer.line < s.line < outer.end for outer in found)]
+        return []
+
     def _is_title(self, section: Section) -> bool:
         return section.level == 0 or (section.level == 1 and sum(s.level == 1 for s in self.sections) == 1)
 

@@ -47,12 +47,12 @@ def exact_citations(document: Document, content: Content, island: Island) -> lis
     return citations(spans, document.path, document.bases, _top(document, island))
 
 
-def header_value(data: bytes, key: str) -> str:
-    """One key of an old version of a document; empty where it cannot be read."""
+def header_of(data: bytes) -> Header:
+    """Of an old version of a document; empty where it cannot be read."""
     try:
-        return read_header(split(decode(data))).text(key)
+        return read_header(split(decode(data)))
     except MemobankError:
-        return ""
+        return Header({}, {}, [], [])
 
 
 def _read_document(path: str, text: str, blob: str, roles: list[Role], island: Island) -> Reading:

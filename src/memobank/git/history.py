@@ -22,7 +22,6 @@ class Commit(NamedTuple):
     time: int
     committed: str  # the day, in the commit's own time zone
     authored: str
-    size: int  # how many files it touches
 
 
 class Change(NamedTuple):
@@ -106,13 +105,6 @@ class History:
         for name, number, blob in self._db.execute(query, (first, last)).fetchall():
             yield self._path(name), Change(self.commit(number), blob)
 
-    def edits_since(self, time: int, largest_commit: int) -> dict[str, int]:
-        query = (
-            f"SELECT path, count(*) FROM {self._commits} CROSS JOIN {self._changes} USING (number)"
-            " WHERE time >= ? AND size <= ? GROUP BY path"
-        )
-        return {self._path(name): count for name, count in self._db.execute(query, (time, largest_commit))}
-
     def _path(self, name: bytes) -> str:
         return f"{self._repo.top}/{os.fsdecode(name)}"
 
@@ -124,7 +116,7 @@ class History:
         run = self._db.execute
         run(
             f"CREATE TABLE IF NOT EXISTS {self._commits}"
-            "(number INTEGER PRIMARY KEY, id UNIQUE, time, committed, authored, size)"
+            "(number INTEGER PRIMARY KEY, id UNIQUE, time, committed, authored)"
         )
         run(
             f"CREATE TABLE IF NOT EXISTS {self._changes}"
@@ -184,10 +176,10 @@ class History:
         insert = f"INSERT OR REPLACE INTO {self._changes} VALUES (?, ?, ?)"
         for number, (header, files) in enumerate(progress.track(log, "reading history", count), shared + 1):
             commit, time, committed, authored = [*header, "0", "", ""][:4]
-            commits.append((number, commit, int(time), committed, authored, len(files)))
+            commits.append((number, commit, int(time), committed, authored))
             changes += [(name, number, blob) for name, blob in files]
             if len(changes) > BATCH_ROWS:
                 self._db.executemany(insert, changes)
                 changes.clear()
         self._db.executemany(insert, changes)
-        self._db.executemany(f"INSERT INTO {self._commits} VALUES (?, ?, ?, ?, ?, ?)", commits)
+        self._db.executemany(f"INSERT INTO {self._commits} VALUES (?, ?, ?, ?, ?)", commits)

@@ -63,13 +63,14 @@ class Repo:
     def __init__(self, top: str) -> None:
         self.top = top
         self._helpers: dict[tuple[str, ...], Popen[bytes]] = {}
+        self._overrides: dict[str, str] = {}
 
     def close(self) -> None:
         while self._helpers:
             self._helpers.popitem()[1].communicate()
 
     def start(self, *args: str) -> Popen[bytes]:
-        env = environment()
+        env = environment() | self._overrides
         # `git commit -a` and `git commit PATH` stage into a temporary index.
         if (index := os.environ.get("GIT_INDEX_FILE")) and find_top(paths.real(".")) == self.top:
             env["GIT_INDEX_FILE"] = os.path.join(self.top, index)
@@ -132,6 +133,10 @@ class Repo:
         return value if re.fullmatch(r"[0-9a-f]{40,64}", value) else self.resolve("HEAD")
 
     @property
+    def is_sparse(self) -> bool:
+        return os.path.exists(f"{self.git_dir}/info/sparse-checkout")
+
+    @property
     def merge_heads(self) -> list[str]:
         return _read_text(f"{self.git_dir}/MERGE_HEAD").split()
 
@@ -141,7 +146,14 @@ class Repo:
 
     def read_blob(self, blob: str) -> bytes | None:
         """None where this clone lacks the object."""
-        process, reply = self._ask(("cat-file", "--batch"), blob.encode())
+        try:
+            process, reply = self._ask(("cat-file", "--batch"), blob.encode())
+        except MemobankError:
+            # In a partial clone git dies when it cannot fetch the object. Do not wait for that twice.
+            if not any(name.endswith(".promisor") for name in os.listdir(f"{self.common_dir}/objects/pack")):
+                raise
+            self._overrides = {"GIT_ALLOW_PROTOCOL": "none"}
+            return None
         assert process.stdout
         _, kind, *size = reply.split()
         if not size:

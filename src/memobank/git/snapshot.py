@@ -43,7 +43,7 @@ class Checkout:
 
     @cached_property
     def uncommitted(self) -> Commit:
-        return Commit(self.history.length + 1, "", int(time.time()), today(), today(), 0)
+        return Commit(self.history.length + 1, "", int(time.time()), today(), today())
 
     @cached_property
     def has_submodules(self) -> bool:

@@ -26,7 +26,14 @@ class Workspace:
     def catalog(self) -> Catalog:
         """The documents on disk."""
         listing = list_disk(self.island, self.checkouts, self.store, self._near, self._look_everywhere)
-        return Catalog(self.island, self.store, listing, _read_disk, in_git=False)
+
+        def read(path: str) -> bytes:
+            blob = listing.stamps.get(path)
+            if isinstance(blob, str) and (data := self.head.read(path, blob)) is not None:
+                return data  # outside a sparse checkout
+            return paths.read_bytes(path, MAX_DOCUMENT_BYTES + 1)
+
+        return Catalog(self.island, self.store, listing, read, in_git=False)
 
     @cached_property
     def disk(self) -> Snapshot:
@@ -58,7 +65,3 @@ class Workspace:
             return data
 
         return Catalog(self.island, self.store, listing, read, in_git=True)
-
-
-def _read_disk(path: str) -> bytes:
-    return paths.read_bytes(path, MAX_DOCUMENT_BYTES + 1)

@@ -32,7 +32,7 @@ def rules_of(catalog: Catalog, documents: Iterable[Document]) -> list[Offer]:
 
 def _two_rounds(catalog: Catalog, document: Document) -> tuple[list[Section], list[Section]]:
     outline = catalog.outline(document)
-    restrictions, contract = (outline.named(name, inside_title=True) for name in ("Restrictions", "Contract"))
+    restrictions, contract = (outline.with_word(word) for word in ("restrictions", "contract"))
     # A rule file's "API contracts" is one topic among many, not the heading of our template.
     follows_template = not document.source or any(
         re.match(r"(restrictions|contract)\b(?! \w)", section.name, re.I)

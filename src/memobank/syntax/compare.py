@@ -62,12 +62,12 @@ def _words_differ(path: str, old: bytes, new: bytes) -> bool:
         for line in lines:
             # Up to the first string, whose prefix, escapes and joins a formatter may rewrite.
             bare = re.split(rb"[a-zA-Z]{0,2}[\"'\\]", line[:200].partition(marker)[0])[0]
-            if any(not _holds(theirs, word) for word in NAME_OR_INTEGER.findall(bare)):
+            if any(not _has_word(theirs, word) for word in NAME_OR_INTEGER.findall(bare)):
                 return True
     return False
 
 
-def _holds(source: bytes, word: bytes) -> bool:
+def _has_word(source: bytes, word: bytes) -> bool:
     if not word.isdigit():
         return word in source
     source = source.replace(b"_", b"") if b"_000" in source else source  # 1_000 is 1000
@@ -96,3 +96,15 @@ def _normal_form(path: str, source: bytes) -> str | None:
     from memobank.syntax import treesitter
 
     return treesitter.normal_form(source, GRAMMARS[paths.extension(path)])
+
+
+def holds(data: bytes, name: str) -> bool:
+    """As a whole word, the way `git grep -w` sees it."""
+    word = name.encode()
+    at = data.find(word)
+    while at >= 0:
+        around = data[max(at - 1, 0) : at] + b" " + data[at + len(word) : at + len(word) + 1]
+        if not re.search(rb"\w", around):
+            return True
+        at = data.find(word, at + 1)
+    return False

@@ -24,7 +24,7 @@ JAVASCRIPT = Grammar(
     "language",
     r"^#!|^///\s*<|^/[/*][#@!]|[@#]__\w+__|@(ts-|jsx|flow|type|param|return|template|satisfies|deprecated|internal"
     r"|\w+-environment|vite-|refresh|ngInject)|webpack[A-Z]|\$Flow"
-    r"|\b(eslint|tslint|jshint|istanbul|[cv]8 ignore"
+    r"|^/[/*]+\s*(eslint|tslint|jshint|istanbul|[cv]8 ignore|node:coverage"
     r"|\w+-ignore|oxlint)|^/\*\s*globals?\b",
     _words(
         "function_declaration generator_function_declaration function_signature class_declaration"

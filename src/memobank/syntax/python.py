@@ -12,8 +12,9 @@ from memobank.syntax.model import Declaration
 
 # `# tool: setting` for the tools that act on it, and what the interpreter and packagers read.
 DIRECTIVE = re.compile(
-    r"^#!|#\s*(?:(?:type|pragma|pylint|pyright|mypy|pytype|ty|ruff|flake8|fmt|isort|yapf|cython|distutils"
-    r"|doctest)\s*:|(?:noqa|nosec|nosemgrep|pyre-\w+)\b|///)|coding[:=]",
+    r"^#!|^#\W*(vim: set )?(file)?(en)?coding[:=]"
+    r"|#\s*(?:(?:type|pragma|pylint|pyright|mypy|pytype|ty|ruff|flake8|fmt|isort|yapf|cython|distutils"
+    r"|doctest)\s*:|(?:noqa|nosec|nosemgrep|pyre-\w+)\b|///)",
     re.IGNORECASE,
 )
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -36,7 +37,11 @@ def declarations(source: bytes) -> list[Declaration] | None:
 
 def _parse(source: bytes) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):  # such as an invalid escape in the user's code
-        return ast.parse(source)
+        tree = ast.parse(source)
+    for node in ast.walk(tree) if re.search(rb"\b[uU][\"']", source) else ():
+        if isinstance(node, ast.Constant):
+            node.kind = None
+    return tree
 
 
 def _directives(source: bytes) -> list[tuple[int, str, int, str]]:

@@ -11,8 +11,11 @@ CLOSERS = (")", "]", "}", ">")
 # `(a,)` and `(a)` differ in Rust, and a macro may tell any two token streams apart.
 COMMA_MATTERS = ("token_tree", "token_tree_pattern", "token_repetition", "token_repetition_pattern")
 ONE_TUPLES = ("tuple_pattern", "tuple_type")
-# The standard macros that rustfmt lays out as calls; all of them accept a trailing comma.
-CALL_LIKE_MACROS = re.compile(r"(e?print|write)(ln)?|format|vec|panic|(debug_)?assert(_eq|_ne)?")
+# The common macros that rustfmt lays out as calls; all of them accept a trailing comma.
+CALL_LIKE_MACROS = re.compile(
+    r"(e?print|write)(ln)?|format|vec|panic|todo|unreachable|(debug_)?assert(_eq|_ne)?"
+    r"|((log|tracing)::)?(trace|debug|info|warn|error)|(anyhow::)?(anyhow|bail|ensure)"
+)
 MEMBER_LISTS = ("object_type", "interface_body", "class_body")
 VERBATIM = re.compile(r"string|char|rune|regex|text_block|template_literal_type")
 
@@ -30,7 +33,7 @@ class FormWriter:
         self._grammar = grammar
         # Cgo compiles comments, and the lines after `// Output:` are an example's assertion.
         comments_are_code = grammar.module.endswith("_go") and re.search(
-            rb'(?m)^\s*(import\s+)?"C"|utput:', source
+            rb'(?m)^\s*(import\s+)?"C"|//\s*(Unordered o|O)utput:', source
         )
         self._directive = re.compile("" if comments_are_code else grammar.directive)
 
@@ -61,6 +64,13 @@ class FormWriter:
         text = text_of(node)
         if not self._directive.search(text):
             return ""
+        if self._grammar.is_script and (tag := re.search(r"(?m)^[\s/*]*@(param|return|type)", text)):
+            prose = text[: tag.start()]
+            text = (
+                text
+                if self._directive.search(prose) or "@" in prose
+                else text[tag.start() :].lstrip("/* \t\n")
+            )
         # Most directives act on a line, so what shares theirs is part of their meaning.
         before = node.prev_sibling
         trails = before is not None and before.end_point[0] == node.start_point[0]
@@ -78,8 +88,10 @@ class FormWriter:
         ):
             is_one_tuple = node.type in ONE_TUPLES and len(code) == 4 and not self._grammar.is_script
             dropped += [] if is_one_tuple else [code[-2]]
-        elif node.type == "where_clause" and code[-1].type == ",":
+        elif node.type in ("where_clause", "match_arm") and code[-1].type == ",":
             dropped.append(code[-1])
+        elif node.type == "enum_body" and [c.type for c in code[-3:-1]] == [",", "enum_body_declarations"]:
+            dropped.append(code[-3])
         if self._grammar.optional_semicolons and node.type not in ("for_statement", "for_clause"):
             separators = (";", "\n", ",") if node.type in MEMBER_LISTS else (";", "\n")
             dropped += [child for child in code if child.type in separators]

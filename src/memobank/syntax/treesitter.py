@@ -34,7 +34,9 @@ def _language(module: str, loader: str) -> Language:
 
 
 def _parse(source: bytes, grammar: Grammar) -> Node | None:
-    root = Parser(_language(grammar.module, grammar.loader)).parse(source).root_node
+    root = (
+        Parser(_language(grammar.module, grammar.loader)).parse(source + b"\n").root_node
+    )  # Go needs the last line ended
     return None if root.has_error else root
 
 
@@ -52,11 +54,10 @@ class _Finder:
         prelude: list[Node] = []
         for position, node in enumerate(parent.children):
             if node.type in grammar.declarations:
-                # In a Go `const` group a value may come from the lines above (iota).
+                # In a Go `const` group a value may come from the lines above.
                 earlier = parent.named_children[:position] if node.type == "const_spec" else []
-                implied = [
-                    n for n in earlier if n.start_byte < node.start_byte and b"iota" in (parent.text or b"")
-                ]
+                leans_back = b"iota" in (parent.text or b"") or not node.child_by_field_name("value")
+                implied = [n for n in earlier if n.start_byte < node.start_byte and leans_back]
                 yield from self._declared(node, owner, owner_public, [*around, *prelude, *implied])
             elif node.type in grammar.wrappers or (is_wrapper and node.type in grammar.containers):
                 yield from self.within(node, owner, owner_public, [*around, *prelude])
@@ -73,6 +74,7 @@ class _Finder:
     ) -> Iterator[Declaration]:
         value = node.child_by_field_name("value")
         body = (value if value and value.type in FUNCTION_VALUES else node).child_by_field_name("body")
+        bodies = [body, *_wrapped_bodies(value)]
         members = next((n for n in (body, value) if n and n.type in self._grammar.containers), None)
         if node.type == "impl_item":
             if members and (target := node.child_by_field_name("type")):
@@ -86,7 +88,7 @@ class _Finder:
         names = node.children_by_field_name("name") or node.children_by_field_name("property")
         for name in (name for name in names if name.is_named):
             public = owner_public and self._is_public(node, name, around, is_member=bool(owner))
-            signature = self._writer.form([*(n for n in around if not is_comment(n)), node], leave_out=[body])
+            signature = self._writer.form([*(n for n in around if not is_comment(n)), node], leave_out=bodies)
             form = self._writer.form([*around, node])
             yield Declaration(owner + text_of(name), name.start_point[0] + 1, public, signature, form)
             is_function = any(word in (value or node).type for word in ("function", "method"))
@@ -99,6 +101,15 @@ class _Finder:
         if is_member and (self._grammar.is_script or (node.parent and node.parent.type == "interface_body")):
             return not re.search(r"\b(private|protected)\s|(^|\s)[#_]", head)
         return bool(re.search(self._grammar.public, head))
+
+
+def _wrapped_bodies(value: Node | None) -> Iterator[Node | None]:
+    """In `memo(() => {...})` the body is no part of the signature."""
+    arguments = value.child_by_field_name("arguments") if value else None
+    for argument in arguments.named_children if arguments else ():
+        if argument.type in FUNCTION_VALUES:
+            yield argument.child_by_field_name("body")
+        yield from _wrapped_bodies(argument)
 
 
 def _type_name(node: Node) -> str:
