@@ -32,9 +32,9 @@ def _brief(args: Namespace) -> None:
 
 def _markdown(found: Brief, title: str, budget: int) -> str:
     """The lists grow in turn, so that a long one cannot crowd the others out."""
-    by_file: dict[str, list[str]] = {}
-    for declared in found["declarations"]:
-        by_file.setdefault(declared["path"], []).append(f"`{declared['name']}`:{declared['line']}")
+    by_file: dict[tuple[bool, str], list[str]] = {}
+    for declared in sorted(found["declarations"], key=lambda each: "." in each["name"]):  # members last
+        by_file.setdefault(("." in declared["name"], declared["path"]), []).append(f"`{declared['name']}`:{declared['line']}")
     lists = {
         "Documents that already govern it": [
             f"- {p['id']}: {p['title']} ({p['path']})" for p in found["documents"]
@@ -42,7 +42,7 @@ def _markdown(found: Brief, title: str, budget: int) -> str:
         "Files, most edited first": [f"- {f['path']} ({count(f['edits'], 'edit')})" for f in found["files"]],
         "Public declarations, with their lines": [
             f"- {path}: {', '.join(names[start : start + 8])}"
-            for path, names in by_file.items()
+            for (_, path), names in by_file.items()
             for start in range(0, len(names), 8)
         ],
         "Fixes and reverts: each hints at a restriction": [
