@@ -1,0 +1,135 @@
+"""Times memobank against git, Python and ripgrep in one run: speed.py [--size usual|large] [--copy-of DIR]
+
+It works on a scratch monorepo: first as generated, then with a lock for every spec. Each time it also
+measures the first call after a new commit. It needs `rg`, and Linux or macOS.
+"""
+
+import argparse
+import json
+import random
+import resource
+import shutil
+import sys
+import tempfile
+from itertools import count
+from pathlib import Path
+
+from monorepo import SIZES, generate
+from timing import MEMOBANK, isolate, median_ms, run, server
+
+
+class Bench:
+    def __init__(self, root):
+        self.root, self.rng, self.numbers = root, random.Random(1), count()
+        self.specs = sorted((root / "docs/specs").glob("*.md"))
+        files = run(root, "git", "ls-files", "*.py").split()
+        sample = self.rng.sample(files, 40)
+        self.governed = [path for path in sample if any("source" not in p for p in self.pointers(path))]
+
+    def pointers(self, path):
+        return json.loads(self.memobank("resolve", path, "--json"))["results"]
+
+    def memobank(self, *args, stdin=""):
+        return run(self.root, MEMOBANK, *args, stdin=stdin)
+
+    def stage(self, *paths):
+        for path in paths:
+            with (self.root / path).open("a") as file:
+                file.write(f"\nEXTRA = {next(self.numbers)}\n")
+        run(self.root, "git", "add", *paths)
+
+    def commit(self):
+        self.stage(self.path())
+        run(self.root, "git", "commit", "-qm", "change")
+
+    def path(self):
+        return self.rng.choice(self.governed)
+
+    def query(self):
+        return " ".join(self.rng.sample(self.rng.choice(self.specs).read_text().split()[30:400], 4))
+
+    def baselines(self):
+        python = median_ms(lambda: run(self.root, sys.executable, "-c", "pass"), 15)
+        log = ("git", "log", "--first-parent", "--raw", "--no-renames")
+        return {
+            "python": python,
+            "python + status": python + median_ms(lambda: run(self.root, "git", "status", "--porcelain"), 9),
+            "git log": median_ms(lambda: run(self.root, *log), 3),
+            "rg": median_ms(lambda: run(self.root, "rg", "-j1", "-l", "status: active|nothing", "docs"), 15),
+        }
+
+    def drift(self):
+        return sorted(finding["id"] for finding in json.loads(self.memobank("drift", "--json"))["findings"])
+
+    def hook(self):
+        self.memobank("check", "--mode", "staged")
+
+    def agent_hook(self):
+        event = {"session_id": str(next(self.numbers)), "cwd": str(self.root), "tool_name": "Read"}
+        event["tool_input"] = {"file_path": self.path()}
+        assert "Restrictions" in self.memobank("agent-hook", "claude-code", stdin=json.dumps(event))
+
+    def rows(self):
+        """(work, baseline, warm, after a commit)"""
+        shutil.rmtree(self.root.parent / "cache")
+        yield "Full drift, cold", "git log", median_ms(self.drift, 1), None
+        yield "Full drift", "python + status", median_ms(self.drift, 5), median_ms(self.drift, 5, self.commit)
+        for name, also in (("Git hook", []), ("Git hook, spec staged", [self.specs[0]])):
+
+            def next_change(also=also):
+                self.commit()
+                self.stage(self.path(), *also)
+
+            next_change()
+            self.hook()
+            yield name, "python + status", median_ms(self.hook, 9), median_ms(self.hook, 9, next_change)
+        self.commit()
+        for _ in range(60):
+            self.agent_hook()
+        yield "Agent hook", "python", median_ms(self.agent_hook, 15), median_ms(self.agent_hook, 9, self.commit)
+        with server(self.root, "serve") as call:
+            tools = {
+                "resolve_path": lambda: call("docs_resolve_path", path=self.path()),
+                "compose_context": lambda: call("docs_compose_context", path=self.path()),
+                "search_live": lambda: call("docs_search_live", query=self.query()),
+            }
+            for name, work in tools.items():
+                work()
+                yield name, "rg", median_ms(work, 60), median_ms(work, 15, self.commit)
+
+    def report(self, title):
+        baselines = self.baselines()
+        print(f"\n{title}. Baselines:", ", ".join(f"{name} {ms:.0f} ms" for name, ms in baselines.items()))
+        print("| Work | Baseline | Warm | First call after a commit |\n|---|---|---|---|")
+        for name, baseline, *times in self.rows():
+            cells = [f"{ms:,.0f} ms, {ms / baselines[baseline]:.1f}x" if ms else "" for ms in times]
+            print(f"| {name} | {baseline} | {' | '.join(cells)} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", choices=SIZES, default="usual")
+    parser.add_argument("--copy-of", type=Path, help="use a copy of this generated monorepo instead")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        isolate(Path(scratch))
+        root = Path(scratch).resolve() / "mono"
+        if args.copy_of:
+            run(".", "git", "clone", "-q", args.copy_of, root)
+        else:
+            generate(root, args.size)
+        bench = Bench(root)
+        if not args.copy_of:
+            assert bench.drift() == json.loads((root / ".git/stale.json").read_text())
+        bench.report("By date")
+        bench.memobank("review", "--all")
+        run(root, "git", "add", "-A")
+        run(root, "git", "commit", "-qm", "review")
+        assert bench.drift() == []
+        bench.report("With locks")
+    unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
+    print(f"\nLargest process, git included: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // unit} MB")
+
+
+if __name__ == "__main__":
+    main()
