@@ -28,7 +28,9 @@ def generate(root, size):
         return " ".join(rng.choices(vocabulary, cum_weights=zipf, k=words))
 
     def code(package, file, revision):
-        steps = (f"def step_{package}_{file}_{n}(value):\n    return value + {revision + n}\n" for n in range(8))
+        steps = (
+            f"def step_{package}_{file}_{n}(value):\n    return value + {revision + n}\n" for n in range(8)
+        )
         return "\n\n".join(steps)
 
     bodies = [
@@ -54,7 +56,9 @@ def generate(root, size):
         reviewed = {}
         for number in range(1, commits):
             time, n = FIRST_COMMIT + HISTORY_SECONDS * number // commits, rng.randrange(len(packages))
-            files = {f"{packages[n]}/part{file}.py": code(n, file, number) for file in rng.sample(range(16), 3)}
+            files = {
+                f"{packages[n]}/part{file}.py": code(n, file, number) for file in rng.sample(range(16), 3)
+            }
             stale.add(n)
             if n < specs and rng.random() < 0.5 and reviewed.get(n, day(FIRST_COMMIT)) != day(time):
                 files |= spec(n, time)

@@ -86,7 +86,12 @@ class Bench:
         self.commit()
         for _ in range(60):
             self.agent_hook()
-        yield "Agent hook", "python", median_ms(self.agent_hook, 15), median_ms(self.agent_hook, 9, self.commit)
+        yield (
+            "Agent hook",
+            "python",
+            median_ms(self.agent_hook, 15),
+            median_ms(self.agent_hook, 9, self.commit),
+        )
         with server(self.root, "serve") as call:
             tools = {
                 "resolve_path": lambda: call("docs_resolve_path", path=self.path()),
@@ -128,7 +133,8 @@ def main():
         assert bench.drift() == []
         bench.report("With locks")
     unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
-    print(f"\nLargest process, git included: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // unit} MB")
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // unit
+    print(f"\nLargest process, git included: {peak} MB")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,11 @@ def server(folder, *args):
             assert not result.get("isError"), result
             return result["structuredContent"]
 
-        hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "b", "version": "1"}}
+        hello = {
+            "protocolVersion": "2025-06-18",
+            "capabilities": {},
+            "clientInfo": {"name": "b", "version": "1"},
+        }
         send(id=0, method="initialize", params=hello)
         process.stdout.readline()
         send(method="notifications/initialized")

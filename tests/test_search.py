@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,3 +63,15 @@ def test_every_restrictions_section_is_given_and_a_longer_word_is_no_contract(ma
     project = make(twice | doc("b", ["src/**"], "## Rules\nYou MUST sign.\n## Contractors\nNone."))
     sections = project.json("context", "--path", "src/a.py")["sections"]
     assert [section["body"] for section in sections] == ["One.", "Two.", "You MUST sign.", "None."]
+
+
+def test_skipping_hopeless_texts_changes_no_ranking(make):
+    rng = random.Random(1)
+    words, zipf = [f"w{n}" for n in range(60)], [1 / rank for rank in range(1, 61)]
+    texts = (doc(f"d{n}", [], " ".join(rng.choices(words, zipf, k=30))) for n in range(300))
+    bank = make({path: text for each in texts for path, text in each.items()}, git=False).bank
+    for _ in range(20):
+        query = " ".join(rng.choices(words, zipf, k=2) + rng.sample(words, 2))
+        assert (
+            bank.search_live(query, limit=3)["results"] == bank.search_live(query, limit=300)["results"][:3]
+        )

@@ -1,9 +1,11 @@
 """The `memobank` command."""
 
+import gc
 import sys
 
 
 def main() -> int:
+    gc.set_threshold(50_000)  # by default it scans our many small records again and again
     if sys.argv[1:2] == ["agent-hook"]:  # it runs at every read, so it skips the argument parser
         from memobank.agent_hook.main import run as run_hook
 

@@ -53,8 +53,9 @@ def thaw(data: bytes) -> Any:
 class Store:
     """The cache, inside one transaction."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, at_hand: dict[str, Any]) -> None:
         self.db = db
+        self.at_hand = at_hand  # thawed values that a server keeps between calls; their users check them
         db.execute("CREATE TABLE IF NOT EXISTS memo(key, version, checksum, value, UNIQUE(key, version))")
 
     def get(self, key: str, version: object = None, default: Any = None) -> Any:
@@ -103,6 +104,7 @@ class Cache:
         self.folder = f"{cache_folder()}/islands/{_folder_name(root)}"
         self.file = f"{self.folder}/{_build()}.sqlite"
         self._lock = allocate_lock()
+        self._at_hand: dict[str, Any] = {}
         self._in_memory: sqlite3.Connection | None = None
 
     def run(self, work: Callable[[Store], T]) -> T:
@@ -115,7 +117,7 @@ class Cache:
                     except (sqlite3.DatabaseError, pickle.UnpicklingError):
                         self._discard()
                 self._in_memory = _connect(":memory:")
-            return _transact(self._in_memory, "BEGIN", work)
+            return self._transact(self._in_memory, "BEGIN", work)
 
     def _run_on_disk(self, work: Callable[[Store], T]) -> T:
         if not os.path.exists(self.file):
@@ -127,13 +129,26 @@ class Cache:
                 with _unless_busy():
                     db.execute("PRAGMA journal_mode = WAL")
                     db.execute("PRAGMA synchronous = OFF")
-                    return _transact(db, begin, work)
+                    return self._transact(db, begin, work)
             with closing(_connect(":memory:")) as copy:
                 with _unless_busy():
                     db.execute("BEGIN")
                     if db.execute("SELECT 1 FROM sqlite_master").fetchone():
                         db.backup(copy)
-                return _transact(copy, "BEGIN", work)
+                return self._transact(copy, "BEGIN", work)
+
+    def _transact(self, db: sqlite3.Connection, begin: str, work: Callable[[Store], T]) -> T:
+        db.execute(begin)
+        try:
+            result = work(Store(db, self._at_hand))
+        except MemobankError:
+            db.commit()  # a bad argument should not throw away a freshly built index
+            raise
+        except BaseException:
+            db.rollback()
+            raise
+        db.commit()
+        return result
 
     def _discard(self) -> None:
         _remove_database(self.file)
@@ -173,20 +188,6 @@ def _build() -> str:
 
 def _connect(file: str) -> sqlite3.Connection:
     return sqlite3.connect(file, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
-
-
-def _transact(db: sqlite3.Connection, begin: str, work: Callable[[Store], T]) -> T:
-    db.execute(begin)
-    try:
-        result = work(Store(db))
-    except MemobankError:
-        db.commit()  # a bad argument should not throw away a freshly built index
-        raise
-    except BaseException:
-        db.rollback()
-        raise
-    db.commit()
-    return result
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def printable(text: str) -> str:
 
 
 def read_bytes(path: str, limit: int = -1) -> bytes:
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0 if limit < 0 else -1) as file:
         return file.read(limit)
 
 

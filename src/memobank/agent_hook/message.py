@@ -10,8 +10,7 @@ from memobank.checks.states import freshness
 from memobank.corpus.document import Document
 from memobank.corpus.text import count_tokens
 from memobank.index.workspace import Workspace
-from memobank.queries.compose import governors_of
-from memobank.queries.rules import Offer, rules_of
+from memobank.queries.rules import Offer, governors_of, rules_of
 
 FRAME_CHARS = 1000  # for the opening and closing lines
 STATE_WORDS = {

@@ -1,15 +1,16 @@
 """Which source files does no spec govern?"""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from memobank import paths, progress
 from memobank.checks.scope import Scope
 from memobank.checks.sources import SNIFFED_BYTES, SourceRules, is_binary_or_generated
 from memobank.corpus.document import Document
-from memobank.git.listing import SYMLINK
+from memobank.git.listing import SYMLINK, between
 from memobank.index.catalog import Catalog
+from memobank.index.workspace import Workspace
 from memobank.results import CoverageReport
 
 
@@ -48,21 +49,46 @@ def with_documents(files: Iterable[str], catalog: Catalog) -> Iterator[SourceFil
         yield SourceFile(path, [doc for doc in ours if doc.covers], [doc for doc in ours if not doc.covers])
 
 
-def _source_paths(scope: Scope) -> Iterator[str]:
+def _source_paths(scope: Scope) -> list[str]:
     rules = SourceRules(scope.workspace.island, scope.workspace.store)
-    changes = scope.changes
-    if changes is None:
-        files = scope.workspace.files
+    if (changes := scope.changes) is None:
+        return _sources_on_disk(scope.workspace, rules)
+    files = sorted(path for path, entry in changes.items() if entry.blob and entry.mode != SYMLINK)
+    return _sift(files, rules, lambda path: scope.snapshot.read(path, changes[path].blob or ""))
+
+
+def _sources_on_disk(workspace: Workspace, rules: SourceRules) -> list[str]:
+    """Opening every file takes seconds, so only those that have changed since last time are judged."""
+    island, store, pending = workspace.island, workspace.store, workspace.disk.pending_paths()
+    repos = [checkout.repo for checkout in workspace.checkouts]
+    if not all(home.top for home in island.reachable) or any(repo.is_sparse for repo in repos):
+        return _sift(workspace.files, rules, _start_on_disk)
+    version, now = (island.slices, island.settings), ([repo.head for repo in repos], pending)
+    (heads, changed), known = store.get("sources", version, default=(([], []), []))
+    if not heads or not all(
+        old and repo.head and repo.resolve(old) for repo, old in zip(repos, heads, strict=True)
+    ):
+        sources = _sift(workspace.files, rules, _start_on_disk)
     else:
-        files = sorted(path for path, entry in changes.items() if entry.blob and entry.mode != SYMLINK)
-    for path in progress.track(files, "reading files", len(files)):
-        if not rules.is_source(path):
-            continue
-        start = (
-            _start_on_disk(path) if changes is None else scope.snapshot.read(path, changes[path].blob or "")
+        moved = (between(repo, old, repo.head or "") for repo, old in zip(repos, heads, strict=True))
+        doubtful = {*changed, *pending}.union(*moved)
+        present = doubtful.intersection(workspace.files) if doubtful else ()
+        sources = sorted(
+            [*(p for p in known if p not in doubtful), *_sift(list(present), rules, _start_on_disk)]
         )
-        if start is not None and (not is_binary_or_generated(start[:SNIFFED_BYTES]) or rules.is_named(path)):
-            yield path
+    if (now, sources) != ((heads, changed), known):
+        store.put("sources", (now, sources), version)
+    return sources
+
+
+def _sift(files: list[str], rules: SourceRules, read: Callable[[str], bytes | None]) -> list[str]:
+    return [
+        path
+        for path in progress.track(files, "reading files", len(files))
+        if rules.is_source(path)
+        and (start := read(path)) is not None
+        and (not is_binary_or_generated(start[:SNIFFED_BYTES]) or rules.is_named(path))
+    ]
 
 
 def _start_on_disk(path: str) -> bytes | None:

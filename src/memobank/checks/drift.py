@@ -1,6 +1,7 @@
 """Which specs has the code left behind?"""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 from memobank import paths, progress
 from memobank.checks.judge import Judge
@@ -8,6 +9,7 @@ from memobank.checks.scope import Scope, require_git
 from memobank.checks.states import WORST_FIRST, Judged, confirm
 from memobank.checks.verdict import Sighting, Suspect
 from memobank.corpus.island import Island, submodule_roots
+from memobank.git.history import start_reading
 from memobank.results import Detail, DriftReport, Finding, Reference
 
 SIGHTING_WORDS = {
@@ -34,11 +36,15 @@ def drift(scope: Scope) -> DriftReport:
 
 
 def judge_all(scope: Scope) -> list[Judged]:
+    for checkout in scope.snapshot.checkouts:
+        start_reading(checkout.repo, scope.workspace.store)
     judge = Judge(scope.workspace, scope.catalog, scope.snapshot)
     live = [document for document in scope.catalog if document.is_live]
-    judged = [
-        Judged(doc, judge.verdict(doc)) for doc in progress.track(live, "checking documents", len(live))
-    ]
+    with ExitStack() as stack:
+        for checkout in scope.snapshot.checkouts:
+            stack.enter_context(checkout.history.asked_in_bulk())
+        tracked = progress.track(live, "checking documents", len(live))
+        judged = [Judged(document, judge.verdict(document)) for document in tracked]
     return confirm(judged, scope.workspace, scope.snapshot)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import zlib
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ class Judge:
     ) -> None:
         """Locks are read from `locks`, and from disk where that is None."""
         self.workspace, self.catalog, self.snapshot, self._locks = workspace, catalog, snapshot, locks
+        self._lock_folders: dict[str, bool] = {}
 
     @cached_property
     def examiner(self) -> Examiner:
@@ -53,8 +55,10 @@ class Judge:
         if self._locks:
             blob = self._locks.blob(path)
             return (self._locks.read(path, blob) or b"") if blob else None
+        if (folder := paths.parent(path)) not in self._lock_folders:
+            self._lock_folders[folder] = os.path.lexists(folder)
         try:
-            return paths.read_bytes(path)
+            return paths.read_bytes(path) if self._lock_folders[folder] else None
         except FileNotFoundError:
             return None
         except OSError:

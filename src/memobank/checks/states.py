@@ -1,8 +1,10 @@
 """From verdicts to states: suspects are confirmed, all at once, and the worst state wins."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank import paths
 from memobank.checks.judge import Judge
@@ -12,7 +14,9 @@ from memobank.corpus.island import is_submodule
 from memobank.git.repo import blob_id
 from memobank.git.snapshot import Snapshot, today
 from memobank.index.workspace import Workspace
-from memobank.results import State
+
+if TYPE_CHECKING:
+    from memobank.results import State
 
 WORST_FIRST: tuple[State, ...] = ("broken", "stale", "expired", "unknown", "fresh")
 

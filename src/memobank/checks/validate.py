@@ -195,15 +195,17 @@ class _Validator:
             return [Problem("warning", "missing-section", document.path, None, message)]
         return []
 
-    def _misplaced_paths(self, document: Document) -> Iterator[Problem]:
+    def _misplaced_paths(self, document: Document) -> list[Problem]:
         """Only real files count: `and/or` and `application/json` are no paths."""
-        files = {
-            path
-            for path in document.maybe_cited_paths
-            if paths.extension(path) != "md" and os.path.isfile(path)
-        }
+        files = [p for p in document.maybe_cited_paths if paths.extension(p) != "md" and os.path.isfile(p)]
         if not files:
-            return
+            return []
+        store, key = self._scope.workspace.store, f"misplaced {document.path}"
+        return store.remember(
+            key, (document.blob, files), lambda: list(self._outside_references(document, {*files}))
+        )
+
+    def _outside_references(self, document: Document, files: set[str]) -> Iterator[Problem]:
         allowed = self._catalog.outline(document).named(SPEC_SECTIONS[-1], inside_title=True)
         lines = self._catalog.content(document)
         outside = [

@@ -34,7 +34,9 @@ def _markdown(found: Brief, title: str, budget: int) -> str:
     """The lists grow in turn, so that a long one cannot crowd the others out."""
     by_file: dict[tuple[bool, str], list[str]] = {}
     for declared in sorted(found["declarations"], key=lambda each: "." in each["name"]):  # members last
-        by_file.setdefault(("." in declared["name"], declared["path"]), []).append(f"`{declared['name']}`:{declared['line']}")
+        by_file.setdefault(("." in declared["name"], declared["path"]), []).append(
+            f"`{declared['name']}`:{declared['line']}"
+        )
     lists = {
         "Documents that already govern it": [
             f"- {p['id']}: {p['title']} ({p['path']})" for p in found["documents"]

@@ -4,7 +4,8 @@ import os
 import stat
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from memobank import paths
@@ -113,13 +114,14 @@ class _Sweeper:
     def _walk(self, folder: str, real: str, optional: bool) -> None:
         self._walked.add(folder)
         try:
-            with os.scandir(real) as listing:
-                entries = list(listing)
+            with _listed(real) as entries:
+                self._take(list(entries), folder, real, optional)
         except OSError as error:
             self.found.refused[folder] = (
                 f"the folder cannot be read ({error.strerror}); check its permissions"
             )
-            return
+
+    def _take(self, entries: list[os.DirEntry[str]], folder: str, real: str, optional: bool) -> None:
         stamps, plain = self.found.stamps, not optional and real == folder
         for entry in entries:
             name = entry.name
@@ -154,6 +156,18 @@ class _Sweeper:
 
 
 _NO_FOLLOW = {"follow_symlinks": False} if os.access in os.supports_follow_symlinks else {}
+
+
+@contextmanager
+def _listed(folder: str) -> Iterator[Iterable[os.DirEntry[str]]]:
+    """Through a descriptor, where there are such, each `stat` skips the walk down to the folder."""
+    opened = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
+    try:
+        with os.scandir(folder if opened is None else opened) as entries:
+            yield entries
+    finally:
+        if opened is not None:
+            os.close(opened)
 
 
 def _names(folder: str) -> list[str]:

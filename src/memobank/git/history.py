@@ -3,7 +3,7 @@
 import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 from memobank import paths, progress
@@ -11,9 +11,14 @@ from memobank.cache import Store
 from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, SUBMODULE
 from memobank.git.repo import Repo
 
+ALL = -1
 BATCH_ROWS = 20_000
+LARGEST_CATCH_UP = 50  # commits
 # A path itself and all below it; "0" is the character after "/".
 AT_OR_BELOW = "path >= ?1 AND path < ?3 AND (path = ?1 OR path >= ?2)"
+
+
+Logged = tuple[list[str], list[tuple[bytes, str | None]]]  # a commit's fields, and its files' new blobs
 
 
 class Commit(NamedTuple):
@@ -36,6 +41,7 @@ class History:
         self._commits, self._changes = f"commits_{suffix}", f"changes_{suffix}"
         self._by_number: dict[int, Commit] = {}
         self._deleted: dict[int, list[tuple[str, str]]] = {}
+        self._newest: dict[str, tuple[int, str]] = {}
         key = f"history {repo.top}"
         self.length: int
         head, shallow, self.length, self._is_cut_off = store.get(key, default=("", None, 0, False))
@@ -79,14 +85,21 @@ class History:
 
     def state_of(self, places: Sequence[str]) -> object:
         """Names all history at or below these paths, by the newest commit that touched any of them."""
-        top, newest = self._repo.top, 0
-        for place in places:
-            if paths.is_within(top, place):
-                newest = self.length
-            elif paths.is_within(place, top) and newest < self.length:
-                query = f"SELECT max(number) FROM {self._changes} WHERE {AT_OR_BELOW}"
-                newest = max(newest, self._db.execute(query, self._bounds(place)).fetchone()[0] or 0)
-        return newest, newest and self.commit(newest).id, self._is_cut_off
+        return max(map(self._newest_at, places)), self._is_cut_off
+
+    @contextmanager
+    def asked_in_bulk(self) -> Iterator[None]:
+        """Keeps what `state_of` finds for next time, which pays only when it is asked of every document."""
+        key = f"newest {self._repo.top}"
+        head, newest = self._store.get(key, self._repo.shallow_commits, default=("", {}))
+        if (number := self.length and self.number_of(head)) and self.length - number < LARGEST_CATCH_UP:
+            for path, change in self.changes_of(number + 1, self.length):
+                newest |= {step: change.commit[:2] for step in paths.lineage(path) if step in newest}
+            self._newest = newest
+        known = len(self._newest)
+        yield
+        if (head, known) != (self._repo.head, len(self._newest)):
+            self._store.put(key, (self._repo.head, self._newest), self._repo.shallow_commits)
 
     def deleted_in(self, number: int) -> list[tuple[str, str]]:
         """Each file that a commit deleted, with the blob that it had."""
@@ -105,6 +118,15 @@ class History:
         for name, number, blob in self._db.execute(query, (first, last)).fetchall():
             yield self._path(name), Change(self.commit(number), blob)
 
+    def _newest_at(self, place: str) -> tuple[int, str]:
+        if place not in self._newest:
+            number = self.length if paths.is_within(self._repo.top, place) else 0
+            if not number and paths.is_within(place, self._repo.top):
+                query = f"SELECT max(number) FROM {self._changes} WHERE {AT_OR_BELOW}"
+                number = self._db.execute(query, self._bounds(place)).fetchone()[0] or 0
+            self._newest[place] = number, self.commit(number).id if number else ""
+        return self._newest[place]
+
     def _path(self, name: bytes) -> str:
         return f"{self._repo.top}/{os.fsdecode(name)}"
 
@@ -122,11 +144,13 @@ class History:
             f"CREATE TABLE IF NOT EXISTS {self._changes}"
             "(path, number, blob, PRIMARY KEY(path, number)) WITHOUT ROWID"
         )
-        shared, missing = self._count_missing(from_scratch)
+        head = self._repo.head or ""
+        following = [] if from_scratch else self._following(head)
+        shared, missing = (self.length, len(following)) if following else self._count_missing(from_scratch)
         for table in (self._commits, self._changes):
             run(f"DELETE FROM {table} WHERE number > ?", (shared,))
-        if missing and self._repo.head:
-            self._append(self._log(self._repo.head, missing), shared, missing)
+        if missing:
+            self._append(following or self._log(missing if shared else ALL, head), shared, missing)
         run(f"CREATE INDEX IF NOT EXISTS {self._changes}_by_commit ON {self._changes}(number)")
         self.length = shared + missing
         self._is_cut_off = False
@@ -134,6 +158,14 @@ class History:
             self._is_cut_off = (
                 b"\nparent " in self._repo.run("cat-file", "commit", oldest).partition(b"\n\n")[0]
             )
+
+    def _following(self, head: str) -> list[Logged]:
+        """The new commits, where HEAD has only moved on by a few: the usual case takes one process."""
+        if not (head and self.length):
+            return []
+        known = self.commit(self.length).id
+        commits = list(self._log(LARGEST_CATCH_UP, "--ignore-missing", head, f"^{known}"))
+        return commits if commits[0][0][4:5] == [known] else []
 
     def _count_missing(self, from_scratch: bool) -> tuple[int, int]:
         """How many stored commits still lead to HEAD, and how many follow them."""
@@ -147,12 +179,8 @@ class History:
                     missing += 1
         return 0, missing
 
-    def _log(self, head: str, count: int) -> Iterator[tuple[list[str], list[tuple[bytes, str | None]]]]:
-        fields = self._repo.stream(
-            *("log", "--first-parent", "--diff-merges=first-parent", "--root", "--reverse", *PLAIN_DIFF),
-            *PLAIN_LOG,
-            *("--format=%H %ct %cs %as", f"--max-count={count}", head, "--"),
-        )
+    def _log(self, count: int, *revisions: str) -> Iterator[Logged]:
+        fields = self._repo.stream(*_log_command(count, *revisions))
         header: list[str] = []
         files: list[tuple[bytes, str | None]] = []
         for field in fields:
@@ -168,9 +196,7 @@ class History:
                 header, files = field.split(), []
         yield header, files
 
-    def _append(
-        self, log: Iterable[tuple[list[str], list[tuple[bytes, str | None]]]], shared: int, count: int
-    ) -> None:
+    def _append(self, log: Iterable[Logged], shared: int, count: int) -> None:
         commits: list[tuple[Any, ...]] = []
         changes: list[tuple[Any, ...]] = []
         insert = f"INSERT OR REPLACE INTO {self._changes} VALUES (?, ?, ?)"
@@ -183,3 +209,14 @@ class History:
                 changes.clear()
         self._db.executemany(insert, changes)
         self._db.executemany(f"INSERT INTO {self._commits} VALUES (?, ?, ?, ?, ?)", commits)
+
+
+def start_reading(repo: Repo, store: Store) -> None:
+    """On a cold cache, lets git work while we parse the documents."""
+    if repo.head and not store.get(f"history {repo.top}"):
+        repo.start_early(*_log_command(ALL, repo.head))
+
+
+def _log_command(count: int, *revisions: str) -> tuple[str, ...]:
+    order = ("--first-parent", "--diff-merges=first-parent", "--root", "--reverse", f"--max-count={count}")
+    return ("log", *order, *PLAIN_DIFF, *PLAIN_LOG, "--format=%H %ct %cs %as %P", *revisions, "--")

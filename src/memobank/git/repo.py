@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Generator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from memobank import paths
 from memobank.errors import MemobankError
@@ -19,6 +20,8 @@ REPOSITORY_VARIABLES = frozenset(
     "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX GIT_OBJECT_DIRECTORY"
     " GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_GRAFT_FILE GIT_SHALLOW_FILE GIT_IMPLICIT_WORK_TREE".split()
 )
+# Left alone, `git log` takes 250 MB on a long history, and is no faster for it.
+MEMORY_LIMITS = ("-c", "core.deltaBaseCacheLimit=24m")
 
 
 def environment() -> dict[str, str]:
@@ -30,12 +33,21 @@ def environment() -> dict[str, str]:
     return kept | {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_TERMINAL_PROMPT": "0"}
 
 
-def start_git(folder: str, args: Sequence[str], env: Mapping[str, str]) -> Popen[bytes]:
+def start_git(
+    folder: str, args: Sequence[str], env: Mapping[str, str], output: IO[bytes] | None = None
+) -> Popen[bytes]:
     import subprocess
 
     pipe = subprocess.PIPE
     try:
-        return subprocess.Popen(["git", *args], cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
+        return subprocess.Popen(
+            ["git", *MEMORY_LIMITS, *args],
+            cwd=folder,
+            env=env,
+            stdin=pipe,
+            stdout=output or pipe,
+            stderr=pipe,
+        )
     except FileNotFoundError:
         raise MemobankError("git is not on PATH; install git 2.31 or later") from None
 
@@ -63,18 +75,31 @@ class Repo:
     def __init__(self, top: str) -> None:
         self.top = top
         self._helpers: dict[tuple[str, ...], Popen[bytes]] = {}
+        self._early: dict[tuple[str, ...], tuple[Popen[bytes], IO[bytes]]] = {}
         self._overrides: dict[str, str] = {}
 
     def close(self) -> None:
         while self._helpers:
             self._helpers.popitem()[1].communicate()
+        while self._early:
+            process, spool = self._early.popitem()[1]
+            with process, spool:
+                process.kill()
 
-    def start(self, *args: str) -> Popen[bytes]:
+    def start_early(self, *args: str) -> None:
+        """Runs a slow command beside our own work, for `stream` to pick up."""
+        import tempfile
+
+        with suppress(OSError):
+            spool = tempfile.TemporaryFile()  # noqa: SIM115  # `stream` or `close` closes it
+            self._early[args] = self.start(*args, output=spool), spool
+
+    def start(self, *args: str, output: IO[bytes] | None = None) -> Popen[bytes]:
         env = environment() | self._overrides
         # `git commit -a` and `git commit PATH` stage into a temporary index.
         if (index := os.environ.get("GIT_INDEX_FILE")) and find_top(paths.real(".")) == self.top:
             env["GIT_INDEX_FILE"] = os.path.join(self.top, index)
-        return start_git(self.top, args, env)
+        return start_git(self.top, args, env, output)
 
     def run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
         process = self.start(*args)
@@ -88,16 +113,21 @@ class Repo:
 
     def stream(self, *args: str, separator: str = "\0") -> Generator[str, None, None]:
         """The fields of a long output, as they arrive. Git is stopped if the reader stops."""
-        with self.start(*args) as process:
-            assert process.stdout
-            assert process.stderr
+        process, spool = self._early.pop(args, None) or (self.start(*args), None)
+        output = spool or process.stdout
+        assert output
+        assert process.stderr
+        with process, output:
             try:
+                stderr = process.stderr.read() if spool else b""  # it ends when git does
+                if spool:
+                    spool.seek(0)
                 unfinished = b""
-                while chunk := os.read(process.stdout.fileno(), 1 << 18):
+                while chunk := os.read(output.fileno(), 1 << 18):
                     whole, found, unfinished = (unfinished + chunk).rpartition(separator.encode())
                     if found:
                         yield from os.fsdecode(whole).split(separator)
-                stderr = process.stderr.read()
+                stderr += process.stderr.read()
                 if process.wait():
                     raise failure(self.top, args[0], stderr)
             finally:

@@ -39,30 +39,34 @@ class Match(NamedTuple):
     pattern: Pattern
 
 
+class _State(NamedTuple):
+    revision: str
+    listing: Listing
+    frozen: dict[str, bytes]
+    tables: dict[str, dict[str, Any]]
+    documents: dict[str, Document]
+
+
 class Catalog:
     def __init__(
         self, island: Island, store: Store, listing: Listing, read: ReadFile, *, in_git: bool
     ) -> None:
-        self.island, self._store, self._listing, self._read, self._in_git = (
-            island,
-            store,
-            listing,
-            read,
-            in_git,
-        )
+        self.island, self._store, self._listing = island, store, listing
+        self._read, self._in_git = read, in_git
         self.settings_digest = zlib.crc32(island.fingerprint.encode())
-        self._tables: dict[str, dict[str, Any]] = {}
-        self._documents: dict[str, Document] = {}
-        key = "catalog of git" if in_git else "catalog of disk"
-        self._frozen: dict[str, bytes]
-        digest, known, self.revision, self._frozen = store.get(key, default=(None, None, "", {}))
-        if digest != self.settings_digest:
-            known, self._frozen = Listing({}, {}, {}), {}
-        if known != listing or not self._frozen:
+        key, settings = "catalog of git" if in_git else "catalog of disk", self.settings_digest
+        state: _State | None = store.at_hand.pop(key, None)
+        if state is None or state.revision != store.get(f"revision of {key}", settings):
+            revision, known, frozen = store.get(key, settings, default=("", Listing({}, {}, {}), {}))
+            state = _State(revision, known, frozen, {}, {})
+        self.revision, known, self._frozen, self._tables, self._documents = state
+        if known != listing or not self.revision:
             self._update(known)
             self.revision = os.urandom(8).hex()
             self._frozen = {name: freeze(self._table(name)) for name in TABLES}
-            store.put(key, (self.settings_digest, listing, self.revision, self._frozen))
+            store.put(key, (self.revision, listing, self._frozen), settings)
+            store.put(f"revision of {key}", self.revision, settings)
+        store.at_hand[key] = _State(self.revision, listing, self._frozen, self._tables, self._documents)
 
     def __iter__(self) -> Iterator[Document]:
         return map(self.document, sorted(self._table("documents")))
@@ -153,7 +157,7 @@ class Catalog:
 
     def at(self, path: str) -> list[Document]:
         """The live documents with a glob that starts at exactly this path."""
-        return self._lookup("by_prefix", [path])
+        return self._lookup("by_prefix", [path]) if path in self._table("by_prefix") else []
 
     def near(self, files: Iterable[str]) -> list[Document]:
         """The live documents with a glob that starts at or above one of these paths."""

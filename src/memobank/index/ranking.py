@@ -3,11 +3,12 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from memobank import progress
 from memobank.cache import Store
-from memobank.index.words import STOP_WORDS, Query, indexable
+from memobank.index.words import STOP_WORDS, Query, Word, indexable
 
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'"
 TEXT_WEIGHTS = "4, 3, 2, 1"  # title, tags, headings, body
@@ -16,8 +17,11 @@ SECTION_SHARE = 0.5
 PAIR_WEIGHT = 0.3
 WHOLE_IDENTIFIER_WEIGHT = 0.5
 ALIAS_WEIGHT = 0.7
+SATURATION = 2.2  # the most that a phrase can score, in units of its rarity: k1 + 1 in FTS5
 POOL = 30  # how many of the best texts have their sections scored
 SECTION_BITS = 20  # a section's row id is its text's, with the section's number in the low bits
+
+Place = Callable[[int], tuple[int, str] | None]  # a row's tier and key; None where it is left out
 
 
 class Text(NamedTuple):
@@ -41,7 +45,7 @@ class TextIndex:
     def __init__(self, store: Store, name: str) -> None:
         self._store, self._db = store, store.db
         self._keys, self._texts, self._sections = f"{name}_keys", f"{name}_texts", f"{name}_sections"
-        self._revision, self._text_count, self._section_count = store.get(self._keys, default=(None, 0, 0))
+        self._revision, self._text_count = store.get(self._keys, default=(None, 0))
 
     def sync(
         self, revision: object, versions: Callable[[], Mapping[str, str]], load: Callable[[str], Text]
@@ -66,11 +70,9 @@ class TextIndex:
                     self._delete(row)
             for key, version in progress.track(wanted.items(), "indexing", len(wanted)):
                 self._insert(key, version, load(key))
-            counts = [
-                run(f"SELECT count(*) FROM {t}_docsize").fetchone()[0] for t in (self._texts, self._sections)
-            ]
-            self._revision, (self._text_count, self._section_count) = revision, counts
-            self._store.put(self._keys, (revision, *counts))
+            (count,) = run(f"SELECT count(*) FROM {self._keys}").fetchone()
+            self._revision, self._text_count = revision, count
+            self._store.put(self._keys, (revision, count))
 
     def search(
         self,
@@ -82,22 +84,25 @@ class TextIndex:
     ) -> Ranking:
         """`tier` leaves a text out with None; a higher tier ranks after every text of a lower one."""
         weights = _weights(query, aliases)
-        found = {phrase: self._score_texts(phrase) for phrase in weights}
-        rarities = {p: weights[p] * _rarity(len(rows), self._text_count) for p, rows in found.items() if rows}
-        scores: dict[int, float] = {}
-        for phrase, rarity in rarities.items():
-            scale = rarity / _fts_rarity(len(found[phrase]), self._text_count)
-            for row, score in found[phrase].items():
-                scores[row] = scores.get(row, 0.0) - score * scale
-        unmatched = []
-        for word in query.words:
-            rows = [found.get(part, {}).keys() for part in word.parts if part in weights]
-            if not found.get(word.whole) and not (any if word.unspaced else all)(rows):
-                unmatched.append(word.typed)
-            if match_all:
-                whole = found.get(word.whole, {})
-                scores = {r: s for r, s in scores.items() if r in whole or all(r in each for each in rows)}
-        pool = self._pool(scores, max(limit, POOL), tier)
+        counts = {phrase: self._count(phrase) for phrase in weights}
+        rarities = {p: weights[p] * _rarity(count, self._text_count) for p, count in counts.items() if count}
+        unmatched = [
+            word.typed
+            for word in query.words
+            if not counts.get(word.whole)
+            and not (any if word.unspaced else all)(counts[part] for part in word.parts if part in weights)
+        ]
+        allowed = self._having_all(query, weights) if match_all else None
+
+        @cache
+        def place(row: int) -> tuple[int, str] | None:
+            (name,) = self._db.execute(f"SELECT key FROM {self._keys} WHERE row = ?", (row,)).fetchone()
+            level = tier(os.fsdecode(name)) if allowed is None or row in allowed else None
+            return None if level is None else (level, os.fsdecode(name))
+
+        size = max(limit, POOL)
+        scores = self._score_texts(rarities, counts, size, place)
+        pool = _pool(scores, size, place)
         sections = self._score_sections(rarities, pool) if pool else {}
         hits = []
         for row, (level, key) in pool.items():
@@ -137,45 +142,70 @@ class TextIndex:
         bounds = (row << SECTION_BITS, (row + 1) << SECTION_BITS)
         self._db.execute(f"DELETE FROM {self._sections} WHERE rowid >= ? AND rowid < ?", bounds)
 
-    def _score_texts(self, phrase: str) -> dict[int, float]:
-        table = self._texts
-        query = f"SELECT rowid, bm25({table}, {TEXT_WEIGHTS}) FROM {table} WHERE {table} MATCH ?"
-        return dict(self._db.execute(query, (_quoted(phrase),)))
+    def _count(self, phrase: str) -> int:
+        query = f"SELECT count(*) FROM {self._texts} WHERE {self._texts} MATCH ?"
+        return int(self._db.execute(query, (_quoted(phrase),)).fetchone()[0])
 
-    def _pool(
-        self, scores: dict[int, float], size: int, tier: Callable[[str], int | None]
-    ) -> dict[int, tuple[int, str]]:
-        pool: dict[int, tuple[int, str]] = {}
-        first_tier, last_score = 0, math.inf
-        for row in sorted(scores, key=scores.__getitem__, reverse=True):
-            # Ties are taken whole, or the order of insertion would decide the answer.
-            if first_tier >= size and scores[row] < last_score:
-                break
-            (name,) = self._db.execute(f"SELECT key FROM {self._keys} WHERE row = ?", (row,)).fetchone()
-            if (level := tier(key := os.fsdecode(name))) is not None:
-                pool[row], last_score = (level, key), scores[row]
-                first_tier += level == 0
-        return pool
+    def _having_all(self, query: Query, weights: Mapping[str, float]) -> set[int]:
+        def either(word: Word) -> str:
+            parts = " AND ".join(_quoted(part) for part in word.parts if part in weights)
+            return f"(({parts}) OR {_quoted(word.whole)})" if word.whole else f"({parts})"
+
+        every = " AND ".join(map(either, query.words)) or '""'
+        return {row for (row,) in self._db.execute(f"SELECT rowid FROM {self._texts}(?)", (every,))}
+
+    def _frequencies(
+        self, table: str, weights: str, phrase: str, only: str = ""
+    ) -> Iterable[tuple[int, float]]:
+        """BM25 without FTS5's IDF, which is near zero for most words of a small corpus.
+
+        With boundless weights, bm25() is that IDF times `SATURATION`, and so divides it out.
+        """
+        boundless = ", ".join("1e15" for _ in weights.split(","))
+        score = f"{SATURATION} * bm25({table}, {weights}) / bm25({table}, {boundless})"
+        return self._db.execute(
+            f"SELECT rowid, {score} FROM {table}(?) WHERE {only or 1}", (_quoted(phrase),)
+        )
+
+    def _score_texts(
+        self, rarities: dict[str, float], counts: dict[str, int], size: int, place: Place
+    ) -> dict[int, float]:
+        """Rare phrases first. A common one is scored only for the texts that can still reach the pool."""
+        scores: dict[int, float] = {}
+        remaining = sorted(rarities, key=lambda phrase: (rarities[phrase], phrase))
+        while remaining:
+            reach, phrase, only = SATURATION * sum(map(rarities.__getitem__, remaining)), remaining.pop(), ""
+            if counts[phrase] > 4 * size and len(scores) >= size:
+                best = [scores[row] for row, (level, _) in _pool(scores, size, place).items() if level == 0]
+                if len(best) >= size and (needed := min(best) - reach) > 0:
+                    scores = {row: score for row, score in scores.items() if score >= needed}
+                    only = f"+rowid IN ({','.join(map(str, scores))})"
+            for row, frequency in self._frequencies(self._texts, TEXT_WEIGHTS, phrase, only):
+                scores[row] = scores.get(row, 0.0) + frequency * rarities[phrase]
+        return scores
 
     def _score_sections(self, rarities: dict[str, float], rows: Iterable[int]) -> dict[int, dict[int, float]]:
-        table, run = self._sections, self._db.execute
-        query = (
-            f"SELECT rowid, bm25({table}, {SECTION_WEIGHTS}) FROM {table}"
-            f" WHERE {table} MATCH ? AND rowid >> {SECTION_BITS} IN ({','.join(map(str, rows))})"
-        )
+        only = f"rowid >> {SECTION_BITS} IN ({','.join(map(str, rows))})"
         scores: dict[int, dict[int, float]] = {}
         for phrase, rarity in rarities.items():
-            if not (matches := run(query, (_quoted(phrase),)).fetchall()):
-                continue
-            (count,) = run(
-                f"SELECT count(*) FROM {table} WHERE {table} MATCH ?", (_quoted(phrase),)
-            ).fetchone()
-            scale = rarity / _fts_rarity(count, self._section_count)
-            for section_row, score in matches:
+            for section_row, frequency in self._frequencies(self._sections, SECTION_WEIGHTS, phrase, only):
                 row, number = divmod(section_row, 1 << SECTION_BITS)
                 own = scores.setdefault(row, {})
-                own[number] = own.get(number, 0.0) - score * scale
+                own[number] = own.get(number, 0.0) + frequency * rarity
         return scores
+
+
+def _pool(scores: dict[int, float], size: int, place: Place) -> dict[int, tuple[int, str]]:
+    pool: dict[int, tuple[int, str]] = {}
+    first_tier, last_score = 0, math.inf
+    for row in sorted(scores, key=scores.__getitem__, reverse=True):
+        # Ties are taken whole, or the order of insertion would decide the answer.
+        if first_tier >= size and scores[row] < last_score:
+            break
+        if found := place(row):
+            pool[row], last_score = found, scores[row]
+            first_tier += found[0] == 0
+    return pool
 
 
 def _weights(query: Query, aliases: Iterable[str]) -> dict[str, float]:
@@ -194,9 +224,3 @@ def _quoted(phrase: str) -> str:
 
 def _rarity(matches: int, total: int) -> float:
     return math.log(1 + (total - matches + 0.5) / (matches + 0.5))
-
-
-def _fts_rarity(matches: int, total: int) -> float:
-    """The IDF inside FTS5's bm25(). We divide it out: it is near zero for most words of a small corpus."""
-    rarity = math.log((total - matches + 0.5) / (matches + 0.5))
-    return rarity if rarity > 0 else 1e-6

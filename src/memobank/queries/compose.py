@@ -9,9 +9,9 @@ from memobank.corpus.text import count_tokens
 from memobank.index.catalog import Catalog
 from memobank.index.words import parse_query
 from memobank.index.workspace import Workspace
-from memobank.queries.documents import UNDOCUMENTED, governing
+from memobank.queries.documents import UNDOCUMENTED
 from memobank.queries.replies import require_at_least, with_gaps
-from memobank.queries.rules import Offer, rules_of
+from memobank.queries.rules import Offer, governors_of, rules_of
 from memobank.results import ContextReply, OmittedSection, Related
 
 DEFAULT_BUDGET = 4000
@@ -65,18 +65,6 @@ def compose_context(
         "partial": False,
     }
     return with_gaps(reply, catalog)
-
-
-def governors_of(catalog: Catalog, files: Sequence[str]) -> list[Document]:
-    """Each file's closest document comes before any file's second. The client has the always-on ones."""
-    ranked = [
-        (place, document)
-        for path in files
-        for place, (document, _) in enumerate(governing(catalog, path))
-        if not document.always
-    ]
-    ranked.sort(key=lambda pair: pair[0])
-    return list({document.path: document for _, document in ranked}.values())
 
 
 def _answering(workspace: Workspace, question: str) -> Iterator[Offer]:

@@ -1,12 +1,10 @@
 """Listing documents, reading one, and finding those that govern a path."""
 
-import os
-
 from memobank.checks.states import freshness
 from memobank.corpus.document import KINDS
 from memobank.corpus.text import count_tokens
 from memobank.errors import MemobankError, require_one_of
-from memobank.index.catalog import Catalog, Match
+from memobank.index.catalog import Catalog
 from memobank.index.workspace import Workspace
 from memobank.queries.replies import (
     belongs_to,
@@ -16,6 +14,7 @@ from memobank.queries.replies import (
     slice_status,
     with_gaps,
 )
+from memobank.queries.rules import governing
 from memobank.results import DocumentReply, ListReply, ResolveReply, SectionReply
 
 UNDOCUMENTED = (
@@ -96,11 +95,6 @@ def get_section(workspace: Workspace, id: str, section: str) -> SectionReply:
         "partial": False,
     }
     return with_gaps(reply, catalog)
-
-
-def governing(catalog: Catalog, path: str) -> list[Match]:
-    """A folder is governed by whatever governs all that lies directly in it."""
-    return catalog.governing(f"{path}/" if os.path.isdir(path) else path)
 
 
 def resolve_path(workspace: Workspace, path: str) -> ResolveReply:

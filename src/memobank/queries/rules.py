@@ -1,12 +1,13 @@
-"""Which sections of a governing document an editor of the file should read, and in which order."""
+"""Which documents govern a file, and which of their sections its editor should read, in order."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memobank.corpus.document import Document
 from memobank.corpus.markdown import Section, is_blank
-from memobank.index.catalog import Catalog
+from memobank.index.catalog import Catalog, Match
 
 BINDING = re.compile(r"\b(must|never)\b", re.IGNORECASE)
 
@@ -18,6 +19,23 @@ class Offer(NamedTuple):
     def lies_within(self, other: "Offer") -> bool:
         inside = other.section.line <= self.section.line and self.section.end <= other.section.end
         return inside and self.document.path == other.document.path
+
+
+def governing(catalog: Catalog, path: str) -> list[Match]:
+    """A folder is governed by whatever governs all that lies directly in it."""
+    return catalog.governing(f"{path}/" if os.path.isdir(path) else path)
+
+
+def governors_of(catalog: Catalog, files: Sequence[str]) -> list[Document]:
+    """Each file's closest document comes before any file's second. The client has the always-on ones."""
+    ranked = [
+        (place, document)
+        for path in files
+        for place, (document, _) in enumerate(governing(catalog, path))
+        if not document.always
+    ]
+    ranked.sort(key=lambda pair: pair[0])
+    return list({document.path: document for _, document in ranked}.values())
 
 
 def rules_of(catalog: Catalog, documents: Iterable[Document]) -> list[Offer]:
