@@ -29,6 +29,7 @@ COMMANDS = {
     "init": ("scaffold", "set a project up"),
     "new": ("scaffold", "start a draft document"),
     "brief": ("brief", "the evidence for a first spec of some code"),
+    "benchmark": ("benchmark", "time to context on this project, and search quality"),
     "install": ("install", "set an MCP client up"),
     "doctor": ("doctor", "check the set-up, and say what would mend it"),
     "agent-hook": ("", "what a client's hook runs; it reads an event on stdin"),

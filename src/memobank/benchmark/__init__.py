@@ -1,0 +1,1 @@
+"""Time to context on a real project. Every figure is counted through a real server."""
