@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path
 
 from monorepo import SIZES, generate
-from timing import MEMOBANK, isolate, median_ms, run, server
+from timing import MEMOBANK, against, isolate, run, server
 
 
 class Bench:
@@ -23,7 +23,7 @@ class Bench:
         self.root, self.rng, self.numbers = root, random.Random(1), count()
         self.specs = sorted((root / "docs/specs").glob("*.md"))
         files = run(root, "git", "ls-files", "*.py").split()
-        sample = self.rng.sample(files, 40)
+        sample = self.rng.sample(files, 10)
         self.governed = [path for path in sample if any("source" not in p for p in self.pointers(path))]
 
     def pointers(self, path):
@@ -48,15 +48,18 @@ class Bench:
     def query(self):
         return " ".join(self.rng.sample(self.rng.choice(self.specs).read_text().split()[30:400], 4))
 
-    def baselines(self):
-        python = median_ms(lambda: run(self.root, sys.executable, "-c", "pass"), 15)
-        log = ("git", "log", "--first-parent", "--raw", "--no-renames")
-        return {
-            "python": python,
-            "python + status": python + median_ms(lambda: run(self.root, "git", "status", "--porcelain"), 9),
-            "git log": median_ms(lambda: run(self.root, *log), 3),
-            "rg": median_ms(lambda: run(self.root, "rg", "-j1", "-l", "status: active|nothing", "docs"), 15),
-        }
+    def python(self):
+        run(self.root, sys.executable, "-c", "pass")
+
+    def status(self):
+        self.python()
+        run(self.root, "git", "status", "--porcelain")
+
+    def log(self):
+        run(self.root, "git", "log", "--first-parent", "--raw", "--no-renames")
+
+    def rg(self):
+        run(self.root, "rg", "-j1", "-l", self.specs[0].stem, "docs")
 
     def drift(self):
         return sorted(finding["id"] for finding in json.loads(self.memobank("drift", "--json"))["findings"])
@@ -70,10 +73,10 @@ class Bench:
         assert "Restrictions" in self.memobank("agent-hook", "claude-code", stdin=json.dumps(event))
 
     def rows(self):
-        """(work, baseline, warm, after a commit)"""
+        """(work, warm, after a commit)"""
         shutil.rmtree(self.root.parent / "cache")
-        yield "Full drift, cold", "git log", median_ms(self.drift, 1), None
-        yield "Full drift", "python + status", median_ms(self.drift, 5), median_ms(self.drift, 5, self.commit)
+        yield "Full drift, cold", against(self.log, self.drift, 1), ""
+        yield "Full drift", *self.both(self.status, self.drift, 5, self.commit)
         for name, also in (("Git hook", []), ("Git hook, spec staged", [self.specs[0]])):
 
             def next_change(also=also):
@@ -81,17 +84,9 @@ class Bench:
                 self.stage(self.path(), *also)
 
             next_change()
-            self.hook()
-            yield name, "python + status", median_ms(self.hook, 9), median_ms(self.hook, 9, next_change)
+            yield name, *self.both(self.status, self.hook, 7, next_change)
         self.commit()
-        for _ in range(60):
-            self.agent_hook()
-        yield (
-            "Agent hook",
-            "python",
-            median_ms(self.agent_hook, 15),
-            median_ms(self.agent_hook, 9, self.commit),
-        )
+        yield "Agent hook", *self.both(self.python, self.agent_hook, 15, self.commit)
         with server(self.root, "serve") as call:
             tools = {
                 "resolve_path": lambda: call("docs_resolve_path", path=self.path()),
@@ -99,16 +94,16 @@ class Bench:
                 "search_live": lambda: call("docs_search_live", query=self.query()),
             }
             for name, work in tools.items():
-                work()
-                yield name, "rg", median_ms(work, 60), median_ms(work, 15, self.commit)
+                yield name, *self.both(self.rg, work, 15, self.commit)
+
+    def both(self, baseline, work, runs, commit):
+        work()
+        return against(baseline, work, runs), against(baseline, work, runs, commit)
 
     def report(self, title):
-        baselines = self.baselines()
-        print(f"\n{title}. Baselines:", ", ".join(f"{name} {ms:.0f} ms" for name, ms in baselines.items()))
-        print("| Work | Baseline | Warm | First call after a commit |\n|---|---|---|---|")
-        for name, baseline, *times in self.rows():
-            cells = [f"{ms:,.0f} ms, {ms / baselines[baseline]:.1f}x" if ms else "" for ms in times]
-            print(f"| {name} | {baseline} | {' | '.join(cells)} |", flush=True)
+        print(f"\n| {title} | Warm | First call after a commit |\n|---|---|---|")
+        for row in self.rows():
+            print(f"| {' | '.join(row)} |", flush=True)
 
 
 def main():

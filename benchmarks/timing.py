@@ -24,14 +24,20 @@ def run(folder, *command, stdin=""):
     return subprocess.run(command, cwd=folder, input=stdin, capture_output=True, text=True, check=True).stdout
 
 
-def median_ms(work, runs, prepare=lambda: None):
-    times = []
+def timed_ms(work):
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1000
+
+
+def against(baseline, work, runs, prepare=lambda: None):
+    """The median time of `work`, and its ratio to `baseline`. They take turns, so both meet the same load."""
+    theirs, ours = [], []
     for _ in range(runs):
         prepare()
-        start = time.perf_counter()
-        work()
-        times.append((time.perf_counter() - start) * 1000)
-    return statistics.median(times)
+        ours.append(timed_ms(work))
+        theirs.append(timed_ms(baseline))
+    return f"{statistics.median(ours):,.0f} ms, {statistics.median(ours) / statistics.median(theirs):.1f}x"
 
 
 @contextmanager

@@ -162,3 +162,13 @@ class Session:
         result = self.portal.call(self.client.call_tool, tool, arguments)
         assert result.is_error
         return result.content[0].text
+
+
+@contextmanager
+def serving_pages(project):
+    command = [sys.executable, "-m", "memobank", "ui", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, cwd=project.root, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            yield next(word for word in process.stdout.readline().split() if word.startswith("http"))
+        finally:
+            process.terminate()

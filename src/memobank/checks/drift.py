@@ -1,5 +1,6 @@
 """Which specs has the code left behind?"""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 
@@ -32,7 +33,7 @@ def drift(scope: Scope) -> DriftReport:
     if news is not None:
         for found in findings:
             found["news"] = found["path"] in news
-    return {"checked": checked, "findings": findings, "notes": scope.notes + _blind_spots(scope)}
+    return {"checked": checked, "findings": findings, "notes": scope.notes + blind_spots(scope)}
 
 
 def judge_all(scope: Scope) -> list[Judged]:
@@ -89,6 +90,17 @@ def finding(judged: Judged, scope: Scope) -> Finding:
     }
 
 
+def next_step(finding: Finding) -> str:
+    id = finding["id"]
+    review = "memobank review " + (id if re.fullmatch(r"[\w./-]+", id) else repr(id))
+    return {
+        "broken": f"edit {finding['path']}; if a line of its body is an example or notes a removal,"
+        " add <!-- memobank: ignore --> to it",
+        "stale": f"check it, then: {review}",
+        "expired": f"update {finding['path']} and its `valid_until`, or retire it",
+    }.get(finding["state"], "")
+
+
 def _reference(suspect: Suspect, scope: Scope) -> Reference:
     reference: Reference = {"line": suspect.line, "text": suspect.text}
     if suspect.kind in ("path", "globs"):
@@ -117,7 +129,7 @@ def _sighting_detail(sighting: Sighting, island: Island) -> Detail:
     return {"line": sighting.doc_line, "message": message}
 
 
-def _blind_spots(scope: Scope) -> list[str]:
+def blind_spots(scope: Scope) -> list[str]:
     shown = scope.workspace.island.shown
     notes = [
         f"{shown(fault.path)} was not checked: {fault.message}"

@@ -1,9 +1,7 @@
 """Every problem of the corpus at once."""
 
 import os
-from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import takewhile
 
 from memobank import paths
 from memobank.checks.locks import LOCK_FOLDER, lock_path
@@ -182,9 +180,7 @@ class _Validator:
     def _files_below(self, prefix: str) -> Iterator[str]:
         if self._scope.changes is not None:
             return self._scope.snapshot.files_below(prefix)
-        files = self._scope.workspace.files
-        following = (files[n] for n in range(bisect_left(files, prefix), len(files)))
-        return takewhile(lambda path: path.startswith(prefix), following)
+        return self._scope.workspace.files_below(prefix)
 
     def _sections(self, document: Document) -> list[Problem]:
         outline = self._catalog.outline(document)

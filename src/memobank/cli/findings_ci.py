@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from memobank import __version__
-from memobank.cli.findings_text import changed_summary, draft_note, next_step
+from memobank.checks.drift import next_step
+from memobank.cli.findings_text import changed_summary, draft_note
 from memobank.results import CoverageReport, DriftReport, Problem
 
 

@@ -1,8 +1,8 @@
 """Findings as text for a person: the worst, a count of the rest, and what to run next."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from memobank.checks.drift import next_step
 from memobank.cli.output import count, table
 from memobank.results import BacklogReport, CoverageReport, DriftReport, Finding, Problem
 
@@ -77,17 +77,6 @@ def drift_text(report: DriftReport, mode: str, everything: bool) -> Iterator[str
             if report["checked"]
             else "No document to check for drift."
         )
-
-
-def next_step(finding: Finding) -> str:
-    id = finding["id"]
-    review = "memobank review " + (id if re.fullmatch(r"[\w./-]+", id) else repr(id))
-    return {
-        "broken": f"edit {finding['path']}; if a line of its body is an example or notes a removal,"
-        " add <!-- memobank: ignore --> to it",
-        "stale": f"check it, then: {review}",
-        "expired": f"update {finding['path']} and its `valid_until`, or retire it",
-    }.get(finding["state"], "")
 
 
 def changed_summary(changed: Sequence[str], limit: int = 3) -> str:

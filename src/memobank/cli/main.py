@@ -29,6 +29,8 @@ COMMANDS = {
     "init": ("scaffold", "set a project up"),
     "new": ("scaffold", "start a draft document"),
     "brief": ("brief", "the evidence for a first spec of some code"),
+    "ui": ("pages", "see coverage and drift in a browser"),
+    "report": ("pages", "the same as one HTML file"),
     "benchmark": ("benchmark", "time to context on this project, and search quality"),
     "install": ("install", "set an MCP client up"),
     "doctor": ("doctor", "check the set-up, and say what would mend it"),

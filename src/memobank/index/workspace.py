@@ -1,8 +1,10 @@
 """Everything that one call works with. Each part is loaded when it is first needed."""
 
 import errno
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from memobank import paths
 from memobank.cache import Store
@@ -53,6 +55,10 @@ class Workspace:
 
                 files.update(files_outside_git(home.root))
         return sorted(files)
+
+    def files_below(self, prefix: str) -> Iterator[str]:
+        following = map(self.files.__getitem__, range(bisect_left(self.files, prefix), len(self.files)))
+        return takewhile(lambda path: path.startswith(prefix), following)
 
     def catalog_of(self, snapshot: Snapshot) -> Catalog:
         if snapshot.content == "disk":

@@ -1,0 +1,1 @@
+"""Read-only pages for maintainers: served by `ui`, or written as one file by `report`."""

@@ -1,0 +1,91 @@
+"""The manual's examples run, and nothing that we offer is missing from it."""
+
+import json
+import re
+import shlex
+import shutil
+import sys
+
+import pytest
+from support import REGISTRY, ROOT, Project, connect
+
+from memobank.cli.main import COMMANDS
+from memobank.server import build_server
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+
+
+def blocks(text, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", text)
+
+
+def commands(page):
+    lines = (line for block in blocks((ROOT / page).read_text("utf-8"), "sh") for line in block.splitlines())
+    return [shlex.split(command, comments=True) for line in lines for command in line.split(" && ")]
+
+
+@pytest.fixture
+def clone(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "clone/examples")
+    project = Project(tmp_path.resolve() / "clone")
+    project.git("init -q")
+    project.commit()
+    return project
+
+
+def test_the_readmes_first_command_prints_rules(clone):
+    first = commands("README.md")[0]
+    assert first[:3] == ["uv", "run", "memobank"]
+    said = clone.out(*first[3:])
+    assert said.startswith("## refunds: Restrictions\n")
+    assert blocks((ROOT / "README.md").read_text("utf-8"), "text")[0] in said
+    assert clone.json("check", "--root", "examples/bookshop")["problems"] == []
+
+
+def test_scaffolding_leads_to_a_reviewed_spec(make):
+    project = make({"src/billing/invoice.py": "def total(): pass\n"})
+    for command in commands("SCAFFOLDING.md"):
+        project.call(command)
+        if command[1] == "new":
+            text = project.read("docs/specs/billing.md").replace("status: draft", "status: active")
+            project.write({"docs/specs/billing.md": re.sub("<!--.*-->", "NEVER guess.", text)})
+    assert ".memobank/reviews/billing.lock" in project.files()
+    project.run("check", "--strict")
+
+
+def test_the_python_json_and_yaml_examples(clone, make):
+    (script,) = blocks(MANUAL, "python")
+    assert "MUST" in clone.call([sys.executable, "-c", script]).stdout
+    for text in blocks(MANUAL, "json"):
+        if "slices" in json.loads(text):
+            assert ("warning", "unknown-key") not in make({REGISTRY: text}).problems()
+    clone.write({"eval.yaml": next(text for text in blocks(MANUAL, "yaml") if text.startswith("tasks:"))})
+    report = clone.json(
+        "benchmark", "--root", "examples/bookshop", "--tasks", "eval.yaml", "--queries", "eval.yaml"
+    )
+    assert (report["coverage_rate"], report["search"]["mrr"]) == (1, 1)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_is_documented_and_has_help(make, command):
+    assert re.search(rf"`{command}\b", (ROOT / "docs/commands.md").read_text("utf-8"))
+    assert make(git=False).out(command, "--help").startswith(f"usage: memobank {command}")
+
+
+def test_every_tool_and_argument_is_documented(make):
+    with connect(build_server(make().bank)) as mcp:
+        for tool in mcp.tools():
+            row = re.search(rf"(?m)^\| `{tool.name}` \|([^|]*)", MANUAL)
+            assert set(re.findall(r"[a-z_]+", row[1])) == tool.input_schema["properties"].keys()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_page_is_listed_and_its_links_lead_somewhere(page):
+    assert page.parent == ROOT or f"(docs/{page.name})" in (ROOT / "README.md").read_text("utf-8")
+    for path, _, anchor in (
+        target.partition("#") for target in re.findall(r"\]\((?!http)(.*?)\)", page.read_text("utf-8"))
+    ):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
