@@ -29,6 +29,7 @@ def home(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
         monkeypatch.setenv(name, str(folder))
     monkeypatch.setenv("MEMOBANK_CACHE_DIR", str(folder / "cache"))
+    monkeypatch.setenv("MEMOBANK_MEMORY_DIR", str(folder / "memory"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_EDITOR", "true")
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")

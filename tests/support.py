@@ -14,6 +14,8 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from memobank import Bank
+from memobank.memory.server import build_server as build_memory_server
+from memobank.memory.session import Memory
 
 ROOT = Path(__file__).parent.parent
 REGISTRY = ".island-slices.json"
@@ -126,11 +128,11 @@ class Project:
         return [(p["level"], p["code"]) for p in self.json("validate", *args, code=None)["problems"]]
 
     @contextmanager
-    def serve(self, *args, mode="auto"):
+    def serve(self, *args, mode="auto", env=None):
         """The server as a client starts it: another process, on stdio."""
         command = ["-m", "memobank", *(args or ["serve"])]
         launch = StdioServerParameters(
-            command=sys.executable, args=command, cwd=self.root, env=dict(os.environ)
+            command=sys.executable, args=command, cwd=self.root, env=os.environ | (env or {})
         )
         with connect(launch, mode) as session:
             yield session
@@ -143,6 +145,11 @@ def connect(server, mode="auto"):
         portal.wrap_async_context_manager(Client(server, mode=mode)) as client,
     ):
         yield Session(portal, client)
+
+
+def remembering(project):
+    """The memory server, in this process."""
+    return connect(build_memory_server(Memory(str(project.root))))
 
 
 class Session:

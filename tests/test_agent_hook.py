@@ -130,3 +130,24 @@ def test_another_checkout_and_other_tools_bring_no_rules(project, make):
 @pytest.mark.parametrize("args", [[], ["nobody"], ["codex", "--what"]])
 def test_it_exits_0_on_anything(project, args, stdin):
     assert project.out("agent-hook", *args, stdin=stdin) == ""
+
+
+def test_the_project_is_found_when_the_agent_has_wandered_off(project, home):
+    assert claude(project, "Read", cwd=str(home), env={"CLAUDE_PROJECT_DIR": str(project.root)})
+    assert claude(project, "Read", session_id="two", cwd="", workspace_roots=[str(home), str(project.root)])
+
+
+def test_a_registry_with_another_name(make):
+    slices = '{"slices": [{"name": "svc", "root": "svc"}]}'
+    project = make({"my.json": slices, "svc/docs/specs/pay.md": doc("pay", ["src"])["docs/specs/pay.md"]})
+    project.run("install", "claude-code", "--hooks", "--registry", "my.json")
+    assert "--registry=my.json" in project.read(".claude/settings.json")
+    assert claude(project, "Read", "--registry=my.json", path="svc/src/a.py")
+
+
+def test_every_rule_that_is_too_long_is_named_and_holds_an_edit_back(project):
+    names = [f".cursor/rules/a-rule-with-a-long-name-{n}.mdc" for n in range(20)]
+    project.write(dict.fromkeys(names, f"---\nglobs: big/**\n---\n{'x' * 9000}"))
+    reason = claude(project, "Edit", "--gate", path="big/a.py")["permissionDecisionReason"]
+    assert all(name in reason for name in names)
+    assert "permissionDecision" not in claude(project, "Edit", "--gate", path="big/a.py")

@@ -8,7 +8,9 @@ def project(make):
     project = make(
         doc("old", ["pay/b.ts"]) | {"pay/a.py": code, "pay/b.ts": "export class Card {}\n", "x.py": ""}
     )
-    for n, subject in enumerate(["Fix: rounding", "Add a prefix", "Fix a typo", 'Revert "Add a prefix"']):
+    for n, subject in enumerate(
+        ["Fix: date formatting in UTC", "Add a bug prefix", "Fix a typo", 'Revert "Add a prefix"']
+    ):
         project.commit({"pay/a.py": f"{code}_n = {n}\n", "tests/test_pay.py": str(n)}, n - 9, message=subject)
     project.commit({"x.py": "X = 1\n"}, message="Fix something else")
     return project
@@ -18,7 +20,10 @@ def test_the_evidence(project):
     brief = project.json("brief", "pay/**")
     assert brief["files"] == [{"path": "pay/a.py", "edits": 5}, {"path": "pay/b.ts", "edits": 1}]
     assert [(found["name"], found["line"]) for found in brief["declarations"]] == [("refund", 1), ("Card", 1)]
-    assert [fix["subject"] for fix in brief["fixes"]] == ['Revert "Add a prefix"', "Fix: rounding"]
+    assert [fix["subject"] for fix in brief["fixes"]] == [
+        'Revert "Add a prefix"',
+        "Fix: date formatting in UTC",
+    ]
     assert brief["changed_with"] == [{"path": "tests/test_pay.py", "commits": 4}]
     assert (ids(brief, "documents"), brief["recent_commits"], brief["touching"]) == (["old"], 6, 5)
     assert project.json("brief", "*", cwd="pay") == brief

@@ -7,9 +7,9 @@ import shutil
 import sys
 
 import pytest
-from support import REGISTRY, ROOT, Project, connect
+from support import REGISTRY, ROOT, Project, connect, remembering
 
-from memobank.cli.main import COMMANDS
+from memobank.cli.main import COMMANDS, MEMORY_COMMANDS
 from memobank.server import build_server
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -73,9 +73,23 @@ def test_every_command_is_documented_and_has_help(make, command):
     assert make(git=False).out(command, "--help").startswith(f"usage: memobank {command}")
 
 
+@pytest.mark.parametrize("command", MEMORY_COMMANDS)
+def test_every_memory_command_is_documented_and_has_help(make, command):
+    assert re.search(rf"`{command}\b", (ROOT / "docs/memory.md").read_text("utf-8"))
+    assert make(git=False).out("memory", command, "--help").startswith(f"usage: memobank memory {command}")
+
+
+def test_the_memory_examples(make):
+    project, remote = make({"src/db.py": ""}), make()
+    remote.git("config core.bare true")
+    for command in commands("docs/memory.md"):
+        said = project.call([remote.root / ".git" if word == "URL" else word for word in command]).stdout
+    assert "The pool deadlocks" in said
+
+
 def test_every_tool_and_argument_is_documented(make):
-    with connect(build_server(make().bank)) as mcp:
-        for tool in mcp.tools():
+    with connect(build_server(make().bank)) as specs, remembering(make()) as memory:
+        for tool in specs.tools() + memory.tools():
             row = re.search(rf"(?m)^\| `{tool.name}` \|([^|]*)", MANUAL)
             assert set(re.findall(r"[a-z_]+", row[1])) == tool.input_schema["properties"].keys()
 

@@ -76,6 +76,7 @@ def test_no_byte_is_lost(make, client, before):
     ("client", "old", "new"),
     [
         ("codex", '["serve"]\n', '["serve"]\n\n# later\n[later]\na = 1\n'),
+        ("codex", '["serve"]\n', '["serve"]\n[later]\nlater = 1\n[mcp_servers.memobank.env]\nA = "b"\n'),
         ("gemini", '"memobank": {', '"later": {}, // later\n    "memobank": {'),
         ("gemini", '"hooks": [', '"hooks": [{"command": "later"}, // later\n'),
     ],
@@ -184,3 +185,26 @@ def test_doctor_gives_the_fix_for_each_fault(make):
     assert all(fault["fix"] for fault in found)
     project.write({REGISTRY: "{"})
     assert [fault["name"] for fault in faults(project)] == ["registry"]
+
+
+def test_undo_leaves_what_the_user_wrote_around_memobank(make):
+    server = {
+        "mcpServers": {"memobank-platform": {"command": "memobank", "args": ["serve", "--root", "../p"]}}
+    }
+    hooks = {"hooks": {"Stop": [{"hooks": [{"command": "./guard && memobank agent-hook claude-code"}]}]}}
+    project = make({".mcp.json": json.dumps(server), ".claude/settings.json": json.dumps(hooks)})
+    before = project.files()
+    assert "'memobank-platform' already runs" in project.out("install", "claude-code", "--hooks")
+    project.run("install", "claude-code", "--undo")
+    assert project.files()[".mcp.json"] == before[".mcp.json"]
+    assert json.loads(project.read(".claude/settings.json")) == hooks
+    assert ".toml" in project.error("install", "codex", "--config", "codex.cfg")
+    project.write({".claude/settings.json": '{"hooks": {"PreToolUse": 5}}'})
+    assert "is not a list" in project.out("install", "claude-code", "--hooks", code=2)
+
+
+def test_doctor_sees_through_a_hook_that_always_exits_0(make):
+    project = make()
+    for command in ("/gone/memobank agent-hook cursor || exit 0", "memobank agent-hook curser || exit 0"):
+        project.write({".cursor/hooks.json": json.dumps({"hooks": {"postToolUse": [{"command": command}]}})})
+        assert ["agent hook" in fault["message"] for fault in faults(project)] == [True]

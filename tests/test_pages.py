@@ -18,7 +18,7 @@ from memobank.web.treemap import treemap
 MARKUP = "<img src=x onerror=alert(1)>"
 BODY = f"""Call `charge_card`. {MARKUP} <script>alert(2)</script>
 
-[bad](javascript:alert(3)) [sneaky](//127.0.0.1:1/x) [good](https://127.0.0.1:1/) [other](other.md)
+[bad](javascript:alert(3)) [sneaky](//127.0.0.1:1/x) [![good](a.png)](https://127.0.0.1:1/) [other](other.md)
 ![picture](http://127.0.0.1:1/a.png)
 
 ## Restrictions
@@ -55,7 +55,12 @@ def page():
         browser = playwright.chromium.launch(executable_path=program, args=quiet)
         page, alarms = browser.new_page(), []
         page.on("dialog", lambda dialog: alarms.append(dialog.message) or dialog.dismiss())
-        page.on("request", lambda request: request.is_navigation_request() or alarms.append(request.url))
+        page.on(
+            "request",
+            lambda request: (
+                request.url == page.url or request.is_navigation_request() or alarms.append(request.url)
+            ),
+        )
         page.on("pageerror", alarms.append)
         yield page
         browser.close()
@@ -74,7 +79,11 @@ def walk_through(page):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name=f"Pay {MARKUP}", level=1)).to_be_visible()
-    assert page.locator(".prose a:visible").all_inner_texts() == ["good", "other", "[image: picture]"]
+    assert page.locator(".prose a:visible").all_inner_texts() == [
+        "[image: good]",
+        "other",
+        "[image: picture]",
+    ]
     assert page.locator("main img, main script, main td i").count() == 0
     page.locator(".prose").get_by_role("link", name="other").click()
     expect(page.get_by_role("heading", name="other", level=1)).to_be_visible()
@@ -102,6 +111,16 @@ def test_the_report_is_one_file_that_fits_a_phone_in_the_dark(project, page):
     assert page.evaluate("getComputedStyle(document.body).color") != light
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     walk_through(page)
+
+
+def test_the_memory_page_refreshes_itself(project, page):
+    project.run("memory", "save", MARKUP)
+    with serving_pages(project) as address:
+        page.goto(address)
+        page.get_by_role("link", name="Memory").click()
+        expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()
+        project.run("memory", "status", "--task", "Pooling", "--progress", "40", "--blocker", "No database")
+        expect(page.locator("article")).to_contain_text("No database", timeout=30_000)
 
 
 def test_it_answers_only_reads_for_its_own_host(make):

@@ -111,3 +111,20 @@ def test_validate_only_warns_and_never_advises_quoting_a_cursor_glob(make):
     problems = make(CODE | rules | doc("ours", [], status="deprecated")).json("validate")["problems"]
     assert {problem["path"] for problem in problems} == rules.keys() - {".cursor/rules/fine.mdc"}
     assert not any("quot" in problem["message"] for problem in problems)
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("## Status\n\nAccepted\n\nSuperseded by [2](2.md)", "superseded"),
+        ("## Status\n\nAccepted\n\nSupersedes [1](1.md)\n\n## Options\nRejected: XML", "active"),
+        ("> Status: Superseded", "superseded"),
+        ("* **Status:** ~~accepted~~ rejected", "abandoned"),
+        ("## Status\n2024-01-02 Deprecated", "deprecated"),
+        ("| Date | Status |\n|---|---|\n| today | Rejected |", "abandoned"),
+        ("| | |\n|---|---|\n| Status | Proposed |\n| Why | XML was rejected |", "draft"),
+    ],
+)
+def test_a_records_status_as_people_write_it(make, text, status):
+    project = make({"docs/adr/1.md": f"# Status codes\n\n{text}\n"}, git=False)
+    assert project.bank.get("docs/adr/1.md")["status"] == status

@@ -179,7 +179,7 @@ def _build() -> str:
     package = os.path.dirname(__file__)
     stamps = [
         (entry.name, entry.stat().st_mtime_ns)
-        for layer in ("", "git", "syntax", "corpus", "index", "checks")
+        for layer in ("", "git", "syntax", "corpus", "index", "checks", "memory")
         for entry in os.scandir(os.path.join(package, layer))
         if entry.name.endswith(".py")
     ]

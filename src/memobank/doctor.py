@@ -11,6 +11,7 @@ from contextlib import closing
 from typing import Literal, NamedTuple
 
 from memobank import paths
+from memobank.agent_hook.dialects import DIALECTS
 from memobank.authoring.clients import CLIENTS, Client, in_home
 from memobank.authoring.config_file import Config
 from memobank.authoring.files import read_if_present
@@ -52,6 +53,8 @@ def examine(project: Project) -> Iterator[Check]:
         yield _documents(project)
         yield from (_git_hook(top) for top in sorted({home.top for home in island.slices if home.top}))
     yield from _Clients(island).checks()
+    if os.path.isdir(paths.memory_folder()):
+        yield from _memory(island.root)
 
 
 def _git() -> Check:
@@ -124,6 +127,37 @@ def _git_hook(top: str) -> Check:
     return Check("ok", "git hook", path)
 
 
+def _agent_hook(command: str, again: str) -> Check:
+    """Its `|| exit 0` would hide these faults for ever."""
+    program, fix = re.findall(r"'[^']*'|\S+", command)[0].strip("'"), f"{again} --undo, then {again} --hooks"
+    if "$" not in program and not shutil.which(program):
+        return Check(
+            "fault", "", f"its agent hook cannot find {program}", NOT_ON_PATH if program == NAME else fix
+        )
+    if DIALECTS.keys().isdisjoint(command.split()):
+        return Check("fault", "", "its agent hook names no client that we know", fix)
+    return Check("ok", "", "it runs the agent hook")
+
+
+def _memory(folder: str) -> Iterator[Check]:
+    from memobank.memory.session import Memory
+    from memobank.memory.upkeep import overview
+
+    try:
+        report = overview(Memory(folder, may_push=False))
+    except MemobankError as error:
+        yield Check("fault", "memory", str(error))
+        return
+    for store in report["stores"]:
+        name = f"{store['scope']} memory"
+        if store["unpushed"]:
+            yield Check("note", name, f"{store['unpushed']} commits are not pushed", "memobank memory sync")
+        else:
+            yield Check("ok", name, f"{store['path']}, with {store['entries']:,} entries")
+    for warning in report.get("warnings", ()):
+        yield Check("fault", "memory", warning, "memobank memory sync" * ("remote" in warning))
+
+
 class _Clients:
     def __init__(self, island: Island) -> None:
         self._island = island
@@ -156,21 +190,33 @@ class _Clients:
                         "fault", name, str(located(path, error)), f"mend it, then: memobank install {name}"
                     )
                 continue
-            for command in our_entries(config, client).values():
-                yield self._server(command, name, is_shared=path in shared)._replace(name=label)
+            again = (
+                f"memobank install {name}{'' if path in shared or not client.project_files else ' --user'}"
+            )
+            entries = our_entries(config, client)
+            if config.get([client.key, NAME]) and NAME not in entries:
+                yield Check(
+                    "fault",
+                    label,
+                    f"its entry {NAME!r} does not run `memobank serve`",
+                    f"remove it, then: {again}",
+                )
+            for command in entries.values():
+                yield self._server(command, again, is_shared=path in shared)._replace(name=label)
             if commands := [command for _, command in our_handlers(config)]:
-                if commands[0].startswith(f"{NAME} ") and not shutil.which(NAME):
-                    yield Check("fault", label, "its agent hook cannot find memobank", NOT_ON_PATH)
-                else:
-                    yield Check("ok", label, "it runs the agent hook")
+                yield _agent_hook(commands[0], again)._replace(name=label)
 
-    def _server(self, command: list[str], client: str, is_shared: bool) -> Check:
+    def _server(self, command: list[str], again: str, is_shared: bool) -> Check:
         words = [
             os.path.expandvars(word.replace("${workspaceFolder}", self._island.root)) for word in command
         ]
         if not (program := shutil.which(words[0]) or shutil.which(os.path.join(self._island.root, words[0]))):
-            again = f"remove the entry, then: memobank install {client}"
-            return Check("fault", "", f"{words[0]} is not found", NOT_ON_PATH if words[0] == NAME else again)
+            return Check(
+                "fault",
+                "",
+                f"{words[0]} is not found",
+                NOT_ON_PATH if words[0] == NAME else f"{again} --undo, then {again}",
+            )
         if is_shared and words[0] != NAME:
             # A file that came with a clone does not get to choose what runs here.
             return Check("ok", "", f"{words[0]} exists; it was not started")

@@ -75,3 +75,8 @@ def user_folder(purpose: str) -> str:
         usual = {"cache": ".cache", "data": ".local/share", "config": ".config"}[purpose]
         folder = os.environ.get(f"XDG_{purpose.upper()}_HOME") or f"{home}/{usual}"
     return real(folder)
+
+
+def memory_folder() -> str:
+    chosen = os.environ.get("MEMOBANK_MEMORY_DIR")
+    return real(os.path.expanduser(chosen)) if chosen else f"{user_folder('data')}/memobank/memory"

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
 from pydantic import ValidationError
 
 from memobank import __version__, paths
@@ -55,6 +55,13 @@ class ToolServer(MCPServer[Any]):
 
         return register
 
+    async def list_tools(self) -> list[Tool]:
+        """Without what a model does not need, since it reads this in every conversation."""
+        return [
+            tool.model_copy(update={"input_schema": _lean(tool.input_schema)})
+            for tool in await super().list_tools()
+        ]
+
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
@@ -80,6 +87,16 @@ class ToolServer(MCPServer[Any]):
                 f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.__cause__.errors()
             )
             return _failure(f"bad arguments for {name}: {'; '.join(faults)}")
+
+
+def _lean(schema: dict[str, Any]) -> dict[str, Any]:
+    def plain(field: dict[str, Any]) -> dict[str, Any]:
+        keys = field.get("anyOf", [{}])[0] | field
+        return {key: value for key, value in keys.items() if key not in ("title", "anyOf") and value}
+
+    return plain(schema) | {
+        "properties": {name: plain(field) for name, field in schema["properties"].items()}
+    }
 
 
 def _as_meant(value: Any, parameter: inspect.Parameter) -> Any:

@@ -38,15 +38,24 @@ def parse_event(client: str, payload: dict[str, Any]) -> Event:
     tool = _text(payload, "tool_name", "toolName").lower()
     is_edit = any(word in tool for word in EDIT_WORDS)
     session = _text(payload, "conversation_id", "session_id", "sessionId")
-    folder = _text(payload, "cwd") or next(iter(payload.get("workspace_roots") or ()), "")
-    folder = folder or os.environ.get("CLAUDE_PROJECT_DIR", ".")
+    named = (
+        _text(payload, "cwd"),
+        os.environ.get("CLAUDE_PROJECT_DIR"),
+        *(payload.get("workspace_roots") or ()),
+    )
+    folders = [folder for folder in named if folder] or ["."]
     written = _files(arguments, is_edit or tool.startswith(("read", "view")), "patch" in tool)
+    files = list(dict.fromkeys(os.path.join(folders[0], _local(path)) for path in written if path))
+    # The agent may have wandered off, or have several projects open.
+    holding = (
+        folder for folder in folders if files and paths.is_within(paths.real(files[0]), paths.real(folder))
+    )
     return Event(
         dialect,
         _text(payload, "hook_event_name", "hookEventName") or dialect.context_event,
         session and f"{session} {_text(payload, 'agent_id')}",
-        paths.real(folder),
-        list(dict.fromkeys(os.path.join(folder, _local(path)) for path in written if path)),
+        paths.real(next(holding, folders[0])),
+        files,
         is_edit,
         payload,
     )

@@ -10,12 +10,13 @@ from memobank.git.repo import find_top
 from memobank.project import Project
 
 
-def locate_files(event: Event) -> tuple[Project, Island, list[str]]:
+def locate_files(event: Event, registry: str) -> tuple[Project, Island, list[str]]:
     """Only the agent's own project speaks: a file from some other checkout brings no rules along."""
     first = paths.real(paths.parent(event.files[0].replace(os.sep, "/")) or ".")
     is_inside = paths.is_within(first, find_top(event.folder) or event.folder) and find_top(first)
     start = next(filter(os.path.isdir, paths.lineage(first))) if is_inside else event.folder
-    project = Project(Location(start))
+    named = (os.path.join(folder, registry) for folder in paths.lineage(start)) if registry else ()
+    project = Project(Location(start, next(filter(os.path.isfile, named), None)))
     island = project.island()
     files: list[str] = []
     if island.registry or island.root != paths.real(os.path.expanduser("~")):  # too much to look through

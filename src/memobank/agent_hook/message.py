@@ -38,12 +38,14 @@ class Message(NamedTuple):
     left_out: list[str]
     loaded_by_client: list[str]  # marks
     faults: list[str]
+    spare: int = 0  # characters
 
     def text(self, *, is_denial: bool = False) -> str:
-        opening = f"The team's documents that govern {_listed(self.files, 200)} say the following."
-        closing = [f"These govern it too, and did not fit here: {_listed(self.left_out, 400)}."] * bool(
-            self.left_out
-        )
+        files = _listed(self.files, 150)
+        opening = f"The team's documents that govern {files} say the following."
+        closing = [
+            f"Too long to show here, and governing {files}: {_listed(self.left_out, 300 + self.spare)}."
+        ] * bool(self.left_out)
         closing += [f"Rules may be missing, since these cannot be read: {_listed(self.faults, 100)}."] * bool(
             self.faults
         )
@@ -72,7 +74,8 @@ def compose_message(workspace: Workspace, event: Event, files: list[str], told: 
         path = shown(document.path)
         cost = _size(f"{document.title[:200]}{path}{path}", event.dialect) + HEADING_CHARS
         needed = cost + sum(_size(section, event.dialect) for section in sections)
-        if needed > room and (needed <= whole or message.blocks):
+        nothing_fits = cost + min(_size(section, event.dialect) for section in sections) > room
+        if nothing_fits or (needed > room and (needed <= whole or message.blocks)):
             message.left_out.append(path)
             continue
         # A document that could never fit whole gives the sections that do, and its path.
@@ -84,7 +87,9 @@ def compose_message(workspace: Workspace, event: Event, files: list[str], told: 
         kept += [f"Its other sections are too long to show here; they are in {path}."] * (kept != sections)
         message.blocks.append(Block(document, path, mark, "\n\n".join(kept)))
     states = freshness(workspace, (block.document for block in message.blocks))
-    return message._replace(blocks=[_headed(block, states[block.document.path]) for block in message.blocks])
+    return message._replace(
+        spare=max(room, 0), blocks=[_headed(block, states[block.document.path]) for block in message.blocks]
+    )
 
 
 def _headed(block: Block, state: str) -> Block:

@@ -22,6 +22,7 @@ class Hooks(NamedTuple):
     handler: Mapping[str, Any] = {"type": "command", "timeout": 20}
     version: int | None = None
     can_gate: bool = True
+    memory_events: tuple[HookEvent, ...] = ()
 
 
 class Client(NamedTuple):
@@ -57,7 +58,8 @@ CLIENTS = {
         hooks=Hooks(
             ".claude/settings.json",
             "~/.claude/settings.json",
-            (HookEvent("PreToolUse", "Read|Edit|Write"), HookEvent("SessionStart", "compact|clear")),
+            (HookEvent("PreToolUse", "Read|Edit|Write"), HookEvent("SessionStart")),
+            memory_events=(HookEvent("SubagentStart"), HookEvent("PostCompact"), HookEvent("Stop")),
         ),
     ),
     "claude-desktop": Client(

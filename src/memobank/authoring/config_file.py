@@ -39,8 +39,12 @@ class Config:
         return "".join(self.text.split()) in ("", "{}")
 
     def says_the_same_as(self, other: "Config") -> bool:
-        """Comments included, layout aside."""
-        return self.get([]) == other.get([]) and "".join(self.text.split()) == "".join(other.text.split())
+        """Comments and indentation included, so that a later reformatting is not undone."""
+        shapes = [
+            (each.get([]), "".join(each.text.split()), re.findall(r'(?m)^[ \t]*"', each.text))
+            for each in (self, other)
+        ]
+        return shapes[0] == shapes[1]
 
     def get(self, keys: Keys) -> Any:
         value = _toml(self.text).unwrap() if self._is_toml else jsonc.load(self.text)
@@ -85,7 +89,7 @@ class Config:
         self.text = header.sub(lambda found: "" if _follows_a_gap(found) else "\n", document.as_string())
 
 
-def edit(writer: Writer, path: str, change: Callable[[Config], None]) -> None:
+def edit(writer: Writer, path: str, change: Callable[[Config], object]) -> None:
     """Raises `MemobankError`, with nothing written, where the file is not ours to understand."""
     old = writer.read(path)
     config = Config(path, old or b"")
@@ -140,8 +144,13 @@ def _toml(text: str) -> Any:
 
 
 def _clear(table: Any) -> None:
+    import tomlkit
+
     for key in list(table):
-        _clear(table[key]) if table.item(key).is_table() else table.remove(key)
+        if isinstance(table[key], dict) and not isinstance(table[key], tomlkit.items.InlineTable):
+            _clear(table[key])
+        else:
+            del table[key]
 
 
 def _follows_a_gap(header: re.Match[str]) -> bool:

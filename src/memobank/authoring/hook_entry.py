@@ -1,6 +1,7 @@
 """The entries that make a client run our agent hook."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from memobank.authoring.clients import HookEvent, Hooks
 from memobank.authoring.config_file import Config
 
 OURS = re.compile(r"\bmemobank\b.* agent-hook [\w-]+")
+NEVER_BLOCK = "|| exit 0"  # some clients deny the tool when a teammate lacks memobank
 Place = list[str | int]
 
 
@@ -31,20 +33,22 @@ def add_hooks(
         config.set(["version"], hooks.version)
     present = list(our_handlers(config))
     for place, known in present:
-        if missing := "".join(f" {flag}" for flag in flags if flag not in known.split()):
-            config.set([*place, "command"], OURS.sub(rf"\g<0>{missing}", known))
-    # `|| exit 0`: some clients deny the tool when a teammate lacks memobank.
-    handler = {**hooks.handler, "command": " ".join([command, *flags, "|| exit 0"])}
+        if missing := "".join(f" {flag}" for flag in flags if flag not in known):
+            config.set([*place, "command"], known.replace(ours := OURS.findall(known)[0], ours + missing, 1))
+    handler = {**hooks.handler, "command": " ".join([command, *flags, NEVER_BLOCK])}
     for event in events:
         if any(place[1] == event.name for place, _ in present):
             continue
         matcher = {"matcher": event.matcher} if event.matcher else {}
         entry = matcher | {"hooks": [handler]} if hooks.nested else handler | matcher
-        config.set(["hooks", event.name, len(config.get(["hooks", event.name]) or ())], entry)
+        config.set(["hooks", event.name, sys.maxsize], entry)
 
 
 def remove_hooks(config: Config, events: Sequence[str]) -> bool:
-    present = list(our_handlers(config))
+    # A command that also runs something else is the user's.
+    present = [
+        each for each in our_handlers(config) if not re.search(r"[&;|\n]", each[1].removesuffix(NEVER_BLOCK))
+    ]
     for place, _ in reversed(present):
         group = config.get(place[:2])[place[2]]
         shares_its_group = len(group.get("hooks", ())) > 1

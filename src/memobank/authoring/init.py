@@ -41,6 +41,11 @@ def init_project(
         writer.create(
             f"{island.root}/{TEMPLATE_FOLDER}/{kind}.md", shipped(f"templates/{kind}.md"), renew=force
         )
+    if not island.slice_of(island.root):
+        writer.note(
+            "note: no slice holds the project's root, so rule files there, such as AGENTS.md, are not read;"
+            ' add {"name": "umbrella", "root": "."} to the slices if they should be'
+        )
     _write_schema_page(writer, island, force)
     _write_agents_block(writer, f"{island.root}/AGENTS.md", force)
     add_project_server(writer, island)

@@ -15,6 +15,7 @@ from memobank.authoring.files import Writer, shipped
 from memobank.authoring.hook_entry import add_hooks, remove_hooks
 from memobank.authoring.server_entry import NAME, add_entry, is_memory, our_entries, serve_arguments
 from memobank.corpus.island import Island
+from memobank.corpus.registry import REGISTRY_NAME
 from memobank.corpus.text import located
 from memobank.errors import MemobankError
 
@@ -24,6 +25,7 @@ class Request(NamedTuple):
     user: bool
     hooks: bool
     gate: bool
+    memory: bool
     configs: list[str]
 
 
@@ -41,6 +43,11 @@ class Installer:
             raise MemobankError(f"{request.client} has no hook that we can use; --hooks works for {able}")
         if request.gate and client.hooks and not client.hooks.can_gate:
             raise MemobankError(f"{request.client} has no gate; use --hooks alone")
+        is_toml = paths.extension(client.user_files[0]) == "toml"
+        for path in (path for path in request.configs if (paths.extension(path) == "toml") != is_toml):
+            raise MemobankError(
+                f"{path}: {request.client} keeps its settings in a .{'toml' if is_toml else 'json'} file"
+            )
         for path in self._server_files():
             self._add_servers(path)
         if request.hooks:
@@ -51,7 +58,8 @@ class Installer:
             self._writer.note(client.advice)
 
     def undo(self) -> None:
-        hook_files = [self._hook_file()] if self._client.hooks else []
+        reaches_hooks = self._client.hooks and (self._request.hooks or not self._request.configs)
+        hook_files = [self._hook_file()] if reaches_hooks else []
         for path in dict.fromkeys([*self._server_files(), *hook_files]):
             try:
                 revert(self._writer, path, self._strip)
@@ -96,13 +104,25 @@ class Installer:
         # A project's file is committed, so it holds no absolute path. A desktop program may lack PATH.
         is_shared = not self._is_personal and paths.is_within(paths.real(path), self._island.root)
         program = [NAME] if is_shared else own_program()
-        arguments = serve_arguments(self._island, self._client, names_registry=not self._is_personal)
+        client, root = self._client, self._island.root
+        commands = {NAME: serve_arguments(self._island, client, names_registry=not self._is_personal)}
+        if not client.project_files:
+            commands = {NAME: ["serve", *self._location()]}
+        if self._request.memory:
+            place = (
+                ["--root", "${workspaceFolder}"] * client.expands_workspace
+                if client.project_files
+                else ["--root", root]
+            )
+            commands[f"{NAME}-memory"] = ["memory", "serve", *place]
 
         def add(config: Config) -> None:
-            if self._client.project_files:
-                add_entry(config, self._client, NAME, [*program, *arguments])
-            else:
-                self._add_for_this_project(config, [*program, "serve", *self._location()])
+            for name, arguments in commands.items():
+                if client.project_files or is_memory(arguments):
+                    if (used := add_entry(config, client, name, [*program, *arguments])) != name:
+                        self._writer.note(f"added no {name!r}: the entry {used!r} already runs that server")
+                else:
+                    self._add_for_this_project(config, [*program, *arguments])
 
         self._edit(path, add)
 
@@ -126,19 +146,26 @@ class Installer:
 
     def _strip(self, config: Config) -> bool:
         """Servers and hooks in one go, since they may share a file."""
-        names = [name for name in self._entries_of_this_project(config) if name.startswith(NAME)]
+        own = rf"{NAME}(-memory)?" if self._client.project_files else rf"{NAME}.*"
+        names = [name for name in self._entries_of_this_project(config) if re.fullmatch(own, name)]
         for name in names:
             config.remove([self._client.key, name])
         config.remove([self._client.key], only_if_empty=True)
         hooks = self._client.hooks
-        return bool(hooks and remove_hooks(config, [event.name for event in hooks.events])) or bool(names)
+        return bool(
+            hooks and remove_hooks(config, [event.name for event in hooks.events + hooks.memory_events])
+        ) or bool(names)
 
     def _add_hooks(self, config: Config) -> None:
         request, hooks = self._request, self._client.hooks
         assert hooks
         program = shlex.join(own_program()) if self._is_personal else NAME
         events = [event for event in hooks.events if request.gate or not event.only_with_gate]
-        add_hooks(config, hooks, events, f"{program} agent-hook {request.client}", ["--gate"] * request.gate)
+        events += hooks.memory_events * request.memory
+        flags = ["--gate"] * request.gate + ["--memory"] * request.memory
+        if not self._is_personal and paths.name(self._island.registry) not in ("", REGISTRY_NAME):
+            flags.append(shlex.quote(f"--registry={paths.name(self._island.registry)}"))
+        add_hooks(config, hooks, events, f"{program} agent-hook {request.client}", flags)
 
     def _edit(self, path: str, change: Callable[[Config], None]) -> None:
         try:

@@ -28,7 +28,9 @@ def new_document(project: Project, name: str, kind: str, globs: Sequence[str], s
     return path
 
 
-def draft(project: Project, home: Slice, name: str, kind: str, globs: Sequence[str]) -> tuple[str, str]:
+def draft(
+    project: Project, home: Slice, name: str, kind: str, globs: Sequence[str], title: str = ""
+) -> tuple[str, str]:
     """The path and the text of a document that does not exist yet."""
     island = project.island()
     if not home.reachable:
@@ -49,7 +51,7 @@ def draft(project: Project, home: Slice, name: str, kind: str, globs: Sequence[s
         f"templates/{kind}.md"
     )
     words = " ".join(name.split()) if " " in name.strip() else id.replace("-", " ")
-    title = words[0].upper() + words[1:]
+    title = " ".join(title.split()) or words[0].upper() + words[1:]
     values = {
         "id": _yaml(id),
         "title": _yaml(title),

@@ -41,14 +41,15 @@ def serve_arguments(island: Island, client: Client, *, names_registry: bool = Tr
     return arguments
 
 
-def add_entry(config: Config, client: Client, name: str, command: list[str]) -> None:
-    """An entry that already runs this server is the user's to tune, and stays."""
-    ours = our_entries(config, client)
-    if any(is_memory(known) == is_memory(command) for known in ours.values()):
-        return
+def add_entry(config: Config, client: Client, name: str, command: list[str]) -> str:
+    """An entry that already runs this server is the user's to tune, and stays. Gives the name in use."""
+    for other, known in our_entries(config, client).items():
+        if is_memory(known) == is_memory(command):
+            return other
     if config.get([client.key, name]) is not None:
         raise MemobankError(f"its entry {name!r} runs something else")
     config.set([client.key, name], client.entry(command))
+    return name
 
 
 def add_project_server(writer: Writer, island: Island) -> None:

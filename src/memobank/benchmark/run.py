@@ -168,7 +168,7 @@ async def _measure(client: Client, plan: Plan) -> Benchmark:
 
 async def _fetch(client: Client, task: Task, goal: Goal) -> list[dict[str, Any]]:
     """The replies that it takes until the text is in hand."""
-    replies = [await call(client, "docs_compose_context", path=task.file)]
+    replies = [await call(client, "docs_compose_context", path=paths.printable(task.file))]
     in_hand = [section["body"] for section in replies[0].get("sections", ()) if section["id"] == goal.id]
     wanted = [section for section in goal.restrictions or goal.parts if not is_blank(section.body)]
     if not all(any(section.body in body for body in in_hand) for section in wanted):

@@ -56,7 +56,12 @@ def _markdown(found: Brief, title: str, budget: int) -> str:
     }
     width = f"{found['touching']} of the last {count(found['recent_commits'], 'commit')} touch it."
     if found["touching"] > WIDE_SHARE * max(found["recent_commits"], FEW_COMMITS):
-        width += " A spec this wide will often be stale: narrow the glob, or anchor it with FILE#name."
+        advice = "narrow the glob, or anchor it with FILE#name"
+        width += (
+            " That counts whole files."
+            if "#" in title
+            else f" A spec this wide will often be stale: {advice}."
+        )
     head = [f"# Brief: {title}", "", width, *(f"Note: {note}." for note in found["notes"])]
     lists = {heading: rows for heading, rows in lists.items() if rows}
     room = budget - count_tokens(
@@ -70,4 +75,4 @@ def _markdown(found: Brief, title: str, budget: int) -> str:
     for heading, rows in lists.items() if room >= 0 else ():
         rest = len(rows) - kept[heading]
         head += ["", f"## {heading}", "", *rows[: kept[heading]], *[f"- ... and {rest:,} more"] * bool(rest)]
-    return "\n".join(head)
+    return "\n".join([*head, *["The rest does not fit; raise --budget."] * (room < 0)])

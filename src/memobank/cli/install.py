@@ -18,6 +18,9 @@ def define_install(parser: ArgumentParser) -> Command:
     )
     parser.add_argument("--gate", action="store_true", help="--hooks, and hold an edit back once until then")
     parser.add_argument(
+        "--memory", action="store_true", help="also the memory server, and its part in the hooks"
+    )
+    parser.add_argument(
         "--config", action="append", default=[], metavar="FILE", help="edit this file instead"
     )
     parser.add_argument("--dry-run", action="store_true", help="say what would change, and write nothing")
@@ -31,7 +34,7 @@ def define_install(parser: ArgumentParser) -> Command:
 def _install(args: Namespace) -> int:
     client = require_one_of("client", args.client, CLIENTS)
     writer = Writer(dry_run=args.dry_run)
-    request = Request(client, args.user, args.hooks or args.gate, args.gate, args.config)
+    request = Request(client, args.user, args.hooks or args.gate, args.gate, args.memory, args.config)
     installer = Installer(writer, project_of(args).island(), request)
     try:
         installer.undo() if args.undo else installer.install()

@@ -35,7 +35,26 @@ COMMANDS = {
     "install": ("install", "set an MCP client up"),
     "doctor": ("doctor", "check the set-up, and say what would mend it"),
     "agent-hook": ("", "what a client's hook runs; it reads an event on stdin"),
+    "memory": ("", "what the team has learned and not yet agreed (opt-in)"),
     "serve": ("serve", "the MCP server, on stdio"),
+}
+MEMORY_COMMANDS = {
+    "init": "join a team's store, or give your own a remote",
+    "serve": "the memory's MCP server, on stdio",
+    "save": "save something learned",
+    "search": "search the entries",
+    "show": "one entry",
+    "why": "the commits and entries behind a file or a line",
+    "sync": "pull and push now",
+    "status": "the stores, and who is doing what",
+    "activity": "what the team did last",
+    "profile": "the team's profiles; it makes or changes yours",
+    "digest": "save a summary of some commits",
+    "duplicates": "entries that say much the same",
+    "prune": "delete old retired entries, summaries and messages",
+    "export": "write the entries as JSON Lines",
+    "import": "read such a file",
+    "promote": "start a draft spec from an entry",
 }
 LOCATION_OPTIONS = ("--root", "--registry", "--federation")
 
@@ -93,6 +112,9 @@ def dispatch(program: str, about: str, commands: Mapping[str, tuple[str, str]], 
         from memobank.agent_hook.main import run as run_hook
 
         return run_hook(rest)
+    if name == "memory":
+        inner = {command: ("memory", summary) for command, summary in MEMORY_COMMANDS.items()}
+        return dispatch(f"{program} {name}", f"Memory: {commands[name][1]}.", inner, rest)
     module, summary = commands[name]
     define: Callable[[argparse.ArgumentParser], Command]
     define = getattr(import_module(f"memobank.cli.{module}"), f"define_{name.replace('-', '_')}")

@@ -11,8 +11,13 @@ from memobank.corpus.island import Island
 from memobank.corpus.native import HeaderReader
 from memobank.globs import Globs, compile_globs, exact_files
 
-# "Status: Accepted", "**Status**: accepted", a table row, or a "Status" heading with the word below it.
-STATUS_IN_BODY = re.compile(r"^[#*_|\- \t]{0,9}status[*_:|\s\-=]{1,40}[^\w\n]{0,9}([a-z]+)", re.I | re.M)
+# A "Status" heading with its text, a "Status:" line, or a table with that row or column.
+STATUS_IN_BODY = re.compile(
+    r"^[#*_ ]*status[*_: ]*\n(?:(?!#).*\n?){1,12}"
+    r"|^[>#*_\- \t]{0,9}status[*_ ]*[:=-].*"
+    r"|^\|.*\bstatus\b.*(?:\n\|[ :]*-.*\n.*)?",
+    re.IGNORECASE | re.MULTILINE,
+)
 RECORD_STATUSES = {
     "rejected": ("archive", "abandoned"),
     "superseded": ("archive", "superseded"),
@@ -30,8 +35,9 @@ def read_foreign(
     role, header = roles[0], reader.header
     kind, status = role.format.kind, "landed" if role.format.kind == "archive" else "active"
     if role.format.source == "adr":
-        stated = re.match(r"\W*(\w+)", header.text("status")) or STATUS_IN_BODY.search(content.body)
-        kind, status = RECORD_STATUSES.get(stated[1].lower() if stated else "", (kind, status))
+        kind, status = RECORD_STATUSES.get(
+            _stated_status(header.text("status"), content.body), (kind, status)
+        )
     elif role.format.source == ADOPTED and header.text("status").lower() in STATUSES:
         status = header.text("status").lower()
     document = Document(
@@ -51,6 +57,14 @@ def read_foreign(
         always = document.always or reached.always
         document = reached._replace(globs=document.globs.union(reached.globs), always=always)
     return reader.with_common_keys(document)._replace(handles=())
+
+
+def _stated_status(in_header: str, body: str) -> str:
+    """The first status named, unless the record goes on to say that it is superseded."""
+    stated = in_header or (found.group() if (found := STATUS_IN_BODY.search(body)) else "")
+    stated = re.sub(r"~~.*?~~|partial(ly)? super\w+", "", stated.lower())
+    words = re.findall(rf"\b({'|'.join(RECORD_STATUSES)}|accepted)\b", stated)
+    return "superseded" if re.search(r"super[sc]eded\W+by", stated) else "".join(words[:1])
 
 
 def _with_reach(

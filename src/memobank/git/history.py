@@ -87,6 +87,9 @@ class History:
         """Names all history at or below these paths, by the newest commit that touched any of them."""
         return max(map(self._newest_at, places)), self._is_cut_off
 
+    def last_commit_at(self, place: str) -> Commit | None:
+        return self.commit(number) if (number := self._newest_at(place)[0]) else None
+
     @contextmanager
     def asked_in_bulk(self) -> Iterator[None]:
         """Keeps what `state_of` finds for next time, which pays only when it is asked of every document."""

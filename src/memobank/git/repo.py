@@ -22,6 +22,7 @@ REPOSITORY_VARIABLES = frozenset(
 )
 # Left alone, `git log` takes 250 MB on a long history, and is no faster for it.
 MEMORY_LIMITS = ("-c", "core.deltaBaseCacheLimit=24m")
+OBJECT_ID = re.compile(r"[0-9a-f]{40,64}")
 
 
 def environment() -> dict[str, str]:
@@ -59,6 +60,11 @@ def failure(folder: str, command: str, stderr: bytes) -> MemobankError:
 
 def split_names(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]
+
+
+def quoted(name: str) -> bytes:
+    """A path for the commands that read one a line."""
+    return b'"' + re.sub(rb'["\\\x00-\x1f]', lambda found: b"\\%03o" % found[0][0], os.fsencode(name)) + b'"'
 
 
 def find_top(folder: str) -> str | None:
@@ -105,7 +111,9 @@ class Repo:
         process = self.start(*args)
         stdout, stderr = process.communicate(stdin)
         if process.returncode not in ok:
-            raise failure(self.top, args[0], stderr)
+            raise failure(
+                self.top, next((word for word in args if word[0] != "-" and "=" not in word), args[0]), stderr
+            )
         return stdout
 
     def text(self, *args: str, ok: Sequence[int] = (0,)) -> str:
@@ -153,14 +161,25 @@ class Repo:
     @cached_property
     def head(self) -> str | None:
         """None before the first commit. Every call asks, so the usual layouts are read without git."""
+        if self.branch:
+            return self.commit_at(f"refs/heads/{self.branch}")
         value = _read_text(f"{self.git_dir}/HEAD")
-        if value.startswith("ref: "):
-            ref = value.removeprefix("ref: ")
-            value = _read_text(f"{self.common_dir}/{ref}")
-            if not value:
-                packed = _read_text(f"{self.common_dir}/packed-refs") + "\n"
-                value = packed.partition(f" {ref}\n")[0].rpartition("\n")[2]
-        return value if re.fullmatch(r"[0-9a-f]{40,64}", value) else self.resolve("HEAD")
+        return value if OBJECT_ID.fullmatch(value) else self.resolve("HEAD")
+
+    @cached_property
+    def branch(self) -> str:
+        """Empty on a detached HEAD."""
+        value = _read_text(f"{self.git_dir}/HEAD")
+        if value == "ref: refs/heads/.invalid":  # the refs are in a reftable
+            value = f"ref: {self.text('symbolic-ref', '--quiet', 'HEAD', ok=(0, 1))}"
+        return value.removeprefix("ref: refs/heads/") if value.startswith("ref: refs/heads/") else ""
+
+    def commit_at(self, ref: str) -> str | None:
+        if not (value := _read_text(f"{self.common_dir}/{ref}")):
+            packed = _read_text(f"{self.common_dir}/packed-refs") + "\n"
+            before, found, _ = packed.partition(f" {ref}\n")
+            value = before.rpartition("\n")[2] if found else ""
+        return value if OBJECT_ID.fullmatch(value) else self.resolve(ref)
 
     @property
     def is_sparse(self) -> bool:
@@ -177,7 +196,7 @@ class Repo:
     def read_blob(self, blob: str) -> bytes | None:
         """None where this clone lacks the object."""
         try:
-            process, reply = self._ask(("cat-file", "--batch"), blob.encode())
+            process, reply = self._ask(("cat-file", "--batch"), os.fsencode(blob))
         except MemobankError:
             # In a partial clone git dies when it cannot fetch the object. Do not wait for that twice.
             if not any(name.endswith(".promisor") for name in os.listdir(f"{self.common_dir}/objects/pack")):
@@ -185,18 +204,16 @@ class Repo:
             self._overrides = {"GIT_ALLOW_PROTOCOL": "none"}
             return None
         assert process.stdout
-        _, kind, *size = reply.split()
-        if not size:
+        *_, kind, size = reply.split()
+        if not size.isdigit():
             return None
-        data = process.stdout.read(int(size[0]) + 1)[:-1]
+        data = process.stdout.read(int(size) + 1)[:-1]
         return data if kind == b"blob" else None
 
     def hash_file(self, path: str) -> str:
         """The id that `git add` would give the file, after line-end conversion and filters."""
-        name = os.fsencode(paths.relative(path, self.top))
-        quoted = b'"' + re.sub(rb'["\\\x00-\x1f]', lambda found: b"\\%03o" % found[0][0], name) + b'"'
         command = ("-c", "core.safecrlf=false", "hash-object", "--stdin-paths")
-        return self._ask(command, quoted)[1].decode().strip()
+        return self._ask(command, quoted(paths.relative(path, self.top)))[1].decode().strip()
 
     def ignored(self, candidates: Sequence[str]) -> set[str]:
         asked = {f"./{paths.relative(path, self.top)}{end}": path for path in candidates for end in ("", "/")}

@@ -20,8 +20,8 @@ RECENT_COMMITS = 100
 COMMITS_READ = 1000
 FILES_PARSED = 300
 COMPANIONS = 20
-FIX = re.compile(r"\b((bug|hot)?fix(e[sd])?|bug|revert(s|ed)?|regression)\b", re.IGNORECASE)
-TRIVIAL = re.compile(r"\b(typos?|spelling|lint(ing)?|formatting|docstrings?)\b", re.IGNORECASE)
+FIX = re.compile(r"\b((bug|hot)?fix(e[sd]|ing)?|revert(s|ed)?|regression)\b|^\W*bug\b", re.IGNORECASE)
+TRIVIAL = re.compile(r"\bfix\w*\W+((\w+ )?(typos?|spelling)|lint(ing)?|formatting|docstrings?)\b", re.I)
 
 
 class Declared(TypedDict):

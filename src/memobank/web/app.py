@@ -18,7 +18,7 @@ from memobank.bank import Bank
 from memobank.errors import MemobankError
 from memobank.index.workspace import Workspace
 from memobank.project import Project
-from memobank.web.pages import Pages, render
+from memobank.web.pages import Pages, has_memory, render
 
 HOST = "127.0.0.1"
 HEADERS = {"X-Frame-Options": "DENY", "Cache-Control": "no-store"}
@@ -45,6 +45,14 @@ def build_app(project: Project, bank: Bank) -> Starlette:
             found["error"] = str(error)
         return found
 
+    def memory(_: QueryParams) -> dict[str, Any]:
+        if not has_memory():
+            raise MemobankError("There is no memory store; `memobank memory init` makes one.", exit_code=1)
+        from memobank.memory.session import Memory
+        from memobank.memory.upkeep import overview
+
+        return {"memory": overview(Memory(project.island().root, may_push=False))}
+
     def route(path: str, template: str, view: View) -> Route:
         def respond(request: Request) -> HTMLResponse:
             island = None
@@ -63,6 +71,7 @@ def build_app(project: Project, bank: Bank) -> Starlette:
         route("/documents", "documents", from_pages(lambda pages, _: pages.documents())),
         route("/document", "document", from_pages(lambda pages, query: pages.document(query.get("id", "")))),
         route("/lookup", "lookup", look_up),
+        route("/memory", "memory", memory),
         route("/{other:path}", "error", _no_such_page),
     ]
     # Any other name would let a web page read the project, by pointing its own domain here.

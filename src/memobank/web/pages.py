@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 import zlib
 from collections import Counter
 from functools import cache
@@ -79,6 +80,12 @@ class Pages:
         return prose.render(body, relink, title=document.title, below=1 + self._is_one_file)
 
 
+def has_memory() -> bool:
+    return any(
+        os.path.exists(f"{paths.memory_folder()}/{name}") for name in ("personal", "team", "config.json")
+    )
+
+
 def document_url(path: str) -> str:
     return f"/document?{urlencode({'id': path})}"
 
@@ -88,7 +95,11 @@ def render(template: str, island: Island | None, values: dict[str, Any]) -> str:
         "name": island.name if island else "memobank",
         "shown": island.shown if island else str,
     }
-    common |= {"is_one_file": False, "link_to": document_url, "has_memory": False}
+    common |= {
+        "is_one_file": False,
+        "link_to": document_url,
+        "has_memory": has_memory() and template != "report",
+    }
     return paths.printable(_templates().get_template(f"{template}.html").render(common | values))
 
 

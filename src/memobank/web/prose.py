@@ -1,7 +1,7 @@
 """Users' Markdown as HTML that can do nothing: raw HTML stays text, and nothing is loaded."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -24,7 +24,7 @@ def render(text: str, relink: Callable[[str], str] = str, *, title: str = "", be
             token.tag = f"h{min(int(token.tag[1]) - top + below + 1, 6)}"
         token.attrs.pop("style", None)
         if token.children:
-            token.children = [each for child in token.children for each in _inert(child, relink)]
+            token.children = list(_inert(token.children, relink))
     return Markup(parser.renderer.render(tokens, parser.options, {}))
 
 
@@ -36,14 +36,19 @@ def with_code(message: str) -> Markup:
     )
 
 
-def _inert(token: Token, relink: Callable[[str], str]) -> list[Token]:
-    if token.type == "image":
-        link = Token("link_open", "a", 1, attrs={"href": token.attrs["src"]})
-        label = Token("text", "", 0, content=f"[image: {token.content}]")
-        return [*_inert(link, relink), label, Token("link_close", "a", -1)]
-    if token.type == "link_open" and not EXTERNAL.match(target := str(token.attrs["href"])):
-        token.attrs["href"] = relink(target)
-    return [token]
+def _inert(tokens: list[Token], relink: Callable[[str], str]) -> Iterator[Token]:
+    """An image becomes a link to it, or plain text inside another link."""
+    links_open = 0
+    for token in tokens:
+        links_open += {"link_open": 1, "link_close": -1}.get(token.type, 0)
+        if token.type == "link_open" and not EXTERNAL.match(target := str(token.attrs["href"])):
+            token.attrs["href"] = relink(target)
+        if token.type == "image":
+            label = Token("text", "", 0, content=f"[image: {token.content}]")
+            link = Token("link_open", "a", 1, attrs={"href": token.attrs["src"]})
+            yield from [label] if links_open else _inert([link, label, Token("link_close", "a", -1)], relink)
+        else:
+            yield token
 
 
 @cache

@@ -6,3 +6,13 @@ document.getElementById("filter")?.addEventListener("input", (event) => {
   }
   document.getElementById("matches").value = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
 });
+
+// A live page renews its content in place, which keeps the scroll position and the focus.
+if (document.getElementById("live")) {
+  setInterval(async () => {
+    const text = await fetch(location.href).then((response) => response.text(), () => "");
+    const renewed = new DOMParser().parseFromString(text, "text/html").getElementById("live");
+    const shown = document.getElementById("live");
+    if (renewed && renewed.innerHTML !== shown.innerHTML) shown.replaceWith(renewed);
+  }, 5000);
+}

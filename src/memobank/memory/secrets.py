@@ -1,0 +1,92 @@
+"""Finding credentials in text, by `detect-secrets`' patterns and a few for newer formats."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+
+from memobank.cache import Cache, cache_folder
+from memobank.errors import MemobankError
+
+TOKEN_VARIABLE = "MEMOBANK_MEMORY_TOKEN"
+# Those with a telltale shape. Its other detectors go by entropy or keywords, and fire on ordinary notes.
+DETECTORS = (
+    "aws.AWSKeyDetector azure_storage_key.AzureStorageKeyDetector basic_auth.BasicAuthDetector"
+    " discord.DiscordBotTokenDetector github_token.GitHubTokenDetector gitlab_token.GitLabTokenDetector"
+    " jwt.JwtTokenDetector mailchimp.MailchimpDetector npm.NpmDetector openai.OpenAIDetector"
+    " pypi_token.PypiTokenDetector sendgrid.SendGridDetector slack.SlackDetector"
+    " square_oauth.SquareOAuthDetector stripe.StripeDetector telegram_token.TelegramBotTokenDetector".split()
+)
+RANDOM = r"(?=[\w+/-]{0,200}\d)(?=[\w+/-]{0,200}[A-Za-z])"
+OWN_PATTERNS = (
+    (
+        "Private Key",
+        r"(?s)(?:-+BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File-\d).*?(?:-END [A-Z0-9 ]+-+|\Z)",
+    ),
+    (
+        "API Key",
+        r"\b(?:sk-(?:ant|proj|svcacct)-[\w-]{20,}|sk-[A-Za-z0-9]{32,}|AIza[\w-]{35}|(?:hf|npm)_[A-Za-z0-9]{34,})",
+    ),
+    ("GitHub Token", r"\bgithub_pat_\w{30,}"),
+    ("Bearer Token", rf"\bBearer +{RANDOM}[\w.+/=-]{{20,}}"),
+    (
+        "Password or key",
+        rf"(?i)(?:passw(?:or)?d|secret|(?:api|access|secret)[_-]?key|token)[\"']? *[:=] *[\"']?"
+        rf"{RANDOM}([\w+/!@#%=-]{{10,}})(?![\w+/(\[-]|\.\w)",
+    ),
+)
+PLACEHOLDER = re.compile(
+    r"(?i)<.*>|\{.*\}|x+|\.+|(my|your)?[_-]?(pass(word)?|pwd?|secret|token)|postgres|changeme"
+)
+
+
+def refuse_secrets(text: str) -> None:
+    for kind, start, _ in _found(text):
+        line = text.count("\n", 0, start) + 1
+        raise MemobankError(
+            f"refused: line {line} looks like a credential ({kind}), and git would keep it for ever;"
+            " leave it out, and say where it is kept instead"
+        )
+
+
+def redact(text: str) -> str:
+    pieces, position = [], 0
+    for _, start, end in sorted(_found(text), key=lambda found: found[1]):
+        if start >= position:
+            pieces += [text[position:start], "[redacted]"]
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])
+
+
+def _found(text: str) -> Iterator[tuple[str, int, int]]:
+    token = os.environ.get(TOKEN_VARIABLE)
+    for kind, pattern in (
+        *[(TOKEN_VARIABLE, re.compile(re.escape(token or "")))] * bool(token),
+        *_patterns(),
+    ):
+        for found in pattern.finditer(text):
+            if not (pattern.groups and PLACEHOLDER.fullmatch(found[1] or "")):
+                # Some patterns stop before the credential does.
+                rest = re.compile(r"[\w.+/=-]*").match(text, found.end())
+                yield kind, found.start(), rest.end() if rest else found.end()
+
+
+@cache
+def _patterns() -> list[tuple[str, re.Pattern[str]]]:
+    """The library's are cached, since importing it takes longer than a save."""
+    theirs = Cache(cache_folder()).run(
+        lambda store: store.remember("secret patterns", DETECTORS, _library_patterns)
+    )
+    return [
+        (kind, re.compile(pattern, flags))
+        for kind, pattern, flags in (*theirs, *((*p, 0) for p in OWN_PATTERNS))
+    ]
+
+
+def _library_patterns() -> list[tuple[str, str, int]]:
+    places = (name.split(".") for name in DETECTORS)
+    detectors = (
+        getattr(import_module(f"detect_secrets.plugins.{module}"), name)() for module, name in places
+    )
+    return [(each.secret_type, regex.pattern, regex.flags) for each in detectors for regex in each.denylist]
