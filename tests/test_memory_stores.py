@@ -66,7 +66,9 @@ def test_a_teammate_sees_team_entries_and_mail_but_nothing_personal(join, remote
     ann, bob = join("ann"), join("bob")
     with ann.serve() as mcp:
         assert mcp("memory_save", kind="note", title="Shared")["synced"]
-        mcp("memory_save", kind="note", title="Private", scope="personal")
+        private = mcp("memory_save", kind="note", title="Private", scope="personal")["id"]
+        (shared,) = ids(mcp("memory_search", scope="team"))
+        assert "cannot supersede" in mcp.refusal("memory_update", id=shared, superseded_by=private)
         mcp("msg_send", to="Bob", text="Hello")
     os.utime(bob.folder / "team/.git/memobank-pulled", (0, 0))
     with bob.serve() as mcp:

@@ -101,7 +101,7 @@ class Cache:
 
     def __init__(self, root: str) -> None:
         self.root = root
-        self.folder = f"{cache_folder()}/islands/{_folder_name(root)}"
+        self.folder = f"{cache_folder()}/islands/{short_name(root)}"
         self.file = f"{self.folder}/{_build()}.sqlite"
         self._lock = allocate_lock()
         self._at_hand: dict[str, Any] = {}
@@ -168,8 +168,9 @@ def cache_folder() -> str:
     return paths.real(chosen) if chosen else f"{paths.user_folder('cache')}/memobank"
 
 
-def _folder_name(root: str) -> str:
-    data = os.fsencode(root)
+def short_name(text: str) -> str:
+    """A file name that stands for any text. `hashlib` would cost the hooks more to import."""
+    data = text.encode(errors="surrogatepass")
     return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
 
 

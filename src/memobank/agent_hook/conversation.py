@@ -2,10 +2,9 @@
 
 import os
 import time
-import zlib
 from contextlib import suppress
 
-from memobank.cache import cache_folder
+from memobank.cache import cache_folder, short_name
 
 KEPT_SECONDS = 14 * 24 * 3600
 PRUNE_ONE_IN = 16
@@ -14,10 +13,10 @@ PRUNE_ONE_IN = 16
 class Conversation:
     def __init__(self, name: str) -> None:
         self._parent = f"{cache_folder()}/conversations"
-        self._folder = name and f"{self._parent}/{_digest(name)}"
+        self._folder = name and f"{self._parent}/{short_name(name)}"
 
     def has(self, mark: str) -> bool:
-        return bool(self._folder) and os.path.exists(f"{self._folder}/{_digest(mark)}")
+        return bool(self._folder) and os.path.exists(f"{self._folder}/{short_name(mark)}")
 
     def record(self, mark: str) -> bool:
         """True only for the one caller that made the mark."""
@@ -27,7 +26,9 @@ class Conversation:
             if not os.path.isdir(self._folder):
                 os.makedirs(self._folder, mode=0o700, exist_ok=True)
                 self._prune_now_and_then()
-            os.close(os.open(f"{self._folder}/{_digest(mark)}", os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            os.close(
+                os.open(f"{self._folder}/{short_name(mark)}", os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600)
+            )
         except OSError:
             return False
         return True
@@ -46,11 +47,6 @@ class Conversation:
                 with suppress(OSError):
                     if time.time() - entry.stat().st_mtime > KEPT_SECONDS:
                         _remove(entry.path)
-
-
-def _digest(text: str) -> str:
-    data = text.encode(errors="surrogatepass")
-    return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
 
 
 def _remove(folder: str) -> None:

@@ -3,7 +3,6 @@
 import os
 import re
 import time
-import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +10,7 @@ from memobank import paths
 from memobank.authoring import jsonc
 from memobank.authoring.files import Writer, write_atomically
 from memobank.authoring.jsonc import Keys
+from memobank.cache import short_name
 from memobank.corpus.text import decode
 from memobank.errors import MemobankError
 
@@ -124,7 +124,7 @@ def _save(writer: Writer, path: str, data: bytes | None) -> None:
 
 def _backup_folder(path: str) -> str:
     """Not beside the file: it may hold tokens, and git would not ignore the copy."""
-    name = f"{paths.name(path).lstrip('.')}-{zlib.crc32(os.fsencode(paths.real(path))):08x}"
+    name = f"{paths.name(path).lstrip('.')}-{short_name(paths.real(path))}"
     return f"{paths.user_folder('data')}/memobank-backups/{name}"
 
 

@@ -107,7 +107,7 @@ class Installer:
         client, root = self._client, self._island.root
         commands = {NAME: serve_arguments(self._island, client, names_registry=not self._is_personal)}
         if not client.project_files:
-            commands = {NAME: ["serve", *self._location()]}
+            commands = {NAME: ["serve", *self._island.as_options()]}
         if self._request.memory:
             place = (
                 ["--root", "${workspaceFolder}"] * client.expands_workspace
@@ -125,11 +125,6 @@ class Installer:
                     self._add_for_this_project(config, [*program, *arguments])
 
         self._edit(path, add)
-
-    def _location(self) -> list[str]:
-        return (
-            ["--registry", self._island.registry] if self._island.registry else ["--root", self._island.root]
-        )
 
     def _add_for_this_project(self, config: Config, command: list[str]) -> None:
         """A client that knows no projects gets an entry for each."""

@@ -80,8 +80,7 @@ def benchmark(project: Project, task_file: str | None, query_file: str | None) -
     tasks = read_tasks(task_file, island) if task_file else None
     queries = read_queries(query_file) if query_file else []
     plan = project.ask(lambda workspace: _plan(workspace, tasks, queries))
-    place = ["--registry", island.registry] if island.registry else ["--root", island.root]
-    command = [sys.executable, "-m", "memobank", "serve", *place]
+    command = [sys.executable, "-m", "memobank", "serve", *island.as_options()]
     return with_server(command, island.root, lambda client: _measure(client, plan))
 
 

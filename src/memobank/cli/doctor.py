@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from memobank import progress
 from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say, say_json
-from memobank.doctor import examine
+from memobank.doctor.project import examine
 
 SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
 

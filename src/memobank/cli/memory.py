@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from memobank import paths, progress
 from memobank.authoring.files import write_atomically
+from memobank.cli.memory_text import commit_line, label, results_text, saved_text, stores_text
 from memobank.cli.options import Command, add_json
 from memobank.cli.output import complain, count, say, say_json, table
 from memobank.cli.serve import add_log_level, project_folder
@@ -76,7 +77,7 @@ def define_init(parser: ArgumentParser) -> Command:
         return reply | {"warnings": [*unsynced, *reply.get("warnings", ())]}
 
     def render(reply: Reply) -> Iterator[str]:
-        yield from _stores(reply)
+        yield from stores_text(reply)
         if any(store["remote"] or store["scope"] == "team" for store in reply["stores"]):
             yield "Whoever can read a store's remote can read every entry in it."
         yield "Next: memobank install CLIENT --memory"
@@ -121,7 +122,7 @@ def define_save(parser: ArgumentParser) -> Command:
         options = (args.scope, args.topic, args.everywhere, args.supersedes)
         return editing.save(memory, editing.Draft(args.kind, title, body, args.tag, files, *options))
 
-    return _command(parser, save, _saved)
+    return _command(parser, save, saved_text)
 
 
 def define_search(parser: ArgumentParser) -> Command:
@@ -147,7 +148,7 @@ def define_search(parser: ArgumentParser) -> Command:
         options = {"match": args.match, "at": args.at, "limit": args.limit, "budget": sys.maxsize}
         return recall.search(memory, " ".join(args.query), filters, **options)
 
-    return _command(parser, search, _results)
+    return _command(parser, search, results_text)
 
 
 def define_show(parser: ArgumentParser) -> Command:
@@ -155,12 +156,12 @@ def define_show(parser: ArgumentParser) -> Command:
     parser.add_argument("--history", action="store_true", help="also its earlier versions")
 
     def render(reply: Reply) -> Iterator[str]:
-        yield f"# {reply['title']}\n{_label(reply)} · {reply['created'][:10]}\n\n{reply['body']}"
+        yield f"# {reply['title']}\n{label(reply)} · {reply['created'][:10]}\n\n{reply['body']}"
         yield from (
             f"file: {name}{' (changed)' * (name in reply['changed_files'])}" for name in reply["files"]
         )
         for version in reply.get("history", ()):
-            yield f"\n{_commit_line(version)}\n{version.get('body', '')}".rstrip()
+            yield f"\n{commit_line(version)}\n{version.get('body', '')}".rstrip()
 
     return _command(parser, lambda memory, args: recall.get(memory, args.id, history=args.history), render)
 
@@ -184,10 +185,10 @@ def define_status(parser: ArgumentParser) -> Command:
     parser.add_argument("--blocker", action="append", help="set what is in your way; repeatable")
 
     def status(memory: Memory, args: Namespace) -> Reply:
-        _warn(team.team_status(memory, args.task, args.progress, args.blocker) | {"partial": False})
+        _warn(team.team_status(memory, args.task, args.progress, args.blocker))
         return upkeep.overview(memory, pull=False)
 
-    return _command(parser, status, lambda reply: [*_stores(reply), *map(status_line, reply["members"])])
+    return _command(parser, status, lambda reply: [*stores_text(reply), *map(status_line, reply["members"])])
 
 
 def define_activity(parser: ArgumentParser) -> Command:
@@ -237,13 +238,15 @@ def define_why(parser: ArgumentParser) -> Command:
             memory, _from_here(found[1] if found else args.place, args), found and int(found[2])
         )
 
-    return _command(parser, why, lambda reply: [*map(_commit_line, reply["commits"]), "", *_results(reply)])
+    return _command(
+        parser, why, lambda reply: [*map(commit_line, reply["commits"]), "", *results_text(reply)]
+    )
 
 
 def define_digest(parser: ArgumentParser) -> Command:
     parser.add_argument("span", metavar="BASE..HEAD")
     _add_scope(parser)
-    return _command(parser, lambda memory, args: provenance.digest(memory, args.span, args.scope), _saved)
+    return _command(parser, lambda memory, args: provenance.digest(memory, args.span, args.scope), saved_text)
 
 
 def define_prune(parser: ArgumentParser) -> Command:
@@ -307,34 +310,3 @@ def define_promote(parser: ArgumentParser) -> Command:
     return _command(
         parser, promote, lambda r: [f"Created {r['path']}. Write its rules, then set `status: active`."]
     )
-
-
-def _stores(reply: Reply) -> Iterator[str]:
-    for store in reply["stores"]:
-        remote = f"{store['unpushed']} unpushed to {store['remote']}" if store["remote"] else "no remote"
-        entries = count(store["entries"], "entry", "entries")
-        yield f"{store['scope']} store: {store['path']} ({entries}, {remote})"
-    if not reply["stores"]:
-        yield "There is no store yet. A save makes a personal one; `memobank memory init` joins a team."
-
-
-def _saved(reply: Reply) -> Iterator[str]:
-    yield f"{'Saved' if reply['created'] else 'Already there:'} {reply['id']} ({reply['scope']})"
-    yield from (f"  similar: {other['id']}  {other['title']}" for other in reply["similar"])
-
-
-def _results(reply: Reply) -> Iterator[str]:
-    for row in reply["results"]:
-        yield f"{row['id']}  {row['title']}\n    {_label(row)}"
-        yield from [f"    {row['snippet']}"] * (row["snippet"] not in ("", row["title"]))
-    if not reply["results"]:
-        yield "No entry matches."
-
-
-def _label(row: Reply) -> str:
-    parts = [row["kind"], row["author"], row["status"], f"confidence {row['confidence']:.2f}"]
-    return " · ".join(filter(None, [*parts, "its code has changed" * row["code_changed"]]))
-
-
-def _commit_line(commit: Reply) -> str:
-    return f"{commit['commit'][:10]} {commit['date'][:10]} {commit['author']}: {commit['subject']}"

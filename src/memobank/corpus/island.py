@@ -52,6 +52,10 @@ class Island:
         """A path as replies and reports give it."""
         return paths.printable(paths.relative(path, self.root))
 
+    def as_options(self) -> list[str]:
+        """How to name it to another memobank process."""
+        return ["--registry", self.registry] if self.registry else ["--root", self.root]
+
     def slice_of(self, path: str) -> Slice | None:
         for found in self._deepest_first:
             if paths.is_within(path, found.root):

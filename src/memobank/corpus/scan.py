@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple
 
 from memobank import paths
@@ -55,6 +56,7 @@ class _Sweeper:
         self.found = Sweep({}, {}, {}, {})
         self._island, self._pruned = island, pruned
         self._walked: set[str] = set()
+        self._is_link = cache(os.path.islink)
         self._settled_before = time.time_ns() - RECENT_NS
 
     def visit_slice(self, root: str) -> None:
@@ -107,7 +109,7 @@ class _Sweeper:
         for step in paths.lineage(path):
             if home and step == home.root:
                 return path
-            if os.path.islink(step):
+            if self._is_link(step):
                 break
         return paths.real(path)
 

@@ -1,13 +1,12 @@
 """First-parent history: read in one pass, kept in the cache, and extended when HEAD moves."""
 
 import os
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 from memobank import paths, progress
-from memobank.cache import Store
+from memobank.cache import Store, short_name
 from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, SUBMODULE
 from memobank.git.repo import Repo
 
@@ -37,7 +36,7 @@ class Change(NamedTuple):
 class History:
     def __init__(self, repo: Repo, store: Store) -> None:
         self._repo, self._store, self._db = repo, store, store.db
-        suffix = f"{zlib.crc32(os.fsencode(repo.top)):08x}"
+        suffix = short_name(repo.top)
         self._commits, self._changes = f"commits_{suffix}", f"changes_{suffix}"
         self._by_number: dict[int, Commit] = {}
         self._deleted: dict[int, list[tuple[str, str]]] = {}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from memobank import paths, progress
-from memobank.cache import Store, freeze, thaw
+from memobank.cache import MISSING, Store
 from memobank.corpus.citations import Citation
 from memobank.corpus.discovery import Listing
 from memobank.corpus.document import Content, Document, Reading, Term
@@ -19,17 +19,10 @@ from memobank.git.repo import blob_id
 from memobank.globs import Pattern
 
 ReadFile = Callable[[str], bytes]
-# Each table is stored frozen, so that a call thaws only those that it uses.
+SHELVES = 128  # the documents are spread over this many tables, so that a look-up loads few of them
 TABLES = (
-    "documents",
-    "problems",
-    "faults",
-    "terms",
-    "by_id",
-    "by_prefix",
-    "by_citation",
-    "by_tag",
-    "by_handle",
+    *("paths", "problems", "faults", "terms", "by_id", "by_prefix", "by_citation", "by_tag", "by_handle"),
+    *(f"documents {n}" for n in range(SHELVES)),
 )
 FAULT_CODES = ("unreadable", "repeated-key")
 
@@ -39,14 +32,6 @@ class Match(NamedTuple):
     pattern: Pattern
 
 
-class _State(NamedTuple):
-    revision: str
-    listing: Listing
-    frozen: dict[str, bytes]
-    tables: dict[str, dict[str, Any]]
-    documents: dict[str, Document]
-
-
 class Catalog:
     def __init__(
         self, island: Island, store: Store, listing: Listing, read: ReadFile, *, in_git: bool
@@ -54,29 +39,34 @@ class Catalog:
         self.island, self._store, self._listing = island, store, listing
         self._read, self._in_git = read, in_git
         self.settings_digest = zlib.crc32(island.fingerprint.encode())
-        key, settings = "catalog of git" if in_git else "catalog of disk", self.settings_digest
-        state: _State | None = store.at_hand.pop(key, None)
-        if state is None or state.revision != store.get(f"revision of {key}", settings):
-            revision, known, frozen = store.get(key, settings, default=("", Listing({}, {}, {}), {}))
-            state = _State(revision, known, frozen, {}, {})
-        self.revision, known, self._frozen, self._tables, self._documents = state
-        if known != listing or not self.revision:
-            self._update(known)
+        self._key = "catalog of git" if in_git else "catalog of disk"
+        self._edited: set[str] = set()
+        self._tables: dict[str, dict[str, Any]]
+        settings, self.revision = store.get(self._key, default=(None, ""))
+        at_hand, known, self._tables = store.at_hand.pop(self._key, (None, None, {}))
+        if settings != self.settings_digest:
+            known, self._tables = None, {name: {} for name in TABLES}
+            self._edited.update(TABLES)
+        elif at_hand != self.revision:
+            known, self._tables = store.get(f"{self._key}: listing"), {}
+        if known != listing:
+            self._update(known or Listing({}, {}, {}))
             self.revision = os.urandom(8).hex()
-            self._frozen = {name: freeze(self._table(name)) for name in TABLES}
-            store.put(key, (self.revision, listing, self._frozen), settings)
-            store.put(f"revision of {key}", self.revision, settings)
-        store.at_hand[key] = _State(self.revision, listing, self._frozen, self._tables, self._documents)
+            for name in self._edited:
+                store.put(f"{self._key}: {name}", self._tables[name])
+            store.put(f"{self._key}: listing", listing)
+            store.put(self._key, (self.settings_digest, self.revision))
+        store.at_hand[self._key] = self.revision, listing, self._tables
 
     def __iter__(self) -> Iterator[Document]:
-        return map(self.document, sorted(self._table("documents")))
+        return map(self.document, sorted(self._table("paths")))
 
     def __contains__(self, path: str) -> bool:
-        return path in self._table("documents")
+        return path in self._table("paths")
 
     @property
     def paths(self) -> Collection[str]:
-        return self._table("documents").keys()
+        return self._table("paths").keys()
 
     @property
     def ids(self) -> dict[str, list[str]]:
@@ -102,9 +92,8 @@ class Catalog:
         return self._table("by_tag").keys()
 
     def document(self, path: str) -> Document:
-        if path not in self._documents:
-            self._documents[path] = thaw(self._table("documents")[path])
-        return self._documents[path]
+        document: Document = self._table(_shelf(path))[path]
+        return document
 
     def version(self, path: str, blob: object) -> object:
         """All that decides how a file reads."""
@@ -198,8 +187,14 @@ class Catalog:
 
     def _table(self, name: str) -> dict[str, Any]:
         if name not in self._tables:
-            self._tables[name] = thaw(self._frozen[name]) if name in self._frozen else {}
+            self._tables[name] = self._store.get(f"{self._key}: {name}", default=MISSING)
+            if self._tables[name] is MISSING:
+                raise self._store.db.DatabaseError("a table of the catalog is gone")
         return self._tables[name]
+
+    def _edit(self, name: str) -> dict[str, Any]:
+        self._edited.add(name)
+        return self._table(name)
 
     def _lookup(self, table: str, keys: Iterable[str]) -> list[Document]:
         index = self._table(table)
@@ -220,23 +215,22 @@ class Catalog:
     def _remove(self, path: str) -> None:
         if path in self:
             for table, key in _index_keys(self.document(path)):
-                self._table(table)[key].remove(path)
-                if not self._table(table)[key]:
-                    del self._table(table)[key]
-            del self._documents[path]
-        for table in ("documents", "problems", "faults", "terms"):
-            self._table(table).pop(path, None)
+                self._edit(table)[key].remove(path)
+                if not self._edit(table)[key]:
+                    del self._edit(table)[key]
+        for table in ("paths", _shelf(path), "problems", "faults", "terms"):
+            self._edit(table).pop(path, None)
 
     def _add(self, path: str, reading: Reading) -> None:
         faults = tuple(problem for problem in reading.problems if problem.code in FAULT_CODES)
         for table, rows in (("problems", reading.problems), ("faults", faults), ("terms", reading.terms)):
             if rows:
-                self._table(table)[path] = rows
+                self._edit(table)[path] = rows
         if reading.document:
-            self._documents[path] = reading.document
-            self._table("documents")[path] = freeze(reading.document)
+            self._edit("paths")[path] = True
+            self._edit(_shelf(path))[path] = reading.document
             for table, key in _index_keys(reading.document):
-                self._table(table).setdefault(key, []).append(path)
+                self._edit(table).setdefault(key, []).append(path)
 
     def _roles(self, path: str) -> list[Role]:
         names = [path, *self._listing.links.get(path, ())]
@@ -269,6 +263,10 @@ def _refusal(path: str, reason: str, role: Role | None) -> Reading:
     from memobank.corpus.reading import unreadable
 
     return unreadable(path, role, reason) if role and role.format.source != LOOSE else Reading()
+
+
+def _shelf(path: str) -> str:
+    return f"documents {zlib.crc32(path.encode(errors='surrogatepass')) % SHELVES}"
 
 
 def _index_keys(document: Document) -> set[tuple[str, str]]:

@@ -14,6 +14,7 @@ from memobank.memory.shelf import Shelf
 
 SIMILAR_SHOWN = 3
 MAX_LISTED = 100  # tags or files: a header has a limit
+PERSONAL_SUCCESSOR = "a personal entry cannot supersede a team entry; save it with scope team"
 
 Change = tuple[Entry | None, Entry | None]  # before and after
 
@@ -48,13 +49,12 @@ def save(memory: Memory, draft: Draft) -> Reply:
                 tuple(dict.fromkeys(lists)) for lists in (twin.tags + entry.tags, twin.files + entry.files)
             )
             entry = twin._replace(tags=tags, files=files, blobs={**entry.blobs, **twin.blobs})
-            entry = (
-                entry._replace(status=STATUSES[0], superseded_by="") if twin.status == "superseded" else entry
-            )
+            if twin.status == "superseded":  # a fact, which has one id however often it is said
+                entry = entry._replace(status=STATUSES[0], superseded_by="")
         changes: list[Change] = [(twin, entry)] * (twin != entry)
         if replaced and replaced.id != entry.id:
             if (replaced.scope, entry.scope) == ("team", "personal"):
-                raise MemobankError("a personal entry cannot supersede a team entry; save it with scope team")
+                raise MemobankError(PERSONAL_SUCCESSOR)
             changes.append((replaced, replaced._replace(status="superseded", superseded_by=entry.id)))
         apply(session, changes, entry.kind, entry.title)
         session.written[entry.scope] = session.stores[
@@ -86,9 +86,11 @@ def update(
         raise MemobankError("superseded_by takes another entry's id, and goes with the status superseded")
     title, body = checked_line(title, "title"), checked_text(body, "body")
     with memory.session() as session:
-        old, *_ = session.shelf(
+        old, *successor = session.shelf(
             lambda shelf: [shelf.find(name) for name in (id, *[superseded_by] * bool(superseded_by))]
         )
+        if old.scope == "team" and any(other.scope == "personal" for other in successor):
+            raise MemobankError(PERSONAL_SUCCESSOR)
         new = old._replace(title=title or old.title, body=body or old.body, status=status or old.status)
         if tags is not None:
             new = new._replace(tags=checked_list(tags, "tags"))
