@@ -7,6 +7,7 @@ import pytest
 from support import ids, posix_only, remembering
 
 TOKEN = "ghp_" + "aB3dE6gH9" * 4
+LABELLED = ["**Password:** `{}`", "redis://:{}@cache", "API key: {}", "bearer {0}{0}", "DB_PASSWORD=x${}"]
 CODE = "def connect():\n    return 1\n"
 
 
@@ -125,6 +126,7 @@ def test_confidence_follows_the_code(project, mcp):
         ({"tags": [TOKEN]}, "credential"),
         ({"body": "postgres://app:" + "s3cr3tPw@db/x"}, "credential"),
         ({"body": "-----BEGIN OPENSSH " + "PRIVATE KEY-----"}, "Private Key"),
+        *(({"body": text.format("a8Fk29" + "dLq0Zx77")}, "credential") for text in LABELLED),
         ({"body": "API_KEY=" + "a1b2c3d4e5f6g7"}, "credential"),
     ],
 )
@@ -139,6 +141,8 @@ def test_talk_of_credentials_and_odd_text_is_kept_as_it_is(mcp):
     texts = [
         "Set password = os.environ['DB_PASSWORD'], token: refresh_token_v2()",
         "postgres://user:password@localhost at " + "3f" * 20,
+        "existingSecret: postgres-credentials-v2, password: /run/secrets/db2pass3word, api_key = MY_KEY_V2",
+        "Rotated the token: 2026-10-04T10:00. It must start with -----BEGIN RSA PRIVATE KEY----- exactly",
         *("潮位", "no", "0012", "a: b #c", "---", "'\"*[", "2026-01-01", "null"),
     ]
     saved = [mcp("memory_get", id=save(mcp, text, text, tags=[text])) for text in texts]
@@ -238,12 +242,18 @@ def test_export_import_duplicates_and_prune(project, mcp, home):
 
 
 def test_a_folder_that_is_no_store_or_lies_in_the_project_is_never_touched(project, make, home):
-    code = make({"main.py": ""})
-    for args in (["--path", code.root], ["--repo", code.root], ["--path", home]):
+    code = make({"main.py": "", "messages/en.json": "{}"})
+    for args in (
+        ["--path", code.root],
+        ["--repo", code.root],
+        ["--personal-remote", code.root],
+        ["--path", home],
+    ):
         assert "no memory store" in project.error("memory", "init", *args)
     inside = {"MEMOBANK_MEMORY_DIR": str(project.root / "memory")}
     assert "inside the project" in project.error("memory", "save", "Title", env=inside)
     assert "credential" in project.error("memory", "init", "--repo", "https://me:hunter2@127.0.0.1:1/x.git")
+    assert "credential" in project.error("memory", "init", "--repo", f"http://{'3f' * 20}@127.0.0.1:1/x")
     assert project.git("status --porcelain") == code.git("status --porcelain") == ""
 
 
@@ -282,3 +292,21 @@ def test_the_hooks(project, mcp):
     assert "personal memory" in project.out("doctor")
     project.run("install", "claude-code", "--undo")
     assert project.git("status --porcelain") == ""
+
+
+def test_facts_and_records_as_people_write_them(make, store):
+    with remembering(make({"a.py": ""}, name="app [old]")) as mcp:
+        own = save(mcp, "See [[db]]", "", "fact", topic="x")
+        (store / "db.md").write_text("- It is reset, so\n  NEVER keep data. [added: 2020-01-01]\n")
+        (store / "notes").mkdir()
+        (store / "notes/n.md").write_text(
+            "---\ntitle: N\ncreated: '0001-01-01T00:00:00Z'\nfiles: [a.py]\n---\n"
+        )
+        (store / "status").mkdir()
+        (store / "status/x.json").write_text('{"user": "x", "task": "\\ud83d"}')
+        titles = {row["id"]: row["title"] for row in mcp("memory_search", limit=10**30)["results"]}
+        assert (titles.pop(own), sorted(titles.values())) == (
+            "See [[db]]",
+            ["It is reset, so NEVER keep data.", "N"],
+        )
+        assert mcp("memory_context")["team"][0]["task"] == "?"

@@ -3,6 +3,7 @@
 import http.server
 import json
 import os
+import re
 import shutil
 import threading
 from base64 import b64encode
@@ -13,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import Project, ids, posix_only, remembering
 
+from memobank.git.repo import Repo
 from memobank.memory.merge import merge_file
 
 
@@ -117,7 +119,7 @@ def test_offline_edits_of_one_entry_keep_both_versions(join, remote):
 
 @posix_only
 @pytest.mark.parametrize(
-    ("script", "said"), [("echo Not today; exit 1", "Not today"), ("sleep 30; exit 1", "not answered")]
+    ("script", "said"), [("echo Push blocked; exit 1", "Push blocked"), ("sleep 30; exit 1", "not answered")]
 )
 def test_a_remote_that_rejects_or_hangs(join, remote, script, said):
     ann, hook = join("ann"), remote.root / "hooks/pre-receive"
@@ -229,7 +231,10 @@ def test_a_stored_repository_opens_whole(adopted):
     for title in ("Feet: convert first", "Prefers PostgreSQL"):
         mcp("memory_update", id=found[title]["id"], status="stale")
     assert "mood: wary" in store.read("gotchas/20260102T030405-ann-1a2b3c.md")
-    assert store.read("db.md") == STORE["db.md"].replace("3]", "3; status: stale]")
+    assert re.sub("; updated: [^]]+", "", store.read("db.md")) == STORE["db.md"].replace(
+        "3]", "3; status: stale]"
+    )
+    assert mcp("memory_get", id=found["Prefers PostgreSQL"]["id"])["updated"] > "2026-01-03"
 
 
 def test_someone_elses_uncommitted_work_is_neither_edited_nor_committed(adopted, home):
@@ -245,10 +250,53 @@ def test_someone_elses_uncommitted_work_is_neither_edited_nor_committed(adopted,
     assert store.read("db.md") == "- Prefers SQLite\n"
 
 
-lines = st.lists(st.integers(0, 9).map(lambda n: b"%d\n" % n), unique=True)
+def test_an_ignored_file_is_never_committed(adopted):
+    store, mcp = adopted
+    store.write({".git/info/exclude": "local.md", "local.md": "- Private\n"})
+    assert "git ignores it" in mcp.refusal("memory_save", kind="fact", title="More", topic="local")
 
 
-@given(lines, lines, lines)
-def test_merged_lines_have_every_addition_and_no_removal(old, ours, theirs):
-    merged = merge_file("db.md", *(b"".join(version) for version in (old, ours, theirs))).splitlines(True)
-    assert sorted(merged) == sorted({*ours} & {*theirs} | ({*ours, *theirs} - {*old}))
+def test_nothing_personal_can_reach_the_team_by_a_mix_up(join, remote):
+    ann = join("ann")
+    assert "personal entries" in ann.project.error(
+        "memory", "init", "--personal-remote", remote.root.as_uri(), env=ann.env
+    )
+    fact = ("save", "Deploys are on Friday", "--kind", "fact")
+    assert ann(*fact)["id"] != ann(*fact, "--scope", "personal")["id"]
+
+
+def test_a_save_goes_out_after_a_fetch_that_was_not_merged(join):
+    ann, bob = join("ann"), join("bob")
+    bob("save", "Theirs")
+    ann.git("fetch")
+    assert ann("save", "Ours")["synced"]
+
+
+def merged(project, *versions):
+    return merge_file(Repo(project.root.as_posix()), "db.md", *(text.encode() for text in versions)).decode()
+
+
+def test_a_merge_keeps_moves_code_blocks_and_both_edits_of_a_fact(make):
+    project, block = make(), "\n```sh\n{}\n```\n"
+    old = f"## Staging\n- off\n\n## Production\n{block.format('a')}\n## Other\n- one\n"
+    theirs = f"## Staging\n\n## Production\n- off\n{block.format('a')}{block.format('b')}\n## Other\n- one\n"
+    assert merged(project, old, old + "- two\n", theirs) == theirs + "- two\n"
+    edits = (
+        "- a [added: 1]\n",
+        "- a [added: 1; tags: x; updated: 2]\n",
+        "- a [added: 1; status: stale; updated: 3]\n",
+    )
+    assert merged(project, *edits) == "- a [added: 1; status: stale; updated: 3; tags: x]\n"
+
+
+def test_merged_bullets_have_every_addition_and_no_removal(make):
+    project, bullets = make(), st.sets(st.integers(0, 9).map("- {}\n".format))
+
+    @given(bullets, bullets, bullets)
+    def check(old, ours, theirs):
+        lines = merged(project, *("".join(sorted(version)) for version in (old, ours, theirs))).splitlines(
+            True
+        )
+        assert set(lines) == ours & theirs | ((ours | theirs) - old)
+
+    check()

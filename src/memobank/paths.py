@@ -52,7 +52,12 @@ def relative(path: str, folder: str) -> str:
 
 def printable(text: str) -> str:
     """A file name that is not UTF-8 would fail a whole JSON reply."""
-    return text if text.isascii() else text.encode(errors="surrogateescape").decode(errors="replace")
+    if text.isascii():
+        return text
+    try:
+        return text.encode(errors="surrogateescape").decode(errors="replace")
+    except UnicodeEncodeError:  # half of an escaped pair, from someone's JSON
+        return text.encode(errors="replace").decode()
 
 
 def read_bytes(path: str, limit: int = -1) -> bytes:

@@ -23,7 +23,12 @@ from memobank.project import Project
 Action = Callable[[Memory, Namespace], Reply]
 
 
-def _command(parser: ArgumentParser, act: Action, render: Callable[[Reply], Iterable[str]]) -> Command:
+def _command(
+    parser: ArgumentParser,
+    act: Action,
+    render: Callable[[Reply], Iterable[str]],
+    fails: Callable[[Reply], bool] = lambda _: False,
+) -> Command:
     add_json(parser)
     _add_root(parser)
 
@@ -32,7 +37,7 @@ def _command(parser: ArgumentParser, act: Action, render: Callable[[Reply], Iter
             reply = act(Memory(args.root or "."), args)
         _warn(reply)
         say_json(reply) if args.json else say(*render(reply))
-        return 2 * any(not store.get("synced", True) for store in reply.get("stores", ()))
+        return 2 * fails(reply)
 
     return run
 
@@ -176,7 +181,10 @@ def define_sync(parser: ArgumentParser) -> Command:
                 else f"✗ {store['scope']}: {store['reason']}"
             )
 
-    return _command(parser, lambda memory, _: upkeep.sync_all(memory), render)
+    def fails(reply: Reply) -> bool:
+        return bool(reply["partial"] or (reply["stores"] and not reply["synced"]))
+
+    return _command(parser, lambda memory, _: upkeep.sync_all(memory), render, fails)
 
 
 def define_status(parser: ArgumentParser) -> Command:

@@ -124,9 +124,9 @@ def apply(session: Session, changes: Iterable[Change], action: str, detail: str)
         entry = new or old
         assert entry
         store, own = session.stores[entry.scope], edits.setdefault(entry.scope, {})
+        new = new._replace(updated=now()) if old and new else new
         if entry.kind != FACT:
-            stamped = new._replace(updated=now()) if old and new else new
-            own[entry.name] = stamped and render_entry(stamped, store.read(entry.name))
+            own[entry.name] = new and render_entry(new, store.read(entry.name))
             continue
         # Bytes that are not UTF-8 pass through as they are.
         text, core = (
@@ -142,12 +142,12 @@ def apply(session: Session, changes: Iterable[Change], action: str, detail: str)
 
 
 def as_fact(entry: Entry) -> Entry:
-    """A fact is one line, and is known by what it says."""
+    """A fact is one line."""
     title, body = (" ".join(text.split()) for text in (entry.title, entry.body))
     text = checked_line(body if title in body else f"{title}: {body}" if body else title, "fact")
     if text.startswith("[[") and text.endswith("]]"):
         raise MemobankError("a fact cannot be only a link; say what is true")
-    return entry._replace(id=facts.fact_id(entry.name, text, entry.project), title=text, body=text)
+    return facts.identified(entry._replace(title=text, body=text))
 
 
 def checked_list(items: Iterable[str], what: str) -> tuple[str, ...]:
@@ -162,7 +162,8 @@ def _entry_for(draft: Draft, scope: str, user: str, code: Codebase) -> Entry:
     title = checked_line(draft.title, "title", required=not (kind == FACT and draft.body))
     id, topic = new_id(user), checked_line(draft.topic, "topic")
     name = facts.topic_file(topic) if kind == FACT else f"{FOLDERS[kind]}/{id}.md"
-    entry = Entry(id, kind, title, checked_text(draft.body, "body"), user, now(), now(), scope, name)
+    moment = now()
+    entry = Entry(id, kind, title, checked_text(draft.body, "body"), user, moment, moment, scope, name)
     entry = entry._replace(project="" if draft.everywhere else code.name)
     if kind == FACT:
         if draft.files:

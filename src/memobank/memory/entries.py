@@ -139,6 +139,14 @@ def render_entry(entry: Entry, old: bytes | None = None) -> bytes:
     return render_fields(fields | others | {BODY: entry.body})
 
 
+def merge_keys(base: Fields, earlier: Fields, later: Fields) -> Fields:
+    """Key by key, so that one person's new status and another's new text both survive."""
+    merged = {
+        key: (earlier if later.get(key) == base.get(key) else later).get(key) for key in later | earlier
+    }
+    return {key: value for key, value in merged.items() if value is not None}
+
+
 def new_id(author: str) -> str:
     """Nothing of the title is in it, so titles in any script cannot collide."""
     label = re.sub(r"[^a-z0-9]+", "-", author.lower())[:20].strip("-") or "member"
@@ -161,6 +169,8 @@ def timestamp_in(text: str) -> str:
     """In UTC and in one form, so that they sort as text; empty where it is none."""
     try:
         moment = datetime.fromisoformat(text)
+        if moment.year < 1000:
+            return ""
         return f"{moment.astimezone(UTC) if moment.tzinfo else moment:%Y-%m-%dT%H:%M:%SZ}"
     except (ValueError, OverflowError):
         return ""

@@ -3,7 +3,6 @@
 import getpass
 import json
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -16,16 +15,16 @@ from memobank import paths
 from memobank.authoring.files import write_atomically
 from memobank.corpus.text import read_text
 from memobank.errors import MemobankError, require_one_of
-from memobank.git.repo import Repo, find_top
-from memobank.memory.facts import CORE, NEW_CORE, RESERVED
+from memobank.git.repo import Repo
+from memobank.memory.facts import CORE, NEW_CORE
 from memobank.memory.network import run_remote
+from memobank.memory.places import checked_url, is_same_remote, require_no_code, require_store
 from memobank.memory.repository import Repository
-from memobank.memory.secrets import TOKEN_VARIABLE, redact
+from memobank.memory.secrets import redact
 
 SCOPES = ("personal", "team")
 CONFIG_VERSION = 1
 CLONE_SECONDS = 300
-STARTER_FILES = re.compile(r"(?i)readme|licen[cs]e|\.")  # what a host puts into a new repository
 
 
 class Home:
@@ -63,7 +62,7 @@ class Home:
             with self._building(top) as new:
                 Repo(new).run("init", "--quiet", "--template=", "--initial-branch=main")
                 self._start(new)
-        _require_store(top)
+        require_store(top)
         return Repository(scope, top, self.user, is_adopted=bool(self._config.get(f"{scope}_path")))
 
     def set_user(self, name: str) -> None:
@@ -71,30 +70,43 @@ class Home:
         self._save_config(user=name)
 
     def clone_team(self, url: str) -> None:
-        url, top = _checked_url(url), f"{self.folder}/team"
+        url, top = checked_url(url), f"{self.folder}/team"
         self._require_outside_project(top)
+        self._require_apart(url, "personal")
         with self._building(top) as new:
             if not _holds_something(top):
-                options = ("--quiet", "--template=", "--origin=origin", "--config=core.autocrlf=false")
-                run_remote(new, "clone", *options, "--", url, ".", timeout=CLONE_SECONDS)
-                _check_out_some_branch(Repo(new))
-                _require_store(new, shown=url)
+                _clone_store(url, new)
                 self._start(new)
-        _require_store(top)
-        if (known := Repository("team", top, self.user).setting("remote.origin.url")) != url:
+        require_store(top)
+        if not is_same_remote(known := Repository("team", top, self.user).remote_url, url):
             raise MemobankError(f"{top} is a clone of {redact(known)}; move it away to join another team")
         self._save_config(team_path="")
 
     def adopt_team(self, folder: str) -> None:
         self._require_outside_project(top := paths.real(folder))
-        _require_store(top)
+        require_store(top)
+        require_no_code(top, top)
+        if top == self._top("personal"):
+            raise MemobankError(f"{top} is your personal store; give the team's")
+        self._require_apart(Repository("team", top, self.user).remote_url, "personal")
         self._save_config(team_path=top)
 
     def set_personal_remote(self, url: str) -> None:
-        url, store = _checked_url(url), self.open("personal")
-        if "team" in self.scopes and url == self.open("team").setting("remote.origin.url"):
-            raise MemobankError("that is the team's remote, which everyone can read; use a private one")
+        url, store = checked_url(url), self.open("personal")
+        self._require_apart(url, "team")
+        with tempfile.TemporaryDirectory() as scratch:
+            _clone_store(url, paths.real(scratch))  # to see what it holds
         store.git().run("remote", "set-url" if store.upstream() else "add", "--", "origin", url)
+
+    def _require_apart(self, url: str, scope: str) -> None:
+        if (
+            url
+            and scope in self.scopes
+            and any(is_same_remote(url, own) for own in (self.open(scope).remote_url, self._top(scope)))
+        ):
+            raise MemobankError(
+                f"{url} is the {scope} store's, and the team would get your personal entries; use another"
+            )
 
     def _top(self, scope: str) -> str:
         return paths.real(self._config.get(f"{scope}_path") or f"{self.folder}/{scope}")
@@ -147,30 +159,16 @@ def _holds_something(folder: str) -> bool:
     return bool(os.listdir(folder)) if os.path.isdir(folder) else os.path.lexists(folder)
 
 
-def _require_store(top: str, shown: str = "") -> None:
-    if not os.path.isdir(top):
-        raise MemobankError(f"there is no store at {top}; put it back, or run `memobank memory init` again")
-    names = [name for name in os.listdir(top) if not STARTER_FILES.match(name)]
-    if find_top(top) != top or (names and not {CORE, *RESERVED}.intersection(names)):
-        raise MemobankError(
-            f"{shown or top} is no memory store (a git repository with {CORE} or notes/),"
-            " so it was not touched; use an empty one"
-        )
-
-
-def _check_out_some_branch(git: Repo) -> None:
-    """A new remote's HEAD may name another branch than the one that the first member pushed."""
+def _clone_store(url: str, folder: str) -> None:
+    options = ("--quiet", "--template=", "--origin=origin", "--config=core.autocrlf=false")
+    run_remote(folder, "clone", *options, "--", url, ".", timeout=CLONE_SECONDS)
+    git = Repo(folder)
+    # A new remote's HEAD may name another branch than the one that the first member pushed.
     branches = git.text("for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes/origin").split()
     if branches and not git.head:
         git.run("checkout", "--quiet", "--track", f"origin/{'main' if 'main' in branches else branches[0]}")
-
-
-def _checked_url(url: str) -> str:
-    if re.match(r"\w+://[^/@]*:[^/@]*@", url) or redact(url) != url:
-        raise MemobankError(
-            f"the URL holds a credential, which git would store; use a credential helper or {TOKEN_VARIABLE}"
-        )
-    return paths.real(url) if os.path.exists(url) else url
+    require_store(folder, url)
+    require_no_code(folder, url)
 
 
 @cache

@@ -4,13 +4,21 @@ Where both changed the same thing, the later edit wins, and the other stays reac
 """
 
 import json
+import re
+import tempfile
 from contextlib import closing, suppress
+from pathlib import Path
 
 from memobank import paths
 from memobank.errors import MemobankError
 from memobank.git import listing
-from memobank.memory.entries import is_entry_file, read_fields, render_fields
+from memobank.git.repo import Repo
+from memobank.memory.entries import is_entry_file, merge_keys, read_fields, render_fields
+from memobank.memory.facts import merge_twins
 from memobank.memory.repository import Repository
+
+MARKER_SIZE = 57  # unlike the markers that other tools leave in their logs
+CLASH = re.compile("(?ms)" + "(.*?)".join(rf"^[{sign}]{{{MARKER_SIZE}}}[^\n]*\n" for sign in "<|=>"))
 
 
 def integrate(store: Repository, theirs: str) -> None:
@@ -32,29 +40,24 @@ def integrate(store: Repository, theirs: str) -> None:
                 old, mine, other = (
                     git.read_blob(blob) if blob else b"" for blob in (entry.before, own.blob, entry.blob)
                 )
-                edits[name] = merge_file(name, old or b"", mine or b"", other or b"")
+                edits[name] = merge_file(git, name, old or b"", mine or b"", other or b"")
     store.commit(edits, "Merge the remote's memory", merging=theirs)
 
 
-def merge_file(name: str, old: bytes, ours: bytes, theirs: bytes) -> bytes:
+def merge_file(git: Repo, name: str, old: bytes, ours: bytes, theirs: bytes) -> bytes:
     if is_entry_file(name):
         with suppress(MemobankError):
             return _merge_entry(old, ours, theirs)
     elif paths.extension(name) == "json":
         return max(ours, theirs, key=_updated)
-    elif b"\0" not in ours + theirs:
-        return _merge_lines(*(data.splitlines() for data in (old, ours, theirs)))
+    elif b"\0" not in old + ours + theirs:
+        return _merge_text(git, old, ours, theirs)
     return ours
 
 
 def _merge_entry(old: bytes, *versions: bytes) -> bytes:
-    """Key by key, so that one person's new status and another's new text both survive."""
-    base = read_fields(old) if old else {}
-    earlier, later = sorted(map(read_fields, versions), key=lambda fields: str(fields.get("updated")))
-    merged = {
-        key: (earlier if later.get(key) == base.get(key) else later).get(key) for key in later | earlier
-    }
-    return render_fields({key: value for key, value in merged.items() if value is not None})
+    in_order = sorted(map(read_fields, versions), key=lambda fields: str(fields.get("updated")))
+    return render_fields(merge_keys(read_fields(old) if old else {}, *in_order))
 
 
 def _updated(data: bytes) -> str:
@@ -64,18 +67,21 @@ def _updated(data: bytes) -> str:
         return ""
 
 
-def _merge_lines(old: list[bytes], ours: list[bytes], theirs: list[bytes]) -> bytes:
-    """Their removals and additions, applied to our lines. An addition follows the line that it followed."""
-    removed, present = {*old} - {*theirs}, {*ours}
-    seen = present | {*old}
-    added_after: dict[bytes | None, list[bytes]] = {}
-    anchor = None
-    for line in theirs:
-        if line not in seen:
-            added_after.setdefault(anchor, []).append(line)
-        elif line in present and line.strip():
-            anchor = line
-    merged = added_after.pop(None, [])
-    for line in ours:
-        merged += [*[line] * (line not in removed), *added_after.pop(line, ())]
-    return b"".join(line + b"\n" for line in merged)
+def _merge_text(git: Repo, old: bytes, ours: bytes, theirs: bytes) -> bytes:
+    """Git merges what it can. We settle the places where both wrote."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, name) for name in ("ours", "old", "theirs")]
+        for file, data in zip(files, (ours, old, theirs), strict=True):
+            file.write_bytes(data if data.endswith(b"\n") or not data else data + b"\n")
+        options = ("--stdout", "--diff3", f"--marker-size={MARKER_SIZE}")
+        merged = git.run("merge-file", *options, *map(str, files), ok=range(128))
+    return CLASH.sub(_settle, merged.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
+def _settle(clash: re.Match[str]) -> str:
+    """Our lines less those that they removed, then the lines that they added."""
+    ours, old, theirs = (part.split("\n")[:-1] for part in clash.groups())
+    removed, known = {*old} - {*theirs}, {*old, *ours}
+    added = [line for line in theirs if line not in known or (not old and line.startswith(("```", "~~~")))]
+    lines = [*(line for line in ours if line not in removed), *added]
+    return "".join(f"{line}\n" for line in merge_twins(lines, old))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from itertools import islice
@@ -91,7 +92,7 @@ def search(
 ) -> Reply:
     require_one_of("match", match, ("any", "all"))
     require_at_least("limit", limit, 0)
-    code, query = memory.code, parse_query(text)
+    code, query, limit = memory.code, parse_query(text), min(limit, sys.maxsize)
     keep = filters.test(code)
 
     def find(shelf: Shelf) -> tuple[list[Reply], list[str]]:
@@ -207,7 +208,7 @@ def _versions(store: Repository, entry: Entry, *, with_text: bool) -> list[Reply
     with closing(store.git()) as git:
         if not git.head:
             return []
-        only = [f"-S{entry.title}"] if entry.kind == FACT else []
+        only = ["-G" + re.sub(r"[][\\.*+?^$(){}|]", ".", entry.title[:40])] if entry.kind == FACT else []
         commits = log(git, ["--full-history", "--date-order", *only, git.head], [f":(literal){entry.name}"])
         versions: list[Reply] = [
             {"commit": c.id, "author": c.author, "date": c.date, "subject": c.subject} for c in commits

@@ -42,7 +42,7 @@ class Repository:
         self.scope, self.top, self.user, self._is_adopted = scope, top, user, is_adopted
         self.git_dir = self.git().git_dir
         self._journal = f"{self.git_dir}/memobank-journal"
-        self._dirty: set[str] | None = None
+        self._known_status: listing.Status | None = None
         self._config: dict[str, str] | None = None
 
     def copy(self) -> "Repository":
@@ -58,7 +58,7 @@ class Repository:
         """Held by readers too, so that none sees a commit before its files. Never held over the network."""
         try:
             with FileLock(f"{self.git_dir}/memobank-store").acquire(LOCK_SECONDS, poll_interval=0.004):
-                self._dirty = None
+                self._known_status = None
                 self._recover()
                 yield
         except Timeout:
@@ -69,10 +69,17 @@ class Repository:
     @property
     def dirty(self) -> set[str]:
         """The names of the files that someone has changed and not committed."""
-        if self._dirty is None:
-            status = listing.status(self.git())
-            self._dirty = {paths.relative(path, self.top) for path in (*status.dirty, *status.removed)}
-        return self._dirty
+        return {paths.relative(path, self.top) for path in (*self._status().dirty, *self._status().removed)}
+
+    def is_touched(self, name: str) -> bool:
+        """Whether the file holds someone's work that git does not have."""
+        status, path = self._status(), f"{self.top}/{name}"
+        in_the_way = {*status.dirty, *status.removed, *(status.ignored if os.path.lexists(path) else ())}
+        return not in_the_way.isdisjoint(paths.lineage(path))
+
+    def _status(self) -> listing.Status:
+        self._known_status = self._known_status or listing.status(self.git())
+        return self._known_status
 
     def setting(self, key: str) -> str:
         if self._config is None:
@@ -85,6 +92,10 @@ class Repository:
         remote = self.setting(f"branch.{branch}.remote") or "origin"
         theirs = self.setting(f"branch.{branch}.merge").removeprefix("refs/heads/") or branch
         return Upstream(remote, theirs) if self.setting(f"remote.{remote}.url") else None
+
+    @property
+    def remote_url(self) -> str:
+        return self.setting(f"remote.{upstream.remote}.url") if (upstream := self.upstream()) else ""
 
     def read(self, name: str) -> bytes | None:
         """None also for what lies behind a symlink, which a teammate could point anywhere."""
@@ -134,9 +145,9 @@ class Repository:
 
     def _require_untouched(self, edits: Edits) -> None:
         for name in edits:
-            if not self.dirty.isdisjoint(paths.lineage(name)):
+            if self.is_touched(name):
                 raise MemobankError(
-                    f"{self.top}/{name} has uncommitted changes; commit or discard them first"
+                    f"{self.top}/{name} has uncommitted changes, or git ignores it; commit or move it first"
                 )
 
     @contextmanager

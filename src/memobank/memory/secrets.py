@@ -18,23 +18,20 @@ DETECTORS = (
     " pypi_token.PypiTokenDetector sendgrid.SendGridDetector slack.SlackDetector"
     " square_oauth.SquareOAuthDetector stripe.StripeDetector telegram_token.TelegramBotTokenDetector".split()
 )
-RANDOM = r"(?=[\w+/-]{0,200}\d)(?=[\w+/-]{0,200}[A-Za-z])"
+KEY_HEADER = r"-+BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-*"
+KEYWORD = r"passw(?:or)?d|passphrase|pwd|secret|(?:api|access|secret|private)[ _-]?key|token"
+# Where a pattern has a group `value`, it counts only if that looks random.
 OWN_PATTERNS = (
     (
         "Private Key",
-        r"(?s)(?:-+BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File-\d).*?(?:-END [A-Z0-9 ]+-+|\Z)",
+        rf"(?ms)(?:^[ \t>]*{KEY_HEADER}|{KEY_HEADER}(?:\s|\\n)+(?:MII|[\w+/]{{16}})|PuTTY-User-Key-File-\d)"
+        r".*?(?:-END [A-Z0-9 ]+-+|\Z)",
     ),
-    (
-        "API Key",
-        r"\b(?:sk-(?:ant|proj|svcacct)-[\w-]{20,}|sk-[A-Za-z0-9]{32,}|AIza[\w-]{35}|(?:hf|npm)_[A-Za-z0-9]{34,})",
-    ),
-    ("GitHub Token", r"\bgithub_pat_\w{30,}"),
-    ("Bearer Token", rf"\bBearer +{RANDOM}[\w.+/=-]{{20,}}"),
-    (
-        "Password or key",
-        rf"(?i)(?:passw(?:or)?d|secret|(?:api|access|secret)[_-]?key|token)[\"']? *[:=] *[\"']?"
-        rf"{RANDOM}([\w+/!@#%=-]{{10,}})(?![\w+/(\[-]|\.\w)",
-    ),
+    ("API Key", r"\b(?:sk-(?:ant|proj|svcacct)-[\w-]{20,}|sk-[A-Za-z0-9]{32,}|AIza[\w-]{35})"),
+    ("Access Token", r"\b(?:github_pat_\w{30,}|(?:hf|npm)_[A-Za-z0-9]{34,})"),
+    ("Basic Auth Credentials", r"://:([^\s/@$]+)@"),
+    ("Authorization Header", r"(?i)\b(?:bearer|authorization: *basic) +(?P<value>[\w.+/=-]{16,})"),
+    ("Password or key", rf"(?i)(?:{KEYWORD})[\"'*` ]{{0,3}}[:=][\"'*` ]{{0,4}}(?P<value>[^\s\"'`]{{8,}})"),
 )
 PLACEHOLDER = re.compile(
     r"(?i)<.*>|\{.*\}|x+|\.+|(my|your)?[_-]?(pass(word)?|pwd?|secret|token)|postgres|changeme"
@@ -66,10 +63,27 @@ def _found(text: str) -> Iterator[tuple[str, int, int]]:
         *_patterns(),
     ):
         for found in pattern.finditer(text):
-            if not (pattern.groups and PLACEHOLDER.fullmatch(found[1] or "")):
+            if _is_real(found):
                 # Some patterns stop before the credential does.
                 rest = re.compile(r"[\w.+/=-]*").match(text, found.end())
                 yield kind, found.start(), rest.end() if rest else found.end()
+
+
+def _is_real(found: re.Match[str]) -> bool:
+    if (value := found.groupdict().get("value")) is None:
+        return not (found.re.groups and PLACEHOLDER.fullmatch(found[1] or ""))
+    if re.match(r"[/$<{~.%]|[\w.]+[(\[]", value):  # a path, a variable or code
+        return False
+    return any(_looks_random(piece) for piece in re.split(r"[-_./:,;]", value) if len(piece) >= 8)
+
+
+def _looks_random(word: str) -> bool:
+    """Names and dates have few turns between letters and digits."""
+    runs = len(re.findall(r"\d+|[A-Za-z]+", word))
+    has_both_cases = word != word.lower() and word != word.upper()
+    return bool(re.search(r"\d", word) and runs > (1 if has_both_cases else 2)) or (
+        has_both_cases and len(word) >= 32
+    )
 
 
 @cache

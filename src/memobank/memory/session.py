@@ -49,7 +49,7 @@ class Session:
     ) -> None:
         """With an action, it also goes into the user's activity log."""
         store, log = self.stores[scope], f"activity/{file_name_for(self.user)}.jsonl"
-        if action and log not in store.dirty:
+        if action and not store.is_touched(log):
             row = json.dumps({"ts": now(), "user": self.user, "action": action, "detail": detail[:120]})
             earlier = (store.read(log) or b"").rstrip()
             edits = {**edits, log: earlier + b"\n" * bool(earlier) + row.encode() + b"\n"}

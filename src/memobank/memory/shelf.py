@@ -63,16 +63,15 @@ class Shelf:
     def find(self, id: str) -> Entry:
         """Only the exact id will do."""
         found = self.with_id(id.strip())
-        if len(found) > 1 and len({entry.scope for entry in found}) < len(found):
-            raise MemobankError(
-                f"{' and '.join(e.name for e in found)} share the id {id!r}; mend one", exit_code=1
-            )
+        if len(found) > 1:
+            places = " and ".join(f"{entry.name} ({entry.scope})" for entry in found)
+            raise MemobankError(f"{places} share the id {id!r}; change or delete one", exit_code=1)
         if not found:
             known = (entry.id for entry in self._select("substr(id, 1, 9) = ?", ascii(id)[:9]))
             raise MemobankError(
                 f"no entry has the id {id!r}; {suggest(id, known, 'search for it')}", exit_code=1
             )
-        return max(found, key=lambda entry: entry.scope == "team")
+        return found[0]
 
     def text_index(self) -> TextIndex:
         def load(key: str) -> Text:

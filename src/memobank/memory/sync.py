@@ -1,6 +1,7 @@
 """Keeping a store in step with its remote. Callers wait only so long; the work goes on behind them."""
 
 import random
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -21,6 +22,7 @@ READ_WAIT_SECONDS = 2
 WRITE_WAIT_SECONDS = 5
 SYNC_WAIT_SECONDS = 25
 PUSH_ATTEMPTS = 12
+CONTENTION = re.compile(r"cannot lock ref|failed to (lock|update ref)|incorrect old value")
 
 
 class SyncReport(TypedDict):
@@ -82,7 +84,8 @@ class _Exchange:
                     raise
                 time.sleep(random.uniform(0, 0.03 * attempt))
                 self._pull()
-                if self._theirs() == theirs and "lock" not in str(error):
+                is_unchanged = (self._store.git().head, self._theirs()) == (ours, theirs)
+                if is_unchanged and not CONTENTION.search(str(error)):
                     raise  # nobody was ahead of us: the remote has a rule against this push
             else:
                 self.pushed += self._count(ours, theirs)

@@ -55,7 +55,7 @@ def overview(memory: Memory, *, pull: bool = True, events: int = ACTIVITY_SHOWN)
                 {
                     "scope": scope,
                     "path": store.top,
-                    "remote": upstream and redact(store.setting(f"remote.{upstream.remote}.url")),
+                    "remote": redact(store.remote_url) or None,
                     "entries": sum(own == scope for own, _, _ in entries),
                     "unpushed": int(git.text(*unsent)) if upstream and git.head else 0,
                 }
@@ -138,7 +138,12 @@ def import_file(memory: Memory, path: str, scope: str) -> Reply:
                 (other.scope, other.project) == (entry.scope, entry.project) for other in twins
             )
 
-        return [entry for entry in {(e.scope, e.id): e for e in entries}.values() if not is_there(entry)]
+        def apart(entry: Entry) -> Entry:
+            """A copy into the other store must not share the original's id."""
+            id = new_id(entry.author) if shelf.with_id(entry.id) else entry.id
+            return entry if id == entry.id else entry._replace(id=id, name=f"{FOLDERS[entry.kind]}/{id}.md")
+
+        return [apart(entry) for entry in {e.id: e for e in entries}.values() if not is_there(entry)]
 
     with memory.session(writes_to=max((entry.scope for entry in entries), default="")) as session:
         new = session.shelf(unknown)
