@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from support import ids, posix_only, remembering
+from support import ids, posix_only, registry, remembering
 
 TOKEN = "ghp_" + "aB3dE6gH9" * 4
 LABELLED = ["**Password:** `{}`", "redis://:{}@cache", "API key: {}", "bearer {0}{0}", "DB_PASSWORD=x${}"]
@@ -237,6 +237,8 @@ def test_export_import_duplicates_and_prune(project, mcp, home):
     assert project.json("memory", "prune")["entries"] == []
     assert ids(project.json("memory", "prune", "--days", "0"), "entries") == [first]
     assert project.json("memory", "status")["stores"][0]["entries"] == 2
+    project.write(registry())
+    assert project.json("memory", "status", "--registry", project.root, cwd=home)["project"] == "shop"
     assert project.json("memory", "activity")["activity"][0]["action"] == "prune"
     assert project.json("memory", "profile", "--role", "maps")["profiles"][0]["email"] == "dev@example.com"
 

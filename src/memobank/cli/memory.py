@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from memobank import paths, progress
 from memobank.authoring.files import write_atomically
 from memobank.cli.memory_text import commit_line, label, results_text, saved_text, stores_text
-from memobank.cli.options import Command, add_json
+from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import complain, count, say, say_json, table
 from memobank.cli.serve import add_log_level, project_folder
 from memobank.corpus.text import decode
@@ -18,7 +18,6 @@ from memobank.errors import MemobankError
 from memobank.memory import editing, provenance, recall, team, upkeep
 from memobank.memory.briefing import status_line
 from memobank.memory.session import Memory, Reply, checked_line
-from memobank.project import Project
 
 Action = Callable[[Memory, Namespace], Reply]
 
@@ -30,11 +29,11 @@ def _command(
     fails: Callable[[Reply], bool] = lambda _: False,
 ) -> Command:
     add_json(parser)
-    _add_root(parser)
+    add_location(parser)
 
     def run(args: Namespace) -> int:
         with progress.shown():
-            reply = act(Memory(args.root or "."), args)
+            reply = act(Memory(_folder(args)), args)
         _warn(reply)
         say_json(reply) if args.json else say(*render(reply))
         return 2 * fails(reply)
@@ -42,8 +41,8 @@ def _command(
     return run
 
 
-def _add_root(parser: ArgumentParser) -> None:
-    parser.add_argument("--root", metavar="DIR", help="the project (default: the one you are in)")
+def _folder(args: Namespace) -> str:
+    return project_of(args).island().root if args.registry else args.root or "."
 
 
 def _add_scope(parser: ArgumentParser, meaning: str = "default: team, where there is one") -> None:
@@ -56,7 +55,7 @@ def _warn(reply: Reply) -> None:
 
 
 def _from_here(path: str, args: Namespace) -> str:
-    return path if args.root or not path else os.path.abspath(path)
+    return path if args.root or args.registry or not path else os.path.abspath(path)
 
 
 def define_init(parser: ArgumentParser) -> Command:
@@ -93,12 +92,13 @@ def define_init(parser: ArgumentParser) -> Command:
 def define_serve(parser: ArgumentParser) -> Command:
     parser.add_argument("--name", default="", help="this window's name in the mailbox (default: your name)")
     add_log_level(parser)
-    _add_root(parser)
+    add_location(parser)
 
     def run(args: Namespace) -> None:
         from memobank.memory.server import build_server
 
-        build_server(Memory(project_folder(args) or ".", args.name), args.log_level).run()
+        args.root = project_folder(args)
+        build_server(Memory(_folder(args), args.name), args.log_level).run()
 
     return run
 
@@ -280,11 +280,11 @@ def define_prune(parser: ArgumentParser) -> Command:
 def define_export(parser: ArgumentParser) -> Command:
     parser.add_argument("file", nargs="?", metavar="FILE", help="default: stdout")
     _add_scope(parser, "default: both")
-    _add_root(parser)
+    add_location(parser)
 
     def run(args: Namespace) -> None:
         with progress.shown():
-            reply = upkeep.export(Memory(args.root or "."), args.scope)
+            reply = upkeep.export(Memory(_folder(args)), args.scope)
         _warn(reply)
         lines = "".join(f"{json.dumps(record)}\n" for record in reply["records"])
         write_atomically(args.file, lines.encode(), private=True) if args.file else print(lines, end="")
@@ -310,9 +310,7 @@ def define_promote(parser: ArgumentParser) -> Command:
         from memobank.memory.promote import promote
 
         return {
-            "path": paths.relative(
-                promote(memory, Project.at(args.root), args.id, args.name), paths.real(".")
-            )
+            "path": paths.relative(promote(memory, project_of(args), args.id, args.name), paths.real("."))
         }
 
     return _command(
