@@ -116,7 +116,10 @@ class Cache:
                         return self._run_on_disk(work)
                     except (sqlite3.DatabaseError, pickle.UnpicklingError):
                         self._discard()
+                import weakref
+
                 self._in_memory = _connect(":memory:")
+                weakref.finalize(self, self._in_memory.close)
             return self._transact(self._in_memory, "BEGIN", work)
 
     def _run_on_disk(self, work: Callable[[Store], T]) -> T:

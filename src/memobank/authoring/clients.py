@@ -19,7 +19,7 @@ class Hooks(NamedTuple):
     user_file: str
     events: tuple[HookEvent, ...]
     nested: bool = True
-    handler: Mapping[str, Any] = {"type": "command", "timeout": 20}
+    handler: Mapping[str, Any] = {"type": "command", "timeout": 60}  # the first call reads the whole history
     version: int | None = None
     can_gate: bool = True
     memory_events: tuple[HookEvent, ...] = ()
@@ -90,7 +90,7 @@ CLIENTS = {
                 HookEvent("BeforeTool", "write_file|replace", only_with_gate=True),
                 HookEvent("SessionStart", "clear"),
             ),
-            handler={"type": "command", "timeout": 20_000},
+            handler={"type": "command", "timeout": 60_000},
         ),
     ),
     "codex": Client(
