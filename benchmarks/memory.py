@@ -3,20 +3,17 @@
 import random
 import sys
 import tempfile
-from itertools import accumulate, count
+from itertools import count
 from pathlib import Path
 
 from timing import MEMOBANK, against, isolate, run, server
+from words import prose_writer
 
 
 def measure(scratch, entries):
     isolate(scratch)
     rng, numbers = random.Random(1), count()
-    vocabulary = ["".join(rng.choices("abcdefghiklmnoprstuw", k=rng.randint(3, 9))) for _ in range(10_000)]
-    zipf = list(accumulate(1 / rank for rank in range(1, len(vocabulary) + 1)))
-
-    def prose(words):
-        return " ".join(rng.choices(vocabulary, cum_weights=zipf, k=words))
+    prose = prose_writer(rng, 10_000)
 
     def note():
         id = f"n{next(numbers)}"

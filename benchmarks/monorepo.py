@@ -8,8 +8,9 @@ import json
 import random
 import subprocess
 from datetime import date
-from itertools import accumulate
 from pathlib import Path
+
+from words import prose_writer
 
 SIZES = {"small": (50, 200), "usual": (500, 2000), "large": (5000, 20_000)}  # specs, commits
 FIRST_COMMIT = 1_700_000_000
@@ -20,12 +21,8 @@ SECTIONS = {"Problem": 120, "Contract": 220, "Restrictions": 120, "Open threads"
 def generate(root, size):
     specs, commits = SIZES[size]
     rng = random.Random(1)
-    vocabulary = ["".join(rng.choices("abcdefghiklmnoprstuw", k=rng.randint(3, 9))) for _ in range(25_000)]
-    zipf = list(accumulate(1 / rank for rank in range(1, len(vocabulary) + 1)))
+    prose = prose_writer(rng, 25_000)
     packages = [f"apps/app{n // 50}/pkg{n}" for n in range(specs * 5 // 4)]
-
-    def prose(words):
-        return " ".join(rng.choices(vocabulary, cum_weights=zipf, k=words))
 
     def code(package, file, revision):
         steps = (

@@ -74,6 +74,9 @@ class Globs(NamedTuple):
         )
         return any(reaches) and not any(pattern.matches(inside) for pattern in self.excludes)
 
+    def as_typed(self) -> list[str]:
+        return list(dict.fromkeys(pattern.typed for pattern in self.includes + self.excludes))
+
     def prefixes(self) -> list[str]:
         return list(dict.fromkeys(pattern.prefix for pattern in self.includes))
 

@@ -13,6 +13,7 @@ from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, To
 from pydantic import ValidationError
 
 from memobank import __version__, paths
+from memobank.corpus.text import compact_json
 from memobank.errors import MemobankError, suggest
 
 ToolFunction = TypeVar("ToolFunction", bound=Callable[..., Mapping[str, Any]])
@@ -108,7 +109,7 @@ def _as_meant(value: Any, parameter: inspect.Parameter) -> Any:
 
 
 def _success(reply: Mapping[str, Any]) -> CallToolResult:
-    text = json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+    text = compact_json(reply)
     if (clean := paths.printable(text)) != text:
         reply = json.loads(clean)
     return CallToolResult(content=[TextContent(type="text", text=clean)], structured_content=reply)

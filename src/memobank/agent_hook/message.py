@@ -42,19 +42,18 @@ class Message(NamedTuple):
 
     def text(self, *, is_denial: bool = False) -> str:
         files = _listed(self.files, 150)
-        opening = f"The team's documents that govern {files} say the following."
-        closing = [
-            f"Too long to show here, and governing {files}: {_listed(self.left_out, 300 + self.spare)}."
-        ] * bool(self.left_out)
-        closing += [f"Rules may be missing, since these cannot be read: {_listed(self.faults, 100)}."] * bool(
-            self.faults
-        )
-        closing += [
-            "The edit was held back once so that these could be read. A retry goes through."
-        ] * is_denial
-        return paths.printable(
-            "\n\n".join([*[opening] * bool(self.blocks), *(b.text for b in self.blocks), *closing])
-        )
+        parts = [block.text for block in self.blocks]
+        if parts:
+            parts.insert(0, f"The team's documents that govern {files} say the following.")
+        if self.left_out:
+            parts.append(
+                f"Too long to show here, and governing {files}: {_listed(self.left_out, 300 + self.spare)}."
+            )
+        if self.faults:
+            parts.append(f"Rules may be missing, since these cannot be read: {_listed(self.faults, 100)}.")
+        if is_denial:
+            parts.append("The edit was held back once so that these could be read. A retry goes through.")
+        return paths.printable("\n\n".join(parts))
 
 
 def compose_message(workspace: Workspace, event: Event, files: list[str], told: Conversation) -> Message:
@@ -73,15 +72,15 @@ def compose_message(workspace: Workspace, event: Event, files: list[str], told: 
             continue
         path = shown(document.path)
         cost = _size(f"{document.title[:200]}{path}{path}", event.dialect) + HEADING_CHARS
-        needed = cost + sum(_size(section, event.dialect) for section in sections)
-        nothing_fits = cost + min(_size(section, event.dialect) for section in sections) > room
+        sizes = [_size(section, event.dialect) for section in sections]
+        needed, nothing_fits = cost + sum(sizes), cost + min(sizes) > room
         if nothing_fits or (needed > room and (needed <= whole or message.blocks)):
             message.left_out.append(path)
             continue
         # A document that could never fit whole gives the sections that do, and its path.
         kept, room = [], room - cost
-        for section in sections:
-            if (size := _size(section, event.dialect)) <= room:
+        for section, size in zip(sections, sizes, strict=True):
+            if size <= room:
                 kept.append(section)
                 room -= size
         kept += [f"Its other sections are too long to show here; they are in {path}."] * (kept != sections)

@@ -24,6 +24,10 @@ class Hooks(NamedTuple):
     can_gate: bool = True
     memory_events: tuple[HookEvent, ...] = ()
 
+    def file(self, root: str | None) -> str:
+        """The user's own where `root` is None."""
+        return f"{root}/{self.project_file}" if root else in_home(self.user_file)
+
 
 class Client(NamedTuple):
     project_files: tuple[str, ...]  # the first that exists, else the first
@@ -35,6 +39,10 @@ class Client(NamedTuple):
     skills: str = ".agents/skills"
     hooks: Hooks | None = None
     advice: str = ""
+
+    @property
+    def root_options(self) -> list[str]:
+        return ["--root", "${workspaceFolder}"] if self.expands_workspace else []
 
     def entry(self, command: list[str]) -> dict[str, Any]:
         launch = (

@@ -19,9 +19,7 @@ def _entries(workspace: Workspace) -> list[dict[str, object]]:
         {
             **pointer(document, workspace.island),
             "last_reviewed": document.last_reviewed,
-            "applies_to": list(
-                dict.fromkeys(p.typed for p in document.globs.includes + document.globs.excludes)
-            ),
+            "applies_to": document.globs.as_typed(),
             **{key: [handle.ref for handle in document.handles if handle.key == key] for key in HANDLE_KEYS},
         }
         for document in sorted(workspace.catalog, key=lambda document: (document.id, document.path))

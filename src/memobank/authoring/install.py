@@ -13,9 +13,15 @@ from memobank.authoring.clients import CLIENTS, in_home
 from memobank.authoring.config_file import Config, edit, revert
 from memobank.authoring.files import Writer, shipped
 from memobank.authoring.hook_entry import add_hooks, remove_hooks
-from memobank.authoring.server_entry import NAME, add_entry, is_memory, our_entries, serve_arguments
+from memobank.authoring.server_entry import (
+    NAME,
+    add_entry,
+    is_memory,
+    odd_registry,
+    our_entries,
+    serve_arguments,
+)
 from memobank.corpus.island import Island
-from memobank.corpus.registry import REGISTRY_NAME
 from memobank.corpus.text import located
 from memobank.errors import MemobankError
 
@@ -34,6 +40,8 @@ class Installer:
         self._writer, self._island, self._request = writer, island, request
         self._client = CLIENTS[request.client]
         self._is_personal = request.user or not self._client.project_files
+        self._root = None if self._is_personal else island.root
+        self._registry = "" if self._is_personal else odd_registry(island)
         self.left_alone = False
 
     def install(self) -> None:
@@ -44,10 +52,9 @@ class Installer:
         if request.gate and client.hooks and not client.hooks.can_gate:
             raise MemobankError(f"{request.client} has no gate; use --hooks alone")
         is_toml = paths.extension(client.user_files[0]) == "toml"
-        for path in (path for path in request.configs if (paths.extension(path) == "toml") != is_toml):
-            raise MemobankError(
-                f"{path}: {request.client} keeps its settings in a .{'toml' if is_toml else 'json'} file"
-            )
+        if misfits := [path for path in request.configs if (paths.extension(path) == "toml") != is_toml]:
+            ending = "toml" if is_toml else "json"
+            raise MemobankError(f"{misfits[0]}: {request.client} keeps its settings in a .{ending} file")
         for path in self._server_files():
             self._add_servers(path)
         if request.hooks:
@@ -78,23 +85,22 @@ class Installer:
                 )
 
     def _server_files(self) -> list[str]:
-        usual = self._client.config_files(None if self._is_personal else self._island.root)
+        usual = self._client.config_files(self._root)
         return [os.path.abspath(path).replace(os.sep, "/") for path in self._request.configs] or usual
 
     def _hook_file(self) -> str:
         hooks = self._client.hooks
         assert hooks
-        return in_home(hooks.user_file) if self._is_personal else f"{self._island.root}/{hooks.project_file}"
+        return hooks.file(self._root)
 
     def _skill_file(self) -> str:
-        root = in_home("~") if self._is_personal else self._island.root
-        return f"{root}/{self._client.skills}/{NAME}/SKILL.md"
+        return f"{self._root or in_home('~')}/{self._client.skills}/{NAME}/SKILL.md"
 
     def _is_skill_in_use(self) -> bool:
         """Several clients share one folder of skills."""
         for client in CLIENTS.values():
             if client.skills == self._client.skills:
-                for path in client.config_files(None if self._is_personal else self._island.root):
+                for path in client.config_files(self._root):
                     with suppress(MemobankError):
                         if our_entries(Config(path, self._writer.read(path) or b""), client):
                             return True
@@ -104,16 +110,13 @@ class Installer:
         # A project's file is committed, so it holds no absolute path. A desktop program may lack PATH.
         is_shared = not self._is_personal and paths.is_within(paths.real(path), self._island.root)
         program = [NAME] if is_shared else own_program()
-        client, root = self._client, self._island.root
-        commands = {NAME: serve_arguments(self._island, client, names_registry=not self._is_personal)}
-        if not client.project_files:
-            commands = {NAME: ["serve", *self._island.as_options()]}
+        client = self._client
+        if client.project_files:
+            serve, place = serve_arguments(client, self._registry), client.root_options
+        else:
+            serve, place = ["serve", *self._island.as_options()], ["--root", self._island.root]
+        commands = {NAME: serve}
         if self._request.memory:
-            place = (
-                ["--root", "${workspaceFolder}"] * client.expands_workspace
-                if client.project_files
-                else ["--root", root]
-            )
             commands[f"{NAME}-memory"] = ["memory", "serve", *place]
 
         def add(config: Config) -> None:
@@ -158,8 +161,8 @@ class Installer:
         events = [event for event in hooks.events if request.gate or not event.only_with_gate]
         events += hooks.memory_events * request.memory
         flags = ["--gate"] * request.gate + ["--memory"] * request.memory
-        if not self._is_personal and paths.name(self._island.registry) not in ("", REGISTRY_NAME):
-            flags.append(shlex.quote(f"--registry={paths.name(self._island.registry)}"))
+        if self._registry:
+            flags.append(shlex.quote(f"--registry={self._registry}"))
         add_hooks(config, hooks, events, f"{program} agent-hook {request.client}", flags)
 
     def _edit(self, path: str, change: Callable[[Config], None]) -> None:

@@ -34,11 +34,13 @@ def is_memory(command: list[str]) -> bool:
     return "memory serve" in " ".join(command)
 
 
-def serve_arguments(island: Island, client: Client, *, names_registry: bool = True) -> list[str]:
-    arguments = ["serve", *["--root", "${workspaceFolder}"] * client.expands_workspace]
-    if names_registry and island.registry and paths.name(island.registry) != REGISTRY_NAME:
-        arguments += ["--registry", paths.name(island.registry)]
-    return arguments
+def odd_registry(island: Island) -> str:
+    """The registry's name, where a search upward would not find it."""
+    return "" if paths.name(island.registry) == REGISTRY_NAME else paths.name(island.registry)
+
+
+def serve_arguments(client: Client, registry: str) -> list[str]:
+    return ["serve", *client.root_options, *(["--registry", registry] if registry else [])]
 
 
 def add_entry(config: Config, client: Client, name: str, command: list[str]) -> str:
@@ -54,7 +56,10 @@ def add_entry(config: Config, client: Client, name: str, command: list[str]) -> 
 
 def add_project_server(writer: Writer, island: Island) -> None:
     client = CLIENTS["claude-code"]
-    path, command = client.config_files(island.root)[0], [NAME, *serve_arguments(island, client)]
+    path, command = (
+        client.config_files(island.root)[0],
+        [NAME, *serve_arguments(client, odd_registry(island))],
+    )
     try:
         edit(writer, path, lambda config: add_entry(config, client, NAME, command))
     except MemobankError as error:

@@ -10,7 +10,7 @@ from memobank.checks.scope import Scope
 from memobank.corpus.island import Island
 from memobank.corpus.text import MAX_DOCUMENT_BYTES, located, read_text
 from memobank.corpus.yaml_text import Table, as_text, parse_yaml
-from memobank.errors import MemobankError, suggest
+from memobank.errors import MemobankError, nearest
 from memobank.index.words import parse_query
 from memobank.index.workspace import Workspace
 from memobank.queries.locate import locate
@@ -102,12 +102,12 @@ def _rows(path: str, name: str, keys: tuple[str, ...]) -> Iterator[tuple[int, di
                 raise MemobankError(
                     f"an entry lacks `{keys[0]}`; write {shape}", line=getattr(row, "line", None)
                 )
-            for key, line in (*table.repeated, *row.repeated):
-                raise MemobankError(f"the key `{key}` is repeated; keep one", line=line)
+            table.refuse_repeats()
+            row.refuse_repeats()
             # Other keys may be the author's notes, but a near miss would silently skew the figures.
             for key in row:
-                if key not in keys and (advice := suggest(key, set(keys) - {*row}, otherwise=" ").strip()):
-                    raise MemobankError(f"unknown key {key!r}; {advice}", line=row.lines[key])
+                if key not in keys and (meant := nearest(key, set(keys) - {*row})):
+                    raise MemobankError(f"unknown key {key!r}; did you mean {meant!r}?", line=row.lines[key])
             yield row.line, as_text(row)
     except MemobankError as error:
         raise located(path, error) from None

@@ -1,6 +1,5 @@
 """Running the tasks and queries against the server, and counting."""
 
-import json
 import sys
 import time
 from collections.abc import Iterable
@@ -13,7 +12,7 @@ from mcp import Client
 from memobank import paths, progress
 from memobank.benchmark.inputs import GoldQuery, Task, input_file, read_queries, read_tasks, recent_tasks
 from memobank.corpus.markdown import Section, is_blank
-from memobank.corpus.text import count_tokens
+from memobank.corpus.text import count_tokens, tokens_of
 from memobank.errors import MemobankError
 from memobank.index.catalog import Catalog
 from memobank.index.workspace import Workspace
@@ -135,7 +134,6 @@ async def _measure(client: Client, plan: Plan) -> Benchmark:
         started = time.perf_counter()
         replies = await _fetch(client, task, goal) if goal else []
         times += [(time.perf_counter() - started) * 1000] * bool(goal)
-        as_sent = (json.dumps(reply, ensure_ascii=False, separators=(",", ":")) for reply in replies)
         rows.append(
             {
                 "subproject": task.subproject,
@@ -143,7 +141,7 @@ async def _measure(client: Client, plan: Plan) -> Benchmark:
                 "intent": task.intent,
                 "covered": bool(goal),
                 "reads": len(replies) or None,
-                "tokens": sum(map(count_tokens, as_sent)) or None,
+                "tokens": sum(map(tokens_of, replies)) or None,
                 "governing_doc": goal.id if goal else None,
             }
         )

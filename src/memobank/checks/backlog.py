@@ -3,12 +3,13 @@
 import re
 import shlex
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import partial
 
 from memobank import paths
 from memobank.checks.coverage import SourceFile, source_files
 from memobank.checks.scope import Scope
-from memobank.git.commits import log
+from memobank.git.commits import Logged, log
 from memobank.git.listing import PLAIN_LOG
 from memobank.git.repo import Repo
 from memobank.globs import escape
@@ -34,9 +35,11 @@ def _committed_edits(repo: Repo) -> dict[str, int]:
         return {}
     latest = int(repo.text("log", *PLAIN_LOG, "-1", "--format=%ct", repo.head, "--"))
     commits = log(repo, [f"--max-age={max(latest - WINDOW_DAYS * 24 * 3600, 1)}", repo.head])
-    return dict(
-        Counter(path for commit in commits if len(commit.files) <= LARGEST_COMMIT for path in commit.files)
-    )
+    return dict(edit_counts(commits))
+
+
+def edit_counts(commits: Iterable[Logged]) -> Counter[str]:
+    return Counter(path for commit in commits if len(commit.files) <= LARGEST_COMMIT for path in commit.files)
 
 
 def backlog(scope: Scope, files: list[SourceFile] | None = None) -> BacklogReport:

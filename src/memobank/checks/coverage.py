@@ -65,13 +65,11 @@ def _sources_on_disk(workspace: Workspace, rules: SourceRules) -> list[str]:
         return _sift(workspace.files, rules, _start_on_disk)
     version, now = (island.slices, island.settings), ([repo.head for repo in repos], pending)
     (heads, changed), known = store.get("sources", version, default=(([], []), []))
-    if not heads or not all(
-        old and repo.head and repo.resolve(old) for repo, old in zip(repos, heads, strict=True)
-    ):
+    moved = [(repo, old) for repo, old in zip(repos, heads, strict=True) if old != repo.head] if heads else []
+    if not (heads and all(heads)) or not all(repo.head and repo.resolve(old) for repo, old in moved):
         sources = _sift(workspace.files, rules, _start_on_disk)
     else:
-        moved = (between(repo, old, repo.head or "") for repo, old in zip(repos, heads, strict=True))
-        doubtful = {*changed, *pending}.union(*moved)
+        doubtful = {*changed, *pending}.union(*(between(repo, old, repo.head or "") for repo, old in moved))
         present = doubtful.intersection(workspace.files) if doubtful else ()
         sources = sorted(
             [*(p for p in known if p not in doubtful), *_sift(list(present), rules, _start_on_disk)]

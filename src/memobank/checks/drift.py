@@ -10,6 +10,7 @@ from memobank.checks.scope import Scope, require_git
 from memobank.checks.states import WORST_FIRST, Judged, confirm
 from memobank.checks.verdict import Sighting, Suspect
 from memobank.corpus.island import Island, submodule_roots
+from memobank.corpus.markdown import IGNORE_MARKER
 from memobank.git.history import start_reading
 from memobank.results import Detail, DriftReport, Finding, Reference
 
@@ -95,7 +96,7 @@ def next_step(finding: Finding) -> str:
     review = "memobank review " + (id if re.fullmatch(r"[\w./-]+", id) else repr(id))
     return {
         "broken": f"edit {finding['path']}; if a line of its body is an example or notes a removal,"
-        " add <!-- memobank: ignore --> to it",
+        f" add {IGNORE_MARKER} to it",
         "stale": f"check it, then: {review}",
         "expired": f"update {finding['path']} and its `valid_until`, or retire it",
     }.get(finding["state"], "")
@@ -148,11 +149,14 @@ def _unseen_submodules(scope: Scope) -> Iterator[str]:
     """Those that are no slice, and that a spec's globs reach into."""
     checkouts, island = scope.snapshot.checkouts, scope.workspace.island
     for checkout in (each for each in checkouts if each.has_submodules):
-        for root in submodule_roots(checkout.top):
-            if any(paths.is_within(home.root, root) for home in island.slices):
-                continue
-            reaching = [doc.id for doc in scope.catalog if doc.covers and doc.globs.may_match_below(root)]
-            if reaching and scope.touches_submodule(checkout, root):
+        roots = submodule_roots(checkout.top)
+        unseen = [
+            root for root in roots if not any(paths.is_within(home.root, root) for home in island.slices)
+        ]
+        for root in scope.touched_submodules(checkout, unseen):
+            if reaching := [
+                doc.id for doc in scope.catalog if doc.covers and doc.globs.may_match_below(root)
+            ]:
                 yield (
                     f"{reaching[0]} governs files in the submodule {island.shown(root)}, which"
                     " were not checked; make it a slice in the registry, or exclude it with a `!` glob"

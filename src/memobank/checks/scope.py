@@ -6,7 +6,7 @@ from functools import cached_property
 from memobank import paths
 from memobank.errors import MemobankError, require_one_of
 from memobank.git import listing
-from memobank.git.repo import Repo, find_top
+from memobank.git.repo import Repo, find_top, split_names
 from memobank.git.snapshot import Checkout, Snapshot
 from memobank.index.catalog import Catalog
 from memobank.index.workspace import Workspace
@@ -55,18 +55,19 @@ class Scope:
     def catalog(self) -> Catalog:
         return self.workspace.catalog_of(self.snapshot)
 
-    def touches_submodule(self, checkout: Checkout, root: str) -> bool:
-        if self.changes is None:
-            return True
-        staged, branch = (
-            ("diff-index", "--cached", "HEAD"),
-            ("diff-tree", "-r", self._bases.get(checkout.top, "HEAD"), "HEAD"),
+    def touched_submodules(self, checkout: Checkout, roots: list[str]) -> list[str]:
+        if self.changes is None or not roots or not checkout.repo.head:
+            return roots
+        if self.mode == "staged":
+            versions = ("diff-index", "--cached", "HEAD")
+        else:
+            versions = ("diff-tree", self._bases.get(checkout.top, "HEAD"), "HEAD")
+        names = (f":(literal){paths.relative(root, checkout.top)}" for root in roots)
+        output = checkout.repo.run(
+            *versions, "-r", "--name-only", "-z", "--ignore-submodules=none", "--", *names
         )
-        command, *versions = staged if self.mode == "staged" else branch
-        name = f":(literal){paths.relative(root, checkout.top)}"
-        return not checkout.repo.head or bool(
-            checkout.repo.run(command, "--ignore-submodules=none", *versions, "--", name)
-        )
+        touched = [f"{checkout.top}/{name}" for name in split_names(output)]
+        return [root for root in roots if any(paths.is_within(path, root) for path in touched)]
 
     def _since(self, checkout: Checkout, old: str, new: str) -> listing.Changes:
         """Follows a submodule's pointer, so that a branch answers for what it moves in a slice."""

@@ -10,7 +10,6 @@ from memobank.checks.states import Judged, confirm
 from memobank.checks.verdict import Suspect, Verdict, can_go_stale
 from memobank.corpus.document import Document
 from memobank.git.listing import Changes
-from memobank.syntax.compare import holds
 
 
 class ChangeDrift(NamedTuple):
@@ -88,9 +87,8 @@ class _Narrower:
             return suspect.text in lost
         if suspect.kind == "globs":
             return any(map(document.globs.matches, self._deleted))
-        name = suspect.text.rpartition(".")[2]
         return any(
-            holds(comparer.read(path, blob) or b"", name) and comparer.declared(path, blob, suspect.text)
+            comparer.mentions(path, blob, suspect.text) and comparer.declared(path, blob, suspect.text)
             for path, blob in old.items()
             if paths.is_within(path, suspect.path)
         )

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from memobank import progress, results
 from memobank.cli.options import Command, add_json, add_location, bank_of, document_name, from_here
-from memobank.cli.output import complain, count, say, say_json, table
+from memobank.cli.output import count, say, say_json, table, warn
 from memobank.errors import MemobankError
 
 R = TypeVar("R", bound=results.Reply)
@@ -22,8 +22,7 @@ def _command(
         with progress.shown():
             reply = ask(args)
         common: results.Reply = reply
-        for warning in common.get("warnings", ()):
-            complain(f"warning: {warning}")
+        warn(common.get("warnings", ()))
         say_json(reply) if args.json else say(*render(reply))
 
     return run

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memobank import paths, progress
 from memobank.cli import findings_text as text
 from memobank.cli.options import Command, add_json, add_location, bank_of, project_of
-from memobank.cli.output import complain, say, say_json
+from memobank.cli.output import say, say_json, warn
 from memobank.git.repo import find_top
 from memobank.results import BacklogReport, CoverageReport, DriftReport, Problem
 
@@ -113,8 +113,7 @@ def _mode(args: Namespace) -> str:
 
 
 def _present_backlog(report: BacklogReport, as_json: bool, limit: int) -> None:
-    for note in report["notes"]:
-        complain(f"warning: {note}")
+    warn(report["notes"])
     say_json(report) if as_json else say(*text.backlog_text(report, limit))
 
 

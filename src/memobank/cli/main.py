@@ -117,7 +117,7 @@ def dispatch(program: str, about: str, commands: Mapping[str, tuple[str, str]], 
         return dispatch(f"{program} {name}", f"Memory: {commands[name][1]}.", inner, rest)
     module, summary = commands[name]
     define: Callable[[argparse.ArgumentParser], Command]
-    define = getattr(import_module(f"memobank.cli.{module}"), f"define_{name.replace('-', '_')}")
+    define = getattr(import_module(f"memobank.cli.{module}"), f"define_{name}")
     parser = Parser(f"{program} {name}", summary)
     command = define(parser)
     return command(parser.parse_intermixed_args(rest) if "--" not in rest else parser.parse_args(rest)) or 0

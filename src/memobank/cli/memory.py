@@ -11,7 +11,7 @@ from memobank import paths, progress
 from memobank.authoring.files import write_atomically
 from memobank.cli.memory_text import commit_line, label, results_text, saved_text, stores_text
 from memobank.cli.options import Command, add_json, add_location, project_of
-from memobank.cli.output import complain, count, say, say_json, table
+from memobank.cli.output import count, say, say_json, table, warn
 from memobank.cli.serve import add_log_level, project_folder
 from memobank.corpus.text import decode
 from memobank.errors import MemobankError
@@ -34,7 +34,7 @@ def _command(
     def run(args: Namespace) -> int:
         with progress.shown():
             reply = act(Memory(_folder(args)), args)
-        _warn(reply)
+        warn(reply.get("warnings", ()))
         say_json(reply) if args.json else say(*render(reply))
         return 2 * fails(reply)
 
@@ -47,11 +47,6 @@ def _folder(args: Namespace) -> str:
 
 def _add_scope(parser: ArgumentParser, meaning: str = "default: team, where there is one") -> None:
     parser.add_argument("--scope", default="", help=f"personal or team ({meaning})")
-
-
-def _warn(reply: Reply) -> None:
-    for warning in reply.get("warnings", ()):
-        complain(f"warning: {warning}")
 
 
 def _from_here(path: str, args: Namespace) -> str:
@@ -193,7 +188,7 @@ def define_status(parser: ArgumentParser) -> Command:
     parser.add_argument("--blocker", action="append", help="set what is in your way; repeatable")
 
     def status(memory: Memory, args: Namespace) -> Reply:
-        _warn(team.team_status(memory, args.task, args.progress, args.blocker))
+        warn(team.team_status(memory, args.task, args.progress, args.blocker).get("warnings", ()))
         return upkeep.overview(memory, pull=False)
 
     return _command(parser, status, lambda reply: [*stores_text(reply), *map(status_line, reply["members"])])
@@ -285,7 +280,7 @@ def define_export(parser: ArgumentParser) -> Command:
     def run(args: Namespace) -> None:
         with progress.shown():
             reply = upkeep.export(Memory(_folder(args)), args.scope)
-        _warn(reply)
+        warn(reply.get("warnings", ()))
         lines = "".join(f"{json.dumps(record)}\n" for record in reply["records"])
         write_atomically(args.file, lines.encode(), private=True) if args.file else print(lines, end="")
 

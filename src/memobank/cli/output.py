@@ -20,6 +20,11 @@ def complain(message: str) -> None:
     _write(f"memobank: {message}", sys.stderr)
 
 
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        complain(f"warning: {warning}")
+
+
 def say_json(value: object) -> None:
     # Indenting takes Python's slow encoder, and only a person needs it.
     text = json.dumps(value, ensure_ascii=not _is_utf8(sys.stdout), indent=2 if sys.stdout.isatty() else None)

@@ -39,7 +39,7 @@ def term_of(document: Document, header: Header, body: str) -> Term:
 def _entries(block: str, line: int) -> list[object]:
     table = parse_yaml(block, line, MAX_DOCUMENT_BYTES)
     if isinstance(table, Table) and "entries" in table:
-        _refuse_repeats(table)
+        table.refuse_repeats()
         if isinstance(table["entries"], list):
             return list(table["entries"])
         if as_text(table["entries"]) is None:
@@ -50,14 +50,9 @@ def _entries(block: str, line: int) -> list[object]:
 def _term(entry: object, corpus: str, path: str) -> Term:
     if not isinstance(entry, Table):
         raise MemobankError("an entry is not a mapping; give it `term`, `domain` and `definition`")
-    _refuse_repeats(entry)
+    entry.refuse_repeats()
     fields = Header(as_text(entry), entry.lines, [], [])
     if missing := [key for key in ("term", "domain", "definition") if not fields.text(key)]:
         raise MemobankError(f"this entry has no text for `{'`, `'.join(missing)}`; add it", line=entry.line)
     aliases = tuple(fields.items("aliases"))
     return Term(fields.text("term"), fields.text("domain"), fields.text("definition"), aliases, corpus, path)
-
-
-def _refuse_repeats(table: Table) -> None:
-    for key, line in table.repeated:
-        raise MemobankError(f"the key `{key}` is repeated; keep one", line=line)

@@ -1,5 +1,7 @@
 """Bytes as text, and the size of text in tokens."""
 
+import json
+
 from memobank import paths
 from memobank.errors import MemobankError
 
@@ -35,3 +37,12 @@ def count_tokens(text: str) -> int:
     ascii_chars = len(text.encode("ascii", errors="ignore"))
     extra_bytes = len(text.encode(errors="replace")) - len(text)
     return -(-(ascii_chars + 3 * extra_bytes) // 4)
+
+
+def compact_json(reply: object) -> str:
+    """As a server sends it."""
+    return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+
+
+def tokens_of(reply: object) -> int:
+    return count_tokens(compact_json(reply))

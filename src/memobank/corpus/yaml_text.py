@@ -29,6 +29,11 @@ class Table(dict[str, Any]):
             self.repeated.append((key, line))
         self[key], self.lines[key] = value, line
 
+    def refuse_repeats(self) -> None:
+        if self.repeated:
+            key, line = self.repeated[0]
+            raise MemobankError(f"the key `{key}` is repeated; keep one", line=line)
+
 
 def parse_yaml(text: str, first_line: int, max_size: int) -> Any:
     """Built from parser events: a loader would turn `no` into False and expand aliases without bound."""

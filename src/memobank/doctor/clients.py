@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from memobank import paths
 from memobank.agent_hook.dialects import DIALECTS
-from memobank.authoring.clients import CLIENTS, Client, in_home
+from memobank.authoring.clients import CLIENTS, Client
 from memobank.authoring.config_file import Config
 from memobank.authoring.hook_entry import our_handlers
 from memobank.authoring.server_entry import NAME, is_memory, our_entries
@@ -33,12 +33,10 @@ class Clients:
             )
 
     def _of(self, name: str, client: Client) -> Iterator[Check]:
-        root = self._island.root
-        own = [*client.config_files(None), *([in_home(client.hooks.user_file)] if client.hooks else [])]
-        shared = [
-            *client.config_files(root),
-            *([f"{root}/{client.hooks.project_file}"] if client.hooks else []),
-        ]
+        own, shared = (
+            [*client.config_files(root), *([client.hooks.file(root)] if client.hooks else [])]
+            for root in (None, self._island.root)
+        )
         for path in filter(os.path.isfile, dict.fromkeys(shared + own)):
             label, data = (
                 f"{name} ({self._island.shown(path) if path in shared else path})",

@@ -15,6 +15,9 @@ class Logged(NamedTuple):
     subject: str
     files: list[str]
 
+    def as_record(self) -> dict[str, str]:
+        return {"commit": self.id, "author": self.author, "date": self.date, "subject": self.subject}
+
 
 def commits_touching(repo: Repo, places: Sequence[str], limit: int) -> list[Logged]:
     """Each with all of its files, not only those in `places`."""

@@ -47,7 +47,7 @@ def between(repo: Repo, old: str, new: str) -> Changes:
 
 
 def staged(repo: Repo, against: str | None) -> Changes:
-    base = against or repo.text("hash-object", "-t", "tree", "--stdin")
+    base = against or repo.empty_tree()
     command = ("diff-index", "--cached", "--ita-invisible-in-index", "--diff-filter=u", *PLAIN_DIFF)
     return _changes(repo, repo.run(*command, base, "--"))
 

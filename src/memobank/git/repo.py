@@ -193,6 +193,10 @@ class Repo:
     def shallow_commits(self) -> list[str]:
         return _read_text(f"{self.common_dir}/shallow").split()
 
+    def empty_tree(self) -> str:
+        """What stands for the commit before the first."""
+        return self.text("hash-object", "-t", "tree", "--stdin")
+
     def read_blob(self, blob: str) -> bytes | None:
         """None where this clone lacks the object."""
         try:

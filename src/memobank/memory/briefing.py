@@ -1,11 +1,13 @@
 """What an agent should know as it starts: core facts, the last hand-off, who is doing what, and mail."""
 
 from collections.abc import Iterator
+from itertools import islice
 
+from memobank.corpus.text import tokens_of
 from memobank.memory.entries import FACT, Entry
 from memobank.memory.facts import CORE
-from memobank.memory.mailbox import unread
-from memobank.memory.recall import Filters, described, tokens_of
+from memobank.memory.mailbox import messages, unread
+from memobank.memory.recall import described
 from memobank.memory.session import NOTICE, Memory, Reply
 from memobank.memory.shelf import Shelf
 from memobank.memory.team import statuses
@@ -19,14 +21,11 @@ PARTS = ("facts", "handoff", "summary", "team", "messages", "recent")
 def briefing(memory: Memory, budget: int = DEFAULT_BUDGET) -> Reply:
     require_at_least("budget_tokens", budget, 0)
     code = memory.code
-    is_visible = Filters().test(code)
 
     def gather(shelf: Shelf) -> dict[str, list[Reply]]:
         def current(entries: Iterator[Entry]) -> Iterator[Entry]:
             return (
-                entry
-                for entry in entries
-                if is_visible(entry) and entry.status not in ("stale", "superseded")
+                entry for entry in entries if code.sees(entry) and entry.status not in ("stale", "superseded")
             )
 
         core = [fact for fact in current(shelf.of_kind(FACT)) if fact.name == CORE]
@@ -39,16 +38,14 @@ def briefing(memory: Memory, budget: int = DEFAULT_BUDGET) -> Reply:
         others = (
             entry for entry in current(shelf.newest_first()) if entry.kind not in (FACT, "handoff", "summary")
         )
-        recent = described(
-            [entry for _, entry in zip(range(RECENT_SHOWN), others, strict=False)], shelf, code
-        )
+        recent = described(list(islice(others, RECENT_SHOWN)), shelf, code)
         return parts | {
             "recent": [{key: row[key] for key in ("id", "kind", "title", "code_changed")} for row in recent]
         }
 
     with memory.session() as session:
         parts = session.shelf(gather)
-        mail = unread(session, memory.window)
+        mail = unread(session, messages(session), memory.window)
         parts["team"] = [member for member in statuses(session) if member["task"]]
         parts["messages"] = [{key: message[key] for key in ("from", "topic", "text")} for message in mail]
     # The parts take turns, so that a long one cannot crowd the others out.

@@ -43,6 +43,10 @@ class Codebase:
     def branch(self) -> str:
         return paths.printable(Repo(self.top).branch) if self.top else ""
 
+    def sees(self, entry: Entry) -> bool:
+        """Whether the entry is this project's, or global."""
+        return entry.project.casefold() in ("", self.name.casefold())
+
     def git(self) -> Repo:
         if not self.top:
             raise MemobankError(f"{self.root} is not in a git repository; run this in a project")
@@ -77,11 +81,7 @@ class Codebase:
 
     def changed_files(self, entries: Iterable[Entry], store: Store) -> dict[str, list[str]]:
         """By id, the linked files that have changed as drift would count it."""
-        own = [
-            entry
-            for entry in entries
-            if entry.files and entry.project.casefold() in ("", self.name.casefold())
-        ]
+        own = [entry for entry in entries if entry.files and self.sees(entry)]
         now = self.blobs({name for entry in own for name in entry.blobs})
         with closing(Checkouts(filter(None, [self.top]), store)) as checkouts:
             snapshot = Snapshot(

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from memobank.memory.editing import apply
 from memobank.memory.entries import FOLDERS, Entry, now
-from memobank.memory.recall import Filters, described
 from memobank.memory.secrets import redact
 from memobank.memory.session import Memory
 from memobank.memory.shelf import Shelf
@@ -26,18 +25,13 @@ class FileNote(NamedTuple):
 def notes_for(memory: Memory, files: list[str]) -> list[FileNote]:
     """It runs at every read, so it asks nothing of the network."""
     code = memory.code
-    is_visible = Filters().test(code)
 
     def find(shelf: Shelf) -> list[FileNote]:
         linked = {entry.id: entry for path in files for entry in shelf.linking(code.name_of(path))}.values()
-        entries = [
-            e for e in linked if is_visible(e) and e.kind in WARNING_KINDS and e.status != "superseded"
-        ]
+        entries = [e for e in linked if code.sees(e) and e.kind in WARNING_KINDS and e.status != "superseded"]
         entries = entries[:ENTRIES_PER_FILE]
-        return [
-            FileNote(entry.id, _note(entry, row["code_changed"]))
-            for entry, row in zip(entries, described(entries, shelf, code), strict=True)
-        ]
+        changed = code.changed_files(entries, shelf.cache)
+        return [FileNote(entry.id, _note(entry, bool(changed.get(entry.id)))) for entry in entries]
 
     with memory.session(pull=False) as session:
         return session.shelf(find) if session.stores else []

@@ -14,7 +14,6 @@ from memobank.memory.shelf import Shelf
 
 SIMILAR_SHOWN = 3
 MAX_LISTED = 100  # tags or files: a header has a limit
-PERSONAL_SUCCESSOR = "a personal entry cannot supersede a team entry; save it with scope team"
 
 Change = tuple[Entry | None, Entry | None]  # before and after
 
@@ -53,13 +52,11 @@ def save(memory: Memory, draft: Draft) -> Reply:
                 entry = entry._replace(status=STATUSES[0], superseded_by="")
         changes: list[Change] = [(twin, entry)] * (twin != entry)
         if replaced and replaced.id != entry.id:
-            if (replaced.scope, entry.scope) == ("team", "personal"):
-                raise MemobankError(PERSONAL_SUCCESSOR)
+            _require_successor(replaced, entry)
             changes.append((replaced, replaced._replace(status="superseded", superseded_by=entry.id)))
         apply(session, changes, entry.kind, entry.title)
-        session.written[entry.scope] = session.stores[
-            entry.scope
-        ]  # a retry sends what the first try could not
+        # A retry sends what the first try could not.
+        session.written[entry.scope] = session.stores[entry.scope]
         absent = (name for name in entry.files if not os.path.lexists(f"{memory.code.root}/{name}"))
         session.warnings += [
             f"{name} does not exist in {memory.code.root}; check the path" for name in absent
@@ -86,19 +83,17 @@ def update(
         raise MemobankError("superseded_by takes another entry's id, and goes with the status superseded")
     title, body = checked_line(title, "title"), checked_text(body, "body")
     with memory.session() as session:
-        old, *successor = session.shelf(
-            lambda shelf: [shelf.find(name) for name in (id, *[superseded_by] * bool(superseded_by))]
-        )
-        if old.scope == "team" and any(other.scope == "personal" for other in successor):
-            raise MemobankError(PERSONAL_SUCCESSOR)
+        old = session.shelf(lambda shelf: shelf.find(id))
+        if superseded_by:
+            _require_successor(old, session.shelf(lambda shelf: shelf.find(superseded_by)))
         new = old._replace(title=title or old.title, body=body or old.body, status=status or old.status)
         if tags is not None:
             new = new._replace(tags=checked_list(tags, "tags"))
         if status:
             new = new._replace(superseded_by=(superseded_by or old.superseded_by) * (status == "superseded"))
         if status == "verified":
-            is_here = old.project.casefold() in ("", memory.code.name.casefold())
-            new = new._replace(verified=now(), blobs=memory.code.blobs(old.files) if is_here else old.blobs)
+            blobs = memory.code.blobs(old.files) if memory.code.sees(old) else old.blobs
+            new = new._replace(verified=now(), blobs=blobs)
         if old.kind == FACT and (title or body):
             new = as_fact(new._replace(title=title, body=body))
         apply(
@@ -177,6 +172,11 @@ def _entry_for(draft: Draft, scope: str, user: str, code: Codebase) -> Entry:
         branch=code.branch,
         commits=tuple(draft.commits),
     )
+
+
+def _require_successor(old: Entry, new: Entry) -> None:
+    if (old.scope, new.scope) == ("team", "personal"):
+        raise MemobankError("a personal entry cannot supersede a team entry; save it with scope team")
 
 
 def _says_the_same(new: Entry, old: Entry) -> bool:

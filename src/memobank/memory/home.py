@@ -42,13 +42,9 @@ class Home:
         return [s for s in SCOPES if self._config.get(f"{s}_path") or _holds_something(self._top(s))]
 
     def choose(self, scope: str | None) -> str:
-        return (
-            require_one_of("scope", scope, SCOPES)
-            if scope
-            else "team"
-            if "team" in self.scopes
-            else "personal"
-        )
+        if scope:
+            return require_one_of("scope", scope, SCOPES)
+        return "team" if "team" in self.scopes else "personal"
 
     def open(self, scope: str) -> Repository:
         """The personal store is made on first use."""

@@ -36,8 +36,13 @@ def send(memory: Memory, to: str, text: str, topic: str = "", scope: str = "", m
 def read(memory: Memory, *, all_history: bool = False, me: str = "") -> Reply:
     me = checked_line(me or memory.window, "name")
     with memory.session() as session:
-        waiting = unread(session, me)
-        shown = _addressed_to(session, me)[-MESSAGES_AT_ONCE:] if all_history else waiting[:MESSAGES_AT_ONCE]
+        mail = messages(session)
+        waiting = unread(session, mail, me)
+        shown = (
+            _addressed_to(mail, session.user, me)[-MESSAGES_AT_ONCE:]
+            if all_history
+            else waiting[:MESSAGES_AT_ONCE]
+        )
         taken = [message for message in waiting if message in shown]
         for scope, store in session.stores.items():
             if ids := [message["id"] for message in taken if message["scope"] == scope]:
@@ -53,7 +58,7 @@ def board(memory: Memory, topic: str = "", me: str = "") -> Reply:
     """Everyone's messages. It marks none as read."""
     with memory.session() as session:
         everything = messages(session)
-        waiting = unread(session, me or memory.window)
+        waiting = unread(session, everything, me or memory.window)
     counts = Counter(message["topic"] for message in everything)
     shown = [
         message for message in everything if topic.strip().casefold() in ("", message["topic"].casefold())
@@ -64,9 +69,13 @@ def board(memory: Memory, topic: str = "", me: str = "") -> Reply:
     )
 
 
-def unread(session: Session, me: str) -> list[Reply]:
+def unread(session: Session, mail: list[Reply], me: str) -> list[Reply]:
     marks = {scope: _marks(store, _marks_file(session, me)) for scope, store in session.stores.items()}
-    return [message for message in _addressed_to(session, me) if message["id"] not in marks[message["scope"]]]
+    return [
+        message
+        for message in _addressed_to(mail, session.user, me)
+        if message["id"] not in marks[message["scope"]]
+    ]
 
 
 def messages(session: Session) -> list[Reply]:
@@ -86,15 +95,15 @@ def messages(session: Session) -> list[Reply]:
     return [message for _, message in sorted(found, key=lambda pair: (pair[0], pair[1]["id"]))]
 
 
-def _addressed_to(session: Session, me: str) -> list[Reply]:
+def _addressed_to(mail: list[Reply], user: str, me: str) -> list[Reply]:
     """A window also gets its user's mail, and what others send to all."""
-    me = me or session.user
+    me = me or user
 
     def is_mine(message: Reply) -> bool:
-        to, is_own = message["to"].casefold(), (message["from"], message["user"]) == (me, session.user)
-        return bool(to == me.casefold() or (to in (*EVERYONE, session.user.casefold()) and not is_own))
+        to, is_own = message["to"].casefold(), (message["from"], message["user"]) == (me, user)
+        return bool(to == me.casefold() or (to in (*EVERYONE, user.casefold()) and not is_own))
 
-    return list(filter(is_mine, messages(session)))
+    return list(filter(is_mine, mail))
 
 
 def _marks_file(session: Session, me: str) -> str:

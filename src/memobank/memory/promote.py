@@ -16,7 +16,7 @@ def promote(memory: Memory, project: Project, id: str, name: str = "") -> str:
     """Gives the new file's path."""
     with memory.session() as session:
         entry = session.shelf(lambda shelf: shelf.find(id))
-    if entry.project.casefold() not in ("", memory.code.name.casefold()):
+    if not memory.code.sees(entry):
         raise MemobankError(f"that entry belongs to the project {entry.project}; promote it from there")
     island = project.island()
     files = [path for file in entry.files if island.slice_of(path := paths.join(memory.code.root, file))]

@@ -1,5 +1,6 @@
 """Memory joined to the project's history: why a line exists, and what a range of commits did."""
 
+import os
 import re
 
 from memobank import paths
@@ -7,7 +8,7 @@ from memobank.errors import MemobankError
 from memobank.git.commits import Logged, log
 from memobank.memory.editing import Draft, save
 from memobank.memory.entries import Entry
-from memobank.memory.recall import Filters, described
+from memobank.memory.recall import described
 from memobank.memory.secrets import redact
 from memobank.memory.session import Memory, Reply
 from memobank.memory.shelf import Shelf
@@ -26,7 +27,6 @@ def why(memory: Memory, file: str, line: int | None) -> Reply:
         selection = ["--max-count=1", blamed] if blamed.strip("0") else []
     pathspecs = [f":(literal){name}"] if line is None else []
     commits = log(git, selection, pathspecs) if selection and git.head else []
-    is_visible = Filters().test(code)
 
     def cites(entry: Entry) -> bool:
         return any(
@@ -37,13 +37,13 @@ def why(memory: Memory, file: str, line: int | None) -> Reply:
         found = [
             entry
             for entry in shelf.newest_first()
-            if is_visible(entry) and (cites(entry) or entry.links(name))
+            if code.sees(entry) and (cites(entry) or entry.links(name))
         ]
         return described(sorted(found, key=lambda entry: not cites(entry)), shelf, code)
 
     with memory.session() as session:
         results = session.shelf(find)
-    shown = [{"commit": c.id, "author": c.author, "date": c.date, "subject": c.subject} for c in commits]
+    shown = [commit.as_record() for commit in commits]
     return session.reply(commits=shown, results=results)
 
 
@@ -59,7 +59,7 @@ def digest(memory: Memory, span: str, scope: str) -> Reply:
     lines = [*map(_line, shown), *[f"- and {len(commits) - len(shown)} earlier ones"] * (commits != shown)]
     files = list(dict.fromkeys(paths.relative(path, git.top) for commit in commits for path in commit.files))
     title = redact(f"Digest of {first[:8]}..{last[:8]}: {commits[0].subject[:100]}")
-    present = list(memory.code.blobs(files[:DIGESTED_FILES]))
+    present = [name for name in files[:DIGESTED_FILES] if os.path.isfile(f"{git.top}/{name}")]
     draft = Draft(
         "note", title, redact("\n".join(lines)), ["digest"], present, scope, commits=[c.id for c in shown]
     )

@@ -1,6 +1,5 @@
 """Finding entries, and saying how far each can still be trusted."""
 
-import json
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -9,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from memobank import paths
-from memobank.corpus.text import count_tokens
+from memobank.corpus.text import tokens_of
 from memobank.errors import MemobankError, require_one_of
 from memobank.git.commits import log
 from memobank.index.snippets import snippet
@@ -132,10 +131,6 @@ def within_budget(rows: Sequence[Reply], budget: int) -> list[Reply]:
     return kept
 
 
-def tokens_of(value: object) -> int:
-    return count_tokens(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
-
-
 def get(memory: Memory, id: str, *, history: bool = False) -> Reply:
     def find(shelf: Shelf) -> tuple[Entry, list[str]]:
         entry = shelf.find(id)
@@ -210,9 +205,7 @@ def _versions(store: Repository, entry: Entry, *, with_text: bool) -> list[Reply
             return []
         only = ["-G" + re.sub(r"[][\\.*+?^$(){}|]", ".", entry.title[:40])] if entry.kind == FACT else []
         commits = log(git, ["--full-history", "--date-order", *only, git.head], [f":(literal){entry.name}"])
-        versions: list[Reply] = [
-            {"commit": c.id, "author": c.author, "date": c.date, "subject": c.subject} for c in commits
-        ]
+        versions: list[Reply] = [commit.as_record() for commit in commits]
         for version in versions[:VERSIONS_SHOWN] if with_text and entry.kind != FACT else ():
             try:
                 old = read_entry(

@@ -132,7 +132,7 @@ class Repository:
 
     def changes(self, old: str | None, new: str) -> dict[str, listing.Entry]:
         git = self.git()
-        changes = listing.between(git, old or _empty_tree(git), new)
+        changes = listing.between(git, old or git.empty_tree(), new)
         return {paths.relative(path, self.top): entry for path, entry in changes.items()}
 
     def _branch(self) -> str:
@@ -162,7 +162,7 @@ class Repository:
         """Brings the index and the files from `old` to HEAD. Other files are left as they are."""
         git = self.git()
         if git.head and git.head != old:
-            git.run(*NO_HOOKS, "read-tree", "--reset", "-u", old or _empty_tree(git), git.head)
+            git.run(*NO_HOOKS, "read-tree", "--reset", "-u", old or git.empty_tree(), git.head)
         os.remove(self._journal)
 
     def _recover(self) -> None:
@@ -170,8 +170,9 @@ class Repository:
             return
         self._await_git_locks(are_ours=True)
         old, git = paths.read_bytes(self._journal).decode() or None, self.git()
-        has_moved = git.head and git.head != old and (old or not os.path.exists(f"{self.git_dir}/index"))
-        if not (has_moved and git.head):
+        # An empty journal beside an index was cut short as it was written, before anything moved.
+        is_torn = not old and os.path.exists(f"{self.git_dir}/index")
+        if not git.head or git.head == old or is_torn:
             os.remove(self._journal)
             return
         # Someone may have edited one of these files since the kill.
@@ -212,10 +213,6 @@ def _is_version_of(data: bytes, entry: listing.Entry, git: Repo) -> bool:
     data = data.replace(b"\r\n", b"\n")
     new = (entry.blob and git.read_blob(entry.blob)) or b""
     return new.startswith(data) or blob_id(data, like=entry.before or "") == entry.before
-
-
-def _empty_tree(git: Repo) -> str:
-    return git.text("hash-object", "-t", "tree", "--stdin")
 
 
 def _data(content: bytes) -> bytes:

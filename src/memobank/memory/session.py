@@ -25,8 +25,8 @@ MAX_LINE_CHARS = 500
 
 
 class Session:
-    def __init__(self, home: Home, code: Codebase, cache: Cache) -> None:
-        self.home, self.code, self.user, self._cache = home, code, home.user, cache
+    def __init__(self, home: Home, cache: Cache) -> None:
+        self.home, self.user, self._cache = home, home.user, cache
         self.stores: dict[str, Repository] = {}
         self.gaps: list[str] = []  # what may be missing from the reply
         self.warnings: list[str] = []
@@ -98,7 +98,7 @@ class Memory:
     @contextmanager
     def session(self, *, pull: bool = True, writes_to: str = "") -> Iterator[Session]:
         """The store `writes_to` must open; any other that does not is a warning."""
-        session = Session(home := self.home(), self.code, self._cache)
+        session = Session(home := self.home(), self._cache)
         for scope in sorted({*home.scopes, writes_to} - {""}):
             try:
                 store = session.stores[scope] = home.open(scope)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 
 from memobank import paths, progress
 from memobank.cache import Store, freeze, thaw
@@ -25,14 +25,10 @@ class Shelf:
         self.cache, self._db, self._at = cache, cache.db, at
         self._table = "memories" if at is None else "past_memories"
         self.faults: list[str] = []
-        for statement in (
-            f"TABLE IF NOT EXISTS {{0}}({COLUMNS})",
-            *(
-                f"INDEX IF NOT EXISTS {{0}}_by_{column} ON {{0}}({column})"
-                for column in ("file", "id", "title", "created")
-            ),
-        ):
-            self._db.execute(f"CREATE {statement.format(self._table)}")
+        table = self._table
+        self._db.execute(f"CREATE TABLE IF NOT EXISTS {table}({COLUMNS})")
+        for column in ("file", "id", "title", "created"):
+            self._db.execute(f"CREATE INDEX IF NOT EXISTS {table}_by_{column} ON {table}({column})")
         by_scope = {store.scope: store for store in stores}
         with cache.atomic():
             self._revision = [self._refresh(scope, by_scope.get(scope)) for scope in ("personal", "team")]
@@ -109,10 +105,8 @@ class Shelf:
         if now != known[:3]:
             names = None
             if store and store.top == top and commit and head:
-                try:
+                with suppress(MemobankError):  # a store that was replaced lacks that commit
                     names = {*dirty, *stamps, *(store.changes(commit, head) if commit != head else ())}
-                except MemobankError:  # the store was replaced, and lacks that commit
-                    names = None
             if names is None:
                 self._db.execute(f"DELETE FROM {self._table} WHERE key GLOB ?", (f"{scope} *",))
                 names, faults = {*stamps, *(store.changes(None, head) if store and head else ())}, {}

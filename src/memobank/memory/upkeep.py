@@ -42,7 +42,7 @@ def sync_all(memory: Memory) -> Reply:
     )
 
 
-def overview(memory: Memory, *, pull: bool = True, events: int = ACTIVITY_SHOWN) -> Reply:
+def overview(memory: Memory, *, pull: bool = True) -> Reply:
     def tally(shelf: Shelf) -> list[tuple[str, str, str]]:
         return [(entry.scope, entry.kind, entry.author) for entry in shelf.newest_first()]
 
@@ -61,7 +61,7 @@ def overview(memory: Memory, *, pull: bool = True, events: int = ACTIVITY_SHOWN)
                 }
             )
         people = {"members": team.statuses(session), "profiles": team.profiles(session)}
-        activity = team.activity(session, events)
+        activity = team.activity(session, ACTIVITY_SHOWN)
     return session.reply(
         user=session.user,
         project=memory.code.name,

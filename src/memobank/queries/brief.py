@@ -1,12 +1,11 @@
 """The evidence for a first spec: what an author would otherwise dig for. Nothing is invented."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 from memobank import paths
-from memobank.checks.backlog import LARGEST_COMMIT, recent_edits
+from memobank.checks.backlog import edit_counts, recent_edits
 from memobank.errors import MemobankError
 from memobank.git.commits import Logged, commits_touching
 from memobank.git.snapshot import Checkout
@@ -63,11 +62,11 @@ def brief(workspace: Workspace, base: str, written: Sequence[str]) -> Brief:
         commit for each in checkouts for commit in commits_touching(each.repo, globs.prefixes(), COMMITS_READ)
     )
     commits = [commit for commit in logged if any(map(globs.matches, commit.files))]
-    ever = Counter(path for commit in commits if len(commit.files) <= LARGEST_COMMIT for path in commit.files)
+    ever = edit_counts(commits)
     edits, existing = recent_edits(workspace), set(workspace.files)
     files.sort(key=lambda path: (-edits[path], -ever[path], path))
-    outside = [(-count, path) for path, count in ever.items() if count > 1 and path in existing]
-    companions = [(-count, path) for count, path in sorted(outside) if not globs.matches(path)]
+    companions = [path for path in ever if ever[path] > 1 and path in existing and not globs.matches(path)]
+    companions.sort(key=lambda path: (-ever[path], path))
     governing = {match.document.path: match.document for path in files for match in catalog.governing(path)}
     recent = [touches for checkout in checkouts for touches in _recent(checkout, globs)]
     parsed = [path for path in files if has_declarations(path)]
@@ -84,7 +83,9 @@ def brief(workspace: Workspace, base: str, written: Sequence[str]) -> Brief:
         "fixes": [
             {"commit": commit.id[:12], "subject": commit.subject} for commit in filter(_is_fix, commits)
         ],
-        "changed_with": [{"path": island.shown(path), "commits": n} for n, path in companions[:COMPANIONS]],
+        "changed_with": [
+            {"path": island.shown(path), "commits": ever[path]} for path in companions[:COMPANIONS]
+        ],
         "documents": [pointer(doc, island) for doc in sorted(governing.values(), key=lambda doc: doc.always)],
         "recent_commits": len(recent),
         "touching": sum(recent),

@@ -14,7 +14,6 @@ from memobank.queries.replies import require_at_least, with_gaps
 from memobank.queries.rules import Offer, governors_of, rules_of
 from memobank.results import ContextReply, OmittedSection, Related
 
-DEFAULT_BUDGET = 4000
 DOCUMENTS_PER_QUESTION = 6
 SECTIONS_PER_DOCUMENT = 2
 WEAKEST_SHARE = 0.3  # of the best score; anything weaker is noise

@@ -10,7 +10,6 @@ from memobank.checks.backlog import backlog
 from memobank.checks.coverage import SourceFile, source_files
 from memobank.checks.drift import blind_spots, finding, judge_all, worst_first
 from memobank.checks.judge import Judge
-from memobank.checks.locks import lock_path
 from memobank.checks.scope import Scope
 from memobank.checks.states import WORST_FIRST, Judged
 from memobank.checks.verdict import Verdict
@@ -49,7 +48,7 @@ class Profile(NamedTuple):
     files: list[str]
     has_more_files: bool
     related: list[tuple[str, str, Document | None]]  # the relation, the handle, and what it names
-    lock: str
+    has_lock: bool
     finding: Finding | None
 
 
@@ -78,16 +77,12 @@ class Dashboard:
         states = {path: each.state for path, each in self.judged.items()}
 
         def state(file: SourceFile) -> str:
-            own = {states[document.path] for document in file.covering} - {"fresh"}
-            return (
-                "stale"
-                if own - {"unknown"}
-                else "unknown"
-                if own
-                else "fresh"
-                if file.covering
-                else "ungoverned"
-            )
+            own = {states[document.path] for document in file.covering}
+            if not own:
+                return "ungoverned"
+            if own - {"fresh", "unknown"}:
+                return "stale"
+            return "unknown" if "unknown" in own else "fresh"
 
         counts, wanted = Counter(states.values()), backlog(self.scope, files)
         return Overview(
@@ -134,11 +129,11 @@ class Dashboard:
         return Profile(
             document,
             catalog.content(document).body,
-            list(dict.fromkeys(pattern.typed for pattern in globs.includes + globs.excludes)),
+            globs.as_typed(),
             [shown(path) for path in files[:FILES_LISTED]],
             len(files) > FILES_LISTED,
             related,
-            shown(lock_path(document)) if self._judge.lock_bytes(document) is not None else "",
+            self._judge.lock_bytes(document) is not None,
             finding(judged, self.scope) if judged else None,
         )
 

@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from memobank import paths
+from memobank.checks.backlog import WINDOW_DAYS
 from memobank.checks.drift import next_step
 from memobank.corpus.document import Document
 from memobank.corpus.island import Island
@@ -124,6 +125,6 @@ def _templates() -> Environment:
         " connect-src 'self'; form-action 'self'; base-uri 'none'"
     )
     templates.globals |= {"style": Markup(style), "script": Markup(script), "policy": policy}
-    templates.globals |= {"treemap": treemap, "next_step": next_step}
+    templates.globals |= {"treemap": treemap, "next_step": next_step, "backlog_days": WINDOW_DAYS}
     templates.filters |= {"with_code": prose.with_code, "markdown": prose.render, "number": "{:,}".format}
     return templates
