@@ -246,3 +246,23 @@ def test_sparse_and_partial_clones(start):
     sparse.git("sparse-checkout set src")
     for clone in (partial, sparse):
         assert [hit["freshness"] for hit in clone.json("resolve", "src/auth/a.py")["results"]] == ["stale"]
+
+
+@pytest.mark.parametrize("rewrite", ["amend", "switch"])
+def test_a_commit_that_takes_the_place_of_another_gets_its_own_verdict(start, rewrite):
+    project = start()
+    project.write({"src/auth/b.py": "B = 2\n"})
+    project.run("review", "auth")
+    project.commit()
+    assert project.states() == {}
+
+    project.stage({"src/auth/b.py": "B = 999\n"})
+    if rewrite == "amend":
+        project.git("commit -q --amend --no-edit")
+    else:
+        project.git("switch -qc other")
+        project.git("reset -q --soft HEAD~1")
+        project.commit()
+
+    assert project.states() == STALE
+    project.run("drift", "--strict", code=1)

@@ -151,6 +151,7 @@ class History:
         shared, missing = (self.length, len(following)) if following else self._count_missing(from_scratch)
         for table in (self._commits, self._changes):
             run(f"DELETE FROM {table} WHERE number > ?", (shared,))
+        self._by_number.clear()  # after an amend or a switch, the same number names another commit
         if missing:
             self._append(following or self._log(missing if shared else ALL, head), shared, missing)
         run(f"CREATE INDEX IF NOT EXISTS {self._changes}_by_commit ON {self._changes}(number)")
