@@ -1,0 +1,15 @@
+"""Promise 1: the help still offers every command, flag, alias and choice of a release."""
+
+import help_text
+import pytest
+from recordings import TODAYS_BIN, recorded
+
+
+@pytest.mark.parametrize(("release", "offered"), recorded("flags.yaml"))
+def test_the_help_offers_what_it_did(release, offered):
+    text = help_text.help_of(TODAYS_BIN, offered["command"])
+    # Whole words, wherever they stand, so that the help is free to change its layout.
+    words = help_text.words_in(text)
+    for kind in ("subcommands", "flags", "choices"):
+        gone = set(offered.get(kind, [])) - words
+        assert not gone, f"`{offered['command']}` had these {kind} in {release.name}"
