@@ -7,7 +7,7 @@ import shutil
 import sys
 
 import pytest
-from support import REGISTRY, ROOT, Project, connect, remembering
+from support import REGISTRY, ROOT, Project, connect, posix_only, remembering
 
 from memobank.cli.main import COMMANDS, MEMORY_COMMANDS
 from memobank.server import build_server
@@ -36,11 +36,31 @@ def clone(tmp_path):
 
 def test_the_readmes_first_command_prints_rules(clone):
     first = commands("README.md")[0]
-    assert first[:3] == ["uv", "run", "memobank"]
-    said = clone.out(*first[3:])
+    assert first[:2] == ["./dev", "memobank"]
+    said = clone.out(*first[2:])
     assert said.startswith("## refunds: Restrictions\n")
     assert blocks((ROOT / "README.md").read_text("utf-8"), "text")[0] in said
     assert clone.json("check", "--root", "examples/bookshop")["problems"] == []
+
+
+@posix_only
+def test_the_dev_script_runs_commands_in_the_clones_environment(clone):
+    shutil.copy(ROOT / "dev", clone.root)
+    # Stand-ins for what pip installs, since a test must not need the network.
+    for name in ("memobank", "pytest"):
+        clone.write({f".venv/bin/{name}": f'#!/bin/sh\necho "our {name}" "$@"\nexit 3\n'})
+        (clone.root / ".venv/bin" / name).chmod(0o755)
+    for _, program, *arguments in commands("README.md")[:2]:
+        done = clone.call([clone.root / "dev", program, *arguments], code=3)
+        assert done.stdout.split() == ["our", program, *arguments]
+
+
+def test_ci_runs_the_readmes_test_command_on_the_locked_versions():
+    second = commands("README.md")[1]
+    assert second == commands("CONTRIBUTING.md")[0]
+    script = (ROOT / ".ci/run").read_text("utf-8")
+    assert re.search(r"uv sync .*--locked", script)
+    assert shlex.split(script.splitlines()[-1]) == second
 
 
 def test_scaffolding_leads_to_a_reviewed_spec(make):
