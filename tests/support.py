@@ -14,7 +14,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from memobank import Bank
-from memobank.memory.server import build_server as build_memory_server
+from memobank.mcp.memory_server import build_server as build_memory_server
 from memobank.memory.session import Memory
 
 ROOT = Path(__file__).parent.parent

@@ -10,7 +10,7 @@ import pytest
 from support import REGISTRY, ROOT, Project, connect, remembering
 
 from memobank.cli.main import COMMANDS, MEMORY_COMMANDS
-from memobank.server import build_server
+from memobank.mcp.spec_server import build_server
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import doc, ids
 
-from memobank.globs import compile_globs, escape
+from memobank.support.globs import compile_globs, escape
 
 
 def matches(globs, path):

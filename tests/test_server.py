@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import connect, doc, ids, posix_only, registry, spec
 
-from memobank.server import build_server
+from memobank.mcp.spec_server import build_server
 
 TOOLS = "list get get_section resolve_path search_live search_archive resolve_term compose_context".split()
 TERMS = """```yaml term-map

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memobank.syntax.compare import declarations, is_cosmetic
+from memobank.languages.compare import declarations, is_cosmetic
 
 COSMETIC = [
     ("py", "x = f('a', 1)", 'x = f(\n    "a",  # why\n    1,\n)'),

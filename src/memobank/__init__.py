@@ -6,8 +6,7 @@ The names in `__all__` are the public API. Every other module is internal.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memobank.bank import Bank
-    from memobank.errors import MemobankError
-    from memobank.results import (
+    from memobank.model.replies import (
         BacklogReport,
         CheckReport,
         ContextReply,
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
         TermReply,
         ValidationReport,
     )
+    from memobank.support.errors import MemobankError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -49,5 +49,5 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'memobank' has no attribute {name!r}")
     from importlib import import_module
 
-    module = {"Bank": "bank", "MemobankError": "errors"}.get(name, "results")
+    module = {"Bank": "bank", "MemobankError": "support.errors"}.get(name, "model.replies")
     return getattr(import_module(f"memobank.{module}"), name)

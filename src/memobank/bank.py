@@ -7,13 +7,13 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from memobank.errors import MemobankError
 from memobank.project import Project
+from memobank.support.errors import MemobankError
 
 if TYPE_CHECKING:
-    from memobank import results
-    from memobank.index.workspace import Workspace
-    from memobank.paths import StrPath
+    from memobank.corpus.workspace import Workspace
+    from memobank.model import replies
+    from memobank.support.paths import StrPath
 
 
 class Bank:
@@ -44,20 +44,20 @@ class Bank:
         tag: str | None = None,
         limit: int = 100,
         offset: int = 0,
-    ) -> results.ListReply:
+    ) -> replies.ListReply:
         """Pointers to the documents."""
         from memobank.queries.documents import list_documents
 
         filters = (subproject, kind, include_archive, tag, limit, offset)
         return self._project.ask(lambda workspace: list_documents(workspace.catalog, *filters), "recent")
 
-    def get(self, id: str) -> results.DocumentReply:
+    def get(self, id: str) -> replies.DocumentReply:
         """One whole document, by id, `kind:id` or path."""
         from memobank.queries.documents import get
 
         return self._project.ask(lambda workspace: get(workspace, id), "near", self._places_of(id))
 
-    def get_section(self, id: str, section: str) -> results.SectionReply:
+    def get_section(self, id: str, section: str) -> replies.SectionReply:
         """One section, by its heading or a part of it."""
         from memobank.queries.documents import get_section
 
@@ -65,7 +65,7 @@ class Bank:
             lambda workspace: get_section(workspace, id, section), "near", self._places_of(id)
         )
 
-    def resolve_path(self, path: StrPath, *, subproject: str | None = None) -> results.ResolveReply:
+    def resolve_path(self, path: StrPath, *, subproject: str | None = None) -> replies.ResolveReply:
         """The documents that govern a file, closest first."""
         from memobank.queries.documents import resolve_path
 
@@ -74,7 +74,7 @@ class Bank:
 
     def search_live(
         self, query: str, *, subproject: str | None = None, kind: str | None = None, limit: int = 10
-    ) -> results.SearchReply:
+    ) -> replies.SearchReply:
         """Search everything but the archive."""
         from memobank.queries.search import search_live
 
@@ -84,13 +84,13 @@ class Bank:
 
     def search_archive(
         self, query: str, *, feature: str | None = None, subproject: str | None = None, limit: int = 10
-    ) -> results.SearchReply:
+    ) -> replies.SearchReply:
         """Search the archive."""
         from memobank.queries.search import search_archive
 
         return self._project.ask(lambda w: search_archive(w, query, feature, subproject, limit), "near")
 
-    def resolve_term(self, term: str, *, subproject: str | None = None) -> results.TermReply:
+    def resolve_term(self, term: str, *, subproject: str | None = None) -> replies.TermReply:
         """What a term means, and where it is used."""
         from memobank.queries.terms import resolve_term
 
@@ -105,7 +105,7 @@ class Bank:
         tags: Sequence[str] = (),
         budget_tokens: int = 4000,
         diff: str | None = None,
-    ) -> results.ContextReply:
+    ) -> replies.ContextReply:
         """Whole sections for some paths, a question or tags. `diff` adds the paths changed since a base."""
         from memobank.queries.compose import compose_context
 
@@ -114,7 +114,7 @@ class Bank:
             raise MemobankError("there is nothing to compose for; give a path, a question or tags")
         island, files = self._project.locate(written)
 
-        def compose(workspace: Workspace) -> results.ContextReply:
+        def compose(workspace: Workspace) -> replies.ContextReply:
             changed = []
             if diff is not None:
                 from memobank.checks.scope import changed_since
@@ -128,35 +128,35 @@ class Bank:
             compose, "everywhere" if diff else "near" if only_paths else "recent", files, island
         )
 
-    def validate(self) -> results.ValidationReport:
+    def validate(self) -> replies.ValidationReport:
         """Every problem of the corpus."""
         from memobank.checks.reports import validation
         from memobank.checks.scope import Scope
 
         return self._project.ask(lambda workspace: validation(Scope(workspace)))
 
-    def coverage(self, *, mode: str = "all", base: str | None = None) -> results.CoverageReport:
+    def coverage(self, *, mode: str = "all", base: str | None = None) -> replies.CoverageReport:
         """The source files that no spec covers. `mode` is `all`, `staged` or `ci`."""
         from memobank.checks.coverage import coverage
         from memobank.checks.scope import Scope
 
         return self._project.ask(lambda workspace: coverage(Scope(workspace, mode, base)))
 
-    def backlog(self) -> results.BacklogReport:
+    def backlog(self) -> replies.BacklogReport:
         """The uncovered files and folders, most edited first."""
         from memobank.checks.backlog import backlog
         from memobank.checks.scope import Scope
 
         return self._project.ask(lambda workspace: backlog(Scope(workspace)))
 
-    def drift(self, *, mode: str = "all", base: str | None = None) -> results.DriftReport:
+    def drift(self, *, mode: str = "all", base: str | None = None) -> replies.DriftReport:
         """The documents that are not fresh, worst first."""
         from memobank.checks.drift import drift
         from memobank.checks.scope import Scope
 
         return self._project.ask(lambda workspace: drift(Scope(workspace, mode, base)))
 
-    def check(self, *, mode: str = "all", base: str | None = None) -> results.CheckReport:
+    def check(self, *, mode: str = "all", base: str | None = None) -> replies.CheckReport:
         """Validation, coverage and drift in one pass."""
         from memobank.checks.reports import check
         from memobank.checks.scope import Scope

@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypeVar
 
-from memobank import paths
-from memobank.cache import Cache, Store
 from memobank.corpus.island import Island, Location
-from memobank.index.workspace import Workspace
+from memobank.corpus.workspace import Workspace
+from memobank.support import paths
+from memobank.support.cache import Cache
+from memobank.support.cache_file import CacheFile
 
 T = TypeVar("T")
 # How far to look for new rule files: near the asked paths, everywhere now and then, or everywhere now.
@@ -18,7 +19,7 @@ SURVEY_SECONDS = 4.0
 class Project:
     def __init__(self, location: Location) -> None:
         self.location = location
-        self._caches: dict[str, Cache] = {}
+        self._caches: dict[str, CacheFile] = {}
         self._surveyed: dict[str, float] = {}
 
     @classmethod
@@ -47,15 +48,15 @@ class Project:
             reach == "recent" and (last is None or now - last > SURVEY_SECONDS)
         )
 
-        def run(store: Store) -> T:
-            workspace = Workspace(current, store, near, everywhere)
+        def run(cache: Cache) -> T:
+            workspace = Workspace(current, cache, near, everywhere)
             try:
                 return work(workspace)
             finally:
                 workspace.close()
 
         if current.root not in self._caches:
-            self._caches[current.root] = Cache(current.root)
+            self._caches[current.root] = CacheFile(current.root)
         result = self._caches[current.root].run(run)
         if everywhere:
             self._surveyed[current.root] = now

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from memobank import paths
+from memobank.support import paths
 
 
 class HookEvent(NamedTuple):

@@ -6,13 +6,12 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from memobank import paths
 from memobank.authoring import jsonc
 from memobank.authoring.files import Writer, write_atomically
 from memobank.authoring.jsonc import Keys
-from memobank.cache import short_name
-from memobank.corpus.text import decode
-from memobank.errors import MemobankError
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.text import decode, short_name
 
 BOM = "\ufeff"
 

@@ -4,7 +4,7 @@ import json
 
 from memobank.authoring.files import write_atomically
 from memobank.corpus.header import HANDLE_KEYS
-from memobank.index.workspace import Workspace
+from memobank.corpus.workspace import Workspace
 from memobank.project import Project
 from memobank.queries.replies import pointer
 

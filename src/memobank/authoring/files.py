@@ -5,7 +5,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from memobank import paths
+from memobank.support import paths
 
 
 def write_atomically(path: str, data: bytes, *, executable: bool = False, private: bool = False) -> None:

@@ -5,11 +5,11 @@ import re
 import shlex
 from typing import NamedTuple
 
-from memobank import paths
 from memobank.authoring.files import Writer, line_end, read_if_present, shipped
 from memobank.corpus.island import Island
 from memobank.corpus.registry import REGISTRY_NAME
 from memobank.git.repo import Repo, find_top
+from memobank.support import paths
 
 COMMAND = "memobank check --mode staged"
 BLOCK = re.compile(rb"# memobank:begin.*?# memobank:end\r?\n", re.DOTALL)

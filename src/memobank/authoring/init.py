@@ -5,16 +5,16 @@ import os
 import re
 from typing import Any
 
-from memobank import paths
 from memobank.authoring.files import Writer, line_end, shipped
 from memobank.authoring.git_hook import install_git_hooks
 from memobank.authoring.new import TEMPLATE_FOLDER, fill
 from memobank.authoring.server_entry import add_project_server
 from memobank.corpus.island import DEFAULT_SLICE, KIND_FOLDERS, Island, Location
 from memobank.corpus.registry import REGISTRY_NAME
-from memobank.corpus.text import decode
-from memobank.errors import MemobankError
 from memobank.git.snapshot import today
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.text import decode
 
 SCHEMA_PAGE = "docs/specs/schema-frontmatter-v1.md"
 AGENTS_BLOCK = re.compile(rb"<!-- memobank:begin -->.*?<!-- memobank:end -->", re.DOTALL)

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from memobank import paths
 from memobank.authoring.clients import CLIENTS, in_home
 from memobank.authoring.config_file import Config, edit, revert
 from memobank.authoring.files import Writer, shipped
@@ -22,8 +21,8 @@ from memobank.authoring.server_entry import (
     serve_arguments,
 )
 from memobank.corpus.island import Island
-from memobank.corpus.text import located
-from memobank.errors import MemobankError
+from memobank.support import paths
+from memobank.support.errors import MemobankError, located
 
 
 class Request(NamedTuple):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from memobank.errors import MemobankError
+from memobank.support.errors import MemobankError
 
 Keys = Sequence[str | int]
 GAP = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*", re.DOTALL)

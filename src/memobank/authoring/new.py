@@ -6,14 +6,14 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from memobank import paths
 from memobank.authoring.files import shipped, write_atomically
 from memobank.corpus.island import KIND_FOLDERS, Island, Slice
-from memobank.corpus.text import read_text
-from memobank.errors import MemobankError
 from memobank.git.snapshot import today
-from memobank.globs import compile_globs
 from memobank.project import Project
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.globs import compile_globs
+from memobank.support.text import read_text
 
 TEMPLATE_KINDS = ("spec", "state", "archive", "term")
 TEMPLATE_FOLDER = "docs/_templates"

@@ -4,23 +4,23 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank import progress
 from memobank.authoring.files import line_end, write_atomically
 from memobank.checks.drift import finding
 from memobank.checks.judge import Judge
 from memobank.checks.locks import Lock, lock_path, render_lock
 from memobank.checks.scope import Scope, require_git
 from memobank.checks.states import Judged, confirm
-from memobank.corpus.document import OURS, Document
 from memobank.corpus.markdown import IGNORE_MARKER, Section
 from memobank.corpus.reading import header_of
+from memobank.corpus.workspace import Workspace
 from memobank.git.repo import blob_id
 from memobank.git.snapshot import today
-from memobank.index.workspace import Workspace
+from memobank.model.document import OURS, Document
+from memobank.model.replies import DriftEntry
 from memobank.project import Project
 from memobank.queries.diffs import unified_diff
-from memobank.queries.rules import binding_sections
-from memobank.results import Finding
+from memobank.rules.sections import binding_sections
+from memobank.support import progress
 
 DATE_LINE = re.compile(
     rb"""([ \t]*["']?last_reviewed["']?[ \t]*:[ \t]*["']?)([^"'#\r\n]*?)(["']?[ \t]*(?:#.*)?\s*)"""
@@ -29,7 +29,7 @@ REMARK = re.compile(rb"\(|\d{4}\S*\s+[A-Za-z]")  # words after the date, which m
 
 
 class Review(NamedTuple):
-    finding: Finding
+    finding: DriftEntry
     refusal: str
     writes: list[tuple[str, bytes]]
     pinned: int
@@ -98,7 +98,7 @@ def _prepare(
     return Review(found, refusal, writes, len(files), caveats, [], [])
 
 
-def _refusal(judged: Judged, found: Finding, judge: Judge, data: bytes, dated: bytes) -> str:
+def _refusal(judged: Judged, found: DriftEntry, judge: Judge, data: bytes, dated: bytes) -> str:
     document = judged.document
     if not document.is_live:
         return f"it is {document.status} {document.kind} and governs nothing"

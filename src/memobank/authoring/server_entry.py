@@ -3,14 +3,13 @@
 import re
 from typing import Any
 
-from memobank import paths
 from memobank.authoring.clients import CLIENTS, Client
 from memobank.authoring.config_file import Config, edit
 from memobank.authoring.files import Writer
 from memobank.corpus.island import Island
 from memobank.corpus.registry import REGISTRY_NAME
-from memobank.corpus.text import located
-from memobank.errors import MemobankError
+from memobank.support import paths
+from memobank.support.errors import MemobankError, located
 
 NAME = "memobank"
 

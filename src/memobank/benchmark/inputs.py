@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memobank import paths
 from memobank.checks.coverage import source_files
 from memobank.checks.scope import Scope
 from memobank.corpus.island import Island
-from memobank.corpus.text import MAX_DOCUMENT_BYTES, located, read_text
+from memobank.corpus.workspace import Workspace
 from memobank.corpus.yaml_text import Table, as_text, parse_yaml
-from memobank.errors import MemobankError, nearest
-from memobank.index.words import parse_query
-from memobank.index.workspace import Workspace
 from memobank.queries.locate import locate
+from memobank.search.words import parse_query
+from memobank.support import paths
+from memobank.support.errors import MemobankError, located, nearest
+from memobank.support.text import MAX_DOCUMENT_BYTES, read_text
 
 OWN_TASKS = 50
 COMMITS_AT_A_TIME = 200

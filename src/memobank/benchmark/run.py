@@ -9,16 +9,16 @@ from typing import Any, NamedTuple, TypedDict
 
 from mcp import Client
 
-from memobank import paths, progress
 from memobank.benchmark.inputs import GoldQuery, Task, input_file, read_queries, read_tasks, recent_tasks
+from memobank.corpus.catalog import Catalog
 from memobank.corpus.markdown import Section, is_blank
-from memobank.corpus.text import count_tokens, tokens_of
-from memobank.errors import MemobankError
-from memobank.index.catalog import Catalog
-from memobank.index.workspace import Workspace
+from memobank.corpus.workspace import Workspace
+from memobank.mcp.client import call, with_server
 from memobank.project import Project
-from memobank.queries.rules import governing
-from memobank.stdio_client import call, with_server
+from memobank.rules.sections import governing
+from memobank.support import paths, progress
+from memobank.support.errors import MemobankError
+from memobank.support.text import count_tokens, tokens_of
 
 
 class Row(TypedDict):

@@ -6,15 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
 
-from memobank import paths
 from memobank.checks.coverage import SourceFile, source_files
 from memobank.checks.scope import Scope
+from memobank.corpus.workspace import Workspace
 from memobank.git.commits import Logged, log
 from memobank.git.listing import PLAIN_LOG
 from memobank.git.repo import Repo
-from memobank.globs import escape
-from memobank.index.workspace import Workspace
-from memobank.results import BacklogFolder, BacklogReport
+from memobank.model.replies import BacklogFolder, BacklogReport
+from memobank.support import paths
+from memobank.support.globs import escape
 
 WINDOW_DAYS = 180
 LARGEST_COMMIT = 100  # a bigger one is a reformat or an import, and says nothing about a file
@@ -25,7 +25,7 @@ def recent_edits(workspace: Workspace) -> Counter[str]:
     for checkout in workspace.checkouts:
         repo = checkout.repo
         version = (repo.head, repo.shallow_commits)
-        edits.update(workspace.store.remember(f"edits {repo.top}", version, partial(_committed_edits, repo)))
+        edits.update(workspace.cache.remember(f"edits {repo.top}", version, partial(_committed_edits, repo)))
     return edits
 
 

@@ -2,13 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from memobank import paths
-from memobank.cache import Store
 from memobank.checks.verdict import FileChange
 from memobank.git.repo import blob_id
 from memobank.git.snapshot import Snapshot
-from memobank.globs import Globs
-from memobank.syntax.compare import (
+from memobank.languages.compare import (
     changed_lines,
     declarations,
     has_declarations,
@@ -16,11 +13,14 @@ from memobank.syntax.compare import (
     is_cosmetic,
     unix_lines,
 )
+from memobank.support import paths
+from memobank.support.cache import Cache
+from memobank.support.globs import Globs
 
 
 class Comparer:
-    def __init__(self, snapshot: Snapshot, store: Store) -> None:
-        self._snapshot, self._store = snapshot, store
+    def __init__(self, snapshot: Snapshot, cache: Cache) -> None:
+        self._snapshot, self._cache = snapshot, cache
         self._contents: dict[str, bytes | None] = {}
         self.lacked_content = False
 
@@ -85,7 +85,7 @@ class Comparer:
     def _size(self, path: str, old: str | None, new: str | None, anchors: Sequence[str]) -> int:
         """How many lines changed; 0 where nothing that counts did."""
         key, version = f"change {path}", (old, new, anchors)
-        if (known := self._store.get(key, version)) is not None:
+        if (known := self._cache.get(key, version)) is not None:
             return int(known)
         before, after = self.read(path, old), self.read(path, new)
         if before is None or after is None:
@@ -97,5 +97,5 @@ class Comparer:
         if anchors and has_declarations(path) and not is_same:
             is_same = all(self._keeps(path, old, new, name) for name in anchors)
         size = 0 if is_same else max(sum(map(len, changed_lines(before, after))), 1)
-        self._store.put(key, size, version)
+        self._cache.put(key, size, version)
         return size

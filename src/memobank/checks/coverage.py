@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from memobank import paths, progress
 from memobank.checks.scope import Scope
 from memobank.checks.sources import SNIFFED_BYTES, SourceRules, is_binary_or_generated
-from memobank.corpus.document import Document
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.workspace import Workspace
 from memobank.git.listing import SYMLINK, between
-from memobank.index.catalog import Catalog
-from memobank.index.workspace import Workspace
-from memobank.results import CoverageReport
+from memobank.model.document import Document
+from memobank.model.replies import CoverageReport
+from memobank.support import paths, progress
 
 
 class SourceFile(NamedTuple):
@@ -50,7 +50,7 @@ def with_documents(files: Iterable[str], catalog: Catalog) -> Iterator[SourceFil
 
 
 def _source_paths(scope: Scope) -> list[str]:
-    rules = SourceRules(scope.workspace.island, scope.workspace.store)
+    rules = SourceRules(scope.workspace.island, scope.workspace.cache)
     if (changes := scope.changes) is None:
         return _sources_on_disk(scope.workspace, rules)
     files = sorted(path for path, entry in changes.items() if entry.blob and entry.mode != SYMLINK)
@@ -59,12 +59,12 @@ def _source_paths(scope: Scope) -> list[str]:
 
 def _sources_on_disk(workspace: Workspace, rules: SourceRules) -> list[str]:
     """Opening every file takes seconds, so only those that have changed since last time are judged."""
-    island, store, pending = workspace.island, workspace.store, workspace.disk.pending_paths()
+    island, cache, pending = workspace.island, workspace.cache, workspace.disk.pending_paths()
     repos = [checkout.repo for checkout in workspace.checkouts]
     if not all(home.top for home in island.reachable) or any(repo.is_sparse for repo in repos):
         return _sift(workspace.files, rules, _start_on_disk)
     version, now = (island.slices, island.settings), ([repo.head for repo in repos], pending)
-    (heads, changed), known = store.get("sources", version, default=(([], []), []))
+    (heads, changed), known = cache.get("sources", version, default=(([], []), []))
     moved = [(repo, old) for repo, old in zip(repos, heads, strict=True) if old != repo.head] if heads else []
     if not (heads and all(heads)) or not all(repo.head and repo.resolve(old) for repo, old in moved):
         sources = _sift(workspace.files, rules, _start_on_disk)
@@ -75,7 +75,7 @@ def _sources_on_disk(workspace: Workspace, rules: SourceRules) -> list[str]:
             [*(p for p in known if p not in doubtful), *_sift(list(present), rules, _start_on_disk)]
         )
     if (now, sources) != ((heads, changed), known):
-        store.put("sources", (now, sources), version)
+        cache.put("sources", (now, sources), version)
     return sources
 
 

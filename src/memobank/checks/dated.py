@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memobank import paths
 from memobank.checks.moves import CANDIDATES_READ, are_alike
-from memobank.corpus.document import Document
-from memobank.errors import MemobankError
 from memobank.git.history import Change, Commit
 from memobank.git.repo import blob_id
 from memobank.git.snapshot import Checkout, Snapshot
-from memobank.globs import Globs, compile_globs
-from memobank.syntax.compare import unix_lines
+from memobank.languages.compare import unix_lines
+from memobank.model.document import Document
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.globs import Globs, compile_globs
 
 
 class Review(NamedTuple):

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 
-from memobank import paths, progress
 from memobank.checks.judge import Judge
 from memobank.checks.scope import Scope, require_git
 from memobank.checks.states import WORST_FIRST, Judged, confirm
 from memobank.checks.verdict import Sighting, Suspect
-from memobank.corpus.island import Island, submodule_roots
+from memobank.corpus.island import Island
 from memobank.corpus.markdown import IGNORE_MARKER
 from memobank.git.history import start_reading
-from memobank.results import Detail, DriftReport, Finding, Reference
+from memobank.git.submodules import submodule_roots
+from memobank.model.replies import Detail, DriftEntry, DriftReport, Reference
+from memobank.support import paths, progress
 
 SIGHTING_WORDS = {
     "signature": "whose signature changed at",
@@ -39,7 +40,7 @@ def drift(scope: Scope) -> DriftReport:
 
 def judge_all(scope: Scope) -> list[Judged]:
     for checkout in scope.snapshot.checkouts:
-        start_reading(checkout.repo, scope.workspace.store)
+        start_reading(checkout.repo, scope.workspace.cache)
     judge = Judge(scope.workspace, scope.catalog, scope.snapshot)
     live = [document for document in scope.catalog if document.is_live]
     with ExitStack() as stack:
@@ -62,7 +63,7 @@ def worst_first(judged: list[Judged]) -> list[Judged]:
     return sorted((each for each in judged if each.state != "fresh"), key=rank)
 
 
-def finding(judged: Judged, scope: Scope) -> Finding:
+def finding(judged: Judged, scope: Scope) -> DriftEntry:
     (document, verdict), island = judged, scope.workspace.island
     references = [_reference(suspect, scope) for suspect in verdict.suspects]
     details: list[Detail] = [
@@ -91,7 +92,7 @@ def finding(judged: Judged, scope: Scope) -> Finding:
     }
 
 
-def next_step(finding: Finding) -> str:
+def next_step(finding: DriftEntry) -> str:
     id = finding["id"]
     review = "memobank review " + (id if re.fullmatch(r"[\w./-]+", id) else repr(id))
     return {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from memobank.checks.changes import Comparer
 from memobank.checks.verdict import FileChange, Sighting
-from memobank.syntax.compare import changed_lines, declarations, holds
+from memobank.languages.compare import changed_lines, declarations, holds
 
 STRENGTH = {"signature": 0, "declaration": 1, "use": 2}
 

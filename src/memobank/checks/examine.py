@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
-from memobank import paths
 from memobank.checks.changes import Comparer
 from memobank.checks.dated import find_review, globs_at_review
 from memobank.checks.evidence import sightings
 from memobank.checks.locks import Lock, lock_path, parse_lock
 from memobank.checks.verdict import FileChange, Sighting, Suspect, Verdict, can_go_stale
-from memobank.corpus.document import Document
-from memobank.corpus.island import is_submodule
-from memobank.errors import MemobankError
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.workspace import Workspace
 from memobank.git.history import Change
 from memobank.git.snapshot import Snapshot
-from memobank.index.catalog import Catalog
-from memobank.index.workspace import Workspace
-from memobank.syntax.compare import holds
+from memobank.git.submodules import is_submodule
+from memobank.languages.compare import holds
+from memobank.model.document import Document
+from memobank.support import paths
+from memobank.support.errors import MemobankError
 
 Versions = dict[str, str]  # a blob id for each path
 
@@ -23,8 +23,8 @@ Versions = dict[str, str]  # a blob id for each path
 class Examiner:
     def __init__(self, workspace: Workspace, catalog: Catalog, snapshot: Snapshot) -> None:
         self._catalog, self._snapshot, self._island = catalog, snapshot, catalog.island
-        self._store = workspace.store
-        self.comparer = Comparer(snapshot, workspace.store)
+        self._cache = workspace.cache
+        self.comparer = Comparer(snapshot, workspace.cache)
         self._last_committed: tuple[str, dict[str, list[Change]]] = ("", {})
 
     def examine(self, document: Document, lock_data: bytes | None) -> Verdict:
@@ -72,7 +72,7 @@ class Examiner:
             return []
         # A broad rule file meets thousands of changed files, again after every commit.
         key, is_broad = f"names {document.path}", len(differing) > 100
-        known: dict[str, tuple[str, ...]] = self._store.get(key, names, {}) if is_broad else {}
+        known: dict[str, tuple[str, ...]] = self._cache.get(key, names, {}) if is_broad else {}
         count = len(known)
 
         def held(path: str, blob: str | None) -> tuple[str, ...]:
@@ -85,7 +85,7 @@ class Examiner:
         for path in [path for path in had if had[path]] + [path for path, _ in differing if path not in old]:
             lost = lost and lost.difference(held(path, new.get(path)))
         if is_broad and len(known) > count:
-            self._store.put(key, known, names)
+            self._cache.put(key, known, names)
         cited = self._catalog.citations(document) if lost else []
         holder = {name: path for path in sorted(had) for name in had[path]}
         return [

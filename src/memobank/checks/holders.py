@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable
 from itertools import islice
 
-from memobank import paths
 from memobank.checks.sources import PROSE, SourceRules
 from memobank.checks.verdict import Suspect
-from memobank.corpus.document import Document
+from memobank.corpus.workspace import Workspace
 from memobank.git.snapshot import Checkout, Snapshot
-from memobank.index.workspace import Workspace
-from memobank.syntax.compare import holds
+from memobank.languages.compare import holds
+from memobank.model.document import Document
+from memobank.support import paths
 
 NEIGHBOURS_READ = 40
 LARGEST_CATCH_UP = 200  # files; past that, searching again is quicker than reading what changed
@@ -20,8 +20,8 @@ Asked = tuple[Document, Suspect]
 
 class NameHolders:
     def __init__(self, workspace: Workspace, snapshot: Snapshot) -> None:
-        self._snapshot, self._store = snapshot, workspace.store
-        self._rules = SourceRules(workspace.island, workspace.store)
+        self._snapshot, self._cache = snapshot, workspace.cache
+        self._rules = SourceRules(workspace.island, workspace.cache)
 
     def gone(self, asked: list[Asked]) -> list[Asked]:
         for places in (self._pending, self._remembered, self._neighbours):
@@ -60,7 +60,7 @@ class NameHolders:
 
     def _known(self, checkout: Checkout, name: str) -> tuple[str, list[str]]:
         """The commit that was last searched, and the files that held the name there."""
-        commit, files = self._store.get(f"holders {name} {checkout.top}", default=("", []))
+        commit, files = self._cache.get(f"holders {name} {checkout.top}", default=("", []))
         return commit, files
 
     def _search(self, checkout: Checkout, names: set[str]) -> dict[str, list[str]]:
@@ -71,7 +71,7 @@ class NameHolders:
             found |= _grep(checkout, head, missing)
         for name, files in found.items():
             if (head, files) != self._known(checkout, name):
-                self._store.put(f"holders {name} {checkout.top}", (head, files))
+                self._cache.put(f"holders {name} {checkout.top}", (head, files))
         return {name: files or [] for name, files in found.items()}
 
     def _caught_up(self, checkout: Checkout, name: str) -> list[str] | None:

@@ -7,13 +7,13 @@ import zlib
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from memobank import paths
 from memobank.checks.locks import lock_path
 from memobank.checks.verdict import Verdict, can_go_stale
-from memobank.corpus.document import Document
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.workspace import Workspace
 from memobank.git.snapshot import Snapshot, today
-from memobank.index.catalog import Catalog
-from memobank.index.workspace import Workspace
+from memobank.model.document import Document
+from memobank.support import paths
 
 if TYPE_CHECKING:
     from memobank.checks.examine import Examiner
@@ -42,12 +42,12 @@ class Judge:
         ):
             return Verdict()
         key, version = f"verdict {document.path}", self._inputs(document, lock)
-        verdict: Verdict | None = self.workspace.store.get(key, version)
+        verdict: Verdict | None = self.workspace.cache.get(key, version)
         if verdict is None:
             self.examiner.comparer.lacked_content = False
             verdict = self.examiner.examine(document, lock)
             if not self.examiner.comparer.lacked_content:  # a later fetch may bring it
-                self.workspace.store.put(key, verdict, version)
+                self.workspace.cache.put(key, verdict, version)
         return verdict
 
     def lock_bytes(self, document: Document) -> bytes | None:

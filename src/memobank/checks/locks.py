@@ -4,10 +4,10 @@ import json
 import re
 from typing import NamedTuple
 
-from memobank import paths
-from memobank.corpus.document import Document
-from memobank.corpus.text import decode
-from memobank.errors import MemobankError
+from memobank.model.document import Document
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.text import decode
 
 LOCK_VERSION = 1
 LOCK_FOLDER = ".memobank/reviews"

@@ -1,7 +1,7 @@
 """Where a file or a folder that is gone went, as far as history shows."""
 
-from memobank import paths
 from memobank.git.snapshot import Snapshot
+from memobank.support import paths
 
 SIMILAR_SHARE = 0.5  # git's own threshold for a rename
 CANDIDATES_READ = 30

@@ -4,7 +4,7 @@ from memobank.checks.coverage import coverage
 from memobank.checks.drift import drift
 from memobank.checks.scope import Scope
 from memobank.checks.validate import validate
-from memobank.results import CheckReport, ValidationReport
+from memobank.model.replies import CheckReport, ValidationReport
 
 
 def validation(scope: Scope) -> ValidationReport:

@@ -8,11 +8,11 @@ from jsonschema.validators import validator_for
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from memobank.corpus.document import Content, Document
 from memobank.corpus.island import Island
-from memobank.corpus.problem import Problem
-from memobank.corpus.text import read_text
-from memobank.errors import MemobankError
+from memobank.model.document import Content, Document
+from memobank.model.finding import Finding
+from memobank.support.errors import MemobankError
+from memobank.support.text import read_text
 
 
 class TeamSchema:
@@ -31,7 +31,7 @@ class TeamSchema:
             raise MemobankError(f"{self._path}: not a JSON Schema ({error.message}); mend it") from None
         self._validator = kind(schema, registry=Registry())  # an empty registry never fetches a `$ref`
 
-    def problems(self, document: Document, content: Content) -> Iterator[Problem]:
+    def problems(self, document: Document, content: Content) -> Iterator[Finding]:
         # The schema sees `Active` and `2026/06/27` as we read them.
         read = {key: getattr(document, key) for key in ("kind", "status", "last_reviewed", "valid_until")}
         header = content.frontmatter | {k: v for k, v in read.items() if v and content.frontmatter.get(k)}
@@ -42,4 +42,4 @@ class TeamSchema:
         for fault in errors:
             key = str(fault.path[0]) if fault.path else ""
             message = f"{f'`{key}`: ' if key else ''}{fault.message}; see {self._shown}"
-            yield Problem("error", "schema", document.path, content.key_lines.get(key, 1), message)
+            yield Finding("error", "schema", document.path, content.key_lines.get(key, 1), message)

@@ -3,13 +3,13 @@
 import os
 from functools import cached_property
 
-from memobank import paths
-from memobank.errors import MemobankError, require_one_of
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.workspace import Workspace
 from memobank.git import listing
 from memobank.git.repo import Repo, find_top, split_names
 from memobank.git.snapshot import Checkout, Snapshot
-from memobank.index.catalog import Catalog
-from memobank.index.workspace import Workspace
+from memobank.support import paths
+from memobank.support.errors import MemobankError, require_one_of
 
 MODES = ("all", "staged", "ci")
 

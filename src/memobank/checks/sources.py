@@ -3,10 +3,10 @@
 import re
 from functools import cached_property
 
-from memobank import paths
-from memobank.cache import Store
 from memobank.corpus.island import Island
-from memobank.errors import MemobankError
+from memobank.support import paths
+from memobank.support.cache import Cache
+from memobank.support.errors import MemobankError
 
 PROSE = frozenset("md mdx mdc markdown rst txt adoc asciidoc org tex rtf textile pod man".split())
 NOT_SOURCE = PROSE | frozenset(
@@ -43,8 +43,8 @@ SNIFFED_BYTES = 1024
 
 
 class SourceRules:
-    def __init__(self, island: Island, store: Store) -> None:
-        self._island, self._store = island, store
+    def __init__(self, island: Island, cache: Cache) -> None:
+        self._island, self._cache = island, cache
         globs = island.settings.get("source_globs") or ["**"]
         globs = ["**", *globs] if all(glob.startswith("!") for glob in globs) else globs
         self._globs = {home: island.globs(home.root, globs) for home in island.reachable}
@@ -76,7 +76,7 @@ class SourceRules:
         """Last pattern first. The translation is cached, since importing `pathspec` would double the hook."""
         if not (globs := self._island.settings.get("ignore_globs")):
             return []
-        translated = self._store.remember("ignore_globs", globs, lambda: self._translate(globs))
+        translated = self._cache.remember("ignore_globs", globs, lambda: self._translate(globs))
         return [(re.compile(pattern), excludes) for pattern, excludes in reversed(translated)]
 
     def _translate(self, globs: list[str]) -> list[tuple[str, bool]]:

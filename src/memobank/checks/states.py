@@ -6,17 +6,17 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from memobank import paths
 from memobank.checks.judge import Judge
 from memobank.checks.verdict import Suspect, Verdict
-from memobank.corpus.document import Document
-from memobank.corpus.island import is_submodule
+from memobank.corpus.workspace import Workspace
 from memobank.git.repo import blob_id
 from memobank.git.snapshot import Snapshot, today
-from memobank.index.workspace import Workspace
+from memobank.git.submodules import is_submodule
+from memobank.model.document import Document
+from memobank.support import paths
 
 if TYPE_CHECKING:
-    from memobank.results import State
+    from memobank.model.replies import State
 
 WORST_FIRST: tuple[State, ...] = ("broken", "stale", "expired", "unknown", "fresh")
 

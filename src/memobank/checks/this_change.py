@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from memobank import paths
 from memobank.checks.judge import Judge
 from memobank.checks.locks import lock_path
 from memobank.checks.scope import Scope
 from memobank.checks.states import Judged, confirm
 from memobank.checks.verdict import Suspect, Verdict, can_go_stale
-from memobank.corpus.document import Document
 from memobank.git.listing import Changes
+from memobank.model.document import Document
+from memobank.support import paths
 
 
 class ChangeDrift(NamedTuple):

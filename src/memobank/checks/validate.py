@@ -3,22 +3,23 @@
 import os
 from collections.abc import Iterator
 
-from memobank import paths
 from memobank.checks.locks import LOCK_FOLDER, lock_path
 from memobank.checks.scope import Scope
-from memobank.corpus.document import OURS, SPEC_SECTIONS, Document
-from memobank.corpus.island import Island, is_submodule
-from memobank.corpus.problem import Level, Problem
-from memobank.errors import suggest
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.island import Island
 from memobank.git.snapshot import today
-from memobank.globs import Pattern
-from memobank.index.catalog import Catalog
-from memobank.syntax.compare import has_declarations
+from memobank.git.submodules import is_submodule
+from memobank.languages.compare import has_declarations
+from memobank.model.document import OURS, SPEC_SECTIONS, Document
+from memobank.model.finding import Finding, Level
+from memobank.support import paths
+from memobank.support.errors import suggest
+from memobank.support.globs import Pattern
 
 HAFT_KINDS = ("note", "prob", "dec")
 
 
-def validate(scope: Scope) -> list[Problem]:
+def validate(scope: Scope) -> list[Finding]:
     """Outside mode `all`, only what the change touches or leaves dangling."""
     catalog, changes = scope.catalog, scope.changes
     validator = _Validator(scope)
@@ -46,17 +47,17 @@ def lies_in_submodule(pattern: Pattern, island: Island) -> bool:
     return bool(home and home.top and is_submodule(home.top, pattern.prefix))
 
 
-def _registry_problems(island: Island) -> Iterator[Problem]:
+def _registry_problems(island: Island) -> Iterator[Finding]:
     yield from island.warnings
     for home in island.slices:
         if not home.reachable:
             message = (
                 f"the slice {home.name} is missing at {island.shown(home.root)}; check it out or mend `root`"
             )
-            yield Problem("warning", "missing-slice", island.registry or island.root, None, message)
+            yield Finding("warning", "missing-slice", island.registry or island.root, None, message)
 
 
-def _orphaned_locks(catalog: Catalog) -> Iterator[Problem]:
+def _orphaned_locks(catalog: Catalog) -> Iterator[Finding]:
     """A document that changes its id leaves its review behind."""
     folders = [
         path for home in catalog.island.reachable if os.path.isdir(path := f"{home.root}/{LOCK_FOLDER}")
@@ -66,7 +67,7 @@ def _orphaned_locks(catalog: Catalog) -> Iterator[Problem]:
     }
     for path in locks.difference(map(lock_path, catalog)) if locks and not catalog.faults else ():
         message = "no document has this lock's id; rename it after its document, or delete it"
-        yield Problem("warning", "orphaned-lock", path, None, message)
+        yield Finding("warning", "orphaned-lock", path, None, message)
 
 
 def _ids_removed(scope: Scope) -> set[str]:
@@ -92,22 +93,22 @@ class _Validator:
 
             self._schema = TeamSchema(self._island)
 
-    def problems_of(self, document: Document) -> Iterator[Problem]:
+    def problems_of(self, document: Document) -> Iterator[Finding]:
         yield from self._dead_globs(document)
         if document.source != OURS:
             return
         yield from self._identity(document)
         yield from self.handles(document)
         if document.kind == "spec" and document.is_live:
-            store = self._scope.workspace.store
-            yield from store.remember(
+            cache = self._scope.workspace.cache
+            yield from cache.remember(
                 f"style {document.path}", document.blob, lambda: self._sections(document)
             )
             yield from self._misplaced_paths(document)
         if self._schema:
             yield from self._schema.problems(document, self._catalog.content(document))
 
-    def handles(self, document: Document, only: set[str] | None = None) -> Iterator[Problem]:
+    def handles(self, document: Document, only: set[str] | None = None) -> Iterator[Finding]:
         for handle in document.handles:
             named = self._catalog.with_id(handle.id)
             if (only and handle.id not in only) or any(handle.kind in ("", other.kind) for other in named):
@@ -124,14 +125,14 @@ class _Validator:
                 cause = suggest(handle.id, self._catalog.ids, otherwise="mend or remove it")
                 cause = f"write `{named[0].kind}:{handle.id}`" if named else cause
             message = f"`{handle.key}` names {handle.ref!r}, which is no document; {cause}"
-            yield Problem(level, "dangling-handle", document.path, handle.line, message)
+            yield Finding(level, "dangling-handle", document.path, handle.line, message)
 
-    def _problem(self, level: Level, code: str, document: Document, key: str, message: str) -> Problem:
-        return Problem(
+    def _problem(self, level: Level, code: str, document: Document, key: str, message: str) -> Finding:
+        return Finding(
             level, code, document.path, self._catalog.content(document).key_lines.get(key, 1), message
         )
 
-    def _identity(self, document: Document) -> Iterator[Problem]:
+    def _identity(self, document: Document) -> Iterator[Finding]:
         if others := [
             self._island.shown(p) for p in sorted(self._catalog.ids[document.id]) if p != document.path
         ]:
@@ -148,7 +149,7 @@ class _Validator:
             )
             yield self._problem("warning", "future-date", document, "last_reviewed", message)
 
-    def _dead_globs(self, document: Document) -> Iterator[Problem]:
+    def _dead_globs(self, document: Document) -> Iterator[Finding]:
         if not document.is_live or document.always or document.governs_citations:
             return
         includes = document.globs.includes
@@ -182,26 +183,26 @@ class _Validator:
             return self._scope.snapshot.files_below(prefix)
         return self._scope.workspace.files_below(prefix)
 
-    def _sections(self, document: Document) -> list[Problem]:
+    def _sections(self, document: Document) -> list[Finding]:
         outline = self._catalog.outline(document)
         if missing := [name for name in SPEC_SECTIONS if not outline.named(name, inside_title=True)]:
             message = (
                 f"a spec has five sections, and this one lacks {', '.join(missing)}; add a heading for each"
             )
-            return [Problem("warning", "missing-section", document.path, None, message)]
+            return [Finding("warning", "missing-section", document.path, None, message)]
         return []
 
-    def _misplaced_paths(self, document: Document) -> list[Problem]:
+    def _misplaced_paths(self, document: Document) -> list[Finding]:
         """Only real files count: `and/or` and `application/json` are no paths."""
         files = [p for p in document.maybe_cited_paths if paths.extension(p) != "md" and os.path.isfile(p)]
         if not files:
             return []
-        store, key = self._scope.workspace.store, f"misplaced {document.path}"
-        return store.remember(
+        cache, key = self._scope.workspace.cache, f"misplaced {document.path}"
+        return cache.remember(
             key, (document.blob, files), lambda: list(self._outside_references(document, {*files}))
         )
 
-    def _outside_references(self, document: Document, files: set[str]) -> Iterator[Problem]:
+    def _outside_references(self, document: Document, files: set[str]) -> Iterator[Finding]:
         allowed = self._catalog.outline(document).named(SPEC_SECTIONS[-1], inside_title=True)
         lines = self._catalog.content(document)
         outside = [
@@ -217,4 +218,4 @@ class _Validator:
                 message = (
                     f"move `{citation.text}` to Code references, so that the contract survives a refactor"
                 )
-                yield Problem("warning", "path-outside-references", document.path, citation.line, message)
+                yield Finding("warning", "path-outside-references", document.path, citation.line, message)

@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from memobank import paths
 from memobank.corpus.formats import role_of
 from memobank.corpus.island import Island
+from memobank.support import paths
 
 
 class FileChange(NamedTuple):

@@ -4,12 +4,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from memobank import progress, results
 from memobank.cli.options import Command, add_json, add_location, bank_of, document_name, from_here
 from memobank.cli.output import count, say, say_json, table, warn
-from memobank.errors import MemobankError
+from memobank.model import replies
+from memobank.support import progress
+from memobank.support.errors import MemobankError
 
-R = TypeVar("R", bound=results.Reply)
+R = TypeVar("R", bound=replies.Reply)
 
 
 def _command(
@@ -21,7 +22,7 @@ def _command(
     def run(args: Namespace) -> None:
         with progress.shown():
             reply = ask(args)
-        common: results.Reply = reply
+        common: replies.Reply = reply
         warn(common.get("warnings", ()))
         say_json(reply) if args.json else say(*render(reply))
 
@@ -40,11 +41,11 @@ def define_list(parser: ArgumentParser) -> Command:
     parser.add_argument("--limit", type=int, default=100, metavar="N", help="at most this many (default 100)")
     parser.add_argument("--offset", type=int, default=0, metavar="N", help="skip this many")
 
-    def ask(args: Namespace) -> results.ListReply:
+    def ask(args: Namespace) -> replies.ListReply:
         names = ("subproject", "kind", "tag", "include_archive", "limit", "offset")
         return bank_of(args).list(**{name: getattr(args, name) for name in names})
 
-    def render(reply: results.ListReply) -> Iterator[str]:
+    def render(reply: replies.ListReply) -> Iterator[str]:
         yield from table(
             (p["id"], p.get("source", p["kind"]), p["status"], p["title"]) for p in reply["results"]
         )
@@ -83,11 +84,11 @@ def define_resolve(parser: ArgumentParser) -> Command:
     parser.add_argument("path", metavar="PATH", help="a file, which need not exist yet")
     parser.add_argument("--subproject", metavar="NAME", help="the path starts at this slice")
 
-    def ask(args: Namespace) -> results.ResolveReply:
+    def ask(args: Namespace) -> replies.ResolveReply:
         path = args.path if args.subproject else from_here(args.path, args)
         return bank_of(args).resolve_path(path, subproject=args.subproject)
 
-    def render(reply: results.ResolveReply) -> Iterator[str]:
+    def render(reply: replies.ResolveReply) -> Iterator[str]:
         yield from table(
             (
                 hit["id"],
@@ -112,7 +113,7 @@ def define_search(parser: ArgumentParser) -> Command:
     parser.add_argument("--feature", help="only this feature's archive entries")
     parser.add_argument("--limit", type=int, default=10, metavar="N", help="at most this many (default 10)")
 
-    def ask(args: Namespace) -> results.SearchReply:
+    def ask(args: Namespace) -> replies.SearchReply:
         bank, query = bank_of(args), " ".join(args.query)
         if args.archive or args.feature:
             return bank.search_archive(
@@ -120,7 +121,7 @@ def define_search(parser: ArgumentParser) -> Command:
             )
         return bank.search_live(query, subproject=args.subproject, kind=args.kind, limit=args.limit)
 
-    def render(reply: results.SearchReply) -> Iterator[str]:
+    def render(reply: replies.SearchReply) -> Iterator[str]:
         for hit in reply["results"]:
             status = "" if hit["status"] in ("active", "landed") else f" ({hit['status']})"
             yield f"{hit['id']}{status}: {hit['title']} · {hit['section']}\n    {hit['snippet']}"
@@ -136,7 +137,7 @@ def define_term(parser: ArgumentParser) -> Command:
     parser.add_argument("term", nargs="+", metavar="TERM", help="a term or one of its aliases")
     _add_subproject(parser)
 
-    def render(reply: results.TermReply) -> Iterator[str]:
+    def render(reply: replies.TermReply) -> Iterator[str]:
         if reply["verdict"] != "resolved":
             absent = f"No term map defines it. {reply.get('hint', '')}".strip()
             yield absent if reply["verdict"] == "absent" else "Ambiguous: it depends on the domain."
@@ -164,7 +165,7 @@ def define_context(parser: ArgumentParser) -> Command:
         "--budget", type=int, default=4000, metavar="N", help="at most N tokens (default 4000)"
     )
 
-    def ask(args: Namespace) -> results.ContextReply:
+    def ask(args: Namespace) -> replies.ContextReply:
         files = [from_here(path, args) for path in args.path]
         question = " ".join(args.question)
         return bank_of(args).compose_context(
@@ -174,16 +175,16 @@ def define_context(parser: ArgumentParser) -> Command:
     return _command(parser, ask, _render_context)
 
 
-def _suspicion(state: results.State) -> str:
+def _suspicion(state: replies.State) -> str:
     return "" if state == "fresh" else f" (freshness: {state})"
 
 
-def _render_document(reply: results.DocumentReply) -> Iterator[str]:
+def _render_document(reply: replies.DocumentReply) -> Iterator[str]:
     yield f"{reply['kind']}:{reply['id']} · {reply['status']} · {reply['freshness']} · {reply['path']}\n"
     yield reply["body"].strip("\n")
 
 
-def _render_context(reply: results.ContextReply) -> Iterator[str]:
+def _render_context(reply: replies.ContextReply) -> Iterator[str]:
     if reply["mode"] == "id_list":
         yield reply["reason"]
         yield from (f"  - {id}" for id in reply["candidates"])

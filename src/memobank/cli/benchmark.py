@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from memobank import progress
 from memobank.benchmark.run import Benchmark, benchmark
 from memobank.cli.findings_text import SHOWN
 from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import count, say, say_json, table
+from memobank.support import progress
 
 
 def define_benchmark(parser: ArgumentParser) -> Command:

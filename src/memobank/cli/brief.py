@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank import paths, progress
 from memobank.cli.options import Command, add_json, add_location, from_here, project_of
 from memobank.cli.output import count, say, say_json
-from memobank.corpus.text import count_tokens
 from memobank.queries.brief import Brief, brief
+from memobank.support import paths, progress
+from memobank.support.text import count_tokens
 
 WIDE_SHARE = 0.3
 FEW_COMMITS = 20

@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank import progress
 from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say, say_json
 from memobank.doctor.project import examine
+from memobank.support import progress
 
 SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from memobank import __version__
 from memobank.checks.drift import next_step
 from memobank.cli.findings_text import changed_summary, draft_note
-from memobank.results import CoverageReport, DriftReport, Problem
+from memobank.model.replies import CoverageReport, DriftReport, ProblemEntry
 
 
 class Note(NamedTuple):
@@ -20,7 +20,7 @@ class Note(NamedTuple):
     message: str
 
 
-def problem_notes(problems: list[Problem]) -> list[Note]:
+def problem_notes(problems: list[ProblemEntry]) -> list[Note]:
     return [Note(p["level"], p["code"], p["path"], p["line"] or 1, p["message"]) for p in problems]
 
 

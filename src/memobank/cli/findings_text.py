@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from memobank.checks.drift import next_step
 from memobank.cli.output import count, table
-from memobank.results import BacklogReport, CoverageReport, DriftReport, Finding, Problem
+from memobank.model.replies import BacklogReport, CoverageReport, DriftEntry, DriftReport, ProblemEntry
 
 SHOWN = 10
 SHOWN_BY_HOOK = 3
@@ -19,12 +19,12 @@ HEADLINES = {
 }
 
 
-def problem_line(problem: Problem) -> str:
+def problem_line(problem: ProblemEntry) -> str:
     place = f"{problem['path']}:{problem['line']}" if problem["line"] else problem["path"]
     return f"{place}: {problem['level']}: {problem['message']} [{problem['code']}]"
 
 
-def problems_text(problems: list[Problem], mode: str, everything: bool) -> Iterator[str]:
+def problems_text(problems: list[ProblemEntry], mode: str, everything: bool) -> Iterator[str]:
     """A warning is no news to someone who is committing."""
     wanted = [p for p in problems if everything or mode != "staged" or p["level"] == "error"]
     limit = len(wanted) if everything else SHOWN
@@ -96,7 +96,7 @@ def backlog_text(report: BacklogReport, limit: int) -> Iterator[str]:
         yield f"  ... and {count(len(report['folders']) - limit, 'more folder')}: memobank backlog --json"
 
 
-def _finding_text(finding: Finding, everything: bool) -> Iterator[str]:
+def _finding_text(finding: DriftEntry, everything: bool) -> Iterator[str]:
     reviewed = f" (last_reviewed {finding['last_reviewed']})" if finding["last_reviewed"] else ""
     changed = f": {changed_summary(finding['changed'])}" if finding["changed"] else ""
     yield f"  - {finding['id']}{reviewed}{changed}"

@@ -7,7 +7,7 @@ from memobank.authoring.files import Writer
 from memobank.authoring.install import Installer, Request
 from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import complain, say
-from memobank.errors import require_one_of
+from memobank.support.errors import require_one_of
 
 
 def define_install(parser: ArgumentParser) -> Command:

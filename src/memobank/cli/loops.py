@@ -5,17 +5,17 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import NamedTuple
 
-from memobank import paths, progress
 from memobank.cli import findings_text as text
 from memobank.cli.options import Command, add_json, add_location, bank_of, project_of
 from memobank.cli.output import say, say_json, warn
 from memobank.git.repo import find_top
-from memobank.results import BacklogReport, CoverageReport, DriftReport, Problem
+from memobank.model.replies import BacklogReport, CoverageReport, DriftReport, ProblemEntry
+from memobank.support import paths, progress
 
 
 class Outcome(NamedTuple):
     report: object
-    problems: list[Problem]
+    problems: list[ProblemEntry]
     coverage: CoverageReport | None
     drift: DriftReport | None
 

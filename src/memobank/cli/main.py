@@ -10,7 +10,7 @@ from importlib import import_module
 from memobank import __version__
 from memobank.cli.options import Command, Parser
 from memobank.cli.output import complain
-from memobank.errors import MemobankError, suggest
+from memobank.support.errors import MemobankError, suggest
 
 # name: (module, summary). Each module has a function `define_NAME(parser)` that returns the command.
 COMMANDS = {
@@ -109,7 +109,7 @@ def dispatch(program: str, about: str, commands: Mapping[str, tuple[str, str]], 
     if name not in commands:
         raise MemobankError(f"unknown command {name!r}; {suggest(name, commands, f'see `{program} --help`')}")
     if name == "agent-hook":
-        from memobank.agent_hook.main import run as run_hook
+        from memobank.hook.main import run as run_hook
 
         return run_hook(rest)
     if name == "memory":

@@ -7,17 +7,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
 
-from memobank import paths, progress
 from memobank.authoring.files import write_atomically
 from memobank.cli.memory_text import commit_line, label, results_text, saved_text, stores_text
 from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import count, say, say_json, table, warn
 from memobank.cli.serve import add_log_level, project_folder
-from memobank.corpus.text import decode
-from memobank.errors import MemobankError
 from memobank.memory import editing, provenance, recall, team, upkeep
 from memobank.memory.briefing import status_line
 from memobank.memory.session import Memory, Reply, checked_line
+from memobank.support import paths, progress
+from memobank.support.errors import MemobankError
+from memobank.support.text import decode
 
 Action = Callable[[Memory, Namespace], Reply]
 
@@ -90,7 +90,7 @@ def define_serve(parser: ArgumentParser) -> Command:
     add_location(parser)
 
     def run(args: Namespace) -> None:
-        from memobank.memory.server import build_server
+        from memobank.mcp.memory_server import build_server
 
         args.root = project_folder(args)
         build_server(Memory(_folder(args), args.name), args.log_level).run()

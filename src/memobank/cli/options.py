@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 from typing import NoReturn
 
-from memobank import paths
 from memobank.bank import Bank
-from memobank.errors import MemobankError, nearest
 from memobank.project import Project
+from memobank.support import paths
+from memobank.support.errors import MemobankError, nearest
 
 Command = Callable[[argparse.Namespace], int | None]
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from memobank import paths
+from memobank.support import paths
 
 PLAIN_SYMBOLS = str.maketrans({"⚠": "!", "✓": "ok:", "✗": "x", "…": "...", "·": "-"})
 

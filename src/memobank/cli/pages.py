@@ -6,10 +6,10 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from memobank import progress
 from memobank.authoring.files import write_atomically
 from memobank.cli.options import Command, add_location, bank_of, project_of
 from memobank.cli.output import say
+from memobank.support import progress
 
 
 def define_ui(parser: ArgumentParser) -> Command:

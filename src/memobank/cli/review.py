@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from memobank import progress
 from memobank.authoring.review import Review, prepare_reviews, record
 from memobank.cli.findings_text import SHOWN
 from memobank.cli.options import Command, add_location, document_name, project_of
 from memobank.cli.output import complain, count, say
-from memobank.errors import MemobankError
+from memobank.support import progress
+from memobank.support.errors import MemobankError
 
 
 def define_review(parser: ArgumentParser) -> Command:

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank import paths, progress
 from memobank.authoring.files import Writer
 from memobank.authoring.init import init_project
 from memobank.authoring.new import TEMPLATE_KINDS, new_document
@@ -10,6 +9,7 @@ from memobank.bank import Bank
 from memobank.cli.findings_text import backlog_text
 from memobank.cli.options import Command, add_location, distinct_names, name_and_path, project_of
 from memobank.cli.output import say
+from memobank.support import paths, progress
 
 
 def define_init(parser: ArgumentParser) -> Command:

@@ -3,11 +3,11 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from memobank import paths
 from memobank.bank import Bank
 from memobank.cli.options import Command, add_location, distinct_names, name_and_path
 from memobank.cli.output import say, table
 from memobank.project import Project
+from memobank.support import paths
 
 
 def define_serve(parser: ArgumentParser) -> Command:
@@ -43,7 +43,7 @@ def _serve(args: Namespace) -> None:
     corpora = distinct_names(args.corpus)
     if registry and not args.list_tools:
         Project.at(root, registry).island()  # a wrong flag should fail at once, where the user looks
-    from memobank.server import build_server
+    from memobank.mcp.spec_server import build_server
 
     bank = Bank(root and paths.real(root), registry=registry, corpora=corpora)
     server = build_server(bank, dotted_names=args.dotted_names, log_level=args.log_level)

@@ -3,11 +3,11 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from memobank import progress
 from memobank.authoring.doc_index import write_index
 from memobank.cli.findings_text import problem_line
 from memobank.cli.options import Command, add_json, add_location, bank_of, project_of
 from memobank.cli.output import count, say, say_json
+from memobank.support import progress
 
 
 def define_validate(parser: ArgumentParser) -> Command:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memobank import paths
 from memobank.corpus.markdown import Span
+from memobank.support import paths
 
 IDENTIFIER = re.compile(r"((?!\d)[\w$]+)(\(\))?")
 LOCATION_SUFFIX = re.compile(r"(#[\w.$-]*|::[\w:.]+|(:\d+)+(-\d+)?)$")

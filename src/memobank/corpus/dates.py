@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from memobank.errors import MemobankError
+from memobank.support.errors import MemobankError
 
 MONTHS = "january february march april may june july august september october november december".split()
 TIME = r"(?:[Tt ,]+\d{1,2}:\d\d.*)?"

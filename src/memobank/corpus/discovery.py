@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memobank import paths
-from memobank.cache import Store
 from memobank.corpus.formats import FOLDER_RULES, base_folder, role_of
 from memobank.corpus.island import KIND_FOLDERS, Island
 from memobank.corpus.scan import Sweep, stamp, sweep
 from memobank.git.listing import is_text
 from memobank.git.snapshot import Checkouts, Snapshot
+from memobank.support import paths
+from memobank.support.cache import Cache
 
 
 class Listing(NamedTuple):
@@ -30,11 +30,11 @@ class Survey(NamedTuple):
 
 
 def list_disk(
-    island: Island, checkouts: Checkouts, store: Store, near: Iterable[str], look_everywhere: bool
+    island: Island, checkouts: Checkouts, cache: Cache, near: Iterable[str], look_everywhere: bool
 ) -> Listing:
     """Without `look_everywhere`, a new rule file shows only if it could govern a path in `near`."""
     above = {folder for path in near for folder in paths.lineage(path)}
-    known: Survey | None = store.get("survey", island.fingerprint)
+    known: Survey | None = cache.get("survey", island.fingerprint)
     sparse = [checkout for checkout in checkouts if checkout.repo.is_sparse]
     if (
         known
@@ -56,7 +56,7 @@ def list_disk(
     ignore_files += [f"{checkout.repo.common_dir}/info/exclude" for checkout in checkouts]
     survey.ignore_files.update((path, _stamp_of(path)) for path in ignore_files)
     if survey != known:
-        store.put("survey", survey, island.fingerprint)
+        cache.put("survey", survey, island.fingerprint)
     for checkout in sparse:  # what lies outside the checkout is read from HEAD
         absent = checkout.texts().blobs.items()
         found.stamps.update(

@@ -2,14 +2,14 @@
 
 import re
 
-from memobank import paths
 from memobank.corpus import markdown
 from memobank.corpus.citations import citations
-from memobank.corpus.document import ADOPTED, STATUSES, Content, Document
 from memobank.corpus.formats import FOLDER_FORMAT, Role
 from memobank.corpus.island import Island
 from memobank.corpus.native import HeaderReader
-from memobank.globs import Globs, compile_globs, exact_files
+from memobank.model.document import ADOPTED, STATUSES, Content, Document
+from memobank.support import paths
+from memobank.support.globs import Globs, compile_globs, exact_files
 
 # A "Status" heading with its text, a "Status:" line, or a table with that row or column.
 STATUS_IN_BODY = re.compile(

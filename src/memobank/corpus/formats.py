@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from memobank import paths
-from memobank.corpus.document import ADOPTED, OURS
 from memobank.corpus.header import Header
 from memobank.corpus.island import KIND_FOLDERS, Island, Slice
-from memobank.globs import Globs, compile_globs
+from memobank.model.document import ADOPTED, OURS
+from memobank.support import paths
+from memobank.support.globs import Globs, compile_globs
 
 TERM_MAPS = (".haft/specs/term-map.md", "docs/_terms/term-map.md")
 TERM_MAP = "term-map"

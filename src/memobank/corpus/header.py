@@ -4,8 +4,8 @@ import re
 from typing import Any, NamedTuple
 
 from memobank.corpus.yaml_text import Bare, Table, YamlSyntaxError, as_text, as_typed, parse_yaml
-from memobank.errors import MemobankError
-from memobank.globs import split_commas
+from memobank.support.errors import MemobankError
+from memobank.support.globs import split_commas
 
 MAX_HEADER_BYTES = 64 * 1024
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from memobank import paths
-from memobank.corpus.problem import Problem
 from memobank.corpus.registry import REGISTRY_NAME, SOURCES, read_registry
-from memobank.corpus.text import located
-from memobank.errors import MemobankError, require_one_of
 from memobank.git.repo import find_top
-from memobank.globs import Globs, compile_globs
+from memobank.git.submodules import is_submodule
+from memobank.model.finding import Finding
+from memobank.support import paths
+from memobank.support.errors import MemobankError, located, require_one_of
+from memobank.support.globs import Globs, compile_globs
 
 KIND_FOLDERS = {"spec": "docs/specs", "state": "docs/state", "archive": "docs/archive"}
 DEFAULT_SLICE = "umbrella"
@@ -31,7 +31,7 @@ class Adoption(NamedTuple):
 
 class Island:
     def __init__(
-        self, root: str, settings: dict[str, Any], registry: str = "", warnings: list[Problem] | None = None
+        self, root: str, settings: dict[str, Any], registry: str = "", warnings: list[Finding] | None = None
     ) -> None:
         if not paths.name(root):
             raise MemobankError(f"{root} is no project folder; pass --root DIR")
@@ -137,16 +137,3 @@ def _slice(name: str, root: str) -> Slice:
     if top and top != root and is_submodule(top, root):
         return Slice(name, root, None, reachable=False)  # not checked out: git leaves an empty folder
     return Slice(name, root, top, reachable=True)
-
-
-def submodule_roots(top: str) -> list[str]:
-    try:
-        declared = os.fsdecode(paths.read_bytes(f"{top}/.gitmodules"))
-    except OSError:
-        return []
-    lines = (line.partition("=") for line in declared.splitlines())
-    return [f"{top}/{value.strip()}" for key, _, value in lines if key.strip() == "path"]
-
-
-def is_submodule(top: str, folder: str) -> bool:
-    return any(paths.is_within(folder, root) for root in submodule_roots(top))

@@ -2,14 +2,14 @@
 
 import re
 
-from memobank import paths
 from memobank.corpus.dates import parse_day
-from memobank.corpus.document import ARCHIVE_STATUSES, KINDS, STATUSES, Document, Handle
 from memobank.corpus.formats import Role
 from memobank.corpus.header import HANDLE_KEYS, LIST_KEYS, TEXT_KEYS, Header
-from memobank.corpus.problem import Level, Problem
-from memobank.errors import MemobankError, nearest, suggest
-from memobank.globs import Globs, compile_globs
+from memobank.model.document import ARCHIVE_STATUSES, KINDS, STATUSES, Document, Handle
+from memobank.model.finding import Finding, Level
+from memobank.support import paths
+from memobank.support.errors import MemobankError, nearest, suggest
+from memobank.support.globs import Globs, compile_globs
 
 ID_PATTERN = re.compile(r"[\w.-]+")
 KNOWN_KEYS = (*sorted(TEXT_KEYS), "applies_to", "owner", "tags", "indexed", "sources", *HANDLE_KEYS)
@@ -21,10 +21,10 @@ class HeaderReader:
 
     def __init__(self, path: str, header: Header) -> None:
         self.path, self.header = path, header
-        self.problems: list[Problem] = []
+        self.problems: list[Finding] = []
 
     def note(self, level: Level, code: str, key: str, message: str) -> None:
-        self.problems.append(Problem(level, code, self.path, self.header.lines.get(key, 1), message))
+        self.problems.append(Finding(level, code, self.path, self.header.lines.get(key, 1), message))
 
     def choice(self, key: str, allowed: tuple[str, ...], fallback: str) -> str:
         value = self.header.text(key).lower()

@@ -2,19 +2,19 @@
 
 import re
 
-from memobank import paths
 from memobank.corpus import markdown
 from memobank.corpus.citations import Citation, citations
-from memobank.corpus.document import ADOPTED, OURS, Content, Document, Reading
 from memobank.corpus.foreign import read_foreign
 from memobank.corpus.formats import FOLDER_FORMAT, LOOSE, TERM_MAP, Role
 from memobank.corpus.header import LIST_KEYS, Header, Split, read_header, split
 from memobank.corpus.island import Island
 from memobank.corpus.native import HeaderReader, has_identity, joins_corpus, read_native
-from memobank.corpus.problem import Level, Problem
 from memobank.corpus.terms import read_term_map, term_of
-from memobank.corpus.text import MAX_DOCUMENT_BYTES, decode
-from memobank.errors import MemobankError
+from memobank.model.document import ADOPTED, OURS, Content, Document, Reading
+from memobank.model.finding import Finding, Level
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.text import MAX_DOCUMENT_BYTES, decode
 
 HEADER_OF_OURS = re.compile(rb"\A\W*---.{0,65536}?^(applies_to|kind)\s*:", re.DOTALL | re.MULTILINE)
 
@@ -23,7 +23,7 @@ def read_file(path: str, data: bytes, blob: str, roles: list[Role], island: Isla
     """Never raises: a file that cannot be read becomes a problem, and the others still serve."""
     first = roles[0].format
     if first.unread:
-        return Reading(problems=(Problem("warning", "vendor-mismatch", path, None, first.unread),))
+        return Reading(problems=(Finding("warning", "vendor-mismatch", path, None, first.unread),))
     if first.source == LOOSE and not HEADER_OF_OURS.match(data.replace(b"\0", b"")):
         return Reading()
     try:
@@ -39,7 +39,7 @@ def read_file(path: str, data: bytes, blob: str, roles: list[Role], island: Isla
 
 def unreadable(path: str, role: Role, message: str, line: int | None = None) -> Reading:
     level: Level = "error" if role.format.source in (OURS, LOOSE, TERM_MAP, ADOPTED) else "warning"
-    return Reading(problems=(Problem(level, "unreadable", path, line, message),))
+    return Reading(problems=(Finding(level, "unreadable", path, line, message),))
 
 
 def exact_citations(document: Document, content: Content, island: Island) -> list[Citation]:
@@ -70,7 +70,7 @@ def _read_document(path: str, text: str, blob: str, roles: list[Role], island: I
     else:
         document = read_foreign(reader, roles, island, content, title, blob)
     problems = reader.problems + [
-        Problem(
+        Finding(
             "error",
             "repeated-key",
             path,

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from memobank.corpus.problem import Problem
-from memobank.corpus.text import read_text
-from memobank.errors import MemobankError, suggest
+from memobank.model.finding import Finding
+from memobank.support.errors import MemobankError, suggest
+from memobank.support.text import read_text
 
 REGISTRY_NAME = ".island-slices.json"
 SOURCES = (
@@ -32,7 +32,7 @@ REQUIRED = {"slices", "name", "root", "files"}
 EXAMPLE = '{"slices": [{"name": "umbrella", "root": "."}]}'
 
 
-def read_registry(path: str) -> tuple[dict[str, Any], list[Problem]]:
+def read_registry(path: str) -> tuple[dict[str, Any], list[Finding]]:
     """The registry and its warnings. Every error is reported at once."""
     try:
         data = json.loads(read_text(path), object_pairs_hook=lambda pairs: _without_repeats(path, pairs))
@@ -49,7 +49,7 @@ def read_registry(path: str) -> tuple[dict[str, Any], list[Problem]]:
         errors = _contradictions(registry)
     if errors:
         raise MemobankError(f"{path}: {'; '.join(errors + unknown)}.\nThe smallest registry is {EXAMPLE}")
-    return registry, [Problem("warning", "unknown-key", path, None, message) for message in unknown]
+    return registry, [Finding("warning", "unknown-key", path, None, message) for message in unknown]
 
 
 def _without_repeats(path: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:

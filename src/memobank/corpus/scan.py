@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
-from memobank import paths
 from memobank.corpus.formats import RECORD_ENTRIES, RULE_ENTRIES, TERM_MAPS
 from memobank.corpus.island import KIND_FOLDERS, Island
-from memobank.corpus.text import MAX_DOCUMENT_BYTES
 from memobank.git.listing import is_text
+from memobank.support import paths
+from memobank.support.text import MAX_DOCUMENT_BYTES
 
 # A second edit within the file system's clock tick leaves the times alone, so recent files are read.
 RECENT_NS = 2_000_000_000

@@ -3,12 +3,12 @@
 import re
 
 from memobank.corpus import markdown
-from memobank.corpus.document import Document, Reading, Term
 from memobank.corpus.header import Header
-from memobank.corpus.problem import Problem
-from memobank.corpus.text import MAX_DOCUMENT_BYTES
 from memobank.corpus.yaml_text import Table, as_text, parse_yaml
-from memobank.errors import MemobankError
+from memobank.model.document import Document, Reading, Term
+from memobank.model.finding import Finding
+from memobank.support.errors import MemobankError
+from memobank.support.text import MAX_DOCUMENT_BYTES
 
 FENCE = ["yaml", "term-map"]
 
@@ -18,14 +18,14 @@ def read_term_map(path: str, text: str, corpus: str) -> Reading:
     blocks = [(block, line) for info, block, line in fenced if info.lower().split() == FENCE]
     if not blocks:
         message = "there is no fenced block with the info string `yaml term-map`; put the entries in one"
-        return Reading(problems=(Problem("warning", "no-terms", path, None, message),))
+        return Reading(problems=(Finding("warning", "no-terms", path, None, message),))
     terms, problems = [], []
     for block, line in blocks:
         for entry in _entries(block, line):
             try:
                 terms.append(_term(entry, corpus, path))
             except MemobankError as error:
-                problems.append(Problem("error", "invalid-term", path, error.line or line, str(error)))
+                problems.append(Finding("error", "invalid-term", path, error.line or line, str(error)))
     return Reading(terms=tuple(terms), problems=tuple(problems))
 
 

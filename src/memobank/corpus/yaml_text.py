@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from memobank.errors import MemobankError
+from memobank.support.errors import MemobankError
 
 MAX_DEPTH = 32
 NULLS = ("", "~", "null", "Null", "NULL")

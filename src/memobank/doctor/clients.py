@@ -6,17 +6,16 @@ import shutil
 import sys
 from collections.abc import Iterator
 
-from memobank import paths
-from memobank.agent_hook.dialects import DIALECTS
 from memobank.authoring.clients import CLIENTS, Client
 from memobank.authoring.config_file import Config
 from memobank.authoring.hook_entry import our_handlers
 from memobank.authoring.server_entry import NAME, is_memory, our_entries
+from memobank.clients.dialects import DIALECTS
 from memobank.corpus.island import Island
-from memobank.corpus.text import located
 from memobank.doctor.check import NOT_ON_PATH, Check
-from memobank.errors import MemobankError
-from memobank.stdio_client import handshake
+from memobank.mcp.client import handshake
+from memobank.support import paths
+from memobank.support.errors import MemobankError, located
 
 
 class Clients:

@@ -8,19 +8,19 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 
-from memobank import paths
 from memobank.authoring.files import read_if_present
 from memobank.authoring.git_hook import COMMAND, hook_path, manager_of
 from memobank.authoring.server_entry import NAME
-from memobank.cache import cache_folder
 from memobank.checks.reports import validation
 from memobank.checks.scope import Scope
 from memobank.corpus.island import Island
 from memobank.doctor.check import NOT_ON_PATH, Check
 from memobank.doctor.clients import Clients
-from memobank.errors import MemobankError
 from memobank.git.repo import Repo
 from memobank.project import Project
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.paths import cache_folder
 
 OLDEST_GIT = (2, 31)
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank import paths
 from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG
 from memobank.git.repo import Repo
+from memobank.support import paths
 
 
 class Logged(NamedTuple):

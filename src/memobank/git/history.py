@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
-from memobank import paths, progress
-from memobank.cache import Store, short_name
 from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, SUBMODULE
 from memobank.git.repo import Repo
+from memobank.support import paths, progress
+from memobank.support.cache import Cache
+from memobank.support.text import short_name
 
 ALL = -1
 BATCH_ROWS = 20_000
@@ -34,8 +35,8 @@ class Change(NamedTuple):
 
 
 class History:
-    def __init__(self, repo: Repo, store: Store) -> None:
-        self._repo, self._store, self._db = repo, store, store.db
+    def __init__(self, repo: Repo, cache: Cache) -> None:
+        self._repo, self._cache, self._db = repo, cache, cache.db
         suffix = short_name(repo.top)
         self._commits, self._changes = f"commits_{suffix}", f"changes_{suffix}"
         self._by_number: dict[int, Commit] = {}
@@ -43,11 +44,11 @@ class History:
         self._newest: dict[str, tuple[int, str]] = {}
         key = f"history {repo.top}"
         self.length: int
-        head, shallow, self.length, self._is_cut_off = store.get(key, default=("", None, 0, False))
+        head, shallow, self.length, self._is_cut_off = cache.get(key, default=("", None, 0, False))
         if (head, shallow) != (repo.head, repo.shallow_commits):
-            with store.atomic():
+            with cache.atomic():
                 self._catch_up(from_scratch=shallow != repo.shallow_commits)
-                store.put(key, (repo.head, repo.shallow_commits, self.length, self._is_cut_off))
+                cache.put(key, (repo.head, repo.shallow_commits, self.length, self._is_cut_off))
 
     @property
     def cut_off(self) -> Commit | None:
@@ -93,7 +94,7 @@ class History:
     def asked_in_bulk(self) -> Iterator[None]:
         """Keeps what `state_of` finds for next time, which pays only when it is asked of every document."""
         key = f"newest {self._repo.top}"
-        head, newest = self._store.get(key, self._repo.shallow_commits, default=("", {}))
+        head, newest = self._cache.get(key, self._repo.shallow_commits, default=("", {}))
         if (number := self.length and self.number_of(head)) and self.length - number < LARGEST_CATCH_UP:
             for path, change in self.changes_of(number + 1, self.length):
                 newest |= {step: change.commit[:2] for step in paths.lineage(path) if step in newest}
@@ -101,7 +102,7 @@ class History:
         known = len(self._newest)
         yield
         if (head, known) != (self._repo.head, len(self._newest)):
-            self._store.put(key, (self._repo.head, self._newest), self._repo.shallow_commits)
+            self._cache.put(key, (self._repo.head, self._newest), self._repo.shallow_commits)
 
     def deleted_in(self, number: int) -> list[tuple[str, str]]:
         """Each file that a commit deleted, with the blob that it had."""
@@ -214,9 +215,9 @@ class History:
         self._db.executemany(f"INSERT INTO {self._commits} VALUES (?, ?, ?, ?, ?)", commits)
 
 
-def start_reading(repo: Repo, store: Store) -> None:
+def start_reading(repo: Repo, cache: Cache) -> None:
     """On a cold cache, lets git work while we parse the documents."""
-    if repo.head and not store.get(f"history {repo.top}"):
+    if repo.head and not cache.get(f"history {repo.top}"):
         repo.start_early(*_log_command(ALL, repo.head))
 
 

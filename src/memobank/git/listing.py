@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memobank.cache import Store
 from memobank.git.repo import Repo, blob_id, split_names
+from memobank.support.cache import Cache
 
 SYMLINK = "120000"
 SUBMODULE = "160000"
@@ -89,10 +89,10 @@ class Texts(NamedTuple):
                 self.blobs[path] = blob
 
 
-def texts_at_head(repo: Repo, store: Store) -> Texts:
+def texts_at_head(repo: Repo, cache: Cache) -> Texts:
     """Kept from one commit to the next, since listing a large tree costs more than the whole hook."""
     key = f"texts {repo.top}"
-    stored: tuple[str | None, Texts] = store.get(key, default=(None, Texts({}, set())))
+    stored: tuple[str | None, Texts] = cache.get(key, default=(None, Texts({}, set())))
     commit, known = stored
     if commit == repo.head:
         return known
@@ -102,7 +102,7 @@ def texts_at_head(repo: Repo, store: Store) -> Texts:
         known = Texts({}, set())
         files = tree(repo, repo.head)
         known.apply({p: Entry(mode, blob) for p, mode, blob in files if mode == SYMLINK or is_text(p)})
-    store.put(key, (repo.head, known))
+    cache.put(key, (repo.head, known))
     return known
 
 

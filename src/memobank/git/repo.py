@@ -9,8 +9,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import IO, TYPE_CHECKING
 
-from memobank import paths
-from memobank.errors import MemobankError
+from memobank.support import paths
+from memobank.support.errors import MemobankError
 
 if TYPE_CHECKING:
     from subprocess import Popen

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Literal
 
-from memobank import paths
-from memobank.cache import Store
 from memobank.git import listing
 from memobank.git.history import Change, Commit, History
 from memobank.git.repo import Repo
+from memobank.support import paths
+from memobank.support.cache import Cache
 
 Content = Literal["disk", "index", "head"]
 NOT_HASHED = "?"
@@ -26,12 +26,12 @@ def today() -> str:
 class Checkout:
     """One repository, with what has been read from it during this call."""
 
-    def __init__(self, top: str, store: Store) -> None:
-        self.top, self.repo, self._store = top, Repo(top), store
+    def __init__(self, top: str, cache: Cache) -> None:
+        self.top, self.repo, self._cache = top, Repo(top), cache
 
     @cached_property
     def history(self) -> History:
-        return History(self.repo, self._store)
+        return History(self.repo, self._cache)
 
     @cached_property
     def status(self) -> listing.Status:
@@ -50,12 +50,12 @@ class Checkout:
         return os.path.exists(f"{self.top}/.gitmodules")
 
     def texts(self) -> listing.Texts:
-        return listing.texts_at_head(self.repo, self._store)
+        return listing.texts_at_head(self.repo, self._cache)
 
 
 class Checkouts:
-    def __init__(self, tops: Iterable[str], store: Store) -> None:
-        self._deepest_first = [Checkout(top, store) for top in sorted(set(tops), reverse=True)]
+    def __init__(self, tops: Iterable[str], cache: Cache) -> None:
+        self._deepest_first = [Checkout(top, cache) for top in sorted(set(tops), reverse=True)]
 
     def __iter__(self) -> Iterator[Checkout]:
         return iter(self._deepest_first)

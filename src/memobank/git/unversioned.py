@@ -2,7 +2,7 @@
 
 import os
 
-from memobank import paths
+from memobank.support import paths
 
 
 def files_outside_git(root: str) -> list[str]:

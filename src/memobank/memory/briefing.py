@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from memobank.corpus.text import tokens_of
 from memobank.memory.entries import FACT, Entry
 from memobank.memory.facts import CORE
 from memobank.memory.mailbox import messages, unread
@@ -11,7 +10,8 @@ from memobank.memory.recall import described
 from memobank.memory.session import NOTICE, Memory, Reply
 from memobank.memory.shelf import Shelf
 from memobank.memory.team import statuses
-from memobank.queries.replies import require_at_least
+from memobank.support.errors import require_at_least
+from memobank.support.text import tokens_of
 
 DEFAULT_BUDGET = 2000
 RECENT_SHOWN = 5

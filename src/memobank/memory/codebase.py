@@ -8,16 +8,16 @@ from contextlib import closing
 from datetime import datetime
 from functools import cached_property
 
-from memobank import paths
-from memobank.cache import Store
 from memobank.checks.changes import Comparer
 from memobank.checks.scope import merge_base
-from memobank.errors import MemobankError
 from memobank.git import listing
 from memobank.git.repo import Repo, blob_id, find_top
 from memobank.git.snapshot import Checkouts, Snapshot
-from memobank.globs import exact_files
 from memobank.memory.entries import Entry
+from memobank.support import paths
+from memobank.support.cache import Cache
+from memobank.support.errors import MemobankError
+from memobank.support.globs import exact_files
 
 
 class Codebase:
@@ -79,7 +79,7 @@ class Codebase:
         committed = listing.between(git, merge_base(git, base), git.head or "")
         return [paths.relative(path, self.root) for path in {*committed, *status.dirty, *status.removed}]
 
-    def changed_files(self, entries: Iterable[Entry], store: Store) -> dict[str, list[str]]:
+    def changed_files(self, entries: Iterable[Entry], store: Cache) -> dict[str, list[str]]:
         """By id, the linked files that have changed as drift would count it."""
         own = [entry for entry in entries if entry.files and self.sees(entry)]
         now = self.blobs({name for entry in own for name in entry.blobs})

@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memobank.errors import MemobankError, require_one_of
 from memobank.memory import facts
 from memobank.memory.codebase import Codebase
 from memobank.memory.entries import FACT, FOLDERS, KINDS, STATUSES, Entry, new_id, now, render_entry
 from memobank.memory.recall import similar
 from memobank.memory.session import Memory, Reply, Session, checked_line, checked_text
 from memobank.memory.shelf import Shelf
+from memobank.support.errors import MemobankError, require_one_of
 
 SIMILAR_SHOWN = 3
 MAX_LISTED = 100  # tags or files: a header has a limit

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from memobank import paths
 from memobank.corpus.header import read_header, split
-from memobank.corpus.text import MAX_DOCUMENT_BYTES, decode
-from memobank.errors import MemobankError
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.text import MAX_DOCUMENT_BYTES, decode
 
 FOLDERS = {
     **{kind: f"{kind}s" for kind in ("note", "decision", "solution", "gotcha", "pattern", "handoff")},

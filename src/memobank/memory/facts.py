@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from memobank import paths
 from memobank.corpus.markdown import fenced_blocks
-from memobank.errors import MemobankError
 from memobank.memory.entries import FACT, KIND_IN, STATUSES, Entry, file_name_for, merge_keys, timestamp_in
+from memobank.support import paths
+from memobank.support.errors import MemobankError
 
 CORE = "MEMORY.md"
 NEW_CORE = "# Memory\n\n## Index\n"

@@ -11,16 +11,16 @@ from functools import cache
 
 from filelock import FileLock
 
-from memobank import paths
 from memobank.authoring.files import write_atomically
-from memobank.corpus.text import read_text
-from memobank.errors import MemobankError, require_one_of
 from memobank.git.repo import Repo
 from memobank.memory.facts import CORE, NEW_CORE
 from memobank.memory.network import run_remote
 from memobank.memory.places import checked_url, is_same_remote, require_no_code, require_store
 from memobank.memory.repository import Repository
 from memobank.memory.secrets import redact
+from memobank.support import paths
+from memobank.support.errors import MemobankError, require_one_of
+from memobank.support.text import read_text
 
 SCOPES = ("personal", "team")
 CONFIG_VERSION = 1

@@ -9,13 +9,13 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from memobank import paths
-from memobank.errors import MemobankError
 from memobank.git import listing
 from memobank.git.repo import Repo
 from memobank.memory.entries import is_entry_file, merge_keys, read_fields, render_fields
 from memobank.memory.facts import merge_twins
 from memobank.memory.repository import Repository
+from memobank.support import paths
+from memobank.support.errors import MemobankError
 
 MARKER_SIZE = 57  # unlike the markers that other tools leave in their logs
 CLASH = re.compile("(?ms)" + "(.*?)".join(rf"^[{sign}]{{{MARKER_SIZE}}}[^\n]*\n" for sign in "<|=>"))

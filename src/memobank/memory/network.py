@@ -8,9 +8,9 @@ import sys
 import tempfile
 from contextlib import suppress
 
-from memobank.errors import MemobankError
 from memobank.git.repo import environment
 from memobank.memory.secrets import TOKEN_VARIABLE, redact
+from memobank.support.errors import MemobankError
 
 TIMEOUT_SECONDS = 60
 NO_PROMPTS = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never", "LC_ALL": "C"}

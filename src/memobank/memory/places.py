@@ -3,12 +3,12 @@
 import os
 import re
 
-from memobank import paths
-from memobank.errors import MemobankError
 from memobank.git.repo import find_top
 from memobank.memory.entries import KIND_IN
 from memobank.memory.facts import CORE, RESERVED
 from memobank.memory.secrets import TOKEN_VARIABLE, redact
+from memobank.support import paths
+from memobank.support.errors import MemobankError
 
 STARTER_FILES = re.compile(r"(?i)readme|licen[cs]e|\.")  # what a host puts into a new repository
 PROJECT_FILES = re.compile(

@@ -3,13 +3,13 @@
 import os
 import re
 
-from memobank import paths
 from memobank.authoring.files import write_atomically
 from memobank.authoring.new import draft, home_slice
-from memobank.errors import MemobankError
-from memobank.globs import escape
 from memobank.memory.session import Memory
 from memobank.project import Project
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.globs import escape
 
 
 def promote(memory: Memory, project: Project, id: str, name: str = "") -> str:

@@ -3,8 +3,6 @@
 import os
 import re
 
-from memobank import paths
-from memobank.errors import MemobankError
 from memobank.git.commits import Logged, log
 from memobank.memory.editing import Draft, save
 from memobank.memory.entries import Entry
@@ -12,6 +10,8 @@ from memobank.memory.recall import described
 from memobank.memory.secrets import redact
 from memobank.memory.session import Memory, Reply
 from memobank.memory.shelf import Shelf
+from memobank.support import paths
+from memobank.support.errors import MemobankError
 
 COMMITS_SHOWN = 10
 DIGESTED_COMMITS = 100

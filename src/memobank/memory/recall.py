@@ -7,19 +7,18 @@ from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
 
-from memobank import paths
-from memobank.corpus.text import tokens_of
-from memobank.errors import MemobankError, require_one_of
 from memobank.git.commits import log
-from memobank.index.snippets import snippet
-from memobank.index.words import STOP_WORDS, Query, parse_query
 from memobank.memory.codebase import Codebase
 from memobank.memory.entries import FACT, KINDS, Entry, days_since, read_entry, timestamp_in
 from memobank.memory.home import SCOPES
 from memobank.memory.repository import Repository
 from memobank.memory.session import NOTICE, Memory, Reply, Session
 from memobank.memory.shelf import Shelf
-from memobank.queries.replies import require_at_least
+from memobank.search.snippets import snippet
+from memobank.search.words import STOP_WORDS, Query, parse_query
+from memobank.support import paths
+from memobank.support.errors import MemobankError, require_at_least, require_one_of
+from memobank.support.text import tokens_of
 
 TRUST = {"verified": 1.0, "unverified": 0.7, "stale": 0.3, "superseded": 0.1}
 HALF_LIFE_DAYS = 180  # age takes half of the confidence at most

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from memobank import paths
-from memobank.errors import MemobankError
 from memobank.git import listing
 from memobank.git.repo import Repo, blob_id, quoted, split_names
+from memobank.support import paths
+from memobank.support.errors import MemobankError
 
 LOCK_SECONDS = 60
 GIT_LOCK_SECONDS = 2  # how long git's own lock may belong to a process that is still finishing

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
-from memobank.cache import Cache, cache_folder
-from memobank.errors import MemobankError
+from memobank.support.cache_file import CacheFile
+from memobank.support.errors import MemobankError
+from memobank.support.paths import cache_folder
 
 TOKEN_VARIABLE = "MEMOBANK_MEMORY_TOKEN"
 # Those with a telltale shape. Its other detectors go by entropy or keywords, and fire on ordinary notes.
@@ -89,7 +90,7 @@ def _looks_random(word: str) -> bool:
 @cache
 def _patterns() -> list[tuple[str, re.Pattern[str]]]:
     """The library's are cached, since importing it takes longer than a save."""
-    theirs = Cache(cache_folder()).run(
+    theirs = CacheFile(cache_folder()).run(
         lambda store: store.remember("secret patterns", DETECTORS, _library_patterns)
     )
     return [

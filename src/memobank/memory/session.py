@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
-from memobank import paths
-from memobank.cache import Cache
-from memobank.errors import MemobankError
 from memobank.memory.codebase import Codebase
 from memobank.memory.entries import file_name_for, now
 from memobank.memory.home import Home
@@ -15,6 +12,9 @@ from memobank.memory.repository import Repository
 from memobank.memory.secrets import refuse_secrets
 from memobank.memory.shelf import Shelf
 from memobank.memory.sync import SyncReport, publish, refresh
+from memobank.support import paths
+from memobank.support.cache_file import CacheFile
+from memobank.support.errors import MemobankError
 
 T = TypeVar("T")
 Reply = dict[str, Any]
@@ -25,7 +25,7 @@ MAX_LINE_CHARS = 500
 
 
 class Session:
-    def __init__(self, home: Home, cache: Cache) -> None:
+    def __init__(self, home: Home, cache: CacheFile) -> None:
         self.home, self.user, self._cache = home, home.user, cache
         self.stores: dict[str, Repository] = {}
         self.gaps: list[str] = []  # what may be missing from the reply
@@ -90,7 +90,7 @@ class Memory:
 
     def __init__(self, folder: str, window: str = "", *, may_push: bool = True) -> None:
         self.code, self.window, self._may_push = Codebase(folder), window, may_push
-        self._cache = Cache(paths.memory_folder())
+        self._cache = CacheFile(paths.memory_folder())
 
     def home(self) -> Home:
         return Home(self.code.top)

@@ -4,14 +4,14 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 
-from memobank import paths, progress
-from memobank.cache import Store, freeze, thaw
-from memobank.corpus.text import decode
-from memobank.errors import MemobankError, suggest
-from memobank.index.ranking import Text, TextIndex
 from memobank.memory.entries import FACT, Entry, is_entry_file, read_entry
 from memobank.memory.facts import is_fact_file, read_facts
 from memobank.memory.repository import Repository
+from memobank.search.ranking import Text, TextIndex
+from memobank.support import paths, progress
+from memobank.support.cache import Cache, deserialize, serialize
+from memobank.support.errors import MemobankError, suggest
+from memobank.support.text import decode
 
 COLUMNS = "key PRIMARY KEY, file, id, kind, title, created, links, checksum, entry"
 
@@ -20,7 +20,7 @@ class Shelf:
     """The stores must be locked. With `at`, it holds each as one of its commits had it."""
 
     def __init__(
-        self, cache: Store, stores: Iterable[Repository], at: Mapping[str, str] | None = None
+        self, cache: Cache, stores: Iterable[Repository], at: Mapping[str, str] | None = None
     ) -> None:
         self.cache, self._db, self._at = cache, cache.db, at
         self._table = "memories" if at is None else "past_memories"
@@ -89,7 +89,7 @@ class Shelf:
             for checksum, data in rows:
                 if _checksum(data) != checksum:
                     raise self._db.DatabaseError("a cached entry is damaged")
-                yield thaw(data)
+                yield deserialize(data)
 
     def _refresh(self, scope: str, store: Repository | None) -> object:
         key = f"{self._table} of {scope}"
@@ -133,7 +133,7 @@ class Shelf:
                 except MemobankError as error:
                     faults[name], entries = f":{error.line or 1}: {error}", []
                 for number, entry in enumerate(entries):
-                    frozen, links = freeze(entry), "\n".join(entry.files).encode(errors="replace").decode()
+                    frozen, links = serialize(entry), "\n".join(entry.files).encode(errors="replace").decode()
                     row = (
                         ascii(entry.id),
                         entry.kind,

@@ -12,10 +12,10 @@ from typing import NotRequired, TypedDict
 
 from filelock import FileLock, Timeout
 
-from memobank.errors import MemobankError
 from memobank.memory.merge import integrate
 from memobank.memory.network import run_remote
 from memobank.memory.repository import Repository, Upstream, clear_locks
+from memobank.support.errors import MemobankError
 
 FRESH_SECONDS = 5
 READ_WAIT_SECONDS = 2

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from memobank.errors import MemobankError
 from memobank.memory.editing import checked_list
 from memobank.memory.entries import days_since, file_name_for, now, timestamp_in
 from memobank.memory.repository import Repository
 from memobank.memory.session import NOTICE, Memory, Reply, Session, checked_line
+from memobank.support.errors import MemobankError
 
 OLD_DAYS = 2
 

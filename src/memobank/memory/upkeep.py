@@ -5,8 +5,6 @@ import re
 from collections import Counter
 from typing import Any
 
-from memobank.corpus.text import located, read_text
-from memobank.errors import MemobankError, require_one_of
 from memobank.memory import facts, mailbox, team
 from memobank.memory.editing import apply, as_fact, checked_list
 from memobank.memory.entries import (
@@ -26,6 +24,8 @@ from memobank.memory.secrets import redact
 from memobank.memory.session import Memory, Reply, checked_line, checked_text
 from memobank.memory.shelf import Shelf
 from memobank.memory.sync import sync
+from memobank.support.errors import MemobankError, located, require_one_of
+from memobank.support.text import read_text
 
 DUPLICATE_SHARE = 0.6
 ACTIVITY_SHOWN = 30

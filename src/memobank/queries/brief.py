@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
-from memobank import paths
 from memobank.checks.backlog import edit_counts, recent_edits
-from memobank.errors import MemobankError
+from memobank.corpus.workspace import Workspace
 from memobank.git.commits import Logged, commits_touching
 from memobank.git.snapshot import Checkout
-from memobank.globs import Globs, compile_globs
-from memobank.index.workspace import Workspace
+from memobank.languages.compare import declarations, has_declarations
+from memobank.model.replies import BacklogFile, Pointer
 from memobank.queries.replies import pointer
-from memobank.results import BacklogFile, Pointer
-from memobank.syntax.compare import declarations, has_declarations
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.globs import Globs, compile_globs
 
 RECENT_COMMITS = 100
 COMMITS_READ = 1000

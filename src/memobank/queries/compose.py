@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from memobank.checks.states import freshness
-from memobank.corpus.document import Document
+from memobank.corpus.catalog import Catalog
 from memobank.corpus.markdown import is_blank
-from memobank.corpus.text import count_tokens
-from memobank.index.catalog import Catalog
-from memobank.index.words import parse_query
-from memobank.index.workspace import Workspace
+from memobank.corpus.workspace import Workspace
+from memobank.model.document import Document
+from memobank.model.replies import ContextReply, OmittedSection, Related
 from memobank.queries.documents import UNDOCUMENTED
-from memobank.queries.replies import require_at_least, with_gaps
-from memobank.queries.rules import Offer, governors_of, rules_of
-from memobank.results import ContextReply, OmittedSection, Related
+from memobank.queries.replies import with_gaps
+from memobank.rules.sections import Offer, governors_of, rules_of
+from memobank.search.words import parse_query
+from memobank.support.errors import require_at_least
+from memobank.support.text import count_tokens
 
 DOCUMENTS_PER_QUESTION = 6
 SECTIONS_PER_DOCUMENT = 2

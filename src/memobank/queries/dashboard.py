@@ -5,7 +5,6 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from memobank import paths
 from memobank.checks.backlog import backlog
 from memobank.checks.coverage import SourceFile, source_files
 from memobank.checks.drift import blind_spots, finding, judge_all, worst_first
@@ -13,11 +12,12 @@ from memobank.checks.judge import Judge
 from memobank.checks.scope import Scope
 from memobank.checks.states import WORST_FIRST, Judged
 from memobank.checks.verdict import Verdict
-from memobank.corpus.document import Document
-from memobank.index.workspace import Workspace
+from memobank.corpus.workspace import Workspace
+from memobank.model.document import Document
+from memobank.model.replies import BacklogReport, DriftEntry
 from memobank.queries.diffs import unified_diff
-from memobank.queries.rules import binding_sections
-from memobank.results import BacklogReport, Finding
+from memobank.rules.sections import binding_sections
+from memobank.support import paths
 
 FILES_DIFFED = 3
 LINES_PER_DIFF = 40
@@ -35,7 +35,7 @@ class Overview(NamedTuple):
 class Exhibit(NamedTuple):
     """A finding, with the document's lines and the code that changed."""
 
-    finding: Finding
+    finding: DriftEntry
     title: str
     lines: list[tuple[int, str]]
     diffs: list[tuple[str, list[str]]]
@@ -49,7 +49,7 @@ class Profile(NamedTuple):
     has_more_files: bool
     related: list[tuple[str, str, Document | None]]  # the relation, the handle, and what it names
     has_lock: bool
-    finding: Finding | None
+    finding: DriftEntry | None
 
 
 class Dashboard:

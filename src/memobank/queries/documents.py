@@ -1,21 +1,20 @@
 """Listing documents, reading one, and finding those that govern a path."""
 
 from memobank.checks.states import freshness
-from memobank.corpus.document import KINDS
-from memobank.corpus.text import count_tokens
-from memobank.errors import MemobankError, require_one_of
-from memobank.index.catalog import Catalog
-from memobank.index.workspace import Workspace
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.workspace import Workspace
+from memobank.model.document import KINDS
+from memobank.model.replies import DocumentReply, ListReply, ResolveReply, SectionReply
 from memobank.queries.replies import (
     belongs_to,
     pointer,
-    require_at_least,
     require_subproject,
     slice_status,
     with_gaps,
 )
-from memobank.queries.rules import governing
-from memobank.results import DocumentReply, ListReply, ResolveReply, SectionReply
+from memobank.rules.sections import governing
+from memobank.support.errors import MemobankError, require_at_least, require_one_of
+from memobank.support.text import count_tokens
 
 UNDOCUMENTED = (
     "No spec governs this path. It is undocumented, not unconstrained: follow the code around it,"

@@ -4,10 +4,10 @@ import os
 import posixpath
 import re
 
-from memobank import paths
 from memobank.corpus.island import Island, Location
-from memobank.errors import MemobankError
 from memobank.git.repo import Repo, find_top
+from memobank.support import paths
+from memobank.support.errors import MemobankError
 
 
 def locate(written: str, island: Island, subproject: str | None = None) -> str:

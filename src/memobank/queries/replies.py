@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import TypeVar
 
-from memobank.corpus.document import Document
+from memobank.corpus.catalog import Catalog
 from memobank.corpus.island import Island
-from memobank.errors import MemobankError, require_one_of
-from memobank.index.catalog import Catalog
-from memobank.results import Pointer, Reply, SliceStatus
+from memobank.model.document import Document
+from memobank.model.replies import Pointer, Reply, SliceStatus
+from memobank.support.errors import require_one_of
 
 R = TypeVar("R", bound=Reply)
 MAX_WARNINGS = 10
@@ -70,8 +70,3 @@ def require_subproject(subproject: str | None, catalog: Catalog) -> None:
 
 def belongs_to(document: Document, subproject: str | None) -> bool:
     return not subproject or subproject in (document.subproject, document.corpus)
-
-
-def require_at_least(name: str, value: int, least: int) -> None:
-    if value < least:
-        raise MemobankError(f"{name} cannot be {value}; use {least} or more")

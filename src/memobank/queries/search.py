@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from memobank.corpus.document import KINDS, Document
+from memobank.corpus.catalog import Catalog
 from memobank.corpus.island import KIND_FOLDERS
-from memobank.errors import MemobankError, require_one_of
-from memobank.index.catalog import Catalog
-from memobank.index.ranking import Ranking, Text, TextIndex
-from memobank.index.snippets import snippet
-from memobank.index.words import Query, parse_query
-from memobank.index.workspace import Workspace
-from memobank.queries.replies import belongs_to, pointer, require_at_least, require_subproject, with_gaps
-from memobank.results import SearchHit, SearchReply
+from memobank.corpus.workspace import Workspace
+from memobank.model.document import KINDS, Document
+from memobank.model.replies import SearchHit, SearchReply
+from memobank.queries.replies import belongs_to, pointer, require_subproject, with_gaps
+from memobank.search.ranking import Ranking, Text, TextIndex
+from memobank.search.snippets import snippet
+from memobank.search.words import Query, parse_query
+from memobank.support.errors import MemobankError, require_at_least, require_one_of
 
 RETIRED = ("superseded", "deprecated")
 
@@ -52,7 +52,7 @@ def text_index(workspace: Workspace, *, archive: bool = False) -> TextIndex:
         labels = (*document.tags, document.feature, name)
         return Text(document.title, labels, [(part.name, part.body) for part in parts])
 
-    index = TextIndex(workspace.store, "archive" if archive else "live")
+    index = TextIndex(workspace.cache, "archive" if archive else "live")
     index.sync(catalog.revision, versions, load)
     return index
 

@@ -1,11 +1,11 @@
 """What a term means here."""
 
-from memobank.errors import MemobankError, nearest
-from memobank.index.words import parse_query
-from memobank.index.workspace import Workspace
+from memobank.corpus.workspace import Workspace
+from memobank.model.replies import Definition, TermReply
 from memobank.queries.replies import belongs_to, pointer, require_subproject, with_gaps
 from memobank.queries.search import text_index
-from memobank.results import Definition, TermReply
+from memobank.search.words import parse_query
+from memobank.support.errors import MemobankError, nearest
 
 MAX_REFERENCING = 20
 

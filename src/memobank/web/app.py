@@ -15,9 +15,9 @@ from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
 from memobank.bank import Bank
-from memobank.errors import MemobankError
-from memobank.index.workspace import Workspace
+from memobank.corpus.workspace import Workspace
 from memobank.project import Project
+from memobank.support.errors import MemobankError
 from memobank.web.pages import Pages, has_memory, render
 
 HOST = "127.0.0.1"

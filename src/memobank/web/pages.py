@@ -12,14 +12,14 @@ from urllib.parse import unquote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from memobank import paths
 from memobank.checks.backlog import WINDOW_DAYS
 from memobank.checks.drift import next_step
-from memobank.corpus.document import Document
 from memobank.corpus.island import Island
+from memobank.corpus.workspace import Workspace
 from memobank.git.snapshot import today
-from memobank.index.workspace import Workspace
+from memobank.model.document import Document
 from memobank.queries.dashboard import Dashboard
+from memobank.support import paths
 from memobank.web import prose
 from memobank.web.treemap import treemap
 

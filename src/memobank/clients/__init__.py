@@ -1,0 +1,1 @@
+"""The agent clients that memobank works with."""

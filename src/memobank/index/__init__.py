@@ -1,1 +1,0 @@
-"""What governs a path, and the ranking of text, kept in the cache."""

@@ -1,0 +1,1 @@
+"""The MCP servers, and a client for them."""

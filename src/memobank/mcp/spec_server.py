@@ -1,0 +1,99 @@
+"""The read-only MCP server."""
+
+from collections.abc import Callable, Sequence
+
+from mcp.types import ToolAnnotations
+
+from memobank.bank import Bank
+from memobank.mcp.tool_server import ToolFunction, ToolServer
+from memobank.model import replies
+
+INSTRUCTIONS = """\
+This project's specs: the rules that its team has written down for its code.
+- Before you edit or create a file, call {docs}compose_context with its path, and obey the Restrictions.
+- To learn how something works or why, call {docs}search_live, then {docs}get_section. \
+{docs}search_archive has past work, which binds nothing.
+- For a word of the team's own, call {docs}resolve_term.
+`freshness` other than "fresh" means that the spec is suspect: check it against the code, and say so. \
+`partial: true` means that rules may be missing; `warnings` says which."""
+READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+
+
+def build_server(bank: Bank, *, dotted_names: bool = False, log_level: str = "WARNING") -> ToolServer:
+    listed, other = ("docs.", "docs_") if dotted_names else ("docs_", "docs.")
+    server = ToolServer("memobank", INSTRUCTIONS.format(docs=listed), log_level)
+
+    def tool(name: str, *, always_load: bool = False) -> Callable[[ToolFunction], ToolFunction]:
+        return server.offer(listed + name, READ_ONLY, alias=other + name, always_load=always_load)
+
+    @tool("compose_context", always_load=True)
+    def compose_context(
+        question: str = "",
+        path: str = "",
+        paths: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        budget_tokens: int = 4000,
+    ) -> replies.ContextReply:
+        """Call this before you edit or create a file. Gives the rules that govern `path` (or several
+        `paths`): each spec's Restrictions, closest first, then its Contract, then the sections that best
+        answer `question` or carry `tags`. Sections come whole, within `budget_tokens`; fetch any under
+        `omitted_for_budget` with get_section."""
+        return bank.compose_context(question, path=path, paths=paths, tags=tags, budget_tokens=budget_tokens)
+
+    @tool("resolve_path", always_load=True)
+    def resolve_path(path: str, subproject: str = "") -> replies.ResolveReply:
+        """Which specs govern a file? Gives pointers, closest first, without their text. `path` is absolute
+        or relative to the project (to the slice, with `subproject`), and need not exist yet."""
+        return bank.resolve_path(path, subproject=subproject)
+
+    @tool("search_live", always_load=True)
+    def search_live(query: str, subproject: str = "", kind: str = "", limit: int = 10) -> replies.SearchReply:
+        """Search the current specs. Matching is by words, not meaning, so add synonyms and likely
+        identifiers to `query`; `unmatched_terms` shows which of your words no document uses. `kind` is
+        spec, state or term."""
+        return bank.search_live(query, subproject=subproject, kind=kind, limit=limit)
+
+    @tool("get_section")
+    def get_section(id: str, section: str) -> replies.SectionReply:
+        """Read one section of a document, such as Restrictions or Contract. `id` may also be `kind:id` or
+        the document's path. A miss lists the sections that exist."""
+        return bank.get_section(id, section)
+
+    @tool("get")
+    def get(id: str) -> replies.DocumentReply:
+        """Read a whole document with its header. `id` may also be `kind:id` or the document's path."""
+        return bank.get(id)
+
+    @tool("list")
+    def list_documents(
+        subproject: str = "",
+        kind: str = "",
+        include_archive: bool = False,
+        tag: str = "",
+        limit: int = 100,
+        offset: int = 0,
+    ) -> replies.ListReply:
+        """List the documents, without their text. `kind` is spec, state, archive or term."""
+        return bank.list(
+            subproject=subproject,
+            kind=kind,
+            include_archive=include_archive,
+            tag=tag,
+            limit=limit,
+            offset=offset,
+        )
+
+    @tool("search_archive")
+    def search_archive(
+        query: str, feature: str = "", subproject: str = "", limit: int = 10
+    ) -> replies.SearchReply:
+        """Search the record of past work, to learn why something is as it is. It binds nothing. Matching is
+        by words, so add synonyms."""
+        return bank.search_archive(query, feature=feature, subproject=subproject, limit=limit)
+
+    @tool("resolve_term")
+    def resolve_term(term: str, subproject: str = "") -> replies.TermReply:
+        """What does this word mean to the team? `ambiguous` means that its domains define it differently."""
+        return bank.resolve_term(term, subproject=subproject)
+
+    return server

@@ -1,0 +1,203 @@
+"""The shapes of our answers. They are plain JSON data, the same in Python, over MCP and with `--json`."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+State = Literal["broken", "stale", "expired", "unknown", "fresh"]
+
+
+class SliceStatus(TypedDict):
+    slice: str
+    status: Literal["ok", "unreachable"]
+    docs: int
+
+
+class Reply(TypedDict):
+    partial: bool
+    slice_status: NotRequired[list[SliceStatus]]
+    warnings: NotRequired[list[str]]
+
+
+class Pointer(TypedDict):
+    id: str
+    kind: str
+    subproject: str
+    corpus: str
+    title: str
+    path: str
+    status: str
+    tags: list[str]
+    indexed: bool
+    source: NotRequired[str]
+    always: NotRequired[bool]
+
+
+class ListReply(Reply):
+    results: list[Pointer]
+    total: int
+
+
+class DocumentReply(Reply, Pointer):
+    frontmatter: dict[str, Any]
+    body: str
+    freshness: State
+
+
+class SectionReply(Reply):
+    id: str
+    found: bool
+    section: str
+    body: NotRequired[str]
+    tokens: NotRequired[int]
+    freshness: NotRequired[State]
+    available_sections: NotRequired[list[str]]
+
+
+class GoverningDocument(Pointer):
+    matched_glob: str
+    freshness: State
+
+
+class ResolveReply(Reply):
+    path: str
+    results: list[GoverningDocument]
+    hint: NotRequired[str]
+
+
+class SearchHit(Pointer):
+    score: float
+    section: str
+    snippet: str
+
+
+class SearchReply(Reply):
+    results: list[SearchHit]
+    unmatched_terms: list[str]
+
+
+class Definition(TypedDict):
+    term: str
+    definition: str
+    domain: str
+    corpus: str
+
+
+class TermReply(Reply):
+    verdict: Literal["resolved", "ambiguous", "absent"]
+    definitions: list[Definition]
+    referencing_docs: list[Pointer]
+    hint: NotRequired[str]
+
+
+class ContextSection(TypedDict):
+    id: str
+    corpus: str
+    title: str
+    section: str
+    body: str
+    tokens: int
+    freshness: State
+
+
+class OmittedSection(TypedDict):
+    id: str
+    section: str
+    tokens: int
+
+
+class Related(TypedDict):
+    ref: str
+    title: NotRequired[str]
+
+
+class ContextReply(Reply):
+    mode: Literal["assembled", "id_list"]
+    budget_tokens: int
+    sections: NotRequired[list[ContextSection]]
+    used_tokens: NotRequired[int]
+    related: NotRequired[list[Related]]
+    omitted_for_budget: NotRequired[list[OmittedSection]]
+    candidates: NotRequired[list[str]]
+    reason: NotRequired[str]
+
+
+class ProblemEntry(TypedDict):
+    level: Literal["error", "warning"]
+    code: str
+    path: str
+    line: int | None
+    message: str
+
+
+class ValidationReport(TypedDict):
+    problems: list[ProblemEntry]
+    documents: int
+
+
+class CoverageReport(TypedDict):
+    uncovered: list[str]
+    source_files: int
+    covered_files: int
+    drafts: dict[str, list[str]]  # for an uncovered file, the drafts that would cover it
+    notes: list[str]
+
+
+class BacklogFile(TypedDict):
+    path: str
+    edits: int
+
+
+class BacklogFolder(TypedDict):
+    glob: str
+    edits: int
+    files: int
+    command: str
+
+
+class BacklogReport(TypedDict):
+    files: list[BacklogFile]
+    folders: list[BacklogFolder]
+    notes: list[str]
+
+
+class Reference(TypedDict):
+    line: int
+    text: str
+    moved_to: NotRequired[str]
+
+
+class Evidence(TypedDict):
+    name: str
+    doc_line: int
+    path: str
+    line: int
+
+
+class Detail(TypedDict):
+    """One reason for a finding, in words. `line` is the document's."""
+
+    line: int
+    message: str
+
+
+class DriftEntry(TypedDict):
+    id: str
+    path: str
+    state: State
+    last_reviewed: str | None
+    changed: list[str]
+    references: list[Reference]
+    evidence: list[Evidence]
+    details: list[Detail]
+    news: NotRequired[bool]  # in `staged` mode: whether the hook's text names it
+
+
+class DriftReport(TypedDict):
+    checked: int
+    findings: list[DriftEntry]
+    notes: list[str]
+
+
+class CheckReport(TypedDict):
+    problems: list[ProblemEntry]
+    coverage: CoverageReport
+    drift: DriftReport

@@ -1,0 +1,1 @@
+"""From documents to rules, and choosing rules for a budget."""

@@ -1,0 +1,1 @@
+"""The text index, and the ranking of any texts against a query."""

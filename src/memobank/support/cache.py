@@ -1,0 +1,130 @@
+"""The values in the cache, as one transaction sees them.
+
+A result is stored under the arguments that it was computed from, so nothing is ever invalidated.
+"""
+
+import io
+import pickle
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from types import FunctionType
+from typing import Any, TypeVar, TypeVarTuple
+
+from memobank.support.errors import MemobankError
+from memobank.support.text import short_name
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+VERSIONS_KEPT = 3  # enough for the working tree, the index and HEAD
+MISSING: Any = object()
+
+CREATE_TABLE = "CREATE TABLE IF NOT EXISTS memo(key, version, checksum, value, UNIQUE(key, version))"
+SELECT_VALUE = "SELECT checksum, value FROM memo WHERE key = ? AND version = ?"
+INSERT_VALUE = "INSERT OR REPLACE INTO memo VALUES (?, ?, ?, ?)"
+DELETE_OLD_VERSIONS = """
+    DELETE FROM memo WHERE key = ?1 AND rowid <=
+    (SELECT rowid FROM memo WHERE key = ?1 ORDER BY rowid DESC LIMIT 1 OFFSET ?2)
+"""
+
+
+class CacheDamagedError(Exception):
+    """The cache file does not hold what we wrote into it."""
+
+
+class Cache:
+    """The cache, inside one transaction. `CacheFile.run` makes one."""
+
+    def __init__(self, db: sqlite3.Connection, in_memory: dict[str, Any]) -> None:
+        self.db = db
+        # What a server keeps between calls. Another process may have moved on, so check it before use.
+        self.in_memory = in_memory
+
+    def call(
+        self,
+        function: Callable[[*Arguments], T],
+        *arguments: *Arguments,
+        about: str = "",
+        keep_if: Callable[[T], bool] | None = None,
+    ) -> T:
+        """Call a pure function, or give what it returned for these arguments before.
+
+        The key is the `repr` of the arguments, so each `repr` must name all of its argument's content.
+        `about` names the subject, such as a file: only the last few results about it are kept.
+        """
+        if not isinstance(function, FunctionType) or function.__closure__:
+            raise TypeError(f"{function!r} has inputs besides its arguments, so it cannot be cached")
+
+        key = f"{function.__module__}.{function.__qualname__} {about}"
+        result: T = self.get(key, arguments, default=MISSING)
+        if result is MISSING:
+            result = function(*arguments)
+            if keep_if is None or keep_if(result):
+                self.put(key, result, arguments)
+        return result
+
+    def get(self, key: str, version: object = None, default: Any = None) -> Any:
+        """Read an index that its owner keeps up to date step by step. For anything else, use `call`."""
+        row = self.db.execute(SELECT_VALUE, (ascii(key), _version_name(version))).fetchone()
+        if row is None:
+            return default
+        checksum, data = row
+        if not isinstance(data, bytes) or zlib.crc32(data) != checksum:
+            raise CacheDamagedError(f"the value of {key!r} has the wrong checksum")
+        return deserialize(data)
+
+    def put(self, key: str, value: object, version: object = None) -> None:
+        data = serialize(value)
+        self.db.execute(INSERT_VALUE, (ascii(key), _version_name(version), zlib.crc32(data), data))
+        self.db.execute(DELETE_OLD_VERSIONS, (ascii(key), VERSIONS_KEPT))
+
+    @contextmanager
+    def atomic(self) -> Iterator[None]:
+        """Undo the writes of this block if it ends in an error that would leave the rest committed."""
+        self.db.execute("SAVEPOINT step")
+        try:
+            yield
+        except MemobankError:
+            self.db.execute("ROLLBACK TO step")
+            raise
+        self.db.execute("RELEASE step")
+
+    def remember(self, key: str, version: object, compute: Callable[[], T]) -> T:  # TO BE REMOVED
+        value: T = self.get(key, version, MISSING)
+        if value is MISSING:
+            value = compute()
+            self.put(key, value, version)
+        return value
+
+
+def serialize(value: object) -> bytes:
+    """Write plain data and our own named tuples."""
+    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+
+
+def deserialize(data: bytes) -> Any:
+    return _RecordUnpickler(io.BytesIO(data)).load()
+
+
+class _RecordUnpickler(pickle.Unpickler):
+    """Builds our own named tuples and nothing else, so that a cache file cannot run code."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        return _record_type(module, name)
+
+
+@cache
+def _record_type(module: str, name: str) -> type:
+    if module.startswith("memobank."):
+        found = getattr(import_module(module), name, None)
+        if isinstance(found, type) and issubclass(found, tuple):
+            return found
+    raise CacheDamagedError(f"{module}.{name} does not belong in the cache")
+
+
+def _version_name(version: object) -> str:
+    return short_name(repr(version))
