@@ -3,7 +3,9 @@
 The names in `__all__` are the public API. Every other module is internal.
 """
 
-TYPE_CHECKING = False
+from importlib import import_module
+
+TYPE_CHECKING = False  # `typing` has the same constant, and is slow to import
 if TYPE_CHECKING:
     from memobank.bank import Bank
     from memobank.model.replies import (
@@ -42,12 +44,11 @@ __all__ = [
     "ValidationReport",
 ]
 
+_MODULES = {"Bank": "memobank.bank", "MemobankError": "memobank.support.errors"}
+
 
 def __getattr__(name: str) -> object:
-    """Loads on first use, since the hooks pay for every import."""
+    """Load a public name on first use, since the hooks pay for every import."""
     if name not in __all__:
         raise AttributeError(f"module 'memobank' has no attribute {name!r}")
-    from importlib import import_module
-
-    module = {"Bank": "bank", "MemobankError": "support.errors"}.get(name, "model.replies")
-    return getattr(import_module(f"memobank.{module}"), name)
+    return getattr(import_module(_MODULES.get(name, "memobank.model.replies")), name)

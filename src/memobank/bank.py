@@ -1,30 +1,43 @@
-"""The read-only facade that every front end calls, and the public Python API."""
+"""The public Python API, and the one read-only way into a project for every front end."""
 
 from __future__ import annotations
 
-import builtins
 import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from memobank.project import Project
+from memobank.checks.base import CHECK_NAMES, check_named
+from memobank.corpus.island import Location
+from memobank.git.repo import find_top
+from memobank.model.finding import Report
+from memobank.project import Located, Project, Reach
 from memobank.support.errors import MemobankError
+from memobank.support.lazy import LazyModule
+from memobank.support.paths import StrPath
+from memobank.workspace import Workspace
 
 if TYPE_CHECKING:
-    from memobank.corpus.workspace import Workspace
+    from memobank.checks.coverage import backlog, source_files
     from memobank.model import replies
-    from memobank.support.paths import StrPath
+    from memobank.queries import compose, documents, reports, search, terms
+else:
+    backlog = LazyModule("memobank.checks.coverage.backlog")
+    source_files = LazyModule("memobank.checks.coverage.source_files")
+    replies = LazyModule("memobank.model.replies")
+    compose = LazyModule("memobank.queries.compose")
+    documents = LazyModule("memobank.queries.documents")
+    reports = LazyModule("memobank.queries.reports")
+    search = LazyModule("memobank.queries.search")
+    terms = LazyModule("memobank.queries.terms")
 
 
 class Bank:
     """Answers questions about a project's specs. Every call sees the files as they are now.
 
-    It starts from `root` (default: the working directory) and searches upward for the registry, unless
+    It starts from `root` (by default the working directory) and searches upward for the registry, unless
     `registry` names one or `corpora` maps slice names to folders. Threads may share one Bank.
-    Whatever the caller can mend raises `MemobankError`.
+    Whatever the caller can fix raises `MemobankError`.
     """
-
-    # Methods import what they need, since a hook pays for every module that is loaded.
 
     def __init__(
         self,
@@ -33,7 +46,7 @@ class Bank:
         registry: StrPath | None = None,
         corpora: Mapping[str, str] | None = None,
     ) -> None:
-        self._project = Project.at(root, registry, corpora)
+        self._project = Project(Location.of(root, registry, corpora))
 
     def list(
         self,
@@ -45,56 +58,64 @@ class Bank:
         limit: int = 100,
         offset: int = 0,
     ) -> replies.ListReply:
-        """Pointers to the documents."""
-        from memobank.queries.documents import list_documents
-
-        filters = (subproject, kind, include_archive, tag, limit, offset)
-        return self._project.ask(lambda workspace: list_documents(workspace.catalog, *filters), "recent")
+        """List the documents, without their text."""
+        request = documents.ListRequest(subproject, kind, include_archive, tag, limit, offset)
+        return self._project.read(lambda parts: documents.list_documents(request, parts.catalog), "recent")
 
     def get(self, id: str) -> replies.DocumentReply:
-        """One whole document, by id, `kind:id` or path."""
-        from memobank.queries.documents import get
+        """Read one whole document, by its id, `kind:id` or path."""
 
-        return self._project.ask(lambda workspace: get(workspace, id), "near", self._places_of(id))
+        def answer(parts: Workspace) -> replies.DocumentReply:
+            return documents.get(id, parts.catalog, parts.freshness)
+
+        return self._project.read(answer, "near", self._place_of(id))
 
     def get_section(self, id: str, section: str) -> replies.SectionReply:
-        """One section, by its heading or a part of it."""
-        from memobank.queries.documents import get_section
+        """Read one section, by its heading or a part of that."""
 
-        return self._project.ask(
-            lambda workspace: get_section(workspace, id, section), "near", self._places_of(id)
-        )
+        def answer(parts: Workspace) -> replies.SectionReply:
+            return documents.get_section(id, section, parts.catalog, parts.freshness)
+
+        return self._project.read(answer, "near", self._place_of(id))
 
     def resolve_path(self, path: StrPath, *, subproject: str | None = None) -> replies.ResolveReply:
-        """The documents that govern a file, closest first."""
-        from memobank.queries.documents import resolve_path
+        """List the documents that govern a file, closest first."""
+        located = self._project.locate([os.fspath(path)], subproject)
 
-        island, files = self._project.locate([os.fspath(path)], subproject)
-        return self._project.ask(lambda workspace: resolve_path(workspace, files[0]), "near", files, island)
+        def answer(parts: Workspace) -> replies.ResolveReply:
+            return documents.resolve_path(located.files[0], parts.catalog, parts.freshness)
+
+        return self._project.read(answer, "near", located)
 
     def search_live(
         self, query: str, *, subproject: str | None = None, kind: str | None = None, limit: int = 10
     ) -> replies.SearchReply:
         """Search everything but the archive."""
-        from memobank.queries.search import search_live
+        request = search.SearchRequest(query, subproject, limit)
 
-        return self._project.ask(
-            lambda workspace: search_live(workspace, query, subproject, kind, limit), "recent"
-        )
+        def answer(parts: Workspace) -> replies.SearchReply:
+            return search.search_live(request, kind, parts.catalog, parts.cache)
+
+        return self._project.read(answer, "recent")
 
     def search_archive(
         self, query: str, *, feature: str | None = None, subproject: str | None = None, limit: int = 10
     ) -> replies.SearchReply:
         """Search the archive."""
-        from memobank.queries.search import search_archive
+        request = search.SearchRequest(query, subproject, limit)
 
-        return self._project.ask(lambda w: search_archive(w, query, feature, subproject, limit), "near")
+        def answer(parts: Workspace) -> replies.SearchReply:
+            return search.search_archive(request, feature, parts.catalog, parts.cache)
+
+        return self._project.read(answer, "near")
 
     def resolve_term(self, term: str, *, subproject: str | None = None) -> replies.TermReply:
-        """What a term means, and where it is used."""
-        from memobank.queries.terms import resolve_term
+        """Say what a term means, and where it is used."""
 
-        return self._project.ask(lambda workspace: resolve_term(workspace, term, subproject), "recent")
+        def answer(parts: Workspace) -> replies.TermReply:
+            return terms.resolve_term(term, subproject, parts.catalog, parts.cache)
+
+        return self._project.read(answer, "recent")
 
     def compose_context(
         self,
@@ -106,67 +127,80 @@ class Bank:
         budget_tokens: int = 4000,
         diff: str | None = None,
     ) -> replies.ContextReply:
-        """Whole sections for some paths, a question or tags. `diff` adds the paths changed since a base."""
-        from memobank.queries.compose import compose_context
-
-        written = [os.fspath(each) for each in (*([path] if path else []), *_as_list(paths))]
-        if not (written or tags or diff is not None or (question and question.strip())):
+        """Give the rules for some paths, a question or tags. `diff` adds the paths changed since a base."""
+        written_paths = _as_texts(paths)
+        if path:
+            written_paths = (os.fspath(path), *written_paths)
+        question = question or ""
+        if not (written_paths or tags or question.strip() or diff is not None):
             raise MemobankError("there is nothing to compose for; give a path, a question or tags")
-        island, files = self._project.locate(written)
 
-        def compose(workspace: Workspace) -> replies.ContextReply:
-            changed = []
-            if diff is not None:
-                from memobank.checks.scope import changed_since
+        located = self._project.locate(written_paths)
+        request = compose.ContextRequest(question, located.files, _as_texts(tags), budget_tokens)
 
-                changed = changed_since(workspace, diff)
-            labels = [os.fspath(tag) for tag in _as_list(tags)]
-            return compose_context(workspace, question or "", [*files, *changed], labels, budget_tokens)
+        def answer(parts: Workspace) -> replies.ContextReply:
+            changed = [] if diff is None else parts.changed_since(diff)
+            with_changed = request._replace(files=[*request.files, *changed])
+            return compose.compose_context(with_changed, parts.catalog, parts.cache, parts.freshness)
 
-        only_paths = not question and not tags
-        return self._project.ask(
-            compose, "everywhere" if diff else "near" if only_paths else "recent", files, island
-        )
+        reach: Reach = "near"
+        if diff is not None:
+            reach = "everywhere"
+        elif question or tags:
+            reach = "recent"
+        return self._project.read(answer, reach, located)
 
     def validate(self) -> replies.ValidationReport:
-        """Every problem of the corpus."""
-        from memobank.checks.reports import validation
-        from memobank.checks.scope import Scope
-
-        return self._project.ask(lambda workspace: validation(Scope(workspace)))
+        """List every problem of the documents."""
+        return reports.validation_report(self._run_checks(["validation"]))
 
     def coverage(self, *, mode: str = "all", base: str | None = None) -> replies.CoverageReport:
-        """The source files that no spec covers. `mode` is `all`, `staged` or `ci`."""
-        from memobank.checks.coverage import coverage
-        from memobank.checks.scope import Scope
-
-        return self._project.ask(lambda workspace: coverage(Scope(workspace, mode, base)))
+        """List the source files that no spec covers. `mode` is `all`, `staged` or `ci`."""
+        return reports.coverage_report(self._run_checks(["coverage"], mode, base))
 
     def backlog(self) -> replies.BacklogReport:
-        """The uncovered files and folders, most edited first."""
-        from memobank.checks.backlog import backlog
-        from memobank.checks.scope import Scope
+        """List the uncovered files and folders, most edited first."""
 
-        return self._project.ask(lambda workspace: backlog(Scope(workspace)))
+        def answer(parts: Workspace) -> replies.BacklogReport:
+            scope = parts.scope()
+            return backlog.backlog(scope, source_files.source_files(scope))
+
+        return self._project.read(answer, "everywhere")
 
     def drift(self, *, mode: str = "all", base: str | None = None) -> replies.DriftReport:
-        """The documents that are not fresh, worst first."""
-        from memobank.checks.drift import drift
-        from memobank.checks.scope import Scope
-
-        return self._project.ask(lambda workspace: drift(Scope(workspace, mode, base)))
+        """List the documents that are not fresh, worst first."""
+        return reports.drift_report(self._run_checks(["drift"], mode, base))
 
     def check(self, *, mode: str = "all", base: str | None = None) -> replies.CheckReport:
-        """Validation, coverage and drift in one pass."""
-        from memobank.checks.reports import check
-        from memobank.checks.scope import Scope
+        """Run validation, coverage and drift in one pass."""
+        return reports.check_report(self._run_checks(CHECK_NAMES, mode, base))
 
-        return self._project.ask(lambda workspace: check(Scope(workspace, mode, base)))
+    def _run_checks(self, names: Sequence[str], mode: str = "all", base: str | None = None) -> Report:
+        def answer(parts: Workspace) -> Report:
+            scope = parts.scope(mode, base, for_drift="drift" in names)
+            results = {name: check_named(name)(scope) for name in names}
+            return Report(parts.island.root, _repository_of(parts), scope.changes.mode, results)
 
-    def _places_of(self, id: str) -> builtins.list[str]:
-        """A rule file's id is its path, so a new one can be found without a look everywhere."""
-        return [self._project.island().path(id)] if "/" in id and "\0" not in id else []
+        return self._project.read(answer, "everywhere")
+
+    def _place_of(self, id: str) -> Located:
+        """A rule file's id is its path, so a new one can be found without looking everywhere."""
+        island = self._project.location.island()
+        if "/" not in id or "\0" in id:
+            return Located(island, [])
+        return Located(island, [island.path(id)])
 
 
-def _as_list(values: Sequence[StrPath]) -> Sequence[StrPath]:
-    return [values] if isinstance(values, str) else values
+def _as_texts(values: Sequence[StrPath]) -> tuple[str, ...]:
+    """One text where a list was expected is taken for a list of one."""
+    if isinstance(values, str):
+        return (values,)
+    return tuple(os.fspath(value) for value in values)
+
+
+def _repository_of(parts: Workspace) -> str:
+    """The repository that the user is in, if it is one of the island's. Else that of the island's root."""
+    checkout = parts.checkouts.at(parts.invocation.repository)
+    if checkout:
+        return checkout.top
+    return find_top(parts.island.root) or parts.island.root

@@ -1,138 +1,113 @@
 """Recording that a document still matches its code: a lock, and today's date."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from memobank.authoring.files import line_end, write_atomically
-from memobank.checks.drift import finding
-from memobank.checks.judge import Judge
-from memobank.checks.locks import Lock, lock_path, render_lock
-from memobank.checks.scope import Scope, require_git
-from memobank.checks.states import Judged, confirm
-from memobank.corpus.markdown import IGNORE_MARKER, Section
+from memobank.checks.drift.locks import Lock, lock_path, render_lock
+from memobank.corpus.island import Island
+from memobank.corpus.markdown import IGNORE_MARKER
 from memobank.corpus.reading import header_of
-from memobank.corpus.workspace import Workspace
-from memobank.git.repo import blob_id
-from memobank.git.snapshot import today
-from memobank.model.document import OURS, Document
-from memobank.model.replies import DriftEntry
-from memobank.project import Project
-from memobank.queries.diffs import unified_diff
-from memobank.rules.sections import binding_sections
-from memobank.support import progress
+from memobank.model.document import OURS, Content
+from memobank.queries.review import ReviewSubject
+from memobank.support.clock import today
 
-DATE_LINE = re.compile(
-    rb"""([ \t]*["']?last_reviewed["']?[ \t]*:[ \t]*["']?)([^"'#\r\n]*?)(["']?[ \t]*(?:#.*)?\s*)"""
-)
-REMARK = re.compile(rb"\(|\d{4}\S*\s+[A-Za-z]")  # words after the date, which must not be lost
+DATE_KEY = re.compile(rb"""[ \t]*+["']?last_reviewed["']?[ \t]*+:[ \t]*+["']?""")
+DATE_VALUE = re.compile(rb"""[^"'#\r\n]*""")
+AFTER_DATE = re.compile(rb"""["']?[ \t]*+(?:#.*+)?\s*+""")
+REMARK = re.compile(rb"\(|\d{4}\S{0,40}\s++[A-Za-z]")  # words after the date, which must not be lost
 
 
 class Review(NamedTuple):
-    finding: DriftEntry
-    refusal: str
-    writes: list[tuple[str, bytes]]
-    pinned: int
+    """What reviewing one document would write, or why it is refused."""
+
+    subject: ReviewSubject
+    refusal: str  # empty if the review can be recorded
+    lock: bytes
+    dated_document: bytes | None  # None if the document stays as it is
     caveats: list[str]
-    rules: list[Section]
-    diffs: list[str]
 
 
-def prepare_reviews(
-    project: Project, ids: Sequence[str], everything: bool, keep_date: bool, *, with_diff: bool
-) -> list[Review]:
-    def prepare(workspace: Workspace) -> list[Review]:
-        require_git(workspace)
-        scope, catalog = Scope(workspace), workspace.catalog
-        documents = [catalog.find(id) for id in ids]
-        if everything:
-            documents += [
-                d for d in catalog if d.is_live and (d.source == OURS or (d.covers and d.globs.includes))
-            ]
-        documents = list({document.path: document for document in documents}.values())
-        judge = Judge(workspace, catalog, scope.snapshot)
-        judged = [
-            Judged(d, judge.verdict(d))
-            for d in progress.track(documents, "checking documents", len(documents))
-        ]
-        ignored = _ignored_locks(workspace, documents)
-        return [
-            _prepare(each, scope, judge, keep_date, with_diff, lock_path(each.document) in ignored)
-            for each in progress.track(
-                confirm(judged, workspace, scope.snapshot), "pinning files", len(judged)
-            )
-        ]
+def prepare_review(subject: ReviewSubject, island: Island, keep_date: bool) -> Review:
+    document = subject.verdict.document
+    has_header = subject.content.body_line > 1
+    dated = None
+    if subject.data is not None and document.source == OURS and has_header and not keep_date:
+        dated = with_date(subject.data, subject.content, today())
+        if dated == subject.data:
+            dated = None
 
-    return project.ask(prepare)
+    day = today() if dated else document.last_reviewed
+    lock = render_lock(Lock(day, subject.files), document.bases[0]).encode()
+
+    caveats = []
+    if subject.verdict.is_expired:
+        caveats.append("it is still expired; change `valid_until` too")
+    if subject.is_lock_ignored:
+        name = island.shown(lock_path(document))
+        caveats.append(f"git ignores {name}; add `!.memobank/` and `!.memobank/**` to .gitignore")
+    return Review(subject, _refusal(subject, dated, island), lock, dated, caveats)
 
 
 def record(review: Review) -> None:
-    """The lock goes first: until the date follows, it is ignored."""
-    for path, data in review.writes:
-        write_atomically(path, data)
+    """Write the lock first. Until the date follows, the lock is ignored, so a crash in between is safe."""
+    document = review.subject.verdict.document
+    write_atomically(lock_path(document), review.lock)
+    if review.dated_document:
+        write_atomically(document.path, review.dated_document)
 
 
-def _prepare(
-    judged: Judged, scope: Scope, judge: Judge, keep_date: bool, with_diff: bool, is_ignored: bool
-) -> Review:
-    document, catalog, island = judged.document, scope.catalog, scope.workspace.island
-    found = finding(judged, scope)
-    if with_diff:
-        diffs = [unified_diff(change, judge.examiner.comparer, island) for change in judged.verdict.changes]
-        return Review(found, "", [], 0, [], binding_sections(catalog, document), diffs)
-    data = catalog.raw(document) or b""
-    content = catalog.content(document)
-    dated = data
-    if document.source == OURS and content.body_line > 1 and not keep_date:
-        dated = _with_date(data, content.key_lines.get("last_reviewed"), content.body_line)
-    day = today() if dated != data else document.last_reviewed
-    files = judge.examiner.current_versions(document)
-    lock = render_lock(Lock(day, files), document.bases[0]).encode()
-    refusal = _refusal(judged, found, judge, data, dated)
-    caveats = ["it is still expired; change `valid_until` too"] * judged.is_expired
-    caveats += [
-        f"git ignores {island.shown(lock_path(document))};"
-        " add `!.memobank/` and `!.memobank/**` to .gitignore"
-    ] * is_ignored
-    writes = [(lock_path(document), lock), *[(document.path, dated)] * (dated != data)]
-    return Review(found, refusal, writes, len(files), caveats, [], [])
+def with_date(data: bytes, content: Content, day: str) -> bytes:
+    """Set `last_reviewed`, and change no other byte: not the quotes, a comment or the line ends.
 
-
-def _refusal(judged: Judged, found: DriftEntry, judge: Judge, data: bytes, dated: bytes) -> str:
-    document = judged.document
-    if not document.is_live:
-        return f"it is {document.status} {document.kind} and governs nothing"
-    if found["state"] == "broken":
-        reasons = "; ".join(detail["message"] for detail in found["details"][: len(found["references"])])
-        return f"{reasons}.\nEdit {found['path']}, or add {IGNORE_MARKER} to a line that notes a removal."
-    if len(judge.catalog.ids[document.id]) > 1:
-        return "another document has the same id, and would share its lock; rename one"
-    if blob_id(data) != document.blob:
-        return "it changed while it was being read; run the review again"
-    if dated != data and header_of(dated).text("last_reviewed") != today():
-        return f"its date cannot be rewritten safely; put `last_reviewed: {today()}` alone on a line"
-    if document.date_fault and (dated == data or "valid_until" in document.date_fault):
-        return document.date_fault
-    return judge.examiner.out_of_sight(document)
-
-
-def _with_date(data: bytes, date_line: int | None, body_line: int) -> bytes:
-    """No other byte changes: not the quotes, a comment or the line ends."""
-    lines, day = data.splitlines(keepends=True), today().encode()
+    If that cannot be done safely, the result has no date at all, and the review is refused.
+    """
+    lines = data.splitlines(keepends=True)
+    date_line = content.key_lines.get("last_reviewed")
     if date_line is None:
-        lines.insert(body_line - 2, b"last_reviewed: " + day + line_end(data))
-    elif (found := DATE_LINE.fullmatch(lines[date_line - 1])) and not REMARK.search(found[2]):
-        before = found[1] + b" " * found[1].endswith(b":")
-        lines[date_line - 1] = before + day + b" " * found[3].startswith(b"#") + found[3]
+        closing_line = content.body_line - 1
+        lines.insert(closing_line - 1, b"last_reviewed: " + day.encode() + line_end(data))
     else:
-        lines[date_line - 1] = b""
+        lines[date_line - 1] = _line_with_date(lines[date_line - 1], day.encode())
     return b"".join(lines)
 
 
-def _ignored_locks(workspace: Workspace, documents: list[Document]) -> set[str]:
-    """Many projects ignore `*.lock`."""
-    ignored: set[str] = set()
-    for checkout in workspace.checkouts:
-        locks = [lock_path(doc) for doc in documents if workspace.checkouts.holding(doc.path) is checkout]
-        ignored |= checkout.repo.ignored(locks) if locks else set()
-    return ignored
+def _line_with_date(line: bytes, day: bytes) -> bytes:
+    key = DATE_KEY.match(line)
+    value = DATE_VALUE.match(line, key.end()) if key else None
+    if not key or not value:
+        return b""
+
+    old_date = value[0].rstrip()
+    before = key[0]
+    after = line[key.end() + len(old_date) :]
+    if REMARK.search(old_date) or not AFTER_DATE.fullmatch(after):
+        return b""
+
+    # YAML needs a space after the colon, and one before a comment.
+    if before.endswith(b":"):
+        before += b" "
+    if after.startswith(b"#"):
+        after = b" " + after
+    return before + day + after
+
+
+def _refusal(subject: ReviewSubject, dated: bytes | None, island: Island) -> str:
+    verdict = subject.verdict
+    document = verdict.document
+    if not document.is_live:
+        return f"it is {document.status} {document.kind} and governs nothing"
+    if verdict.broken:
+        reasons = "; ".join(detail.message for detail in subject.finding.details[: len(verdict.broken)])
+        path = island.shown(document.path)
+        return f"{reasons}. Edit {path}, or add {IGNORE_MARKER} to a line that notes a removal."
+    if subject.shares_its_id:
+        return "another document has the same id, and would share its lock; rename one"
+    if subject.data is None:
+        return "it changed while it was being read; run the review again"
+    if dated and header_of(dated).text("last_reviewed") != today():
+        return f"its date cannot be rewritten safely; put `last_reviewed: {today()}` alone on a line"
+    # A new date repairs a bad `last_reviewed`, but not a bad `valid_until`.
+    if document.date_fault and (not dated or "valid_until" in document.date_fault):
+        return document.date_fault
+    return subject.out_of_sight

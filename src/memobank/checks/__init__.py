@@ -1,1 +1,1 @@
-"""From documents and git to findings. Checks return data; front ends render it."""
+"""From documents and a change to findings. Checks return data, and front ends render it."""

@@ -1,17 +1,22 @@
 """`memobank review`"""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 
-from memobank.authoring.review import Review, prepare_reviews, record
-from memobank.cli.findings_text import SHOWN
-from memobank.cli.options import Command, add_location, document_name, project_of
-from memobank.cli.output import complain, count, say
+from memobank.authoring.review import Review, prepare_review, record
+from memobank.cli.commands import Command
+from memobank.cli.options import add_location, bank_of, document_name
+from memobank.cli.output import complain, say, say_lines
+from memobank.corpus.island import Island
+from memobank.queries.review import ReviewDiff, ReviewSubject
 from memobank.support import progress
 from memobank.support.errors import MemobankError
+from memobank.support.text import plural
+
+FILES_SHOWN = 10
+EXIT_REFUSED = 1
 
 
-def define_review(parser: ArgumentParser) -> Command:
+def define(parser: ArgumentParser) -> Command:
     parser.add_argument("ids", nargs="*", metavar="ID", help="the documents that you have checked")
     parser.add_argument("--all", action="store_true", help="every spec and state document, but no rule file")
     parser.add_argument(
@@ -21,45 +26,68 @@ def define_review(parser: ArgumentParser) -> Command:
         "--keep-date", action="store_true", help="write the lock and leave the document alone"
     )
     add_location(parser)
-    return _review
+    return _run
 
 
-def _review(args: Namespace) -> int:
-    if not (args.ids or args.all):
+def _run(args: Namespace) -> int:
+    if not args.ids and not args.all:
         raise MemobankError("name the documents to review, or pass --all; `memobank drift` lists them")
-    ids = [document_name(id, args) for id in args.ids]
-    with progress.shown():
-        reviews = prepare_reviews(project_of(args), ids, args.all, args.keep_date, with_diff=args.diff)
+    bank = bank_of(args)
+    island = bank.island()
+    names = [document_name(name, args) for name in args.ids]
+
     if args.diff:
-        say(*(line for review in reviews for line in _diff_text(review)))
+        with progress.shown():
+            diffs = bank.review_diffs(names, args.all)
+        for diff in diffs:
+            _print_diff(diff, island)
         return 0
-    for review in reviews:
-        if review.refusal:
-            complain(f"{review.finding['id']} was not reviewed: {review.refusal}")
-        else:
-            record(review)
-            say(*_summary(review))
-    recorded = sum(not review.refusal for review in reviews)
-    if recorded:
-        say(f"Commit the {'lock' if recorded == 1 else 'locks'} in .memobank/reviews with your change.")
-    elif not reviews:
+
+    with progress.shown():
+        subjects = bank.review_subjects(names, args.all)
+    return _review(subjects, island, args.keep_date)
+
+
+def _review(subjects: list[ReviewSubject], island: Island, keep_date: bool) -> int:
+    if not subjects:
         say("There is no spec or state document to review.")
-    return int(recorded < len(reviews))
+        return 0
+
+    recorded = 0
+    for subject in subjects:
+        review = prepare_review(subject, island, keep_date)
+        if review.refusal:
+            complain(f"{subject.verdict.document.id} was not reviewed: {review.refusal}")
+            continue
+        record(review)
+        recorded += 1
+        say_lines(*_summary(review, island))
+
+    if recorded:
+        locks = "lock" if recorded == 1 else "locks"
+        say(f"Commit the {locks} in .memobank/reviews with your change.")
+    return EXIT_REFUSED if recorded < len(subjects) else 0
 
 
-def _summary(review: Review) -> Iterator[str]:
-    changed = review.finding["changed"]
-    yield f"✓ {review.finding['id']}: {count(review.pinned, 'file')} pinned, {len(changed):,} changed"
-    yield from (f"    {path}" for path in changed[:SHOWN])
-    if len(changed) > SHOWN:
-        yield f"    ... and {len(changed) - SHOWN:,} more"
-    yield from (f"  ⚠ {caveat}" for caveat in review.caveats)
+def _summary(review: Review, island: Island) -> list[str]:
+    verdict = review.subject.verdict
+    pinned = plural(len(review.subject.files), "file")
+    lines = [f"✓ {verdict.document.id}: {pinned} pinned, {len(verdict.changes):,} changed"]
+    for change in verdict.changes[:FILES_SHOWN]:
+        lines.append(f"    {island.shown(change.path)}")
+    if len(verdict.changes) > FILES_SHOWN:
+        lines.append(f"    ... and {len(verdict.changes) - FILES_SHOWN:,} more")
+    return lines + [f"  ⚠ {caveat}" for caveat in review.caveats]
 
 
-def _diff_text(review: Review) -> Iterator[str]:
-    finding = review.finding
-    yield f"# {finding['id']} is {finding['state']} ({finding['path']})\n"
-    yield from (f"- {detail['message']}" for detail in finding["details"])
-    if finding["state"] != "fresh":
-        yield from (f"\n## {section.name}\n\n{section.body}" for section in review.rules)
-    yield from (f"\n{diff}" for diff in review.diffs)
+def _print_diff(diff: ReviewDiff, island: Island) -> None:
+    document = diff.verdict.document
+    say_lines(f"# {document.id} is {diff.verdict.state} ({island.shown(document.path)})", "")
+    for detail in diff.finding.details:
+        say_lines(f"- {detail.message}")
+    if diff.verdict.state != "fresh":
+        for section in diff.rules:
+            say_lines("", f"## {section.name}", "")
+            say(section.body)
+    for text in diff.diffs:
+        say("", text)

@@ -1,16 +1,21 @@
 """`memobank validate`"""
 
+import json
 import os
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.doc_index import write_index
-from memobank.cli.findings_text import problem_line
-from memobank.cli.options import Command, add_json, add_location, bank_of, project_of
-from memobank.cli.output import count, say, say_json
+from memobank.authoring.files import write_atomically
+from memobank.cli.commands import Command
+from memobank.cli.findings.command import EXIT_FINDINGS
+from memobank.cli.findings.text import finding_line
+from memobank.cli.options import add_json, add_location, bank_of
+from memobank.cli.output import say_json, say_lines
+from memobank.queries.reports import validation_report
 from memobank.support import progress
+from memobank.support.text import plural
 
 
-def define_validate(parser: ArgumentParser) -> Command:
+def define(parser: ArgumentParser) -> Command:
     parser.add_argument("folder", nargs="?", metavar="ROOT", help="the same as --root")
     parser.add_argument(
         "--index", metavar="FILE", help="on a pass, write the list of documents here, from ROOT"
@@ -18,25 +23,31 @@ def define_validate(parser: ArgumentParser) -> Command:
     parser.add_argument("--quiet", "-q", action="store_true", help="print only errors")
     add_json(parser)
     add_location(parser)
-    return _validate
+    return _run
 
 
-def _validate(args: Namespace) -> int:
+def _run(args: Namespace) -> int:
     args.root = args.folder or args.root
+    bank = bank_of(args)
     with progress.shown():
-        report = bank_of(args).validate()
-    errors = [problem for problem in report["problems"] if problem["level"] == "error"]
+        report = bank.run_checks(["validation"])
+    findings = report.findings()
+    errors = [finding for finding in findings if finding.level == "error"]
+
     if args.index and not errors:
-        project = project_of(args)
-        write_index(project, os.path.join(args.root or project.island().root, args.index))
+        text = json.dumps(bank.document_index(), indent=2, ensure_ascii=False) + "\n"
+        write_atomically(os.path.join(args.root or report.root, args.index), text.encode(errors="replace"))
+
     if args.json:
-        say_json(report)
+        say_json(validation_report(report))
     elif args.quiet:
-        say(*map(problem_line, errors))
+        say_lines(*(finding_line(finding, report) for finding in errors))
     else:
-        warnings = len(report["problems"]) - len(errors)
-        totals = ", ".join(
-            map(count, (report["documents"], len(errors), warnings), ("document", "error", "warning"))
-        )
-        say(*map(problem_line, report["problems"]), f"{'✗' if errors else '✓'} {totals}")
-    return 1 if errors else 0
+        say_lines(*(finding_line(finding, report) for finding in findings))
+        say_lines(_totals(report.results["validation"].examined, len(errors), len(findings) - len(errors)))
+    return EXIT_FINDINGS if errors else 0
+
+
+def _totals(documents: int, errors: int, warnings: int) -> str:
+    sign = "✗" if errors else "✓"
+    return f"{sign} {plural(documents, 'document')}, {plural(errors, 'error')}, {plural(warnings, 'warning')}"

@@ -1,1 +1,1 @@
-"""The one door to git."""
+"""Every git command that memobank runs."""

@@ -7,49 +7,57 @@ from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG
 from memobank.git.repo import Repo
 from memobank.support import paths
 
+LOG_OPTIONS = ("--no-merges", "--no-follow", "--root", *PLAIN_LOG, *PLAIN_DIFF, "--ignore-submodules=all")
+LOG_FORMAT = "--format=%H%x00%an%x00%aI%x00%s"
+SECONDS_PER_DAY = 24 * 3600
 
-class Logged(NamedTuple):
+
+class LoggedCommit(NamedTuple):
     id: str
     author: str
     date: str
     subject: str
     files: list[str]
 
-    def as_record(self) -> dict[str, str]:
-        return {"commit": self.id, "author": self.author, "date": self.date, "subject": self.subject}
 
-
-def commits_touching(repo: Repo, places: Sequence[str], limit: int) -> list[Logged]:
-    """Each with all of its files, not only those in `places`."""
-    inside = [
-        "." if paths.is_within(repo.top, place) else paths.relative(place, repo.top) for place in places
-    ]
-    pathspecs = [
-        f":(literal){name}" if name != "." else name for name in inside if not name.startswith("../")
-    ]
-    return (
-        log(repo, ["--full-diff", f"--max-count={limit}", repo.head], pathspecs)
-        if repo.head and pathspecs
-        else []
-    )
-
-
-def log(repo: Repo, selection: Sequence[str], pathspecs: Sequence[str] = ()) -> list[Logged]:
-    """Newest first, without merges."""
-    options = (
-        "--no-merges",
-        "--no-follow",
-        "--root",
-        *PLAIN_LOG,
-        *PLAIN_DIFF,
-        "--format=%H%x00%an%x00%aI%x00%s",
-    )
-    fields = repo.stream("log", *options, *selection, "--", *pathspecs)
-    commits: list[Logged] = []
+def log(repo: Repo, selection: Sequence[str], pathspecs: Sequence[str] = ()) -> list[LoggedCommit]:
+    """List commits, newest first and without merges."""
+    commits: list[LoggedCommit] = []
+    fields = repo.stream("log", *LOG_OPTIONS, LOG_FORMAT, *selection, "--", *pathspecs)
     for field in fields:
-        if ":" in field[:2]:
+        if is_raw_diff_line(field):
             commits[-1].files.append(f"{repo.top}/{next(fields)}")
-        else:
-            author, date, subject = (paths.printable(next(fields)) for _ in range(3))
-            commits.append(Logged(field, author, date, subject, []))
+            continue
+        author = paths.printable(next(fields))
+        date = next(fields)
+        subject = paths.printable(next(fields))
+        commits.append(LoggedCommit(field, author, date, subject, files=[]))
     return commits
+
+
+def is_raw_diff_line(field: str) -> bool:
+    """Such a line starts with a colon, and the first one of a commit has a line break before that."""
+    return ":" in field[:2]
+
+
+def commits_touching(repo: Repo, places: Sequence[str], limit: int) -> list[LoggedCommit]:
+    """List the newest commits that touch these files or folders, each with all of its files."""
+    pathspecs = []
+    for place in places:
+        if paths.is_within(repo.top, place):
+            pathspecs.append(".")
+        elif paths.is_within(place, repo.top):
+            pathspecs.append(f":(literal){paths.relative(place, repo.top)}")
+
+    if not repo.head or not pathspecs:
+        return []
+    return log(repo, ["--full-diff", f"--max-count={limit}", repo.head], pathspecs)
+
+
+def commits_of_last_days(repo: Repo, days: int) -> list[LoggedCommit]:
+    """List the commits of the days up to HEAD's own date, so that the list does not change overnight."""
+    if not repo.head:
+        return []
+    newest = int(repo.text("log", *PLAIN_LOG, "-1", "--format=%ct", repo.head, "--"))
+    oldest = max(newest - days * SECONDS_PER_DAY, 1)
+    return log(repo, [f"--max-age={oldest}", repo.head])

@@ -1,162 +1,178 @@
 """The project's files as the working tree, the index or HEAD has them, across all its repositories.
 
-Each is HEAD plus pending changes, which count as one more commit dated today.
+A snapshot is history plus pending changes, which count as one more commit that is dated today.
 """
 
-import os
-import time
-from collections.abc import Iterable, Iterator, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal
 
-from memobank.git import listing
-from memobank.git.history import Change, Commit, History
-from memobank.git.repo import Repo
+from memobank.git.checkouts import Checkout, Checkouts
+from memobank.git.history import Commit, Timelines, Tip, Version
 from memobank.support import paths
-from memobank.support.cache import Cache
+from memobank.support.clock import today
+from memobank.support.text import short_name
 
 Content = Literal["disk", "index", "head"]
+Pending = Mapping[str, str | None]  # the new blob of each path; None for a removal
+
+# Stands for the blob of a file that is there, but whose content nobody has asked for.
 NOT_HASHED = "?"
 
 
-def today() -> str:
-    return time.strftime("%Y-%m-%d")
-
-
-class Checkout:
-    """One repository, with what has been read from it during this call."""
-
-    def __init__(self, top: str, cache: Cache) -> None:
-        self.top, self.repo, self._cache = top, Repo(top), cache
-
-    @cached_property
-    def history(self) -> History:
-        return History(self.repo, self._cache)
-
-    @cached_property
-    def status(self) -> listing.Status:
-        return listing.status(self.repo)
-
-    @cached_property
-    def staged(self) -> listing.Changes:
-        return listing.staged(self.repo, self.repo.head)
-
-    @cached_property
-    def uncommitted(self) -> Commit:
-        return Commit(self.history.length + 1, "", int(time.time()), today(), today())
-
-    @cached_property
-    def has_submodules(self) -> bool:
-        return os.path.exists(f"{self.top}/.gitmodules")
-
-    def texts(self) -> listing.Texts:
-        return listing.texts_at_head(self.repo, self._cache)
-
-
-class Checkouts:
-    def __init__(self, tops: Iterable[str], cache: Cache) -> None:
-        self._deepest_first = [Checkout(top, cache) for top in sorted(set(tops), reverse=True)]
-
-    def __iter__(self) -> Iterator[Checkout]:
-        return iter(self._deepest_first)
-
-    def holding(self, path: str) -> Checkout | None:
-        for checkout in self._deepest_first:
-            if paths.is_within(path, checkout.top):
-                return checkout
-        return None
-
-    def reaching(self, prefix: str) -> list[Checkout]:
-        """The repository that holds `prefix`, and those nested below it."""
-        holder = self.holding(prefix)
-        return [c for c in self._deepest_first if c is holder or paths.is_within(c.top, prefix)]
-
-    def close(self) -> None:
-        for checkout in self._deepest_first:
-            checkout.repo.close()
-
-
 class Snapshot:
-    def __init__(self, checkouts: Checkouts, content: Content, pending: Mapping[str, str | None]) -> None:
-        self.checkouts, self.content = checkouts, content
+    def __init__(self, checkouts: Checkouts, content: Content, pending: Pending) -> None:
+        self.checkouts = checkouts
+        self.content = content
         self._pending = dict(pending)
-        self._pending_below: dict[str, list[str]] = {}
-        for path in sorted(pending):
-            for folder in paths.lineage(path):
-                self._pending_below.setdefault(folder, []).append(path)
 
     @classmethod
     def of_disk(cls, checkouts: Checkouts) -> "Snapshot":
         pending: dict[str, str | None] = {}
         for checkout in checkouts:
-            pending |= dict.fromkeys(checkout.status.dirty, NOT_HASHED)
-            pending |= dict.fromkeys(checkout.status.removed)
+            pending.update(dict.fromkeys(checkout.status.dirty, NOT_HASHED))
+            pending.update(dict.fromkeys(checkout.status.removed, None))
         return cls(checkouts, "disk", pending)
 
     @classmethod
     def of_index(cls, checkouts: Checkouts, committing: Iterable[Checkout]) -> "Snapshot":
-        pending = {path: entry.blob for checkout in committing for path, entry in checkout.staged.items()}
+        pending = {}
+        for checkout in committing:
+            for change in checkout.staged.files.values():
+                pending[change.path] = change.new
         return cls(checkouts, "index", pending)
 
     @classmethod
     def of_head(cls, checkouts: Checkouts) -> "Snapshot":
         return cls(checkouts, "head", {})
 
-    def pending_below(self, prefix: str) -> list[str]:
-        return self._pending_below.get(prefix, [])
+    @cached_property
+    def today(self) -> str:
+        return today()
+
+    def length(self, checkout: Checkout) -> int:
+        """How many of the repository's commits this snapshot sees."""
+        return checkout.history.length
+
+    def pending_commit(self, checkout: Checkout) -> Commit:
+        """The commit that the pending changes count as. It is later than every real one."""
+        return Commit(self.length(checkout) + 1, "", sys.maxsize, self.today, self.today)
 
     def pending_paths(self) -> list[str]:
         return sorted(self._pending)
 
+    def pending_below(self, prefix: str) -> list[str]:
+        """List the pending paths at or below `prefix`."""
+        return self._pending_by_folder.get(prefix, [])
+
+    @cached_property
+    def pending_removals(self) -> list[str]:
+        return sorted(path for path, blob in self._pending.items() if blob is None)
+
     def is_pending_removal(self, path: str) -> bool:
-        return self._pending.get(path, NOT_HASHED) is None
+        return path in self._pending and self._pending[path] is None
 
     def pending_blob(self, path: str) -> str | None:
-        """Files are hashed only when asked for: an untracked one may be huge and governed by nothing."""
-        if self._pending[path] == NOT_HASHED and (checkout := self.checkouts.holding(path)):
-            self._pending[path] = listing.hash_on_disk(checkout.repo, path)
+        """A file on disk is hashed only now, since an untracked one may be huge and governed by nothing."""
+        if self.content == "disk" and self._pending[path] == NOT_HASHED:
+            checkout = self.checkouts.holding(path)
+            assert checkout
+            self._pending[path] = checkout.disk.blob_id(path)
         return self._pending[path]
 
-    def committed(self, prefix: str) -> dict[str, list[Change]]:
-        found: dict[str, list[Change]] = {}
-        for checkout in self.checkouts.reaching(prefix):
-            found |= checkout.history.timelines(prefix)
-        return found
+    def committed(self, prefix: str) -> Timelines:
+        """The committed versions of every file that was ever at or below `prefix`. Do not change them."""
+        checkouts = self.checkouts.reaching(prefix)
+        parts = [checkout.history.timelines(prefix, self.length(checkout)) for checkout in checkouts]
+        if len(parts) == 1:
+            return parts[0]
+        timelines: Timelines = {}
+        for part in parts:
+            timelines.update(part)
+        return timelines
 
-    def with_pending(self, path: str, changes: list[Change]) -> list[Change]:
-        if path in self._pending and (checkout := self.checkouts.holding(path)):
-            blob = self.pending_blob(path)
-            if blob != (changes[-1].blob if changes else None):
-                return [*changes, Change(checkout.uncommitted, blob)]
-        return changes
+    def committed_timeline(self, path: str) -> list[Version]:
+        checkout = self.checkouts.holding(path)
+        if checkout is None:
+            return []
+        return checkout.history.timeline(path, self.length(checkout))
 
-    def timeline(self, path: str) -> list[Change]:
-        return self.with_pending(path, self.committed(path).get(path, []))
+    def with_pending(self, path: str, committed: list[Version]) -> list[Version]:
+        """Add the file's pending version, if it has one, to its committed ones."""
+        if path not in self._pending:
+            return committed
+        checkout = self.checkouts.holding(path)
+        blob = self.pending_blob(path)
+        if checkout is None or blob == newest_blob(committed):
+            return committed
+        return [*committed, Version(self.pending_commit(checkout), blob)]
+
+    def timeline(self, path: str) -> list[Version]:
+        return self.with_pending(path, self.committed_timeline(path))
 
     def blob(self, path: str) -> str | None:
-        changes = self.timeline(path)
-        return changes[-1].blob if changes else None
+        return newest_blob(self.timeline(path))
 
     def files_below(self, prefix: str) -> Iterator[str]:
-        yield from (path for path in self.pending_below(prefix) if not self.is_pending_removal(path))
+        for path in self.pending_below(prefix):
+            if not self.is_pending_removal(path):
+                yield path
         for checkout in self.checkouts.reaching(prefix):
-            files = checkout.history.files(prefix)
-            yield from (path for path, exists in files if exists and path not in self._pending)
+            for path, exists in checkout.history.files(prefix, self.length(checkout)):
+                if exists and path not in self._pending:
+                    yield path
 
     def files_ever_below(self, prefix: str) -> Iterator[str]:
-        return (path for c in self.checkouts.reaching(prefix) for path, _ in c.history.files(prefix))
+        """Yield the files that any commit had at or below `prefix`."""
+        for checkout in self.checkouts.reaching(prefix):
+            for path, _ in checkout.history.files(prefix, self.length(checkout)):
+                yield path
 
-    def all_files(self) -> list[str]:
-        """Needs no history."""
-        files = {path for c in self.checkouts for path, _, _ in listing.tree(c.repo, c.repo.head)}
-        return sorted(path for path in files.union(self._pending) if not self.is_pending_removal(path))
+    def read(self, path: str, blob: str, limit: int | None = None) -> bytes | None:
+        """Read one version of a file, or at most `limit` bytes of it.
 
-    def read(self, path: str, blob: str) -> bytes | None:
-        """The content of one version of a file; None where this clone lacks it."""
-        if self.content == "disk" and self._pending.get(path) == blob:
-            try:
-                return os.fsencode(os.readlink(path)) if os.path.islink(path) else paths.read_bytes(path)
-            except OSError:
-                return None
+        The result is None if this clone lacks that version, or if the file was edited after it was hashed.
+        """
         checkout = self.checkouts.holding(path)
-        return checkout.repo.read_blob(blob) if checkout else None
+        if checkout is None or blob == NOT_HASHED:
+            return None
+        if self.content == "disk" and self._pending.get(path) == blob:
+            return checkout.disk.read(path, blob, limit)
+        return checkout.repo.read_blob(blob, limit)
+
+    @cached_property
+    def _pending_by_folder(self) -> dict[str, list[str]]:
+        by_folder: dict[str, list[str]] = {}
+        for path in sorted(self._pending):
+            for folder in paths.lineage(path):
+                by_folder.setdefault(folder, []).append(path)
+        return by_folder
+
+
+class FrozenSnapshot(Snapshot):
+    """A snapshot that sees only the history up to some commits, and only some pending changes.
+
+    Its `repr` names all that it can see, so it can be the argument of a cached function.
+    """
+
+    def __init__(self, checkouts: Checkouts, tips: Sequence[Tip], pending: Pending, day: str) -> None:
+        super().__init__(checkouts, "index", pending)  # like the index, it never looks at the disk
+        self._tips = tips  # in the order of `checkouts`
+        self.today = day
+
+    def __repr__(self) -> str:
+        cut_offs = [checkout.history.cut_off for checkout in self.checkouts]
+        pending = short_name(repr((self.today, self._pending))) if self._pending else None
+        return f"FrozenSnapshot({self._tips}, {cut_offs}, {pending})"
+
+    def length(self, checkout: Checkout) -> int:
+        return self._lengths[checkout.top]
+
+    @cached_property
+    def _lengths(self) -> dict[str, int]:
+        return {checkout.top: tip.number for checkout, tip in zip(self.checkouts, self._tips, strict=True)}
+
+
+def newest_blob(versions: list[Version]) -> str | None:
+    return versions[-1].blob if versions else None

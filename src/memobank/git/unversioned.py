@@ -1,49 +1,70 @@
 """The files of a folder that is in no repository, as git would see them."""
 
+from __future__ import annotations
+
 import os
+import re
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.support import paths
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    import pathspec
+else:
+    pathspec = LazyModule("pathspec")
+
+
+class IgnoreFile(NamedTuple):
+    folder: str
+    patterns: pathspec.GitIgnoreSpec
 
 
 def files_outside_git(root: str) -> list[str]:
-    from pathspec import GitIgnoreSpec
-
-    found = []
-    pending: list[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = [(root, [])]
-    while pending:
-        folder, rules = pending.pop()
+    """List the files below `root`, without ignored ones and without those of any repository inside it."""
+    files = []
+    unvisited: list[tuple[str, list[IgnoreFile]]] = [(root, [])]
+    while unvisited:
+        folder, ignore_files = unvisited.pop()
         try:
             entries = {entry.name: entry for entry in os.scandir(folder)}
             if ".gitignore" in entries:
-                text = paths.read_bytes(f"{folder}/.gitignore").decode("utf-8-sig", errors="replace")
-                lines = [line for line in text.splitlines() if is_ignore_pattern(line)]
-                rules = [(folder, GitIgnoreSpec.from_lines(lines)), *rules]
+                ignore_files = [_read_ignore_file(folder), *ignore_files]
         except OSError:
             continue
         if ".git" in entries and folder != root:
             continue
+
         for name, entry in entries.items():
-            path, is_folder = f"{folder}/{name}", entry.is_dir(follow_symlinks=False)
-            verdicts = (
-                spec.check_file(path[len(base) + 1 :] + "/" * is_folder).include for base, spec in rules
-            )
-            if name == "node_modules" or next((v for v in verdicts if v is not None), False):
+            path = f"{folder}/{name}"
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if name == "node_modules" or _is_ignored(f"{path}/" if is_folder else path, ignore_files):
                 continue
             if is_folder:
-                pending.append((path, rules))
+                unvisited.append((path, ignore_files))
             else:
-                found.append(path)
-    return sorted(found)
+                files.append(path)
+    return sorted(files)
 
 
 def is_ignore_pattern(line: str) -> bool:
-    """Git passes over a malformed line, where `pathspec` raises."""
-    import re
-
-    from pathspec import GitIgnoreSpec
-
+    """Whether `pathspec` accepts a line. Git skips a malformed one, while `pathspec` raises an error."""
     try:
-        GitIgnoreSpec.from_lines([line])
+        pathspec.GitIgnoreSpec.from_lines([line])
     except (ValueError, re.error):
         return False
     return True
+
+
+def _read_ignore_file(folder: str) -> IgnoreFile:
+    text = paths.read_bytes(f"{folder}/.gitignore").decode("utf-8-sig", errors="replace")
+    lines = [line for line in text.splitlines() if is_ignore_pattern(line)]
+    return IgnoreFile(folder, pathspec.GitIgnoreSpec.from_lines(lines))
+
+
+def _is_ignored(path: str, deepest_first: list[IgnoreFile]) -> bool:
+    for folder, patterns in deepest_first:
+        matches = patterns.check_file(path.removeprefix(f"{folder}/")).include
+        if matches is not None:
+            return matches
+    return False

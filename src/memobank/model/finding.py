@@ -1,13 +1,100 @@
-"""Something wrong with a file of the corpus."""
+"""What a check reports. Text, JSON, SARIF, Markdown and the pages are all views of these."""
 
 from typing import Literal, NamedTuple
 
+from memobank.model.changes import Mode
+from memobank.support import paths
+
 Level = Literal["error", "warning"]
+State = Literal["broken", "stale", "expired", "unknown", "fresh"]
+STATES_WORST_FIRST: tuple[State, ...] = ("broken", "stale", "expired", "unknown", "fresh")
+
+
+class Detail(NamedTuple):
+    """One reason for a finding, and the line of the finding's file that it is about."""
+
+    line: int
+    message: str
+
+
+class Reference(NamedTuple):
+    """Something in the code that a document points at."""
+
+    kind: Literal["path", "name", "anchor", "glob"]
+    line: int  # in the document
+    text: str  # as the document writes it
+    path: str  # the file that it led to
+    moved_to: str | None = None
+
+
+class Evidence(NamedTuple):
+    """A name that a document cites, on a line of code that changed."""
+
+    kind: Literal["signature", "declaration", "use"]
+    name: str
+    path: str
+    line: int
+    document_line: int = 0
+
+
+class DriftFacts(NamedTuple):
+    document_id: str
+    state: State
+    last_reviewed: str | None
+    changed: tuple[str, ...]
+    broken: tuple[Reference, ...]
+    evidence: tuple[Evidence, ...]
+
+
+class CoverageFacts(NamedTuple):
+    drafts: tuple[str, ...]  # the ids of the drafts that would cover the file
 
 
 class Finding(NamedTuple):
+    """Something that is wrong at one place of the project."""
+
     level: Level
-    code: str
+    code: str  # the kind, such as `missing-key`, `uncovered` or `stale`
     path: str
     line: int | None
     message: str
+    details: tuple[Detail, ...] = ()
+    advice: str = ""  # what to do next, where the message does not say
+    is_news: bool = True  # whether it is worth telling someone who is committing
+    facts: DriftFacts | CoverageFacts | None = None
+
+
+class CheckResult(NamedTuple):
+    findings: list[Finding]
+    examined: int  # how many documents or files the check looked at
+    notes: list[str]  # what it could not check
+    fails_strictly: bool  # whether `--strict` should exit 1
+
+
+class Report(NamedTuple):
+    """The results of one or more checks, by the name of the check."""
+
+    root: str  # of the island
+    repository: str  # the top of the working tree that CI annotations start at
+    mode: Mode
+    results: dict[str, CheckResult]
+
+    def shown(self, path: str) -> str:
+        """Write a path as replies give it."""
+        return paths.printable(paths.relative(path, self.root))
+
+    def findings(self) -> list[Finding]:
+        findings = []
+        for result in self.results.values():
+            findings.extend(result.findings)
+        return findings
+
+    def notes(self) -> list[str]:
+        """What could not be checked, each thing once."""
+        notes = []
+        for result in self.results.values():
+            notes.extend(result.notes)
+        return list(dict.fromkeys(notes))
+
+    def fails_strictly(self) -> bool:
+        return any(result.fails_strictly for result in self.results.values())

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-State = Literal["broken", "stale", "expired", "unknown", "fresh"]
+from memobank.model.finding import State
 
 
 class SliceStatus(TypedDict):
@@ -120,7 +120,7 @@ class ContextReply(Reply):
     reason: NotRequired[str]
 
 
-class ProblemEntry(TypedDict):
+class ProblemRow(TypedDict):
     level: Literal["error", "warning"]
     code: str
     path: str
@@ -129,7 +129,7 @@ class ProblemEntry(TypedDict):
 
 
 class ValidationReport(TypedDict):
-    problems: list[ProblemEntry]
+    problems: list[ProblemRow]
     documents: int
 
 
@@ -159,45 +159,45 @@ class BacklogReport(TypedDict):
     notes: list[str]
 
 
-class Reference(TypedDict):
+class ReferenceRow(TypedDict):
     line: int
     text: str
     moved_to: NotRequired[str]
 
 
-class Evidence(TypedDict):
+class EvidenceRow(TypedDict):
     name: str
     doc_line: int
     path: str
     line: int
 
 
-class Detail(TypedDict):
+class DetailRow(TypedDict):
     """One reason for a finding, in words. `line` is the document's."""
 
     line: int
     message: str
 
 
-class DriftEntry(TypedDict):
+class DriftRow(TypedDict):
     id: str
     path: str
     state: State
     last_reviewed: str | None
     changed: list[str]
-    references: list[Reference]
-    evidence: list[Evidence]
-    details: list[Detail]
+    references: list[ReferenceRow]
+    evidence: list[EvidenceRow]
+    details: list[DetailRow]
     news: NotRequired[bool]  # in `staged` mode: whether the hook's text names it
 
 
 class DriftReport(TypedDict):
     checked: int
-    findings: list[DriftEntry]
+    findings: list[DriftRow]
     notes: list[str]
 
 
 class CheckReport(TypedDict):
-    problems: list[ProblemEntry]
+    problems: list[ProblemRow]
     coverage: CoverageReport
     drift: DriftReport

@@ -1,1 +1,1 @@
-"""From the index to the answers that the tools give."""
+"""The answers of the tools and commands."""

@@ -1,123 +1,148 @@
-"""The sections that matter for some paths, a question or tags, packed whole into a budget."""
+"""The rules that matter for some files, a question or tags, packed into a budget."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from memobank.checks.states import freshness
+from memobank.checks.drift.freshness import Freshness
 from memobank.corpus.catalog import Catalog
+from memobank.corpus.document_text import DocumentText
 from memobank.corpus.markdown import is_blank
-from memobank.corpus.workspace import Workspace
 from memobank.model.document import Document
-from memobank.model.replies import ContextReply, OmittedSection, Related
-from memobank.queries.documents import UNDOCUMENTED
-from memobank.queries.replies import with_gaps
-from memobank.rules.sections import Offer, governors_of, rules_of
-from memobank.search.words import parse_query
+from memobank.model.replies import ContextReply, ContextSection, OmittedSection, Related
+from memobank.model.rule import Rule
+from memobank.queries.replies import UNDOCUMENTED, with_gaps
+from memobank.rules.choose import choose
+from memobank.rules.extract import rule_of
+from memobank.rules.governing import governing_documents, rules_of
+from memobank.support.cache import Cache
 from memobank.support.errors import require_at_least
+from memobank.support.lazy import LazyModule
 from memobank.support.text import count_tokens
+
+if TYPE_CHECKING:
+    from memobank.queries import search
+else:
+    search = LazyModule("memobank.queries.search")
 
 DOCUMENTS_PER_QUESTION = 6
 SECTIONS_PER_DOCUMENT = 2
 WEAKEST_SHARE = 0.3  # of the best score; anything weaker is noise
-MAX_LISTED = 40
+MOST_RELATED = 40
+
+
+class ContextRequest(NamedTuple):
+    question: str
+    files: Sequence[str]
+    tags: Sequence[str]
+    budget: int
 
 
 def compose_context(
-    workspace: Workspace, question: str, files: Sequence[str], tags: Sequence[str], budget: int
+    request: ContextRequest, catalog: Catalog, cache: Cache, freshness: Freshness
 ) -> ContextReply:
-    require_at_least("budget_tokens", budget, 0)
-    catalog = workspace.catalog
-    governors = governors_of(catalog, files)
-    tagged = [doc for tag in tags for doc in catalog.tagged(tag.strip()) if doc.is_live and not doc.always]
-    offers = [*rules_of(catalog, governors), *_answering(workspace, question), *rules_of(catalog, tagged)]
-    packed, omitted, used = _pack(offers, budget)
-    if not packed:
-        candidates = list(
-            dict.fromkeys(doc.id for doc in (*governors, *(offer.document for offer in offers)))
+    require_at_least("budget_tokens", request.budget, 0)
+    governing = governing_documents(catalog, request.files)
+    candidates = rules_of(catalog, governing)
+    if request.question.strip():
+        candidates += _answering_rules(request.question, catalog, cache, already_listed=candidates)
+    candidates += rules_of(catalog, _tagged_documents(request.tags, catalog))
+
+    choice = choose(candidates, request.budget)
+    if not choice.chosen:
+        return with_gaps(_empty_reply(request, governing, candidates), catalog)
+
+    documents = [rule.document for rule in choice.chosen]
+    states = freshness.of(documents, request.files)
+    sections = []
+    for rule in choice.chosen:
+        sections.append(
+            ContextSection(
+                id=rule.document.id,
+                corpus=rule.document.corpus,
+                title=rule.document.title,
+                section=rule.section,
+                body=rule.text,
+                tokens=count_tokens(rule.text),
+                freshness=states[rule.document.path],
+            )
         )
-        reason = _why_nothing(offers, governors, files, budget)
-        reply: ContextReply = {
-            "mode": "id_list",
-            "candidates": candidates,
-            "reason": reason,
-            "budget_tokens": budget,
-            "partial": False,
-        }
-        return with_gaps(reply, catalog)
-    states = freshness(workspace, (offer.document for offer in packed))
-    reply = {
-        "mode": "assembled",
-        "sections": [
-            {
-                "id": document.id,
-                "corpus": document.corpus,
-                "title": document.title,
-                "section": section.name,
-                "body": section.body,
-                "tokens": count_tokens(section.body),
-                "freshness": states[document.path],
-            }
-            for document, section in packed
-        ],
-        "used_tokens": used,
-        "budget_tokens": budget,
-        "related": _related(catalog, [offer.document for offer in packed]),
-        "omitted_for_budget": omitted,
-        "partial": False,
-    }
+    reply = ContextReply(
+        mode="assembled",
+        sections=sections,
+        used_tokens=choice.tokens,
+        budget_tokens=request.budget,
+        related=_related(documents, catalog),
+        omitted_for_budget=[_omitted_section(rule) for rule in choice.omitted],
+        partial=False,
+    )
     return with_gaps(reply, catalog)
 
 
-def _answering(workspace: Workspace, question: str) -> Iterator[Offer]:
-    if not question.strip():
-        return
-    from memobank.queries.search import RETIRED, rank
-
-    catalog = workspace.catalog
-    hits = rank(
-        workspace, parse_query(question), DOCUMENTS_PER_QUESTION, lambda d: d.status not in RETIRED
-    ).hits
-    for place in range(SECTIONS_PER_DOCUMENT):
-        for hit in (hit for hit in hits if hit.score >= WEAKEST_SHARE * hits[0].score):
-            document = catalog.document(hit.key)
-            parts = catalog.outline(document).parts
-            # Where only the title or a tag matched, the document's rules are the answer.
-            offers = [Offer(document, parts[n]) for n in hit.sections] or rules_of(catalog, [document])
-            yield from (offer for offer in offers[place : place + 1] if not is_blank(offer.section.body))
+def _tagged_documents(tags: Sequence[str], catalog: Catalog) -> list[Document]:
+    documents = []
+    for tag in tags:
+        documents += catalog.tagged(tag.strip())
+    return [document for document in documents if document.is_live and not document.always]
 
 
-def _pack(offers: list[Offer], budget: int) -> tuple[list[Offer], list[OmittedSection], int]:
-    packed: list[Offer] = []
-    omitted: list[OmittedSection] = []
-    used = 0
-    for offer in {(each.document.path, each.section.line): each for each in offers}.values():
-        if any(map(offer.lies_within, packed)):
+def _answering_rules(question: str, catalog: Catalog, cache: Cache, already_listed: list[Rule]) -> list[Rule]:
+    """List the sections that answer a question: every document's best one, then every second best."""
+    hits = search.best_current_documents(question, DOCUMENTS_PER_QUESTION, catalog, cache)
+    ranked = []
+    for hit in hits:
+        if hit.score < WEAKEST_SHARE * hits[0].score:
             continue
-        if used + (tokens := count_tokens(offer.section.body)) <= budget:
-            packed.append(offer)
-            used += tokens
-        else:
-            omitted.append({"id": offer.document.id, "section": offer.section.name, "tokens": tokens})
-    return packed, omitted, used
+        text = DocumentText(catalog.document(hit.key), catalog)
+        parts = text.outline().parts
+        best = hit.sections[:SECTIONS_PER_DOCUMENT]
+        rules = [rule_of(text, parts[number], without=already_listed) for number in best]
+        if not rules:
+            # Only the title or a tag matched, so the document's rules are the answer.
+            rules = rules_of(catalog, [text.document])[:SECTIONS_PER_DOCUMENT]
+        ranked += list(enumerate(rules))
+
+    ranked.sort(key=lambda pair: pair[0])
+    return [rule for _, rule in ranked if not is_blank(rule.text)]
 
 
-def _why_nothing(offers: list[Offer], governors: list[Document], files: Sequence[str], budget: int) -> str:
-    if offers:
-        smallest = min(count_tokens(offer.section.body) for offer in offers)
-        return f"No section fits in {budget} tokens; the smallest takes {smallest}. Raise the budget."
-    if governors:
-        return "The documents that govern this have no rules written in them yet."
-    return UNDOCUMENTED if files else "No document matches. Try other words, or give a path."
+def _omitted_section(rule: Rule) -> OmittedSection:
+    return OmittedSection(id=rule.document.id, section=rule.section, tokens=count_tokens(rule.text))
 
 
-def _related(catalog: Catalog, documents: list[Document]) -> list[Related]:
-    included = {document.id for document in documents}
+def _empty_reply(request: ContextRequest, governing: list[Document], candidates: list[Rule]) -> ContextReply:
+    if candidates:
+        smallest = min(count_tokens(rule.text) for rule in candidates)
+        reason = (
+            f"No section fits in {request.budget} tokens; the smallest takes {smallest}. Raise the budget."
+        )
+    elif governing:
+        reason = "The documents that govern this have no rules written in them yet."
+    elif request.files:
+        reason = UNDOCUMENTED
+    else:
+        reason = "No document matches. Try other words, or give a path."
+
+    ids = [document.id for document in governing] + [rule.document.id for rule in candidates]
+    return ContextReply(
+        mode="id_list",
+        candidates=list(dict.fromkeys(ids)),
+        reason=reason,
+        budget_tokens=request.budget,
+        partial=False,
+    )
+
+
+def _related(documents: list[Document], catalog: Catalog) -> list[Related]:
+    """List the documents that these name, and that are not among them."""
+    included = {document.id: document for document in documents}
     related: dict[str, Related] = {}
-    for handle in (handle for document in documents for handle in document.handles):
-        if handle.id not in included:
-            known = catalog.with_id(handle.id)
-            related[handle.id] = (
-                {"ref": f"{known[0].kind}:{handle.id}", "title": known[0].title}
-                if known
-                else {"ref": handle.ref}
-            )
-    return list(related.values())[:MAX_LISTED]
+    for document in included.values():
+        for handle in document.handles:
+            if handle.id in included:
+                continue
+            named = catalog.with_id(handle.id)
+            if named:
+                related[handle.id] = Related(ref=f"{named[0].kind}:{handle.id}", title=named[0].title)
+            else:
+                related[handle.id] = Related(ref=handle.ref)
+    return list(related.values())[:MOST_RELATED]

@@ -1,28 +1,30 @@
-"""The whole project at a glance: what is covered, what has rotted, and the evidence."""
+"""The whole project at a glance: what is covered, what has gone stale, and the evidence."""
 
 from collections import Counter
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
-from memobank.checks.backlog import backlog
-from memobank.checks.coverage import SourceFile, source_files
-from memobank.checks.drift import blind_spots, finding, judge_all, worst_first
-from memobank.checks.judge import Judge
-from memobank.checks.scope import Scope
-from memobank.checks.states import WORST_FIRST, Judged
-from memobank.checks.verdict import Verdict
-from memobank.corpus.workspace import Workspace
+from memobank.checks.base import Scope
+from memobank.checks.coverage.backlog import backlog
+from memobank.checks.coverage.source_files import SourceFile, source_files
+from memobank.checks.drift.blind_spots import blind_spot_notes
+from memobank.checks.drift.check import judge_everything, judge_of
+from memobank.checks.drift.findings import finding_of
+from memobank.checks.drift.verdict import Verdict, worst_first
+from memobank.corpus.document_text import DocumentText
 from memobank.model.document import Document
-from memobank.model.replies import BacklogReport, DriftEntry
+from memobank.model.finding import STATES_WORST_FIRST, Finding
+from memobank.model.replies import BacklogReport
 from memobank.queries.diffs import unified_diff
-from memobank.rules.sections import binding_sections
+from memobank.rules.extract import binding_sections
 from memobank.support import paths
 
 FILES_DIFFED = 3
 LINES_PER_DIFF = 40
+LONGEST_DIFF_LINE = 300
 RULE_LINES = 12
 FILES_LISTED = 100
+NOT_IN_GIT = "it is not in a git repository, so it has no history; run `git init`"
 
 
 class Overview(NamedTuple):
@@ -35,113 +37,156 @@ class Overview(NamedTuple):
 class Exhibit(NamedTuple):
     """A finding, with the document's lines and the code that changed."""
 
-    finding: DriftEntry
+    finding: Finding
     title: str
-    lines: list[tuple[int, str]]
-    diffs: list[tuple[str, list[str]]]
+    lines: list[tuple[int, str]]  # each with its number
+    diffs: list[tuple[str, list[str]]]  # each file's path, with the lines of its diff
+
+
+class Relation(NamedTuple):
+    key: str
+    handle: str
+    document: Document | None
 
 
 class Profile(NamedTuple):
+    """All that the page of one document shows."""
+
     document: Document
     body: str
     globs: list[str]
     files: list[str]
     has_more_files: bool
-    related: list[tuple[str, str, Document | None]]  # the relation, the handle, and what it names
+    related: list[Relation]
     has_lock: bool
-    finding: DriftEntry | None
+    finding: Finding | None  # None for a document that governs nothing
 
 
 class Dashboard:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.scope = workspace, Scope(workspace)
-        self._judge = Judge(workspace, workspace.catalog, self.scope.snapshot)
+    def __init__(self, scope: Scope) -> None:
+        self.catalog = scope.catalog
+        self.island = scope.island
+        self._scope = scope
+        self._judge = judge_of(scope)
 
     @cached_property
-    def judged(self) -> dict[str, Judged]:
-        if any(self.workspace.checkouts):
-            return {each.document.path: each for each in judge_all(self.scope)}
-        outside = Verdict(unknown="it is not in a git repository, so it has no history; run `git init`")
-        return {doc.path: Judged(doc, outside) for doc in self.workspace.catalog if doc.is_live}
+    def verdicts(self) -> dict[str, Verdict]:
+        """The verdict on each live document, by its path."""
+        if self._scope.snapshot.checkouts:
+            verdicts = judge_everything(self._judge)
+        else:
+            verdicts = [
+                Verdict(document, unknown=NOT_IN_GIT) for document in self.catalog if document.is_live
+            ]
+        return {verdict.document.path: verdict for verdict in verdicts}
 
-    @cached_property
-    def findings(self) -> list[Judged]:
-        return worst_first(list(self.judged.values()))
+    def not_fresh(self) -> list[Verdict]:
+        return worst_first(list(self.verdicts.values()))
 
     def state_of(self, document: Document) -> str:
-        """Empty for a document that governs nothing, and so cannot drift."""
-        return self.judged[document.path].state if document.path in self.judged else ""
+        """The state is empty for a document that governs nothing, and so cannot drift."""
+        verdict = self.verdicts.get(document.path)
+        return verdict.state if verdict else ""
 
     def overview(self) -> Overview:
-        shown, files = self.workspace.island.shown, source_files(self.scope)
-        states = {path: each.state for path, each in self.judged.items()}
-
-        def state(file: SourceFile) -> str:
-            own = {states[document.path] for document in file.covering}
-            if not own:
-                return "ungoverned"
-            if own - {"fresh", "unknown"}:
-                return "stale"
-            return "unknown" if "unknown" in own else "fresh"
-
-        counts, wanted = Counter(states.values()), backlog(self.scope, files)
+        files = source_files(self._scope)
+        counts = Counter(verdict.state for verdict in self.verdicts.values())
+        wanted = backlog(self._scope, files)
         return Overview(
-            {shown(file.path): state(file) for file in files},
-            {name: counts[name] for name in WORST_FIRST},
-            wanted,
-            [*wanted["notes"], *blind_spots(self.scope)],
+            files={self.island.shown(file.path): self._state_of_file(file) for file in files},
+            documents={state: counts[state] for state in STATES_WORST_FIRST},
+            backlog=wanted,
+            notes=[*wanted["notes"], *blind_spot_notes(self._scope)],
         )
 
-    def exhibit(self, judged: Judged) -> Exhibit:
-        (document, verdict), catalog, island = judged, self.workspace.catalog, self.workspace.island
-        found = finding(judged, self.scope)
-        text = (
-            (catalog.raw(document) or b"")
-            .decode("utf-8-sig", errors="replace")
-            .replace("\r\n", "\n")
-            .split("\n")
-        )
-        numbers = sorted({detail["line"] for detail in found["details"]} - {1})
-        if verdict.changes and not numbers:
-            rules = (range(section.line, section.end) for section in binding_sections(catalog, document))
-            numbers = [number for lines in rules for number in lines][:RULE_LINES]
-        cited = {sighting.path for sighting in verdict.sightings}
-        names = [each.name for each in verdict.sightings] + [each.text for each in verdict.suspects]
-        changes = sorted(verdict.changes, key=lambda change: change.path not in cited)[:FILES_DIFFED]
-        comparer = self._judge.examiner.comparer
-        return Exhibit(
-            found,
-            document.title,
-            [(n, text[n - 1]) for n in numbers if n <= len(text) and text[n - 1].strip()],
-            [
-                (island.shown(c.path), _telling_lines(unified_diff(c, comparer, island), names))
-                for c in changes
-            ],
-        )
+    def exhibit(self, verdict: Verdict) -> Exhibit:
+        finding = finding_of(verdict, self._judge)
+        lines = self._lines_to_quote(verdict, finding)
+        return Exhibit(finding, verdict.document.title, lines, self._diffs(verdict))
 
     def profile(self, document: Document) -> Profile:
-        catalog, shown, globs = self.workspace.catalog, self.workspace.island.shown, document.globs
-        below = (path for prefix in globs.prefixes() for path in self.workspace.files_below(prefix))
-        files = list(dict.fromkeys(islice(filter(globs.matches, below), FILES_LISTED + 1)))
-        related = [(h.key, h.ref, next(iter(catalog.with_id(h.id)), None)) for h in document.handles]
-        related += [("named by", other.id, other) for other in catalog.referring_to([document.id])]
-        judged = self.judged.get(document.path)
+        files = self._governed_files(document, limit=FILES_LISTED + 1)
+        verdict = self.verdicts.get(document.path)
         return Profile(
-            document,
-            catalog.content(document).body,
-            globs.as_typed(),
-            [shown(path) for path in files[:FILES_LISTED]],
-            len(files) > FILES_LISTED,
-            related,
-            self._judge.lock_bytes(document) is not None,
-            finding(judged, self.scope) if judged else None,
+            document=document,
+            body=self.catalog.content(document).body,
+            globs=document.globs.as_typed(),
+            files=[self.island.shown(path) for path in files[:FILES_LISTED]],
+            has_more_files=len(files) > FILES_LISTED,
+            related=self._relations(document),
+            has_lock=self._judge.locks.of(document) is not None,
+            finding=finding_of(verdict, self._judge) if verdict else None,
         )
 
+    def _state_of_file(self, file: SourceFile) -> str:
+        states = {self.verdicts[document.path].state for document in file.covering}
+        if not states:
+            return "ungoverned"
+        if states - {"fresh", "unknown"}:
+            return "stale"
+        return "unknown" if "unknown" in states else "fresh"
 
-def _telling_lines(diff: str, names: list[str]) -> list[str]:
-    """The hunks that change a cited name come first."""
-    head, *hunks = paths.printable(diff).split("\n@@")
-    rows = [f"@@{hunk}".split("\n") for hunk in hunks] or [head.split("\n")]
-    rows.sort(key=lambda hunk: not any(line[:1] in "+-" and name in line for line in hunk for name in names))
-    lines = [line[:300] for hunk in rows for line in hunk]
-    return lines[:LINES_PER_DIFF] + ["..."] * (len(lines) > LINES_PER_DIFF)
+    def _lines_to_quote(self, verdict: Verdict, finding: Finding) -> list[tuple[int, str]]:
+        """The lines that the finding is about. If it names none, the start of the Restrictions."""
+        text = DocumentText(verdict.document, self.catalog)
+        numbers = sorted({detail.line for detail in finding.details} - {1})
+        if verdict.changes and not numbers:
+            for section in binding_sections(text):
+                numbers += range(section.line, section.end)
+            numbers = numbers[:RULE_LINES]
+
+        lines = (text.raw() or b"").decode("utf-8-sig", errors="replace").replace("\r\n", "\n").split("\n")
+        numbered = [(number, lines[number - 1]) for number in numbers if number <= len(lines)]
+        return [(number, line) for number, line in numbered if line.strip()]
+
+    def _diffs(self, verdict: Verdict) -> list[tuple[str, list[str]]]:
+        """Files with evidence come first."""
+        with_evidence = {evidence.path for evidence in verdict.evidence}
+        changes = sorted(verdict.changes, key=lambda change: change.path not in with_evidence)
+        names = [evidence.name for evidence in verdict.evidence]
+        names += [reference.text for reference in verdict.broken]
+
+        diffs = []
+        for change in changes[:FILES_DIFFED]:
+            diff = unified_diff(change, self._judge.contents, self.island)
+            diffs.append((self.island.shown(change.path), _best_hunks(diff, names)))
+        return diffs
+
+    def _governed_files(self, document: Document, limit: int) -> list[str]:
+        files: dict[str, None] = {}  # an ordered set
+        for prefix in document.globs.prefixes():
+            for path in self._scope.files_below(prefix):
+                if len(files) == limit:
+                    break
+                if document.globs.matches(path):
+                    files[path] = None
+        return list(files)
+
+    def _relations(self, document: Document) -> list[Relation]:
+        relations = []
+        for handle in document.handles:
+            named = self.catalog.with_id(handle.id)
+            relations.append(Relation(handle.key, handle.ref, named[0] if named else None))
+        for other in self.catalog.referring_to([document.id]):
+            relations.append(Relation("named by", other.id, other))
+        return relations
+
+
+def _best_hunks(diff: str, names: list[str]) -> list[str]:
+    """Cut a diff to a few lines. The hunks that change a cited name come first."""
+    heading, *hunks = paths.printable(diff).split("\n@@")
+    if not hunks:
+        return heading.split("\n")
+    hunks.sort(key=lambda hunk: not _changes_a_name(hunk, names))
+
+    lines = []
+    for hunk in hunks:
+        lines += [line[:LONGEST_DIFF_LINE] for line in f"@@{hunk}".split("\n")]
+    if len(lines) > LINES_PER_DIFF:
+        lines[LINES_PER_DIFF:] = ["..."]
+    return lines
+
+
+def _changes_a_name(hunk: str, names: list[str]) -> bool:
+    changed = "\n".join(line for line in hunk.split("\n") if line.startswith(("+", "-")))
+    return any(name in changed for name in names)

@@ -2,27 +2,39 @@
 
 import difflib
 
-from memobank.checks.changes import Comparer
-from memobank.checks.verdict import FileChange
+from memobank.checks.drift.contents import Contents
+from memobank.checks.drift.lines import fits_in_lines
+from memobank.checks.drift.verdict import RealChange
 from memobank.corpus.island import Island
+from memobank.support.text import one_line
 
-MAX_DIFF_LINES = 300
-MAX_COMPARED_LINES = 20_000
+LONGEST_DIFF = 300  # lines
+MOST_COMPARED_LINES = 20_000
+NO_FILE = "/dev/null"
 
 
-def unified_diff(change: FileChange, comparer: Comparer, island: Island) -> str:
-    name = island.shown(change.path)
-    old, new = comparer.read(change.path, change.old), comparer.read(change.path, change.new)
+def unified_diff(change: RealChange, contents: Contents, island: Island) -> str:
+    name = one_line(island.shown(change.path))
+    old = contents.read(change.path, change.old)
+    new = contents.read(change.path, change.new)
     if old is None or new is None:
         return f"{name} changed, but this clone lacks the reviewed version; read the whole file"
-    before, after = (data.decode(errors="replace").splitlines() for data in (old, new))
-    if b"\0" in old or b"\0" in new or len(before) + len(after) > MAX_COMPARED_LINES:
+    if not _can_be_shown(old, new):
         return f"{name} changed, and is binary or too large to show"
-    labels = (f"reviewed/{name}" if change.old else "/dev/null", f"now/{name}" if change.new else "/dev/null")
-    lines = list(difflib.unified_diff(before, after, *labels, lineterm="")) or [
-        f"--- {labels[0]}",
-        f"+++ {labels[1]}",
-    ]
-    if len(lines) > MAX_DIFF_LINES:
-        lines[MAX_DIFF_LINES:] = [f"... and {len(lines) - MAX_DIFF_LINES:,} more lines"]
+
+    old_label = f"reviewed/{name}" if change.old else NO_FILE
+    new_label = f"now/{name}" if change.new else NO_FILE
+    old_lines = old.decode(errors="replace").splitlines()
+    new_lines = new.decode(errors="replace").splitlines()
+    lines = list(difflib.unified_diff(old_lines, new_lines, old_label, new_label, lineterm=""))
+    if not lines:
+        lines = [f"--- {old_label}", f"+++ {new_label}"]  # an empty file came or went
+    if len(lines) > LONGEST_DIFF:
+        lines[LONGEST_DIFF:] = [f"... and {len(lines) - LONGEST_DIFF:,} more lines"]
     return "\n".join(lines)
+
+
+def _can_be_shown(old: bytes, new: bytes) -> bool:
+    if b"\0" in old or b"\0" in new or not fits_in_lines(old, new):
+        return False
+    return old.count(b"\n") + new.count(b"\n") <= MOST_COMPARED_LINES

@@ -1,113 +1,110 @@
 """Listing documents, reading one, and finding those that govern a path."""
 
-from memobank.checks.states import freshness
+from typing import NamedTuple
+
+from memobank.checks.drift.freshness import Freshness
 from memobank.corpus.catalog import Catalog
-from memobank.corpus.workspace import Workspace
 from memobank.model.document import KINDS
-from memobank.model.replies import DocumentReply, ListReply, ResolveReply, SectionReply
+from memobank.model.replies import DocumentReply, GoverningDocument, ListReply, ResolveReply, SectionReply
 from memobank.queries.replies import (
+    UNDOCUMENTED,
     belongs_to,
     pointer,
     require_subproject,
     slice_status,
     with_gaps,
 )
-from memobank.rules.sections import governing
+from memobank.rules.governing import governing
 from memobank.support.errors import MemobankError, require_at_least, require_one_of
 from memobank.support.text import count_tokens
 
-UNDOCUMENTED = (
-    "No spec governs this path. It is undocumented, not unconstrained: follow the code around it,"
-    " and search the specs for its topic."
-)
+
+class ListRequest(NamedTuple):
+    subproject: str | None
+    kind: str | None
+    include_archive: bool
+    tag: str | None
+    limit: int
+    offset: int
 
 
-def list_documents(
-    catalog: Catalog,
-    subproject: str | None,
-    kind: str | None,
-    include_archive: bool,
-    tag: str | None,
-    limit: int,
-    offset: int,
-) -> ListReply:
-    require_subproject(subproject, catalog)
-    require_at_least("limit", limit, 0)
-    require_at_least("offset", offset, 0)
-    kinds = (
-        [require_one_of("kind", kind, KINDS)]
-        if kind
-        else [k for k in KINDS if include_archive or k != "archive"]
-    )
-    candidates = catalog.tagged(tag) if tag else catalog
-    found = [
-        document for document in candidates if document.kind in kinds and belongs_to(document, subproject)
-    ]
+def list_documents(request: ListRequest, catalog: Catalog) -> ListReply:
+    require_subproject(request.subproject, catalog)
+    require_at_least("limit", request.limit, 0)
+    require_at_least("offset", request.offset, 0)
+    kinds = set(KINDS)
+    if request.kind:
+        kinds = {require_one_of("kind", request.kind, KINDS)}
+    elif not request.include_archive:
+        kinds.remove("archive")
+
+    candidates = catalog.tagged(request.tag) if request.tag else catalog
+    found = [each for each in candidates if each.kind in kinds and belongs_to(each, request.subproject)]
     found.sort(key=lambda document: (document.is_rule_file, document.id))
-    results = [pointer(document, catalog.island) for document in found[offset : offset + limit]]
-    reply: ListReply = {
-        "results": results,
-        "total": len(found),
-        "partial": False,
-        "slice_status": slice_status(catalog),
-    }
+    page = found[request.offset : request.offset + request.limit]
+    reply = ListReply(
+        results=[pointer(document, catalog.island) for document in page],
+        total=len(found),
+        partial=False,
+        slice_status=slice_status(catalog),
+    )
     return with_gaps(reply, catalog)
 
 
-def get(workspace: Workspace, id: str) -> DocumentReply:
-    catalog = workspace.catalog
-    document = catalog.find(id)
+def get(name: str, catalog: Catalog, freshness: Freshness) -> DocumentReply:
+    document = catalog.find(name)
     content = catalog.content(document)
     reply: DocumentReply = {
         **pointer(document, catalog.island),  # type: ignore[typeddict-item]  # mypy wants every optional key
         "frontmatter": content.frontmatter,
         "body": content.body,
-        "freshness": freshness(workspace, [document])[document.path],
+        "freshness": freshness.of([document])[document.path],
         "partial": False,
     }
     return with_gaps(reply, catalog)
 
 
-def get_section(workspace: Workspace, id: str, section: str) -> SectionReply:
-    if not section.strip("# \t\n"):
+def get_section(name: str, heading: str, catalog: Catalog, freshness: Freshness) -> SectionReply:
+    if not heading.strip("# \t\n"):
         raise MemobankError("the section's name is empty; name a heading, such as Restrictions")
-    catalog = workspace.catalog
-    document = catalog.find(id)
+
+    document = catalog.find(name)
     outline = catalog.outline(document)
-    if not (matches := outline.named(section)):
-        names = list(dict.fromkeys(each.name for each in outline.sections))
-        reply: SectionReply = {
-            "id": document.id,
-            "found": False,
-            "section": section,
-            "available_sections": names,
-            "partial": False,
-        }
+    matches = outline.named(heading)
+    if not matches:
+        headings = list(dict.fromkeys(section.name for section in outline.sections))
+        reply = SectionReply(
+            id=document.id, found=False, section=heading, available_sections=headings, partial=False
+        )
         return with_gaps(reply, catalog)
-    reply = {
-        "id": document.id,
-        "found": True,
-        "section": matches[0].name,
-        "body": matches[0].body,
-        "tokens": count_tokens(matches[0].body),
-        "freshness": freshness(workspace, [document])[document.path],
-        "partial": False,
-    }
+
+    section = matches[0]
+    reply = SectionReply(
+        id=document.id,
+        found=True,
+        section=section.name,
+        body=section.body,
+        tokens=count_tokens(section.body),
+        freshness=freshness.of([document])[document.path],
+        partial=False,
+    )
     return with_gaps(reply, catalog)
 
 
-def resolve_path(workspace: Workspace, path: str) -> ResolveReply:
-    catalog, island = workspace.catalog, workspace.island
+def resolve_path(path: str, catalog: Catalog, freshness: Freshness) -> ResolveReply:
     matches = governing(catalog, path)
-    states = freshness(workspace, (match.document for match in matches))
-    reply: ResolveReply = {
-        "path": island.shown(path),
-        "results": [
-            {**pointer(document, island), "matched_glob": pattern.typed, "freshness": states[document.path]}
-            for document, pattern in matches
-        ],
-        "partial": False,
-    }
+    states = freshness.of([match.document for match in matches], [path])
+    results: list[GoverningDocument] = []
+    for document, pattern in matches:
+        results.append(
+            {
+                **pointer(document, catalog.island),
+                "matched_glob": pattern.typed,
+                "freshness": states[document.path],
+            }
+        )
+
+    reply = ResolveReply(path=catalog.island.shown(path), results=results, partial=False)
     if all(match.document.always for match in matches):
         reply["hint"] = UNDOCUMENTED
     return with_gaps(reply, catalog)

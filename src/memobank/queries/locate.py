@@ -9,11 +9,21 @@ from memobank.git.repo import Repo, find_top
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 
+ABSOLUTE_PATH = re.compile(r"/|[A-Za-z]:/")
+
 
 def locate(written: str, island: Island, subproject: str | None = None) -> str:
-    path = _resolved(written, island, subproject)
+    """Give the absolute path of a file in one of the slices. The file need not exist."""
+    text = _with_slashes(written)
+    start = island.slice_named(subproject).root if subproject else island.root
+    if ABSOLUTE_PATH.match(text):
+        path = posixpath.normpath(text)
+    else:
+        path = _from_relative(text, start, island, in_named_slice=bool(subproject))
+
+    path = _as_git_knows_it(path, island)
     if not island.slice_of(path):
-        roots = ", ".join(f"{home.name} ({island.shown(home.root)})" for home in island.slices)
+        roots = ", ".join(f"{slice_.name} ({island.shown(slice_.root)})" for slice_ in island.slices)
         raise MemobankError(
             f"{written!r} is outside every slice of {island.root}; give a path inside {roots}"
         )
@@ -21,60 +31,66 @@ def locate(written: str, island: Island, subproject: str | None = None) -> str:
 
 
 def other_worktree(written: str, island: Island, location: Location) -> Location | None:
-    """Where to answer from, if the path lies in another worktree of one of our repositories."""
-    if not _is_absolute(text := _slashed(written)):
+    """If the path lies in another worktree of one of our repositories, say where to answer from."""
+    text = _with_slashes(written)
+    if not ABSOLUTE_PATH.match(text):
         return None
     top = find_top(paths.real(text))
-    ours = {home.top for home in island.slices if home.top}
-    if not top or top in ours:
+    our_tops = {slice_.top for slice_ in island.slices if slice_.top}
+    if not top or top in our_tops:
         return None
-    for own in ours:
-        if Repo(own).common_dir != Repo(top).common_dir:
+
+    for our_top in our_tops:
+        if Repo(our_top).common_dir != Repo(top).common_dir:
             continue
-        if not paths.is_within(island.root, own):
+        if not paths.is_within(island.root, our_top):
             return Location(top)
-        root = top + island.root[len(own) :]
+        root = top + island.root.removeprefix(our_top)
         registry = f"{root}/{paths.name(island.registry)}"
         return Location(root, registry if os.path.isfile(registry) else None, location.corpora, explicit=True)
     return None
 
 
-def _slashed(written: str) -> str:
+def _with_slashes(written: str) -> str:
     if not written.strip() or "\0" in written:
-        raise MemobankError(f"{written!r} is no path; give a file's path, such as src/app.py")
+        raise MemobankError(f"{written!r} is not a path; give a file's path, such as src/app.py")
     return written.strip().replace("\\", "/")
 
 
-def _is_absolute(text: str) -> bool:
-    return bool(re.match(r"/|[A-Za-z]:/", text))
+def _from_relative(text: str, start: str, island: Island, in_named_slice: bool) -> str:
+    """If there is no such file below `start`, the writer may have started somewhere else."""
+    path = paths.join(start, text)
+    if os.path.lexists(path):
+        return path
+    if not in_named_slice:
+        return _in_the_only_slice_that_has(text, island) or path
+
+    from_island = paths.join(island.root, text)
+    return from_island if paths.is_within(from_island, start) else path
 
 
-def _resolved(written: str, island: Island, subproject: str | None) -> str:
-    text = _slashed(written)
-    start = island.slice_named(subproject).root if subproject else island.root
-    path = posixpath.normpath(text) if _is_absolute(text) else paths.join(start, text)
-    if not _is_absolute(text) and not os.path.lexists(path):
-        if subproject:
-            from_island = paths.join(island.root, text)
-            path = from_island if paths.is_within(from_island, start) else path
-        else:
-            path = _only_slice_with(text, island) or path
+def _in_the_only_slice_that_has(text: str, island: Island) -> str | None:
+    slice_names = {}
+    for slice_ in island.reachable:
+        path = paths.join(slice_.root, text)
+        if os.path.lexists(path):
+            slice_names[path] = slice_.name
+
+    found = list(slice_names)
+    if len(found) > 1:
+        raise MemobankError(
+            f"{text!r} exists in the slices {', '.join(slice_names.values())};"
+            f" give its path from the island root, such as {island.shown(found[0])}"
+        )
+    return found[0] if found else None
+
+
+def _as_git_knows_it(path: str, island: Island) -> str:
+    """Git knows a file by its real folder, but a symlinked file by its own name."""
     if not os.path.isabs(path):
         return path  # a Windows drive, seen from another system
-    # Git knows a file by its real folder, but a symlinked file by its own name.
-    for candidate in (f"{paths.real(paths.parent(path) or '/')}/{paths.name(path)}", paths.real(path)):
+    real_folder = paths.real(paths.parent(path) or "/")
+    for candidate in (f"{real_folder}/{paths.name(path)}", paths.real(path)):
         if island.slice_of(candidate):
             return candidate
     return path
-
-
-def _only_slice_with(text: str, island: Island) -> str | None:
-    found = {
-        path: home.name for home in island.reachable if os.path.lexists(path := paths.join(home.root, text))
-    }
-    if len(found) > 1:
-        raise MemobankError(
-            f"{text!r} exists in the slices {', '.join(found.values())};"
-            f" give its path from the island root, such as {island.shown(next(iter(found)))}"
-        )
-    return next(iter(found), None)

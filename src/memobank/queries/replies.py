@@ -1,4 +1,4 @@
-"""What every answer shares: pointers, and word of anything that is missing from it."""
+"""What every answer shares: pointers to documents, and word of anything that may be missing."""
 
 from collections import Counter
 from typing import TypeVar
@@ -9,22 +9,27 @@ from memobank.model.document import Document
 from memobank.model.replies import Pointer, Reply, SliceStatus
 from memobank.support.errors import require_one_of
 
-R = TypeVar("R", bound=Reply)
-MAX_WARNINGS = 10
+AnyReply = TypeVar("AnyReply", bound=Reply)
+
+MOST_WARNINGS = 10
+UNDOCUMENTED = (
+    "No spec governs this path. It is undocumented, not unconstrained: follow the code around it,"
+    " and search the specs for its topic."
+)
 
 
 def pointer(document: Document, island: Island) -> Pointer:
-    found: Pointer = {
-        "id": document.id,
-        "kind": document.kind,
-        "subproject": document.subproject,
-        "corpus": document.corpus,
-        "title": document.title,
-        "path": island.shown(document.path),
-        "status": document.status,
-        "tags": list(document.tags),
-        "indexed": document.indexed,
-    }
+    found = Pointer(
+        id=document.id,
+        kind=document.kind,
+        subproject=document.subproject,
+        corpus=document.corpus,
+        title=document.title,
+        path=island.shown(document.path),
+        status=document.status,
+        tags=list(document.tags),
+        indexed=document.indexed,
+    )
     if document.source:
         found["source"] = document.source
     if document.always:
@@ -32,41 +37,61 @@ def pointer(document: Document, island: Island) -> Pointer:
     return found
 
 
-def with_gaps(reply: R, catalog: Catalog) -> R:
-    """Adds word of whatever the reply may be missing."""
+def with_gaps(reply: AnyReply, catalog: Catalog) -> AnyReply:
+    """Say in the reply which slices and documents could not be read."""
     island = catalog.island
-    gaps = [
-        f"the slice {home.name} is missing at {island.shown(home.root)}; check it out or mend the registry"
-        for home in island.slices
-        if not home.reachable
-    ]
-    gaps += [f"{island.shown(p.path)}{f':{p.line}' if p.line else ''}: {p.message}" for p in catalog.faults]
-    warnings = gaps + [f"{island.shown(problem.path)}: {problem.message}" for problem in island.warnings]
-    if len(warnings) > MAX_WARNINGS:
-        warnings[MAX_WARNINGS:] = [f"and {len(warnings) - MAX_WARNINGS} more; run `memobank validate`"]
+    gaps = _gaps(catalog)
     reply["partial"] = bool(gaps)
     if gaps:
         reply["slice_status"] = slice_status(catalog)
+
+    warnings = gaps + [f"{island.shown(finding.path)}: {finding.message}" for finding in island.warnings]
     if warnings:
-        reply["warnings"] = warnings
+        reply["warnings"] = capped(warnings, "run `memobank validate`")
     return reply
+
+
+def capped(warnings: list[str], how_to_see_all: str) -> list[str]:
+    """Keep a reply's warnings short, since a model reads them at every call."""
+    if len(warnings) <= MOST_WARNINGS:
+        return warnings
+    return [*warnings[:MOST_WARNINGS], f"and {len(warnings) - MOST_WARNINGS} more; {how_to_see_all}"]
 
 
 def slice_status(catalog: Catalog) -> list[SliceStatus]:
     counts = Counter(map(catalog.island.slice_of, catalog.paths))
-    return [
-        {"slice": home.name, "status": "ok" if home.reachable else "unreachable", "docs": counts[home]}
-        for home in catalog.island.slices
-    ]
+    rows = []
+    for slice_ in catalog.island.slices:
+        row = SliceStatus(slice=slice_.name, status="ok", docs=counts[slice_])
+        if not slice_.reachable:
+            row["status"] = "unreachable"
+        rows.append(row)
+    return rows
 
 
 def require_subproject(subproject: str | None, catalog: Catalog) -> None:
-    names = [home.name for home in catalog.island.slices]
-    if subproject and subproject not in names:
-        require_one_of(
-            "subproject", subproject, dict.fromkeys([*names, *(doc.subproject for doc in catalog)])
-        )
+    """A misspelt filter must be an error, and not an empty answer."""
+    names = [slice_.name for slice_ in catalog.island.slices]
+    if not subproject or subproject in names:
+        return
+    names += [document.subproject for document in catalog]
+    require_one_of("subproject", subproject, dict.fromkeys(names))
 
 
 def belongs_to(document: Document, subproject: str | None) -> bool:
     return not subproject or subproject in (document.subproject, document.corpus)
+
+
+def _gaps(catalog: Catalog) -> list[str]:
+    island = catalog.island
+    gaps = []
+    for slice_ in island.slices:
+        if not slice_.reachable:
+            place = island.shown(slice_.root)
+            gaps.append(f"the slice {slice_.name} is missing at {place}; check it out or fix the registry")
+    for fault in catalog.faults:
+        place = island.shown(fault.path)
+        if fault.line:
+            place += f":{fault.line}"
+        gaps.append(f"{place}: {fault.message}")
+    return gaps

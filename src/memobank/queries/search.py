@@ -1,122 +1,160 @@
 """Searching the documents."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from memobank.corpus.catalog import Catalog
 from memobank.corpus.island import KIND_FOLDERS
-from memobank.corpus.workspace import Workspace
-from memobank.model.document import KINDS, Document
+from memobank.model.document import KINDS, OURS, Document
 from memobank.model.replies import SearchHit, SearchReply
 from memobank.queries.replies import belongs_to, pointer, require_subproject, with_gaps
-from memobank.search.ranking import Ranking, Text, TextIndex
+from memobank.search.ranking import Hit, Ranking, Text, TextIndex
 from memobank.search.snippets import snippet
 from memobank.search.words import Query, parse_query
+from memobank.support import paths
+from memobank.support.cache import Cache
 from memobank.support.errors import MemobankError, require_at_least, require_one_of
 
-RETIRED = ("superseded", "deprecated")
+RETIRED_STATUSES = ("superseded", "deprecated")
+LIVE_KINDS = tuple(kind for kind in KINDS if kind != "archive")
+LONGEST_TERM = 200
+
+DocumentFilter = Callable[[Document], bool]
 
 
-def search_live(
-    workspace: Workspace, query: str, subproject: str | None, kind: str | None, limit: int
-) -> SearchReply:
+class SearchRequest(NamedTuple):
+    query: str
+    subproject: str | None
+    limit: int
+
+
+def search_live(request: SearchRequest, kind: str | None, catalog: Catalog, cache: Cache) -> SearchReply:
     if kind == "archive":
         raise MemobankError("archives are searched apart; use search_archive, or `search --archive`")
     if kind:
-        require_one_of("kind", kind, (name for name in KINDS if name != "archive"))
-    return _search(
-        workspace, query, subproject, limit, False, lambda document: not kind or document.kind == kind
-    )
+        require_one_of("kind", kind, LIVE_KINDS)
+
+    def is_of_kind(document: Document) -> bool:
+        return not kind or document.kind == kind
+
+    return _search(request, is_of_kind, catalog, text_index(catalog, cache))
 
 
 def search_archive(
-    workspace: Workspace, query: str, feature: str | None, subproject: str | None, limit: int
+    request: SearchRequest, feature: str | None, catalog: Catalog, cache: Cache
 ) -> SearchReply:
     wanted = (feature or "").casefold()
-    if feature:
-        known = {_feature(document) for document in workspace.catalog if document.kind == "archive"} - {""}
-        require_one_of("feature", wanted, sorted(known) or [wanted])
-    return _search(workspace, query, subproject, limit, True, lambda doc: wanted in ("", _feature(doc)))
+    if wanted:
+        features = {_feature_of(document) for document in catalog if document.kind == "archive"} - {""}
+        if features:
+            require_one_of("feature", wanted, sorted(features))
+
+    def is_of_feature(document: Document) -> bool:
+        return not wanted or _feature_of(document) == wanted
+
+    return _search(request, is_of_feature, catalog, text_index(catalog, cache, of_archive=True))
 
 
-def text_index(workspace: Workspace, *, archive: bool = False) -> TextIndex:
-    catalog = workspace.catalog
+def best_current_documents(question: str, limit: int, catalog: Catalog, cache: Cache) -> list[Hit]:
+    """Rank the documents that are neither archived nor retired."""
+
+    def is_current(document: Document) -> bool:
+        return document.status not in RETIRED_STATUSES
+
+    return _rank(parse_query(question), limit, is_current, catalog, text_index(catalog, cache)).hits
+
+
+def text_index(catalog: Catalog, cache: Cache, *, of_archive: bool = False) -> TextIndex:
+    """Give the index of the archive, or of everything else, brought up to date."""
 
     def versions() -> dict[str, str]:
-        return {d.path: repr((d.blob, d.title, d.tags)) for d in catalog if (d.kind == "archive") == archive}
+        documents = [each for each in catalog if (each.kind == "archive") == of_archive]
+        return {each.path: repr(catalog.version(each.path, each.blob)) for each in documents}
 
     def load(path: str) -> Text:
         document = catalog.document(path)
-        parts = catalog.outline(document).parts
-        # Our own ids are words; a rule file's is a path, of which the name says what it is about.
-        name = document.id.rpartition("/")[2].partition(".")[0] if document.source else document.id
-        labels = (*document.tags, document.feature, name)
-        return Text(document.title, labels, [(part.name, part.body) for part in parts])
+        labels = (*document.tags, document.feature, _name_in_words(document))
+        sections = [(part.name, part.body) for part in catalog.outline(document).parts]
+        return Text(document.title, labels, sections)
 
-    index = TextIndex(workspace.cache, "archive" if archive else "live")
+    index = TextIndex(cache, "archive" if of_archive else "live")
     index.sync(catalog.revision, versions, load)
     return index
 
 
-def rank(
-    workspace: Workspace, query: Query, limit: int, keep: Callable[[Document], bool], *, archive: bool = False
-) -> Ranking:
-    catalog = workspace.catalog
+def _search(request: SearchRequest, keep: DocumentFilter, catalog: Catalog, index: TextIndex) -> SearchReply:
+    query = parse_query(request.query)
+    require_subproject(request.subproject, catalog)
+    require_at_least("limit", request.limit, 0)
 
-    def tier(path: str) -> int | None:
-        document = catalog.document(path)
-        return int(document.status in RETIRED) if keep(document) else None
+    def is_wanted(document: Document) -> bool:
+        return keep(document) and belongs_to(document, request.subproject)
 
-    return text_index(workspace, archive=archive).search(query, limit, tier, _aliases(query, catalog))
-
-
-def _search(
-    workspace: Workspace,
-    text: str,
-    subproject: str | None,
-    limit: int,
-    archive: bool,
-    keep: Callable[[Document], bool],
-) -> SearchReply:
-    catalog, query = workspace.catalog, parse_query(text)
-    require_subproject(subproject, catalog)
-    require_at_least("limit", limit, 0)
-    ranking = rank(workspace, query, limit, lambda d: keep(d) and belongs_to(d, subproject), archive=archive)
-    results: list[SearchHit] = []
-    for hit in ranking.hits:
-        document = catalog.document(hit.key)
-        parts = catalog.outline(document).parts
-        best = parts[hit.sections[0] if hit.sections else 0] if parts else None
-        section, shown = (best.name, snippet(best.body, query)) if best else (document.title, "")
-        results.append(
-            {
-                **pointer(document, catalog.island),
-                "score": round(hit.score, 3),
-                "section": section,
-                "snippet": shown,
-            }
-        )
-    reply: SearchReply = {"results": results, "unmatched_terms": ranking.unmatched, "partial": False}
+    ranking = _rank(query, request.limit, is_wanted, catalog, index)
+    results = [_result(hit, query, catalog) for hit in ranking.hits]
+    reply = SearchReply(results=results, unmatched_terms=ranking.unmatched, partial=False)
     return with_gaps(reply, catalog)
 
 
-def _feature(document: Document) -> str:
-    """The header's, else the name of the folder that groups the entry."""
-    below = document.path.partition(f"/{KIND_FOLDERS['archive']}/")[2]
-    return (document.feature or below.rpartition("/")[0].partition("/")[0]).casefold()
+def _rank(query: Query, limit: int, keep: DocumentFilter, catalog: Catalog, index: TextIndex) -> Ranking:
+    def tier(path: str) -> int | None:
+        """A retired document ranks after every current one."""
+        document = catalog.document(path)
+        if not keep(document):
+            return None
+        return 1 if document.status in RETIRED_STATUSES else 0
+
+    return index.search(query, limit, tier, _aliases(query, catalog))
+
+
+def _result(hit: Hit, query: Query, catalog: Catalog) -> SearchHit:
+    document = catalog.document(hit.key)
+    parts = catalog.outline(document).parts
+    section = document.title
+    excerpt = ""
+    if parts:
+        best = parts[hit.sections[0]] if hit.sections else parts[0]
+        section = best.name
+        excerpt = snippet(best.body, query)
+    return {
+        **pointer(document, catalog.island),
+        "score": round(hit.score, 3),
+        "section": section,
+        "snippet": excerpt,
+    }
+
+
+def _name_in_words(document: Document) -> str:
+    """Our own ids are words. A rule file's id is a path, and only its file name says what it is about."""
+    if document.source == OURS:
+        return document.id
+    return paths.name(document.id).partition(".")[0]
+
+
+def _feature_of(document: Document) -> str:
+    """The header's `feature`, or else the name of the folder that groups the entry."""
+    if document.feature:
+        return document.feature.casefold()
+    _, _, place_in_archive = document.path.partition(f"/{KIND_FOLDERS['archive']}/")
+    folder, slash, _ = place_in_archive.partition("/")
+    return folder.casefold() if slash else ""
 
 
 def _aliases(query: Query, catalog: Catalog) -> list[str]:
-    """The other names of each term that the query uses."""
-    asked = _singular(query)
-    found: list[str] = []
+    """List every name of each term that the query uses."""
+    asked = _singular_words(query)
+    aliases: list[str] = []
     for term in catalog.terms:
+        if not term.aliases:
+            continue
         names = (term.term, *term.aliases)
-        if term.aliases and any(
-            (own := _singular(parse_query(name[:200]))).strip() and own in asked for name in names
-        ):
-            found += names
-    return found
+        phrases = [_singular_words(parse_query(name[:LONGEST_TERM])) for name in names]
+        if any(phrase.strip() and phrase in asked for phrase in phrases):
+            aliases += names
+    return aliases
 
 
-def _singular(query: Query) -> str:
-    return f" {' '.join(token.removesuffix('s') for token in query.tokens)} "
+def _singular_words(query: Query) -> str:
+    """The words between spaces, so that one phrase can be found in another by `in`."""
+    words = " ".join(token.removesuffix("s") for token in query.tokens)
+    return f" {words} "

@@ -1,47 +1,68 @@
-"""What a term means here."""
+"""What a term means in this project."""
 
-from memobank.corpus.workspace import Workspace
+from memobank.corpus.catalog import Catalog
+from memobank.model.document import Document, Term
 from memobank.model.replies import Definition, TermReply
 from memobank.queries.replies import belongs_to, pointer, require_subproject, with_gaps
 from memobank.queries.search import text_index
 from memobank.search.words import parse_query
+from memobank.support.cache import Cache
 from memobank.support.errors import MemobankError, nearest
 
-MAX_REFERENCING = 20
+MOST_REFERENCING = 20
+CLOSE_SPELLING = 0.75
 
 
-def resolve_term(workspace: Workspace, term: str, subproject: str | None) -> TermReply:
-    if not term.strip():
+def resolve_term(word: str, subproject: str | None, catalog: Catalog, cache: Cache) -> TermReply:
+    if not word.strip():
         raise MemobankError("the term is empty; name the word to look up")
-    parse_query(term)  # for its limit on length
-    catalog = workspace.catalog
+    parse_query(word)  # this enforces the limit on length
     require_subproject(subproject, catalog)
-    known = [
-        entry
-        for entry in catalog.terms
-        if not subproject
-        or entry.corpus == subproject
-        or (entry.path in catalog and belongs_to(catalog.document(entry.path), subproject))
-    ]
-    found = [entry for entry in known if _plain(term) in map(_plain, (entry.term, *entry.aliases))]
-    definitions: list[Definition] = [
-        {"term": entry.term, "definition": entry.definition, "domain": entry.domain, "corpus": entry.corpus}
-        for entry in found
-    ]
-    names = {term, *(name for entry in found for name in (entry.term, *entry.aliases))}
-    using = [catalog.document(path) for path in text_index(workspace).containing(names)]
-    using = [doc for doc in using if belongs_to(doc, subproject) and doc.path not in [e.path for e in found]]
-    domains = {_plain(entry.domain) for entry in found}
-    reply: TermReply = {
-        "verdict": "absent" if not found else "ambiguous" if len(domains) > 1 else "resolved",
-        "definitions": definitions,
-        "referencing_docs": [pointer(document, catalog.island) for document in using[:MAX_REFERENCING]],
-        "partial": False,
-    }
-    if not found and (close := nearest(term, (entry.term for entry in known), cutoff=0.75)):
-        reply["hint"] = f"Did you mean {close!r}?"
+
+    known = [term for term in catalog.terms if _term_belongs_to(term, subproject, catalog)]
+    found = [term for term in known if _is_called(term, word)]
+    using = [each for each in _documents_using(word, found, catalog, cache) if belongs_to(each, subproject)]
+    reply = TermReply(
+        verdict="resolved",
+        definitions=[_definition(term) for term in found],
+        referencing_docs=[pointer(document, catalog.island) for document in using[:MOST_REFERENCING]],
+        partial=False,
+    )
+
+    domains = {_comparable(term.domain) for term in found}
+    if len(domains) > 1:
+        reply["verdict"] = "ambiguous"
+    elif not found:
+        reply["verdict"] = "absent"
+        meant = nearest(word, [term.term for term in known], cutoff=CLOSE_SPELLING)
+        if meant:
+            reply["hint"] = f"Did you mean {meant!r}?"
     return with_gaps(reply, catalog)
 
 
-def _plain(name: str) -> str:
+def _term_belongs_to(term: Term, subproject: str | None, catalog: Catalog) -> bool:
+    if not subproject or term.corpus == subproject:
+        return True
+    return term.path in catalog and belongs_to(catalog.document(term.path), subproject)
+
+
+def _is_called(term: Term, word: str) -> bool:
+    return any(_comparable(name) == _comparable(word) for name in (term.term, *term.aliases))
+
+
+def _documents_using(word: str, terms: list[Term], catalog: Catalog, cache: Cache) -> list[Document]:
+    """List the documents that use any name of the term, except those that define it."""
+    names = {word}
+    for term in terms:
+        names.update((term.term, *term.aliases))
+    defining = {term.path for term in terms}
+    using = text_index(catalog, cache).containing(names)
+    return [catalog.document(path) for path in using if path not in defining]
+
+
+def _definition(term: Term) -> Definition:
+    return Definition(term=term.term, definition=term.definition, domain=term.domain, corpus=term.corpus)
+
+
+def _comparable(name: str) -> str:
     return " ".join(name.casefold().split())

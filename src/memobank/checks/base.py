@@ -1,0 +1,47 @@
+"""What every check is given, and how the checks are found.
+
+A check is a folder of this package whose module `check` has a function `run`.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import NamedTuple, Protocol
+
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.island import Island
+from memobank.git.snapshot import Snapshot
+from memobank.git.working_tree import WorkingTree
+from memobank.model.changes import ChangeSet
+from memobank.model.finding import CheckResult
+from memobank.support.cache import Cache
+
+CHECK_NAMES = ("validation", "coverage", "drift")  # in the order of their findings in a report
+
+
+class Scope(NamedTuple):
+    """The documents and the change that a check judges."""
+
+    catalog: Catalog  # the documents, as they are after the change
+    changes: ChangeSet
+    snapshot: Snapshot  # every file, as it is after the change
+    working_tree: WorkingTree
+    cache: Cache
+
+    @property
+    def island(self) -> Island:
+        return self.catalog.island
+
+    def files_below(self, prefix: str) -> Iterator[str]:
+        """Yield the files at or below `prefix`, by whichever way is quicker in this mode."""
+        if self.changes.is_everything:
+            return self.working_tree.files_below(prefix)
+        return self.snapshot.files_below(prefix)
+
+
+class Check(Protocol):
+    def __call__(self, scope: Scope) -> CheckResult: ...
+
+
+def check_named(name: str) -> Check:
+    check: Check = import_module(f"memobank.checks.{name}.check").run
+    return check

@@ -1,0 +1,1 @@
+"""Coverage: the source files that no spec governs."""

@@ -1,0 +1,1 @@
+"""Drift: the documents whose code has moved on since they were reviewed."""

@@ -1,0 +1,99 @@
+"""The names that a document cites, and what a change did to them."""
+
+from collections.abc import Iterable, Sequence
+
+from memobank.checks.drift.contents import Contents
+from memobank.checks.drift.evidence import find_evidence
+from memobank.checks.drift.lines import has_word
+from memobank.checks.drift.verdict import RealChange
+from memobank.corpus.document_text import DocumentText
+from memobank.model.changes import FileChange
+from memobank.model.finding import Evidence, Reference
+from memobank.support.globs import Globs
+
+MANY_FILES = 100
+
+NamesByBlob = dict[str, tuple[str, ...]]
+
+
+def cited_evidence(
+    text: DocumentText, changes: Iterable[RealChange], contents: Contents
+) -> tuple[Evidence, ...]:
+    """Find the evidence for the names that the document really cites, each with its first line there."""
+    found = find_evidence(text.document.maybe_cited_names, changes, contents)
+    if not found:
+        return ()
+
+    first_lines: dict[str, int] = {}
+    for citation in text.citations():
+        if not citation.targets:
+            first_lines.setdefault(citation.text, citation.line)
+    cited = [evidence for evidence in found if evidence.name in first_lines]
+    return tuple(evidence._replace(document_line=first_lines[evidence.name]) for evidence in cited)
+
+
+def lost_citations(
+    text: DocumentText, differing: Sequence[FileChange], contents: Contents
+) -> list[Reference]:
+    """Find the citations of names that left a governed file, and entered no other file that changed."""
+    document = text.document
+    names = document.maybe_cited_names
+    if not names or not differing:
+        return []
+
+    # A broad rule file meets thousands of changed files, and meets them again after every commit.
+    is_broad = len(differing) > MANY_FILES
+    key = f"names by blob {document.path}"
+    known: NamesByBlob = contents.cache.get(key, names, default={}) if is_broad else {}
+    count_before = len(known)
+    lost = lost_names(NameSearch(names, contents, known), differing, document.globs)
+    if is_broad and len(known) > count_before:
+        contents.cache.put(key, known, names)
+    if not lost:
+        return []
+
+    references = []
+    for citation in text.citations():
+        if not citation.targets and citation.text in lost:
+            references.append(Reference("name", citation.line, citation.text, lost[citation.text]))
+    return references
+
+
+class NameSearch:
+    """Tells which of some names a version holds. `known` has the answers so far, and gets the new ones."""
+
+    def __init__(self, names: Sequence[str], contents: Contents, known: NamesByBlob) -> None:
+        self._names = names
+        self._contents = contents
+        self._known = known
+
+    def held_by(self, path: str, blob: str | None) -> tuple[str, ...]:
+        if blob is None:
+            return ()
+        if blob not in self._known:
+            data = self._contents.read(path, blob)
+            if data is None:
+                return ()
+            self._known[blob] = tuple(name for name in self._names if has_word(data, name))
+        return self._known[blob]
+
+
+def lost_names(search: NameSearch, differing: Sequence[FileChange], globs: Globs) -> dict[str, str]:
+    """Give each name that left a governed file and is in no new version, with the file that held it."""
+    lost = {}
+    former_holders = []
+    for change in differing:
+        names = search.held_by(change.path, change.old)
+        if names:
+            former_holders.append(change)
+        if names and globs.matches(change.path):
+            lost.update(dict.fromkeys(names, change.path))
+
+    # Most names are still where they were, so those files are read first.
+    added_files = [change for change in differing if change.old is None]
+    for change in former_holders + added_files:
+        if not lost:
+            break
+        for name in search.held_by(change.path, change.new):
+            lost.pop(name, None)
+    return lost

@@ -1,0 +1,69 @@
+"""The content of file versions, by their blob ids."""
+
+from collections.abc import Callable
+
+from memobank.languages.compare import declarations
+from memobank.model.declaration import Declaration
+from memobank.support.cache import Cache
+
+MAX_READ_BYTES = 16 * 1024 * 1024
+KEPT_BYTES = 8 * 1024 * 1024
+KEPT_PARSES = 8
+
+# Takes a path, a blob id and the most bytes to read.
+ReadStart = Callable[[str, str, int], bytes | None]
+
+
+class Contents:
+    """Reads and parses versions of files, and keeps the latest ones in memory.
+
+    An id names the same content for ever. So this adds nothing to a cache key, and its `repr` is constant.
+    """
+
+    def __init__(self, read_start: ReadStart, cache: Cache) -> None:
+        self.cache = cache
+        self.misses = 0  # how often a version could not be read; a result is not cached after a miss
+        self._read_start = read_start
+        self._kept: dict[str, bytes] = {}
+        self._kept_bytes = 0
+        self._parsed: dict[tuple[str, str | None], list[Declaration] | None] = {}
+
+    def __repr__(self) -> str:
+        return "Contents()"
+
+    def read(self, path: str, blob: str | None) -> bytes | None:
+        """The result is empty for a file that is not there, and None for content that this clone lacks.
+
+        A version over `MAX_READ_BYTES` reads as a few binary bytes that no other version has.
+        """
+        if blob is None:
+            return b""
+        if blob in self._kept:
+            return self._kept[blob]
+
+        data = self._read_start(path, blob, MAX_READ_BYTES + 1)
+        if data is None:
+            self.misses += 1
+            return None
+        if len(data) > MAX_READ_BYTES:
+            data = b"\0" + blob.encode()
+        self._keep(blob, data)
+        return data
+
+    def declarations(self, path: str, blob: str | None) -> list[Declaration] | None:
+        """The result is None for a version that we cannot read or parse."""
+        data = self.read(path, blob)
+        if data is None:
+            return None
+        if (path, blob) not in self._parsed:
+            if len(self._parsed) >= KEPT_PARSES:
+                self._parsed.clear()
+            self._parsed[path, blob] = declarations(path, data)
+        return self._parsed[path, blob]
+
+    def _keep(self, blob: str, data: bytes) -> None:
+        if self._kept_bytes > KEPT_BYTES:
+            self._kept.clear()
+            self._kept_bytes = 0
+        self._kept[blob] = data
+        self._kept_bytes += len(data)

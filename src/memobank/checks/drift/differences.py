@@ -1,0 +1,130 @@
+"""Which differences between two sets of files count as a change."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from memobank.checks.drift.contents import Contents
+from memobank.checks.drift.lines import count_changed_lines, has_word
+from memobank.checks.drift.verdict import RealChange
+from memobank.git.blobs import blob_id
+from memobank.languages.compare import has_declarations, is_cosmetic
+from memobank.model.changes import FileChange
+from memobank.support import paths
+from memobank.support.globs import Globs
+from memobank.support.text import unix_line_ends
+
+Blobs = Mapping[str, str]  # the blob id of each file
+NAMESAKES_TRIED = 5
+
+
+def differing_files(old: Blobs, new: Blobs) -> list[FileChange]:
+    """List the files whose blobs differ, sorted by path."""
+    differing = {path for path, _blob in old.items() ^ new.items()}
+    return [FileChange(path, old.get(path), new.get(path)) for path in sorted(differing)]
+
+
+def real_changes(differing: Sequence[FileChange], globs: Globs, contents: Contents) -> list[RealChange]:
+    """Leave out moves, cosmetic edits, and edits that miss the declarations that the globs anchor on.
+
+    A file that the globs do not match counts only as the source of a move.
+    """
+    moved = _moved_files(differing, contents)
+    changes = []
+    for change in differing:
+        if change.path in moved or not globs.matches(change.path):
+            continue
+        lines = size_of_change(change, contents, globs.anchors(change.path))
+        if lines:
+            changes.append(RealChange(change.path, change.old, change.new, lines))
+    return changes
+
+
+def size_of_change(change: FileChange, contents: Contents, anchors: Sequence[str] = ()) -> int:
+    """Count the lines that changed. The result is 0 if nothing that counts has changed."""
+    size = contents.cache.call(
+        _measure, change, tuple(anchors), contents, about=change.path, keep_if=_is_measured
+    )
+    if size is not None:
+        return size
+    return 0 if _differs_only_in_line_ends(change, contents) else 1
+
+
+def declared_forms(path: str, blob: str | None, name: str, contents: Contents) -> list[str] | None:
+    """List the normal form of each declaration of a name. The result is None if we cannot parse the file."""
+    declarations = contents.declarations(path, blob)
+    if declarations is None:
+        return None
+    exact = [each.form for each in declarations if each.name == name]
+    return exact or [each.form for each in declarations if each.is_called(name)]
+
+
+def mentions(path: str, blob: str | None, name: str, contents: Contents) -> bool:
+    """Whether a version holds a name. For `Class.method`, that is the word `method`."""
+    last_part = name.rpartition(".")[2]
+    return has_word(contents.read(path, blob) or b"", last_part)
+
+
+def _measure(change: FileChange, anchors: tuple[str, ...], contents: Contents) -> int | None:
+    """The result is None if a version cannot be read. It is not cached, since a fetch may bring that."""
+    old = contents.read(change.path, change.old)
+    new = contents.read(change.path, change.new)
+    if old is None or new is None:
+        return None
+
+    if change.old and change.new and is_cosmetic(change.path, old, new):
+        return 0
+    is_anchored = bool(anchors) and has_declarations(change.path)
+    if is_anchored and all(_keeps_declaration(change, name, contents) for name in anchors):
+        return 0
+    return max(count_changed_lines(old, new), 1)
+
+
+def _is_measured(size: int | None) -> bool:
+    return size is not None
+
+
+def _keeps_declaration(change: FileChange, name: str, contents: Contents) -> bool:
+    before = declared_forms(change.path, change.old, name, contents)
+    after = declared_forms(change.path, change.new, name, contents)
+    if before is None or before != after:
+        return False
+    if before:
+        return True
+    # If the name is there in a shape that we do not know, the whole file counts.
+    return not mentions(change.path, change.new, name, contents)
+
+
+def _differs_only_in_line_ends(change: FileChange, contents: Contents) -> bool:
+    """Without the old content, its id still shows whether it was the new content with other line ends."""
+    new = contents.read(change.path, change.new)
+    if change.old is None or change.new is None or new is None:
+        return False
+    unix = unix_line_ends(new)
+    windows = unix.replace(b"\n", b"\r\n")
+    return change.old in (blob_id(unix, like=change.old), blob_id(windows, like=change.old))
+
+
+def _moved_files(differing: Sequence[FileChange], contents: Contents) -> set[str]:
+    """Find both ends of each move that leaves the content as it was, or changes only its layout."""
+    deleted_by_blob = defaultdict(list)
+    deleted_by_name = defaultdict(list)
+    for change in differing:
+        if change.new is None:
+            deleted_by_blob[change.old].append(change)
+            deleted_by_name[paths.name(change.path)].append(change)
+    added = [change for change in differing if change.old is None]
+
+    moved: set[str] = set()
+    for target in added:
+        if deleted_by_blob.get(target.new):
+            source = deleted_by_blob[target.new].pop()
+            moved.update((source.path, target.path))
+
+    for target in added:
+        namesakes = deleted_by_name.get(paths.name(target.path), [])[:NAMESAKES_TRIED]
+        sources = [source for source in namesakes if source.path not in moved]
+        if target.path in moved or not sources:
+            continue
+        if not size_of_change(FileChange(target.path, sources[0].old, target.new), contents):
+            moved.update((sources[0].path, target.path))
+    return moved

@@ -1,0 +1,73 @@
+"""Comparing what a document governs and cites now with what was reviewed."""
+
+from memobank.checks.drift.baseline import (
+    Baseline,
+    UnknownBaselineError,
+    current_blobs,
+    governed_timelines,
+    lock_in_force,
+    reviewed_by_date,
+)
+from memobank.checks.drift.cited_names import cited_evidence, lost_citations
+from memobank.checks.drift.differences import differing_files, real_changes
+from memobank.checks.drift.inputs import Inputs
+from memobank.checks.drift.locks import Lock
+from memobank.checks.drift.references import dead_globs, lost_anchors, lost_paths
+from memobank.checks.drift.verdict import Examination
+
+
+def examine(inputs: Inputs) -> Examination:
+    """Examine one document. The result depends on `inputs` alone."""
+    document = inputs.text.document
+    contents = inputs.contents
+    misses_before = contents.misses
+
+    lock = None
+    unknown = ""
+    try:
+        lock = lock_in_force(inputs)
+    except UnknownBaselineError as error:
+        unknown = str(error)
+
+    # Another tool's rule file is usually a broad style guide. It goes stale only once someone reviews it.
+    was_reviewed = lock is not None or (inputs.lock is not None and bool(unknown))
+    can_go_stale = was_reviewed or not document.is_rule_file
+    if can_go_stale or document.maybe_cited_names:
+        baseline = _baseline(inputs, lock, unknown)
+    else:
+        baseline = Baseline(reviewed={}, current={})
+
+    differing = differing_files(baseline.reviewed, baseline.current)
+    changes = real_changes(differing, document.globs, contents) if can_go_stale else []
+    evidence = cited_evidence(inputs.text, changes, contents)
+
+    suspects = lost_paths(inputs, lock)
+    suspects += lost_citations(inputs.text, differing, contents)
+    suspects += lost_anchors(inputs, baseline)
+    if not baseline.current:
+        suspects += dead_globs(inputs, lock)
+    suspects.sort(key=lambda suspect: suspect.line)
+
+    return Examination(
+        changes=tuple(changes),
+        evidence=evidence,
+        suspects=tuple(suspects),
+        unknown=baseline.unknown if can_go_stale else "",
+        can_go_stale=can_go_stale,
+        unlike_lock=tuple(differing) if lock else (),
+        is_complete=contents.misses == misses_before,
+    )
+
+
+def _baseline(inputs: Inputs, lock: Lock | None, unknown: str) -> Baseline:
+    document = inputs.text.document
+    timelines = governed_timelines(document, inputs.text.island, inputs.files)
+    current = current_blobs(timelines)
+    if lock:
+        return Baseline(lock.files, current)
+    if unknown or not document.globs.includes:
+        return Baseline(current, current, unknown)
+    try:
+        return Baseline(reviewed_by_date(inputs, timelines), current)
+    except UnknownBaselineError as error:
+        return Baseline(current, current, str(error))

@@ -1,0 +1,124 @@
+"""A verdict in words."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from memobank.checks.drift.judge import Judge
+from memobank.checks.drift.verdict import Verdict
+from memobank.corpus.island import Island
+from memobank.corpus.markdown import IGNORE_MARKER
+from memobank.model.finding import Detail, DriftFacts, Evidence, Finding, Reference
+from memobank.support.lazy import LazyModule
+from memobank.support.text import one_line, shell_command
+
+if TYPE_CHECKING:
+    from memobank.checks.drift import moves
+else:
+    moves = LazyModule("memobank.checks.drift.moves")
+
+FILES_IN_MESSAGE = 20
+EVIDENCE_WORDS = {
+    "signature": "whose signature changed at",
+    "declaration": "whose declaration changed at",
+    "use": "which stands on a changed line at",
+}
+
+
+def finding_of(verdict: Verdict, judge: Judge) -> Finding:
+    document = verdict.document
+    island = judge.catalog.island
+    broken = tuple(_with_new_place(reference, judge) for reference in verdict.broken)
+    changed = tuple(change.path for change in verdict.changes)
+
+    message = f"{document.id} is {verdict.state}"
+    if changed:
+        message += f": {summary_of_changed([island.shown(path) for path in changed], FILES_IN_MESSAGE)}"
+    return Finding(
+        level="warning",
+        code=verdict.state,
+        path=document.path,
+        line=None,
+        message=message,
+        details=tuple(_details(verdict, broken, judge)),
+        advice=_advice(verdict, island),
+        facts=DriftFacts(
+            document.id, verdict.state, document.last_reviewed, changed, broken, verdict.evidence
+        ),
+    )
+
+
+def summary_of_changed(names: Sequence[str], limit: int) -> str:
+    """For example "4 changed: a.py, b.py, ..."."""
+    listed = [one_line(name) for name in names[:limit]]
+    if len(names) > limit:
+        listed.append("...")
+    return f"{len(names):,} changed: {', '.join(listed)}"
+
+
+def review_command(document_id: str) -> str:
+    if document_id.startswith("-"):
+        return shell_command(["memobank", "review", "--", document_id])
+    return shell_command(["memobank", "review", document_id])
+
+
+def _with_new_place(reference: Reference, judge: Judge) -> Reference:
+    if reference.kind not in ("path", "glob"):
+        return reference
+    return reference._replace(moved_to=moves.moved_to(reference.path, judge.snapshot, judge.contents))
+
+
+def _details(verdict: Verdict, broken: Sequence[Reference], judge: Judge) -> list[Detail]:
+    """The broken references come first."""
+    island = judge.catalog.island
+    details = [Detail(reference.line, _broken_in_words(reference, island)) for reference in broken]
+
+    broken_names = {reference.text for reference in broken}
+    for evidence in verdict.evidence:
+        if evidence.name not in broken_names:
+            details.append(Detail(evidence.document_line, _evidence_in_words(evidence, island)))
+
+    if verdict.is_expired:
+        line = judge.catalog.content(verdict.document).key_lines.get("valid_until", 1)
+        details.append(Detail(line, f"`valid_until` ({verdict.document.valid_until}) has passed"))
+    if verdict.unknown:
+        details.append(Detail(1, verdict.unknown))
+    return details
+
+
+def _broken_in_words(reference: Reference, island: Island) -> str:
+    line = f"line {reference.line}"
+    text = f"`{reference.text}`"
+    old_place = island.shown(reference.path)
+    new_place = island.shown(reference.moved_to) if reference.moved_to else None
+
+    if reference.kind == "path" and new_place:
+        return f"{line} cites {text}, which moved to {new_place}"
+    if reference.kind == "path":
+        return f"{line} cites {text}, which is gone"
+    if reference.kind == "name":
+        return f"{line} cites {text}, which no source file holds any more"
+    if reference.kind == "anchor":
+        return f"{line} anchors on {text}, which {old_place} does not declare"
+
+    words = f"{line} governs {text}, which matches no file any more"
+    if new_place:
+        words += f" ({old_place} moved to {new_place})"
+    return words
+
+
+def _evidence_in_words(evidence: Evidence, island: Island) -> str:
+    place = f"{island.shown(evidence.path)}:{evidence.line}"
+    return f"line {evidence.document_line} cites `{evidence.name}`, {EVIDENCE_WORDS[evidence.kind]} {place}"
+
+
+def _advice(verdict: Verdict, island: Island) -> str:
+    path = island.shown(verdict.document.path)
+    if verdict.state == "broken":
+        return (
+            f"edit {path}; if a line of its body is an example or notes a removal, add {IGNORE_MARKER} to it"
+        )
+    if verdict.state == "stale":
+        return f"check it, then: {review_command(verdict.document.id)}"
+    if verdict.state == "expired":
+        return f"update {path} and its `valid_until`, or retire it"
+    return ""

@@ -1,0 +1,84 @@
+"""The record of everything that a document's examination may depend on.
+
+The examination gets this record and nothing else, and its cache key is the record's `repr`.
+So a cached result is always the one that an empty cache would give.
+"""
+
+from typing import NamedTuple
+
+from memobank.checks.drift.contents import Contents
+from memobank.checks.drift.lock_files import LockFile
+from memobank.corpus.document_text import DocumentText
+from memobank.corpus.formats import role_of
+from memobank.corpus.island import Island
+from memobank.git.listing import is_text
+from memobank.git.snapshot import NOT_HASHED, FrozenSnapshot, Snapshot
+from memobank.model.document import Document
+from memobank.support import paths
+
+OUR_FOLDERS = ("/.memobank/", "/.haft/")
+MARKDOWN_ENDINGS = ("md", "mdx", "markdown")
+
+
+class Inputs(NamedTuple):
+    text: DocumentText
+    lock: LockFile | None
+    files: FrozenSnapshot
+    contents: Contents
+
+
+def freeze_for(document: Document, island: Island, snapshot: Snapshot) -> FrozenSnapshot:
+    """Narrow a snapshot to what concerns one document, so that other changes leave its cache key alone.
+
+    History ends at the newest commit that touched the document, its files or the paths that it cites.
+    """
+    prefixes = document.globs.prefixes()
+    pending = _pending_changes(document, prefixes, island, snapshot)
+    if snapshot.pending_below(document.path):
+        # The document, or the folder that it governs, may have been moved here from anywhere.
+        pending.update(dict.fromkeys(snapshot.pending_removals, None))
+        tips = [checkout.history.tip for checkout in snapshot.checkouts]
+    else:
+        places = (document.path, *prefixes, *document.maybe_cited_paths)
+        tips = [checkout.history.newest_touching(places) for checkout in snapshot.checkouts]
+    return FrozenSnapshot(snapshot.checkouts, tips, pending, snapshot.today)
+
+
+def is_code(path: str, island: Island) -> bool:
+    """Whether a change to this file can make a document stale. Writing about the code cannot."""
+    if _is_in_our_folders(path):
+        owner = island.slice_of(path)
+        return not _is_in_our_folders(path.removeprefix(owner.root) if owner else path)
+    if paths.extension(path) in MARKDOWN_ENDINGS:
+        owner = island.slice_of(path)
+        if owner and path.startswith(f"{owner.root}/docs/"):
+            return False
+    return not (is_text(path) and role_of(path, island))
+
+
+def _is_in_our_folders(path: str) -> bool:
+    return OUR_FOLDERS[0] in path or OUR_FOLDERS[1] in path
+
+
+def _pending_changes(
+    document: Document, prefixes: list[str], island: Island, snapshot: Snapshot
+) -> dict[str, str | None]:
+    """The content of the code that the document governs, and whether its other files are there."""
+    pending: dict[str, str | None] = {}
+    for cited in document.maybe_cited_paths:
+        for path in snapshot.pending_below(cited):
+            pending[path] = _existence(path, snapshot)
+
+    for prefix in prefixes:
+        for path in snapshot.pending_below(prefix):
+            if not document.globs.matches(path):
+                continue
+            if is_code(path, island):
+                pending[path] = snapshot.pending_blob(path)
+            else:
+                pending[path] = _existence(path, snapshot)
+    return pending
+
+
+def _existence(path: str, snapshot: Snapshot) -> str | None:
+    return None if snapshot.is_pending_removal(path) else NOT_HASHED

@@ -1,0 +1,89 @@
+"""Verdicts on documents. This is the way into drift for the rest of the program."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from memobank.checks.drift.blind_spots import why_out_of_sight
+from memobank.checks.drift.contents import Contents
+from memobank.checks.drift.inputs import Inputs, freeze_for
+from memobank.checks.drift.lock_files import LockFiles
+from memobank.checks.drift.verdict import Examination, Verdict
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.document_text import DocumentText
+from memobank.git.snapshot import Snapshot
+from memobank.model.document import Document
+from memobank.support import progress
+from memobank.support.cache import Cache
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.checks.drift import confirmation, examine
+else:
+    confirmation = LazyModule("memobank.checks.drift.confirmation")
+    examine = LazyModule("memobank.checks.drift.examine")
+
+Examined = tuple[Document, Examination]
+
+
+class Judge:
+    """Judges documents against one state of the files, and one state of the locks."""
+
+    def __init__(self, catalog: Catalog, snapshot: Snapshot, locks: LockFiles, cache: Cache) -> None:
+        self.catalog = catalog
+        self.snapshot = snapshot
+        self.locks = locks
+        self.cache = cache
+        self.contents = Contents(snapshot.read, cache)
+
+    def with_files(self, snapshot: Snapshot) -> "Judge":
+        return Judge(self.catalog, snapshot, self.locks, self.cache)
+
+    def with_locks(self, locks: LockFiles) -> "Judge":
+        return Judge(self.catalog, self.snapshot, locks, self.cache)
+
+    def verdicts(self, documents: Sequence[Document]) -> list[Verdict]:
+        tracked = progress.track(documents, "checking documents", len(documents))
+        return self.conclude([(document, self.examine(document)) for document in tracked])
+
+    def examine(self, document: Document) -> Examination:
+        """The first step: look at the document's own files."""
+        lock = self.locks.of(document)
+        cites_something = document.maybe_cited_paths or document.maybe_cited_names
+        if document.always and lock is None and not cites_something:
+            return Examination()
+
+        island = self.catalog.island
+        files = freeze_for(document, island, self.snapshot)
+        inputs = Inputs(DocumentText(document, self.catalog), lock, files, self.contents)
+        examination = self.cache.call(_examine, inputs, about=document.path, keep_if=_is_complete)
+
+        if examination.can_go_stale and not examination.unknown:
+            reason = why_out_of_sight(document, island, self.snapshot.checkouts)
+            if reason:
+                return examination._replace(unknown=reason)
+        return examination
+
+    def conclude(self, examined: Sequence[Examined]) -> list[Verdict]:
+        """The second step: hold the suspects of all documents against the whole project, in one search."""
+        suspects = {document.path: found.suspects for document, found in examined if found.suspects}
+        broken = {}
+        if suspects:
+            broken = confirmation.confirm(suspects, self.catalog, self.snapshot, self.contents)
+
+        verdicts = []
+        for document, found in examined:
+            is_expired = document.valid_until is not None and document.valid_until < self.snapshot.today
+            references = broken.get(document.path, ())
+            verdicts.append(
+                Verdict(document, found.changes, found.evidence, references, found.unknown, is_expired)
+            )
+        return verdicts
+
+
+def _examine(inputs: Inputs) -> Examination:
+    """With a warm cache this is never called, and the modules that examine are never imported."""
+    return examine.examine(inputs)
+
+
+def _is_complete(examination: Examination) -> bool:
+    return examination.is_complete

@@ -1,0 +1,59 @@
+"""Comparing and searching source text by lines and words, in any language and in linear time."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from memobank.languages.compare import MAX_PARSED_BYTES
+
+SIMILAR_SHARE = 0.5  # git's own threshold for a rename
+
+
+class ChangedLines(NamedTuple):
+    removed: set[bytes]
+    added: set[bytes]
+
+
+def fits_in_lines(*versions: bytes) -> bool:
+    """Whether the versions are small enough to split. A list of lines takes many times the file's size."""
+    return all(len(data) <= MAX_PARSED_BYTES for data in versions)
+
+
+def changed_lines(old: bytes, new: bytes) -> ChangedLines:
+    """Find the lines that went and the lines that came. A line that only moved is neither."""
+    before = Counter(old.splitlines())
+    after = Counter(new.splitlines())
+    differing = {line for line, _count in before.items() ^ after.items()}
+    removed = {line for line in differing if before[line] > after[line]}
+    return ChangedLines(removed, added=differing - removed)
+
+
+def count_changed_lines(old: bytes, new: bytes) -> int:
+    if not fits_in_lines(old, new):
+        return abs(old.count(b"\n") - new.count(b"\n"))
+    removed, added = changed_lines(old, new)
+    return len(removed) + len(added)
+
+
+def are_alike(old: bytes, new: bytes) -> bool:
+    """Whether one could be the other after a move."""
+    if not fits_in_lines(old, new):
+        return old == new
+    before = set(old.splitlines())
+    after = set(new.splitlines())
+    return len(before & after) >= SIMILAR_SHARE * max(len(before), len(after))
+
+
+def has_word(data: bytes, name: str) -> bool:
+    """Whether the name stands in `data` as a whole word, the way `git grep -w` sees it."""
+    word = name.encode()
+    start = data.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if not _is_word_byte(data[max(start - 1, 0) : start]) and not _is_word_byte(data[end : end + 1]):
+            return True
+        start = data.find(word, start + 1)
+    return False
+
+
+def _is_word_byte(byte: bytes) -> bool:
+    return byte.isalnum() or byte == b"_"

@@ -1,0 +1,89 @@
+"""Where a document's lock is read from: the disk, the index or a commit."""
+
+import os
+from typing import NamedTuple, Protocol
+
+from memobank.checks.drift.locks import lock_path
+from memobank.git.checkouts import Checkouts
+from memobank.git.snapshot import Snapshot
+from memobank.model.changes import ChangeSet
+from memobank.model.document import Document
+from memobank.support import paths
+from memobank.support.text import digest
+
+
+class LockFile(NamedTuple):
+    """The bytes of a lock. Its `repr` is a digest of them, which keeps a cache key short."""
+
+    data: bytes
+
+    def __repr__(self) -> str:
+        return f"LockFile({digest(self.data)})"
+
+
+# A lock that is there but cannot be read must not pass for no lock. This one fails to parse.
+UNREADABLE = LockFile(b"")
+
+
+class LockFiles(Protocol):
+    def of(self, document: Document) -> LockFile | None: ...
+
+
+class LocksInGit:
+    """The locks of the index or of a commit."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def of(self, document: Document) -> LockFile | None:
+        path = lock_path(document)
+        blob = self._snapshot.blob(path)
+        if blob is None:
+            return None
+        return _lock_file(self._snapshot.read(path, blob))
+
+
+class LocksBeforeChange:
+    """The locks as they were before a commit or a branch changed them."""
+
+    def __init__(self, changes: ChangeSet, after: LockFiles) -> None:
+        self._changes = changes
+        self._after = after
+
+    def of(self, document: Document) -> LockFile | None:
+        change = self._changes.files.get(lock_path(document))
+        if change is None:
+            return self._after.of(document)
+        if change.old is None:
+            return None
+        return _lock_file(self._changes.old_content(change))
+
+
+class LocksOnDisk:
+    """The locks of the working tree. Those that a sparse checkout leaves out are read from HEAD."""
+
+    def __init__(self, checkouts: Checkouts) -> None:
+        self._checkouts = checkouts
+        self._at_head = LocksInGit(Snapshot.of_head(checkouts))
+        self._has_sparse_checkout = any(checkout.repo.is_sparse for checkout in checkouts)
+
+    def of(self, document: Document) -> LockFile | None:
+        path = lock_path(document)
+        if os.access(path, os.F_OK):  # much quicker than a failed `open`, for thousands of documents
+            try:
+                return LockFile(paths.read_bytes(path))
+            except OSError:
+                return UNREADABLE
+        if self._has_sparse_checkout and self._is_left_out(path):
+            return self._at_head.of(document)
+        return None
+
+    def _is_left_out(self, path: str) -> bool:
+        checkout = self._checkouts.holding(path)
+        if checkout is None or not checkout.repo.is_sparse:
+            return False
+        return path not in checkout.status.removed
+
+
+def _lock_file(data: bytes | None) -> LockFile:
+    return UNREADABLE if data is None else LockFile(data)

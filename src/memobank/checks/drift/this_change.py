@@ -1,0 +1,158 @@
+"""Drift narrowed to one commit or one branch: only what it brings or breaks."""
+
+from typing import NamedTuple
+
+from memobank.checks.drift.cited_names import cited_evidence, lost_citations
+from memobank.checks.drift.differences import declared_forms, mentions, real_changes
+from memobank.checks.drift.inputs import is_code
+from memobank.checks.drift.judge import Judge
+from memobank.checks.drift.lock_files import LocksBeforeChange
+from memobank.checks.drift.locks import LOCK_FOLDER, lock_name, lock_path
+from memobank.checks.drift.verdict import Examination, RealChange, Verdict
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.document_text import DocumentText
+from memobank.git.snapshot import Snapshot
+from memobank.model.changes import ChangeSet, FileChange
+from memobank.model.document import Document
+from memobank.model.finding import Reference
+from memobank.support import paths
+
+
+class ChangeVerdicts(NamedTuple):
+    examined: int
+    verdicts: list[Verdict]  # only on the documents that the change leaves broken, stale or unknown
+
+
+def judge_change(changes: ChangeSet, judge: Judge) -> ChangeVerdicts:
+    documents = _concerned_documents(changes, judge.catalog)
+    narrower = _Narrower(changes, judge)
+    verdicts = judge.conclude([(document, narrower.examine(document)) for document in documents])
+    caused = [verdict for verdict in verdicts if verdict.broken or verdict.changes or verdict.unknown]
+    return ChangeVerdicts(len(documents), caused)
+
+
+def is_news(verdict: Verdict, changes: ChangeSet, judge: Judge) -> bool:
+    """Whether the git hook should name this document. It does not repeat that a document is stale."""
+    if verdict.broken or any(evidence.kind == "signature" for evidence in verdict.evidence):
+        return True
+    if not verdict.changes:
+        return False
+    # The commit reviews the spec and then changes its code again, so report it as newly stale.
+    if lock_path(verdict.document) in changes.files:
+        return True
+    before = judge.with_files(Snapshot.of_head(judge.snapshot.checkouts))
+    return not before.examine(verdict.document).changes
+
+
+def _concerned_documents(changes: ChangeSet, catalog: Catalog) -> list[Document]:
+    documents = []
+    for document in catalog.near(changes.files):
+        if any(map(document.globs.matches, changes.files)):
+            documents.append(document)
+
+    deleted = changes.deleted_paths()
+    if deleted:
+        documents += catalog.citing(deleted)
+    documents += [catalog.document(path) for path in changes.files if path in catalog]
+    documents += _owners_of_changed_locks(changes, catalog)
+
+    live = {document.path: document for document in documents if document.is_live}
+    return list(live.values())
+
+
+def _owners_of_changed_locks(changes: ChangeSet, catalog: Catalog) -> list[Document]:
+    names = {paths.name(path) for path in changes.files if f"/{LOCK_FOLDER}/" in path}
+    if not names:
+        return []
+
+    owners = []
+    for document_id in catalog.ids:
+        if lock_name(document_id) in names:
+            owners += [each for each in catalog.with_id(document_id) if lock_path(each) in changes.files]
+    return owners
+
+
+class _Narrower:
+    """Keeps the part of a document's examination that the change is to blame for."""
+
+    def __init__(self, changes: ChangeSet, judge: Judge) -> None:
+        self._changes = changes
+        self._judge = judge
+        self._contents = judge.contents
+        self._deleted = changes.deleted_paths()
+        island = judge.catalog.island
+        self._code = [changes.files[path] for path in sorted(changes.files) if is_code(path, island)]
+        self._at_or_above_deleted: set[str] = set()
+        for path in self._deleted:
+            self._at_or_above_deleted.update(paths.lineage(path))
+
+    def examine(self, document: Document) -> Examination:
+        text = DocumentText(document, self._judge.catalog)
+        governed = [change for change in self._code if document.globs.matches(change.path)]
+        lost_names = {reference.text for reference in lost_citations(text, governed, self._contents)}
+        changes_lock = lock_path(document) in self._changes.files
+
+        may_break = lost_names or self._deleted or document.path in self._changes.files
+        if document.is_rule_file and not may_break and self._judge.locks.of(document) is None:
+            return Examination()  # this spares the hook a look at all that a broad rule file governs
+
+        whole = self._judge.examine(document)
+        own_changes = []
+        if whole.changes or whole.unknown:
+            own_changes = real_changes(governed, document.globs, self._contents)
+        unreviewed = {change.path for change in whole.changes}
+        brought = [change for change in own_changes if change.path in unreviewed]
+        suspects = [each for each in whole.suspects if self._breaks(document, each, lost_names, governed)]
+        if changes_lock and (whole.changes or whole.suspects):
+            brought, suspects = self._with_effect_of_lock(document, whole, brought, suspects)
+
+        return Examination(
+            changes=tuple(brought),
+            evidence=cited_evidence(text, brought, self._contents),
+            suspects=tuple(suspects),
+            unknown=whole.unknown if own_changes or changes_lock else "",
+        )
+
+    def _with_effect_of_lock(
+        self, document: Document, whole: Examination, brought: list[RealChange], suspects: list[Reference]
+    ) -> tuple[list[RealChange], list[Reference]]:
+        """Add what the old lock had as reviewed and the new one, or the lack of one, does not."""
+        old_locks = LocksBeforeChange(self._changes, self._judge.locks)
+        with_old_lock = self._judge.with_locks(old_locks).examine(document)
+
+        accounted_for = {change.path for change in (*with_old_lock.changes, *brought)}
+        reopened = [change for change in whole.changes if change.path not in accounted_for]
+        all_suspects = [
+            each for each in whole.suspects if each in suspects or each not in with_old_lock.suspects
+        ]
+        return sorted(brought + reopened, key=lambda change: change.path), all_suspects
+
+    def _breaks(
+        self, document: Document, suspect: Reference, lost_names: set[str], governed: list[FileChange]
+    ) -> bool:
+        if self._writes(document, suspect):
+            return True
+        if suspect.kind == "path":
+            return suspect.path in self._at_or_above_deleted
+        if suspect.kind == "name":
+            return suspect.text in lost_names
+        if suspect.kind == "glob":
+            return any(map(document.globs.matches, self._deleted))
+        return any(self._declared_before(change, suspect) for change in governed)
+
+    def _writes(self, document: Document, reference: Reference) -> bool:
+        """Whether the change itself writes this reference into the document."""
+        edit = self._changes.files.get(document.path)
+        if edit is None:
+            return False
+        if any(self._changes.files[path].old == edit.new for path in self._deleted):
+            return False  # the document was only moved
+        old_text = self._changes.old_content(edit) or b""
+        return reference.text.encode() not in old_text
+
+    def _declared_before(self, change: FileChange, anchor: Reference) -> bool:
+        if not paths.is_within(change.path, anchor.path):
+            return False
+        if not mentions(change.path, change.old, anchor.text, self._contents):
+            return False
+        return bool(declared_forms(change.path, change.old, anchor.text, self._contents))

@@ -1,0 +1,1 @@
+"""Validation: what is wrong with the documents themselves."""

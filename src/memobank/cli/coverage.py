@@ -1,0 +1,37 @@
+"""`memobank coverage`"""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from memobank.authoring.files import write_atomically
+from memobank.cli.backlog import FOLDERS_SHOWN, print_backlog
+from memobank.cli.commands import Command
+from memobank.cli.findings.command import EXIT_FINDINGS, add_check_options, run_checks
+from memobank.cli.options import bank_of
+from memobank.queries.reports import coverage_report
+from memobank.support import progress
+
+
+def define(parser: ArgumentParser) -> Command:
+    add_check_options(parser)
+    parser.add_argument("--render", action="store_true", help="print the backlog instead")
+    parser.add_argument("--store", metavar="FILE", help="also save the backlog here, as JSON")
+    return _run
+
+
+def _run(args: Namespace) -> int:
+    if not args.render and not args.store:
+        return run_checks(["coverage"], coverage_report, args)
+
+    with progress.shown():
+        backlog = bank_of(args).backlog()
+    if args.render:
+        print_backlog(backlog, args.format == "json", FOLDERS_SHOWN)
+        exit_code = EXIT_FINDINGS if args.strict and backlog["files"] else 0
+    else:
+        exit_code = run_checks(["coverage"], coverage_report, args)
+
+    # The file is written last, so that the check does not see it.
+    if args.store:
+        write_atomically(args.store, json.dumps(backlog, indent=2).encode() + b"\n")
+    return exit_code

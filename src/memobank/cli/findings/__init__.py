@@ -1,0 +1,1 @@
+"""Findings as the commands print them. Every format shows the same findings."""

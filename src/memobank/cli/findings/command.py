@@ -1,0 +1,66 @@
+"""What `check`, `coverage` and `drift` share: their options, and printing a report."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from memobank.cli.options import add_location, bank_of
+from memobank.cli.output import say, say_json, say_lines
+from memobank.model.changes import MODES
+from memobank.model.finding import Report
+from memobank.support import progress
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.cli.findings import github, markdown, sarif, text
+else:
+    github = LazyModule("memobank.cli.findings.github")
+    markdown = LazyModule("memobank.cli.findings.markdown")
+    sarif = LazyModule("memobank.cli.findings.sarif")
+    text = LazyModule("memobank.cli.findings.text")
+
+FORMATS = ("text", "json", "github", "sarif", "markdown")
+EXIT_FINDINGS = 1
+
+
+def add_check_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--mode",
+        choices=MODES,
+        default="all",
+        help="the whole working tree (default), this commit, or this branch",
+    )
+    parser.add_argument("--base", metavar="REF", help="with --mode ci: what the branch started from")
+    parser.add_argument("--strict", action="store_true", help="exit 1 on any finding or validation error")
+    parser.add_argument("--format", choices=FORMATS, default="text")
+    parser.add_argument(
+        "--json", action="store_const", dest="format", const="json", help="short for --format json"
+    )
+    parser.add_argument("--verbose", "-v", action="store_true", help="list every finding in the text")
+    add_location(parser)
+
+
+def run_checks(names: Sequence[str], as_json: Callable[[Report], object], args: Namespace) -> int:
+    """Run some checks, print their report in the format that was asked for, and give the exit code."""
+    with progress.shown():
+        report = bank_of(args).run_checks(names, _mode(args), args.base)
+
+    if args.format == "text":
+        say_lines(*text.report_lines(report, verbose=args.strict or args.verbose))
+    elif args.format == "json":
+        say_json(as_json(report))
+    elif args.format == "sarif":
+        say_json(sarif.sarif_log(report))
+    elif args.format == "github":
+        say(*github.commands(report))
+    else:
+        say(markdown.render(report))
+    return EXIT_FINDINGS if args.strict and report.fails_strictly() else 0
+
+
+def _mode(args: Namespace) -> str:
+    """Nothing is staged when the pre-commit framework checks a range of commits, so judge that range."""
+    if args.mode == "staged" and os.environ.get("PRE_COMMIT_FROM_REF"):
+        return "ci"
+    return str(args.mode)

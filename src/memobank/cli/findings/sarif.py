@@ -1,0 +1,36 @@
+"""Findings in SARIF 2.1.0, which code scanning tools read."""
+
+import os
+from urllib.parse import quote
+
+from memobank import __version__
+from memobank.cli.findings.annotations import Annotation, annotations
+from memobank.model.finding import Report
+
+SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+
+
+def sarif_log(report: Report) -> dict[str, object]:
+    found = annotations(report, start=report.repository)
+    codes = sorted({annotation.code for annotation in found})
+    driver = {"name": "memobank", "version": __version__, "rules": [{"id": code} for code in codes]}
+    notifications = [{"level": "warning", "message": {"text": note}} for note in report.notes()]
+    run = {
+        "tool": {"driver": driver},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "results": [_result(annotation) for annotation in found],
+    }
+    return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _result(annotation: Annotation) -> dict[str, object]:
+    location = {
+        "artifactLocation": {"uri": quote(os.fsencode(annotation.path)), "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": annotation.line},
+    }
+    return {
+        "ruleId": annotation.code,
+        "level": annotation.level,
+        "message": {"text": annotation.message},
+        "locations": [{"physicalLocation": location}],
+    }

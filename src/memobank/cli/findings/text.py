@@ -1,0 +1,135 @@
+"""Findings as text for a person: the worst ones, a count of the rest, and what to run next."""
+
+from collections.abc import Iterator
+
+from memobank.checks.coverage.check import draft_remark
+from memobank.checks.drift.findings import summary_of_changed
+from memobank.model.finding import CheckResult, CoverageFacts, DriftFacts, Finding, Report
+from memobank.support.text import plural
+
+SHOWN = 10
+SHOWN_BRIEFLY = 3  # in the git hook, and within one finding
+DRIFT_HEADLINES = {
+    "broken": ("doc cites something that is gone", "docs cite something that is gone"),
+    "stale": (
+        "governing doc may be stale; governed code changed since its last review",
+        "governing docs may be stale; governed code changed since their last review",
+    ),
+    "expired": ("doc has expired", "docs have expired"),
+    "unknown": ("doc could not be checked", "docs could not be checked"),
+}
+
+
+def report_lines(report: Report, verbose: bool) -> list[str]:
+    """Without `verbose`, long lists are cut, and mode `staged` gives only the news."""
+    text = _Text(report, verbose)
+    writers = {"validation": text.validation, "coverage": text.coverage, "drift": text.drift}
+    lines: list[str] = []
+    for name, result in report.results.items():
+        lines += writers[name](result)
+    return lines + [f"⚠ {note}" for note in report.notes()]
+
+
+def finding_line(finding: Finding, report: Report) -> str:
+    """Write a finding the way that a compiler would."""
+    place = report.shown(finding.path)
+    if finding.line:
+        place += f":{finding.line}"
+    return f"{place}: {finding.level}: {finding.message} [{finding.code}]"
+
+
+class _Text:
+    def __init__(self, report: Report, verbose: bool) -> None:
+        self._report = report
+        self._verbose = verbose
+        self._is_commit = report.mode == "staged"
+
+    def validation(self, result: CheckResult) -> Iterator[str]:
+        findings = self._worth_showing(result.findings)
+        shown = self._first(findings, SHOWN)
+        for finding in shown:
+            yield finding_line(finding, self._report)
+        if len(findings) > len(shown):
+            yield f"... and {plural(len(findings) - len(shown), 'more problem')}: memobank validate"
+
+    def coverage(self, result: CheckResult) -> Iterator[str]:
+        uncovered = result.findings
+        is_everything = self._report.mode == "all"
+        if not uncovered:
+            if not self._is_commit:
+                files = plural(result.examined, "source file" if is_everything else "changed source file")
+                yield f"✓ {result.examined:,} of {files} covered by a spec"
+            return
+
+        if is_everything:
+            files = f"{len(uncovered):,} of {plural(result.examined, 'source file')}"
+        else:
+            files = plural(len(uncovered), "changed file")
+        if len(uncovered) == 1:
+            yield f"⚠ {files} has no governing spec; it is on the spec-wanted backlog:"
+        else:
+            yield f"⚠ {files} have no governing spec; they are on the spec-wanted backlog:"
+
+        shown = self._first(uncovered, SHOWN_BRIEFLY if self._is_commit else SHOWN)
+        for finding in shown:
+            assert isinstance(finding.facts, CoverageFacts)
+            yield f"  - {self._report.shown(finding.path)}{draft_remark(finding.facts.drafts)}"
+        hidden = len(uncovered) - len(shown)
+        if hidden:
+            yield f"  ... and {hidden:,} more"
+        if hidden or not self._is_commit:
+            yield "  see where a spec would help most: memobank backlog"
+
+    def drift(self, result: CheckResult) -> Iterator[str]:
+        findings = self._worth_showing(result.findings)
+        for state in DRIFT_HEADLINES:
+            yield from self._drift_group(state, [finding for finding in findings if finding.code == state])
+
+        # A document that could not be checked is not news, but it must not pass in silence.
+        unknown = [finding for finding in result.findings if finding.code == "unknown"]
+        if unknown and self._is_commit and not self._verbose:
+            yield f"⚠ {plural(len(unknown), *DRIFT_HEADLINES['unknown'])}: {unknown[0].details[-1].message}"
+
+        if result.findings or self._is_commit:
+            return
+        if result.examined:
+            yield f"✓ {plural(result.examined, 'document')} checked, no drift"
+        else:
+            yield "No document to check for drift."
+
+    def _drift_group(self, state: str, findings: list[Finding]) -> Iterator[str]:
+        if not findings:
+            return
+        yield f"⚠ {plural(len(findings), *DRIFT_HEADLINES[state])}:"
+        shown = self._first(findings, SHOWN)
+        for finding in shown:
+            yield from self._drift_finding(finding)
+        if len(findings) > len(shown):
+            yield f"  ... and {len(findings) - len(shown):,} more: memobank drift --verbose"
+
+    def _drift_finding(self, finding: Finding) -> Iterator[str]:
+        facts = finding.facts
+        assert isinstance(facts, DriftFacts)
+        headline = f"  - {facts.document_id}"
+        if facts.last_reviewed:
+            headline += f" (last_reviewed {facts.last_reviewed})"
+        if facts.changed:
+            changed = [self._report.shown(path) for path in facts.changed]
+            headline += f": {summary_of_changed(changed, SHOWN_BRIEFLY)}"
+        yield headline
+
+        details = finding.details if self._verbose else finding.details[:SHOWN_BRIEFLY]
+        for detail in details:
+            yield f"    {detail.message}"
+        if len(finding.details) > len(details):
+            yield f"    ... and {len(finding.details) - len(details)} more"
+        if finding.advice:
+            yield f"    {finding.advice}"
+
+    def _worth_showing(self, findings: list[Finding]) -> list[Finding]:
+        if self._is_commit and not self._verbose:
+            return [finding for finding in findings if finding.is_news]
+        return findings
+
+    def _first(self, findings: list[Finding], limit: int) -> list[Finding]:
+        return findings if self._verbose else findings[:limit]

@@ -1,0 +1,31 @@
+"""One version of a document, as the argument of a cached function."""
+
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.citations import Citation
+from memobank.corpus.markdown import Outline
+from memobank.model.document import Content, Document
+
+
+class DocumentText:
+    """Gives one document's text and no other's. Its `repr` names all that decides how that text reads."""
+
+    def __init__(self, document: Document, catalog: Catalog) -> None:
+        self.document = document
+        self.island = catalog.island
+        self._catalog = catalog
+
+    def __repr__(self) -> str:
+        return repr((self.document.path, self._catalog.version(self.document.path, self.document.blob)))
+
+    def content(self) -> Content:
+        return self._catalog.content(self.document)
+
+    def outline(self) -> Outline:
+        return self._catalog.outline(self.document)
+
+    def citations(self) -> list[Citation]:
+        return self._catalog.citations(self.document)
+
+    def raw(self) -> bytes | None:
+        """The result is None if the file has been edited since it was listed."""
+        return self._catalog.raw(self.document)

@@ -1,0 +1,91 @@
+"""What our own commands, pages and hook ask of a project, beyond the public API. It only reads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from memobank.bank import Bank
+from memobank.corpus.island import Island, Location
+from memobank.model.finding import Report
+from memobank.project import Located, Project
+from memobank.support.lazy import LazyModule
+from memobank.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memobank.queries import benchmark_plan, brief, dashboard, document_index, file_rules, review
+else:
+    benchmark_plan = LazyModule("memobank.queries.benchmark_plan")
+    brief = LazyModule("memobank.queries.brief")
+    dashboard = LazyModule("memobank.queries.dashboard")
+    document_index = LazyModule("memobank.queries.document_index")
+    file_rules = LazyModule("memobank.queries.file_rules")
+    review = LazyModule("memobank.queries.review")
+
+T = TypeVar("T")
+
+
+class FrontEndBank(Bank):
+    """A `Bank` with more methods. They are not public, so they can change in any release."""
+
+    @classmethod
+    def at(cls, location: Location) -> FrontEndBank:
+        bank = cls(location.start)
+        bank._project = Project(location)
+        return bank
+
+    def island(self) -> Island:
+        return self._project.location.island()
+
+    def locate(self, written_paths: Sequence[str]) -> Located:
+        return self._project.locate(written_paths)
+
+    def run_checks(self, names: Sequence[str], mode: str = "all", base: str | None = None) -> Report:
+        return self._run_checks(names, mode, base)
+
+    def paths_with_id(self, id: str) -> list[str]:
+        return self._project.read(lambda parts: list(parts.catalog.ids.get(id, [])), "near")
+
+    def document_index(self) -> dict[str, object]:
+        return self._project.read(lambda parts: document_index.document_index(parts.catalog), "everywhere")
+
+    def brief(self, base: str, globs: Sequence[str]) -> brief.Brief:
+        return self._project.read(lambda parts: brief.brief(parts.scope(), base, globs), "everywhere")
+
+    def review_diffs(self, names: Sequence[str], everything: bool) -> list[review.ReviewDiff]:
+        def answer(parts: Workspace) -> list[review.ReviewDiff]:
+            return review.review_diffs(parts.scope(for_drift=True), names, everything)
+
+        return self._project.read(answer, "everywhere")
+
+    def review_subjects(self, names: Sequence[str], everything: bool) -> list[review.ReviewSubject]:
+        def answer(parts: Workspace) -> list[review.ReviewSubject]:
+            return review.review_subjects(parts.scope(for_drift=True), names, everything)
+
+        return self._project.read(answer, "everywhere")
+
+    def benchmark_plan(
+        self,
+        tasks: Sequence[benchmark_plan.BenchmarkTask] | None,
+        queries: Sequence[benchmark_plan.GoldQuery],
+    ) -> benchmark_plan.BenchmarkPlan:
+        def answer(parts: Workspace) -> benchmark_plan.BenchmarkPlan:
+            return benchmark_plan.plan_benchmark(parts.scope(), tasks, queries)
+
+        return self._project.read(answer, "everywhere")
+
+    def with_dashboard(self, view: Callable[[dashboard.Dashboard], T]) -> T:
+        """Call `view` on the project as it is now. It may be called again, so it must not write."""
+
+        def answer(parts: Workspace) -> T:
+            return view(dashboard.Dashboard(parts.scope(for_drift=bool(parts.checkouts))))
+
+        return self._project.read(answer, "everywhere")
+
+    def with_rules(self, located: Located, view: Callable[[file_rules.FileRules], T]) -> T:
+        """Call `view` on the rules of some files. It may be called again, so it must not write."""
+
+        def answer(parts: Workspace) -> T:
+            return view(file_rules.FileRules(located.files, parts.catalog, parts.freshness))
+
+        return self._project.read(answer, "near", located)

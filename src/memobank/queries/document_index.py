@@ -1,0 +1,20 @@
+"""The list of documents that `validate --index` writes. docs/formats.md has the format."""
+
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.header import HANDLE_KEYS
+from memobank.queries.replies import pointer
+
+INDEX_VERSION = 1
+
+
+def document_index(catalog: Catalog) -> dict[str, object]:
+    """The same corpus always gives the same index."""
+    rows = []
+    for document in sorted(catalog, key=lambda document: (document.id, document.path)):
+        row: dict[str, object] = dict(pointer(document, catalog.island))
+        row["last_reviewed"] = document.last_reviewed
+        row["applies_to"] = document.globs.as_typed()
+        for key in HANDLE_KEYS:
+            row[key] = [handle.ref for handle in document.handles if handle.key == key]
+        rows.append(row)
+    return {"version": INDEX_VERSION, "docs": rows}

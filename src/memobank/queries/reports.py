@@ -1,0 +1,92 @@
+"""The JSON shapes of the checks' findings."""
+
+from memobank.model.finding import CoverageFacts, DriftFacts, Finding, Report
+from memobank.model.replies import (
+    CheckReport,
+    CoverageReport,
+    DetailRow,
+    DriftReport,
+    DriftRow,
+    EvidenceRow,
+    ProblemRow,
+    ReferenceRow,
+    ValidationReport,
+)
+
+
+def check_report(report: Report) -> CheckReport:
+    return CheckReport(
+        problems=validation_report(report)["problems"],
+        coverage=coverage_report(report),
+        drift=drift_report(report),
+    )
+
+
+def validation_report(report: Report) -> ValidationReport:
+    result = report.results["validation"]
+    problems = [_problem_row(finding, report) for finding in result.findings]
+    return ValidationReport(problems=problems, documents=result.examined)
+
+
+def coverage_report(report: Report) -> CoverageReport:
+    result = report.results["coverage"]
+    drafts = {}
+    for finding in result.findings:
+        assert isinstance(finding.facts, CoverageFacts)
+        if finding.facts.drafts:
+            drafts[report.shown(finding.path)] = list(finding.facts.drafts)
+
+    return CoverageReport(
+        uncovered=[report.shown(finding.path) for finding in result.findings],
+        source_files=result.examined,
+        covered_files=result.examined - len(result.findings),
+        drafts=drafts,
+        notes=result.notes,
+    )
+
+
+def drift_report(report: Report) -> DriftReport:
+    result = report.results["drift"]
+    rows = [_drift_row(finding, report) for finding in result.findings]
+    return DriftReport(checked=result.examined, findings=rows, notes=result.notes)
+
+
+def _problem_row(finding: Finding, report: Report) -> ProblemRow:
+    return ProblemRow(
+        level=finding.level,
+        code=finding.code,
+        path=report.shown(finding.path),
+        line=finding.line,
+        message=finding.message,
+    )
+
+
+def _drift_row(finding: Finding, report: Report) -> DriftRow:
+    facts = finding.facts
+    assert isinstance(facts, DriftFacts)
+
+    references = []
+    for broken in facts.broken:
+        reference = ReferenceRow(line=broken.line, text=broken.text)
+        if broken.moved_to:
+            reference["moved_to"] = report.shown(broken.moved_to)
+        references.append(reference)
+
+    evidence = []
+    for each in facts.evidence:
+        path = report.shown(each.path)
+        evidence.append(EvidenceRow(name=each.name, doc_line=each.document_line, path=path, line=each.line))
+
+    row = DriftRow(
+        id=facts.document_id,
+        path=report.shown(finding.path),
+        state=facts.state,
+        last_reviewed=facts.last_reviewed,
+        changed=[report.shown(path) for path in facts.changed],
+        references=references,
+        evidence=evidence,
+        details=[DetailRow(line=detail.line, message=detail.message) for detail in finding.details],
+    )
+    if report.mode == "staged":
+        row["news"] = finding.is_news
+    return row

@@ -1,0 +1,101 @@
+"""What a review looks at, and what it would pin."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memobank.checks.base import Scope
+from memobank.checks.drift.baseline import current_blobs, governed_timelines
+from memobank.checks.drift.blind_spots import why_out_of_sight
+from memobank.checks.drift.check import judge_of
+from memobank.checks.drift.findings import finding_of
+from memobank.checks.drift.locks import lock_path
+from memobank.checks.drift.verdict import Verdict
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.document_text import DocumentText
+from memobank.corpus.markdown import Section
+from memobank.model.document import OURS, Content, Document
+from memobank.model.finding import Finding
+from memobank.queries.diffs import unified_diff
+from memobank.rules.extract import binding_sections
+from memobank.support import progress
+
+
+class ReviewDiff(NamedTuple):
+    """A document's rules, beside the changes since its last review."""
+
+    verdict: Verdict
+    finding: Finding
+    rules: list[Section]
+    diffs: list[str]
+
+
+class ReviewSubject(NamedTuple):
+    """A document that is about to be reviewed."""
+
+    verdict: Verdict
+    finding: Finding
+    data: bytes | None  # the file as it was judged; None if it has been edited since
+    content: Content
+    files: dict[str, str]  # the blob of each file that it governs
+    shares_its_id: bool
+    is_lock_ignored: bool
+    out_of_sight: str  # why some of its files cannot be pinned
+
+
+def review_diffs(scope: Scope, names: Sequence[str], everything: bool) -> list[ReviewDiff]:
+    judge = judge_of(scope)
+    found = []
+    for verdict in judge.verdicts(_documents(scope.catalog, names, everything)):
+        rules = binding_sections(DocumentText(verdict.document, scope.catalog))
+        diffs = [unified_diff(change, judge.contents, scope.island) for change in verdict.changes]
+        found.append(ReviewDiff(verdict, finding_of(verdict, judge), rules, diffs))
+    return found
+
+
+def review_subjects(scope: Scope, names: Sequence[str], everything: bool) -> list[ReviewSubject]:
+    catalog = scope.catalog
+    judge = judge_of(scope)
+    documents = _documents(catalog, names, everything)
+    ignored_locks = _ignored_locks(documents, scope)
+
+    subjects = []
+    for verdict in progress.track(judge.verdicts(documents), "pinning files", len(documents)):
+        document = verdict.document
+        subjects.append(
+            ReviewSubject(
+                verdict=verdict,
+                finding=finding_of(verdict, judge),
+                data=catalog.raw(document),
+                content=catalog.content(document),
+                files=current_blobs(governed_timelines(document, scope.island, scope.snapshot)),
+                shares_its_id=len(catalog.ids[document.id]) > 1,
+                is_lock_ignored=lock_path(document) in ignored_locks,
+                out_of_sight=why_out_of_sight(document, scope.island, scope.snapshot.checkouts),
+            )
+        )
+    return subjects
+
+
+def _documents(catalog: Catalog, names: Sequence[str], everything: bool) -> list[Document]:
+    documents = [catalog.find(name) for name in names]
+    if everything:
+        documents += [document for document in catalog if _is_reviewed_by_default(document)]
+    by_path = {document.path: document for document in documents}
+    return list(by_path.values())
+
+
+def _is_reviewed_by_default(document: Document) -> bool:
+    """Our own documents are, and so are adopted pages that govern something. Rule files are not."""
+    if document.source == OURS:
+        return document.is_live
+    return document.covers and bool(document.globs.includes)
+
+
+def _ignored_locks(documents: list[Document], scope: Scope) -> set[str]:
+    """Many projects ignore `*.lock`."""
+    checkouts = scope.snapshot.checkouts
+    ignored = set()
+    for checkout in checkouts:
+        locks = [lock_path(each) for each in documents if checkouts.holding(each.path) is checkout]
+        ignored |= checkout.repo.ignored(locks)
+    return ignored
