@@ -1,96 +1,216 @@
-"""Python, through the standard library's parser."""
+"""Python, read with the standard library's parser. A docstring is code, so a doctest is too."""
 
-import ast
-import copy
+from __future__ import annotations
+
 import io
 import re
-import tokenize
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
+from memobank.languages.base import CommentMarkers, Language
 from memobank.model.declaration import Declaration
+from memobank.support.lazy import LazyModule
+from memobank.support.text import short_name
 
-# `# tool: setting` for the tools that act on it, and what the interpreter and packagers read.
-DIRECTIVE = re.compile(
-    r"^#!|^#\W*(vim: set )?(file)?(en)?coding[:=]"
-    r"|#\s*(?:(?:type|pragma|pylint|pyright|mypy|pytype|ty|ruff|flake8|fmt|isort|yapf|cython|distutils"
-    r"|doctest)\s*:|(?:noqa|nosec|nosemgrep|pyre-\w+)\b|///)",
-    re.IGNORECASE,
+if TYPE_CHECKING:
+    import ast
+    import copy
+    import tokenize
+else:
+    ast = LazyModule("ast")
+    copy = LazyModule("copy")
+    tokenize = LazyModule("tokenize")
+
+TOOL_SETTING = (
+    r"(?i)#\s*(type|pragma|pylint|pyright|mypy|pytype|ty|ruff|flake8|fmt|isort|yapf|cython|distutils"
+    r"|doctest)\s*:|#\s*(noqa|nosec|nosemgrep|pyre-\w+)\b"
 )
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError, tokenize.TokenError)
+# The interpreter reads a coding line only in the first two lines of the file.
+CODING_LINE = rb"(?:.*\n)??[ \t\f]*(#.*?coding[:=].*)"
+# These lines open and close a script's inline metadata, which lists its dependencies.
+METADATA_FENCE = r"#\s*///"
+# For example `# %timeit f()`, `# !pip install x`, `#| export` and `#@param`.
+NOTEBOOK_MAGIC = r"# ?(%[a-z]{2}|![a-z]|@(param|title)\b)|#\|"
+# A notebook that is saved as a script keeps whole cells in comments, such as SQL and shell commands.
+NOTEBOOK_MARKER = (
+    r"# ?(%%|In ?\[[ \d]*\]|<\w+cell>|MAGIC\b|COMMAND -{4}|(Databricks|Fabric) notebook source|\s*jupytext:)"
+)
 
 
-def normal_form(source: bytes) -> str | None:
-    try:
-        return ast.dump(_parse(source)) + repr([directive for _, *directive in _directives(source)])
-    except PARSE_ERRORS:
-        return None
+class Python(Language):
+    name = "python"
+    endings = ("py", "pyi", "pyw")
+    comment_markers = CommentMarkers(line=("#",))
+    has_declarations = True
+
+    def is_directive(self, comment: str) -> bool:
+        if re.search(TOOL_SETTING, comment):
+            return True
+        return any(re.match(pattern, comment) for pattern in (METADATA_FENCE, NOTEBOOK_MAGIC))
+
+    def normal_form(self, source: bytes) -> str | None:
+        try:
+            code = ast.dump(_parse(source))
+            directives = self._directives(source)
+        except _parse_errors():
+            return None
+        placed = [(each.text, each.first_word, each.place) for each in directives]
+        return short_name(repr((code, placed, _coding_line(source))))
+
+    def declarations(self, source: bytes) -> list[Declaration] | None:
+        try:
+            module = _parse(source)
+            return list(_declarations_in(module.body, "", self._directives(source)))
+        except _parse_errors():
+            return None
+
+    def _directives(self, source: bytes) -> list[PythonDirective]:
+        """List the comments that count as code, in the order of their lines."""
+        # The tokenizer is slow, so look first at everything that may be a comment.
+        candidates = re.findall(r"#[^\r\n]*", source.decode(errors="replace"))
+        is_notebook = any(re.match(NOTEBOOK_MARKER, text) for text in candidates)
+        if not is_notebook and not any(self._may_hold_directive(text) for text in candidates):
+            return []
+
+        directives = []
+        in_metadata = False
+        for comment in _comments(source):
+            if re.match(METADATA_FENCE, comment.text):
+                # Only the opening line names a type, as in `# /// script`.
+                in_metadata = not comment.text.endswith("///")
+            if is_notebook or in_metadata or re.match(NOTEBOOK_MAGIC, comment.text):
+                directives.append(comment)
+            elif self.is_directive(comment.text):
+                directives.append(comment._replace(text=" ".join(comment.text.split())))
+        return directives
+
+    def _may_hold_directive(self, rest_of_line: str) -> bool:
+        """The first `#` of a line may be in a string, and then the comment starts at a later one."""
+        return any(self.is_directive(f"#{part}") for part in rest_of_line.split("#")[1:])
 
 
-def declarations(source: bytes) -> list[Declaration] | None:
-    try:
-        return list(_declared(_parse(source).body, "", _directives(source)))
-    except PARSE_ERRORS:
-        return None
+class PythonDirective(NamedTuple):
+    """A comment, and where it stands. A directive that moves to other code has changed."""
+
+    line: int
+    text: str
+    first_word: str  # of its line
+    place: tuple[int, int]  # how many statements and how many names come before it
+
+
+def _parse_errors() -> tuple[type[Exception], ...]:
+    # The parser raises RecursionError or MemoryError for code that is nested too deeply.
+    return (SyntaxError, ValueError, RecursionError, MemoryError, tokenize.TokenError)
 
 
 def _parse(source: bytes) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):  # such as an invalid escape in the user's code
-        tree = ast.parse(source)
-    for node in ast.walk(tree) if re.search(rb"\b[uU][\"']", source) else ():
-        if isinstance(node, ast.Constant):
-            node.kind = None
-    return tree
+        module = ast.parse(source)
+    if re.search(rb"""\b[uU]["']""", source):
+        # The tree remembers a string's `u` prefix, which means nothing.
+        for node in ast.walk(module):
+            if isinstance(node, ast.Constant):
+                node.kind = None
+    return module
 
 
-def _directives(source: bytes) -> list[tuple[int, str, int, str]]:
-    """(line, text, its place among the names, its line's first word). Moving a directive changes it."""
-    if not any(DIRECTIVE.search(c) for c in re.findall(r"#.*", source.decode(errors="replace"))):
-        return []
-    found, names, in_script_block = [], 0, False
-    for token in tokenize.tokenize(io.BytesIO(source).readline):
-        names += token.type == tokenize.NAME
-        if token.type == tokenize.COMMENT and (in_script_block or DIRECTIVE.search(token.string)):
-            if token.string.startswith("# ///"):  # inline script metadata, which lists dependencies
-                in_script_block = not in_script_block
-            first_word = "".join(re.findall(r"\w+", token.line)[:1])
-            found.append((token.start[0], " ".join(token.string.split()), names, first_word))
-    return found
+def _coding_line(source: bytes) -> list[bytes]:
+    first_two_lines = b"\n".join(source.split(b"\n", 2)[:2])
+    match = re.match(CODING_LINE, first_two_lines)
+    return match[1].split() if match else []
 
 
-def _declared(
-    body: list[ast.stmt], owner: str, directives: list[tuple[int, str, int, str]]
+def _comments(source: bytes) -> Iterator[PythonDirective]:
+    # The parser takes a lone carriage return for a line end, and the tokenizer does not.
+    lines = io.BytesIO(source.replace(b"\r", b"\n"))
+    statements = 0
+    names = 0
+    for token in tokenize.tokenize(lines.readline):
+        if token.type == tokenize.NEWLINE:
+            statements += 1
+        elif token.type == tokenize.NAME:
+            names += 1
+        elif token.type == tokenize.COMMENT:
+            word = re.search(r"\w+", token.line)
+            first_word = word[0] if word else ""
+            yield PythonDirective(token.start[0], token.string.rstrip(), first_word, (statements, names))
+
+
+def _declarations_in(
+    body: list[ast.stmt], prefix: str, directives: list[PythonDirective]
 ) -> Iterator[Declaration]:
-    for node in body:
-        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-        own = [(text, word) for line, text, _, word in directives if first <= line <= (node.end_lineno or 0)]
-        for name in _names(node):
-            public = not any(part.startswith("_") for part in f"{owner}{name}".split("."))
-            yield Declaration(owner + name, node.lineno, public, _signature(node), ast.dump(node) + repr(own))
-        if isinstance(node, ast.ClassDef):
-            yield from _declared(node.body, f"{owner}{node.name}.", directives)
-        elif isinstance(node, ast.If | ast.Try | ast.With):
-            blocks = [node, *getattr(node, "handlers", ())]
-            for field in ("body", "orelse", "finalbody"):
-                for block in blocks:
-                    yield from _declared(getattr(block, field, []), owner, directives)
+    """`prefix` names the classes around the body, as in `Outer.Inner.`."""
+    for statement in body:
+        names = _declared_names(statement)
+        if names:
+            signature = short_name(ast.dump(_without_body(statement)))
+            form = _form(statement, directives)
+            for name in names:
+                full_name = prefix + name
+                public = not any(part.startswith("_") for part in full_name.split("."))
+                yield Declaration(full_name, statement.lineno, public, signature, form)
+
+        if isinstance(statement, ast.ClassDef):
+            yield from _declarations_in(statement.body, f"{prefix}{statement.name}.", directives)
+        else:
+            yield from _declarations_in(_guarded_statements(statement), prefix, directives)
 
 
-def _names(node: ast.stmt) -> list[str]:
-    if isinstance(node, Definition):
-        return [node.name]
-    targets = node.targets if isinstance(node, ast.Assign) else []
-    if isinstance(node, ast.AnnAssign | ast.AugAssign):
-        targets = [node.target]
-    elif type(node).__name__ == "TypeAlias":
-        targets = [vars(node)["name"]]
-    names = (name for target in targets for name in ast.walk(target) if isinstance(name, ast.Name))
-    return [name.id for name in names if isinstance(name.ctx, ast.Store)]
+def _guarded_statements(statement: ast.stmt) -> list[ast.stmt]:
+    """List the statements directly inside an `if`, a `with` or a `try`."""
+    if isinstance(statement, ast.If):
+        return statement.body + statement.orelse
+    if isinstance(statement, ast.With):
+        return statement.body
+    if isinstance(statement, ast.Try):
+        inside = list(statement.body)
+        for handler in statement.handlers:
+            inside += handler.body
+        return inside + statement.orelse + statement.finalbody
+    return []
 
 
-def _signature(node: ast.stmt) -> str:
-    if isinstance(node, Definition):
-        node = copy.copy(node)
-        node.body, node.decorator_list = [], []
-    return ast.dump(node)
+def _declared_names(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        return [statement.name]
+
+    targets: list[ast.expr] = []
+    if isinstance(statement, ast.Assign):
+        targets = statement.targets
+    elif isinstance(statement, ast.AnnAssign | ast.AugAssign):
+        targets = [statement.target]
+    elif type(statement).__name__ == "TypeAlias":  # Python 3.11 does not have this class
+        targets = [vars(statement)["name"]]
+
+    names = []
+    for target in targets:
+        for node in ast.walk(target):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                names.append(node.id)
+    return names
+
+
+def _without_body(statement: ast.stmt) -> ast.stmt:
+    if not isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        return statement
+    head = copy.copy(statement)
+    head.body = []
+    head.decorator_list = []
+    return head
+
+
+def _form(statement: ast.stmt, directives: list[PythonDirective]) -> str:
+    """Give a digest of a statement, with its decorators and the directives on its lines."""
+    decorators = getattr(statement, "decorator_list", [])
+    first_line = decorators[0].lineno if decorators else statement.lineno
+    last_line = statement.end_lineno or statement.lineno
+
+    start = bisect_left(directives, first_line, key=lambda each: each.line)
+    end = bisect_right(directives, last_line, key=lambda each: each.line)
+    own = [(each.text, each.first_word) for each in directives[start:end]]
+    return short_name(ast.dump(statement) + repr(own))
+
+
+LANGUAGES = [Python()]

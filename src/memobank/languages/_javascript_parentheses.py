@@ -1,0 +1,159 @@
+"""Which parentheses mean nothing in JavaScript and TypeScript.
+
+The shape of a tree already shows what is grouped, so most parentheses can be left out. But that holds
+only where the tree is right: the grammar reads `a + b!` as `(a + b)!`, and `await f<T>()` as
+`(await f)<T>()`. So we check each expression against the language's own order of operators, and keep
+its parentheses if it breaks that order.
+"""
+
+from memobank.languages.trees.nodes import Node, Tree
+
+PARENTHESES = "parenthesized_expression"
+# From the loosest to the tightest. A binary expression goes by its operator, any other by its kind.
+OPERATOR_ORDER = [
+    "sequence_expression",
+    "arrow_function assignment_expression augmented_assignment_expression ternary_expression"
+    " yield_expression",
+    "|| ??",
+    "&&",
+    "|",
+    "^",
+    "&",
+    "== != === !==",
+    "< <= > >= in instanceof as_expression satisfies_expression",
+    "<< >> >>>",
+    "+ -",
+    "* / %",
+    "**",
+    "await_expression type_assertion unary_expression",
+    "update_expression",
+    "call_expression instantiation_expression member_expression new_expression non_null_expression"
+    " subscript_expression",
+]
+
+
+def _ranks() -> dict[str, int]:
+    ranks = {}
+    for rank, operators in enumerate(OPERATOR_ORDER):
+        for operator in operators.split():
+            ranks[operator] = rank
+    return ranks
+
+
+RANKS = _ranks()
+OPERATOR_KINDS = frozenset(
+    ["binary_expression", "arrow_function", "type_assertion"]
+    + [operator for operator in RANKS if operator.endswith("_expression")]
+)
+ASSIGNMENT_RANK = RANKS["assignment_expression"]
+PREFIX_RANK = RANKS["unary_expression"]
+POSTFIX_RANK = RANKS["call_expression"]
+# A name, a literal, or anything in brackets.
+PRIMARY_RANK = len(OPERATOR_ORDER)
+GROUPS_FROM_THE_RIGHT = (ASSIGNMENT_RANK, RANKS["**"], PREFIX_RANK)
+
+
+def normalise_parentheses(tree: Tree) -> None:
+    """Leave out the parentheses that only group."""
+    in_doubt: set[Node] = set()
+    for node in tree.of_kind(*OPERATOR_KINDS):
+        if _is_misread(tree, node):
+            node.note += "misread"
+            if node not in in_doubt:
+                in_doubt.update(_whole_expression(node))
+
+    for node in tree.of_kind(PARENTHESES):
+        if node not in in_doubt and not _does_more_than_group(tree, node):
+            node.children[0].leave_out()
+            node.children[-1].leave_out()
+            node.written_as = node.children
+
+
+def _operator(tree: Tree, node: Node) -> str:
+    if node.kind == "binary_expression":
+        return tree.code_in(node)[1].kind
+    return node.kind if node.kind in OPERATOR_KINDS else ""
+
+
+def _rank(tree: Tree, node: Node) -> int:
+    return RANKS.get(_operator(tree, node), PRIMARY_RANK)
+
+
+def _is_misread(tree: Tree, node: Node) -> bool:
+    """Whether an operator has an operand that it could only have in parentheses."""
+    children = tree.code_in(node)
+    left = children[0]
+    right = children[-1]
+    if left.kind not in OPERATOR_KINDS and right.kind not in OPERATOR_KINDS:
+        return False
+
+    rank = _rank(tree, node)
+    if min(_rank(tree, left), _rank(tree, right)) < rank:
+        return True
+    if node.kind == "binary_expression" and _mixes_operators(tree, node, left, right):
+        return True
+    if rank in GROUPS_FROM_THE_RIGHT:
+        return _rank(tree, left) == rank
+    return _rank(tree, right) == rank and node.kind != "new_expression"
+
+
+def _mixes_operators(tree: Tree, node: Node, left: Node, right: Node) -> bool:
+    """Find what the grammar accepts and the language refuses or reads in another way."""
+    operator = _operator(tree, node)
+    if operator == "**":
+        return _rank(tree, left) == PREFIX_RANK  # -a ** b
+    operators = {operator, _operator(tree, left), _operator(tree, right)}
+    if operator in ("??", "||", "&&") and "??" in operators:
+        return "||" in operators or "&&" in operators
+    return False
+
+
+def _whole_expression(node: Node) -> list[Node]:
+    """List the operators and parentheses that are joined to this operator."""
+    while node.parent is not None and _is_operator_or_group(node.parent):
+        node = node.parent
+    # Parentheses around all of it, as after `return`, are not in doubt.
+    while node.kind == PARENTHESES and len(node.children) == 3:
+        node = node.children[1]
+
+    found = []
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        found.append(node)
+        pending += filter(_is_operator_or_group, node.children)
+    return found
+
+
+def _is_operator_or_group(node: Node) -> bool:
+    return node.kind in OPERATOR_KINDS or node.kind == PARENTHESES
+
+
+def _does_more_than_group(tree: Tree, node: Node) -> bool:
+    parent = node.parent
+    if parent is None:
+        return False
+    inner = tree.code_in(node)[1]
+    is_first = parent.children[0] is node
+
+    before = tree.leaf_before(node)
+    if before is not None and before.kind == "comment" and before.written_as:
+        return True  # the cast `/** @type {A} */ (a)`, or what `/* @__PURE__ */` applies to
+    if parent.kind == "expression_statement" and inner.kind in ("string", PARENTHESES):
+        return True  # `("use strict")` is not a directive
+    if parent.kind in ("assignment_expression", "augmented_assignment_expression") and is_first:
+        return inner.kind not in ("member_expression", "subscript_expression")  # `(f) = () => {}` has no name
+    if _rank(tree, parent) == POSTFIX_RANK and (is_first or parent.kind == "new_expression"):
+        return _ends_a_chain(inner, parent)
+    return parent.kind == "decorator"
+
+
+def _ends_a_chain(inner: Node, parent: Node) -> bool:
+    """`(a?.b).c` fails where `a?.b.c` does not, and `new (a())` is not `new a()`."""
+    while inner.kind in OPERATOR_KINDS:
+        if any(child.kind in ("?.", "optional_chain") for child in inner.children):
+            return True
+        if inner.kind == "call_expression" and parent.kind == "new_expression":
+            return True
+        inner = inner.children[0]
+    return inner.kind == PARENTHESES and inner.parent_kind == PARENTHESES

@@ -1,0 +1,56 @@
+"""What every language must tell us, and the list of languages."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from typing import NamedTuple
+
+from memobank.model.declaration import Declaration
+from memobank.support import paths
+from memobank.support.lazy import modules_of
+
+
+class CommentMarkers(NamedTuple):
+    """How a language writes comments."""
+
+    line: tuple[str, ...] = ()  # each starts a comment that ends with its line
+    block: tuple[tuple[str, str], ...] = ()  # pairs of an opening and a closing marker
+
+
+class Language(ABC):
+    """A language whose files we can parse. The attributes have no defaults, so none is guessed."""
+
+    name: str
+    endings: tuple[str, ...]  # in lower case, without the dot
+    comment_markers: CommentMarkers
+    has_declarations: bool
+
+    @abstractmethod
+    def is_directive(self, comment: str) -> bool:
+        """Whether a compiler or a tool acts on this comment. The text includes its markers."""
+
+    @abstractmethod
+    def normal_form(self, source: bytes) -> str | None:
+        """Give a digest of what the source means, or None if it does not parse.
+
+        Two sources may share a normal form only if they surely behave alike.
+        """
+
+    @abstractmethod
+    def declarations(self, source: bytes) -> list[Declaration] | None:
+        """List what the source declares, or give None if it does not parse."""
+
+
+def language_of(path: str) -> Language | None:
+    """Find a file's language by its ending."""
+    return languages_by_ending().get(paths.extension(path))
+
+
+@cache
+def languages_by_ending() -> dict[str, Language]:
+    """Collect the `LANGUAGES` of every module in this package."""
+    by_ending = {}
+    for module in modules_of("memobank.languages"):
+        for language in getattr(module, "LANGUAGES", ()):
+            for ending in language.endings:
+                by_ending[ending] = language
+    return by_ending

@@ -1,0 +1,150 @@
+"""Finding the declarations in a tree, by the rules of its language."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from memobank.languages.trees.form import NormalForm
+from memobank.languages.trees.nodes import Node, Tree
+from memobank.model.declaration import Declaration
+from memobank.support.text import short_name
+
+# A member's name and text are part of every declaration around it, so the cost grows with the depth.
+MAX_NESTING = 50
+
+
+class DeclarationParts(NamedTuple):
+    """The parts of one declaring node."""
+
+    names: Sequence[Node]
+    bodies: Sequence[Node] = ()  # what the signature leaves out, in the order of the source
+    members: Node | None = None  # the node whose children are the members
+    # The type that this node adds to from outside, as a Go method does.
+    # If the node has no names, its members belong to that type.
+    extends: str = ""
+
+
+class DeclarationRules(ABC):
+    """Where a language's grammar puts declarations."""
+
+    # Nodes that hold declarations and add words to them, as `export` and `const` do.
+    wrapper_kinds: tuple[str, ...] = ()
+    # Nodes that belong to the declaration after them, such as decorators.
+    prefix_kinds: tuple[str, ...] = ()
+
+    @abstractmethod
+    def parts(self, node: Node) -> DeclarationParts | None:
+        """Take a declaring node apart. Give None for any other node."""
+
+    @abstractmethod
+    def is_public(self, node: Node, name: Node, keywords: frozenset[str], is_member: bool) -> bool:
+        """`keywords` are those before the name, in the node and in its wrappers."""
+
+    def is_wrapper(self, node: Node) -> bool:
+        return node.kind in self.wrapper_kinds
+
+    def is_ordered(self, parent: Node) -> bool:
+        """Whether each declaration in this node depends on the declarations before it."""
+        return False
+
+
+def find_declarations(tree: Tree, rules: DeclarationRules) -> list[Declaration] | None:
+    """List the declarations in the order of the source. Give None if they nest too deeply."""
+    finder = _DeclarationFinder(tree, rules)
+    try:
+        finder.search(tree.root, _Surroundings())
+    except RecursionError:
+        return None
+    return finder.found
+
+
+class _Surroundings(NamedTuple):
+    """What a declaration takes from the code around it. Digests keep that small in a long list."""
+
+    prefix: str = ""  # as in `Outer.Inner.`
+    public: bool = True
+    depth: int = 0
+    keywords: frozenset[str] = frozenset()
+    signature: str = ""
+    form: str = ""
+
+
+class _DeclarationFinder:
+    def __init__(self, tree: Tree, rules: DeclarationRules) -> None:
+        self._tree = tree
+        self._rules = rules
+        self._form = NormalForm(tree)
+        self.found: list[Declaration] = []
+
+    def search(self, parent: Node, around: _Surroundings) -> None:
+        if around.depth > MAX_NESTING:
+            raise RecursionError
+        in_wrapper = self._rules.is_wrapper(parent)
+        is_ordered = self._rules.is_ordered(parent)
+
+        prefixes: list[Node] = []
+        for node in parent.children:
+            if node.kind in self._tree.comment_kinds or node.kind in self._rules.prefix_kinds:
+                prefixes.append(node)
+                continue
+
+            parts = self._rules.parts(node)
+            if parts is not None:
+                self._declare(node, parts, self._with(around, prefixes + self._comment_after(node)))
+                if is_ordered:
+                    around = self._with(around, [node])
+            elif self._rules.is_wrapper(node):
+                inside = self._with(around, prefixes + self._comment_after(node))
+                self.search(node, inside._replace(depth=around.depth + 1))
+            elif in_wrapper and node.kind not in ("(", ",", ";"):
+                around = self._with(around, [*prefixes, node])
+                around = around._replace(keywords=around.keywords | _keywords([node]))
+            prefixes = []
+
+    def _declare(self, node: Node, parts: DeclarationParts, around: _Surroundings) -> None:
+        prefix = around.prefix
+        if parts.extends:
+            prefix += f"{parts.extends}."
+
+        public = around.public
+        if parts.names:
+            signature = short_name(around.signature + self._form.digest(node, without=parts.bodies))
+            form = short_name(around.form + self._form.digest(node))
+            head = [child for child in node.children if child.end <= parts.names[0].start]
+            keywords = around.keywords | _keywords(head)
+            for name in parts.names:
+                public = around.public and self._rules.is_public(node, name, keywords, bool(prefix))
+                line = self._tree.line_of(name)
+                self.found.append(Declaration(prefix + name.text, line, public, signature, form))
+            prefix += f"{parts.names[-1].text}."
+
+        if parts.members is not None:
+            self.search(parts.members, _Surroundings(prefix, public, around.depth + 1))
+
+    def _with(self, around: _Surroundings, nodes: list[Node]) -> _Surroundings:
+        """Add nodes to the surroundings. A directive is part of the form, but not of the signature."""
+        for node in nodes:
+            if self._form.is_empty(node):
+                continue
+            digest = self._form.digest(node)
+            around = around._replace(form=short_name(around.form + digest))
+            if node.kind not in self._tree.comment_kinds:
+                around = around._replace(signature=short_name(around.signature + digest))
+        return around
+
+    def _comment_after(self, node: Node) -> list[Node]:
+        """List the comment that follows the node on its last line, if there is one."""
+        after = self._tree.leaf_after(node)
+        if after is None or after.kind not in self._tree.comment_kinds:
+            return []
+        return [] if self._tree.line_breaks_between(node, after) else [after]
+
+
+def _keywords(nodes: Iterable[Node]) -> set[str]:
+    """Collect keywords among the nodes and their children, since grammars often group modifiers."""
+    keywords = set()
+    for node in nodes:
+        for token in node.children or [node]:
+            if not token.is_named:
+                keywords.add(token.kind)
+    return keywords
