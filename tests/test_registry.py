@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 from support import REGISTRY, ROOT, doc, ids, registry, spec
 
-from memobank.corpus.registry import SHAPE, SOURCES
+from memobank.corpus.registry import SHAPE
 
 
 def schema(name):

@@ -1,58 +1,101 @@
-"""The paths and code-like names that a document cites."""
+"""The paths and the names of code that a document cites."""
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.corpus.markdown import Span
 from memobank.support import paths
+from memobank.support.lazy import LazyModule
 
-IDENTIFIER = re.compile(r"((?!\d)[\w$]+)(\(\))?")
-LOCATION_SUFFIX = re.compile(r"(#[\w.$-]*|::[\w:.]+|(:\d+)+(-\d+)?)$")
+if TYPE_CHECKING:
+    from urllib import parse as urls
+else:
+    urls = LazyModule("urllib.parse")
+
+MAX_PATH_LENGTH = 4096  # no system has a longer path
+
+URL_START = re.compile(r"[a-zA-Z][\w+.-]*:|//")
+NAME_OR_CALL = re.compile(r"(?P<name>(?!\d)[\w$]+)(?P<call>\(\))?")
+NOT_A_PATH = re.compile(r"""[*?{}<>|"=;:]|\(\)|^[.,)] |^\W*$""")
+LIKE_A_PATH = re.compile(r"[/.]|^[A-Z][a-z]+file$")  # the second is for `Makefile` and its like
+
+# A place in a file: `#anchor`, `::test_name` or `:12:4-20`. The pattern is written backwards and matched
+# on reversed text, because searching for a pattern that ends in `$` takes quadratic time.
+PLACE_IN_FILE_REVERSED = re.compile(r"[\w.$-]*#|[\w:.]+::|(\d+-)?(\d+:)+")
 
 
 class Citation(NamedTuple):
     line: int
     text: str
-    targets: tuple[str, ...]  # where a cited path may lie, likeliest first; empty for a name
+    targets: tuple[str, ...]  # where a cited path may lie, the likeliest first; empty for a name
 
 
 def citations(spans: Iterable[Span], document: str, bases: Sequence[str], top: str) -> list[Citation]:
-    """Code spans start at each of `bases`; links at the document, or at `top` with a leading slash."""
+    """Find the citations among a document's code spans and links.
+
+    A path in a code span may start at any of `bases`. A link starts at the document's folder, or at `top`
+    if it has a leading slash.
+    """
     found = []
-    for line, text, is_link in spans:
-        if is_link:
-            if path := _link_path(text):
-                start = top if path.startswith("/") else paths.parent(document)
-                found.append(Citation(line, path, (paths.join(start, path),)))
-        elif path := _span_path(text):
-            found.append(Citation(line, path, tuple(dict.fromkeys(paths.join(base, path) for base in bases))))
-        elif name := _code_name(text):
-            found.append(Citation(line, name, ()))
+    for span in spans:
+        if len(span.text) > MAX_PATH_LENGTH:
+            continue
+        if span.is_link:
+            citation = _cited_by_link(span, document, top)
+        else:
+            citation = _cited_by_code(span, bases)
+        if citation:
+            found.append(citation)
     return list(dict.fromkeys(found))
 
 
-def _link_path(target: str) -> str:
-    if re.match(r"[a-zA-Z][\w+.-]*:|//", target):
-        return ""
-    path = re.split(r"[#?]", target)[0]
+def _cited_by_link(span: Span, document: str, top: str) -> Citation | None:
+    if URL_START.match(span.text):
+        return None
+
+    path = span.text.partition("#")[0].partition("?")[0]
     if "%" in path:
-        from urllib.parse import unquote
+        path = urls.unquote(path)
+    if not path or "\0" in path:
+        return None
 
-        path = unquote(path)
-    return "" if "\0" in path else path
+    start = top if path.startswith("/") else paths.parent(document)
+    return Citation(span.line, path, (paths.join(start, path),))
 
 
-def _span_path(text: str) -> str:
-    path = LOCATION_SUFFIX.sub("", text.strip()).replace("\\", "/").removesuffix("**")
-    if re.search(r"[*?{}<>|\"=;:]|\(\)|^[.,)] |^\W*$", path):
+def _cited_by_code(span: Span, bases: Sequence[str]) -> Citation | None:
+    text = span.text.strip()
+    path = _without_place(text).replace("\\", "/").removesuffix("**")
+    if LIKE_A_PATH.search(path) and not NOT_A_PATH.search(path):
+        targets = [paths.join(base, path) for base in bases]
+        return Citation(span.line, path, tuple(dict.fromkeys(targets)))
+
+    name = _name_of_code(text)
+    if name:
+        return Citation(span.line, name, ())
+    return None
+
+
+def _without_place(text: str) -> str:
+    if ":" not in text and "#" not in text:
+        return text
+    place = PLACE_IN_FILE_REVERSED.match(text[::-1])
+    if not place:
+        return text
+    return text[: -place.end()]
+
+
+def _name_of_code(text: str) -> str:
+    """Give the name in `check()`, `check_token` or `checkToken`. A plain word gives nothing."""
+    found = NAME_OR_CALL.fullmatch(text)
+    if not found:
         return ""
-    return path if re.search(r"[/.]|^[A-Z][a-z]+file$", path) else ""
 
-
-def _code_name(text: str) -> str:
-    found = IDENTIFIER.fullmatch(text.strip())
-    if not found or not (name := found[1]).strip("_$"):
+    name = found["name"]
+    if not name.strip("_$"):
         return ""
     has_inner_capital = name != name.upper() and name[1:] != name[1:].lower()
-    return name if found[2] or "_" in name or has_inner_capital else ""
+    if found["call"] or "_" in name or has_inner_capital:
+        return name
+    return ""

@@ -1,133 +1,117 @@
 """Which files make up the corpus: on disk, in git's index or at HEAD."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.corpus.formats import FOLDER_RULES, base_folder, role_of
-from memobank.corpus.island import KIND_FOLDERS, Island
-from memobank.corpus.scan import Sweep, stamp, sweep
-from memobank.git.listing import is_text
-from memobank.git.snapshot import Checkouts, Snapshot
+from memobank.corpus.island import Island
+from memobank.corpus.places import paths_and_folders
+from memobank.corpus.roles import folders_leading_to
+from memobank.corpus.survey import Surveyor
+from memobank.corpus.sweep import is_walked, sweep
+from memobank.corpus.tracked import tracked_at_head, tracked_in_index
+from memobank.git.snapshot import Checkout, Checkouts, Snapshot
 from memobank.support import paths
 from memobank.support.cache import Cache
+from memobank.support.globs import ANY_FOLDERS, Pattern
 
 
 class Listing(NamedTuple):
+    """The files that may be documents, by their real paths."""
+
+    # A stamp changes whenever the content does. For content that is read from git, it is the blob id.
     stamps: dict[str, object]
-    links: dict[str, list[str]]
-    refused: dict[str, str]
-
-
-class Survey(NamedTuple):
-    """What only git can say, and too slowly for every call: where rule files lie and what is ignored."""
-
-    visible: set[str]
-    hidden: set[str]  # found by the sweep, but ignored or inside another repository
-    folders: set[str]  # those with a rule file or an adopted page
-    pruned: set[str]
-    ignore_files: dict[str, object]
+    links: dict[str, list[str]]  # the other paths that lead to a file
+    refused: dict[str, str]  # what could not be looked at, and why
 
 
 def list_disk(
-    island: Island, checkouts: Checkouts, cache: Cache, near: Iterable[str], look_everywhere: bool
+    island: Island, checkouts: Checkouts, cache: Cache, near: Sequence[str], look_everywhere: bool
 ) -> Listing:
-    """Without `look_everywhere`, a new rule file shows only if it could govern a path in `near`."""
-    above = {folder for path in near for folder in paths.lineage(path)}
-    known: Survey | None = cache.get("survey", island.fingerprint)
+    """List the working tree.
+
+    Without `look_everywhere`, a new untracked rule file shows only if it lies above a path in `near`.
+    """
+    surveyor = Surveyor(island, checkouts, cache, paths_and_folders(near))
     sparse = [checkout for checkout in checkouts if checkout.repo.is_sparse]
-    if (
-        known
-        and not look_everywhere
-        and not sparse
-        and all(_stamp_of(p) == s for p, s in known.ignore_files.items())
-    ):
-        found = sweep(island, known.folders | above, known.pruned)
-        if all(name in known.visible or name in known.hidden for name in found.optional.values()):
-            return _without_hidden(found, known)
-    survey = _survey(island, checkouts)
-    found = sweep(island, survey.folders | above, survey.pruned)
-    survey.hidden.update(name for name in found.optional.values() if name not in survey.visible)
-    watched = {folder for name in found.optional.values() for folder in paths.lineage(paths.parent(name))}
-    ignore_files = [f"{folder}/.gitignore" for folder in watched if island.slice_of(folder)]
-    ignore_files += [
-        f"{folder}/.gitignore" for home in island.reachable for folder in (home.root, home.top) if folder
-    ]
-    ignore_files += [f"{checkout.repo.common_dir}/info/exclude" for checkout in checkouts]
-    survey.ignore_files.update((path, _stamp_of(path)) for path in ignore_files)
-    if survey != known:
-        cache.put("survey", survey, island.fingerprint)
-    for checkout in sparse:  # what lies outside the checkout is read from HEAD
-        absent = checkout.texts().blobs.items()
-        found.stamps.update(
-            (p, blob) for p, blob in absent if p not in checkout.status.removed and not os.path.lexists(p)
-        )
-    return _without_hidden(found, survey)
 
+    found = None
+    if not look_everywhere and not sparse and not _may_have_distant_pages(near, island):
+        found = surveyor.sweep_by_last_survey()
+    if found is None:
+        found = surveyor.sweep_by_new_survey()
 
-def list_git(island: Island, snapshot: Snapshot) -> Listing:
-    """The stamps are blob ids."""
-    blobs: dict[str, object] = {}
-    symlinks: set[str] = set()
-    for checkout in snapshot.checkouts:
-        texts = checkout.texts()
-        if snapshot.pending_below(checkout.top) and snapshot.content == "index":
-            texts.apply(checkout.staged)
-        blobs |= texts.blobs
-        symlinks |= texts.links
-    symlinks = {link for link in symlinks if base_folder(link) or "/docs/" in f"{link}/"}
-    if not symlinks:
-        return Listing(blobs, {}, {})
-    # Where a link leads is read from disk; the content behind it still comes from git.
-    on_disk = sweep(island, {folder for link in symlinks if (folder := base_folder(link))}, set())
-    links = {
-        real: kept
-        for real, others in on_disk.links.items()
-        if (kept := [other for other in others if not symlinks.isdisjoint(paths.lineage(other))])
-    }
-    for real in links.keys() - blobs.keys():
-        if blob := snapshot.blob(real):
-            blobs[real] = blob
-    return Listing(blobs, {real: others for real, others in links.items() if real in blobs}, {})
-
-
-def _survey(island: Island, checkouts: Checkouts) -> Survey:
-    visible: set[str] = set()
-    pruned: set[str] = set()
-    for checkout in checkouts:
-        texts, status = checkout.texts(), checkout.status
-        visible |= (texts.blobs.keys() | texts.links) - status.removed
-        visible.update(path for path in status.dirty if is_text(path) or os.path.islink(path))
-        pruned.update(path for path in status.ignored if "/docs/" in f"{path}/" and os.path.isdir(path))
-    for home in island.reachable:
-        if not home.top:
-            from memobank.git.unversioned import files_outside_git
-
-            visible.update(
-                path for path in files_outside_git(home.root) if is_text(path) or os.path.islink(path)
-            )
-    owned = tuple(f"{home.root}/{folder}/" for home in island.reachable for folder in KIND_FOLDERS.values())
-    visible = {path for path in visible if not path.startswith(owned) or paths.name(path) in FOLDER_RULES}
-    folders = {folder for path in visible if (folder := base_folder(path))}
-    if island.adoptions:
-        folders.update(paths.parent(path) for path in visible if role_of(path, island))
-    pruned = {folder for folder in pruned if not any(paths.is_within(s.root, folder) for s in island.slices)}
-    return Survey(visible, set(), folders, pruned, {})
-
-
-def _without_hidden(found: Sweep, survey: Survey) -> Listing:
-    for path, known_as in found.optional.items():
-        if known_as in survey.hidden and path not in found.links:
-            found.stamps.pop(path, None)
-    for real, others in list(found.links.items()):
-        others[:] = [other for other in others if found.optional.get(other) not in survey.hidden]
-        if not others:
-            del found.links[real]
+    for checkout in sparse:
+        found.stamps.update(_blobs_not_checked_out(checkout, cache))
     return Listing(found.stamps, found.links, found.refused)
 
 
-def _stamp_of(path: str) -> object:
-    try:
-        return stamp(path, os.stat(path))
-    except OSError:
-        return None
+def list_snapshot(island: Island, snapshot: Snapshot, cache: Cache) -> Listing:
+    """List git's index or HEAD."""
+    blobs: dict[str, object] = {}
+    symlinks: set[str] = set()
+    for checkout in snapshot.checkouts:
+        if snapshot.content == "index" and snapshot.pending_below(checkout.top):
+            tracked = tracked_in_index(checkout, cache)
+        else:
+            tracked = tracked_at_head(checkout.repo, cache)
+        blobs.update(tracked.blobs)
+        symlinks.update(tracked.symlinks)
+
+    links = {}
+    for real, other_paths in _follow(symlinks, island).items():
+        blob = blobs.get(real) or snapshot.blob(real)
+        if blob:
+            blobs[real] = blob
+            links[real] = other_paths
+    return Listing(blobs, links, {})
+
+
+def list_git(island: Island, snapshot: Snapshot) -> Listing:  # TO BE REMOVED
+    caches = [checkout._cache for checkout in snapshot.checkouts]
+    return list_snapshot(island, snapshot, caches[0]) if caches else Listing({}, {}, {})
+
+
+def _may_have_distant_pages(near: Sequence[str], island: Island) -> bool:
+    """Whether a new adopted page could govern one of these paths from a folder that no sweep visits."""
+    for adoption in island.adoptions:
+        if not any(adoption.applies_to.matches(path) for path in near):
+            continue
+        if any(_only_git_finds(pages, island) for pages in adoption.files.includes):
+            return True
+    return False
+
+
+def _only_git_finds(pages: Pattern, island: Island) -> bool:
+    if is_walked(pages, island):
+        return False
+    lie_in_root = pages.prefix == island.root and len(pages.rest) == 1 and ANY_FOLDERS not in pages.rest
+    return not lie_in_root
+
+
+def _blobs_not_checked_out(checkout: Checkout, cache: Cache) -> dict[str, str]:
+    """List the files of HEAD that a sparse checkout leaves out."""
+    blobs = {}
+    for path, blob in tracked_at_head(checkout.repo, cache).blobs.items():
+        if path not in checkout.status.removed and not os.path.lexists(path):
+            blobs[path] = blob
+    return blobs
+
+
+def _follow(symlinks: set[str], island: Island) -> dict[str, list[str]]:
+    """Find the files that these symlinks lead to, each with its paths through them.
+
+    Where a link leads is read from the disk. The content behind it still comes from git.
+    """
+    folders: set[str] = set()
+    for link in symlinks:
+        folders.update(folders_leading_to(link))
+    if not folders and not any("/docs/" in f"{link}/" for link in symlinks):
+        return {}
+
+    links: dict[str, list[str]] = {}
+    for real, other_paths in sweep(island, folders, set()).links.items():
+        for path in other_paths:
+            if not symlinks.isdisjoint(paths.lineage(path)):
+                links.setdefault(real, []).append(path)
+    return links

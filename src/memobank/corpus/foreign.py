@@ -1,93 +1,97 @@
 """Documents that we read in place and never edit: other tools' rule files, and adopted pages."""
 
-import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from memobank.corpus import markdown
 from memobank.corpus.citations import citations
-from memobank.corpus.formats import FOLDER_FORMAT, Role
+from memobank.corpus.header_reader import WHOLE_HEADER, HeaderReader
 from memobank.corpus.island import Island
-from memobank.corpus.native import HeaderReader
-from memobank.model.document import ADOPTED, STATUSES, Content, Document
+from memobank.corpus.roles import Role
+from memobank.formats.base import Activation
+from memobank.model.document import ADOPTED, ARCHIVE_STATUSES, STATUSES, Content, Document
+from memobank.model.header import Header
 from memobank.support import paths
-from memobank.support.globs import Globs, compile_globs, exact_files
+from memobank.support.globs import Globs, compile_globs, exact_files, union
 
-# A "Status" heading with its text, a "Status:" line, or a table with that row or column.
-STATUS_IN_BODY = re.compile(
-    r"^[#*_ ]*status[*_: ]*\n(?:(?!#).*\n?){1,12}"
-    r"|^[>#*_\- \t]{0,9}status[*_ ]*[:=-].*"
-    r"|^\|.*\bstatus\b.*(?:\n\|[ :]*-.*\n.*)?",
-    re.IGNORECASE | re.MULTILINE,
-)
-RECORD_STATUSES = {
-    "rejected": ("archive", "abandoned"),
-    "superseded": ("archive", "superseded"),
-    "superceded": ("archive", "superseded"),
-    "deprecated": ("spec", "deprecated"),
-    "proposed": ("spec", "draft"),
-    "draft": ("spec", "draft"),
-}
+
+class _Governed(NamedTuple):
+    """What a file governs in one of its roles."""
+
+    globs: Globs
+    always: bool = False
+    by_citation: bool = False
 
 
 def read_foreign(
-    reader: HeaderReader, roles: list[Role], island: Island, content: Content, title: str, blob: str
+    reader: HeaderReader, roles: Sequence[Role], island: Island, content: Content, title: str, blob: str
 ) -> Document:
-    """A file has several roles when symlinks lead to it; it governs what any of them does."""
-    role, header = roles[0], reader.header
-    kind, status = role.format.kind, "landed" if role.format.kind == "archive" else "active"
-    if role.format.source == "adr":
-        kind, status = RECORD_STATUSES.get(
-            _stated_status(header.text("status"), content.body), (kind, status)
-        )
-    elif role.format.source == ADOPTED and header.text("status").lower() in STATUSES:
-        status = header.text("status").lower()
+    """Read a file in the format of its first role. It governs all that any of its roles governs."""
+    first = roles[0]
+    kind, status = _kind_and_status(first, reader.header, content.body)
+    governed = [_governed_in(role, reader, island, content) for role in roles]
+    with_globs = [each for each in governed if each.globs.includes or each.by_citation]
+
     document = Document(
         id=island.shown(reader.path),
         kind=kind,
         title=title,
         status=status,
         path=reader.path,
-        corpus=role.slice.name,
-        subproject=role.slice.name,
+        corpus=first.owner.name,
+        subproject=first.owner.name,
         blob=blob,
-        source=role.format.source,
+        source=first.source,
+        globs=union([each.globs for each in governed]),
+        always=any(each.always for each in governed),
+        governs_citations=bool(with_globs) and all(each.by_citation for each in with_globs),
         indexed=kind != "archive",
     )
-    for each in roles:
-        reached = _with_reach(document, reader, each, island, content)
-        always = document.always or reached.always
-        document = reached._replace(globs=document.globs.union(reached.globs), always=always)
-    return reader.with_common_keys(document)._replace(handles=())
+    return reader.with_common_keys(document)
 
 
-def _stated_status(in_header: str, body: str) -> str:
-    """The first status named, unless the record goes on to say that it is superseded."""
-    stated = in_header or (found.group() if (found := STATUS_IN_BODY.search(body)) else "")
-    stated = re.sub(r"~~.*?~~|partial(ly)? super\w+", "", stated.lower())
-    words = re.findall(rf"\b({'|'.join(RECORD_STATUSES)}|accepted)\b", stated)
-    return "superseded" if re.search(r"super[sc]eded\W+by", stated) else "".join(words[:1])
+def _kind_and_status(role: Role, header: Header, body: str) -> tuple[str, str]:
+    if role.place:
+        status = role.place.files.status(header, body)
+        kind = "archive" if status in ARCHIVE_STATUSES else "spec"
+        return kind, status
+
+    status = header.text("status").lower()
+    if status not in STATUSES:
+        status = "active"
+    return "spec", status
 
 
-def _with_reach(
-    document: Document, reader: HeaderReader, role: Role, island: Island, content: Content
-) -> Document:
-    everything = compile_globs(role.base, ["**"])
-    if role.format == FOLDER_FORMAT:
-        return document._replace(globs=everything, always=paths.is_within(island.root, role.base))
-    if role.format.reach:
-        reach = role.format.reach(reader.header)
-        if reach.vendor_fault:
-            reader.note("warning", "vendor-mismatch", "", reach.vendor_fault)
-        globs = (
-            everything if reach.always else compile_globs(role.base, reach.globs, bare_names_anywhere=True)
-        )
-        return document._replace(globs=globs, always=reach.always)
-    globs = reader.globs(role.base, "applies_to")
-    if role.format.source == ADOPTED:
-        for adoption in island.adoptions:
-            globs = globs.union(adoption.applies_to if adoption.files.matches(document.path) else Globs())
-    elif "applies_to" not in reader.header.values:
-        spans = markdown.spans(content.body, content.body_line)
-        cited = citations(spans, document.path, [role.base], role.slice.top or role.base)
-        files = {citation.targets[0]: citation.text for citation in cited if citation.targets}
-        return document._replace(globs=exact_files(files), governs_citations=True)
-    return document._replace(globs=globs)
+def _governed_in(role: Role, reader: HeaderReader, island: Island, content: Content) -> _Governed:
+    if role.place and role.place.files.activation:
+        activation = role.place.files.activation(reader.header)
+        if activation.vendor_warning:
+            reader.note("warning", "vendor-mismatch", WHOLE_HEADER, activation.vendor_warning)
+        return _governed_by_activation(activation, role.base, island)
+
+    own_globs = reader.globs(role.base, "applies_to")
+    if role.source == ADOPTED:
+        from_registry = [adoption.applies_to for adoption in island.adoptions_of(role.path)]
+        return _Governed(union([own_globs, *from_registry]))
+    if "applies_to" in reader.header.values:
+        return _Governed(own_globs)
+    if role.place is None or role.unread_because:
+        return _Governed(Globs())  # in this role, the file is not a record
+    return _Governed(_cited_files(reader.path, role, content), by_citation=True)
+
+
+def _governed_by_activation(activation: Activation, base: str, island: Island) -> _Governed:
+    if activation.always:
+        return _Governed(compile_globs(base, ["**"]), always=True)
+    if activation.whole_folder:
+        return _Governed(compile_globs(base, ["**"]), always=paths.is_within(island.root, base))
+    return _Governed(compile_globs(base, activation.globs, bare_names_anywhere=True))
+
+
+def _cited_files(path: str, role: Role, content: Content) -> Globs:
+    spans = markdown.spans(content.body, content.body_line)
+    files = {}
+    for citation in citations(spans, path, [role.base], role.owner.top or role.base):
+        if citation.targets:
+            files[citation.targets[0]] = citation.text
+    return exact_files(files)

@@ -1,168 +1,230 @@
-"""The YAML header of a Markdown file, read as its author meant it."""
+"""Parsing the YAML header of a Markdown file as its author meant it.
+
+People type headers that YAML rejects or misreads, such as `globs: *.ts`. A header is parsed as YAML first.
+If that fails, each key is parsed alone, and the keys that still fail are read as plain text.
+"""
 
 import re
-from typing import Any, NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memobank.corpus.yaml_text import Bare, Table, YamlSyntaxError, as_text, as_typed, parse_yaml
+from memobank.formats import all_formats
+from memobank.model.header import HANDLE_KEYS as HANDLE_KEYS  # TO BE REMOVED: only the `as`
+from memobank.model.header import QUOTES, Header, unquote
 from memobank.support.errors import MemobankError
-from memobank.support.globs import split_commas
+from memobank.support.glob_syntax import split_commas
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    import textwrap
+else:
+    textwrap = LazyModule("textwrap")
 
 MAX_HEADER_BYTES = 64 * 1024
+SHOWN_CHARACTERS = 40
 
-GLOB_KEYS = frozenset({"applies_to", "globs", "paths", "applyTo", "fileMatchPattern"})
-HANDLE_KEYS = ("related", "supersedes", "superseded_by", "produced")
-LIST_KEYS = GLOB_KEYS | {"tags", "aliases", *HANDLE_KEYS}
-TEXT_KEYS = frozenset(
-    {"id", "kind", "title", "status", "last_reviewed", "valid_until", "subproject", "feature", "date"}
-)
+TEXT_KEYS = frozenset("id kind title status last_reviewed valid_until subproject feature date".split())
 
-OPENING = re.compile(r"\s*-{3,}[ \t]*\n")
-CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
-KEY_LINE = re.compile(r"""(["']?)([\w$][\w .$-]*?)\1[ \t]*:(.*)""")
-QUOTES = "\"'\u201c\u201d\u2018\u2019"
-
-
-class Header(NamedTuple):
-    values: dict[str, Any]
-    lines: dict[str, int]
-    repeated: list[tuple[str, int]]
-    lenient: list[str]  # keys that a YAML parser would reject or misread
-
-    def text(self, key: str) -> str:
-        value = self.values.get(key)
-        return value.strip() if isinstance(value, str) else ""
-
-    def items(self, key: str) -> list[str]:
-        """A list, whether it was written as one, as a comma list or as a single value."""
-        value = self.values.get(key)
-        written = value if isinstance(value, list) else [value]
-        splits = key in GLOB_KEYS or not isinstance(value, list)
-        texts = [item for item in written if isinstance(item, str)]
-        parts = [
-            part for item in texts for part in (split_commas(item.replace("\n", ",")) if splits else [item])
-        ]
-        return [item for part in parts if (item := _unquote(part))]
-
-    def flag(self, key: str) -> bool | None:
-        words = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-        return words.get(str(self.values.get(key)).strip().lower())
+OPENING_LINE = r"\s*-{3,}[ \t]*\n"
+CLOSING_LINE = r"(?m)^(?:-{3,}|\.\.\.)[ \t]*(?:\n|\Z)"
+# `*+` never gives back what it took, so a long run of spaces is read only once.
+KEY_AND_COLON = r"""(?P<quote>["']?)(?P<key>[\w$][\w .$-]*+)(?P=quote)[ \t]*:"""
+TITLE_WITH_HASH = r"(?m)^title:[ \t]([^\n#]*\s#\w.*)"
+CONFLICT_MARKER = r"[<=>|]{7}"
+COMMENT = r"^#(\s.*)?$|\s#.*"
+STARTS_OF_CONTINUED_LINES = " \t\u00a0-]}#"
 
 
-class Split(NamedTuple):
+class SplitText(NamedTuple):
+    """A file, cut into its header and its body. Each has the number of its first line."""
+
     header: str | None
     header_line: int
     body: str
     body_line: int
 
 
-def split(text: str) -> Split:
-    opening = OPENING.match(text)
+class _KeyLines(NamedTuple):
+    """One top-level key, with the lines that belong to it."""
+
+    key: str
+    first_line: int
+    lines: list[str]
+
+
+@cache
+def glob_keys() -> frozenset[str]:
+    """The keys that hold globs, in our own format or in any other."""
+    keys = {"applies_to"}
+    for rule_format in all_formats():
+        keys.update(rule_format.glob_keys)
+    return frozenset(keys)
+
+
+@cache
+def list_keys() -> frozenset[str]:
+    return glob_keys() | {"tags", "aliases", *HANDLE_KEYS}
+
+
+def without_header(text: str) -> SplitText:
+    return SplitText(None, 1, text, 1)
+
+
+def split(text: str) -> SplitText:
+    opening = re.match(OPENING_LINE, text)
     if not opening:
-        return Split(None, 1, text, 1)
-    header_line = text.count("\n", 0, opening.end()) + 1
-    if closing := CLOSING.search(text, opening.end()):
-        header = text[opening.end() : closing.start()]
-        return Split(header, header_line, text[closing.end() :], header_line + header.count("\n") + 1)
-    if KEY_LINE.match(text[opening.end() :].lstrip()):
+        return without_header(text)
+
+    header_line = opening[0].count("\n") + 1
+    rest = text[opening.end() :]
+    closing = re.search(CLOSING_LINE, rest)
+    if closing:
+        header = rest[: closing.start()]
+        body_line = header_line + header.count("\n") + 1
+        return SplitText(header, header_line, rest[closing.end() :], body_line)
+
+    if re.match(KEY_AND_COLON, rest.lstrip()):
         raise MemobankError("the header is never closed; end it with a line of `---`", line=header_line - 1)
-    return Split(None, 1, text, 1)
+    return without_header(text)
 
 
-def read_header(parts: Split) -> Header:
+def read_header(parts: SplitText) -> Header:
     text = parts.header or ""
     if len(text.encode()) > MAX_HEADER_BYTES:
         raise MemobankError("the header is over 64 KiB; move its text into the body", line=parts.header_line)
+
     lenient: list[str] = []
-    table = _strictly(text, parts.header_line) if text.strip() else Table()
+    table = _parse_strictly(text, parts.header_line)
     if table is None:
-        table = _key_by_key(text, parts.header_line, lenient)
+        table, lenient = _parse_key_by_key(text, parts.header_line)
+
     # To YAML, `title: Fix #12` ends at the `#`.
-    if isinstance(table.get("title"), Bare) and (
-        typed := re.search(r"(?m)^title:[ \t]+([^\n#]*\s#\w.*)", text)
-    ):
-        table["title"] = typed[1].strip()
-        lenient.append("title")
-    values = {
-        key: as_text(value) if key in LIST_KEYS or key in TEXT_KEYS else as_typed(value)
-        for key, value in table.items()
-    }
-    return Header(values, table.lines, table.repeated, lenient)
+    if "#" in text and isinstance(table.get("title"), Bare):
+        whole_title = re.search(TITLE_WITH_HASH, text)
+        if whole_title:
+            table["title"] = whole_title[1].strip()
+            lenient.append("title")
+
+    values = {}
+    for key, value in table.items():
+        if key in TEXT_KEYS or key in list_keys():
+            values[key] = as_text(value)
+        else:
+            values[key] = as_typed(value)
+    return Header(values, table.lines, table.repeated, lenient, glob_keys())
 
 
-def _strictly(text: str, first_line: int) -> Table | None:
+def _parse_strictly(text: str, first_line: int) -> Table | None:
+    """Parse as YAML. Gives None if YAML rejects the text or misreads it."""
+    if not text.strip():
+        return Table()
     try:
-        table = parse_yaml(text, first_line, MAX_HEADER_BYTES)
+        parsed = parse_yaml(text, first_line, MAX_HEADER_BYTES)
     except YamlSyntaxError:
         return None
-    if table is None:
+
+    if parsed is None:
         return Table()
-    return table if isinstance(table, Table) and not any(map(_is_misread, table.items())) else None
+    if not isinstance(parsed, Table):
+        return None
+    for key, value in parsed.items():
+        if _is_misread(key, value):
+            return None
+    return parsed
 
 
-def _is_misread(item: tuple[str, Any]) -> bool:
-    """`{src,lib}` is a mapping to YAML, and `title: [WIP]` a list."""
-    key, value = item
-    if key in GLOB_KEYS or key == "tags":
-        return not all(isinstance(entry, str) for entry in (value if isinstance(value, list) else [value]))
-    return key == "title" and not isinstance(value, str)
+def _is_misread(key: str, value: Any) -> bool:
+    """To YAML, the glob `{src,lib}` is a mapping, and the title `[WIP]` is a list."""
+    if isinstance(value, str):
+        return False
+    if key == "tags" or key in glob_keys():
+        return not isinstance(value, list) or not all(isinstance(item, str) for item in value)
+    return key == "title"
 
 
-def _key_by_key(text: str, first_line: int, lenient: list[str]) -> Table:
+def _parse_key_by_key(text: str, first_line: int) -> tuple[Table, list[str]]:
+    """Give the header's table, and the keys that had to be read as plain text."""
     table = Table()
-    for key, line, block in _blocks(text, first_line):
-        strict = _strictly("\n".join(block), line)
-        if strict is not None and list(strict) == [key]:
-            table.add(key, strict[key], line)
+    lenient = []
+    for key, line, lines in _group_by_key(text, first_line):
+        parsed = _parse_strictly("\n".join(lines), line)
+        if parsed is not None and list(parsed) == [key]:
+            table.add(key, parsed[key], line)
             continue
+
         lenient.append(key)
-        first = block[0].partition(":")[2].strip()
-        more = [stripped for raw in block[1:] if (stripped := raw.strip()) and stripped[0] != "#"]
-        if key in LIST_KEYS:
-            table.add(key, _loose_list(key, first, more, line), line)
+        value_lines = _value_lines(lines)
+        if key in list_keys():
+            table.add(key, _lenient_list(key, value_lines, line), line)
         else:
-            joined = " ".join([first, *more]).strip()
-            table.add(key, _unquote(joined) if joined[:1] in QUOTES else Bare(joined), line)
-    return table
+            table.add(key, _lenient_text(value_lines), line)
+    return table, lenient
 
 
-def _blocks(text: str, first_line: int) -> list[tuple[str, int, list[str]]]:
-    """Each top-level key with its line number and its lines."""
-    from textwrap import dedent
-
-    blocks: list[tuple[str, int, list[str]]] = []
-    for number, line in enumerate(dedent(text).split("\n"), first_line):
-        if found := KEY_LINE.match(line):
-            blocks.append((found[2], number, [line]))
-        elif blocks and not re.match(r"[<=>|]{7}", line) and _continues(line, blocks[-1][0]):
-            blocks[-1][2].append(line)
+def _group_by_key(text: str, first_line: int) -> list[_KeyLines]:
+    groups: list[_KeyLines] = []
+    lines = textwrap.dedent(text).split("\n")
+    for number, line in enumerate(lines, first_line):
+        start = re.match(KEY_AND_COLON, line)
+        if start:
+            key = start["key"] if start["quote"] else start["key"].rstrip()
+            groups.append(_KeyLines(key, number, [line]))
+        elif groups and _continues(line, groups[-1].key):
+            groups[-1].lines.append(line)
         elif line.strip() and not line.lstrip().startswith("#"):
-            raise MemobankError(
-                f"the header line {line[:40]!r} is not `key: value`; mend it, or end the header before it",
-                line=number,
-            )
-    return blocks
+            shown = line[:SHOWN_CHARACTERS]
+            message = f"the header line {shown!r} is not `key: value`; fix it, or end the header before it"
+            raise MemobankError(message, line=number)
+    return groups
 
 
 def _continues(line: str, key: str) -> bool:
-    return line[:1] in " \t\u00a0-]}#" or key == "description"
+    """Whether a line belongs to the key above it."""
+    if re.match(CONFLICT_MARKER, line):
+        return False
+    if key == "description":
+        return True  # people wrap it without indenting
+    return not line or line[0] in STARTS_OF_CONTINUED_LINES
 
 
-def _loose_list(key: str, first: str, more: list[str], line: int) -> str | list[str]:
-    lines = [kept for raw in (first, *more) if (kept := re.sub(r"(^|\s)#(\s.*)?$|\s#.*", "", raw).strip())]
+def _value_lines(lines: list[str]) -> list[str]:
+    """Take the key, the indentation, the blank lines and the comment lines away."""
+    value_lines = [lines[0].partition(":")[2].strip()]
+    for line in lines[1:]:
+        stripped = line.strip()
+        if stripped and not stripped.startswith("#"):
+            value_lines.append(stripped)
+    return value_lines
+
+
+def _lenient_text(lines: list[str]) -> str:
+    text = " ".join(lines).strip()
+    if not text or text[0] in QUOTES:
+        return unquote(text)
+    return Bare(text)
+
+
+def _lenient_list(key: str, lines: list[str], first_line: int) -> str | list[str]:
+    """Read a list that YAML rejects. One that was not written as a list stays text, with commas."""
+    uncommented = [re.sub(COMMENT, "", line).strip() for line in lines]
+    lines = [line for line in uncommented if line]
     if lines and lines[0].startswith("-"):
-        return [entry.removeprefix("-").strip() for entry in lines]
-    joined = ",".join(lines)
-    if joined.count("[") != joined.count("]"):
-        raise MemobankError(f"`{key}` has an unmatched bracket; close the list with `]`", line=line)
-    # `[src/*.{ts,tsx}]` is a list, but `[id]/[slug]` is one glob.
-    inner = joined[1:-1]
-    if joined[:1] + joined[-1:] == "[]" and inner.find("]") >= inner.find("["):
-        return [item.strip() for item in split_commas(inner) if item.strip()]
-    return joined
+        return [line.removeprefix("-").strip() for line in lines]
+
+    text = ",".join(lines)
+    if text.count("[") != text.count("]"):
+        raise MemobankError(f"`{key}` has an unmatched bracket; close the list with `]`", line=first_line)
+    if not _is_in_brackets(text):
+        return text
+
+    items = [item.strip() for item in split_commas(text[1:-1])]
+    return [item for item in items if item]
 
 
-def _unquote(text: str) -> str:
-    text = text.strip()
-    if len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES and text[0] not in text[1:-1]:
-        return text[1:-1].strip()
-    return text
+def _is_in_brackets(text: str) -> bool:
+    """`[src/*.{ts,tsx}]` is a list in brackets, while `[id]/[slug]` is one glob."""
+    if not text.startswith("[") or not text.endswith("]"):
+        return False
+    inner = text[1:-1]
+    return inner.find("]") >= inner.find("[")

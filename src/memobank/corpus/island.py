@@ -3,137 +3,194 @@
 import os
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from memobank.corpus.registry import REGISTRY_NAME, SOURCES, read_registry
+from memobank.corpus.registry import REGISTRY_NAME, Settings, read_registry
+from memobank.formats import format_names
 from memobank.git.repo import find_top
 from memobank.git.submodules import is_submodule
 from memobank.model.finding import Finding
 from memobank.support import paths
 from memobank.support.errors import MemobankError, located, require_one_of
 from memobank.support.globs import Globs, compile_globs
+from memobank.support.text import short_name
 
 KIND_FOLDERS = {"spec": "docs/specs", "state": "docs/state", "archive": "docs/archive"}
 DEFAULT_SLICE = "umbrella"
 
 
 class Slice(NamedTuple):
+    """A folder that keeps documents of its own."""
+
     name: str
     root: str
-    top: str | None  # of its repository
-    reachable: bool
+    top: str | None  # the top of its git working tree, if it is in one
+    reachable: bool  # false if it is not checked out
 
 
 class Adoption(NamedTuple):
+    """One entry of `documents` in the registry: pages to read in place, and what they govern."""
+
     files: Globs
     applies_to: Globs
 
 
 class Island:
+    """A project: the slices that one registry lists. `registry` is empty if there is no such file."""
+
     def __init__(
-        self, root: str, settings: dict[str, Any], registry: str = "", warnings: list[Finding] | None = None
+        self, root: str, settings: Settings, registry: str = "", warnings: list[Finding] | None = None
     ) -> None:
         if not paths.name(root):
-            raise MemobankError(f"{root} is no project folder; pass --root DIR")
-        self.root, self.settings, self.registry, self.warnings = root, settings, registry, warnings or []
+            raise MemobankError(f"{root} is not a project folder; pass --root DIR")
+        self.root = root
+        self.settings = settings
+        self.registry = registry
+        self.warnings = warnings or []
         self.name: str = settings.get("island") or paths.printable(paths.name(root))
-        self.sources: list[str] = settings.get("sources", list(SOURCES))
-        self.slices = [
-            _slice(entry["name"].strip(), self.path(entry["root"])) for entry in settings["slices"]
-        ]
-        self.reachable = [found for found in self.slices if found.reachable]
-        self._deepest_first = sorted(self.slices, key=lambda found: -len(found.root))
+
+        self.slices: list[Slice] = []
+        for written in settings["slices"]:
+            self.slices.append(_slice_at(written["name"].strip(), self.path(written["root"])))
+        self.reachable = [slice_ for slice_ in self.slices if slice_.reachable]
+        self._deepest_first = sorted(self.slices, key=lambda slice_: len(slice_.root), reverse=True)
 
     def path(self, written: str) -> str:
-        """A path from the registry."""
-        return paths.real(os.path.join(self.root, os.path.expanduser(written.strip().replace("\\", "/"))))
+        """Resolve a path as the registry writes it."""
+        path = written.strip().replace("\\", "/")
+        return paths.real(os.path.join(self.root, os.path.expanduser(path)))
 
     def shown(self, path: str) -> str:
-        """A path as replies and reports give it."""
+        """Write a path as replies and reports give it."""
         return paths.printable(paths.relative(path, self.root))
 
     def as_options(self) -> list[str]:
-        """How to name it to another memobank process."""
-        return ["--registry", self.registry] if self.registry else ["--root", self.root]
+        """Give the options that name this island to another memobank process."""
+        if self.registry:
+            return ["--registry", self.registry]
+        return ["--root", self.root]
 
     def slice_of(self, path: str) -> Slice | None:
-        for found in self._deepest_first:
-            if paths.is_within(path, found.root):
-                return found
+        """Find the deepest slice that holds a path."""
+        for slice_ in self._deepest_first:
+            if paths.is_within(path, slice_.root):
+                return slice_
         return None
 
     def slice_named(self, name: str) -> Slice:
-        by_name = {found.name: found for found in self.slices}
-        return by_name[require_one_of("slice", name, by_name)]
+        by_name = {slice_.name: slice_ for slice_ in self.slices}
+        require_one_of("slice", name, by_name)
+        return by_name[name]
 
     def globs(self, base: str, globs: list[str]) -> Globs:
+        """Compile globs from the registry, so that an error names that file."""
         try:
             return compile_globs(base, globs)
         except MemobankError as error:
             raise located(self.registry, error) from None
 
     @cached_property
+    def sources(self) -> list[str]:
+        """The names of the rule formats to read."""
+        sources: list[str] = self.settings.get("sources", format_names())
+        return sources
+
+    @cached_property
     def adoptions(self) -> list[Adoption]:
-        return [
-            Adoption(
-                self.globs(self.root, [entry["files"]]), self.globs(self.root, entry.get("applies_to", []))
-            )
-            for entry in self.settings.get("documents", [])
-        ]
+        adoptions = []
+        for written in self.settings.get("documents", []):
+            files = self.globs(self.root, [written["files"]])
+            applies_to = self.globs(self.root, written.get("applies_to", []))
+            adoptions.append(Adoption(files, applies_to))
+        return adoptions
+
+    def adoptions_of(self, path: str) -> list[Adoption]:
+        return [adoption for adoption in self.adoptions if adoption.files.matches(path)]
 
     @cached_property
     def fingerprint(self) -> str:
-        """Everything besides its own bytes that decides how a file reads."""
-        return repr((self.root, self.slices, self.settings.get("documents"), self.sources))
+        """A short name for all the settings that decide how a file reads."""
+        settings = (self.root, self.slices, self.settings.get("documents"), self.sources)
+        return short_name(repr(settings))
 
 
 class Location(NamedTuple):
-    """Where a command was told to look. It is resolved again on each call, so edits show at once."""
+    """Where a command was told to look. Each call finds the island anew, so that an edit shows at once."""
 
     start: str
     registry: str | None = None
-    corpora: Mapping[str, str] | None = None
+    corpora: Mapping[str, str] | None = None  # slice roots by name, in place of a registry
     explicit: bool = False  # `start` was named, and is not just the working directory
 
     @classmethod
     def of(
         cls, root: paths.StrPath | None, registry: paths.StrPath | None, corpora: Mapping[str, str] | None
     ) -> "Location":
-        file = None
-        if registry:
-            named = os.path.join(registry, REGISTRY_NAME) if os.path.isdir(registry) else os.fspath(registry)
-            folder, name = os.path.split(named)
-            file = f"{paths.real(folder or '.')}/{name}"  # a symlinked registry's island is where the link is
-        return cls(paths.real(root or "."), file, corpora, explicit=root is not None)
+        """Make a location from the options `--root`, `--registry` and `--corpus`."""
+        registry_file = _registry_file(registry) if registry else None
+        return cls(paths.real(root or "."), registry_file, corpora, explicit=root is not None)
 
     def island(self) -> Island:
         if self.registry:
-            return _registered(self.registry)
+            return _island_of_registry(self.registry)
         if not os.path.isdir(self.start):
             raise MemobankError(f"{self.start} is not a folder; pass the project's folder as --root")
         if self.corpora:
-            return Island(self.start, {"slices": [{"name": n, "root": r} for n, r in self.corpora.items()]})
+            return _island_without_registry(self.start, self.corpora)
+
         top = find_top(self.start)
-        for folder in paths.lineage(self.start):
-            if os.path.lexists(registry := f"{folder}/{REGISTRY_NAME}"):
-                island = _registered(registry)
-                # Past the repository's top, only a registry that counts it as a slice is ours.
-                if not top or paths.is_within(folder, top) or any(s.top == top for s in island.slices):
-                    return island
-        has_corpus = any(os.path.isdir(f"{self.start}/{folder}") for folder in KIND_FOLDERS.values())
-        root = self.start if not top or (self.explicit and has_corpus) else top
-        return Island(root, {"slices": [{"name": DEFAULT_SLICE, "root": "."}]})
+        island = _registered_above(self.start, top)
+        if island:
+            return island
+
+        root = top or self.start
+        if self.explicit and _has_kind_folder(self.start):
+            root = self.start
+        return _island_without_registry(root, {DEFAULT_SLICE: "."})
 
 
-def _registered(registry: str) -> Island:
+def _registry_file(named: paths.StrPath) -> str:
+    if os.path.isdir(named):
+        named = os.path.join(named, REGISTRY_NAME)
+    # Only the folder is resolved: the island of a symlinked registry is where the link is.
+    folder, name = os.path.split(named)
+    return f"{paths.real(folder or '.')}/{name}"
+
+
+def _registered_above(start: str, top: str | None) -> Island | None:
+    for folder in paths.lineage(start):
+        registry = f"{folder}/{REGISTRY_NAME}"
+        if not os.path.lexists(registry):
+            continue
+        island = _island_of_registry(registry)
+        if top is None or paths.is_within(folder, top):
+            return island
+        # A registry above the repository counts only if it has a slice in the repository.
+        if any(slice_.top == top for slice_ in island.slices):
+            return island
+    return None
+
+
+def _island_of_registry(registry: str) -> Island:
     settings, warnings = read_registry(registry)
     return Island(paths.parent(registry) or "/", settings, registry, warnings)
 
 
-def _slice(name: str, root: str) -> Slice:
+def _island_without_registry(root: str, slice_roots: Mapping[str, str]) -> Island:
+    slices = [{"name": name, "root": folder} for name, folder in slice_roots.items()]
+    return Island(root, {"slices": slices})
+
+
+def _has_kind_folder(root: str) -> bool:
+    return any(os.path.isdir(f"{root}/{folder}") for folder in KIND_FOLDERS.values())
+
+
+def _slice_at(name: str, root: str) -> Slice:
     if not os.path.isdir(root):
         return Slice(name, root, None, reachable=False)
+
     top = find_top(root)
     if top and top != root and is_submodule(top, root):
-        return Slice(name, root, None, reachable=False)  # not checked out: git leaves an empty folder
+        # Git leaves an empty folder for a submodule that is not checked out.
+        return Slice(name, root, None, reachable=False)
     return Slice(name, root, top, reachable=True)

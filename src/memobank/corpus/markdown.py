@@ -1,173 +1,197 @@
-"""The structure of a Markdown body, by CommonMark's rules."""
+"""The structure of a Markdown body: its sections, fenced blocks, code spans and links.
 
-from __future__ import annotations
+The parser is slow to import, so it lies in `commonmark.py`, which is loaded only when a body is parsed.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from memobank.support.lazy import LazyModule
+
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
+    from memobank.corpus import commonmark
+else:
+    commonmark = LazyModule("memobank.corpus.commonmark")
 
 IGNORE_MARKER = "<!-- memobank: ignore -->"
+IGNORE_MARKER_AS_TYPED = r"<!--\s*memobank:\s*ignore\s*-->"
+
 PART_LEVEL = 2
+DEEPEST_LEVEL = 6
+LONGEST_POSSIBLE_SPAN = 299
+
+PLAIN_FIRST_HEADING = r"(?m)\s*?^#{1,6} ([^\n#*_`\[<\\&]+)$"
+TARGET_IN_ANGLE_BRACKETS = r"<((?:\\<|[^<>\n])*)>"
+BARE_TARGET = r"((?:[^\s()]+|\([^\s()]*\))+)"
+LINK_TARGET = rf"\][(:]\s*(?:{TARGET_IN_ANGLE_BRACKETS}|{BARE_TARGET})"
+ESCAPING_BACKSLASH = r"\\(?=\W|_)"
 
 
 class Section(NamedTuple):
     name: str
-    level: int  # 0: the text before the first heading
+    level: int  # 0 for the text before the first heading
     line: int  # of its heading
     end: int  # the line after its last
     body: str
 
 
 class Outline(NamedTuple):
-    sections: list[Section]  # one for every heading, with its subsections
+    sections: list[Section]  # one for every heading, each with its subsections
     parts: list[Section]  # the whole text, in pieces that do not overlap
 
     def named(self, wanted: str, *, inside_title: bool = False) -> list[Section]:
-        """The sections that match best: exactly, else as a prefix, else as a substring."""
+        """Find the sections whose name is `wanted`, or else starts with it, or else holds it.
+
+        The title comes second each time, so that "Contract testing" does not hide "Contract (v2)".
+        With `inside_title`, the title does not count at all.
+        """
         wanted = _comparable(wanted.lstrip("#"))
-        # A title such as "Contract testing" must not hide the section "Contract (v2)".
-        inner = [section for section in self.sections if not self._is_title(section)]
-        for candidates, test in (
+        inner = self._inner_sections()
+        with_title = [] if inside_title else self.sections
+        attempts: list[tuple[list[Section], Callable[[str, str], bool]]] = [
             (inner, str.__eq__),
-            (() if inside_title else self.sections, str.__eq__),
+            (with_title, str.__eq__),
             (inner, str.startswith),
             (inner, str.__contains__),
-            (() if inside_title else self.sections, str.__contains__),
-        ):
-            if found := [section for section in candidates if test(_comparable(section.name), wanted)]:
+            (with_title, str.__contains__),
+        ]
+        for sections, fits in attempts:
+            found = [section for section in sections if fits(_comparable(section.name), wanted)]
+            if found:
                 return found
         return []
 
     def with_word(self, word: str) -> list[Section]:
-        """Every section whose heading starts with this word, else holds it: "Contractors" does not."""
-        inner = [section for section in self.sections if not self._is_title(section)]
-        for place in ("^", r"\b"):
-            if found := [s for s in inner if re.search(rf"{place}{word}s?(?![a-z])", _comparable(s.name))]:
-                return [s for s in found if not any(outer.line < s.line < outer.end for outer in found)]
+        """Find the sections whose name starts with this word or its plural, or else holds it.
+
+        "Contractors" does not hold the word "contract".
+        """
+        whole_word = re.compile(rf"\b{word}s?(?![a-z])")
+        inner = self._inner_sections()
+        for fits in (whole_word.match, whole_word.search):
+            found = [section for section in inner if fits(_comparable(section.name))]
+            if found:
+                return _outermost(found)
         return []
 
-    def _is_title(self, section: Section) -> bool:
-        return section.level == 0 or (section.level == 1 and sum(s.level == 1 for s in self.sections) == 1)
+    def _inner_sections(self) -> list[Section]:
+        """Leave out what stands for the whole document: the opening text, and a lone top-level heading."""
+        top_level = [section for section in self.sections if section.level == 1]
+        first_level = 2 if len(top_level) == 1 else 1
+        return [section for section in self.sections if section.level >= first_level]
 
 
 class Span(NamedTuple):
+    """The text of a code span, or the target of a link."""
+
     line: int
     text: str
     is_link: bool
 
 
+class FencedBlock(NamedTuple):
+    info: str  # what follows the opening fence
+    text: str
+    line: int  # the first inside the fences
+
+
 def outline(body: str, first_line: int, title: str) -> Outline:
+    """Cut a body at its headings. The text before the first one is named `title`."""
     lines = body.split("\n")
-    headings = [(0, 0, 0, title), *_headings(body)]
+    opening = commonmark.Heading(start=0, text_start=0, level=0, name=title)
+    headings = [opening, *commonmark.headings(body)]
 
-    def section(index: int, ends_at_level: int) -> Section:
-        start, text_start, level, name = headings[index]
-        following = (headings[later] for later in range(index + 1, len(headings)))
-        end = next((line for line, _, depth, _ in following if depth <= ends_at_level), len(lines))
-        text = "\n".join(lines[text_start:end]).strip("\n").rstrip()
-        return Section(name or title, level, first_line + start, first_line + end, text)
+    def section_at(position: int, ended_by_level: int) -> Section:
+        heading = headings[position]
+        end = len(lines)
+        for later in range(position + 1, len(headings)):
+            if headings[later].level <= ended_by_level:
+                end = headings[later].start
+                break
+        text = "\n".join(lines[heading.text_start : end]).strip("\n").rstrip()
+        return Section(
+            heading.name or title, heading.level, first_line + heading.start, first_line + end, text
+        )
 
-    part_level = max(PART_LEVEL, min((level for _, _, level, _ in headings[2:]), default=0))
-    sections = [section(n, level or 6) for n, (_, _, level, _) in enumerate(headings)]
-    parts: list[Section] = []
-    for n, (start, _, level, _) in enumerate(headings):
-        if not parts or first_line + start >= parts[-1].end:
-            parts.append(section(n, max(level, part_level) if level else 6))
-    return Outline([s for s in sections if s.level or s.body], [part for part in parts if part.body])
+    # The first heading is usually the title, so the others decide at which level the parts are cut.
+    levels = [heading.level for heading in headings[2:]]
+    part_level = max(PART_LEVEL, min(levels, default=0))
+
+    opening_text = section_at(0, DEEPEST_LEVEL)
+    sections = [opening_text] if opening_text.body else []
+    parts = [opening_text]
+    for position, heading in enumerate(headings[1:], 1):
+        section = section_at(position, heading.level)
+        sections.append(section)
+        if section.line >= parts[-1].end:
+            parts.append(section_at(position, max(heading.level, part_level)))
+    return Outline(sections, [part for part in parts if part.body])
 
 
 def first_heading(body: str) -> str:
-    if plain := re.match(r"\s*?^#{1,6} +([^\n#*_`\[<\\&]+)$", body, re.MULTILINE):
+    plain = re.match(PLAIN_FIRST_HEADING, body)  # the usual case needs no parser
+    if plain:
         return plain[1].strip()
-    return next((name for *_, name in _headings(body)), "")
+    for heading in commonmark.headings(body):
+        return heading.name
+    return ""
 
 
 def is_blank(text: str) -> bool:
-    """Holds nothing but comments, as the sections of a new draft do."""
-    first, *commented = text.split("<!--")
-    return not first.strip() and not any(piece.partition("-->")[2].strip() for piece in commented)
+    """Whether the text holds nothing but comments, as the sections of a new draft do."""
+    before_comments, *from_each_comment = text.split("<!--")
+    if before_comments.strip():
+        return False
+    for piece in from_each_comment:
+        after_comment = piece.partition("-->")[2]
+        if after_comment.strip():
+            return False
+    return True
 
 
-def fenced_blocks(body: str, first_line: int) -> Iterator[tuple[str, str, int]]:
-    """(info string, content, the content's first line)"""
-    for token in _blocks(body):
+def fenced_blocks(body: str, first_line: int) -> Iterator[FencedBlock]:
+    for token in commonmark.blocks(body):
         if token.type == "fence" and token.map:
-            yield token.info, token.content, first_line + token.map[0] + 1
+            yield FencedBlock(token.info, token.content, first_line + token.map[0] + 1)
 
 
 def spans(body: str, first_line: int) -> Iterator[Span]:
-    """The code spans and link targets outside code blocks."""
-    lines = body.split("\n")
-    references: dict[str, object] = {}
-    for block in _block_parser().parse(body, references):
-        if block.type != "inline" or not block.map or not re.search(r"[`\[]", block.content):
-            continue
-        line, last = block.map[0], min(block.map[1], len(lines)) - 1
-        for token in _inline(block.content, references):
-            target = token.attrs.get("href") or token.attrs.get("src")
-            text = token.content if token.type == "code_inline" else str(target or "")
-            line += token.type.endswith("break") or token.content.count("\n")
-            if text:
-                # A code span that wraps leaves no line break among the tokens.
-                found = next((n for n in range(line, last + 1) if text in lines[n]), min(line, last))
-                if not re.search(r"<!--\s*memobank:\s*ignore\s*-->", lines[found]):
-                    yield Span(first_line + found, text, is_link=bool(target))
+    """Yield the code spans and link targets, except in code blocks and on lines with the ignore marker."""
+    ignored_lines = set()
+    if "memobank:" in body:
+        for number, line in enumerate(body.split("\n")):
+            if re.search(IGNORE_MARKER_AS_TYPED, line):
+                ignored_lines.add(number)
+
+    for number, text, is_link in commonmark.code_and_links(body):
+        if number not in ignored_lines:
+            yield Span(first_line + number, text, is_link)
 
 
 def possible_spans(body: str) -> list[Span]:
-    """At least every one-line span that `spans` finds, without a parser and without line numbers."""
-    pieces = (piece.strip() for piece in body.split("`")[1:-1])
-    found = [Span(0, piece, False) for piece in pieces if 0 < len(piece) < 300 and "\n" not in piece]
+    """Guess at `spans` without a parser: all that fit on one line, and some more. No line is numbered."""
+    found = []
+    for between_backticks in body.split("`")[1:-1]:
+        text = between_backticks.strip()
+        if text and len(text) <= LONGEST_POSSIBLE_SPAN and "\n" not in text:
+            found.append(Span(0, text, False))
+
     if "](" in body or "]:" in body:
-        for bracketed, bare in re.findall(r"\][(:]\s*(?:<([^>\n]*)>|((?:[^\s()]|\([^\s()]*\))+))", body):
-            found.append(Span(0, re.sub(r"\\(?=\W|_)", "", bracketed or bare), True))
+        for in_brackets, bare in re.findall(LINK_TARGET, body):
+            target = re.sub(ESCAPING_BACKSLASH, "", in_brackets or bare)
+            found.append(Span(0, target, True))
     return found
 
 
-def _headings(body: str) -> Iterator[tuple[int, int, int, str]]:
-    """(first line, the line after it, level, name)"""
-    tokens = _blocks(body)
-    for position, token in enumerate(tokens):
-        if token.type == "heading_open" and token.map and token.level == 0:
-            yield token.map[0], token.map[1], int(token.tag[1]), _plain(tokens[position + 1].content)
-
-
-def _plain(inline: str) -> str:
-    if re.search(r"[*_`\[<\\&]", inline):
-        inline = "".join(t.content if t.type != "html_inline" else "" for t in _inline(inline, {}))
-    return " ".join(inline.split())
+def _outermost(sections: list[Section]) -> list[Section]:
+    """Leave out each section that lies inside an earlier one."""
+    outermost: list[Section] = []
+    for section in sections:
+        if not outermost or section.line >= outermost[-1].end:
+            outermost.append(section)
+    return outermost
 
 
 def _comparable(name: str) -> str:
     return " ".join(name.casefold().split())
-
-
-def _blocks(body: str) -> list[Token]:
-    return _block_parser().parse(body)
-
-
-def _inline(text: str, references: dict[str, object]) -> Sequence[Token]:
-    return _inline_parser().parseInline(text, references)[0].children or []
-
-
-@cache
-def _block_parser() -> MarkdownIt:
-    return _new_parser().disable(["inline", "text_join"])
-
-
-@cache
-def _inline_parser() -> MarkdownIt:
-    return _new_parser()
-
-
-def _new_parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
-
-    parser = MarkdownIt("commonmark").enable("table")
-    parser.normalizeLink = lambda url: url  # type: ignore[method-assign]  # keep targets as written
-    return parser

@@ -1,117 +1,170 @@
-"""One file's bytes, read in whichever format its place gives it."""
+"""From the bytes of one file to a document, in the format that the file's role gives it."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from memobank.corpus import markdown
 from memobank.corpus.citations import Citation, citations
 from memobank.corpus.foreign import read_foreign
-from memobank.corpus.formats import FOLDER_FORMAT, LOOSE, TERM_MAP, Role
-from memobank.corpus.header import LIST_KEYS, Header, Split, read_header, split
+from memobank.corpus.header import MAX_HEADER_BYTES, SplitText, list_keys, read_header, split, without_header
+from memobank.corpus.header_reader import HeaderReader
 from memobank.corpus.island import Island
-from memobank.corpus.native import HeaderReader, has_identity, joins_corpus, read_native
+from memobank.corpus.native import has_identity, joins_corpus, read_native
+from memobank.corpus.roles import LOOSE, TERM_MAP, Role
 from memobank.corpus.terms import read_term_map, term_of
 from memobank.model.document import ADOPTED, OURS, Content, Document, Reading
 from memobank.model.finding import Finding, Level
+from memobank.model.header import Header
 from memobank.support import paths
 from memobank.support.errors import MemobankError
-from memobank.support.text import MAX_DOCUMENT_BYTES, decode
+from memobank.support.text import MAX_DOCUMENT_BYTES, decode, one_line
 
-HEADER_OF_OURS = re.compile(rb"\A\W*---.{0,65536}?^(applies_to|kind)\s*:", re.DOTALL | re.MULTILINE)
+FIRST_WORD_CHARACTER = rb"\w"
+KEY_OF_OURS = rb"(?m)^(applies_to|kind)\s*:"
 
 
-def read_file(path: str, data: bytes, blob: str, roles: list[Role], island: Island) -> Reading:
-    """Never raises: a file that cannot be read becomes a problem, and the others still serve."""
-    first = roles[0].format
-    if first.unread:
-        return Reading(problems=(Finding("warning", "vendor-mismatch", path, None, first.unread),))
-    if first.source == LOOSE and not HEADER_OF_OURS.match(data.replace(b"\0", b"")):
+def read_file(path: str, data: bytes, blob: str, roles: Sequence[Role], island: Island) -> Reading:
+    """Read one file. This never raises: a bad file becomes a problem, and the other files still serve."""
+    role = roles[0]
+    if role.unread_because:
+        warning = Finding("warning", "vendor-mismatch", path, None, role.unread_because)
+        return Reading(problems=(warning,))
+    if role.source == LOOSE and not _may_have_our_header(data):
         return Reading()
+    if len(data) > MAX_DOCUMENT_BYTES:
+        return unreadable(path, role, "the file is over 2 MiB; split it")
+
     try:
-        if len(data) > MAX_DOCUMENT_BYTES:
-            raise MemobankError("the file is over 2 MiB; split it")
         text = decode(data)
-        if first.source == TERM_MAP:
-            return read_term_map(path, text, roles[0].slice.name)
+        if role.source == TERM_MAP:
+            return read_term_map(path, text, role.owner.name)
         return _read_document(path, text, blob, roles, island)
     except MemobankError as error:
-        return unreadable(path, roles[0], str(error), error.line)
+        return unreadable(path, role, str(error), error.line)
 
 
 def unreadable(path: str, role: Role, message: str, line: int | None = None) -> Reading:
-    level: Level = "error" if role.format.source in (OURS, LOOSE, TERM_MAP, ADOPTED) else "warning"
+    """Report a file that cannot be read. In another tool's file, that is only a warning."""
+    level: Level = "warning" if role.place else "error"
     return Reading(problems=(Finding(level, "unreadable", path, line, message),))
 
 
-def exact_citations(document: Document, content: Content, island: Island) -> list[Citation]:
+def exact_citations(path: str, content: Content, bases: Sequence[str], island: Island) -> list[Citation]:
     spans = markdown.spans(content.body, content.body_line)
-    return citations(spans, document.path, document.bases, _top(document, island))
+    return citations(spans, path, bases, _top_of(path, island))
 
 
 def header_of(data: bytes) -> Header:
-    """Of an old version of a document; empty where it cannot be read."""
+    """Read the header of an old version of a document. It is empty if it cannot be read."""
     try:
         return read_header(split(decode(data)))
     except MemobankError:
-        return Header({}, {}, [], [])
+        return Header({}, {})
 
 
-def _read_document(path: str, text: str, blob: str, roles: list[Role], island: Island) -> Reading:
+def _may_have_our_header(data: bytes) -> bool:
+    """Look for our keys in the raw bytes, so that a page of ours in a wrong encoding is still reported."""
+    data = data.replace(b"\0", b"")
+    first_word = re.search(FIRST_WORD_CHARACTER, data)
+    if not first_word or b"---" not in data[: first_word.start()]:
+        return False
+    return bool(re.search(KEY_OF_OURS, data[: first_word.start() + MAX_HEADER_BYTES]))
+
+
+def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], island: Island) -> Reading:
     role = roles[0]
-    parts, header = _split(text, role)
-    if role.format.source == LOOSE and not joins_corpus(header):
+    parts, header = _split_and_parse(text, role)
+    if role.source == LOOSE and not joins_corpus(header):
         return Reading()
+
     reader = HeaderReader(path, header)
-    frontmatter = {key: _served(header, key) for key in header.values}
-    content = Content(frontmatter, header.lines, parts.body, parts.body_line)
-    title = header.text("title") or markdown.first_heading(parts.body) or paths.printable(paths.name(path))
-    in_docs = paths.is_within(path, f"{role.slice.root}/docs")
-    if role.format.source in (OURS, LOOSE) or (in_docs and has_identity(header)):
+    content = Content(_frontmatter(header), header.lines, parts.body, parts.body_line)
+    title = _title(path, header, parts.body)
+    if _is_in_our_format(path, role, header):
         document = read_native(reader, role, title, blob)
     else:
         document = read_foreign(reader, roles, island, content, title, blob)
-    problems = reader.problems + [
-        Finding(
-            "error",
-            "repeated-key",
-            path,
-            line,
-            f"the key `{key}` is repeated, and only the last counts; keep one",
-        )
-        for key, line in header.repeated
-    ]
+    document = _with_possible_citations(document, role, parts.body, island)
+
+    problems = [*reader.problems, *_repeated_keys(path, header)]
     if document.is_rule_file:
         problems = [problem._replace(level="warning") for problem in problems]
-    document = _with_citations(document._replace(bases=(role.slice.root, role.base)), parts.body, island)
-    terms = (term_of(document, header, parts.body),) if document.kind == "term" else ()
-    return Reading(document, content, terms, tuple(dict.fromkeys(problems)))
+
+    terms = []
+    if document.kind == "term":
+        terms.append(term_of(document, header, parts.body))
+    return Reading(document, content, tuple(terms), tuple(dict.fromkeys(problems)))
 
 
-def _split(text: str, role: Role) -> tuple[Split, Header]:
+def _split_and_parse(text: str, role: Role) -> tuple[SplitText, Header]:
     try:
         parts = split(text)
         return parts, read_header(parts)
     except MemobankError:
-        # Where a header has no say in what the file governs, a leading `---` may be just a rule.
-        if role.format != FOLDER_FORMAT and role.format.source != ADOPTED:
+        if _expects_header(role):
             raise
-    return Split(None, 1, text, 1), Header({}, {}, [], [])
+    return without_header(text), Header({}, {})
 
 
-def _served(header: Header, key: str) -> object:
-    value = header.values[key]
-    return header.items(key) if key in LIST_KEYS and isinstance(value, str | list) else value
+def _expects_header(role: Role) -> bool:
+    """Where no header is expected, a first line of `---` may be just a horizontal rule."""
+    if role.place:
+        return role.place.format.has_header
+    return role.source != ADOPTED
 
 
-def _with_citations(document: Document, body: str, island: Island) -> Document:
+def _is_in_our_format(path: str, role: Role, header: Header) -> bool:
+    if role.source in (OURS, LOOSE):
+        return True
+    return has_identity(header) and paths.is_within(path, f"{role.owner.root}/docs")
+
+
+def _title(path: str, header: Header, body: str) -> str:
+    """Choose the title, and join its lines: YAML and file names can both hold line breaks."""
+    title = header.text("title") or markdown.first_heading(body) or paths.printable(paths.name(path))
+    lines = [line.strip() for line in title.splitlines()]
+    return " ".join(line for line in lines if line)
+
+
+def _frontmatter(header: Header) -> dict[str, object]:
+    """Give the header as replies show it: a list is always a list, however it was written."""
+    frontmatter = dict(header.values)
+    for key, value in header.values.items():
+        if key in list_keys() and isinstance(value, str | list):
+            frontmatter[key] = header.items(key)
+    return frontmatter
+
+
+def _repeated_keys(path: str, header: Header) -> Iterator[Finding]:
+    for key, line in header.repeated:
+        message = f"the key `{one_line(key)}` is repeated, and only the last counts; keep one"
+        yield Finding("error", "repeated-key", path, line, message)
+
+
+def _with_possible_citations(document: Document, role: Role, body: str, island: Island) -> Document:
+    bases = (role.owner.root, role.base)
     if not document.is_live:
-        return document
-    cited = citations(markdown.possible_spans(body), document.path, document.bases, _top(document, island))
+        return document._replace(bases=bases)
+
+    cited_paths: list[str] = []
+    cited_names = []
+    top = _top_of(document.path, island)
+    for citation in citations(markdown.possible_spans(body), document.path, bases, top):
+        if citation.targets:
+            cited_paths += citation.targets
+        else:
+            cited_names.append(citation.text)
+
     return document._replace(
-        maybe_cited_paths=tuple(dict.fromkeys(target for citation in cited for target in citation.targets)),
-        maybe_cited_names=tuple(citation.text for citation in cited if not citation.targets),
+        bases=bases,
+        maybe_cited_paths=tuple(dict.fromkeys(cited_paths)),
+        maybe_cited_names=tuple(cited_names),
     )
 
 
-def _top(document: Document, island: Island) -> str:
-    home = island.slice_of(document.path)
-    return (home and home.top) or island.root
+def _top_of(path: str, island: Island) -> str:
+    """Find the folder where a link with a leading slash starts."""
+    owner = island.slice_of(path)
+    if owner and owner.top:
+        return owner.top
+    return island.root

@@ -1,58 +1,87 @@
-"""The terms of a term map, and of a `kind: term` document."""
+"""The terms of a term map, and the term of a `kind: term` document."""
 
 import re
 
 from memobank.corpus import markdown
-from memobank.corpus.header import Header
 from memobank.corpus.yaml_text import Table, as_text, parse_yaml
 from memobank.model.document import Document, Reading, Term
 from memobank.model.finding import Finding
+from memobank.model.header import Header
 from memobank.support.errors import MemobankError
 from memobank.support.text import MAX_DOCUMENT_BYTES
 
-FENCE = ["yaml", "term-map"]
+FENCE_INFO = ["yaml", "term-map"]
+REQUIRED_KEYS = ("term", "domain", "definition")
+HEADING_LINE = r"(?m)^#{1,6} .*"
 
 
 def read_term_map(path: str, text: str, corpus: str) -> Reading:
-    fenced = markdown.fenced_blocks(text, 1)
-    blocks = [(block, line) for info, block, line in fenced if info.lower().split() == FENCE]
+    """Read the fenced blocks of a term map. A bad entry becomes a problem, and the others still serve."""
+    blocks = []
+    for block in markdown.fenced_blocks(text, 1):
+        if block.info.lower().split() == FENCE_INFO:
+            blocks.append(block)
     if not blocks:
         message = "there is no fenced block with the info string `yaml term-map`; put the entries in one"
         return Reading(problems=(Finding("warning", "no-terms", path, None, message),))
-    terms, problems = [], []
-    for block, line in blocks:
-        for entry in _entries(block, line):
+
+    terms = []
+    problems = []
+    for block in blocks:
+        for written in _written_terms(block):
             try:
-                terms.append(_term(entry, corpus, path))
+                terms.append(_term(written, corpus, path))
             except MemobankError as error:
-                problems.append(Finding("error", "invalid-term", path, error.line or line, str(error)))
+                problems.append(Finding("error", "invalid-term", path, error.line or block.line, str(error)))
     return Reading(terms=tuple(terms), problems=tuple(problems))
 
 
 def term_of(document: Document, header: Header, body: str) -> Term:
-    paragraphs = (block.strip() for block in re.sub(r"(?m)^#{1,6} .*", "", body).split("\n\n"))
-    definition = header.text("definition") or next((p for p in paragraphs if not markdown.is_blank(p)), "")
-    name, domain = header.text("term") or document.title, header.text("domain") or document.subproject
-    return Term(name, domain, definition, tuple(header.items("aliases")), document.corpus, document.path)
+    return Term(
+        term=header.text("term") or document.title,
+        domain=header.text("domain") or document.subproject,
+        definition=header.text("definition") or _first_paragraph(body),
+        aliases=tuple(header.items("aliases")),
+        corpus=document.corpus,
+        path=document.path,
+    )
 
 
-def _entries(block: str, line: int) -> list[object]:
-    table = parse_yaml(block, line, MAX_DOCUMENT_BYTES)
+def _first_paragraph(body: str) -> str:
+    text = re.sub(HEADING_LINE, "", body)
+    for paragraph in text.split("\n\n"):
+        if not markdown.is_blank(paragraph):
+            return paragraph.strip()
+    return ""
+
+
+def _written_terms(block: markdown.FencedBlock) -> list[object]:
+    table = parse_yaml(block.text, block.line, MAX_DOCUMENT_BYTES)
     if isinstance(table, Table) and "entries" in table:
         table.refuse_repeats()
-        if isinstance(table["entries"], list):
-            return list(table["entries"])
-        if as_text(table["entries"]) is None:
+        written = table["entries"]
+        if isinstance(written, list):
+            return written
+        if as_text(written) is None:
             return []
-    raise MemobankError("the term map needs `entries:` with a list below it", line=line)
+    raise MemobankError("the term map needs `entries:` with a list below it", line=block.line)
 
 
-def _term(entry: object, corpus: str, path: str) -> Term:
-    if not isinstance(entry, Table):
+def _term(written: object, corpus: str, path: str) -> Term:
+    if not isinstance(written, Table):
         raise MemobankError("an entry is not a mapping; give it `term`, `domain` and `definition`")
-    entry.refuse_repeats()
-    fields = Header(as_text(entry), entry.lines, [], [])
-    if missing := [key for key in ("term", "domain", "definition") if not fields.text(key)]:
-        raise MemobankError(f"this entry has no text for `{'`, `'.join(missing)}`; add it", line=entry.line)
-    aliases = tuple(fields.items("aliases"))
-    return Term(fields.text("term"), fields.text("domain"), fields.text("definition"), aliases, corpus, path)
+    written.refuse_repeats()
+
+    fields = Header(as_text(written), written.lines)
+    missing = [f"`{key}`" for key in REQUIRED_KEYS if not fields.text(key)]
+    if missing:
+        raise MemobankError(f"this entry has no text for {', '.join(missing)}; add it", line=written.line)
+
+    return Term(
+        term=fields.text("term"),
+        domain=fields.text("domain"),
+        definition=fields.text("definition"),
+        aliases=tuple(fields.items("aliases")),
+        corpus=corpus,
+        path=path,
+    )

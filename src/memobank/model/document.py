@@ -1,4 +1,4 @@
-"""The model of a document: what every look-up needs, and the content that few do."""
+"""A document: the facts that every look-up needs, and the content that only some do."""
 
 from typing import Any, NamedTuple
 
@@ -6,17 +6,22 @@ from memobank.model.finding import Finding
 from memobank.support.globs import Globs
 
 KINDS = ("spec", "state", "archive", "term")
+LIVE_KINDS = ("spec", "state")
 STATUSES = ("draft", "active", "superseded", "deprecated")
+LIVE_STATUSES = ("draft", "active")
 ARCHIVE_STATUSES = ("landed", "superseded", "abandoned")
 SPEC_SECTIONS = ("Problem", "Contract", "Restrictions", "Open threads", "Code references")
 
-OURS = ""
-ADOPTED = "documents"
+# The sources that are not the name of a rule format.
+OURS = ""  # written in our own format
+ADOPTED = "documents"  # named by that key of the registry
 
 
 class Handle(NamedTuple):
+    """A reference to another document, such as `related: spec:auth` in a header."""
+
     key: str
-    ref: str
+    ref: str  # `kind:id`, or the id alone
     line: int | None
 
     @property
@@ -29,51 +34,60 @@ class Handle(NamedTuple):
 
 
 class Document(NamedTuple):
+    """One version of a spec, a rule file or another page of the corpus, without its text."""
+
     id: str
     kind: str
-    title: str
+    title: str  # always one line
     status: str
     path: str
-    corpus: str
+    corpus: str  # the name of its slice
     subproject: str
-    blob: str
-    source: str = OURS  # else the rule format, or ADOPTED
+    blob: str  # git's id for the bytes that it was read from
+    source: str = OURS  # else ADOPTED, or the name of a rule format
     globs: Globs = Globs()
-    always: bool = False
+    always: bool = False  # its own tool loads it for every task
     governs_citations: bool = False  # its globs are the paths that it cites, where those are files
-    bases: tuple[str, ...] = ()  # where its code spans start
+    bases: tuple[str, ...] = ()  # the folders that a path in a code span may start at
     tags: tuple[str, ...] = ()
     indexed: bool = True
     feature: str = ""
     last_reviewed: str | None = None
     valid_until: str | None = None
-    date_fault: str = ""  # why a date that is there cannot be used
+    date_fault: str = ""  # why a date in the header cannot be used
     handles: tuple[Handle, ...] = ()
-    # Supersets, found without a Markdown parser; `Content` gives the exact citations.
+    # Found without a Markdown parser, so these may hold too much. `Catalog.citations` is exact.
     maybe_cited_paths: tuple[str, ...] = ()
     maybe_cited_names: tuple[str, ...] = ()
 
     @property
     def is_live(self) -> bool:
-        return self.kind in ("spec", "state") and self.status in ("draft", "active")
+        """Whether it can govern files."""
+        return self.kind in LIVE_KINDS and self.status in LIVE_STATUSES
 
     @property
     def is_rule_file(self) -> bool:
+        """Whether it is written in another tool's format."""
         return self.source not in (OURS, ADOPTED)
 
     @property
     def covers(self) -> bool:
+        """Whether the files that it governs count as covered."""
         return self.is_live and self.status == "active" and not self.is_rule_file
 
 
 class Content(NamedTuple):
-    frontmatter: dict[str, Any]
-    key_lines: dict[str, int]
+    """The text of a document."""
+
+    frontmatter: dict[str, Any]  # the header, as replies give it
+    key_lines: dict[str, int]  # where each key of the header stands in the file
     body: str
-    body_line: int
+    body_line: int  # where the body starts in the file
 
 
 class Term(NamedTuple):
+    """A word of the project, with its meaning in one domain."""
+
     term: str
     domain: str
     definition: str
@@ -83,7 +97,7 @@ class Term(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """All that one file contributes."""
+    """All that one file adds to the corpus."""
 
     document: Document | None = None
     content: Content | None = None

@@ -1,30 +1,46 @@
 """The one glob engine. It matches a segment at a time, so no pattern takes exponential time."""
 
+import fnmatch
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import product, takewhile
+from itertools import product
 from typing import NamedTuple
 
-from memobank.support.errors import MemobankError
+from memobank.support.glob_syntax import expand, has_wildcard, split_anchor, unescape
 
-MAX_EXPANSIONS = 1000
+ANY_FOLDERS = "**"
+EVERYTHING_BELOW = ((), (ANY_FOLDERS,))
+
+# Each bracket doubles the ways to read a segment. With more than this, all are read the same way.
 MAX_MIXED_BRACKETS = 4
+# Far longer than any file name. `fnmatch` takes quadratic time, so a longer segment is plain text.
+MAX_SEGMENT_LENGTH = 1024
+FIRST_OF_OPENING_BRACKETS = r"(?<!\[)(?=\[)"
 
-Closeness = tuple[bool, int, int]
+ESCAPES = str.maketrans({"*": "[*]", "?": "[?]", "{": "?", ",": "?"})
+
+
+class Closeness(NamedTuple):
+    """How closely a pattern names a file. Greater is closer."""
+
+    is_exact: bool
+    literal_folders: int
+    literal_characters: int
 
 
 class Pattern(NamedTuple):
-    """One brace-free alternative of a glob."""
+    """One alternative of a glob, after its braces are expanded."""
 
-    typed: str
-    prefix: str  # the literal path that everything it matches lies at or below
-    rest: tuple[str, ...]
-    covers_below: bool
-    excludes: bool
-    anchor: str
+    typed: str  # the whole glob, as its author wrote it
+    prefix: str  # a literal path; all that matches lies at it or below it
+    rest: tuple[str, ...] = ()  # the segments from the first wildcard on
+    covers_below: bool = False  # `rest` may name a folder, and then all in that folder matches
+    anchor: str = ""  # the declaration after `#`
+    group: int = 0  # the list that it was written in
 
     def matches(self, path: str) -> bool:
+        """Whether the path fits this pattern alone. `Globs.matches` also applies the exclusions."""
         if not path.startswith(self.prefix):
             return False
         tail = path[len(self.prefix) :]
@@ -32,192 +48,217 @@ class Pattern(NamedTuple):
             return not self.rest
         if tail[0] != "/":
             return False
-        if self.rest in ((), ("**",)):
+        if self.rest in EVERYTHING_BELOW:
             return True
+
         names = tail[1:].split("/")
-        return _match(self.rest, names) or (self.covers_below and _match((*self.rest, "**"), names))
+        if _segments_match(self.rest, names):
+            return True
+        return self.covers_below and _segments_match((*self.rest, ANY_FOLDERS), names)
+
+    def may_match_below(self, folder: str) -> bool:
+        """Whether the pattern starts in the folder, or reaches to any depth from above it."""
+        start = f"{self.prefix}/"
+        inside = f"{folder}/"
+        if start.startswith(inside):
+            return True
+        has_any_depth = not self.rest or ANY_FOLDERS in self.rest
+        return has_any_depth and inside.startswith(start)
 
     def closeness(self, path: str) -> Closeness:
-        """Greater is closer: an exact file, then literal leading folders, then literal characters."""
-        ours, theirs = [*self.prefix.split("/"), *self.rest], path.split("/")
-        pairs = zip(ours, theirs[:-1], strict=False)
-        folders = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-        return ours == theirs, folders, len(re.sub(r"[*?/]", "", "".join(ours)))
+        segments = [*self.prefix.split("/"), *self.rest]
+        names = path.split("/")
+
+        literal_folders = 0
+        for segment, folder in zip(segments, names[:-1], strict=False):
+            if segment != folder:
+                break
+            literal_folders += 1
+
+        literal_text = "".join(segments).replace("*", "").replace("?", "")
+        return Closeness(segments == names, literal_folders, len(literal_text))
 
 
 class Globs(NamedTuple):
+    """One list of globs, or the union of several. An exclusion applies only within its own list."""
+
     includes: tuple[Pattern, ...] = ()
     excludes: tuple[Pattern, ...] = ()
 
     def matches(self, path: str) -> bool:
         for pattern in self.includes:
             if pattern.matches(path):
-                return not any(other.matches(path) for other in self.excludes)
+                if not self.excludes:
+                    return True
+                excluded = self._groups_excluding(path)
+                return not excluded or bool(self._matching(path, excluded))
         return False
 
     def best(self, path: str) -> Pattern | None:
-        if not self.matches(path):
-            return None
-        return max((p for p in self.includes if p.matches(path)), key=lambda p: p.closeness(path))
+        """Find the matching pattern that names the file most closely."""
+        matching = self._matching(path, self._groups_excluding(path))
+        return max(matching, key=lambda pattern: pattern.closeness(path), default=None)
 
     def anchors(self, path: str) -> list[str]:
-        """The declarations that `path` is narrowed to; none where the whole file is governed."""
-        found = {pattern.anchor for pattern in self.includes if pattern.matches(path)}
-        return [] if "" in found else sorted(found)
+        """List the declarations that the file is narrowed to. There are none if all of it is governed."""
+        matching = self._matching(path, self._groups_excluding(path))
+        anchors = {pattern.anchor for pattern in matching}
+        if "" in anchors:
+            return []
+        return sorted(anchors)
 
     def may_match_below(self, folder: str) -> bool:
-        inside = f"{folder}/"
-        reaches = (
-            f"{p.prefix}/".startswith(inside)
-            or (inside.startswith(f"{p.prefix}/") and (not p.rest or "**" in p.rest))
-            for p in self.includes
-        )
-        return any(reaches) and not any(pattern.matches(inside) for pattern in self.excludes)
+        excluded = self._groups_excluding(f"{folder}/")
+        for pattern in self.includes:
+            if pattern.group not in excluded and pattern.may_match_below(folder):
+                return True
+        return False
 
     def as_typed(self) -> list[str]:
-        return list(dict.fromkeys(pattern.typed for pattern in self.includes + self.excludes))
+        typed = [pattern.typed for pattern in self.includes + self.excludes]
+        return list(dict.fromkeys(typed))
 
     def prefixes(self) -> list[str]:
-        return list(dict.fromkeys(pattern.prefix for pattern in self.includes))
+        """List the literal paths that every match lies at or below."""
+        prefixes = [pattern.prefix for pattern in self.includes]
+        return list(dict.fromkeys(prefixes))
 
-    def union(self, other: "Globs") -> "Globs":
-        return Globs(self.includes + other.includes, self.excludes + other.excludes)
+    def narrowed_to(self, pattern: Pattern) -> "Globs":
+        """Keep one of the includes, with the exclusions that apply to it."""
+        excludes = [other for other in self.excludes if other.group == pattern.group]
+        return Globs((pattern,), tuple(excludes))
+
+    def _groups_excluding(self, path: str) -> set[int]:
+        return {pattern.group for pattern in self.excludes if pattern.matches(path)}
+
+    def _matching(self, path: str, excluded_groups: set[int]) -> list[Pattern]:
+        matching = []
+        for pattern in self.includes:
+            if pattern.group not in excluded_groups and pattern.matches(path):
+                matching.append(pattern)
+        return matching
 
 
 def compile_globs(base: str, globs: Iterable[str], *, bare_names_anywhere: bool = False) -> Globs:
-    """`globs` start at the folder `base`, which is never read as a pattern."""
-    patterns = [pattern for glob in globs for pattern in _parse(base, glob, bare_names_anywhere)]
-    return Globs(tuple(p for p in patterns if not p.excludes), tuple(p for p in patterns if p.excludes))
+    """Compile one list of globs that start at the folder `base`. That folder is never read as a pattern.
+
+    With `bare_names_anywhere`, a glob that has no slash matches at any depth.
+    """
+    includes: list[Pattern] = []
+    excludes: list[Pattern] = []
+    for typed in globs:
+        text = unescape(typed.strip())
+        patterns = excludes if text.startswith("!") else includes
+        text, anchor = split_anchor(text.removeprefix("!").strip())
+        for alternative in expand(text):
+            anywhere = bare_names_anywhere and "/" not in alternative
+            patterns.append(_pattern(base, alternative, anywhere, typed, anchor))
+    return Globs(tuple(includes), tuple(excludes))
+
+
+def union(lists: Sequence[Globs]) -> Globs:
+    """Combine globs so that they match whatever one of them matches."""
+    if len(lists) == 1:
+        return lists[0]
+
+    includes = []
+    excludes = []
+    first_group = 0
+    for globs in lists:
+        for pattern in globs.includes:
+            includes.append(pattern._replace(group=first_group + pattern.group))
+        for pattern in globs.excludes:
+            excludes.append(pattern._replace(group=first_group + pattern.group))
+        groups = [pattern.group for pattern in globs.includes + globs.excludes]
+        first_group += max(groups, default=-1) + 1
+    return Globs(tuple(includes), tuple(excludes))
 
 
 def exact_files(files: dict[str, str]) -> Globs:
-    """Globs for literal paths; `files` maps each to how it was written."""
-    return Globs(tuple(Pattern(typed, path, (), False, False, "") for path, typed in files.items()))
+    """Make globs of literal paths. `files` maps each path to how it was written."""
+    patterns = [Pattern(typed, path) for path, typed in files.items()]
+    return Globs(tuple(patterns))
 
 
 def escape(path: str) -> str:
-    """A glob for exactly this path. Brackets need no escape, since they also match themselves."""
-    return re.sub(r"[*?{,]|^!", lambda found: "?" if found[0] in "{,!" else f"[{found[0]}]", path)
+    """Write a glob for this path. Brackets need no escape, since they also match themselves."""
+    glob = path.translate(ESCAPES)
+    if glob.startswith("!"):
+        return f"?{glob[1:]}"
+    return glob
 
 
-def split_commas(text: str) -> list[str]:
-    """Split a comma list, but not inside braces."""
-    parts, depth, start = [], 0, 0
-    for position, char in enumerate(text):
-        if char == "{":
-            depth += 1
-        elif char == "}":
-            depth = max(depth - 1, 0)
-        elif char == "," and not depth:
-            parts.append(text[start:position])
-            start = position + 1
-    return [*parts, text[start:]]
+def _pattern(base: str, alternative: str, anywhere: bool, typed: str, anchor: str) -> Pattern:
+    segments = [segment for segment in alternative.split("/") if segment not in ("", ".")]
+    if anywhere and alternative != ANY_FOLDERS:
+        segments.insert(0, ANY_FOLDERS)
+
+    last = segments[-1] if segments else ""
+    covers_below = alternative.endswith("/") or ("*" not in last and "?" not in last)
+
+    folders = base.split("/")
+    literal_segments = 0
+    for segment in segments:
+        if has_wildcard(segment):
+            break
+        literal_segments += 1
+        if segment != "..":
+            folders.append(segment)
+        elif len(folders) > 1:
+            folders.pop()
+
+    rest = tuple(segments[literal_segments:])
+    return Pattern(typed, "/".join(folders), rest, covers_below, anchor)
 
 
-def _parse(base: str, typed: str, bare_names_anywhere: bool) -> list[Pattern]:
-    text = re.sub(r"\\(?=[\[\]()])", "", typed.strip()).replace("\\", "/")
-    excludes = text.startswith("!")
-    text = text.removeprefix("!").strip()
-    anchor = ""
-    if found := re.fullmatch(r"(.*\.[^/#]+)#([\w$]+(?:\.[\w$]+)*)", text):
-        text, anchor = found.groups()
-    patterns = []
-    for alternative in _expand(text) if text else []:
-        floats = bare_names_anywhere and "/" not in alternative and alternative != "**"
-        segments = ["**"] * floats + [s for s in alternative.split("/") if s not in ("", ".")]
-        covers_below = alternative.endswith("/") or not re.search(r"[*?]", "".join(segments[-1:]))
-        prefix = base
-        while segments and not re.search(r"[*?\[]", segments[0]):
-            segment = segments.pop(0)
-            prefix = prefix.rpartition("/")[0] if segment == ".." else f"{prefix}/{segment}"
-        patterns.append(Pattern(typed, prefix, tuple(segments), covers_below, excludes, anchor))
-    return patterns
+def _segments_match(segments: Sequence[str], names: Sequence[str]) -> bool:
+    """Match the names of a path one by one.
 
-
-def _expand(glob: str) -> list[str]:
-    """Rewrite braces, and a `**` inside a segment, as plain alternatives."""
-    finished: list[str] = []
-    pending = [glob]
-    while pending:
-        text = pending.pop()
-        if alternatives := _expand_braces(text) or _expand_inner_stars(text):
-            pending += reversed(alternatives)
-        else:
-            finished.append(text)
-        if len(finished) + len(pending) > MAX_EXPANSIONS:
-            raise MemobankError(
-                f"the glob {glob[:60]!r} expands to over {MAX_EXPANSIONS:,} patterns; use * for some braces"
-            )
-    return list(dict.fromkeys(finished))
-
-
-def _expand_braces(text: str) -> list[str]:
-    opened: list[int] = []
-    pairs = []
-    for brace in re.finditer(r"[{}]", text):
-        if brace[0] == "{":
-            opened.append(brace.start())
-        elif opened:
-            pairs.append((opened.pop(), brace.start()))
-    for start, end in sorted(pairs):
-        inner = text[start + 1 : end]
-        if "," in inner and len(options := split_commas(inner)) > 1:
-            return [text[:start] + option.strip() + text[end + 1 :] for option in options]
-    # `*.{ts}` means `*.ts`, while `{{cookiecutter.name}}` is a folder's real name.
-    if single := re.search(r"(?<=\.)\{(\w+)\}", text):
-        return [text[: single.start()] + single[1] + text[single.end() :]]
-    return []
-
-
-def _expand_inner_stars(text: str) -> list[str]:
-    for stars in re.finditer(r"\*{2,}", text):
-        before, after = text[: stars.start()], text[stars.end() :]
-        starts, ends = before[-1:] in ("", "/"), after[:1] in ("", "/")
-        if starts and not ends:
-            return [f"{before}**/*{after}"]
-        if not starts:
-            return [f"{before}*{after}", f"{before}*/**{after if ends else '/*' + after}"]
-        if stars[0] != "**":
-            return [f"{before}**{after}"]
-    return []
-
-
-def _match(segments: Sequence[str], names: Sequence[str]) -> bool:
-    """Only the latest `**` is ever retried, which bounds the work by the product of the lengths."""
-    if segments[-1] == "**":
+    Only the latest `**` is ever tried again, so the work is at most the product of the two lengths.
+    """
+    if segments[-1] == ANY_FOLDERS:
         segments = (*segments, "*")  # `a/**` is what lies below `a`, not a file named `a`
-    segment = position = 0
-    retry: tuple[int, int] | None = None
+
+    segment_count = len(segments)
+    segment = 0
+    position = 0
+    retry_segment = 0  # the one after the latest `**`, or 0 while there was none
+    retry_position = 0
     while position < len(names):
-        if segment < len(segments) and segments[segment] == "**":
+        if segment < segment_count and segments[segment] == ANY_FOLDERS:
             segment += 1
-            retry = (segment, position)
-        elif segment < len(segments) and _segment_test(segments[segment])(names[position]):
-            segment, position = segment + 1, position + 1
-        elif retry:
-            retry = segment, position = retry[0], retry[1] + 1
+            retry_segment = segment
+            retry_position = position
+        elif segment < segment_count and _name_test(segments[segment])(names[position]):
+            segment += 1
+            position += 1
+        elif retry_segment:
+            retry_position += 1
+            segment = retry_segment
+            position = retry_position
         else:
             return False
-    return segment == len(segments)
+    return segment == segment_count
 
 
 @lru_cache(maxsize=4096)
-def _segment_test(segment: str) -> Callable[[str], object]:
-    if not re.search(r"[*?\[]", segment):
+def _name_test(segment: str) -> Callable[[str], object]:
+    """Compile one segment to a function that says whether a name fits it."""
+    if not has_wildcard(segment) or len(segment) > MAX_SEGMENT_LENGTH:
         return segment.__eq__
-    from fnmatch import translate
+    expressions = [fnmatch.translate(reading) for reading in _bracket_readings(segment)]
+    return re.compile("|".join(expressions)).match
 
-    # Each bracket is a class or itself: `[id].[jt]s` needs one of each.
-    first, *pieces = re.split(r"\[(?<!\[\[)", segment)
-    readings: Iterable[Sequence[bool]] = [[False] * len(pieces), [True] * len(pieces)]
+
+def _bracket_readings(segment: str) -> list[str]:
+    """Write a segment for `fnmatch`, with each bracket as a class and as itself.
+
+    `[id].[jt]s` needs one of each.
+    """
+    start, *pieces = re.split(FIRST_OF_OPENING_BRACKETS, segment)
+    literal_pieces = [piece.replace("[", "[[]") for piece in pieces]
+
+    choices: Iterable[Sequence[str]] = [pieces, literal_pieces]
     if len(pieces) <= MAX_MIXED_BRACKETS:
-        readings = product([False, True], repeat=len(pieces))
-    variants = {
-        first
-        + "".join(
-            f"[{piece}".replace("[", "[[]") if literal else f"[{piece}"
-            for piece, literal in zip(pieces, reading, strict=True)
-        )
-        for reading in readings
-    }
-    return re.compile("|".join(translate(variant) for variant in sorted(variants))).match
+        choices = product(*zip(pieces, literal_pieces, strict=True))
+    return [start + "".join(choice) for choice in choices]

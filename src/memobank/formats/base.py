@@ -1,0 +1,62 @@
+"""What a rule format declares.
+
+Every hook call loads every format, so a format's file must do no work when it is imported.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from memobank.model.header import Header
+
+
+class Activation(NamedTuple):
+    """When a rule applies, as its header says."""
+
+    globs: Sequence[str] = ()  # one with no slash matches at any depth
+    always: bool = False
+    whole_folder: bool = False  # it governs its folder, and is always on only at the island's root
+    vendor_warning: str = ""  # why its own tool would not load it as its author meant
+
+
+ALWAYS = Activation(always=True)
+ON_REQUEST = Activation()  # the rule can be searched, and governs nothing
+
+
+def always(header: Header) -> Activation:
+    return ALWAYS
+
+
+def active(header: Header, body: str) -> str:
+    return "active"
+
+
+class FileSet(NamedTuple):
+    """Those files of a format that are read in the same way."""
+
+    # It must start with a literal name, and end with a literal name or ending: they say where to look.
+    glob: str
+    # With None, a file governs its `applies_to`, or else the files that it cites.
+    activation: Callable[[Header], Activation] | None = None
+    # Reads the status from the header and the body. An archive's status makes the file an archive.
+    status: Callable[[Header, str], str] = active
+    skipped: str = ""  # a glob for files that fit `glob` and are something else
+    unread_because: str = ""  # if set, these files only get this warning
+
+
+class RuleFormat(NamedTuple):
+    name: str  # as `sources` in the registry and `source` in a reply give it
+    files: Sequence[FileSet]  # the first set that fits a file counts
+    in_any_folder: bool = True  # otherwise the sets' globs start at a slice's root
+    glob_keys: Sequence[str] = ()  # the header keys that hold globs, which people write without quotes
+    has_header: bool = True  # otherwise a first line of `---` may be just a horizontal rule
+
+
+def globs_without_commas(header: Header, key: str, vendor: str) -> Activation:
+    """Read the globs of a tool that does not split them at commas. We do split them, and warn."""
+    globs = header.items(key)
+    written = header.values.get(key)
+    items_written = len(written) if isinstance(written, list) else 1
+    if len(globs) <= items_written:
+        return Activation(globs)
+    warning = f"{vendor} does not split `{key}` at commas; write a list, one glob an item"
+    return Activation(globs, vendor_warning=warning)
