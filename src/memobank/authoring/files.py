@@ -1,27 +1,43 @@
-"""Writing a user's files without losing any of them, and reading the files that we ship."""
+"""Writing a user's file without losing any of it, and reading the files that we ship."""
 
 import os
-import shutil
+import stat
 from contextlib import suppress
-from pathlib import Path
 
 from memobank.support import paths
+from memobank.support.text import read_text
+
+PRIVATE_MODE = 0o600
+# The user's umask narrows these two.
+EXECUTABLE_MODE = 0o777
+ORDINARY_MODE = 0o666
 
 
 def write_atomically(path: str, data: bytes, *, executable: bool = False, private: bool = False) -> None:
-    """Through a symlink, and with the permissions that the file had."""
+    """Write a file so that a reader sees all of the old content or all of the new.
+
+    A symlink is followed, and a file that exists keeps its permissions.
+    """
     target = paths.real(path)
-    os.makedirs(paths.parent(target), exist_ok=True)
-    temporary = f"{paths.parent(target)}/.{os.urandom(6).hex()}.tmp"
-    mode = 0o600 if private or os.path.exists(target) else 0o777 if executable else 0o666
+    folder = paths.parent(target)
+    os.makedirs(folder, exist_ok=True)
+
+    exists = os.path.exists(target)
+    if private or exists:  # the old file may be private, and its own mode is copied only at the end
+        mode = PRIVATE_MODE
+    elif executable:
+        mode = EXECUTABLE_MODE
+    else:
+        mode = ORDINARY_MODE
+
+    temporary = f"{folder}/.{os.urandom(6).hex()}.tmp"
     try:
-        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
-        if os.path.exists(target):
-            shutil.copymode(target, temporary)
+        _create(temporary, data, mode)
+        if exists:
+            os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
         os.replace(temporary, target)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, path) from None
+        raise OSError(error.errno, error.strerror, path) from None  # name the user's file, not ours
     finally:
         with suppress(OSError):
             os.remove(temporary)
@@ -35,62 +51,34 @@ def read_if_present(path: str) -> bytes | None:
 
 
 def line_end(data: bytes) -> bytes:
+    """The line end to use for new lines in this content."""
     return b"\r\n" if b"\r\n" in data else b"\n"
 
 
+def find_block(data: bytes, begin: bytes, end: bytes) -> slice | None:
+    """Find the first part of a file that lies between two markers. The markers are part of it."""
+    start = data.find(begin)
+    if start < 0:
+        return None
+    last_marker = data.find(end, start)
+    if last_marker < 0:
+        return None
+    return slice(start, last_marker + len(end))
+
+
 def shipped(name: str) -> str:
-    """A file of `templates/` or `hooks/`: inside the package in a wheel, beside `src/` in a clone."""
-    package = Path(__file__).parent.parent
-    return next(p for p in (package / name, package.parent.parent / name) if p.exists()).read_text("utf-8")
+    """Read a file of `templates/` or `hooks/`. A wheel has them in the package, a clone beside `src/`."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    in_wheel = os.path.join(package, name)
+    if os.path.exists(in_wheel):
+        return read_text(in_wheel)
+    clone = os.path.dirname(os.path.dirname(package))
+    return read_text(os.path.join(clone, name))
 
 
-class Writer:
-    """Makes changes, or in a dry run only describes them."""
+def _create(path: str, data: bytes, mode: int) -> None:
+    def open_with_mode(name: str, flags: int) -> int:
+        return os.open(name, flags, mode)
 
-    def __init__(self, *, dry_run: bool) -> None:
-        self.dry_run = dry_run
-        self.log: list[str] = []
-        self.changed = False
-        self._planned: dict[str, bytes | None] = {}
-
-    def read(self, path: str) -> bytes | None:
-        return self._planned[path] if path in self._planned else read_if_present(path)
-
-    def write(self, path: str, data: bytes, *, executable: bool = False) -> None:
-        if (old := self.read(path)) != data:
-            if not self.dry_run:
-                write_atomically(path, data, executable=executable)
-            self._record("create" if old is None else "update", path, data)
-
-    def create(self, path: str, text: str, *, renew: bool = False) -> None:
-        if renew or not os.path.lexists(path):
-            self.write(path, text.encode())
-
-    def remove(self, path: str) -> None:
-        if not self.dry_run:
-            os.remove(path)
-            # The empty folders go too, up to the tool's own, such as `.claude`.
-            folders = list(paths.lineage(paths.parent(path)))[:3]
-            own = next((n for n, folder in enumerate(folders, 1) if paths.name(folder).startswith(".")), 0)
-            with suppress(OSError):
-                for folder in folders[:own]:
-                    os.rmdir(folder)
-        self._record("remove", path, None)
-
-    def rename(self, path: str, target: str) -> None:
-        if not self.dry_run:
-            os.rename(path, target)
-        self._planned[path] = None
-        self.note(f"{'would move' if self.dry_run else 'moved'} {self.shown(path)} to {self.shown(target)}")
-
-    def note(self, message: str) -> None:
-        self.log.append(message)
-
-    def shown(self, path: str) -> str:
-        here = paths.real(".")
-        return paths.relative(path, here) if paths.is_within(path, here) else path
-
-    def _record(self, verb: str, path: str, data: bytes | None) -> None:
-        if self._planned.get(path) is None:
-            self.note(f"{f'would {verb}' if self.dry_run else f'{verb}d'} {self.shown(path)}")
-        self._planned[path], self.changed = data, True
+    with open(path, "xb", opener=open_with_mode) as file:
+        file.write(data)

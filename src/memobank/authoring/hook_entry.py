@@ -1,69 +1,123 @@
-"""The entries that make a client run our agent hook."""
+"""The entries in a client's settings that run our agent hook.
+
+Under `hooks`, each event has a list. An item of it is a handler, or a group with handlers of its own.
+"""
 
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import NamedTuple
 
-from memobank.authoring.clients import HookEvent, Hooks
-from memobank.authoring.config_file import Config
+from memobank.authoring.jsonc import Keys
+from memobank.authoring.server_entry import PROGRAM_WORD
+from memobank.authoring.settings_text import SettingsText
+from memobank.clients.base import Hooks, JsonObject, Trigger
 
-OURS = re.compile(r"\bmemobank\b.* agent-hook [\w-]+")
-NEVER_BLOCK = "|| exit 0"  # some clients deny the tool when a teammate lacks memobank
-Place = list[str | int]
+NEVER_BLOCK = "|| exit 0"  # without it, some clients deny every tool to a teammate who lacks memobank
+SUBCOMMAND_AND_CLIENT = re.compile(r" agent-hook [\w-]+")
+SHELL_OPERATOR = re.compile(r"[&;|\n]")
+END_OF_LIST = sys.maxsize
 
 
-def our_handlers(config: Config) -> Iterator[tuple[Place, str]]:
-    """Where each handler that runs us stands, and its command."""
-    events = config.get(["hooks"])
-    for event, entries in events.items() if isinstance(events, dict) else ():
-        for number, entry in _numbered(entries):
-            inner: list[tuple[Place, dict[str, Any]]]
-            inner = [(["hooks", n], handler) for n, handler in _numbered(entry.get("hooks"))]
-            for below, handler in inner or [([], entry)]:
-                if OURS.search(command := str(handler.get("command"))):
-                    yield ["hooks", event, number, *below], command
+class HookHandler(NamedTuple):
+    """A handler that runs our hook."""
+
+    event: str
+    command: str
+    item: int  # the index, in its event's list, of the handler or of its group
+    keys: Keys
+
+
+def our_handlers(settings: SettingsText) -> list[HookHandler]:
+    items_by_event = settings.get(["hooks"])
+    if not isinstance(items_by_event, dict):
+        return []
+    handlers: list[HookHandler] = []
+    for event, items in items_by_event.items():
+        handlers += _handlers_of(event, items)
+    return [handler for handler in handlers if _end_of_our_call(handler.command)]
 
 
 def add_hooks(
-    config: Config, hooks: Hooks, events: Sequence[HookEvent], command: str, flags: list[str]
+    settings: SettingsText, hooks: Hooks, triggers: Sequence[Trigger], call: str, flags: Sequence[str]
 ) -> None:
-    """A handler of ours that is there stays as the user has it, and only gains the flags."""
-    if hooks.version and config.get(["version"]) is None:
-        config.set(["version"], hooks.version)
-    present = list(our_handlers(config))
-    for place, known in present:
-        if missing := "".join(f" {flag}" for flag in flags if flag not in known):
-            config.set([*place, "command"], known.replace(ours := OURS.findall(known)[0], ours + missing, 1))
-    handler = {**hooks.handler, "command": " ".join([command, *flags, NEVER_BLOCK])}
-    for event in events:
-        if any(place[1] == event.name for place, _ in present):
-            continue
-        matcher = {"matcher": event.matcher} if event.matcher else {}
-        entry = matcher | {"hooks": [handler]} if hooks.nested else handler | matcher
-        config.set(["hooks", event.name, sys.maxsize], entry)
+    """Register `call` for each trigger. A handler of ours that is there only gains the flags it lacks."""
+    for key, value in hooks.required_settings.items():
+        if settings.get([key]) is None:
+            settings.set([key], value)
+
+    registered_events = set()
+    for handler in our_handlers(settings):
+        registered_events.add(handler.event)
+        _add_flags(settings, handler, flags)
+
+    command = " ".join([call, *flags, NEVER_BLOCK])
+    for trigger in triggers:
+        if trigger.event not in registered_events:
+            settings.set(["hooks", trigger.event, END_OF_LIST], hooks.registration(trigger, command))
 
 
-def remove_hooks(config: Config, events: Sequence[str]) -> bool:
-    # A command that also runs something else is the user's.
-    present = [
-        each for each in our_handlers(config) if not re.search(r"[&;|\n]", each[1].removesuffix(NEVER_BLOCK))
-    ]
-    for place, _ in reversed(present):
-        group = config.get(place[:2])[place[2]]
-        shares_its_group = len(group.get("hooks", ())) > 1
-        config.remove(place if shares_its_group else place[:3])
-    for event in {*events, *(str(place[1]) for place, _ in present)}:
-        config.remove(["hooks", event], only_if_empty=True)
-    config.remove(["hooks"], only_if_empty=True)
-    if config.get([]) == {"version": 1}:
-        config.remove(["version"])
-    return bool(present)
+def remove_hooks(settings: SettingsText, hooks: Hooks) -> bool:
+    """Remove our handlers, and what only they needed. Says whether there were any."""
+    handlers = [handler for handler in our_handlers(settings) if _runs_only_our_hook(handler.command)]
+    events = {trigger.event for trigger in hooks.triggers}
+    for handler in reversed(handlers):  # from the end, so that the other indexes stay right
+        _remove_handler(settings, handler)
+        events.add(handler.event)
+
+    for event in sorted(events):
+        settings.remove_if_empty(["hooks", event])
+    settings.remove_if_empty(["hooks"])
+    if settings.load() == hooks.required_settings:
+        for key in hooks.required_settings:
+            settings.remove([key])
+    return bool(handlers)
 
 
-def _numbered(entries: Any) -> list[tuple[int, dict[str, Any]]]:
-    return [
-        (n, each)
-        for n, each in enumerate(entries if isinstance(entries, list) else ())
-        if isinstance(each, dict)
-    ]
+def _handlers_of(event: str, items: object) -> Iterator[HookHandler]:
+    for index, item in _numbered_objects(items):
+        item_keys: Keys = ["hooks", event, index]
+        grouped = _numbered_objects(item.get("hooks"))
+        if not grouped:
+            yield HookHandler(event, str(item.get("command")), index, item_keys)
+        for inner_index, handler in grouped:
+            yield HookHandler(event, str(handler.get("command")), index, [*item_keys, "hooks", inner_index])
+
+
+def _numbered_objects(items: object) -> list[tuple[int, JsonObject]]:
+    if not isinstance(items, list):
+        return []
+    return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)]
+
+
+def _end_of_our_call(command: str) -> int | None:
+    """The position after `memobank ... agent-hook CLIENT`, or None if the command has no such call."""
+    program = PROGRAM_WORD.search(command)
+    if program is None:
+        return None
+    call = SUBCOMMAND_AND_CLIENT.search(command, program.end())
+    return call.end() if call else None
+
+
+def _runs_only_our_hook(command: str) -> bool:
+    """A command that also runs something else was written by the user."""
+    return not SHELL_OPERATOR.search(command.removesuffix(NEVER_BLOCK))
+
+
+def _add_flags(settings: SettingsText, handler: HookHandler, flags: Sequence[str]) -> None:
+    missing = [flag for flag in flags if flag not in handler.command]
+    if not missing:
+        return
+    position = _end_of_our_call(handler.command)
+    call = " ".join([handler.command[:position], *missing])
+    settings.set([*handler.keys, "command"], call + handler.command[position:])
+
+
+def _remove_handler(settings: SettingsText, handler: HookHandler) -> None:
+    """Remove a handler. If it is the last one in a group, remove the group."""
+    item = settings.get(["hooks", handler.event])[handler.item]
+    group = item.get("hooks")
+    if isinstance(group, list) and len(group) > 1:
+        settings.remove(handler.keys)
+    else:
+        settings.remove(["hooks", handler.event, handler.item])

@@ -5,101 +5,160 @@ import os
 import re
 from typing import Any
 
-from memobank.authoring.files import Writer, line_end, shipped
+from memobank.authoring.files import find_block, line_end, shipped
 from memobank.authoring.git_hook import install_git_hooks
-from memobank.authoring.new import TEMPLATE_FOLDER, fill
-from memobank.authoring.server_entry import add_project_server
-from memobank.corpus.island import DEFAULT_SLICE, KIND_FOLDERS, Island, Location
-from memobank.corpus.registry import REGISTRY_NAME
+from memobank.authoring.new import TEMPLATE_FOLDER, fill_template
+from memobank.authoring.server_entry import (
+    PROGRAM,
+    SPEC_SERVER,
+    add_server,
+    serve_arguments,
+    unusual_registry_name,
+)
+from memobank.authoring.settings_file import edit_settings
+from memobank.authoring.writer import Writer
+from memobank.clients import load_client
+from memobank.corpus.island import DEFAULT_SLICE, KIND_FOLDERS, Island, Location, Slice
 from memobank.git.snapshot import today
 from memobank.support import paths
 from memobank.support.errors import MemobankError
-from memobank.support.text import decode
+from memobank.support.text import decode, one_line
+
+DEFAULT_CLIENT = "claude-code"  # other clients read its .mcp.json too
 
 SCHEMA_PAGE = "docs/specs/schema-frontmatter-v1.md"
-AGENTS_BLOCK = re.compile(rb"<!-- memobank:begin -->.*?<!-- memobank:end -->", re.DOTALL)
+SCHEMA_PAGE_IS_OURS = b"`memobank init --force` renews this page"
+REVIEW_DATE = re.compile(rb"^last_reviewed: (\d{4}-\d\d-\d\d)", re.MULTILINE)
+
+AGENTS_BLOCK_BEGIN = b"<!-- memobank:begin -->"
+AGENTS_BLOCK_END = b"<!-- memobank:end -->"
 
 
 def init_project(
-    writer: Writer,
-    target: str | None,
-    registry: str | None,
-    settings: dict[str, Any],
-    *,
-    hook: bool,
-    force: bool,
+    writer: Writer, registry: str, settings: dict[str, Any], *, git_hook: bool, renew: bool
 ) -> Island:
-    island = _register(writer, target, registry, settings)
-    for home in island.slices:
-        if not home.reachable and (os.path.isdir(home.root) or not paths.is_within(home.root, island.root)):
-            writer.note(f"skipped the slice {home.name}: check it out at {home.root}, then run init again")
-            continue
-        for folder in KIND_FOLDERS.values():
-            if not os.path.isdir(f"{home.root}/{folder}"):
-                writer.create(f"{home.root}/{folder}/.gitkeep", "")
+    """Set up the project whose registry is, or will be, at this absolute path.
+
+    `settings` go into a new registry. With `renew`, our own templates are written again.
+    """
+    if os.path.lexists(registry):
+        island = _keep_registry(writer, registry, settings)
+    else:
+        island = _create_registry(writer, registry, settings)
+
+    for slice_ in island.slices:
+        _create_document_folders(writer, island, slice_)
     for kind in KIND_FOLDERS:
-        writer.create(
-            f"{island.root}/{TEMPLATE_FOLDER}/{kind}.md", shipped(f"templates/{kind}.md"), renew=force
-        )
+        template = shipped(f"templates/{kind}.md")
+        writer.create(f"{island.root}/{TEMPLATE_FOLDER}/{kind}.md", template, renew=renew)
     if not island.slice_of(island.root):
         writer.note(
             "note: no slice holds the project's root, so rule files there, such as AGENTS.md, are not read;"
             ' add {"name": "umbrella", "root": "."} to the slices if they should be'
         )
-    _write_schema_page(writer, island, force)
-    _write_agents_block(writer, f"{island.root}/AGENTS.md", force)
-    add_project_server(writer, island)
-    if hook:
-        install_git_hooks(writer, island, force)
+
+    _write_schema_page(writer, island, renew)
+    _write_agents_block(writer, f"{island.root}/AGENTS.md", renew)
+    _add_server_entry(writer, island)
+    if git_hook:
+        install_git_hooks(writer, island, renew=renew)
     return island
 
 
-def _register(writer: Writer, target: str | None, registry: str | None, settings: dict[str, Any]) -> Island:
-    if target and os.path.exists(target) and not os.path.isdir(target):
-        raise MemobankError(f"{target} is a file; give a folder as --target")
-    root = paths.real(target) if target else None
-    path = Location.of(None, registry, None).registry
-    if not path:
-        found = None if root else Location.of(None, None, None).island()
-        path = f"{root or (found and found.root)}/{REGISTRY_NAME}"
-    if os.path.lexists(path):
-        island = Location(paths.parent(path), path).island()
-        if ignored := [key for key, value in settings.items() if island.settings.get(key) != value]:
-            writer.note(f"kept {writer.shown(path)} as it is; edit it to change {', '.join(ignored)}")
-        return island
+def _keep_registry(writer: Writer, path: str, settings: dict[str, Any]) -> Island:
+    island = Location(paths.parent(path), path).island()
+    differing = [key for key in settings if island.settings.get(key) != settings[key]]
+    if differing:
+        writer.note(f"kept {writer.shown(path)} as it is; edit it to change {', '.join(differing)}")
+    return island
+
+
+def _create_registry(writer: Writer, path: str, settings: dict[str, Any]) -> Island:
     root = paths.parent(path)
-    defaults = {"island": paths.printable(paths.name(root)), "slices": [{"name": DEFAULT_SLICE, "root": "."}]}
+    defaults = {
+        "island": paths.printable(paths.name(root)),
+        "slices": [{"name": DEFAULT_SLICE, "root": "."}],
+    }
     island = Island(root, defaults | settings, path)
-    island.globs(root, island.settings.get("source_globs", []))  # for its limits
-    inside = [home for home in island.slices if home.reachable or paths.is_within(home.root, root)]
-    if owner := island.slice_of(root) or next(iter(inside), None):
+    island.globs(root, settings.get("source_globs", []))  # refuses a bad glob before anything is written
+
+    owner = _owner_of_schema_page(island)
+    if owner:
         island.settings["schema"] = island.shown(f"{owner.root}/{SCHEMA_PAGE}")
     writer.create(path, json.dumps(island.settings, indent=2, ensure_ascii=False) + "\n")
     return island
 
 
-def _write_schema_page(writer: Writer, island: Island, force: bool) -> None:
-    """Only where the registry points at our page; a team's own schema is theirs."""
-    if not island.settings.get("schema", "").endswith(SCHEMA_PAGE):
+def _owner_of_schema_page(island: Island) -> Slice | None:
+    root_slice = island.slice_of(island.root)
+    if root_slice:
+        return root_slice
+    for slice_ in island.slices:
+        if slice_.reachable or paths.is_within(slice_.root, island.root):
+            return slice_
+    return None
+
+
+def _create_document_folders(writer: Writer, island: Island, slice_: Slice) -> None:
+    # A slice that is unreachable, and yet has a folder, is a submodule that is not checked out.
+    is_new_folder = paths.is_within(slice_.root, island.root) and not os.path.isdir(slice_.root)
+    if not slice_.reachable and not is_new_folder:
+        note = f"skipped the slice {slice_.name}: check it out at {slice_.root}, then run init again"
+        writer.note(one_line(note))
         return
-    path = island.path(island.settings["schema"])
+
+    for folder in KIND_FOLDERS.values():
+        path = f"{slice_.root}/{folder}"
+        if not os.path.isdir(path):
+            writer.create(f"{path}/.gitkeep", "")
+
+
+def _write_schema_page(writer: Writer, island: Island, renew: bool) -> None:
+    """Write the page that describes a header, unless the registry names a page of the team's own."""
+    written_path = island.settings.get("schema", "")
+    if not written_path.endswith(SCHEMA_PAGE):
+        return
+
+    path = island.path(written_path)
     old = writer.read(path) or b""
-    reviewed = re.search(rb"^last_reviewed: (\d{4}-\d\d-\d\d)", old, re.MULTILINE)
-    text = fill(shipped("templates/schema.md"), {"date": reviewed[1].decode() if reviewed else today()})
-    writer.create(path, text, renew=force and b"`memobank init --force` renews this page" in old)
+    reviewed = REVIEW_DATE.search(old)
+    date = reviewed[1].decode() if reviewed else today()
+    text = fill_template(shipped("templates/schema.md"), {"date": date})
+    writer.create(path, text, renew=renew and SCHEMA_PAGE_IS_OURS in old)
 
 
-def _write_agents_block(writer: Writer, path: str, force: bool) -> None:
+def _write_agents_block(writer: Writer, path: str, renew: bool) -> None:
     old = writer.read(path) or b""
     try:
         decode(old)
     except MemobankError as error:
         writer.note(f"left {writer.shown(path)} alone: {error}, then run init again")
         return
-    end = line_end(old)
-    block = shipped("templates/agents-block.md").strip().encode().replace(b"\n", end)
-    if b"<!-- memobank:begin -->" not in old:
-        gap = b"" if not old else end if old.endswith(b"\n") else end * 2
-        writer.write(path, old + gap + block + end)
-    elif force:
-        writer.write(path, AGENTS_BLOCK.sub(lambda _: block, old, count=1))
+
+    newline = line_end(old)
+    block = shipped("templates/agents-block.md").strip().encode().replace(b"\n", newline)
+    if AGENTS_BLOCK_BEGIN not in old:
+        writer.write(path, _with_paragraph(old, block, newline))
+        return
+
+    place = find_block(old, AGENTS_BLOCK_BEGIN, AGENTS_BLOCK_END)
+    if renew and place:
+        writer.write(path, old[: place.start] + block + old[place.stop :])
+
+
+def _with_paragraph(text: bytes, paragraph: bytes, newline: bytes) -> bytes:
+    if not text:
+        return paragraph + newline
+    if not text.endswith(b"\n"):
+        text += newline
+    return text + newline + paragraph + newline
+
+
+def _add_server_entry(writer: Writer, island: Island) -> None:
+    client = load_client(DEFAULT_CLIENT)
+    path = client.server_files(island.root)[0]
+    command = [PROGRAM, *serve_arguments(client, unusual_registry_name(island))]
+    try:
+        edit_settings(writer, path, lambda settings: add_server(settings, client, SPEC_SERVER, command))
+    except MemobankError as error:
+        writer.note_left_alone(path, error, "fix it, then run init again")

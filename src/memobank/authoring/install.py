@@ -1,182 +1,218 @@
-"""Setting an MCP client up to use memobank, and taking that back."""
+"""Setting a client up to use memobank, and taking that back."""
 
-import os
 import re
 import shlex
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
-from memobank.authoring.clients import CLIENTS, in_home
-from memobank.authoring.config_file import Config, edit, revert
-from memobank.authoring.files import Writer, shipped
 from memobank.authoring.hook_entry import add_hooks, remove_hooks
 from memobank.authoring.server_entry import (
-    NAME,
-    add_entry,
-    is_memory,
-    odd_registry,
-    our_entries,
+    MEMORY_SERVER,
+    PROGRAM,
+    SPEC_SERVER,
+    add_server,
+    is_memory_server,
+    our_servers,
+    root_options,
     serve_arguments,
+    unusual_registry_name,
 )
+from memobank.authoring.settings_file import edit_settings, revert_settings
+from memobank.authoring.settings_text import SettingsText, is_toml, parse_settings
+from memobank.authoring.skill import add_skill, remove_skill
+from memobank.authoring.writer import Writer
+from memobank.clients import hooks_by_client, load_client
+from memobank.clients.base import Hooks
 from memobank.corpus.island import Island
 from memobank.support import paths
-from memobank.support.errors import MemobankError, located
+from memobank.support.errors import MemobankError
+
+NOT_LETTERS_OR_DIGITS = re.compile(r"[^a-z0-9]+")
 
 
-class Request(NamedTuple):
-    client: str
-    user: bool
+class InstallRequest(NamedTuple):
+    """What `memobank install` was asked to do."""
+
+    client_name: str
+    for_user: bool  # in the user's own settings, not the project's
     hooks: bool
     gate: bool
     memory: bool
-    configs: list[str]
+    server_files: list[str]  # absolute; empty for the client's usual files
+    own_program: list[str]  # the command that runs this installation without PATH
 
 
 class Installer:
-    def __init__(self, writer: Writer, island: Island, request: Request) -> None:
-        self._writer, self._island, self._request = writer, island, request
-        self._client = CLIENTS[request.client]
-        self._is_personal = request.user or not self._client.project_files
-        self._root = None if self._is_personal else island.root
-        self._registry = "" if self._is_personal else odd_registry(island)
-        self.left_alone = False
+    """Carries out one request. A file that it cannot understand is left alone, and the rest goes on."""
+
+    def __init__(self, writer: Writer, island: Island, request: InstallRequest) -> None:
+        self.left_a_file_alone = False
+        self._writer = writer
+        self._island = island
+        self._request = request
+        self._client = load_client(request.client_name)
+
+        # With no root, the settings are the user's own and serve every project.
+        self._root: str | None = None
+        self._registry_name = ""
+        if self._client.knows_projects and not request.for_user:
+            self._root = island.root
+            self._registry_name = unusual_registry_name(island)
 
     def install(self) -> None:
-        request, client = self._request, self._client
-        if request.hooks and not client.hooks:
-            able = ", ".join(name for name, each in CLIENTS.items() if each.hooks)
-            raise MemobankError(f"{request.client} has no hook that we can use; --hooks works for {able}")
-        if request.gate and client.hooks and not client.hooks.can_gate:
-            raise MemobankError(f"{request.client} has no gate; use --hooks alone")
-        is_toml = paths.extension(client.user_files[0]) == "toml"
-        if misfits := [path for path in request.configs if (paths.extension(path) == "toml") != is_toml]:
-            ending = "toml" if is_toml else "json"
-            raise MemobankError(f"{misfits[0]}: {request.client} keeps its settings in a .{ending} file")
+        self._refuse_what_the_client_lacks()
         for path in self._server_files():
-            self._add_servers(path)
-        if request.hooks:
-            self._edit(self._hook_file(), self._add_hooks)
-        if client.skills:
-            self._writer.create(self._skill_file(), shipped("templates/SKILL.md"))
-        if client.advice:
-            self._writer.note(client.advice)
+            self._install_servers(path)
+        if self._request.hooks and self._client.hooks:
+            self._install_hooks(self._client.hooks)
+        add_skill(self._writer, self._client, self._root)
+        if self._client.install_note:
+            self._writer.note(self._client.install_note)
 
     def undo(self) -> None:
-        reaches_hooks = self._client.hooks and (self._request.hooks or not self._request.configs)
-        hook_files = [self._hook_file()] if reaches_hooks else []
-        for path in dict.fromkeys([*self._server_files(), *hook_files]):
+        for path in self._files_to_undo():
             try:
-                revert(self._writer, path, self._strip)
+                revert_settings(self._writer, path, self._remove_ours)
             except MemobankError as error:
                 self._leave_alone(path, error, "remove memobank's entries by hand")
-        if (
-            self._client.skills
-            and not self._is_skill_in_use()
-            and (text := self._writer.read(self._skill_file()))
-        ):
-            if text.replace(b"\r\n", b"\n") == shipped("templates/SKILL.md").encode():
-                self._writer.remove(self._skill_file())
-            else:
-                self._writer.note(
-                    f"kept {self._writer.shown(self._skill_file())}, since it differs from ours"
-                )
+        remove_skill(self._writer, self._client, self._root)
+
+    def _refuse_what_the_client_lacks(self) -> None:
+        name = self._request.client_name
+        hooks = self._client.hooks
+        if self._request.hooks and not hooks:
+            others = ", ".join(hooks_by_client())
+            raise MemobankError(f"{name} has no hook that we can use; --hooks works for {others}")
+        if self._request.gate and hooks and not hooks.gate_event:
+            raise MemobankError(f"{name} has no gate; use --hooks alone")
+
+        uses_toml = is_toml(self._client.user_files[0])
+        ending = ".toml" if uses_toml else ".json"
+        for path in self._request.server_files:
+            if is_toml(path) != uses_toml:
+                shown = self._writer.shown(path)
+                raise MemobankError(f"{shown}: {name} keeps its settings in a {ending} file")
 
     def _server_files(self) -> list[str]:
-        usual = self._client.config_files(self._root)
-        return [os.path.abspath(path).replace(os.sep, "/") for path in self._request.configs] or usual
+        return self._request.server_files or self._client.server_files(self._root)
 
-    def _hook_file(self) -> str:
-        hooks = self._client.hooks
-        assert hooks
-        return hooks.file(self._root)
+    def _install_servers(self, path: str) -> None:
+        # A project's file is committed, so it must hold no absolute path. A desktop program may lack PATH.
+        is_committed = self._root is not None and paths.is_within(paths.real(path), self._root)
+        program = [PROGRAM] if is_committed else self._request.own_program
 
-    def _skill_file(self) -> str:
-        return f"{self._root or in_home('~')}/{self._client.skills}/{NAME}/SKILL.md"
+        def add_servers(settings: SettingsText) -> None:
+            self._add_spec_server(settings, program)
+            if self._request.memory:
+                self._add_memory_server(settings, program)
 
-    def _is_skill_in_use(self) -> bool:
-        """Several clients share one folder of skills."""
-        for client in CLIENTS.values():
-            if client.skills == self._client.skills:
-                for path in client.config_files(self._root):
-                    with suppress(MemobankError):
-                        if our_entries(Config(path, self._writer.read(path) or b""), client):
-                            return True
-        return False
+        self._edit(path, add_servers)
 
-    def _add_servers(self, path: str) -> None:
-        # A project's file is committed, so it holds no absolute path. A desktop program may lack PATH.
-        is_shared = not self._is_personal and paths.is_within(paths.real(path), self._island.root)
-        program = [NAME] if is_shared else own_program()
-        client = self._client
-        if client.project_files:
-            serve, place = serve_arguments(client, self._registry), client.root_options
+    def _add_spec_server(self, settings: SettingsText, program: list[str]) -> None:
+        if self._client.knows_projects:
+            command = program + serve_arguments(self._client, self._registry_name)
+            self._add_server(settings, SPEC_SERVER, command)
+            return
+
+        for command in self._servers_of_this_project(settings).values():
+            if not is_memory_server(command):
+                return
+        entry = self._client.server_entry([*program, "serve", *self._island.as_options()])
+        settings.set([self._client.servers_key, self._free_name(settings)], entry)
+
+    def _add_memory_server(self, settings: SettingsText, program: list[str]) -> None:
+        if self._client.knows_projects:
+            options = root_options(self._client)
         else:
-            serve, place = ["serve", *self._island.as_options()], ["--root", self._island.root]
-        commands = {NAME: serve}
+            options = ["--root", self._island.root]
+        self._add_server(settings, MEMORY_SERVER, [*program, "memory", "serve", *options])
+
+    def _add_server(self, settings: SettingsText, name: str, command: list[str]) -> None:
+        name_in_use = add_server(settings, self._client, name, command)
+        if name_in_use != name:
+            self._writer.note(f"did not add {name!r}: the entry {name_in_use!r} already runs that server")
+
+    def _free_name(self, settings: SettingsText) -> str:
+        """A name for this project's entry: "memobank", else "memobank-shop", else "memobank-shop-2"."""
+
+        def is_taken(name: str) -> bool:
+            return settings.get([self._client.servers_key, name]) is not None
+
+        if not is_taken(SPEC_SERVER):
+            return SPEC_SERVER
+        label = NOT_LETTERS_OR_DIGITS.sub("-", self._island.name.lower())
+        name = f"{SPEC_SERVER}-{label}"
+        number = 1
+        while is_taken(name):
+            number += 1
+            name = f"{SPEC_SERVER}-{label}-{number}"
+        return name
+
+    def _servers_of_this_project(self, settings: SettingsText) -> dict[str, list[str]]:
+        """Our entries that name this project, in a client that does not know projects."""
+        found = {}
+        for name, command in our_servers(settings, self._client).items():
+            if self._island.root in command or self._island.registry in command:
+                found[name] = command
+        return found
+
+    def _install_hooks(self, hooks: Hooks) -> None:
+        flags = []
+        if self._request.gate:
+            flags.append("--gate")
         if self._request.memory:
-            commands[f"{NAME}-memory"] = ["memory", "serve", *place]
+            flags.append("--memory")
+        if self._registry_name:
+            flags.append(shlex.quote(f"--registry={self._registry_name}"))
 
-        def add(config: Config) -> None:
-            for name, arguments in commands.items():
-                if client.project_files or is_memory(arguments):
-                    if (used := add_entry(config, client, name, [*program, *arguments])) != name:
-                        self._writer.note(f"added no {name!r}: the entry {used!r} already runs that server")
-                else:
-                    self._add_for_this_project(config, [*program, *arguments])
+        triggers = []
+        for trigger in hooks.triggers:
+            if not trigger.only_with or trigger.only_with in flags:
+                triggers.append(trigger)
 
-        self._edit(path, add)
+        program = PROGRAM if self._root else shlex.join(self._request.own_program)
+        call = f"{program} agent-hook {self._request.client_name}"
 
-    def _add_for_this_project(self, config: Config, command: list[str]) -> None:
-        """A client that knows no projects gets an entry for each."""
-        if not any(not is_memory(known) for known in self._entries_of_this_project(config).values()):
-            label = re.sub(r"[^a-z0-9]+", "-", self._island.name.lower())
-            names = (NAME, f"{NAME}-{label}", *(f"{NAME}-{label}-{n}" for n in range(2, 100)))
-            free = next(name for name in names if config.get([self._client.key, name]) is None)
-            config.set([self._client.key, free], self._client.entry(command))
+        def register(settings: SettingsText) -> None:
+            add_hooks(settings, hooks, triggers, call, flags)
 
-    def _entries_of_this_project(self, config: Config) -> dict[str, list[str]]:
-        places = {self._island.root, self._island.registry}
-        entries = our_entries(config, self._client).items()
-        return {name: words for name, words in entries if self._client.project_files or places & {*words}}
+        self._edit(hooks.settings_file(self._root), register)
 
-    def _strip(self, config: Config) -> bool:
-        """Servers and hooks in one go, since they may share a file."""
-        own = rf"{NAME}(-memory)?" if self._client.project_files else rf"{NAME}.*"
-        names = [name for name in self._entries_of_this_project(config) if re.fullmatch(own, name)]
+    def _files_to_undo(self) -> list[str]:
+        files = list(self._server_files())
+        only_named_files = bool(self._request.server_files) and not self._request.hooks
+        if self._client.hooks and not only_named_files:
+            files.append(self._client.hooks.settings_file(self._root))
+        return list(dict.fromkeys(files))
+
+    def _remove_ours(self, settings: SettingsText) -> bool:
+        """Remove servers and hooks together, since they may share a file. Says whether there were any."""
+        names = self._installed_server_names(settings)
         for name in names:
-            config.remove([self._client.key, name])
-        config.remove([self._client.key], only_if_empty=True)
-        hooks = self._client.hooks
-        return bool(
-            hooks and remove_hooks(config, [event.name for event in hooks.events + hooks.memory_events])
-        ) or bool(names)
+            settings.remove([self._client.servers_key, name])
+        settings.remove_if_empty([self._client.servers_key])
 
-    def _add_hooks(self, config: Config) -> None:
-        request, hooks = self._request, self._client.hooks
-        assert hooks
-        program = shlex.join(own_program()) if self._is_personal else NAME
-        events = [event for event in hooks.events if request.gate or not event.only_with_gate]
-        events += hooks.memory_events * request.memory
-        flags = ["--gate"] * request.gate + ["--memory"] * request.memory
-        if self._registry:
-            flags.append(shlex.quote(f"--registry={self._registry}"))
-        add_hooks(config, hooks, events, f"{program} agent-hook {request.client}", flags)
+        had_hooks = False
+        if self._client.hooks:
+            had_hooks = remove_hooks(settings, self._client.hooks)
+        return had_hooks or bool(names)
 
-    def _edit(self, path: str, change: Callable[[Config], None]) -> None:
+    def _installed_server_names(self, settings: SettingsText) -> list[str]:
+        """The entries that `install` can have written. One with any other name is the user's."""
+        if self._client.knows_projects:
+            names = our_servers(settings, self._client)
+            return [name for name in names if name in (SPEC_SERVER, MEMORY_SERVER)]
+        names = self._servers_of_this_project(settings)
+        return [name for name in names if name.startswith(SPEC_SERVER)]
+
+    def _edit(self, path: str, change: Callable[[SettingsText], None]) -> None:
         try:
-            edit(self._writer, path, change)
+            edit_settings(self._writer, path, change)
         except MemobankError as error:
-            change(snippet := Config(path, b""))
-            self._leave_alone(path, error, f"mend it and run this again, or add by hand:\n{snippet.text}")
+            snippet = parse_settings(path, None)
+            change(snippet)
+            self._leave_alone(path, error, f"fix it and run this again, or add by hand:\n{snippet.text}")
 
     def _leave_alone(self, path: str, error: MemobankError, fix: str) -> None:
-        self.left_alone = True
-        self._writer.note(f"left alone: {located(self._writer.shown(path), error)}; {fix}")
-
-
-def own_program() -> list[str]:
-    script = os.path.abspath(sys.argv[0]).replace(os.sep, "/")
-    is_script = paths.name(script).partition(".")[0] == NAME and os.path.isfile(script)
-    return [script] if is_script else [sys.executable.replace(os.sep, "/"), "-m", NAME]
+        self.left_a_file_alone = True
+        self._writer.note_left_alone(path, error, fix)

@@ -1,155 +1,158 @@
-"""Edits to JSON with comments that leave every other character where it was."""
+"""Edits to JSON with comments. They leave every other character where it was."""
 
 import json
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from memobank.authoring.jsonc_parser import JsonMember, JsonNode, parse
 from memobank.support.errors import MemobankError
 
-Keys = Sequence[str | int]
-GAP = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*", re.DOTALL)
-MAX_DEPTH = 200
-_DECODER = json.JSONDecoder()
+Keys = Sequence[str | int]  # the way to a value: a name in an object, or an index in a list
 
-
-class _Member(NamedTuple):
-    key: str | int
-    start: int
-    node: "_Node"
-    comma: int | None
-
-
-class _Node(NamedTuple):
-    value: Any
-    start: int
-    end: int
-    members: list[_Member]
-
-    def member(self, key: str | int) -> _Member | None:
-        return next((member for member in reversed(self.members) if member.key == key), None)
+DEFAULT_INDENT = "  "
+INDENTED_KEY = re.compile(r'\n([ \t]+)"')
+STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"|(?P<comment>//[^\n]*|/\*.*?\*/)', re.DOTALL)
+REST_OF_LINE_IS_BLANK = re.compile(r"[ \t]*\r?\n")
 
 
 def load(text: str) -> Any:
-    return _parse(text).value
+    return parse(text).value
 
 
 def with_value(text: str, keys: Keys, value: Any) -> str:
-    """Missing objects on the way are made. An index past a list's end appends."""
-    node = _parse(text)
+    """Set a value. Missing objects and lists on the way are made. An index past a list's end appends."""
+    node = parse(text)
     for depth, key in enumerate(keys):
-        if not isinstance(node.value, list if isinstance(key, int) else dict):
-            place = f"`{'.'.join(map(str, keys[:depth]))}`" if depth else "its top level"
-            raise MemobankError(f"{place} is not {'a list' if isinstance(key, int) else 'an object'}")
-        if not (member := node.member(key)):
-            for inner in reversed(keys[depth + 1 :]):
-                value = [value] if isinstance(inner, int) else {inner: value}
-            return _append(text, node, key, value)
+        _require_container(node, key, keys[:depth])
+        member = node.member(key)
+        if member is None:
+            return _append(text, node, key, _nested(keys[depth + 1 :], value))
         node = member.node
-    return text[: node.start] + _render(text, value, _indent_at(text, node.start)) + text[node.end :]
+
+    rendered = _render(text, value, _indent_at(text, node.start))
+    return text[: node.start] + rendered + text[node.end :]
 
 
 def without(text: str, keys: Keys, *, only_if_empty: bool = False) -> str:
-    """A container that holds a comment is not empty. Comments inside what is removed stay."""
-    parent = node = _parse(text)
-    member = None
-    for key in keys:
-        if not (member := node.member(key)):
+    """Remove a value, and keep the comments in it. An object or a list with a comment is not empty."""
+    parent = parse(text)
+    for key in keys[:-1]:
+        step = parent.member(key)
+        if step is None:
             return text
-        parent, node = node, member.node
-    if not member or (only_if_empty and not re.fullmatch(r"[\[{]\s*[\]}]", text[node.start : node.end])):
+        parent = step.node
+
+    member = parent.member(keys[-1])
+    if member is None:
         return text
-    before, after = text[: member.start], text[node.end :]
-    if member.comma is not None:
-        after = text[node.end : member.comma] + text[member.comma + 1 :]
-    elif len(parent.members) > 1 and (comma := parent.members[-2].comma) is not None:
-        before = before[:comma] + before[comma + 1 :]
-    pieces = re.findall(r'"(?:[^"\\]|\\.)*"|(//[^\n]*|/\*(?s:.*?)\*/)', text[member.start : node.end])
-    kept = before + f"\n{_indent_at(text, member.start)}".join(filter(None, pieces))
-    kept = kept.rstrip()
-    if "//" in kept.rpartition("\n")[2] and "\n" in before[len(before.rstrip()) :] + "\n" * any(pieces):
-        after = after if re.match(r"[ \t]*\r?\n", after) else f"\n{after}"  # or the comment swallows it
-    if len(kept) == parent.start + 1 and len(parent.members) == 1 and after.lstrip()[:1] in "]}":
+    if only_if_empty and not _is_empty_container(text, member.node):
+        return text
+    return _remove(text, parent, member)
+
+
+def _require_container(node: JsonNode, key: str | int, way_here: Keys) -> None:
+    place = "its top level"
+    if way_here:
+        dotted = ".".join(map(str, way_here))
+        place = f"`{dotted}`"
+    if isinstance(key, int) and not isinstance(node.value, list):
+        raise MemobankError(f"{place} is not a list")
+    if isinstance(key, str) and not isinstance(node.value, dict):
+        raise MemobankError(f"{place} is not an object")
+
+
+def _nested(keys: Keys, value: Any) -> Any:
+    for key in reversed(keys):
+        if isinstance(key, int):
+            value = [value]
+        else:
+            value = {key: value}
+    return value
+
+
+def _append(text: str, container: JsonNode, key: str | int, value: Any) -> str:
+    """Add a last member, on a line of its own and in the style of the others."""
+    indent = _member_indent(text, container)
+    new_member = _render(text, value, indent)
+    if isinstance(key, str):
+        new_member = f"{json.dumps(key)}: {new_member}"
+
+    closer = container.end - 1
+    before = text[:closer].rstrip()
+    after = text[len(before) :]
+    if container.members:
+        last = container.members[-1]
+        if last.comma is None:
+            before = before[: last.node.end] + "," + before[last.node.end :]
+        else:
+            new_member += ","  # this file uses trailing commas
+    elif "\n" not in text[len(before) : closer]:
+        after = "\n" + _indent_at(text, container.start) + text[closer:]
+    return f"{before}\n{indent}{new_member}{after}"
+
+
+def _member_indent(text: str, container: JsonNode) -> str:
+    if container.members:
+        last = container.members[-1]
+        if "\n" in text[container.start : last.start]:
+            return _indent_at(text, last.start)
+    return _indent_at(text, container.start) + _indent_unit(text)
+
+
+def _remove(text: str, parent: JsonNode, member: JsonMember) -> str:
+    before, after = _text_around(text, parent, member)
+    comments = _comments_in(text[member.start : member.node.end])
+    next_line = "\n" + _indent_at(text, member.start)
+    kept = (before + next_line.join(comments)).rstrip()
+
+    # A `//` comment that now ends the kept text must not swallow what follows.
+    stripped_space = before[len(before.rstrip()) :]
+    lost_line_break = bool(comments) or "\n" in stripped_space
+    _, _, last_line = kept.rpartition("\n")
+    if "//" in last_line and lost_line_break and not REST_OF_LINE_IS_BLANK.match(after):
+        after = "\n" + after
+
+    only_brackets_remain = len(kept) == parent.start + 1 and after.lstrip().startswith(("]", "}"))
+    if only_brackets_remain:
         after = after.lstrip()
     return kept + after
 
 
-def _append(text: str, node: _Node, key: str | int, value: Any) -> str:
-    last = node.members[-1] if node.members else None
-    outer = _indent_at(text, node.start)
-    on_own_line = last and "\n" in text[node.start : last.start]
-    indent = _indent_at(text, last.start) if last and on_own_line else outer + _indent_unit(text)
-    label = "" if isinstance(key, int) else f"{json.dumps(key)}: "
-    head = text[: node.end - 1].rstrip()
-    tail = text[len(head) :]
-    if last and last.comma is None:
-        head = f"{head[: last.node.end]},{head[last.node.end :]}"
-    if not last and "\n" not in text[len(head) : node.end]:
-        tail = f"\n{outer}{text[node.end - 1 :]}"
-    comma = "," if last and last.comma is not None else ""
-    return f"{head}\n{indent}{label}{_render(text, value, indent)}{comma}{tail}"
+def _text_around(text: str, parent: JsonNode, member: JsonMember) -> tuple[str, str]:
+    """The text before a member and after it, without the comma that joined it to the others."""
+    before = text[: member.start]
+    after = text[member.node.end :]
+    if member.comma is not None:
+        after = text[member.node.end : member.comma] + text[member.comma + 1 :]
+    elif len(parent.members) > 1:
+        comma = parent.members[-2].comma
+        assert comma is not None
+        before = before[:comma] + before[comma + 1 :]
+    return before, after
+
+
+def _comments_in(text: str) -> list[str]:
+    return [found["comment"] for found in STRING_OR_COMMENT.finditer(text) if found["comment"]]
+
+
+def _is_empty_container(text: str, node: JsonNode) -> bool:
+    inside = text[node.start + 1 : node.end - 1]
+    return isinstance(node.value, dict | list) and not inside.strip()
 
 
 def _render(text: str, value: Any, indent: str) -> str:
-    return json.dumps(value, indent=_indent_unit(text), ensure_ascii=False).replace("\n", f"\n{indent}")
+    rendered = json.dumps(value, indent=_indent_unit(text), ensure_ascii=False)
+    return rendered.replace("\n", f"\n{indent}")
 
 
 def _indent_at(text: str, position: int) -> str:
-    line = text[text.rfind("\n", 0, position) + 1 : position]
-    return line[: len(line) - len(line.lstrip())]
+    line_start = text.rfind("\n", 0, position) + 1
+    line = text[line_start:position]
+    return line.removesuffix(line.lstrip())
 
 
 def _indent_unit(text: str) -> str:
-    found = re.search(r'\n([ \t]+)"', text)
-    return found[1] if found else "  "
-
-
-def _parse(text: str) -> _Node:
-    root = _value(text, _skip(text, 0), 0)
-    if (end := _skip(text, root.end)) < len(text):
-        raise _fault(text, end, "text follows the end")
-    return root
-
-
-def _skip(text: str, position: int) -> int:
-    gap = GAP.match(text, position)
-    return gap.end() if gap else position
-
-
-def _value(text: str, start: int, depth: int) -> _Node:
-    if depth > MAX_DEPTH:
-        raise _fault(text, start, "nested too deep")
-    if text[start : start + 1] not in ("{", "["):
-        try:
-            value, end = _DECODER.raw_decode(text, start)
-        except ValueError:
-            raise _fault(text, start, "a value is missing or malformed") from None
-        return _Node(value, start, end, [])
-    closer = "}" if text[start] == "{" else "]"
-    members: list[_Member] = []
-    position = _skip(text, start + 1)
-    while not text.startswith(closer, position):
-        if members and members[-1].comma is None:
-            raise _fault(text, position, f"expected `,` or `{closer}`")
-        key, node = len(members), _value(text, position, depth + 1)
-        if closer == "}":
-            if not isinstance(node.value, str) or not text.startswith(":", colon := _skip(text, node.end)):
-                raise _fault(text, position, 'expected `"key":`')
-            members.append(
-                _member(text, node.value, position, _value(text, _skip(text, colon + 1), depth + 1))
-            )
-        else:
-            members.append(_member(text, key, position, node))
-        comma = members[-1].comma
-        position = _skip(text, members[-1].node.end if comma is None else comma + 1)
-    values = {member.key: member.node.value for member in members}
-    return _Node(values if closer == "}" else list(values.values()), start, position + 1, members)
-
-
-def _member(text: str, key: str | int, start: int, node: _Node) -> _Member:
-    following = _skip(text, node.end)
-    return _Member(key, start, node, following if text.startswith(",", following) else None)
-
-
-def _fault(text: str, position: int, cause: str) -> MemobankError:
-    return MemobankError(f"not valid JSON ({cause})", line=text.count("\n", 0, position) + 1)
+    """One level of this file's indentation."""
+    found = INDENTED_KEY.search(text)
+    return found[1] if found else DEFAULT_INDENT

@@ -1,89 +1,126 @@
-"""A draft document from a template."""
+"""Starting a draft document from a template."""
 
 import json
 import os
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from memobank.authoring.files import shipped, write_atomically
+from memobank.authoring.files import shipped
 from memobank.corpus.island import KIND_FOLDERS, Island, Slice
 from memobank.git.snapshot import today
 from memobank.project import Project
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.globs import compile_globs
-from memobank.support.text import read_text
+from memobank.support.text import one_line, read_text
 
 TEMPLATE_KINDS = ("spec", "state", "archive", "term")
 TEMPLATE_FOLDER = "docs/_templates"
-MAX_ID_CHARS = 60
+TEMPLATE_SLOT = re.compile(r"\{\{(\w+)\}\}")
+
+MAX_ID_CHARACTERS = 60
+CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
+
+WORDS_AFTER_A_LETTER = re.compile(r"[^\W\d][\w -]*")
+YAML_KEYWORDS = ("null", "true", "false", "yes", "no", "on", "off")
 
 
-def new_document(project: Project, name: str, kind: str, globs: Sequence[str], slice_name: str | None) -> str:
-    island = project.island()
-    home = island.slice_named(slice_name) if slice_name else home_slice(island)
-    path, text = draft(project, home, name, kind, globs)
-    write_atomically(path, text.encode())
-    return path
+class NewDocument(NamedTuple):
+    """A document that is not written yet."""
+
+    path: str
+    text: str
 
 
 def draft(
-    project: Project, home: Slice, name: str, kind: str, globs: Sequence[str], title: str = ""
-) -> tuple[str, str]:
-    """The path and the text of a document that does not exist yet."""
-    island = project.island()
-    if not home.reachable:
-        raise MemobankError(f"the slice {home.name} is missing at {home.root}; check it out first")
-    if not (id := kebab_case(name)):
+    project: Project, owner: Slice, name: str, kind: str, globs: Sequence[str], title: str = ""
+) -> NewDocument:
+    """Fill a template in. The id is made from `name`, and so is the title if none is given."""
+    if not owner.reachable:
+        raise MemobankError(
+            one_line(f"the slice {owner.name} is missing at {owner.root}; check it out first")
+        )
+    id = kebab_case(name)
+    if not id:
         raise MemobankError(
             f"{name!r} has no letter or digit to make an id from; try one such as request-signing"
         )
-    compile_globs(home.root, globs)  # for its limits
-    path = f"{home.root}/{KIND_FOLDERS.get(kind, KIND_FOLDERS['spec'])}/{id}.md"
-    taken = project.ask(lambda workspace: workspace.catalog.ids.get(id, []), "near")
-    if taken or os.path.lexists(path):
-        raise MemobankError(
-            f"{island.shown([*taken, path][0])} already has the id {id!r}; edit it, or choose another"
-        )
-    own = (f"{root}/{TEMPLATE_FOLDER}/{kind}.md" for root in (home.root, island.root))
-    template = next((read_text(file) for file in own if os.path.isfile(file)), None) or shipped(
-        f"templates/{kind}.md"
-    )
-    words = " ".join(name.split()) if " " in name.strip() else id.replace("-", " ")
-    title = " ".join(title.split()) or words[0].upper() + words[1:]
+    compile_globs(owner.root, globs)  # refuses a bad glob
+
+    island = project.island()
+    folder = KIND_FOLDERS.get(kind, KIND_FOLDERS["spec"])
+    path = f"{owner.root}/{folder}/{id}.md"
+    taken_by = _paths_with_id(project, id)
+    if os.path.lexists(path):
+        taken_by.append(path)
+    if taken_by:
+        shown = one_line(island.shown(taken_by[0]))
+        raise MemobankError(f"{shown} already has the id {id!r}; edit it, or choose another")
+
+    title = " ".join(title.split()) or _title_from(name, id)
     values = {
-        "id": _yaml(id),
-        "title": _yaml(title),
+        "id": _yaml_text(id),
+        "title": _yaml_text(title),
         "heading": title,
-        "subproject": _yaml(home.name),
+        "subproject": _yaml_text(owner.name),
         "date": today(),
         "applies_to": json.dumps(list(globs), ensure_ascii=False),
     }
-    return path, fill(template, values)
+    template = _template(kind, [owner.root, island.root])
+    return NewDocument(path, fill_template(template, values))
 
 
-def home_slice(island: Island) -> Slice:
-    return island.slice_of(paths.real(".")) or island.slice_of(island.root) or island.slices[0]
+def default_owner(island: Island, working_folder: str) -> Slice:
+    """The slice for a new document, if the user names none."""
+    return island.slice_of(working_folder) or island.slice_of(island.root) or island.slices[0]
+
+
+def home_slice(island: Island) -> Slice:  # TO BE REMOVED
+    return default_owner(island, paths.real("."))
 
 
 def kebab_case(name: str) -> str:
-    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", unicodedata.normalize("NFC", name))
-    return "-".join(re.findall(r"[^\W_]+", spaced.lower()))[:MAX_ID_CHARS].rstrip("-")
+    """For example "requestSigning: v2" becomes "request-signing-v2"."""
+    name = unicodedata.normalize("NFC", name)
+    name = CAMEL_CASE_BOUNDARY.sub(" ", name)
+    words = LETTERS_AND_DIGITS.findall(name.lower())
+    return "-".join(words)[:MAX_ID_CHARACTERS].rstrip("-")
 
 
-def fill(template: str, values: Mapping[str, str]) -> str:
-    return re.sub(r"\{\{(\w+)\}\}", lambda slot: values.get(slot[1], slot[0]), template)
+def fill_template(template: str, values: Mapping[str, str]) -> str:
+    """Replace each `{{name}}` that has a value. Any other stays as it is."""
+    return TEMPLATE_SLOT.sub(lambda slot: values.get(slot[1], slot[0]), template)
 
 
-def _yaml(text: str) -> str:
-    is_plain = re.fullmatch(r"[^\W\d][\w -]*", text) and text.lower() not in (
-        "null",
-        "true",
-        "false",
-        "yes",
-        "no",
-        "on",
-        "off",
-    )
-    return text if is_plain else json.dumps(text, ensure_ascii=False)
+def _paths_with_id(project: Project, id: str) -> list[str]:
+    return project.ask(lambda workspace: list(workspace.catalog.ids.get(id, [])), "near")
+
+
+def _template(kind: str, roots: Sequence[str]) -> str:
+    """The team's own template from the first root that has one, or else ours."""
+    for root in roots:
+        path = f"{root}/{TEMPLATE_FOLDER}/{kind}.md"
+        if os.path.isfile(path):
+            own_template = read_text(path)
+            if own_template:
+                return own_template
+            break
+    return shipped(f"templates/{kind}.md")
+
+
+def _title_from(name: str, id: str) -> str:
+    if " " in name.strip():
+        words = " ".join(name.split())
+    else:
+        words = id.replace("-", " ")
+    return words[0].upper() + words[1:]
+
+
+def _yaml_text(text: str) -> str:
+    """Write a text so that YAML reads it back as text, with quotes only if it needs them."""
+    if WORDS_AFTER_A_LETTER.fullmatch(text) and text.lower() not in YAML_KEYWORDS:
+        return text
+    return json.dumps(text, ensure_ascii=False)

@@ -1,65 +1,92 @@
-"""The entry that makes a client start one of our servers."""
+"""The entry in a client's settings that starts one of our servers."""
 
 import re
-from typing import Any
 
-from memobank.authoring.clients import CLIENTS, Client
-from memobank.authoring.config_file import Config, edit
-from memobank.authoring.files import Writer
+from memobank.authoring.settings_text import SettingsText
+from memobank.clients.base import WORKSPACE_FOLDER, Client
 from memobank.corpus.island import Island
 from memobank.corpus.registry import REGISTRY_NAME
 from memobank.support import paths
-from memobank.support.errors import MemobankError, located
+from memobank.support.errors import MemobankError
 
-NAME = "memobank"
+PROGRAM = "memobank"
+SPEC_SERVER = "memobank"
+MEMORY_SERVER = "memobank-memory"
 
-
-def command_of(entry: Any) -> list[str]:
-    parts = [entry.get("command"), entry.get("args")] if isinstance(entry, dict) else []
-    return [str(word) for part in parts if part for word in (part if isinstance(part, list) else [part])]
-
-
-def our_entries(config: Config, client: Client) -> dict[str, list[str]]:
-    """The command of each entry that runs us, whatever its name and launcher."""
-    entries = config.get([client.key])
-    commands = (
-        {name: command_of(entry) for name, entry in entries.items()} if isinstance(entries, dict) else {}
-    )
-    ours = re.compile(r"\bmemobank(\.exe)?\b[^/\\]*\bserve\b")
-    return {name: command for name, command in commands.items() if ours.search(" ".join(command))}
+PROGRAM_WORD = re.compile(r"\bmemobank\b")
+SERVE_WORD = re.compile(r"\bserve\b")
+PATH_SEPARATOR = re.compile(r"[/\\]")
 
 
-def is_memory(command: list[str]) -> bool:
+def our_servers(settings: SettingsText, client: Client) -> dict[str, list[str]]:
+    """The command of each entry that starts a server of ours, whatever its name and its launcher."""
+    entries = settings.get([client.servers_key])
+    if not isinstance(entries, dict):
+        return {}
+    commands = {}
+    for name, entry in entries.items():
+        command = _command_of(entry)
+        if _starts_our_server(command):
+            commands[name] = command
+    return commands
+
+
+def is_memory_server(command: list[str]) -> bool:
     return "memory serve" in " ".join(command)
 
 
-def odd_registry(island: Island) -> str:
-    """The registry's name, where a search upward would not find it."""
-    return "" if paths.name(island.registry) == REGISTRY_NAME else paths.name(island.registry)
+def add_server(settings: SettingsText, client: Client, name: str, command: list[str]) -> str:
+    """Add an entry, and give the name of the entry that now starts this server.
 
-
-def serve_arguments(client: Client, registry: str) -> list[str]:
-    return ["serve", *client.root_options, *(["--registry", registry] if registry else [])]
-
-
-def add_entry(config: Config, client: Client, name: str, command: list[str]) -> str:
-    """An entry that already runs this server is the user's to tune, and stays. Gives the name in use."""
-    for other, known in our_entries(config, client).items():
-        if is_memory(known) == is_memory(command):
-            return other
-    if config.get([client.key, name]) is not None:
+    An entry that already starts it stays as it is, since the user may have tuned it.
+    """
+    for other_name, other_command in our_servers(settings, client).items():
+        if is_memory_server(other_command) == is_memory_server(command):
+            return other_name
+    if settings.get([client.servers_key, name]) is not None:
         raise MemobankError(f"its entry {name!r} runs something else")
-    config.set([client.key, name], client.entry(command))
+    settings.set([client.servers_key, name], client.server_entry(command))
     return name
 
 
-def add_project_server(writer: Writer, island: Island) -> None:
-    client = CLIENTS["claude-code"]
-    path, command = (
-        client.config_files(island.root)[0],
-        [NAME, *serve_arguments(client, odd_registry(island))],
-    )
-    try:
-        edit(writer, path, lambda config: add_entry(config, client, NAME, command))
-    except MemobankError as error:
-        writer.note(f"left alone: {located(writer.shown(path), error)}; mend it, then run init again")
+def unusual_registry_name(island: Island) -> str:
+    """The registry's file name, if a command cannot find it without `--registry`. Otherwise empty."""
+    name = paths.name(island.registry)
+    return "" if name == REGISTRY_NAME else name
+
+
+def root_options(client: Client) -> list[str]:
+    """The options that lead a server to the project that is open in the client."""
+    if client.needs_workspace_folder:
+        return ["--root", WORKSPACE_FOLDER]
+    return []
+
+
+def serve_arguments(client: Client, registry_name: str) -> list[str]:
+    """The arguments that start the spec server for the project that is open in the client."""
+    arguments = ["serve", *root_options(client)]
+    if registry_name:
+        arguments += ["--registry", registry_name]
+    return arguments
+
+
+def _command_of(entry: object) -> list[str]:
+    if not isinstance(entry, dict):
+        return []
+    words: list[str] = []
+    for key in ("command", "args"):
+        value = entry.get(key)
+        if isinstance(value, list):
+            words += map(str, value)
+        elif value:
+            words.append(str(value))
+    return words
+
+
+def _starts_our_server(command: list[str]) -> bool:
+    """Look for "memobank" and then "serve". With a slash between them, "memobank" is only a folder."""
+    for part in PATH_SEPARATOR.split(" ".join(command)):
+        program = PROGRAM_WORD.search(part)
+        if program and SERVE_WORD.search(part, program.end()):
+            return True
+    return False

@@ -4,24 +4,39 @@ from argparse import ArgumentParser, Namespace
 
 from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say, say_json
-from memobank.doctor.project import examine
-from memobank.support import progress
+from memobank.doctor.diagnosis import Diagnosis
+from memobank.doctor.project import diagnose
+from memobank.support import paths, progress
+from memobank.support.text import one_line
 
-SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
+STATUS_SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
 
 
-def define_doctor(parser: ArgumentParser) -> Command:
+def define(parser: ArgumentParser) -> Command:
     add_json(parser)
     add_location(parser)
-    return _doctor
+    return _run
 
 
-def _doctor(args: Namespace) -> int:
+define_doctor = define  # TO BE REMOVED
+
+
+def _run(args: Namespace) -> int:
     with progress.shown():
-        checks = list(examine(project_of(args)))
+        diagnoses = list(diagnose(project_of(args), paths.real(".")))
+
     if args.json:
-        say_json({"checks": [check._asdict() for check in checks]})
+        say_json({"checks": [diagnosis._asdict() for diagnosis in diagnoses]})
     else:
-        for status, name, message, fix in checks:
-            say(f"{SIGNS[status]} {name}: {message}", *[f"    fix: {fix}"] * bool(fix))
-    return int(any(check.status == "fault" for check in checks))
+        for diagnosis in diagnoses:
+            _print(diagnosis)
+
+    has_fault = any(diagnosis.status == "fault" for diagnosis in diagnoses)
+    return 1 if has_fault else 0
+
+
+def _print(diagnosis: Diagnosis) -> None:
+    sign = STATUS_SIGNS[diagnosis.status]
+    say(one_line(f"{sign} {diagnosis.name}: {diagnosis.message}"))
+    if diagnosis.fix:
+        say(one_line(f"    fix: {diagnosis.fix}"))

@@ -1,17 +1,20 @@
 """`memobank install`"""
 
+import os
+import sys
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.clients import CLIENTS
-from memobank.authoring.files import Writer
-from memobank.authoring.install import Installer, Request
+from memobank.authoring.install import Installer, InstallRequest
+from memobank.authoring.writer import Writer
 from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import complain, say
+from memobank.clients import client_names
+from memobank.support import paths
 from memobank.support.errors import require_one_of
 
 
-def define_install(parser: ArgumentParser) -> Command:
-    parser.add_argument("client", metavar="CLIENT", help=", ".join(CLIENTS))
+def define(parser: ArgumentParser) -> Command:
+    parser.add_argument("client", metavar="CLIENT", help=", ".join(client_names()))
     parser.add_argument("--user", action="store_true", help="for all your projects, in your own settings")
     parser.add_argument(
         "--hooks", action="store_true", help="also give the agent a file's rules as it opens it"
@@ -28,21 +31,49 @@ def define_install(parser: ArgumentParser) -> Command:
         "--undo", action="store_true", help="take out all that install put in for this client"
     )
     add_location(parser)
-    return _install
+    return _run
 
 
-def _install(args: Namespace) -> int:
-    client = require_one_of("client", args.client, CLIENTS)
-    writer = Writer(dry_run=args.dry_run)
-    request = Request(client, args.user, args.hooks or args.gate, args.gate, args.memory, args.config)
+define_install = define  # TO BE REMOVED
+
+
+def _run(args: Namespace) -> int:
+    request = InstallRequest(
+        client_name=require_one_of("client", args.client, client_names()),
+        for_user=args.user,
+        hooks=args.hooks or args.gate,
+        gate=args.gate,
+        memory=args.memory,
+        server_files=[_absolute(path) for path in args.config],
+        own_program=_own_program(),
+    )
+    writer = Writer(paths.real("."), dry_run=args.dry_run)
     installer = Installer(writer, project_of(args).island(), request)
     try:
-        installer.undo() if args.undo else installer.install()
+        if args.undo:
+            installer.undo()
+        else:
+            installer.install()
     finally:
-        say(*writer.log)
-    if installer.left_alone:
+        say(*writer.log)  # after an error too, so that the user knows what was written
+
+    if installer.left_a_file_alone:
         complain("error: a settings file was left alone, for the reason above")
         return 2
     if not writer.changed:
         say("Nothing to change.")
     return 0
+
+
+def _own_program() -> list[str]:
+    """The command that runs this installation of memobank, without help from PATH."""
+    script = _absolute(sys.argv[0])
+    stem, _, _ = paths.name(script).partition(".")
+    if stem == "memobank" and os.path.isfile(script):
+        return [script]
+    return [sys.executable.replace(os.sep, "/"), "-m", "memobank"]
+
+
+def _absolute(path: str) -> str:
+    """Make a path absolute, and keep its symlinks: their targets can move with an upgrade."""
+    return os.path.abspath(path).replace(os.sep, "/")

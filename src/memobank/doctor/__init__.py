@@ -1,1 +1,1 @@
-"""`memobank doctor`: is everything in place, and what would mend it?"""
+"""`memobank doctor`: is everything in place, and what would fix it?"""

@@ -1,104 +1,149 @@
-"""Checking each client's entries, with a real handshake."""
+"""Checking each client's entries. A server is checked with a real handshake."""
 
 import os
 import re
 import shutil
 import sys
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from memobank.authoring.clients import CLIENTS, Client
-from memobank.authoring.config_file import Config
 from memobank.authoring.hook_entry import our_handlers
-from memobank.authoring.server_entry import NAME, is_memory, our_entries
-from memobank.clients.dialects import DIALECTS
+from memobank.authoring.server_entry import PROGRAM, SPEC_SERVER, is_memory_server, our_servers
+from memobank.authoring.settings_text import parse_settings
+from memobank.clients import all_clients, hooks_by_client
+from memobank.clients.base import WORKSPACE_FOLDER, Client
 from memobank.corpus.island import Island
-from memobank.doctor.check import NOT_ON_PATH, Check
+from memobank.doctor.diagnosis import PUT_ON_PATH, Diagnosis
 from memobank.mcp.client import handshake
 from memobank.support import paths
 from memobank.support.errors import MemobankError, located
+from memobank.support.text import shell_command
+
+SPEC_SERVER_PROBE = "docs_list"  # a tool that answers only if the server has found its project
+SHELL_WORD = re.compile(r"'[^']*'|\S+")
 
 
-class Clients:
+class ClientFile(NamedTuple):
+    """One settings file of one client."""
+
+    client_name: str
+    client: Client
+    path: str
+    label: str
+    is_in_project: bool  # as opposed to the user's own
+
+    @property
+    def install_command(self) -> str:
+        """The command that writes our entries into this file."""
+        command = f"memobank install {self.client_name}"
+        if self.client.knows_projects and not self.is_in_project:
+            command += " --user"
+        return command
+
+    @property
+    def reinstall_command(self) -> str:
+        return f"{self.install_command} --undo, then {self.install_command}"
+
+
+class ClientDoctor:
+    """Checks the clients' settings for one island. It starts each different server command once."""
+
     def __init__(self, island: Island) -> None:
         self._island = island
-        self._answers: dict[tuple[str, ...], Check] = {}
+        self._started: dict[tuple[str, ...], Diagnosis] = {}
 
-    def checks(self) -> Iterator[Check]:
-        found = [check for name, client in CLIENTS.items() for check in self._of(name, client)]
-        yield from found or [Check("note", "clients", "none is set up", "memobank install CLIENT")]
-        if not self._answers:
-            yield self._start([sys.executable, "-m", NAME, "serve", *self._island.as_options()])._replace(
-                name="server"
-            )
+    def diagnose(self) -> list[Diagnosis]:
+        diagnoses: list[Diagnosis] = []
+        for name, client in all_clients().items():
+            for file in self._existing_files(name, client):
+                diagnoses += self._diagnose_file(file)
+        if not diagnoses:
+            diagnoses.append(Diagnosis("note", "clients", "none is set up", "memobank install CLIENT"))
 
-    def _of(self, name: str, client: Client) -> Iterator[Check]:
-        own, shared = (
-            [*client.config_files(root), *([client.hooks.file(root)] if client.hooks else [])]
-            for root in (None, self._island.root)
-        )
-        for path in filter(os.path.isfile, dict.fromkeys(shared + own)):
-            label, data = (
-                f"{name} ({self._island.shown(path) if path in shared else path})",
-                paths.read_bytes(path),
-            )
-            try:
-                config = Config(path, data)
-            except MemobankError as error:
-                if path in shared or NAME.encode() in data:
-                    yield Check(
-                        "fault", name, str(located(path, error)), f"mend it, then: memobank install {name}"
-                    )
-                continue
-            again = (
-                f"memobank install {name}{'' if path in shared or not client.project_files else ' --user'}"
-            )
-            entries = our_entries(config, client)
-            if config.get([client.key, NAME]) and NAME not in entries:
-                yield Check(
-                    "fault",
-                    label,
-                    f"its entry {NAME!r} does not run `memobank serve`",
-                    f"remove it, then: {again}",
-                )
-            for command in entries.values():
-                yield self._server(command, again, is_shared=path in shared)._replace(name=label)
-            if commands := [command for _, command in our_handlers(config)]:
-                yield _agent_hook(commands[0], again)._replace(name=label)
+        if not self._started:
+            own_server = [sys.executable, "-m", "memobank", "serve", *self._island.as_options()]
+            diagnoses.append(self._start("server", own_server))
+        return diagnoses
 
-    def _server(self, command: list[str], again: str, is_shared: bool) -> Check:
-        words = [
-            os.path.expandvars(word.replace("${workspaceFolder}", self._island.root)) for word in command
-        ]
-        if not (program := shutil.which(words[0]) or shutil.which(os.path.join(self._island.root, words[0]))):
-            return Check(
-                "fault",
-                "",
-                f"{words[0]} is not found",
-                NOT_ON_PATH if words[0] == NAME else f"{again} --undo, then {again}",
-            )
-        if is_shared and words[0] != NAME:
-            # A file that came with a clone does not get to choose what runs here.
-            return Check("ok", "", f"{words[0]} exists; it was not started")
-        return self._start([program, *words[1:]])
+    def _existing_files(self, name: str, client: Client) -> Iterator[ClientFile]:
+        project_files = _settings_files(client, self._island.root)
+        user_files = _settings_files(client, None)
+        for path in dict.fromkeys(project_files + user_files):
+            if os.path.isfile(path):
+                is_in_project = path in project_files
+                shown = self._island.shown(path) if is_in_project else path
+                yield ClientFile(name, client, path, f"{name} ({shown})", is_in_project)
 
-    def _start(self, command: list[str]) -> Check:
-        if tuple(command) not in self._answers:
-            try:
-                tools = handshake(command, self._island.root, "" if is_memory(command) else "docs_list")
-                answer = Check("ok", "", f"the server starts and offers {tools} tools")
-            except MemobankError as error:
-                answer = Check("fault", "", str(error), f"run it by hand: {' '.join(command)}")
-            self._answers[tuple(command)] = answer
-        return self._answers[tuple(command)]
+    def _diagnose_file(self, file: ClientFile) -> Iterator[Diagnosis]:
+        data = paths.read_bytes(file.path)
+        try:
+            settings = parse_settings(file.path, data)
+        except MemobankError as error:
+            # The user's own file is our concern only if we are in it.
+            if file.is_in_project or PROGRAM.encode() in data:
+                fix = f"fix it, then: memobank install {file.client_name}"
+                yield Diagnosis("fault", file.client_name, str(located(file.path, error)), fix)
+            return
+
+        servers = our_servers(settings, file.client)
+        if settings.get([file.client.servers_key, SPEC_SERVER]) and SPEC_SERVER not in servers:
+            message = f"its entry {SPEC_SERVER!r} does not run `memobank serve`"
+            yield Diagnosis("fault", file.label, message, f"remove it, then: {file.install_command}")
+        for command in servers.values():
+            yield self._diagnose_server(file, command)
+
+        handlers = our_handlers(settings)
+        if handlers:
+            yield _diagnose_agent_hook(file, handlers[0].command)
+
+    def _diagnose_server(self, file: ClientFile, command: list[str]) -> Diagnosis:
+        program, *arguments = [self._expand(word) for word in command]
+        found = shutil.which(program) or shutil.which(os.path.join(self._island.root, program))
+        if not found:
+            fix = PUT_ON_PATH if program == PROGRAM else file.reinstall_command
+            return Diagnosis("fault", file.label, f"{program} is not found", fix)
+        if file.is_in_project and program != PROGRAM:
+            # A file that came with a clone must not choose what runs on this machine.
+            return Diagnosis("ok", file.label, f"{program} exists; it was not started")
+        return self._start(file.label, [found, *arguments])
+
+    def _expand(self, word: str) -> str:
+        """Fill in variables, as a client would."""
+        return os.path.expandvars(word.replace(WORKSPACE_FOLDER, self._island.root))
+
+    def _start(self, label: str, command: list[str]) -> Diagnosis:
+        key = tuple(command)
+        if key not in self._started:
+            self._started[key] = _shake_hands(label, command, self._island.root)
+        return self._started[key]._replace(name=label)
 
 
-def _agent_hook(command: str, again: str) -> Check:
-    """Its `|| exit 0` would hide these faults for ever."""
-    program, fix = re.findall(r"'[^']*'|\S+", command)[0].strip("'"), f"{again} --undo, then {again} --hooks"
-    if "$" not in program and not shutil.which(program):
-        return Check(
-            "fault", "", f"its agent hook cannot find {program}", NOT_ON_PATH if program == NAME else fix
-        )
-    if DIALECTS.keys().isdisjoint(command.split()):
-        return Check("fault", "", "its agent hook names no client that we know", fix)
-    return Check("ok", "", "it runs the agent hook")
+def _settings_files(client: Client, root: str | None) -> list[str]:
+    files = client.server_files(root)
+    if client.hooks:
+        files.append(client.hooks.settings_file(root))
+    return files
+
+
+def _shake_hands(label: str, command: list[str], root: str) -> Diagnosis:
+    probe = "" if is_memory_server(command) else SPEC_SERVER_PROBE
+    try:
+        tool_count = handshake(command, root, probe)
+    except MemobankError as error:
+        return Diagnosis("fault", label, str(error), f"run it by hand: {shell_command(command)}")
+    return Diagnosis("ok", label, f"the server starts and offers {tool_count} tools")
+
+
+def _diagnose_agent_hook(file: ClientFile, command: str) -> Diagnosis:
+    """Look for the faults that the command's `|| exit 0` would hide for ever."""
+    reinstall = f"{file.reinstall_command} --hooks"
+    program = SHELL_WORD.findall(command)[0].strip("'")
+    has_variable = "$" in program  # only the client knows its value
+    if not has_variable and not shutil.which(program):
+        fix = PUT_ON_PATH if program == PROGRAM else reinstall
+        return Diagnosis("fault", file.label, f"its agent hook cannot find {program}", fix)
+
+    known_clients = set(hooks_by_client())
+    if known_clients.isdisjoint(command.split()):
+        return Diagnosis("fault", file.label, "its agent hook names no client that we know", reinstall)
+    return Diagnosis("ok", file.label, "it runs the agent hook")

@@ -1,1 +1,1 @@
-"""Gives an agent the rules for a file as it reads or edits that file, with no tool call."""
+"""The agent hook: it gives an agent the rules for a file as the agent reads or edits that file."""

@@ -1,88 +1,160 @@
-"""A client's payload, reduced to what the hook needs."""
+"""A client's payload, reduced to what the hook needs. The client's file says which keys it uses."""
 
-import json
 import os
-import re
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from memobank.clients.dialects import BORROWERS, DIALECTS, Dialect
+from memobank.clients import hooks_by_client
+from memobank.clients.base import Hooks, JsonObject
 from memobank.support import paths
+from memobank.support.lazy import LazyModule
 
-FILE_KEYS = ("file_path", "filePath", "absolute_path", "notebook_path")
+if TYPE_CHECKING:
+    from urllib import request
+else:
+    request = LazyModule("urllib.request")
+
+# Clients have many tools and rename them often, so a tool is known by a word in its name.
 EDIT_WORDS = ("edit", "write", "replace", "create", "insert", "patch")
-COMPACTIONS = ("precompact", "postcompact", "precompress")
+READ_PREFIXES = ("read", "view")
+
+FILE_LIST_KEYS = ("files", "replacements")
+PATCH_FILE_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
+FRESH_START_SOURCES = ("compact", "clear")
 
 
-class Event(NamedTuple):
-    dialect: Dialect
+class HookEvent(NamedTuple):
+    """One call of the hook."""
+
+    hooks: Hooks  # of the client that sent it
     name: str
-    conversation: str  # empty where the client names none
-    folder: str
+    conversation: str  # empty if the client names none
+    folder: str  # where the agent works
+    tool: str  # in lower case; empty if the event is not about a tool
     files: list[str]
-    is_edit: bool
-    payload: dict[str, Any]
+    payload: JsonObject
+
+    @property
+    def is_edit(self) -> bool:
+        return _is_edit(self.tool)
 
     @property
     def starts_afresh(self) -> bool:
-        is_restart = self.name == "SessionStart" and self.payload.get("source") in ("compact", "clear")
-        return is_restart or self.name.lower() in COMPACTIONS
+        """Whether the agent has lost what was delivered so far."""
+        if self.name == "SessionStart":
+            return self.payload.get("source") in FRESH_START_SOURCES
+        return self.name.lower() in self.hooks.compaction_events
 
 
-def parse_event(client: str, payload: dict[str, Any]) -> Event:
-    arguments = payload.get("tool_input") or payload.get("toolArgs") or {}
-    if isinstance(arguments, str):
-        arguments = json.loads(arguments) if arguments.startswith("{") else {"command": arguments}
-    if client == "claude-code":
-        client = next((name for key, name in BORROWERS.items() if key in payload or key in arguments), client)
-    dialect = DIALECTS[client]
-    tool = _text(payload, "tool_name", "toolName").lower()
-    is_edit = any(word in tool for word in EDIT_WORDS)
-    session = _text(payload, "conversation_id", "session_id", "sessionId")
-    named = (
-        _text(payload, "cwd"),
-        os.environ.get("CLAUDE_PROJECT_DIR"),
-        *(payload.get("workspace_roots") or ()),
-    )
-    folders = [folder for folder in named if folder] or ["."]
-    written = _files(arguments, is_edit or tool.startswith(("read", "view")), "patch" in tool)
-    files = list(dict.fromkeys(os.path.join(folders[0], _local(path)) for path in written if path))
-    # The agent may have wandered off, or have several projects open.
-    holding = (
-        folder for folder in folders if files and paths.is_within(paths.real(files[0]), paths.real(folder))
-    )
-    return Event(
-        dialect,
-        _text(payload, "hook_event_name", "hookEventName") or dialect.context_event,
-        session and f"{session} {_text(payload, 'agent_id')}",
-        paths.real(next(holding, folders[0])),
-        files,
-        is_edit,
-        payload,
+def read_event(registered: Hooks, payload: JsonObject, environment: Mapping[str, str]) -> HookEvent:
+    """Read a payload that came to a hook of the `registered` client. Another client may have sent it."""
+    hooks = _sender(registered, payload)
+    tool = _first_text(payload, hooks.tool_keys).lower()
+    folders = _working_folders(hooks, payload, environment)
+
+    files = []
+    for written in _named_files(hooks, tool, hooks.tool_arguments(payload)):
+        if written:
+            files.append(os.path.join(folders[0], _local_path(written)))
+
+    return HookEvent(
+        hooks=hooks,
+        name=_first_text(payload, hooks.event_keys) or hooks.context_event,
+        conversation=_conversation_name(hooks, payload),
+        folder=_folder_that_holds(files, folders),
+        tool=tool,
+        files=list(dict.fromkeys(files)),
+        payload=payload,
     )
 
 
-def _files(arguments: dict[str, Any], is_file_tool: bool, is_patch: bool) -> list[str]:
-    """A bare `path` may be a folder to list or to search."""
-    found = [_text(arguments, *FILE_KEYS, *["path"] * is_file_tool)]
-    for key in ("files", "replacements"):
-        entries = arguments[key] if isinstance(arguments.get(key), list) else []
-        found += [
-            _text(each, *FILE_KEYS, "path") if isinstance(each, dict) else str(each) for each in entries
-        ]
-    if is_patch:
-        patch = arguments.get("command") or _text(arguments, "input", "patch")
-        text = "\n".join(patch) if isinstance(patch, list) else patch
-        found += re.findall(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.*\S)", text)
-    return found
+def _sender(registered: Hooks, payload: JsonObject) -> Hooks:
+    if registered.run_by_other_clients:
+        for hooks in hooks_by_client().values():
+            if hooks.is_sender(payload):
+                return hooks
+    return registered
 
 
-def _local(path: str) -> str:
-    if not path.startswith("file://"):
-        return path.replace("\\", "/")
-    from urllib.request import url2pathname
+def _conversation_name(hooks: Hooks, payload: JsonObject) -> str:
+    session = _first_text(payload, hooks.session_keys)
+    if not session:
+        return ""
+    subagent = _first_text(payload, ["agent_id"])  # it has a context of its own
+    return f"{session} {subagent}"
 
-    return url2pathname(path.removeprefix("file://"))
+
+def _working_folders(hooks: Hooks, payload: JsonObject, environment: Mapping[str, str]) -> list[str]:
+    """The folders in which the agent may be working. A relative path starts at the first."""
+    named = [_first_text(payload, ["cwd"]), environment.get(hooks.project_variable, "")]
+    named += payload.get("workspace_roots") or []
+    folders = [folder for folder in named if folder]
+    return folders or [os.curdir]
 
 
-def _text(table: dict[str, Any], *keys: str) -> str:
-    return next((value for key in keys if isinstance(value := table.get(key), str) and value), "")
+def _folder_that_holds(files: list[str], folders: list[str]) -> str:
+    """Choose among the working folders. The agent may have left its project, or have several open."""
+    if files:
+        first_file = paths.real(files[0])
+        for folder in map(paths.real, folders):
+            if paths.is_within(first_file, folder):
+                return folder
+    return paths.real(folders[0])
+
+
+def _named_files(hooks: Hooks, tool: str, arguments: JsonObject) -> list[str]:
+    """The files in a tool's arguments, as they are written there. Some may be empty."""
+    keys_with_path = [*hooks.file_keys, "path"]
+    if _is_edit(tool) or tool.startswith(READ_PREFIXES):
+        files = [_first_text(arguments, keys_with_path)]
+    else:
+        files = [_first_text(arguments, hooks.file_keys)]  # its `path` may be a folder to list or search
+
+    for key in FILE_LIST_KEYS:
+        files += _listed_files(arguments.get(key), keys_with_path)
+    if "patch" in tool:
+        files += _patched_files(arguments)
+    return files
+
+
+def _listed_files(items: object, file_keys: Sequence[str]) -> list[str]:
+    if not isinstance(items, list):
+        return []
+    files = []
+    for item in items:
+        if isinstance(item, dict):
+            files.append(_first_text(item, file_keys))
+        else:
+            files.append(str(item))
+    return files
+
+
+def _patched_files(arguments: JsonObject) -> list[str]:
+    patch = arguments.get("command") or _first_text(arguments, ["input", "patch"])
+    if isinstance(patch, list):  # the words of a command, of which the patch is one
+        patch = "\n".join(patch)
+
+    files = []
+    for line in patch.split("\n"):
+        if line.startswith(PATCH_FILE_HEADERS):
+            _, _, path = line.partition(":")
+            files.append(path.strip())
+    return files
+
+
+def _is_edit(tool: str) -> bool:
+    return any(word in tool for word in EDIT_WORDS)
+
+
+def _local_path(written: str) -> str:
+    if written.startswith("file://"):
+        return request.url2pathname(written.removeprefix("file://"))
+    return written.replace("\\", "/")
+
+
+def _first_text(table: JsonObject, keys: Sequence[str]) -> str:
+    for key in keys:
+        value = table.get(key)
+        if isinstance(value, str) and value:
+            return value
+    return ""

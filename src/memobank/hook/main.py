@@ -1,98 +1,142 @@
-"""`memobank agent-hook CLIENT [--gate]`. It exits 0 whatever happens: exit 2 would block the agent."""
+"""`memobank agent-hook CLIENT`: read an event on stdin, and print the reply.
+
+It exits 0 whatever happens, since exit 2 would block the agent.
+It runs at every read of a file, so it does without `argparse` and loads only what the event needs.
+"""
 
 import json
 import os
 import sys
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from memobank.clients.dialects import DIALECTS, MAX_CHARS
+from memobank.clients import client_names, hooks_by_client, load_client
+from memobank.clients.base import Hooks, JsonObject
 from memobank.hook.conversation import Conversation
-from memobank.hook.event import Event, parse_event
+from memobank.hook.event import HookEvent, read_event
+from memobank.support import paths
+from memobank.support.lazy import LazyModule
 
-USAGE = f"""usage: memobank agent-hook {{{",".join(DIALECTS)}}} [--gate] [--memory] [--registry FILE]
+if TYPE_CHECKING:
+    from memobank.hook import delivery, lookup, remembering
+else:
+    delivery = LazyModule("memobank.hook.delivery")
+    lookup = LazyModule("memobank.hook.lookup")
+    remembering = LazyModule("memobank.hook.remembering")
+
+USAGE = """usage: memobank agent-hook {{{clients}}} [--gate] [--memory] [--registry FILE]
 
 Reads a client's hook event on stdin, and prints the rules for the file that it names.
 `memobank install CLIENT --hooks` sets it up.
 
   --gate    deny the first edit of a file whose rules were not yet delivered
   --memory  also brief the agent from memory, and keep a summary of the conversation"""
+STDERR = 2
 
 
-class Options(NamedTuple):
+class HookOptions(NamedTuple):
     gate: bool
     memory: bool
-    registry: str
+    registry: str  # the registry's file name, if it is not the usual one
 
 
 def run(argv: Sequence[str]) -> int:
     try:
-        client = next((word for word in argv if word in DIALECTS), None)
-        if "--help" in argv or "-h" in argv or not client:
-            print(USAGE, file=sys.stdout if client or "--help" in argv else sys.stderr)
-        elif answer := respond(parse_event(client, json.loads(sys.stdin.buffer.read())), _options(argv)):
-            os.write(sys.stdout.fileno(), json.dumps(answer).encode() + b"\n")
+        _run(argv)
     except BaseException as error:
-        os.write(2, f"memobank agent-hook: no rules were given: {error!a}\n".encode())
+        _report("no rules were given", error)
     return 0
 
 
-def _options(argv: Sequence[str]) -> Options:
-    words = [part for word in argv for part in word.split("=", 1)]
-    registry = words[words.index("--registry") + 1] if "--registry" in words[:-1] else ""
-    return Options("--gate" in words, "--memory" in words, registry)
+def _run(argv: Sequence[str]) -> None:
+    if "--help" in argv or "-h" in argv:
+        print(_usage())
+        return
+    hooks = _named_hooks(argv)
+    if hooks is None:
+        print(_usage(), file=sys.stderr)
+        return
+
+    payload = json.loads(sys.stdin.buffer.read())
+    event = read_event(hooks, payload, os.environ)
+    reply = _respond(event, _parse_options(argv))
+    if reply:
+        # Not `print`: a buffer that fails to flush at exit would change the exit code.
+        os.write(sys.stdout.fileno(), json.dumps(reply).encode() + b"\n")
 
 
-def respond(event: Event, options: Options) -> dict[str, Any] | None:
-    gate, memory, registry = options
-    dialect, told = event.dialect, Conversation(event.conversation)
+def _usage() -> str:
+    return USAGE.format(clients=",".join(hooks_by_client()))
+
+
+def _named_hooks(argv: Sequence[str]) -> Hooks | None:
+    """The hooks of the client that the command line names."""
+    known = client_names()
+    for word in argv:
+        if word in known:
+            return load_client(word).hooks
+    return None
+
+
+def _parse_options(argv: Sequence[str]) -> HookOptions:
+    """Unknown options are ignored: a teammate's newer memobank may have written the command."""
+    words = []
+    for word in argv:
+        words += word.split("=", 1)
+
+    registry = ""
+    if "--registry" in words[:-1]:
+        registry = words[words.index("--registry") + 1]
+    return HookOptions(gate="--gate" in words, memory="--memory" in words, registry=registry)
+
+
+def _respond(event: HookEvent, options: HookOptions) -> JsonObject | None:
+    conversation = Conversation(event.conversation, paths.cache_folder())
     if event.starts_afresh:
-        told.forget()
-    if memory and not event.files and "tool_name" not in event.payload:
-        from memobank.hook.remembering import outside_tools
+        conversation.forget()
 
-        return dialect.context(event.name, text) if (text := outside_tools(event)) else None
-    can_deny = gate and event.is_edit and event.name == dialect.gate_event
-    if not event.files or not (can_deny or event.name == dialect.context_event):
-        return None
-    from memobank.hook.files import locate_files
-    from memobank.hook.message import compose_message
+    if event.files:
+        return _respond_about_files(event, options, conversation)
+    if options.memory and not event.tool:
+        briefing = remembering.handle_session_event(event)
+        if briefing:
+            return event.hooks.context_reply(event.name, briefing)
+    return None
 
-    project, island, files = locate_files(event, registry)
-    if not files:
+
+def _respond_about_files(
+    event: HookEvent, options: HookOptions, conversation: Conversation
+) -> JsonObject | None:
+    may_deny = options.gate and event.is_edit and event.name == event.hooks.gate_event
+    may_add_context = event.name == event.hooks.context_event
+    if not may_deny and not may_add_context:
         return None
-    message = project.ask(
-        lambda workspace: compose_message(workspace, event, files, told), "near", files, island
-    )
-    for mark in message.loaded_by_client:
-        told.record(f"loaded {mark}")
-    is_unread = bool(message.left_out) or any(
-        not told.has(f"loaded {block.mark}") for block in message.blocks
-    )
-    # Only a denial that is on record can be sure not to repeat for ever.
-    denies = can_deny and is_unread and sum(told.record(f"held {path}") for path in files) > 0
-    if not denies and event.name != dialect.context_event:
+
+    home = paths.real(os.path.expanduser("~"))
+    located = lookup.locate_files(event, options.registry, home)
+    if not located.files:
         return None
-    message = message._replace(
-        blocks=[block for block in message.blocks if told.claim(block.mark) or denies],
-        faults=[path for path in message.faults if told.claim(f"fault {path}")],
-    )
-    text = message.text(is_denial=denies)
-    if memory:
-        text = "\n\n".join(
-            filter(None, [text, _remembered(island.root, files, told, MAX_CHARS - len(text) - 2)])
-        )
+
+    message = lookup.undelivered_message(located, event, conversation)
+    denies = may_deny and delivery.hold_edit_back(message, located.files, conversation)
+    if not denies and not may_add_context:
+        return None
+
+    text = delivery.deliver(message, conversation, is_denial=denies)
+    if options.memory:
+        try:
+            text = remembering.add_notes(
+                text, message.limit, located.island.root, located.files, conversation
+            )
+        except Exception as error:  # a fault in memory must not cost the agent its rules
+            _report("no memories were given", error)
+
     if not text:
         return None
-    return dialect.denial(event.name, text) if denies else dialect.context(event.name, text)
+    if denies:
+        return event.hooks.denial_reply(event.name, text)
+    return event.hooks.context_reply(event.name, text)
 
 
-def _remembered(folder: str, files: list[str], told: Conversation, room: int) -> str:
-    """A fault in memory must not cost the agent its rules."""
-    try:
-        from memobank.hook.remembering import about_files
-
-        return about_files(folder, files, told, room)
-    except Exception as error:
-        os.write(2, f"memobank agent-hook: no memories were given: {error!a}\n".encode())
-        return ""
+def _report(consequence: str, error: BaseException) -> None:
+    os.write(STDERR, f"memobank agent-hook: {consequence}: {error!a}\n".encode())

@@ -1,120 +1,170 @@
-"""The rules for some files as one message, worded as facts and within the client's limit."""
+"""The rules for some files as one message, within the client's limit. All of it is pure.
 
+The message is worded as facts about the files: an agent may distrust orders that come from a hook.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.checks.states import freshness
-from memobank.clients.dialects import MAX_CHARS, Dialect
-from memobank.corpus.workspace import Workspace
-from memobank.hook.conversation import Conversation
-from memobank.hook.event import Event
-from memobank.model.document import Document
-from memobank.rules.sections import Offer, governors_of, rules_of
 from memobank.support import paths
-from memobank.support.text import count_tokens
+from memobank.support.text import count_tokens, one_line
 
-FRAME_CHARS = 1000  # for the opening and closing lines
-STATE_WORDS = {
+PARAGRAPH_BREAK = "\n\n"
+NAME_SEPARATOR = ", "
+SEPARATOR_SIZE = 2  # of either
+
+MAX_TITLE_CHARACTERS = 200
+HEADING_ROOM = 140  # for the longest freshness, and for saying that a document was cut short
+FRAME_ROOM = 1000  # for the opening and closing lines, with the lists of names in them
+FILES_ROOM = 150
+LEFT_OUT_ROOM = 300
+UNREADABLE_ROOM = 100
+
+FRESHNESS_WORDS = {
     "fresh": "fresh",
     "stale": "stale: its code has changed since it was last reviewed",
     "broken": "broken: it cites something that is gone",
     "expired": "expired",
     "unknown": "freshness unknown",
 }
-HEADING_CHARS = 140  # the longest state, and the word that a document was cut short
 
 
-class Block(NamedTuple):
-    """One document's part of the message."""
+class MessageLimit(NamedTuple):
+    """How long a message a client takes."""
 
-    document: Document
-    path: str
-    mark: str
-    text: str
+    characters: int
+    tokens: int | None = None
 
-
-class Message(NamedTuple):
-    files: list[str]
-    blocks: list[Block]
-    left_out: list[str]
-    loaded_by_client: list[str]  # marks
-    faults: list[str]
-    spare: int = 0  # characters
-
-    def text(self, *, is_denial: bool = False) -> str:
-        files = _listed(self.files, 150)
-        parts = [block.text for block in self.blocks]
-        if parts:
-            parts.insert(0, f"The team's documents that govern {files} say the following.")
-        if self.left_out:
-            parts.append(
-                f"Too long to show here, and governing {files}: {_listed(self.left_out, 300 + self.spare)}."
-            )
-        if self.faults:
-            parts.append(f"Rules may be missing, since these cannot be read: {_listed(self.faults, 100)}.")
-        if is_denial:
-            parts.append("The edit was held back once so that these could be read. A retry goes through.")
-        return paths.printable("\n\n".join(parts))
+    def size_of(self, text: str) -> int:
+        """How much of `characters` a text uses up. If it uses a larger share of `tokens`, that counts."""
+        size = len(text.encode("utf-16-le", errors="replace")) // 2  # as JavaScript counts characters
+        if self.tokens is None:
+            return size
+        share_of_tokens = count_tokens(text) * self.characters // self.tokens
+        return max(size, share_of_tokens)
 
 
-def compose_message(workspace: Workspace, event: Event, files: list[str], told: Conversation) -> Message:
-    catalog, shown = workspace.catalog, workspace.island.shown
-    faults = [shown(fault.path) for fault in catalog.faults if not told.has(f"fault {shown(fault.path)}")]
-    message = Message([shown(path) for path in files], [], [], [], list(dict.fromkeys(faults)))
-    whole = room = MAX_CHARS - FRAME_CHARS
-    for document in governors_of(catalog, files):
-        sections = [_section_text(offer) for offer in rules_of(catalog, [document])]
-        # Rules that change during a conversation are news again.
-        mark = f"{document.path} {sections}"
-        if not sections or told.has(mark):
+class DocumentRules(NamedTuple):
+    """One document's part of a message."""
+
+    path: str  # as it is shown
+    title: str
+    sections: list[str]
+    mark: str  # stands for these rules in a `Conversation`
+    is_draft: bool = False
+    freshness: str = "unknown"
+
+
+class HookMessage(NamedTuple):
+    """What the hook has to say about some files. All paths are as they are shown."""
+
+    limit: MessageLimit
+    files: Sequence[str]
+    documents: Sequence[DocumentRules]
+    left_out: Sequence[str]  # the documents that did not fit
+    spare_room: int
+    unreadable: Sequence[str] = ()
+
+
+def pack(files: Sequence[str], documents: Sequence[DocumentRules], limit: MessageLimit) -> HookMessage:
+    """Fill a message with whole documents, in their order.
+
+    A document that does not fit waits for the next message. One that is too long for any message gives
+    the sections that fit, but only when it comes first.
+    """
+    room = limit.characters - FRAME_ROOM
+    packed: list[DocumentRules] = []
+    left_out = []
+    for document in documents:
+        size = _document_size(document, limit)
+        if size <= room:
+            packed.append(document)
+            room -= size
             continue
-        if not event.is_edit and _is_own_format(document, catalog.names(document), event.dialect):
-            message.loaded_by_client.append(mark)
-            continue
-        path = shown(document.path)
-        cost = _size(f"{document.title[:200]}{path}{path}", event.dialect) + HEADING_CHARS
-        sizes = [_size(section, event.dialect) for section in sections]
-        needed, nothing_fits = cost + sum(sizes), cost + min(sizes) > room
-        if nothing_fits or (needed > room and (needed <= whole or message.blocks)):
-            message.left_out.append(path)
-            continue
-        # A document that could never fit whole gives the sections that do, and its path.
-        kept, room = [], room - cost
-        for section, size in zip(sections, sizes, strict=True):
-            if size <= room:
-                kept.append(section)
-                room -= size
-        kept += [f"Its other sections are too long to show here; they are in {path}."] * (kept != sections)
-        message.blocks.append(Block(document, path, mark, "\n\n".join(kept)))
-    states = freshness(workspace, (block.document for block in message.blocks))
-    return message._replace(
-        spare=max(room, 0), blocks=[_headed(block, states[block.document.path]) for block in message.blocks]
-    )
+
+        sections = []
+        if not packed:
+            sections = _sections_that_fit(document, room, limit)
+        if sections:
+            room -= _document_size(document._replace(sections=sections), limit)
+            packed.append(_cut_short(document, sections))
+        else:
+            left_out.append(document.path)
+    return HookMessage(limit, files, packed, left_out, spare_room=room)
 
 
-def _headed(block: Block, state: str) -> Block:
-    label = ", ".join([block.path, *["a draft"] * (block.document.status == "draft"), STATE_WORDS[state]])
-    return block._replace(text=f"# {block.document.title[:200]} ({label})\n\n{block.text}")
+def render(message: HookMessage, *, is_denial: bool = False) -> str:
+    """Write a message. It is empty if there is nothing to say."""
+    files = _name_list(message.files, FILES_ROOM, message.limit)
+    paragraphs = []
+    if message.documents:
+        paragraphs.append(f"The team's documents that govern {files} say the following.")
+    for document in message.documents:
+        paragraphs.append(_heading(document))
+        paragraphs += document.sections
+    if message.left_out:
+        names = _name_list(message.left_out, LEFT_OUT_ROOM + message.spare_room, message.limit)
+        paragraphs.append(f"Too long to show here, and governing {files}: {names}.")
+    if message.unreadable:
+        names = _name_list(message.unreadable, UNREADABLE_ROOM, message.limit)
+        paragraphs.append(f"Rules may be missing, since these cannot be read: {names}.")
+    if is_denial:
+        paragraphs.append("The edit was held back once so that these could be read. A retry goes through.")
+    return paths.printable(PARAGRAPH_BREAK.join(paragraphs))
 
 
-def _section_text(offer: Offer) -> str:
-    document, section = offer
-    return section.body if section.name == document.title else f"## {section.name}\n{section.body}"
+def _document_size(document: DocumentRules, limit: MessageLimit) -> int:
+    size = _heading_size(document, limit)
+    for section in document.sections:
+        size += limit.size_of(section) + SEPARATOR_SIZE
+    return size
 
 
-def _is_own_format(document: Document, names: list[str], dialect: Dialect) -> bool:
-    if dialect.own_source and document.source == dialect.own_source:
-        return True
-    return document.is_rule_file and dialect.own_file in map(paths.name, names)
+def _heading_size(document: DocumentRules, limit: MessageLimit) -> int:
+    path = one_line(document.path)
+    names = _title(document) + path + path  # a document that is cut short names its path again
+    return limit.size_of(names) + SEPARATOR_SIZE + HEADING_ROOM
 
 
-def _size(text: str, dialect: Dialect) -> int:
-    """In characters as JavaScript counts them, or the same share of a limit in tokens."""
-    by_tokens = count_tokens(text) * MAX_CHARS // dialect.max_tokens if dialect.max_tokens else 0
-    return max(len(text.encode("utf-16-le", errors="replace")) // 2, by_tokens) + 2
+def _sections_that_fit(document: DocumentRules, room: int, limit: MessageLimit) -> list[str]:
+    room -= _heading_size(document, limit)
+    kept = []
+    for section in document.sections:
+        size = limit.size_of(section) + SEPARATOR_SIZE
+        if size <= room:
+            kept.append(section)
+            room -= size
+    return kept
 
 
-def _listed(names: list[str], limit: int) -> str:
-    kept = 0
-    while kept < len(names) and len(", ".join(names[: kept + 1])) <= limit:
-        kept += 1
-    return ", ".join([*names[:kept], *[f"{len(names) - kept} more"] * (kept < len(names))])
+def _cut_short(document: DocumentRules, sections: list[str]) -> DocumentRules:
+    notice = f"Its other sections are too long to show here; they are in {one_line(document.path)}."
+    return document._replace(sections=[*sections, notice])
+
+
+def _heading(document: DocumentRules) -> str:
+    labels = [one_line(document.path)]
+    if document.is_draft:
+        labels.append("a draft")
+    labels.append(FRESHNESS_WORDS[document.freshness])
+    return f"# {_title(document)} ({', '.join(labels)})"
+
+
+def _title(document: DocumentRules) -> str:
+    return one_line(document.title[:MAX_TITLE_CHARACTERS])
+
+
+def _name_list(names: Sequence[str], room: int, limit: MessageLimit) -> str:
+    """List the first names that fit, and count the rest."""
+    listed = []
+    for name in map(one_line, names):
+        room -= limit.size_of(name)
+        if room < 0:
+            break
+        listed.append(name)
+        room -= SEPARATOR_SIZE
+
+    unlisted = len(names) - len(listed)
+    if unlisted:
+        listed.append(f"{unlisted} more")
+    return NAME_SEPARATOR.join(listed)

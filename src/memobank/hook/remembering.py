@@ -1,34 +1,51 @@
-"""The hook's part in memory. It is loaded only with `--memory`, and never pushes."""
+"""The hook's part in memory. It is loaded only with `--memory`, and it never pushes."""
 
-from memobank.clients.dialects import MAX_CHARS
 from memobank.hook.conversation import Conversation
-from memobank.hook.event import Event
+from memobank.hook.event import HookEvent
+from memobank.hook.message import PARAGRAPH_BREAK, MessageLimit
 from memobank.memory.briefing import briefing, briefing_text
 from memobank.memory.conversation import keep_summary, notes_for
 from memobank.memory.session import NOTICE, Memory
+from memobank.support.text import one_line
 
 BRIEFING_TOKENS = 1800
-SUMMARY_SOURCES = {
-    "PostCompact": ("compaction", "compact_summary"),
-    "Stop": ("message", "last_assistant_message"),
-}
+BRIEFING_EVENTS = ("SessionStart", "SubagentStart")
+NOTES_HEADING = f"The team's memory has these entries about the file. {NOTICE}"
 
 
-def outside_tools(event: Event) -> str:
-    """For the events that name no file. Gives the context to add."""
+def handle_session_event(event: HookEvent) -> str:
+    """Brief the agent, or keep a summary, on an event that is not about a tool. Gives the text to add."""
     memory = Memory(event.folder, may_push=False)
-    if event.name in ("SessionStart", "SubagentStart"):
-        return briefing_text(briefing(memory, BRIEFING_TOKENS))[:MAX_CHARS]
-    part, key = SUMMARY_SOURCES.get(event.name, ("", ""))
-    if isinstance(text := event.payload.get(key), str) and text.strip() and event.conversation:
-        keep_summary(memory, event.conversation, part, text)
+    if event.name in BRIEFING_EVENTS:
+        text = briefing_text(briefing(memory, BRIEFING_TOKENS))
+        return text[: event.hooks.max_characters]
+
+    if event.name == "PostCompact":
+        _keep(memory, event, part="compaction", payload_key="compact_summary")
+    elif event.name == "Stop":
+        _keep(memory, event, part="message", payload_key="last_assistant_message")
     return ""
 
 
-def about_files(folder: str, files: list[str], told: Conversation, room: int) -> str:
-    heading = f"The team's memory has these entries about the file. {NOTICE}"
-    lines = [heading]
-    for note in notes_for(Memory(folder, may_push=False), files):
-        if len("\n".join([*lines, note.text]).encode()) <= room and told.claim(f"memory {note.id}"):
-            lines.append(note.text)
-    return "\n".join(lines) if lines[1:] else ""
+def add_notes(text: str, limit: MessageLimit, root: str, files: list[str], conversation: Conversation) -> str:
+    """Add to a message the undelivered entries about some files, as far as they fit."""
+    with_heading = NOTES_HEADING
+    if text:
+        with_heading = text + PARAGRAPH_BREAK + NOTES_HEADING
+
+    with_notes = with_heading
+    for note in notes_for(Memory(root, may_push=False), files):
+        longer = f"{with_notes}\n{one_line(note.text)}"
+        fits = limit.size_of(longer) <= limit.characters
+        if fits and conversation.claim(f"memory {note.id}"):
+            with_notes = longer
+
+    if with_notes == with_heading:
+        return text
+    return with_notes
+
+
+def _keep(memory: Memory, event: HookEvent, part: str, payload_key: str) -> None:
+    text = event.payload.get(payload_key)
+    if event.conversation and isinstance(text, str) and text.strip():
+        keep_summary(memory, event.conversation, part, text)

@@ -1,0 +1,76 @@
+"""Changing another program's settings file, with a backup, and taking the change back."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+
+from memobank.authoring.files import write_atomically
+from memobank.authoring.settings_text import SettingsText, parse_settings
+from memobank.authoring.writer import Writer
+from memobank.support import paths
+from memobank.support.text import one_line, short_name
+
+
+def edit_settings(writer: Writer, path: str, change: Callable[[SettingsText], object]) -> None:
+    """Apply a change to a file. If we cannot understand it, write nothing and raise `MemobankError`."""
+    settings = parse_settings(path, writer.read(path))
+    old_text = settings.text
+    change(settings)
+    if settings.text != old_text:
+        _save(writer, path, settings.to_bytes())
+
+
+def revert_settings(writer: Writer, path: str, remove_ours: Callable[[SettingsText], bool]) -> None:
+    """Take our entries out of a file. `remove_ours` does that, and says whether there were any."""
+    settings = parse_settings(path, writer.read(path))
+    if not remove_ours(settings):
+        return
+
+    # A backup that says the same is better: it also has an empty list or a missing last line end.
+    for backup in _backups_newest_first(path):
+        earlier = parse_settings(path, backup)
+        had_ours = remove_ours(earlier)
+        if not had_ours and earlier.is_same_as(settings):
+            _save(writer, path, backup)
+            return
+
+    if settings.is_empty and not os.path.islink(path):
+        _save(writer, path, None)
+    else:
+        _save(writer, path, settings.to_bytes())
+
+
+def _save(writer: Writer, path: str, data: bytes | None) -> None:
+    """Back a file up, and then write it. With no data, remove it."""
+    backup = _back_up(writer, path)
+    if data is None:
+        writer.remove(path)
+    else:
+        writer.write(path, data)
+    if backup:
+        writer.note(f"  its backup is {one_line(backup)}")
+
+
+def _back_up(writer: Writer, path: str) -> str | None:
+    old = writer.read(path)
+    if old is None or writer.dry_run:
+        return None
+    backup = f"{_backup_folder(path)}/{time.time_ns()}"
+    write_atomically(backup, old, private=True)
+    return backup
+
+
+def _backup_folder(path: str) -> str:
+    """A file's backups are not kept beside it: it may hold tokens, and git would not ignore a copy."""
+    readable_name = paths.name(path).lstrip(".")
+    unique_name = short_name(paths.real(path))
+    return f"{paths.user_folder('data')}/memobank-backups/{readable_name}-{unique_name}"
+
+
+def _backups_newest_first(path: str) -> Iterator[bytes]:
+    folder = _backup_folder(path)
+    if not os.path.isdir(folder):
+        return
+    for name in sorted(os.listdir(folder), reverse=True):
+        if name.isdigit():
+            yield paths.read_bytes(f"{folder}/{name}")

@@ -1,0 +1,192 @@
+"""The text of another program's settings, in JSON or TOML, edited by key without losing a byte."""
+
+import re
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any
+
+from memobank.authoring import jsonc
+from memobank.authoring.jsonc import Keys
+from memobank.authoring.jsonc_parser import has_no_value
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.lazy import LazyModule
+from memobank.support.text import decode
+
+if TYPE_CHECKING:
+    import tomlkit
+else:
+    tomlkit = LazyModule("tomlkit")
+
+BYTE_ORDER_MARK = "\ufeff"
+INDENT_BEFORE_QUOTE = re.compile(r'^[ \t]*"', re.MULTILINE)
+
+
+class SettingsText(ABC):
+    """Settings as text. The byte order mark and CRLF line ends are taken off, and put back on saving."""
+
+    def __init__(self, data: bytes) -> None:
+        decode(data)  # only for its errors: it changes line ends
+        text = data.decode()
+        self._has_byte_order_mark = text.startswith(BYTE_ORDER_MARK)
+        self._uses_crlf = "\r\n" in text and text.count("\r\n") == text.count("\n")
+        self.text = text.removeprefix(BYTE_ORDER_MARK)
+        if self._uses_crlf:
+            self.text = self.text.replace("\r\n", "\n")
+
+    @abstractmethod
+    def load(self) -> Any:
+        """All the settings as plain values."""
+
+    @abstractmethod
+    def set(self, keys: Keys, value: Any) -> None: ...
+
+    @abstractmethod
+    def remove(self, keys: Keys) -> None: ...
+
+    @abstractmethod
+    def remove_if_empty(self, keys: Keys) -> None: ...
+
+    def get(self, keys: Keys) -> Any:
+        """The value under some names, or None."""
+        value = self.load()
+        for key in keys:
+            if not isinstance(value, dict):
+                return None
+            value = value.get(key)
+        return value
+
+    def to_bytes(self) -> bytes:
+        text = self.text
+        if self._uses_crlf:
+            text = text.replace("\n", "\r\n")
+        if self._has_byte_order_mark:
+            text = BYTE_ORDER_MARK + text
+        return text.encode()
+
+    @property
+    def is_empty(self) -> bool:
+        return _without_space(self.text) in ("", "{}")
+
+    def is_same_as(self, other: "SettingsText") -> bool:
+        """Whether the values, the comments and the indentation of the keys are all the same."""
+        return (
+            self.load() == other.load()
+            and _without_space(self.text) == _without_space(other.text)
+            and INDENT_BEFORE_QUOTE.findall(self.text) == INDENT_BEFORE_QUOTE.findall(other.text)
+        )
+
+
+class JsonSettings(SettingsText):
+    """JSON, which may have comments."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        if has_no_value(self.text):
+            if self.text.strip():
+                self.text += "\n"  # to end a comment
+            self.text += "{}\n"
+
+    def load(self) -> Any:
+        return jsonc.load(self.text)
+
+    def set(self, keys: Keys, value: Any) -> None:
+        self.text = jsonc.with_value(self.text, keys, value)
+
+    def remove(self, keys: Keys) -> None:
+        self.text = jsonc.without(self.text, keys)
+
+    def remove_if_empty(self, keys: Keys) -> None:
+        self.text = jsonc.without(self.text, keys, only_if_empty=True)
+
+
+class TomlSettings(SettingsText):
+    """TOML. It can only add and remove a named entry of a top-level table, so `keys` are two names."""
+
+    def load(self) -> Any:
+        return self._parse().unwrap()
+
+    def set(self, keys: Keys, value: Any) -> None:
+        table, name = map(str, keys)
+        if not isinstance(self.get([table]), dict | None):
+            raise MemobankError(f"`{table}` is not a table")
+
+        document = self._parse()
+        if isinstance(document.get(table), tomlkit.items.InlineTable):
+            document[table][name] = value
+            self.text = document.as_string()
+        else:
+            # At the end, where it cannot come between a comment and the table that it describes.
+            self._start_paragraph()
+            self.text += tomlkit.dumps({table: {name: value}})
+        self._parse()  # a new table can clash with the way the file defines the old ones
+
+    def remove(self, keys: Keys) -> None:
+        table, name = map(str, keys)
+        header = _header_pattern(table, name)
+        document = self._parse()
+        if header.search(self.text):
+            # Deleting the table would take the comments below it too. So its keys go, and then its header.
+            _delete_keys(document[table][name])
+        else:
+            del document[table][name]
+        self.text = header.sub(_header_replacement, document.as_string())
+
+    def remove_if_empty(self, keys: Keys) -> None:
+        """There is nothing to do: `set` writes no header for the outer table."""
+
+    def _start_paragraph(self) -> None:
+        if not self.text:
+            return
+        if not self.text.endswith("\n"):
+            self.text += "\n"
+        self.text += "\n"
+
+    def _parse(self) -> Any:
+        try:
+            return tomlkit.parse(self.text)
+        except tomlkit.exceptions.TOMLKitError as error:
+            raise MemobankError(f"not valid TOML ({error})", line=getattr(error, "line", None)) from None
+
+
+def is_toml(path: str) -> bool:
+    return paths.extension(path) == "toml"
+
+
+def parse_settings(path: str, data: bytes | None) -> SettingsText:
+    """Read the content of a settings file, which may be missing. Raises `MemobankError` if it is invalid."""
+    settings_class = TomlSettings if is_toml(path) else JsonSettings
+    settings = settings_class(data or b"")
+    settings.load()
+    return settings
+
+
+def _without_space(text: str) -> str:
+    return "".join(text.split())
+
+
+def _header_pattern(table: str, name: str) -> re.Pattern[str]:
+    """Match the line `[table.name]` or `[table.name.more]`, with the line break before it."""
+    quoted_name = rf"""["']?{re.escape(name)}["']?"""
+    inner_tables = r"(\.[^\]\n]*)?"
+    return re.compile(
+        rf"\n?^[ \t]*\[{re.escape(table)}\.{quoted_name}{inner_tables}\][ \t]*\n?", re.MULTILINE
+    )
+
+
+def _header_replacement(header: re.Match[str]) -> str:
+    """Nothing, unless the match took the line break that ends the line above."""
+    took_line_break = header[0].startswith("\n")
+    character_before = header.string[header.start() - 1 : header.start()]
+    if took_line_break and character_before not in ("", "\n"):
+        return "\n"
+    return ""
+
+
+def _delete_keys(table: Any) -> None:
+    for key in list(table):
+        value = table[key]
+        has_own_header = isinstance(value, dict) and not isinstance(value, tomlkit.items.InlineTable)
+        if has_own_header:
+            _delete_keys(value)
+        else:
+            del table[key]

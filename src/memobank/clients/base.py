@@ -1,0 +1,151 @@
+"""What memobank needs to know about a client.
+
+Most clients copy the formats of Claude Code, so those are the defaults here.
+A client's file overrides only what differs. The agent hook imports these files, so keep them light.
+"""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from memobank.support import paths
+
+JsonObject = dict[str, Any]
+
+HOOK_TIMEOUT_SECONDS = 60  # the first call in a project reads its whole history
+WORKSPACE_FOLDER = "${workspaceFolder}"
+
+
+class Trigger(NamedTuple):
+    """An event on which a client runs our hook."""
+
+    event: str
+    matcher: str = ""  # the tools, or the causes of the event, that count; empty means all
+    only_with: str = ""  # the flag of `install` that it needs, such as "--gate"
+
+
+class Hooks:
+    """How a client runs our agent hook: where it is registered, what it is sent, and how it replies."""
+
+    # Registration. See `user_path` for the form of `user_file`.
+    project_file: str
+    user_file: str
+    triggers: Sequence[Trigger]
+    required_settings: Mapping[str, object] = {}  # the client ignores a hook file without these
+
+    # Payloads. Where there are several keys, the first that has a value counts.
+    event_keys: Sequence[str] = ("hook_event_name",)
+    session_keys: Sequence[str] = ("session_id",)
+    tool_keys: Sequence[str] = ("tool_name",)
+    argument_keys: Sequence[str] = ("tool_input",)
+    file_keys: Sequence[str] = ("file_path", "notebook_path")  # among the tool's arguments
+    project_variable = "CLAUDE_PROJECT_DIR"  # in the environment
+    compaction_events: Sequence[str] = ("precompact", "postcompact")  # in lower case
+    run_by_other_clients = False  # if true, each other client's `is_sender` is asked first
+
+    # Replies.
+    context_event = "PreToolUse"  # the event whose reply can add text to the agent's context
+    gate_event = "PreToolUse"  # the event whose reply can deny a tool; empty if there is none
+    max_characters = 9000
+    max_tokens: int | None = None
+
+    # The rule files that the client loads by itself when it reads a file.
+    own_rule_format = ""
+    own_rule_file = ""
+
+    def settings_file(self, root: str | None) -> str:
+        """The file that registers hooks in the project at `root`. With no root, the user's own."""
+        if root is None:
+            return user_path(self.user_file)
+        return f"{root}/{self.project_file}"
+
+    def handler(self, command: str) -> JsonObject:
+        """The settings that make the client run a command."""
+        return {"type": "command", "timeout": HOOK_TIMEOUT_SECONDS, "command": command}
+
+    def registration(self, trigger: Trigger, command: str) -> JsonObject:
+        """The item to add to the list of hooks for the trigger's event."""
+        group: JsonObject = {}
+        if trigger.matcher:
+            group["matcher"] = trigger.matcher
+        group["hooks"] = [self.handler(command)]
+        return group
+
+    def is_sender(self, payload: JsonObject) -> bool:
+        """Whether this client sent a payload to a hook that was registered for another client."""
+        return False
+
+    def tool_arguments(self, payload: JsonObject) -> JsonObject:
+        for key in self.argument_keys:
+            arguments = payload.get(key)
+            if arguments:
+                return _as_object(arguments)
+        return {}
+
+    def context_reply(self, event: str, text: str) -> JsonObject:
+        """The reply that adds text to the agent's context."""
+        return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
+
+    def denial_reply(self, event: str, reason: str) -> JsonObject:
+        """The reply that stops a tool call, and tells the agent why."""
+        decision = {
+            "hookEventName": event,
+            "permissionDecision": "deny",
+            "permissionDecisionReason": reason,
+        }
+        return {"hookSpecificOutput": decision}
+
+    def loads_itself(self, rule_format: str, file_names: Sequence[str]) -> bool:
+        """Whether the client loads a rule file without our help. Links can give a file several names."""
+        return rule_format == self.own_rule_format or self.own_rule_file in file_names
+
+
+class Client:
+    """A program that starts our MCP servers for an agent."""
+
+    # The files that can list servers, the usual one first. See `user_path` for the form of `user_files`.
+    project_files: Sequence[str] = ()
+    user_files: Sequence[str]
+    servers_key = "mcpServers"
+    needs_workspace_folder = False  # it may start a server outside the project, but expands WORKSPACE_FOLDER
+
+    skills_folder = ".agents/skills"  # empty if it reads no skills
+    hooks: Hooks | None = None
+    install_note = ""  # what the user must still do after `install`
+
+    @property
+    def knows_projects(self) -> bool:
+        """A client that does not know projects needs an entry for each, in the user's own settings."""
+        return bool(self.project_files)
+
+    def server_files(self, root: str | None) -> list[str]:
+        """The files that list servers in the project at `root`. With no root, the user's own.
+
+        These are the files that exist. If none does, it is the usual one.
+        """
+        if root is None:
+            known = [user_path(name) for name in self.user_files]
+        else:
+            known = [f"{root}/{name}" for name in self.project_files]
+        existing = [path for path in known if os.path.exists(path)]
+        return existing or known[:1]
+
+    def server_entry(self, command: list[str]) -> JsonObject:
+        """The settings that make the client start a server."""
+        return {"command": command[0], "args": command[1:]}
+
+
+def user_path(template: str) -> str:
+    """Expand a path that starts with `~`, or with `{config}` for this system's folder of settings."""
+    path = template.replace("{config}", paths.user_folder("config"))
+    return os.path.expanduser(path).replace(os.sep, "/")
+
+
+def _as_object(arguments: JsonObject | str) -> JsonObject:
+    if not isinstance(arguments, str):
+        return arguments
+    if not arguments.startswith("{"):
+        return {"command": arguments}
+    parsed: JsonObject = json.loads(arguments)
+    return parsed

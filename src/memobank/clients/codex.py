@@ -1,0 +1,28 @@
+"""Codex. It has no tool that reads a file, so the hook sees only its patches."""
+
+from memobank.clients.base import Client, Hooks, Trigger
+
+
+class CodexHooks(Hooks):
+    project_file = ".codex/hooks.json"
+    user_file = "~/.codex/hooks.json"
+    triggers = (
+        Trigger("PreToolUse", "apply_patch"),
+        Trigger("SessionStart", "compact|clear"),
+    )
+
+    max_tokens = 2500
+
+
+class Codex(Client):
+    project_files = (".codex/config.toml",)
+    user_files = ("~/.codex/config.toml",)
+    servers_key = "mcp_servers"
+    hooks = CodexHooks()
+    install_note = (
+        "Codex silently skips an untrusted project's config and unreviewed hooks:"
+        " trust this project, and review its hooks with /hooks."
+    )
+
+
+CLIENT = Codex()

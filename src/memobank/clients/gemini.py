@@ -1,0 +1,38 @@
+"""Gemini CLI. It takes context after a tool and a denial before it, so the gate has its own trigger."""
+
+from memobank.clients.base import HOOK_TIMEOUT_SECONDS, Client, Hooks, JsonObject, Trigger
+
+TIMEOUT_MILLISECONDS = HOOK_TIMEOUT_SECONDS * 1000
+
+
+class GeminiHooks(Hooks):
+    project_file = ".gemini/settings.json"
+    user_file = "~/.gemini/settings.json"
+    triggers = (
+        Trigger("AfterTool", "read_file|write_file|replace"),
+        Trigger("BeforeTool", "write_file|replace", only_with="--gate"),
+        Trigger("SessionStart", "clear"),
+    )
+
+    file_keys = ("file_path", "absolute_path")
+    compaction_events = ("precompress",)
+
+    context_event = "AfterTool"
+    gate_event = "BeforeTool"
+
+    own_rule_file = "GEMINI.md"
+
+    def handler(self, command: str) -> JsonObject:
+        return {"type": "command", "timeout": TIMEOUT_MILLISECONDS, "command": command}
+
+    def denial_reply(self, event: str, reason: str) -> JsonObject:
+        return {"decision": "deny", "reason": reason}
+
+
+class Gemini(Client):
+    project_files = (".gemini/settings.json",)
+    user_files = ("~/.gemini/settings.json",)
+    hooks = GeminiHooks()
+
+
+CLIENT = Gemini()

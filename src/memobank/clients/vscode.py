@@ -1,0 +1,50 @@
+"""VS Code with Copilot. Its payloads spell a key in snake case or in camel case."""
+
+from memobank.clients.base import Client, Hooks, JsonObject, Trigger
+
+# No other client uses these, in a payload or among a tool's arguments.
+OWN_KEYS = ("sessionId", "filePath", "replacements")
+
+
+class VsCodeHooks(Hooks):
+    project_file = ".github/hooks/memobank.json"
+    user_file = "~/.copilot/hooks/memobank.json"
+    triggers = (
+        Trigger("PreToolUse"),
+        Trigger("PreCompact"),
+    )
+
+    event_keys = ("hook_event_name", "hookEventName")
+    session_keys = ("session_id", "sessionId")
+    tool_keys = ("tool_name", "toolName")
+    argument_keys = ("tool_input", "toolArgs")
+    file_keys = ("file_path", "filePath", "notebook_path")
+
+    own_rule_format = "copilot"
+
+    def registration(self, trigger: Trigger, command: str) -> JsonObject:
+        return self.handler(command)
+
+    def is_sender(self, payload: JsonObject) -> bool:
+        arguments = self.tool_arguments(payload)
+        return any(key in payload or key in arguments for key in OWN_KEYS)
+
+    def denial_reply(self, event: str, reason: str) -> JsonObject:
+        """The reason is for the user, so the agent gets the same text as context."""
+        reply = super().denial_reply(event, reason)
+        reply["hookSpecificOutput"]["additionalContext"] = reason
+        return reply
+
+
+class VsCode(Client):
+    project_files = (".vscode/mcp.json",)
+    user_files = ("{config}/Code/User/mcp.json",)
+    servers_key = "servers"
+    needs_workspace_folder = True
+    hooks = VsCodeHooks()
+
+    def server_entry(self, command: list[str]) -> JsonObject:
+        return {"type": "stdio", **super().server_entry(command)}
+
+
+CLIENT = VsCode()

@@ -1,0 +1,27 @@
+"""What git says about its own set-up: its version, and where it looks for hooks."""
+
+import os
+
+from memobank.git.repo import Repo
+from memobank.support import paths
+
+KEY_NOT_SET = 1  # the exit code of `git config --get`
+SHARED_SCOPES = ("global", "system")
+
+
+def git_version(folder: str) -> str:
+    """For example "git version 2.43.0". `folder` need not be in a repository."""
+    return Repo(folder).text("--version")
+
+
+def hooks_folder(top: str) -> str:
+    """The folder whose hooks git runs for a working tree. It follows `core.hooksPath`, and may not exist."""
+    from_top = Repo(top).text("rev-parse", "--git-path", "hooks")
+    return paths.real(os.path.join(top, from_top))
+
+
+def is_hooks_path_shared(top: str) -> bool:
+    """Whether `core.hooksPath` comes from settings that apply to every repository."""
+    answer = Repo(top).text("config", "--show-scope", "--get", "core.hooksPath", ok=(0, KEY_NOT_SET))
+    scope, _, _ = answer.partition("\t")
+    return scope in SHARED_SCOPES
