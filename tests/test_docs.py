@@ -9,7 +9,7 @@ import sys
 import pytest
 from support import REGISTRY, ROOT, Project, connect, remembering
 
-from memobank.cli.main import COMMANDS, MEMORY_COMMANDS
+from memobank.cli.commands import COMMANDS, MEMORY_COMMANDS
 from memobank.mcp.spec_server import build_server
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])

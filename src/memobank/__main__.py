@@ -1,18 +1,25 @@
-"""The `memobank` command."""
+"""The entry point of the `memobank` command. It imports only the front end that will run."""
 
 import gc
 import sys
 
+# With Python's default of 700, the garbage collector scans our many small records again and again.
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+
 
 def main() -> int:
-    gc.set_threshold(50_000)  # by default it scans our many small records again and again
-    if sys.argv[1:2] == ["agent-hook"]:  # it runs at every read, so it skips the argument parser
-        from memobank.hook.main import run as run_hook
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    arguments = sys.argv[1:]
 
-        return run_hook(sys.argv[2:])
+    # The agent hook runs each time an agent reads a file, so it does not load the argument parser.
+    if arguments and arguments[0] == "agent-hook":
+        from memobank.hook.main import run as run_agent_hook
+
+        return run_agent_hook(arguments[1:])
+
     from memobank.cli.main import run
 
-    return run(sys.argv[1:])
+    return run(arguments)
 
 
 if __name__ == "__main__":

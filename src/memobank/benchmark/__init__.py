@@ -1,1 +1,1 @@
-"""Time to context on a real project. Every figure is counted through a real server."""
+"""Measuring what it takes an agent to get a file's rules in a real project, through a real server."""

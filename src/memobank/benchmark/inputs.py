@@ -1,113 +1,129 @@
-"""The benchmark's tasks and queries: from files, or from the project's own history."""
+"""Reading the benchmark's tasks and queries from YAML files."""
 
-import os
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
-from memobank.checks.coverage import source_files
-from memobank.checks.scope import Scope
 from memobank.corpus.island import Island
-from memobank.corpus.workspace import Workspace
 from memobank.corpus.yaml_text import Table, as_text, parse_yaml
+from memobank.queries.benchmark_plan import BenchmarkTask, GoldQuery
 from memobank.queries.locate import locate
 from memobank.search.words import parse_query
-from memobank.support import paths
 from memobank.support.errors import MemobankError, located, nearest
 from memobank.support.text import MAX_DOCUMENT_BYTES, read_text
 
-OWN_TASKS = 50
-COMMITS_AT_A_TIME = 200
+T = TypeVar("T")
+Fields = dict[str, object]
 
 
-class Task(NamedTuple):
-    subproject: str
-    path: str  # as written, from the slice
-    intent: str
-    file: str
+class ListFormat(NamedTuple):
+    """A list in a YAML file: its name, and the keys of its items."""
+
+    name: str
+    keys: tuple[str, ...]  # the first is required
+
+    def example(self) -> str:
+        keys = ", ".join(self.keys)
+        return self.name + ": [{" + keys + "}]"
 
 
-class GoldQuery(NamedTuple):
-    text: str
-    expected: list[str]
+TASK_LIST = ListFormat("tasks", ("path", "subproject", "intent"))
+QUERY_LIST = ListFormat("queries", ("q", "expect"))
 
 
-def input_file(island: Island, given: str | None, key: str) -> str | None:
-    registered = island.settings.get("eval", {}).get(key)
-    return given or (island.path(registered) if registered else None)
+def read_tasks(island: Island, file: str | None) -> list[BenchmarkTask] | None:
+    """Read the tasks from this file, else from the one that the registry names. None: there is neither."""
+    file = file or _registered_file(island, "benchmark_tasks")
+    if not file:
+        return None
+    return _read_list(file, TASK_LIST, lambda fields: _parse_task(fields, island))
 
 
-def read_tasks(path: str, island: Island) -> list[Task]:
-    tasks = []
-    for line, row in _rows(path, "tasks", ("path", "subproject", "intent")):
-        written, subproject, intent = (row.get(key) or "" for key in ("path", "subproject", "intent"))
-        try:
-            if not (isinstance(written, str) and isinstance(subproject, str) and isinstance(intent, str)):
-                raise MemobankError("`subproject`, `path` and `intent` each take one piece of text")
-            file = locate(written, island, subproject)
-        except MemobankError as error:
-            raise located(path, MemobankError(str(error), line=line)) from None
-        tasks.append(
-            Task(subproject or (island.slice_of(file) or island.slices[0]).name, written, intent, file)
-        )
-    return tasks
+def read_queries(island: Island, file: str | None) -> list[GoldQuery]:
+    """Read the queries from this file, else from the one that the registry names."""
+    file = file or _registered_file(island, "gold_queries")
+    if not file:
+        return []
+    return _read_list(file, QUERY_LIST, _parse_gold_query)
 
 
-def read_queries(path: str) -> list[GoldQuery]:
-    queries = []
-    for line, row in _rows(path, "queries", ("q", "expect")):
-        expect = row.get("expect") or []
-        expected = expect if isinstance(expect, list) else [expect]
-        try:
-            if not all(isinstance(text, str) for text in (row["q"], *expected)):
-                raise MemobankError("`q` takes text, and `expect` an id or a list of ids")
-            parse_query(str(row["q"]))  # for its limit on length
-        except MemobankError as error:
-            raise located(path, MemobankError(str(error), line=line)) from None
-        queries.append(GoldQuery(str(row["q"]), list(map(str, expected))))
-    return queries
+def _registered_file(island: Island, key: str) -> str | None:
+    written = island.settings.get("eval", {}).get(key)
+    if not written:
+        return None
+    return island.path(written)
 
 
-def recent_tasks(workspace: Workspace) -> list[Task]:
-    """The source files that were edited last."""
-    sources = {file.path for file in source_files(Scope(workspace))}
-    edited = dict.fromkeys(workspace.disk.pending_paths(), float("inf"))
-    for checkout in workspace.checkouts:
-        found: dict[str, float] = {}
-        for last in range(checkout.history.length, 0, -COMMITS_AT_A_TIME):
-            changes = checkout.history.changes_of(last - COMMITS_AT_A_TIME + 1, last)
-            found = {
-                path: c.commit.time + c.commit.number / 1e7 for path, c in changes if path in sources
-            } | found
-            if len(found) >= OWN_TASKS:
-                break
-        edited = found | edited
-    edited |= {path: os.path.getmtime(path) for path in sources if not workspace.checkouts.holding(path)}
-    newest = sorted(sources.intersection(edited), key=lambda path: (-edited[path], path))[:OWN_TASKS]
-    return [
-        Task(home.name, paths.printable(paths.relative(path, home.root)), "recently edited", path)
-        for path in newest
-        if (home := workspace.island.slice_of(path))
-    ]
+def _parse_task(fields: Fields, island: Island) -> BenchmarkTask:
+    path = _task_text(fields, "path")
+    subproject = _task_text(fields, "subproject")
+    intent = _task_text(fields, "intent")
+
+    file = locate(path, island, subproject)
+    if not subproject:
+        owner = island.slice_of(file)
+        assert owner  # `locate` refuses a path outside every slice
+        subproject = owner.name
+    return BenchmarkTask(subproject, path, intent, file)
 
 
-def _rows(path: str, name: str, keys: tuple[str, ...]) -> Iterator[tuple[int, dict[str, object]]]:
-    """The first of `keys` is required."""
-    text, shape = read_text(path), f"{name}: [{{{', '.join(keys)}}}]"
+def _task_text(fields: Fields, key: str) -> str:
+    value = fields.get(key) or ""
+    if not isinstance(value, str):
+        raise MemobankError("`subproject`, `path` and `intent` each take one piece of text")
+    return value
+
+
+def _parse_gold_query(fields: Fields) -> GoldQuery:
+    text = fields["q"]
+    expect = fields.get("expect") or []
+    expected = expect if isinstance(expect, list) else [expect]
+    if not isinstance(text, str) or not all(isinstance(name, str) for name in expected):
+        raise MemobankError("`q` takes text, and `expect` an id or a list of ids")
+
+    parse_query(text)  # refuse a query that is too long now, while we can name its line
+    return GoldQuery(text, [str(name) for name in expected])
+
+
+def _read_list(file: str, list_format: ListFormat, parse_item: Callable[[Fields], T]) -> list[T]:
+    """Parse each item of a list. An error names the file, and the line if it is known."""
+    text = read_text(file)
     try:
-        table = parse_yaml(text, 1, MAX_DOCUMENT_BYTES)
-        if not isinstance(table, Table) or not isinstance(table.get(name), list):
-            raise MemobankError(f"there is no list `{name}`; write {shape}")
-        for row in table[name]:
-            if not isinstance(row, Table) or not as_text(row.get(keys[0])):
-                raise MemobankError(
-                    f"an entry lacks `{keys[0]}`; write {shape}", line=getattr(row, "line", None)
-                )
-            table.refuse_repeats()
-            row.refuse_repeats()
-            # Other keys may be the author's notes, but a near miss would silently skew the figures.
-            for key in row:
-                if key not in keys and (meant := nearest(key, set(keys) - {*row})):
-                    raise MemobankError(f"unknown key {key!r}; did you mean {meant!r}?", line=row.lines[key])
-            yield row.line, as_text(row)
+        items = _find_list(text, list_format)
+        return [_read_item(item, list_format, parse_item) for item in items]
     except MemobankError as error:
-        raise located(path, error) from None
+        raise located(file, error) from None
+
+
+def _find_list(text: str, list_format: ListFormat) -> list[object]:
+    content = parse_yaml(text, 1, MAX_DOCUMENT_BYTES)
+    if not isinstance(content, Table) or not isinstance(content.get(list_format.name), list):
+        raise MemobankError(f"there is no list `{list_format.name}`; write {list_format.example()}")
+    content.refuse_repeats()
+    return list(content[list_format.name])
+
+
+def _read_item(item: object, list_format: ListFormat, parse_item: Callable[[Fields], T]) -> T:
+    required_key = list_format.keys[0]
+    incomplete = f"an entry lacks `{required_key}`; write {list_format.example()}"
+    if not isinstance(item, Table):
+        raise MemobankError(incomplete)
+    if not as_text(item.get(required_key)):
+        raise MemobankError(incomplete, line=item.line)
+    item.refuse_repeats()
+    _refuse_misspelled_keys(item, list_format)
+
+    try:
+        return parse_item(as_text(item))
+    except MemobankError as error:
+        raise MemobankError(str(error), line=item.line) from None
+
+
+def _refuse_misspelled_keys(item: Table, list_format: ListFormat) -> None:
+    """Other keys may be the author's notes. But a misspelled key would silently change the figures."""
+    absent_keys = [key for key in list_format.keys if key not in item]
+    for key in item:
+        if key in list_format.keys:
+            continue
+        meant = nearest(key, absent_keys)
+        if meant:
+            raise MemobankError(f"unknown key {key!r}; did you mean {meant!r}?", line=item.lines[key])

@@ -1,57 +1,87 @@
-"""`memobank benchmark`"""
+"""`memobank benchmark`: time to context on this project, and search quality."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 
-from memobank.benchmark.run import Benchmark, benchmark
-from memobank.cli.findings_text import SHOWN
+from memobank.benchmark.results import BenchmarkReport, SearchScores
+from memobank.benchmark.run import run_benchmark
 from memobank.cli.options import Command, add_json, add_location, project_of
-from memobank.cli.output import count, say, say_json, table
+from memobank.cli.output import say_json, say_lines, table
 from memobank.support import progress
+from memobank.support.text import plural
+
+ITEMS_SHOWN = 10
 
 
-def define_benchmark(parser: ArgumentParser) -> Command:
+def define(parser: ArgumentParser) -> Command:
     parser.add_argument("--tasks", metavar="FILE", help="default: the 50 most recently edited source files")
     parser.add_argument("--queries", metavar="FILE", help="searches, each with the ids that it should find")
     add_json(parser)
     add_location(parser)
-    return _benchmark
+    return _run
 
 
-def _benchmark(args: Namespace) -> None:
+def _run(args: Namespace) -> None:
     with progress.shown():
-        report = benchmark(project_of(args), args.tasks, args.queries)
-    say_json(report) if args.json else say(*_text(report))
+        report = run_benchmark(project_of(args), args.tasks, args.queries)
+    if args.json:
+        say_json(report)
+    else:
+        _print_text(report)
 
 
-def _text(report: Benchmark) -> Iterator[str]:
-    covered = report["covered_tasks"]
-    tasks = count(report["total_tasks"], "task")
-    yield f"A spec covers {covered:,} of {tasks} ({report['coverage_rate']:.0%})."
-    if tokens := report["median_tokens"]:
-        reads = f"median {report['median_reads_over_covered']:g}, at most {report['max_reads_over_covered']}"
-        yield f"Calls until its rules are in hand: {reads}. Median time: {report['median_ms']:g} ms."
-        yield "\nMedian tokens:"
-        found = f"finds the spec for {report['grep_found_tasks']} of {covered}"
-        rows = [
-            ("memobank", f"{tokens:,.0f}", ""),
-            ("text search", f"{report['median_grep_tokens']:,.0f}", found),
-            ("loading everything", f"{report['corpus_tokens']:,}", ""),
-        ]
-        yield from table(rows, "  ")
-        if report["corpus_tokens"] < tokens:
-            yield "\nThis corpus is so small that loading everything is cheaper."
-    if search := report["search"]:
-        scores = f"MRR@10 {search['mrr']:.2f}, right first time {search['hit_at_1']:.0%}"
-        yield f"\nSearch, over {count(search['queries'], 'query', 'queries')}: {scores}."
-        yield from _some([f"missed: {query}" for query in search["misses"]])
-    yield from (f"⚠ {note}" for note in report["notes"])
-    gaps = [f"{row['subproject']}: {row['path']}" for row in report["rows"] if not row["covered"]]
-    yield "\nCoverage gaps:" if gaps else "\nNo coverage gaps."
-    yield from _some(gaps)
+def _print_text(report: BenchmarkReport) -> None:
+    tasks = plural(report["total_tasks"], "task")
+    say_lines(f"A spec covers {report['covered_tasks']:,} of {tasks} ({report['coverage_rate']:.0%}).")
+    if report["median_tokens"]:
+        _print_calls(report)
+        _print_tokens(report, report["median_tokens"])
+    if report["search"]:
+        _print_search(report["search"])
+    for note in report["notes"]:
+        say_lines(f"⚠ {note}")
+    _print_gaps(report)
 
 
-def _some(lines: list[str]) -> Iterator[str]:
-    yield from (f"  - {line}" for line in lines[:SHOWN])
-    if len(lines) > SHOWN:
-        yield f"  ... and {len(lines) - SHOWN:,} more: --json lists them"
+def _print_calls(report: BenchmarkReport) -> None:
+    calls = f"median {report['median_reads_over_covered']:g}, at most {report['max_reads_over_covered']}"
+    say_lines(f"Calls until its rules are in hand: {calls}. Median time: {report['median_ms']:g} ms.")
+
+
+def _print_tokens(report: BenchmarkReport, median_tokens: float) -> None:
+    found = f"finds the spec for {report['grep_found_tasks']} of {report['covered_tasks']}"
+    rows = [
+        ("memobank", f"{median_tokens:,.0f}", ""),
+        ("text search", f"{report['median_grep_tokens']:,.0f}", found),
+        ("loading everything", f"{report['corpus_tokens']:,}", ""),
+    ]
+    say_lines("", "Median tokens:")
+    say_lines(*table(rows, indent="  "))
+    if report["corpus_tokens"] < median_tokens:
+        say_lines("", "This corpus is so small that loading everything is cheaper.")
+
+
+def _print_search(search: SearchScores) -> None:
+    queries = plural(search["queries"], "query", "queries")
+    scores = f"MRR@10 {search['mrr']:.2f}, right first time {search['hit_at_1']:.0%}"
+    say_lines("", f"Search, over {queries}: {scores}.")
+    _print_first([f"missed: {query}" for query in search["misses"]])
+
+
+def _print_gaps(report: BenchmarkReport) -> None:
+    gaps = []
+    for row in report["rows"]:
+        if not row["covered"]:
+            gaps.append(f"{row['subproject']}: {row['path']}")
+
+    if gaps:
+        say_lines("", "Coverage gaps:")
+        _print_first(gaps)
+    else:
+        say_lines("", "No coverage gaps.")
+
+
+def _print_first(items: list[str]) -> None:
+    for item in items[:ITEMS_SHOWN]:
+        say_lines(f"  - {item}")
+    if len(items) > ITEMS_SHOWN:
+        say_lines(f"  ... and {len(items) - ITEMS_SHOWN:,} more: --json lists them")

@@ -1,123 +1,119 @@
-"""Finds the command, loads only its module, and is the one place where errors become exit codes."""
+"""Finds the command and runs it. This is the one place where errors become exit codes."""
 
-import argparse
 import io
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from importlib import import_module
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from memobank import __version__
-from memobank.cli.options import Command, Parser
+from memobank.cli.commands import MAIN_GROUP, MEMORY_GROUP, CommandGroup, load_command
 from memobank.cli.output import complain
+from memobank.cli.parser import CommandParser
 from memobank.support.errors import MemobankError, suggest
+from memobank.support.lazy import LazyModule
 
-# name: (module, summary). Each module has a function `define_NAME(parser)` that returns the command.
-COMMANDS = {
-    "context": ("ask", "the rules for some paths, a diff or a question"),
-    "resolve": ("ask", "the documents that govern a path"),
-    "search": ("ask", "search the documents"),
-    "get": ("ask", "one document, or one section of it"),
-    "list": ("ask", "list the documents"),
-    "term": ("ask", "what a term means"),
-    "check": ("loops", "validate, coverage and drift at once"),
-    "validate": ("validate", "every problem of the corpus"),
-    "coverage": ("loops", "source files that no spec covers"),
-    "backlog": ("loops", "the uncovered folders that most want a spec"),
-    "drift": ("loops", "specs whose code has moved on"),
-    "review": ("review", "record that a spec still matches its code"),
-    "init": ("scaffold", "set a project up"),
-    "new": ("scaffold", "start a draft document"),
-    "brief": ("brief", "the evidence for a first spec of some code"),
-    "ui": ("pages", "see coverage and drift in a browser"),
-    "report": ("pages", "the same as one HTML file"),
-    "benchmark": ("benchmark", "time to context on this project, and search quality"),
-    "install": ("install", "set an MCP client up"),
-    "doctor": ("doctor", "check the set-up, and say what would mend it"),
-    "agent-hook": ("", "what a client's hook runs; it reads an event on stdin"),
-    "memory": ("", "what the team has learned and not yet agreed (opt-in)"),
-    "serve": ("serve", "the MCP server, on stdio"),
-}
-MEMORY_COMMANDS = {
-    "init": "join a team's store, or give your own a remote",
-    "serve": "the memory's MCP server, on stdio",
-    "save": "save something learned",
-    "search": "search the entries",
-    "show": "one entry",
-    "why": "the commits and entries behind a file or a line",
-    "sync": "pull and push now",
-    "status": "the stores, and who is doing what",
-    "activity": "what the team did last",
-    "profile": "the team's profiles; it makes or changes yours",
-    "digest": "save a summary of some commits",
-    "duplicates": "entries that say much the same",
-    "prune": "delete old retired entries, summaries and messages",
-    "export": "write the entries as JSON Lines",
-    "import": "read such a file",
-    "promote": "start a draft spec from an entry",
-}
-LOCATION_OPTIONS = ("--root", "--registry", "--federation")
+if TYPE_CHECKING:
+    from memobank.hook import main as agent_hook
+else:
+    agent_hook = LazyModule("memobank.hook.main")
+
+EXIT_DONE = 0
+EXIT_ERROR = 2
+EXIT_INTERRUPTED = 130  # what a shell reports after Ctrl+C
+
+LOCATION_OPTIONS = ("--root", "--registry", "--federation")  # these may stand before the command's name
+HELP_WORDS = ("-h", "--help", "help")
+NAME_COLUMN_WIDTH = 12
+QUOTED_CHARACTERS = 80
 
 
-def run(argv: Sequence[str]) -> int:
+def run(arguments: Sequence[str]) -> int:
+    """Run a command line, and give its exit code. No error leaves here as a traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="replace")  # not every terminal can show every character
+
     try:
-        code = dispatch("memobank", "Tells a coding agent which specs govern a file.", COMMANDS, argv)
+        exit_code = _dispatch(MAIN_GROUP, arguments)
         sys.stdout.flush()
     except MemobankError as error:
         complain(f"error: {error}")
         return error.exit_code
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
-        return 0
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        _discard_output()
+        return EXIT_DONE
     except OSError as error:
-        complain(
-            f"error: {error.filename or 'a file'}: {error.strerror or error}; check it and its permissions"
-        )
-        return 2
+        file = error.filename or "a file"
+        cause = error.strerror or error
+        complain(f"error: {file}: {cause}; check it and its permissions")
+        return EXIT_ERROR
     except UnicodeEncodeError as error:
-        complain(f"error: {error.object[-80:]!a} cannot be written in this locale; set PYTHONUTF8=1")
-        return 2
+        text = error.object[-QUOTED_CHARACTERS:]
+        complain(f"error: {text!a} cannot be written in this locale; set PYTHONUTF8=1")
+        return EXIT_ERROR
     except KeyboardInterrupt:
-        return 130
+        return EXIT_INTERRUPTED
     except Exception as error:
         if os.environ.get("MEMOBANK_DEBUG"):
             raise
-        complain(
-            f"internal error: {error!r}\nRun it again with MEMOBANK_DEBUG=1, and report what that prints."
-        )
-        return 2
-    return code
+        complain(f"internal error: {error!r}")
+        print("Run it again with MEMOBANK_DEBUG=1, and report what that prints.", file=sys.stderr)
+        return EXIT_ERROR
+    return exit_code
 
 
-def dispatch(program: str, about: str, commands: Mapping[str, tuple[str, str]], argv: Sequence[str]) -> int:
-    leading = 0
-    while argv[leading:] and argv[leading].partition("=")[0] in LOCATION_OPTIONS:
-        leading += 1 if "=" in argv[leading] else 2
-    name, *rest = [*argv[leading : leading + 1], *argv[:leading], *argv[leading + 1 :]] or [""]
+def _dispatch(group: CommandGroup, arguments: Sequence[str]) -> int:
+    name, options = _split_off_name(arguments)
+    if not name:
+        print(_usage(group), file=sys.stderr)
+        return EXIT_ERROR
+    if name in HELP_WORDS:
+        print(_usage(group))
+        return EXIT_DONE
     if name == "--version":
         print(f"memobank {__version__}")
-        return 0
-    if name in ("", "-h", "--help", "help"):
-        rows = "".join(f"  {command:12}{summary}\n" for command, (_, summary) in commands.items())
-        usage = f"usage: {program} COMMAND [OPTIONS]\n\n{about}\n\n{rows}\n"
-        usage += f"`{program} COMMAND --help` has the options."
-        print(usage, file=sys.stdout if name else sys.stderr)
-        return 0 if name else 2
-    if name not in commands:
-        raise MemobankError(f"unknown command {name!r}; {suggest(name, commands, f'see `{program} --help`')}")
-    if name == "agent-hook":
-        from memobank.hook.main import run as run_hook
+        return EXIT_DONE
+    if name not in group.summaries:
+        advice = suggest(name, group.summaries, otherwise=f"see `{group.program} --help`")
+        raise MemobankError(f"unknown command {name!r}; {advice}")
 
-        return run_hook(rest)
+    if name == "agent-hook":  # it parses its own options, since it must never fail
+        return agent_hook.run(options)
     if name == "memory":
-        inner = {command: ("memory", summary) for command, summary in MEMORY_COMMANDS.items()}
-        return dispatch(f"{program} {name}", f"Memory: {commands[name][1]}.", inner, rest)
-    module, summary = commands[name]
-    define: Callable[[argparse.ArgumentParser], Command]
-    define = getattr(import_module(f"memobank.cli.{module}"), f"define_{name}")
-    parser = Parser(f"{program} {name}", summary)
+        return _dispatch(MEMORY_GROUP, options)
+
+    parser = CommandParser(f"{group.program} {name}", group.summaries[name])
+    define = load_command(group, name)
     command = define(parser)
-    return command(parser.parse_intermixed_args(rest) if "--" not in rest else parser.parse_args(rest)) or 0
+    return command(parser.parse(options)) or EXIT_DONE
+
+
+def _split_off_name(arguments: Sequence[str]) -> tuple[str, list[str]]:
+    """Give the command's name, and all other arguments. The name is empty if there is none."""
+    position = 0
+    while position < len(arguments):
+        option, equals_sign, _ = arguments[position].partition("=")
+        if option not in LOCATION_OPTIONS:
+            others = list(arguments)
+            name = others.pop(position)
+            return name, others
+        position += 1
+        if not equals_sign:
+            position += 1  # the option's value
+    return "", list(arguments)
+
+
+def _usage(group: CommandGroup) -> str:
+    lines = [f"usage: {group.program} COMMAND [OPTIONS]", "", group.description, ""]
+    for name, summary in group.summaries.items():
+        lines.append(f"  {name.ljust(NAME_COLUMN_WIDTH)}{summary}")
+    lines.append("")
+    lines.append(f"`{group.program} COMMAND --help` has the options.")
+    return "\n".join(lines)
+
+
+def _discard_output() -> None:
+    """Send what is left of stdout nowhere. Otherwise Python reports the closed pipe when it exits."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, sys.stdout.fileno())

@@ -1,76 +1,93 @@
-"""The options that commands share."""
+"""The options that several commands share, and what their values mean."""
 
-import argparse
 import os
-import re
-from collections.abc import Callable
-from typing import NoReturn
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from memobank.bank import Bank
+from memobank.cli.commands import Command as Command
+from memobank.corpus.island import Island
 from memobank.project import Project
 from memobank.support import paths
-from memobank.support.errors import MemobankError, nearest
+from memobank.support.errors import MemobankError
 
-Command = Callable[[argparse.Namespace], int | None]
-
-
-class Parser(argparse.ArgumentParser):
-    def __init__(self, program: str, summary: str) -> None:
-        super().__init__(
-            program,
-            description=f"{summary[0].upper()}{summary[1:]}.",
-            allow_abbrev=False,  # a later option could make an abbreviation ambiguous
-            # Asking the terminal for its width imports `shutil` on every run.
-            formatter_class=lambda prog: argparse.HelpFormatter(prog, max_help_position=32, width=100),
-        )
-
-    def error(self, message: str) -> NoReturn:
-        wrong = re.search(r"unrecognized arguments:.*?(--[\w-]+)", message)
-        meant = wrong and nearest(wrong[1], self._option_string_actions)
-        raise MemobankError(
-            f"{message}; {f'did you mean {meant}?' if meant else f'see `{self.prog} --help`'}"
-        )
+DOCUMENT_EXTENSIONS = ("md", "mdc", "txt")
 
 
-def add_location(parser: argparse.ArgumentParser) -> None:
-    place = parser.add_argument_group("where the project is (default: search upward from here)")
-    place.add_argument("--root", metavar="DIR", help="start from this folder")
-    place.add_argument("--registry", "--federation", metavar="FILE", help="use this .island-slices.json")
+def add_location(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("where the project is (default: search upward from here)")
+    group.add_argument("--root", metavar="DIR", help="start from this folder")
+    group.add_argument("--registry", "--federation", metavar="FILE", help="use this .island-slices.json")
 
 
-def add_json(parser: argparse.ArgumentParser) -> None:
+def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def bank_of(args: argparse.Namespace) -> Bank:
+def add_subproject(parser: ArgumentParser) -> None:
+    parser.add_argument("--subproject", metavar="NAME", help="only this slice")
+
+
+def bank_of(args: Namespace) -> Bank:
+    """The bank of the project that the options of `add_location` point to."""
     return Bank(args.root, registry=args.registry)
 
 
-def project_of(args: argparse.Namespace) -> Project:
+def project_of(args: Namespace) -> Project:
     return Project.at(args.root, args.registry)
 
 
-def from_here(path: str, args: argparse.Namespace) -> str:
-    """A relative path starts at the working directory, when that is inside the island."""
-    island, here = project_of(args).island(), paths.real(".")
-    is_inside = here != island.root and (paths.is_within(here, island.root) or island.slice_of(here))
-    return os.path.join(here, path.replace("\\", "/")) if is_inside and path.strip() else path
+def island_of(args: Namespace) -> Island:
+    return project_of(args).island()
 
 
-def document_name(name: str, args: argparse.Namespace) -> str:
-    """An id as it is; a path from the working directory, unless it means a file from the island's root."""
-    is_from_here = os.path.isfile(name) and not os.path.isfile(project_of(args).island().path(name))
-    return paths.real(name) if is_from_here and paths.extension(name) in ("md", "mdc", "txt") else name
+def folder_in_island(island: Island) -> str | None:
+    """The working directory, if it lies below the island's root or in one of its slices."""
+    here = paths.real(".")
+    if here == island.root:
+        return None
+    if paths.is_within(here, island.root) or island.slice_of(here):
+        return here
+    return None
+
+
+def from_here(path: str, args: Namespace) -> str:
+    """Make a relative path start at the working directory, if that is inside the island.
+
+    Otherwise the path stays as it is, and the bank reads it from the island's root.
+    """
+    here = folder_in_island(island_of(args))
+    if here is None or not path.strip():
+        return path
+    return os.path.join(here, path.replace("\\", "/"))
+
+
+def document_name(name: str, args: Namespace) -> str:
+    """Turn an argument that names a document into what the bank understands.
+
+    An id stays as it is, and so does a path from the island's root.
+    A path from the working directory becomes absolute.
+    """
+    if paths.extension(name) not in DOCUMENT_EXTENSIONS or not os.path.isfile(name):
+        return name
+    from_root = island_of(args).path(name)
+    if os.path.isfile(from_root):
+        return name
+    return paths.real(name)
 
 
 def name_and_path(text: str) -> tuple[str, str]:
+    """Parse a slice that is written as NAME=PATH. It is meant as the `type` of an option."""
     name, _, path = text.partition("=")
-    if not name.strip() or not path.strip():
-        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=PATH, such as api=services/api")
-    return name.strip(), path.strip()
+    name = name.strip()
+    path = path.strip()
+    if not name or not path:
+        raise ArgumentTypeError(f"{text!r} is not NAME=PATH, such as api=services/api")
+    return name, path
 
 
-def distinct_names(pairs: list[tuple[str, str]]) -> dict[str, str]:
-    if len(found := dict(pairs)) < len(pairs):
+def distinct_names(slices: list[tuple[str, str]]) -> dict[str, str]:
+    """Turn the results of `name_and_path` into a mapping, and refuse a repeated name."""
+    paths_by_name = dict(slices)
+    if len(paths_by_name) < len(slices):
         raise MemobankError("two slices have the same name; rename one")
-    return found
+    return paths_by_name

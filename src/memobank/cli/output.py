@@ -1,4 +1,8 @@
-"""Writing to the terminal."""
+"""Writing to the terminal.
+
+Anyone may have committed the text that we print. So no control character reaches the terminal, and only
+`say` lets a line break through.
+"""
 
 import json
 import re
@@ -7,17 +11,39 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from memobank.support import paths
+from memobank.support.text import one_line, plural
 
-PLAIN_SYMBOLS = str.maketrans({"⚠": "!", "✓": "ok:", "✗": "x", "…": "...", "·": "-"})
+ASCII_SYMBOLS = str.maketrans({"⚠": "!", "✓": "ok:", "✗": "x", "…": "...", "·": "-"})
+CONTROL_EXCEPT_TAB_AND_NEWLINE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
+COLUMN_GAP = "  "
+
+count = plural  # TO BE REMOVED
 
 
-def say(*lines: str) -> None:
-    if lines:
-        _write("\n".join(lines), sys.stdout)
+def say(*texts: str) -> None:
+    """Print texts that may have several lines, such as a section's body or a diff.
+
+    For a line with an id, a path or a title in it, use `say_lines`.
+    """
+    if texts:
+        _write("\n".join(texts), sys.stdout)
+
+
+def say_lines(*lines: str) -> None:
+    """Print each argument as exactly one line. A line break inside it is shown as `\\n`."""
+    say(*map(one_line, lines))
+
+
+def say_json(value: object) -> None:
+    # Indenting needs Python's slow encoder, and only a person at a terminal gains from it.
+    indent = 2 if sys.stdout.isatty() else None
+    text = json.dumps(value, ensure_ascii=not _is_utf8(sys.stdout), indent=indent)
+    print(paths.printable(text))
 
 
 def complain(message: str) -> None:
-    _write(f"memobank: {message}", sys.stderr)
+    """Print a message on stderr, as exactly one line."""
+    _write(f"memobank: {one_line(message)}", sys.stderr)
 
 
 def warn(warnings: Iterable[str]) -> None:
@@ -25,27 +51,35 @@ def warn(warnings: Iterable[str]) -> None:
         complain(f"warning: {warning}")
 
 
-def say_json(value: object) -> None:
-    # Indenting takes Python's slow encoder, and only a person needs it.
-    text = json.dumps(value, ensure_ascii=not _is_utf8(sys.stdout), indent=2 if sys.stdout.isatty() else None)
-    print(paths.printable(text))
-
-
 def table(rows: Iterable[Sequence[object]], indent: str = "") -> list[str]:
-    cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    """Lay rows out in columns, one line for each row."""
+    text_rows = []
+    for row in rows:
+        text_rows.append([_cell_text(cell) for cell in row])
+
+    widths = []
+    for column in zip(*text_rows, strict=True):
+        widths.append(max(len(cell) for cell in column))
+
+    lines = []
+    for text_row in text_rows:
+        padded = [cell.ljust(width) for cell, width in zip(text_row, widths, strict=True)]
+        lines.append(indent + COLUMN_GAP.join(padded).rstrip())
+    return lines
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def _cell_text(cell: object) -> str:
+    words = str(cell).split()
+    return one_line(" ".join(words))
 
 
 def _is_utf8(stream: TextIO) -> bool:
-    return (stream.encoding or "").lower().replace("-", "").startswith("utf8")
+    encoding = (stream.encoding or "").lower()
+    return encoding.replace("-", "").startswith("utf8")
 
 
 def _write(text: str, stream: TextIO) -> None:
-    """A title or a file name must not be able to drive the terminal."""
-    text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", paths.printable(text))
-    print(text if _is_utf8(stream) else text.translate(PLAIN_SYMBOLS), file=stream)
+    text = re.sub(CONTROL_EXCEPT_TAB_AND_NEWLINE, "?", paths.printable(text))
+    if not _is_utf8(stream):
+        text = text.translate(ASCII_SYMBOLS)
+    print(text, file=stream)

@@ -1,55 +1,78 @@
-"""`memobank serve`"""
+"""`memobank serve`: the MCP server, on stdio."""
 
 import os
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from memobank.bank import Bank
 from memobank.cli.options import Command, add_location, distinct_names, name_and_path
-from memobank.cli.output import say, table
+from memobank.cli.output import say_lines, table
 from memobank.project import Project
-from memobank.support import paths
+from memobank.support.lazy import LazyModule
+
+# The MCP library is slow to import. A wrong option should fail before that.
+if TYPE_CHECKING:
+    import asyncio
+
+    from memobank.mcp import spec_server
+else:
+    asyncio = LazyModule("asyncio")
+    spec_server = LazyModule("memobank.mcp.spec_server")
+
+LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
-def define_serve(parser: ArgumentParser) -> Command:
+def define(parser: ArgumentParser) -> Command:
     parser.add_argument(
-        "--corpus", action="append", default=[], type=name_and_path, metavar="NAME=PATH",
+        "--corpus",
+        action="append",
+        default=[],
+        type=name_and_path,
+        metavar="NAME=PATH",
         help="serve this slice, with no registry; repeatable",
-    )  # fmt: skip
+    )
     parser.add_argument("--dotted-names", action="store_true", help="list the tools as docs.get and so on")
     parser.add_argument("--list-tools", action="store_true", help="print the tools and exit")
     add_log_level(parser)
     add_location(parser)
-    return _serve
+    return _run
 
 
 def add_log_level(parser: ArgumentParser) -> None:
-    levels = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
     parser.add_argument(
-        "--log-level", type=str.upper, choices=levels, default="WARNING", help="for the log on stderr"
+        "--log-level", type=str.upper, choices=LOG_LEVELS, default="WARNING", help="for the log on stderr"
     )
 
 
 def project_folder(args: Namespace) -> str | None:
-    """A client may start a server anywhere, and may leave `${workspaceFolder}` unexpanded."""
+    """The folder that a server should start from, or None for the working directory.
+
+    A client may start a server anywhere, and may pass `${workspaceFolder}` without filling it in.
+    """
     if args.root and not args.root.startswith("${"):
         return str(args.root)
     return os.environ.get("CLAUDE_PROJECT_DIR") or None
 
 
-def _serve(args: Namespace) -> None:
-    root, registry = project_folder(args), args.registry
+def _run(args: Namespace) -> None:
+    root = project_folder(args)
+    registry = args.registry
     if registry and root and not os.path.exists(registry):
         registry = os.path.join(root, registry)
     corpora = distinct_names(args.corpus)
     if registry and not args.list_tools:
-        Project.at(root, registry).island()  # a wrong flag should fail at once, where the user looks
-    from memobank.mcp.spec_server import build_server
+        _require_registry(root, registry)
 
-    bank = Bank(root and paths.real(root), registry=registry, corpora=corpora)
-    server = build_server(bank, dotted_names=args.dotted_names, log_level=args.log_level)
+    bank = Bank(root, registry=registry, corpora=corpora)
+    server = spec_server.build_server(bank, dotted_names=args.dotted_names, log_level=args.log_level)
     if args.list_tools:
-        import asyncio
-
-        say(*table((tool.name, tool.description) for tool in asyncio.run(server.list_tools())))
+        tools = asyncio.run(server.list_tools())
+        rows = [(tool.name, tool.description) for tool in tools]
+        say_lines(*table(rows))
     else:
         server.run()
+
+
+def _require_registry(root: str | None, registry: str) -> None:
+    """Fail at the start if the registry cannot be read. Later, only the model would see the error."""
+    Project.at(root, registry).island()

@@ -1,4 +1,7 @@
-"""The read-only MCP server."""
+"""The read-only MCP server. Each tool passes its arguments to one method of the `Bank`.
+
+The docstrings of the tools are written for the model, which reads them in every conversation.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -20,11 +23,16 @@ READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 
 def build_server(bank: Bank, *, dotted_names: bool = False, log_level: str = "WARNING") -> ToolServer:
-    listed, other = ("docs.", "docs_") if dotted_names else ("docs_", "docs.")
-    server = ToolServer("memobank", INSTRUCTIONS.format(docs=listed), log_level)
+    """Make the server. Each tool answers as `docs_NAME` and as `docs.NAME`, but only one form is listed."""
+    listed_prefix = "docs_"
+    alias_prefix = "docs."
+    if dotted_names:
+        listed_prefix, alias_prefix = alias_prefix, listed_prefix
+    server = ToolServer("memobank", INSTRUCTIONS.format(docs=listed_prefix), log_level)
 
     def tool(name: str, *, always_load: bool = False) -> Callable[[ToolFunction], ToolFunction]:
-        return server.offer(listed + name, READ_ONLY, alias=other + name, always_load=always_load)
+        alias = alias_prefix + name
+        return server.offer(listed_prefix + name, READ_ONLY, alias=alias, always_load=always_load)
 
     @tool("compose_context", always_load=True)
     def compose_context(

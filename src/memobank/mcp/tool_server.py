@@ -15,106 +15,159 @@ from pydantic import ValidationError
 from memobank import __version__
 from memobank.support import paths
 from memobank.support.errors import MemobankError, suggest
-from memobank.support.text import compact_json
+from memobank.support.text import compact_json, one_line
 
 ToolFunction = TypeVar("ToolFunction", bound=Callable[..., Mapping[str, Any]])
+Parameters = Mapping[str, inspect.Parameter]
+JsonSchema = dict[str, Any]
+
+# Without this, Claude Code may hide a tool until the model searches for it.
+ALWAYS_LOAD = {"anthropic/alwaysLoad": True}
+NEEDLESS_SCHEMA_KEYS = ("title", "anyOf")
 
 
 class ToolServer(MCPServer[Any]):
+    """An MCP server whose tools are plain functions that return JSON data or raise `MemobankError`."""
+
     def __init__(self, name: str, instructions: str, log_level: Any = "WARNING") -> None:
         super().__init__(name, instructions=instructions, version=__version__, log_level=log_level)
-        self._listed_as: dict[str, str] = {}
-        self._parameters: dict[str, Mapping[str, inspect.Parameter]] = {}
+        self._parameters: dict[str, Parameters] = {}  # by the name under which a tool is listed
+        self._aliases: dict[str, str] = {}
 
     def offer(
         self, name: str, annotations: ToolAnnotations, *, alias: str = "", always_load: bool = False
     ) -> Callable[[ToolFunction], ToolFunction]:
-        """Registers a tool. Its docstring is what the model reads; `alias` answers without being listed."""
+        """Make a decorator that registers a function as a tool.
+
+        The function's docstring is what the model reads. `alias` is a second name, which is not listed.
+        """
 
         def register(function: ToolFunction) -> ToolFunction:
-            @functools.wraps(function)
-            def answer(**arguments: Any) -> CallToolResult:
-                try:
-                    return _success(function(**arguments))
-                except MemobankError as error:
-                    return _failure(str(error))
-                except OSError as error:
-                    return _failure(
-                        f"{error.filename or 'a file'}: {error.strerror}; check it and its permissions"
-                    )
-
+            docstring = function.__doc__ or ""
             self.add_tool(
-                answer,
+                _returning_results(function),
                 name=name,
-                description=" ".join((function.__doc__ or "").split()),
+                description=" ".join(docstring.split()),
                 annotations=annotations,
-                meta={"anthropic/alwaysLoad": True} if always_load else None,
+                meta=ALWAYS_LOAD if always_load else None,
                 structured_output=False,
             )
-            self._listed_as |= {name: name, alias or name: name}
             self._parameters[name] = inspect.signature(function).parameters
+            if alias:
+                self._aliases[alias] = name
             return function
 
         return register
 
     async def list_tools(self) -> list[Tool]:
-        """Without what a model does not need, since it reads this in every conversation."""
-        return [
-            tool.model_copy(update={"input_schema": _lean(tool.input_schema)})
-            for tool in await super().list_tools()
-        ]
+        """List the tools with short schemas, since a model reads them in every conversation."""
+        tools = []
+        for tool in await super().list_tools():
+            schema = _shorten_schema(tool.input_schema)
+            tools.append(tool.model_copy(update={"input_schema": schema}))
+        return tools
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
-        if name not in self._listed_as:
+        """Call a tool. A wrong name or argument gives an error result that says what is right."""
+        listed_name = self._aliases.get(name, name)
+        if listed_name not in self._parameters:
             return _failure(f"unknown tool {name!r}; {suggest(name, self._parameters)}")
-        parameters = self._parameters[self._listed_as[name]]
-        # The SDK ignores an unknown argument, which would turn a misspelt filter into a wrong answer.
-        if unknown := [
-            f"unknown argument {key!r}; {suggest(key, parameters)}"
-            for key in arguments
-            if key not in parameters
-        ]:
-            return _failure(" ".join(unknown))
-        given = {
-            key: _as_meant(value, parameters[key]) for key, value in arguments.items() if value is not None
-        }
+        parameters = self._parameters[listed_name]
+
+        # The SDK ignores an unknown argument, so a misspelled filter would give a wrong answer.
+        complaints = []
+        for key in arguments:
+            if key not in parameters:
+                complaints.append(f"unknown argument {key!r}; {suggest(key, parameters)}")
+        if complaints:
+            return _failure(" ".join(complaints))
+
         try:
-            return await super().call_tool(self._listed_as[name], given, context)
+            return await super().call_tool(listed_name, _repair_arguments(arguments, parameters), context)
         except ToolError as error:
             if not isinstance(error.__cause__, ValidationError):
                 raise
-            faults = (
-                f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.__cause__.errors()
-            )
-            return _failure(f"bad arguments for {name}: {'; '.join(faults)}")
+            return _failure(f"bad arguments for {name}: {_describe(error.__cause__)}")
 
 
-def _lean(schema: dict[str, Any]) -> dict[str, Any]:
-    def plain(field: dict[str, Any]) -> dict[str, Any]:
-        keys = field.get("anyOf", [{}])[0] | field
-        return {key: value for key, value in keys.items() if key not in ("title", "anyOf") and value}
+def _returning_results(function: Callable[..., Mapping[str, Any]]) -> Callable[..., CallToolResult]:
+    """Wrap a tool's function, so that its reply and its errors become MCP results."""
 
-    return plain(schema) | {
-        "properties": {name: plain(field) for name, field in schema["properties"].items()}
-    }
+    @functools.wraps(function)  # the SDK builds the schema from the signature
+    def answer(**arguments: Any) -> CallToolResult:
+        try:
+            return _success(function(**arguments))
+        except MemobankError as error:
+            return _failure(str(error))
+        except OSError as error:
+            file = error.filename or "a file"
+            return _failure(f"{file}: {error.strerror}; check it and its permissions")
+
+    return answer
 
 
-def _as_meant(value: Any, parameter: inspect.Parameter) -> Any:
-    """Models send one item for a list, and a number for an id."""
-    annotation = str(parameter.annotation)
-    if isinstance(value, str) and ("list[" in annotation or "Sequence[" in annotation) and value[:1] != "[":
-        return [value]
-    return str(value) if parameter.annotation is str and type(value) is int else value
+def _shorten_schema(schema: JsonSchema) -> JsonSchema:
+    properties = {}
+    for name, field in schema["properties"].items():
+        properties[name] = _shorten_field(field)
+    return _shorten_field(schema) | {"properties": properties}
+
+
+def _shorten_field(field: JsonSchema) -> JsonSchema:
+    """Drop the title and an empty default, and write "this type or null" as just this type."""
+    if "anyOf" in field:
+        field = field["anyOf"][0] | field
+    short = {}
+    for key, value in field.items():
+        if value and key not in NEEDLESS_SCHEMA_KEYS:
+            short[key] = value
+    return short
+
+
+def _repair_arguments(arguments: Mapping[str, Any], parameters: Parameters) -> dict[str, Any]:
+    """Accept what models often send: null for "not given", one item for a list, and a number for an id."""
+    repaired = {}
+    for key, value in arguments.items():
+        if value is None:
+            continue
+        annotation = parameters[key].annotation
+        if annotation is str and type(value) is int:
+            value = str(value)
+        elif _is_list_type(annotation) and _is_one_item(value):
+            value = [value]
+        repaired[key] = value
+    return repaired
+
+
+def _is_list_type(annotation: object) -> bool:
+    written = str(annotation)
+    return "list[" in written or "Sequence[" in written
+
+
+def _is_one_item(value: object) -> bool:
+    """Text that starts with a bracket is a list in JSON, which the SDK reads by itself."""
+    return isinstance(value, str) and not value.startswith("[")
+
+
+def _describe(error: ValidationError) -> str:
+    problems = []
+    for problem in error.errors():
+        argument = ".".join(str(step) for step in problem["loc"])
+        problems.append(f"{argument}: {problem['msg']}")
+    return "; ".join(problems)
 
 
 def _success(reply: Mapping[str, Any]) -> CallToolResult:
+    """Send a reply both as text and as data: each client reads only one of them."""
     text = compact_json(reply)
-    if (clean := paths.printable(text)) != text:
-        reply = json.loads(clean)
-    return CallToolResult(content=[TextContent(type="text", text=clean)], structured_content=reply)
+    printable = paths.printable(text)
+    if printable != text:
+        reply = json.loads(printable)
+    return CallToolResult(content=[TextContent(type="text", text=printable)], structured_content=reply)
 
 
 def _failure(message: str) -> CallToolResult:
-    return CallToolResult(content=[TextContent(type="text", text=paths.printable(message))], is_error=True)
+    text = one_line(paths.printable(message))
+    return CallToolResult(content=[TextContent(type="text", text=text)], is_error=True)

@@ -1,4 +1,7 @@
-"""Text and queries cut into the same words, so that `parseToken`, `parse_token` and "parse token" meet."""
+"""Cutting texts and queries into the same words.
+
+An identifier is cut into its parts, so `parseToken`, `parse_token` and "parse token" find each other.
+"""
 
 import re
 import unicodedata
@@ -7,11 +10,31 @@ from typing import NamedTuple
 
 from memobank.support.errors import MemobankError
 
-MAX_QUERY_CHARS = 4000
-# Scripts that put no spaces between words (Korean, none before particles): each character is a token.
-UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
-HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-COMPOUND = re.compile(r"\b(?=\w+?[A-Z_])\w+")
+MAX_QUERY_CHARACTERS = 4000
+
+# These scripts put no spaces between words (Korean puts none before a particle).
+# The index therefore treats each of their characters as a word.
+UNSPACED_SCRIPTS = (
+    "\u0e00-\u0eff"  # Thai and Lao
+    "\u3040-\u30ff"  # Japanese kana
+    "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"  # Chinese characters
+    "\uac00-\ud7af"  # Korean
+)
+# Most patterns are compiled on first use, since ASCII text never needs them.
+UNSPACED_CHARACTER = f"[{UNSPACED_SCRIPTS}]"
+UNSPACED_RUN = f"[{UNSPACED_SCRIPTS}]+"
+WITH_SPACES_AROUND = r" \g<0> "
+# Up to 500 characters, which end before a space if they can.
+SHORT_PIECE = r"(?s).{1,500}(?=\s|\Z)|.{1,500}"
+
+# A word with a capital or an underscore after its first character.
+IDENTIFIER = re.compile(r"\b(?=\w+?[A-Z_])\w+")
+CASE_BOUNDARY = re.compile(
+    r"(?<=[a-z0-9])(?=[A-Z])"  # parse|Token
+    r"|(?<=[A-Z])(?=[A-Z][a-z]{2})"  # HTTP|Server, but not UR|Ls
+)
+WORD_CATEGORIES = ("L", "N", "M")  # Unicode's letters, numbers and marks
+
 STOP_WORDS = frozenset(
     "a about after all also am an and any are as at be because been being both but by can could did"
     " do does doing each for from had has have having he her here him his how i if in into is it its"
@@ -22,61 +45,115 @@ STOP_WORDS = frozenset(
 
 
 class Word(NamedTuple):
-    """One word of a query."""
+    """One word of a query, such as `parseToken`."""
 
     typed: str
-    parts: tuple[str, ...]  # each is looked up alone
-    whole: str  # an identifier's parts run together, else empty
-    unspaced: bool = False
+    parts: tuple[str, ...]  # "parse" and "token"; in an unspaced script, each two neighbouring characters
+    joined: str  # "parsetoken"; empty unless the word is an identifier with several parts
+    is_unspaced: bool = False
 
 
 class Query(NamedTuple):
-    words: list[Word]
-    pairs: list[str]  # words that stand side by side
-    tokens: list[str]
+    """What someone searches for, cut into words."""
+
+    words: list[Word]  # each once, and without stop words unless there is nothing else
+    pairs: list[str]  # each two parts that stand side by side, such as "parse token"
+    tokens: list[str]  # all parts of all words, in the order in which they were typed
 
 
 def indexable(text: str) -> str:
-    """FTS5 then splits at spaces and punctuation, drops accents and stems."""
-    text = COMPOUND.sub(lambda found: " ".join(_forms(found[0])), _normal(text))
-    return text if text.isascii() else re.sub(f"[{UNSPACED}]", r" \g<0> ", text.casefold())
+    """Prepare a text for the index, by putting spaces where SQLite would not see that a word ends.
+
+    SQLite does the rest: it cuts at spaces and punctuation, drops accents, and reduces words to stems.
+    """
+    text = IDENTIFIER.sub(_spell_out, _normalize(text))
+    if text.isascii():
+        return text
+    return re.sub(UNSPACED_CHARACTER, WITH_SPACES_AROUND, text.casefold())
 
 
 def parse_query(text: str) -> Query:
-    if len(text) > MAX_QUERY_CHARS:
-        raise MemobankError(f"the query is over {MAX_QUERY_CHARS:,} characters; keep its key words")
-    words = [_word(typed) for typed in _typed_words(text)]
-    tokens = [part for word in words for part in word.parts]
-    kept = [word for word in words if word.typed.casefold() not in STOP_WORDS] or words
-    spaced = [part if not word.unspaced else "" for word in words for part in word.parts]
-    pairs = [f"{a} {b}" for a, b in pairwise(spaced) if a and b and not {a, b} & STOP_WORDS]
-    return Query(list(dict.fromkeys(kept)), list(dict.fromkeys(pairs)), tokens)
+    """Cut a query into words. No character has a special meaning."""
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise MemobankError(f"the query is over {MAX_QUERY_CHARACTERS:,} characters; keep only its key words")
+
+    words = [_parse_word(typed) for typed in _split_words(text)]
+    tokens: list[str] = []
+    for word in words:
+        tokens.extend(word.parts)
+    return Query(_key_words(words), _neighbouring_pairs(words), tokens)
 
 
-def _normal(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFKC", text)
+def _normalize(text: str) -> str:
+    """Give each character one spelling: for example, a full-width letter becomes the plain one."""
+    if unicodedata.is_normalized("NFKC", text):
+        return text
+    # Python sorts a run of accents in quadratic time, so it only gets short pieces.
+    pieces = re.findall(SHORT_PIECE, text)
+    return "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
 
 
-def _parts(identifier: str) -> list[str]:
-    return HUMP.sub(" ", identifier).replace("_", " ").casefold().split()
+def _split_identifier(identifier: str) -> list[str]:
+    spaced = CASE_BOUNDARY.sub(" ", identifier).replace("_", " ")
+    return spaced.casefold().split()
 
 
-def _forms(identifier: str) -> list[str]:
-    """The whole too, so that "github" finds "GitHub"."""
-    parts = _parts(identifier)
-    return [*parts, "".join(parts)] if len(parts) > 1 else parts
+def _spell_out(identifier: re.Match[str]) -> str:
+    """Write an identifier as its parts, and then as one word, so that "github" finds "GitHub"."""
+    forms = _split_identifier(identifier[0])
+    if len(forms) > 1:
+        forms.append("".join(forms))
+    return " ".join(forms)
 
 
-def _typed_words(text: str) -> list[str]:
-    letters = (c if c == "_" or unicodedata.category(c)[0] in "LNM" else " " for c in _normal(text))
-    spaced = "".join(letters)
+def _split_words(text: str) -> list[str]:
+    characters = []
+    for character in _normalize(text):
+        if character == "_" or unicodedata.category(character).startswith(WORD_CATEGORIES):
+            characters.append(character)
+        else:
+            characters.append(" ")
+
+    spaced = "".join(characters)
     if not spaced.isascii():
-        spaced = re.sub(f"[{UNSPACED}]+", r" \g<0> ", spaced)
+        spaced = re.sub(UNSPACED_RUN, WITH_SPACES_AROUND, spaced)
     return [word for word in spaced.split() if word.strip("_")]
 
 
-def _word(typed: str) -> Word:
-    if not typed.isascii() and re.match(f"[{UNSPACED}]", typed):
-        return Word(typed, tuple(f"{a} {b}" for a, b in pairwise(typed)) or (typed,), "", unspaced=True)
-    parts = _parts(typed)
-    return Word(typed, tuple(parts), "".join(parts) if len(parts) > 1 else "")
+def _parse_word(typed: str) -> Word:
+    if not typed.isascii() and re.match(UNSPACED_CHARACTER, typed):
+        return _parse_unspaced_run(typed)
+
+    parts = tuple(_split_identifier(typed))
+    if len(parts) == 1:
+        return Word(typed, parts, joined="")
+    return Word(typed, parts, joined="".join(parts))
+
+
+def _parse_unspaced_run(typed: str) -> Word:
+    """We cannot tell where the words of such a run end, so we look for each two neighbouring characters."""
+    parts = [f"{first} {second}" for first, second in pairwise(typed)]
+    if not parts:
+        parts = [typed]
+    return Word(typed, tuple(parts), joined="", is_unspaced=True)
+
+
+def _key_words(words: list[Word]) -> list[Word]:
+    distinct = list(dict.fromkeys(words))
+    key_words = [word for word in distinct if word.typed.casefold() not in STOP_WORDS]
+    return key_words or distinct
+
+
+def _neighbouring_pairs(words: list[Word]) -> list[str]:
+    """Pair each part with the next. A stop word or an unspaced run between two parts keeps them apart."""
+    pairs = []
+    previous = ""
+    for word in words:
+        for part in word.parts:
+            if word.is_unspaced or part in STOP_WORDS:
+                previous = ""
+                continue
+            if previous:
+                pairs.append(f"{previous} {part}")
+            previous = part
+    return list(dict.fromkeys(pairs))

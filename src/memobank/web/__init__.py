@@ -1,1 +1,1 @@
-"""Read-only pages for maintainers: served by `ui`, or written as one file by `report`."""
+"""Read-only pages for maintainers. `memobank ui` serves them, and `memobank report` writes one file."""

@@ -1,58 +1,116 @@
-"""Users' Markdown as HTML that can do nothing: raw HTML stays text, and nothing is loaded."""
+"""Users' Markdown as harmless HTML: raw HTML stays text, and nothing is loaded from anywhere."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-EXTERNAL = re.compile(r"(https?|mailto):", re.IGNORECASE)
-NOT_RELATIVE = re.compile(r"[^/?#]*:|//")
+SAFE_SCHEME = re.compile(r"(https?|mailto):", re.IGNORECASE)
+SCHEME_OR_HOST = re.compile(r"[^/?#]*:|//")
+CODE_SPAN = re.compile(r"`([^`]+)`")
+DEEPEST_HEADING = 6
+TOKENS_PER_HEADING = 3  # its opening tag, its text and its closing tag
+
+Relink = Callable[[str], str]
 
 
-def render(text: str, relink: Callable[[str], str] = str, *, title: str = "", below: int = 1) -> Markup:
-    """`relink` rewrites relative targets. Headings start under level `below`; a leading `title` goes."""
-    parser = _parser()
-    tokens = parser.parse(text)
-    if tokens[1:] and tokens[0].tag == "h1" and tokens[1].content == title:
-        del tokens[:3]
-    top = min((int(token.tag[1]) for token in tokens if token.type == "heading_open"), default=1)
+class _HarmlessMarkdown(MarkdownIt):
+    """A parser that reads no HTML, and leaves a link as text unless its target is safe."""
+
+    def __init__(self) -> None:
+        super().__init__("commonmark", {"html": False})
+        self.enable(["table", "strikethrough"])
+
+    def validateLink(self, url: str) -> bool:  # noqa: N802 (the library's name)
+        is_relative = not SCHEME_OR_HOST.match(url)
+        return is_relative or bool(SAFE_SCHEME.match(url))
+
+
+PARSER = _HarmlessMarkdown()
+
+
+def render(text: str, relink: Relink = str, *, title: str = "", below: int = 1) -> Markup:
+    """Turn Markdown into HTML for a place below a heading of the level `below`.
+
+    `relink` rewrites the target of each relative link. A first heading that repeats `title` is dropped.
+    """
+    tokens = PARSER.parse(text)
+    if _starts_with_title(tokens, title):
+        del tokens[:TOKENS_PER_HEADING]
+    _move_headings(tokens, top_level=below + 1)
+
     for token in tokens:
-        if token.type.startswith("heading_"):
-            token.tag = f"h{min(int(token.tag[1]) - top + below + 1, 6)}"
-        token.attrs.pop("style", None)
+        token.attrs.pop("style", None)  # a table's alignment, which would override our own style
         if token.children:
-            token.children = list(_inert(token.children, relink))
-    return Markup(parser.renderer.render(tokens, parser.options, {}))
+            token.children = _replace_images(token.children)
+            _rewrite_links(token.children, relink)
+    return Markup(PARSER.renderer.render(tokens, PARSER.options, {}))
 
 
 def with_code(message: str) -> Markup:
-    """A message of ours, whose only markup is its code spans."""
-    pieces = re.split(r"`([^`]+)`", message)
-    return Markup("").join(
-        Markup("<code>{}</code>").format(p) if n % 2 else escape(p) for n, p in enumerate(pieces)
-    )
+    """Turn a message into HTML. Its `code spans` are the only markup."""
+    pieces = []
+    position = 0
+    for span in CODE_SPAN.finditer(message):
+        pieces.append(escape(message[position : span.start()]))
+        pieces.append(Markup("<code>{}</code>").format(span[1]))
+        position = span.end()
+    pieces.append(escape(message[position:]))
+    return Markup("").join(pieces)
 
 
-def _inert(tokens: list[Token], relink: Callable[[str], str]) -> Iterator[Token]:
-    """An image becomes a link to it, or plain text inside another link."""
-    links_open = 0
+def _starts_with_title(tokens: list[Token], title: str) -> bool:
+    if len(tokens) < TOKENS_PER_HEADING:
+        return False
+    return tokens[0].tag == "h1" and tokens[1].content == title
+
+
+def _move_headings(tokens: list[Token], top_level: int) -> None:
+    """Shift all headings by the same amount, so that the highest ones get `top_level`."""
+    headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
+    if not headings:
+        return
+    shift = top_level - min(_level(heading) for heading in headings)
+    for heading in headings:
+        level = min(_level(heading) + shift, DEEPEST_HEADING)
+        heading.tag = f"h{level}"
+
+
+def _level(heading: Token) -> int:
+    return int(heading.tag.removeprefix("h"))
+
+
+def _replace_images(tokens: list[Token]) -> list[Token]:
+    """Turn each image into a link to it. Inside another link, it becomes plain text."""
+    replaced = []
+    open_links = 0
     for token in tokens:
-        links_open += {"link_open": 1, "link_close": -1}.get(token.type, 0)
-        if token.type == "link_open" and not EXTERNAL.match(target := str(token.attrs["href"])):
-            token.attrs["href"] = relink(target)
-        if token.type == "image":
-            label = Token("text", "", 0, content=f"[image: {token.content}]")
-            link = Token("link_open", "a", 1, attrs={"href": token.attrs["src"]})
-            yield from [label] if links_open else _inert([link, label, Token("link_close", "a", -1)], relink)
+        if token.type == "link_open":
+            open_links += 1
+        elif token.type == "link_close":
+            open_links -= 1
+
+        if token.type != "image":
+            replaced.append(token)
+        elif open_links:
+            replaced.append(_image_label(token))
         else:
-            yield token
+            replaced.append(Token("link_open", "a", nesting=1, attrs={"href": token.attrs["src"]}))
+            replaced.append(_image_label(token))
+            replaced.append(Token("link_close", "a", nesting=-1))
+    return replaced
 
 
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    parser.validateLink = lambda url: bool(EXTERNAL.match(url) or not NOT_RELATIVE.match(url))  # type: ignore[method-assign]
-    return parser
+def _image_label(image: Token) -> Token:
+    return Token("text", "", nesting=0, content=f"[image: {image.content}]")
+
+
+def _rewrite_links(tokens: list[Token], relink: Relink) -> None:
+    for token in tokens:
+        if token.type != "link_open":
+            continue
+        target = str(token.attrs["href"])
+        if not SAFE_SCHEME.match(target):
+            token.attrs["href"] = relink(target)

@@ -1,112 +1,129 @@
-"""The source folders as nested rectangles, each with an area in proportion to its files."""
+"""The source folders as nested tiles, each with an area in proportion to its number of files."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from memobank.support import paths
+from memobank.web.boxes import Box, side_by_side, squarify
+
 STATES = ("fresh", "stale", "unknown", "ungoverned")
-LABEL_HEIGHT = 18
-CHAR_WIDTH = 7
+SHORTEST_CUT_LABEL = 5  # characters; fewer would say nothing
+
+# In pixels:
 GAP = 2
-SMALLEST_OPENED = (110, 70)  # a smaller folder shows as one tile
-SMALLEST_TILE_AREA = 500
-
-
-class Box(NamedTuple):
-    x: float
-    y: float
-    width: float
-    height: float
-
-    def inset(self, by: float, top: float = 0) -> "Box":
-        by = min(by, self.width / 4, self.height / 4)
-        return Box(self.x + by, self.y + by + top, self.width - 2 * by, self.height - 2 * by - top)
+LABEL_HEIGHT = 18
+LABEL_PADDING = 8
+CHARACTER_WIDTH = 7
+# A folder shows its subfolders only if its tile has this much room.
+MIN_OPEN_WIDTH = 110
+MIN_OPEN_HEIGHT = 70
+MIN_AREA_PER_SUBFOLDER = 500
 
 
 class Tile(NamedTuple):
     box: Box
     label: str
     summary: str
-    bands: list[tuple[str, Box]]  # none for a folder that shows its subfolders
+    bands: list[tuple[str, Box]]  # one for each state of its files; none if it shows its subfolders
 
 
 class _Folder:
-    def __init__(self, name: str, path: str) -> None:
-        self.name, self.path = name, path
-        self.own: Counter[str] = Counter()
-        self.total: Counter[str] = Counter()
-        self.children: dict[str, _Folder] = {}
-
-    def parts(self) -> list["_Folder"]:
-        """Its subfolders and its own files, largest first. A chain of single folders counts as one."""
-        parts = []
-        for child in self.children.values():
-            while len(child.children) == 1 and not child.own:
-                (child,) = child.children.values()
-            child.name = child.path.removeprefix(self.path).strip("/")
-            parts.append(child)
-        if self.own:
-            parts.append(_Folder("*", f"{self.path}*"))
-            parts[-1].total = self.own
-        return sorted(parts, key=lambda part: (-part.total.total(), part.name))
+    def __init__(self, path: str) -> None:
+        self.path = path  # it ends in a slash, except that the root's is empty
+        self.own_files: Counter[str] = Counter()  # by state
+        self.all_files: Counter[str] = Counter()  # the same, with those of its subfolders
+        self.subfolders: dict[str, _Folder] = {}
 
 
 def treemap(files: Mapping[str, str], width: int, height: int) -> list[Tile]:
-    root = _Folder("", "")
-    for (path, state), count in Counter((p.rpartition("/")[0], state) for p, state in files.items()).items():
+    """Lay out the tiles for files and their states. A folder's tile comes before the tiles inside it."""
+    root = _build_tree(files)
+    return list(_tiles_inside(root, Box(0, 0, width, height)))
+
+
+def _build_tree(files: Mapping[str, str]) -> _Folder:
+    counts = Counter((paths.parent(path), state) for path, state in files.items())
+    root = _Folder("")
+    for (folder_path, state), count in counts.items():
         folder = root
-        for name in filter(None, path.split("/")):
-            folder = folder.children.setdefault(name, _Folder(name, f"{folder.path}{name}/"))
-            folder.total[state] += count
-        folder.own[state] += count
-    return list(_tiles(root, Box(0, 0, width, height)))
+        for name in folder_path.split("/"):
+            if not name:
+                continue
+            if name not in folder.subfolders:
+                folder.subfolders[name] = _Folder(f"{folder.path}{name}/")
+            folder = folder.subfolders[name]
+            folder.all_files[state] += count
+        folder.own_files[state] += count
+    return root
 
 
-def _tiles(folder: _Folder, room: Box) -> Iterator[Tile]:
-    parts = folder.parts()
-    for part, outer in zip(parts, _squarify([part.total.total() for part in parts], room), strict=True):
-        box = outer.inset(GAP / 2)
-        fits = int((box.width - 8) // CHAR_WIDTH) if box.height >= LABEL_HEIGHT else 0
-        label = part.name if len(part.name) <= fits else f"…{part.name[1 - fits :]}" if fits > 4 else ""
-        counts = ", ".join(f"{part.total[state]:,} {state}" for state in STATES if part.total[state])
-        is_roomy = box.width >= SMALLEST_OPENED[0] and box.height >= SMALLEST_OPENED[1]
-        opens = (
-            part.children and is_roomy and box.width * box.height >= SMALLEST_TILE_AREA * len(part.children)
-        )
-        yield Tile(box, label, f"{part.path}: {counts}", [] if opens else list(_bands(part.total, box)))
-        if opens:
-            yield from _tiles(part, box.inset(GAP, top=LABEL_HEIGHT - GAP))
-
-
-def _bands(counts: Counter[str], box: Box) -> Iterator[tuple[str, Box]]:
-    states = [state for state in STATES if counts[state]]
-    return zip(states, _strip([counts[state] for state in states], box, across=True), strict=True)
-
-
-def _strip(sizes: list[int], box: Box, *, across: bool) -> Iterator[Box]:
-    done, total = 0.0, sum(sizes)
-    for share in (size / total for size in sizes):
-        if across:
-            yield box._replace(x=box.x + done * box.width, width=share * box.width)
+def _tiles_inside(folder: _Folder, room: Box) -> Iterator[Tile]:
+    parts = _parts(folder)
+    sizes = [part.all_files.total() for part in parts]
+    for part, outer_box in zip(parts, squarify(room, sizes), strict=True):
+        box = outer_box.inset(GAP / 2)
+        label = _label(_name_in(folder, part), box)
+        if _has_room_for_subfolders(part, box):
+            yield Tile(box, label, _summary(part), bands=[])
+            yield from _tiles_inside(part, box.inset(GAP, top=LABEL_HEIGHT - GAP))
         else:
-            yield box._replace(y=box.y + done * box.height, height=share * box.height)
-        done += share
+            yield Tile(box, label, _summary(part), _bands(part, box))
 
 
-def _squarify(sizes: list[int], box: Box) -> Iterator[Box]:
-    """Rows along the shorter side, each as long as that keeps its tiles squarer. Sizes come largest first."""
-    start, left = 0, sum(sizes)
-    while start < len(sizes):
-        across = box.width < box.height
-        short, long = sorted((box.width, box.height))
-        end, row, best = start, 0, float("inf")
-        while end < len(sizes):
-            grown = row + sizes[end]
-            depth = long * grown / left
-            worst = max(short * sizes[start] / grown / depth, depth * grown / (short * sizes[end]))
-            if worst > best:
-                break
-            end, row, best = end + 1, grown, worst
-        strip, box = _strip([row, left - row], box, across=not across)
-        yield from _strip(sizes[start:end], strip, across=across)
-        start, left = end, left - row
+def _parts(folder: _Folder) -> list[_Folder]:
+    """List what gets a tile inside a folder, largest first: each subfolder, and `*` for its own files."""
+    parts = []
+    for subfolder in folder.subfolders.values():
+        # Folders that hold nothing but the next one, such as `src/main/java`, share one tile.
+        while len(subfolder.subfolders) == 1 and not subfolder.own_files:
+            (subfolder,) = subfolder.subfolders.values()
+        parts.append(subfolder)
+
+    if folder.own_files:
+        own_part = _Folder(f"{folder.path}*")
+        own_part.all_files = folder.own_files
+        parts.append(own_part)
+
+    parts.sort(key=lambda part: (-part.all_files.total(), _name_in(folder, part)))
+    return parts
+
+
+def _name_in(folder: _Folder, part: _Folder) -> str:
+    return part.path.removeprefix(folder.path).strip("/")
+
+
+def _label(name: str, box: Box) -> str:
+    """The name, or as much of its end as fits in the box."""
+    if box.height < LABEL_HEIGHT:
+        return ""
+    room = int((box.width - LABEL_PADDING) // CHARACTER_WIDTH)
+    if len(name) <= room:
+        return name
+    if room < SHORTEST_CUT_LABEL:
+        return ""
+    kept = room - 1
+    return "…" + name[-kept:]
+
+
+def _has_room_for_subfolders(folder: _Folder, box: Box) -> bool:
+    if not folder.subfolders:
+        return False
+    if box.width < MIN_OPEN_WIDTH or box.height < MIN_OPEN_HEIGHT:
+        return False
+    return box.width * box.height >= MIN_AREA_PER_SUBFOLDER * len(folder.subfolders)
+
+
+def _states_in(folder: _Folder) -> list[str]:
+    return [state for state in STATES if folder.all_files[state]]
+
+
+def _summary(folder: _Folder) -> str:
+    counts = [f"{folder.all_files[state]:,} {state}" for state in _states_in(folder)]
+    return f"{folder.path}: {', '.join(counts)}"
+
+
+def _bands(folder: _Folder, box: Box) -> list[tuple[str, Box]]:
+    states = _states_in(folder)
+    sizes = [folder.all_files[state] for state in states]
+    return list(zip(states, side_by_side(box, sizes), strict=True))

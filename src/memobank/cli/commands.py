@@ -1,0 +1,111 @@
+"""The list of commands, and how to load one.
+
+The summaries are here and not in the commands' modules, so that `--help` does not import them all.
+"""
+
+import keyword
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from importlib import import_module
+from typing import NamedTuple
+
+# Runs with the parsed options, and gives the exit code. None means 0.
+Command = Callable[[Namespace], int | None]
+# Adds a command's options to a parser, and gives the command.
+Define = Callable[[ArgumentParser], Command]
+
+COMMANDS = {
+    "context": "the rules for some paths, a diff or a question",
+    "resolve": "the documents that govern a path",
+    "search": "search the documents",
+    "get": "one document, or one section of it",
+    "list": "list the documents",
+    "term": "what a term means",
+    "check": "validate, coverage and drift at once",
+    "validate": "every problem in the documents",
+    "coverage": "source files that no spec covers",
+    "backlog": "the uncovered folders that most need a spec",
+    "drift": "specs whose code has changed",
+    "review": "record that a spec still matches its code",
+    "init": "set a project up",
+    "new": "start a draft document",
+    "brief": "the evidence for a first spec of some code",
+    "ui": "see coverage and drift in a browser",
+    "report": "the same as one HTML file",
+    "benchmark": "time to context on this project, and search quality",
+    "install": "set an MCP client up",
+    "doctor": "check the set-up, and say how to fix it",
+    "agent-hook": "what a client's hook runs; it reads an event on stdin",
+    "memory": "what the team has learned and not yet agreed (opt-in)",
+    "serve": "the MCP server, on stdio",
+}
+MEMORY_COMMANDS = {
+    "init": "join a team's store, or give your own a remote",
+    "serve": "the memory's MCP server, on stdio",
+    "save": "save something learned",
+    "search": "search the entries",
+    "show": "one entry",
+    "why": "the commits and entries behind a file or a line",
+    "sync": "pull and push now",
+    "status": "the stores, and who is doing what",
+    "activity": "what the team did last",
+    "profile": "the team's profiles; it makes or changes yours",
+    "digest": "save a summary of some commits",
+    "duplicates": "entries that say much the same",
+    "prune": "delete old retired entries, summaries and messages",
+    "export": "write the entries as JSON Lines",
+    "import": "read such a file",
+    "promote": "start a draft spec from an entry",
+}
+
+
+class CommandGroup(NamedTuple):
+    """The commands that can follow `program`. Each is a module of `package`."""
+
+    program: str
+    description: str
+    package: str
+    summaries: dict[str, str]
+
+
+MAIN_GROUP = CommandGroup(
+    program="memobank",
+    description="Tells a coding agent which specs govern a file.",
+    package="memobank.cli",
+    summaries=COMMANDS,
+)
+MEMORY_GROUP = CommandGroup(
+    program="memobank memory",
+    description=f"Memory: {COMMANDS['memory']}.",
+    package="memobank.cli.memory",
+    summaries=MEMORY_COMMANDS,
+)
+
+
+def load_command(group: CommandGroup, name: str) -> Define:
+    """Import the module of one command, and no other."""
+    module_name = f"{group.package}.{name}"
+    if keyword.iskeyword(name):
+        module_name += "_"
+
+    old_define = _load_old_command(group, name, module_name)  # TO BE REMOVED
+    if old_define:  # TO BE REMOVED
+        return old_define
+
+    define: Define = import_module(module_name).define
+    return define
+
+
+def _load_old_command(group: CommandGroup, name: str, module_name: str) -> Define | None:  # TO BE REMOVED
+    try:
+        module = import_module(module_name)
+    except ModuleNotFoundError as error:
+        if error.name != module_name:
+            raise
+        if group is MEMORY_GROUP:
+            module = import_module("memobank.cli.memory")
+        elif name in ("init", "new"):
+            module = import_module("memobank.cli.scaffold")
+        else:
+            module = import_module("memobank.cli.loops")
+    return getattr(module, f"define_{name}", None)

@@ -1,0 +1,48 @@
+"""`memobank list`: list the documents."""
+
+from argparse import ArgumentParser, Namespace
+
+from memobank.cli.options import Command, add_json, add_location, add_subproject, bank_of
+from memobank.cli.output import say_lines, table
+from memobank.cli.replies import print_reply
+from memobank.model.replies import ListReply
+from memobank.support import progress
+
+
+def define(parser: ArgumentParser) -> Command:
+    add_subproject(parser)
+    parser.add_argument("--kind", help="spec, state, archive or term")
+    parser.add_argument("--tag", help="only documents with this tag")
+    parser.add_argument("--include-archive", action="store_true", help="list the archive too")
+    parser.add_argument("--limit", type=int, default=100, metavar="N", help="at most this many (default 100)")
+    parser.add_argument("--offset", type=int, default=0, metavar="N", help="skip this many")
+    add_json(parser)
+    add_location(parser)
+    return _run
+
+
+def _run(args: Namespace) -> None:
+    with progress.shown():
+        reply = bank_of(args).list(
+            subproject=args.subproject,
+            kind=args.kind,
+            tag=args.tag,
+            include_archive=args.include_archive,
+            limit=args.limit,
+            offset=args.offset,
+        )
+    print_reply(reply, args, _print_text)
+
+
+def _print_text(reply: ListReply) -> None:
+    rows = []
+    for document in reply["results"]:
+        format_or_kind = document.get("source", document["kind"])
+        rows.append((document["id"], format_or_kind, document["status"], document["title"]))
+    say_lines(*table(rows))
+
+    total = reply["total"]
+    if total == 0:
+        say_lines("No documents. `memobank new ID --applies-to GLOB` starts one.")
+    elif len(rows) < total:
+        say_lines(f"{len(rows)} of {total:,}; --limit and --offset show the others")

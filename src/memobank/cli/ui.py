@@ -1,0 +1,36 @@
+"""`memobank ui`: see coverage and drift in a browser."""
+
+import sys
+import threading
+import webbrowser
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+
+from memobank.cli.options import Command, add_location, bank_of, island_of, project_of
+from memobank.cli.output import say_lines
+from memobank.web import server
+from memobank.web.site import build_app
+
+
+def define(parser: ArgumentParser) -> Command:
+    parser.add_argument("--port", type=int, default=8765, help="on 127.0.0.1 (default 8765; 0 for any)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    add_location(parser)
+    return _run
+
+
+def _run(args: Namespace) -> None:
+    island = island_of(args)
+    app = build_app(project_of(args), bank_of(args))
+    with server.listen(args.port) as listener, suppress(KeyboardInterrupt):
+        address = server.address_of(listener)
+        say_lines(f"Showing {island.name} at {address} (Ctrl+C stops it)")
+        sys.stdout.flush()
+        if not args.no_browser:
+            _open_browser(address)
+        server.serve(app, listener)
+
+
+def _open_browser(address: str) -> None:
+    """A browser in the terminal blocks until it has the page, so it cannot run in the server's thread."""
+    threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -1,0 +1,223 @@
+"""What the benchmark should ask a server, and what it should expect back.
+
+The expectations come straight from the corpus, so the server's replies are checked against something else.
+"""
+
+import math
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from memobank.checks.coverage import source_files
+from memobank.checks.scope import Scope
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.island import Island
+from memobank.corpus.markdown import is_blank
+from memobank.corpus.workspace import Workspace
+from memobank.git.history import History
+from memobank.model.document import Document
+from memobank.rules.sections import governing
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.text import count_tokens
+
+DEFAULT_TASK_COUNT = 50
+COMMITS_AT_A_TIME = 200
+
+
+class BenchmarkTask(NamedTuple):
+    """A file that an agent is about to edit."""
+
+    subproject: str
+    path: str  # as the user wrote it
+    intent: str
+    file: str  # absolute
+
+
+class GoldQuery(NamedTuple):
+    """A search, and the documents that would be a right answer."""
+
+    text: str
+    expected: list[str]
+
+
+class TaskGoal(NamedTuple):
+    """The text that an agent needs for a task, and what a plain text search for it would cost."""
+
+    id: str  # of the closest spec that covers the task's file
+    path: str  # of that spec, as replies give it
+    section: str | None  # the name of its Restrictions; None if it has none, so all of it is needed
+    texts: list[str]
+    grep_tokens: int
+    grep_finds_it: bool
+
+
+class BenchmarkPlan(NamedTuple):
+    tasks: list[tuple[BenchmarkTask, TaskGoal | None]]  # a task that no spec covers has no goal
+    queries: list[GoldQuery]
+    corpus_tokens: int
+    notes: list[str]
+
+
+class EditTime(NamedTuple):
+    """When a file was last edited. A later edit compares as greater."""
+
+    seconds: float
+    commit_number: int = 0  # it orders the commits of one second
+
+
+UNCOMMITTED = EditTime(math.inf)
+
+
+class CorpusText(NamedTuple):
+    """A document's file, as a text search sees it."""
+
+    text: str
+    tokens: int
+
+
+def plan_benchmark(
+    workspace: Workspace, tasks: Sequence[BenchmarkTask] | None, queries: Sequence[GoldQuery]
+) -> BenchmarkPlan:
+    """Plan the benchmark. If `tasks` is None, the source files that were edited last are the tasks."""
+    if tasks is None:
+        sources = {file.path for file in source_files(Scope(workspace))}
+        tasks = _recent_tasks(workspace.island, _edit_times(workspace, sources))
+    return _plan(workspace.catalog, tasks, queries)
+
+
+def _edit_times(workspace: Workspace, sources: Collection[str]) -> dict[str, EditTime]:
+    """Find when source files were last edited. Those that cannot be among the latest may be missing."""
+    times: dict[str, EditTime] = {}
+    for checkout in workspace.checkouts:
+        times = _latest_commits(checkout.history, sources) | times
+    for path in workspace.disk.pending_paths():
+        if path in sources:
+            times[path] = UNCOMMITTED
+    for path in sources:
+        if not workspace.checkouts.holding(path):
+            times[path] = EditTime(os.path.getmtime(path))
+    return times
+
+
+def _latest_commits(history: History, sources: Collection[str]) -> dict[str, EditTime]:
+    """Read the history backwards, until it has given enough source files."""
+    times: dict[str, EditTime] = {}
+    last = history.length
+    while last > 0 and len(times) < DEFAULT_TASK_COUNT:
+        first = last - COMMITS_AT_A_TIME + 1
+        oldest_first = list(history.changes_of(first, last))
+        for path, change in reversed(oldest_first):
+            if path in sources and path not in times:
+                times[path] = EditTime(change.commit.time, change.commit.number)
+        last = first - 1
+    return times
+
+
+def _recent_tasks(island: Island, edit_times: Mapping[str, EditTime]) -> list[BenchmarkTask]:
+    files = sorted(edit_times)
+    files.sort(key=lambda file: edit_times[file], reverse=True)  # a tie stays in alphabetical order
+
+    tasks = []
+    for file in files[:DEFAULT_TASK_COUNT]:
+        owner = island.slice_of(file)
+        if owner:
+            path = paths.printable(paths.relative(file, owner.root))
+            tasks.append(BenchmarkTask(owner.name, path, "recently edited", file))
+    return tasks
+
+
+def _plan(catalog: Catalog, tasks: Iterable[BenchmarkTask], queries: Iterable[GoldQuery]) -> BenchmarkPlan:
+    corpus = {}
+    for document in catalog:
+        data = catalog.raw(document) or b""
+        text = data.decode(errors="replace")
+        corpus[document.path] = CorpusText(text, count_tokens(text))
+
+    scored_queries = []
+    for query in queries:
+        if query.expected:
+            ids = [_id_of(name, catalog) for name in query.expected]
+            scored_queries.append(GoldQuery(query.text, ids))
+
+    return BenchmarkPlan(
+        tasks=[(task, _goal(task.file, catalog, corpus)) for task in tasks],
+        queries=scored_queries,
+        corpus_tokens=sum(file.tokens for file in corpus.values()),
+        notes=_notes(catalog, scored_queries),
+    )
+
+
+def _goal(file: str, catalog: Catalog, corpus: Mapping[str, CorpusText]) -> TaskGoal | None:
+    spec = _closest_spec(file, catalog)
+    if spec is None:
+        return None
+
+    outline = catalog.outline(spec)
+    restrictions = outline.with_word("restrictions")
+    if restrictions:
+        section_name = restrictions[0].name
+        sections = restrictions[:1]
+    else:
+        section_name = None
+        sections = outline.parts
+
+    found = _grep(file, catalog.island, corpus)
+    return TaskGoal(
+        id=spec.id,
+        path=catalog.island.shown(spec.path),
+        section=section_name,
+        texts=[section.body for section in sections if not is_blank(section.body)],
+        grep_tokens=sum(corpus[path].tokens for path in found),
+        grep_finds_it=spec.path in found,
+    )
+
+
+def _closest_spec(file: str, catalog: Catalog) -> Document | None:
+    for match in governing(catalog, file):
+        if match.document.covers:
+            return match.document
+    return None
+
+
+def _grep(file: str, island: Island, corpus: Mapping[str, CorpusText]) -> list[str]:
+    """Find the documents that hold the file's name or its folder, as an agent without us would."""
+    owner = island.slice_of(file)
+    root = owner.root if owner else island.root
+    words = [paths.name(file)]
+    folder = paths.parent(paths.relative(file, root))
+    if folder:
+        words.append(folder)
+
+    found = []
+    for path, document in corpus.items():
+        if any(word in document.text for word in words):
+            found.append(path)
+    return found
+
+
+def _id_of(name: str, catalog: Catalog) -> str:
+    """A query may name a document by `kind:id` or by path, but hits are compared by id."""
+    try:
+        return catalog.find(name).id
+    except MemobankError:
+        return name
+
+
+def _notes(catalog: Catalog, queries: Iterable[GoldQuery]) -> list[str]:
+    """Say what may make the figures look worse than they are."""
+    expected_ids: set[str] = set()
+    for query in queries:
+        expected_ids.update(query.expected)
+
+    notes = []
+    for expected_id in sorted(expected_ids):
+        if expected_id not in catalog.ids:
+            notes.append(f"no document has the expected id {expected_id!r}")
+    for fault in catalog.faults:
+        if fault.path not in catalog:
+            notes.append(f"{catalog.island.shown(fault.path)} was left out: {fault.message}")
+    for slice_ in catalog.island.slices:
+        if not slice_.reachable:
+            notes.append(f"the slice {slice_.name} is missing")
+    return notes

@@ -1,0 +1,98 @@
+"""Filling the HTML templates. Every value is escaped, except the `Markup` that `prose` makes."""
+
+import base64
+import hashlib
+import os
+from collections.abc import Mapping
+from functools import cache
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from memobank.checks.backlog import WINDOW_DAYS
+from memobank.checks.drift import next_step
+from memobank.corpus.island import Island
+from memobank.support import paths
+from memobank.support.text import plural
+from memobank.web import prose
+from memobank.web.treemap import treemap
+
+MEMORY_FOLDER_CONTENT = ("personal", "team", "config.json")
+
+
+def render(template: str, island: Island | None, values: Mapping[str, object]) -> str:
+    """Fill a template. `island` is None on the page that says why the project cannot be read."""
+    all_values: dict[str, object] = {
+        "name": "memobank",
+        "is_one_file": False,
+        "link_to": document_url,
+        "has_memory": has_memory(),
+    }
+    if island:
+        all_values["name"] = island.name
+        all_values["shown"] = island.shown
+    all_values.update(values)
+
+    html = _environment().get_template(f"{template}.html").render(all_values)
+    return paths.printable(html)
+
+
+def document_url(path: str) -> str:
+    """The address of a document on the site. `path` is as replies give it."""
+    return "/document?" + urlencode({"id": path})
+
+
+def has_memory() -> bool:
+    """Whether this user has set memory up. Opening it to find out would create a store."""
+    folder = paths.memory_folder()
+    return any(os.path.exists(f"{folder}/{name}") for name in MEMORY_FOLDER_CONTENT)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("memobank.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    script = _read_asset(environment, "pages.js")
+    environment.globals.update(
+        style=Markup(_read_asset(environment, "style.css")),
+        script=Markup(script),
+        policy=_content_security_policy(script),
+        treemap=treemap,
+        next_step=next_step,
+        backlog_days=WINDOW_DAYS,
+    )
+    environment.filters.update(
+        with_code=prose.with_code,
+        markdown=prose.render,
+        number="{:,}".format,
+        plural=plural,
+    )
+    return environment
+
+
+def _read_asset(environment: Environment, name: str) -> str:
+    assert environment.loader
+    text, _, _ = environment.loader.get_source(environment, name)
+    return text.replace("\r", "")  # a browser drops these before it checks the script's hash
+
+
+def _content_security_policy(script: str) -> str:
+    """Let the browser run only our script and load nothing from elsewhere, in case escaping ever fails."""
+    digest = hashlib.sha256(script.encode()).digest()
+    script_hash = base64.b64encode(digest).decode()
+    directives = [
+        "default-src 'none'",
+        "style-src 'unsafe-inline'",
+        f"script-src 'sha256-{script_hash}'",
+        "img-src data:",
+        "connect-src 'self'",
+        "form-action 'self'",
+        "base-uri 'none'",
+    ]
+    return "; ".join(directives)
