@@ -19,7 +19,7 @@ from memobank.authoring.settings_file import edit_settings
 from memobank.authoring.writer import Writer
 from memobank.clients import load_client
 from memobank.corpus.island import DEFAULT_SLICE, KIND_FOLDERS, Island, Location, Slice
-from memobank.git.snapshot import today
+from memobank.support.clock import today
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.text import decode, one_line

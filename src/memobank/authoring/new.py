@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from memobank.authoring.files import shipped
 from memobank.corpus.island import KIND_FOLDERS, Island, Slice
-from memobank.git.snapshot import today
-from memobank.project import Project
+from memobank.support.clock import today
+from memobank.front_end_bank import FrontEndBank
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.globs import compile_globs
@@ -36,7 +36,7 @@ class NewDocument(NamedTuple):
 
 
 def draft(
-    project: Project, owner: Slice, name: str, kind: str, globs: Sequence[str], title: str = ""
+    bank: FrontEndBank, owner: Slice, name: str, kind: str, globs: Sequence[str], title: str = ""
 ) -> NewDocument:
     """Fill a template in. The id is made from `name`, and so is the title if none is given."""
     if not owner.reachable:
@@ -50,10 +50,10 @@ def draft(
         )
     compile_globs(owner.root, globs)  # refuses a bad glob
 
-    island = project.island()
+    island = bank.island()
     folder = KIND_FOLDERS.get(kind, KIND_FOLDERS["spec"])
     path = f"{owner.root}/{folder}/{id}.md"
-    taken_by = _paths_with_id(project, id)
+    taken_by = bank.paths_with_id(id)
     if os.path.lexists(path):
         taken_by.append(path)
     if taken_by:
@@ -93,10 +93,6 @@ def kebab_case(name: str) -> str:
 def fill_template(template: str, values: Mapping[str, str]) -> str:
     """Replace each `{{name}}` that has a value. Any other stays as it is."""
     return TEMPLATE_SLOT.sub(lambda slot: values.get(slot[1], slot[0]), template)
-
-
-def _paths_with_id(project: Project, id: str) -> list[str]:
-    return project.ask(lambda workspace: list(workspace.catalog.ids.get(id, [])), "near")
 
 
 def _template(kind: str, roots: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from memobank.cli.brief_text import brief_lines
-from memobank.cli.options import Command, add_json, add_location, folder_in_island, island_of, project_of
+from memobank.cli.options import Command, add_json, add_location, folder_in_island, island_of, bank_of
 from memobank.cli.output import say_json, say_lines
 from memobank.queries.brief import Brief, brief
 from memobank.support import paths, progress
@@ -35,4 +35,4 @@ def _run(args: Namespace) -> None:
 
 
 def _gather(args: Namespace, base: str, globs: list[str]) -> Brief:
-    return project_of(args).ask(lambda workspace: brief(workspace, base, globs))
+    return bank_of(args).brief(base, globs)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memobank.queries.brief import Brief, Declared
+from memobank.queries.brief import Brief, PublicName
 from memobank.support.text import count_tokens, one_line, plural
 
 WIDE_SHARE = 0.3  # code that more of the recent commits touch is too much for one spec
@@ -79,14 +79,14 @@ def _lists(brief: Brief) -> Lists:
     return {heading: lines for heading, lines in lists.items() if lines}
 
 
-def _declaration_lines(declarations: list[Declared]) -> list[str]:
+def _declaration_lines(declarations: list[PublicName]) -> list[str]:
     """Members such as `Card.charge` come last, so a small budget drops them first."""
     top_level = [declared for declared in declarations if "." not in declared["name"]]
     members = [declared for declared in declarations if "." in declared["name"]]
     return _lines_by_file(top_level) + _lines_by_file(members)
 
 
-def _lines_by_file(declarations: list[Declared]) -> list[str]:
+def _lines_by_file(declarations: list[PublicName]) -> list[str]:
     names_by_file: dict[str, list[str]] = {}
     for declared in declarations:
         names = names_by_file.setdefault(declared["path"], [])

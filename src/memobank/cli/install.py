@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from memobank.authoring.install import Installer, InstallRequest
 from memobank.authoring.writer import Writer
-from memobank.cli.options import Command, add_location, project_of
+from memobank.cli.options import Command, add_location, bank_of
 from memobank.cli.output import complain, say
 from memobank.clients import client_names
 from memobank.support import paths
@@ -48,7 +48,7 @@ def _run(args: Namespace) -> int:
         own_program=_own_program(),
     )
     writer = Writer(paths.real("."), dry_run=args.dry_run)
-    installer = Installer(writer, project_of(args).island(), request)
+    installer = Installer(writer, bank_of(args).island(), request)
     try:
         if args.undo:
             installer.undo()

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from memobank.bank import Bank
 from memobank.cli.commands import Command as Command
 from memobank.corpus.island import Island
-from memobank.project import Project
+from memobank.front_end_bank import FrontEndBank
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 
@@ -27,17 +27,13 @@ def add_subproject(parser: ArgumentParser) -> None:
     parser.add_argument("--subproject", metavar="NAME", help="only this slice")
 
 
-def bank_of(args: Namespace) -> Bank:
+def bank_of(args: Namespace) -> FrontEndBank:
     """The bank of the project that the options of `add_location` point to."""
-    return Bank(args.root, registry=args.registry)
-
-
-def project_of(args: Namespace) -> Project:
-    return Project.at(args.root, args.registry)
+    return FrontEndBank(args.root, registry=args.registry)
 
 
 def island_of(args: Namespace) -> Island:
-    return project_of(args).island()
+    return bank_of(args).island()
 
 
 def folder_in_island(island: Island) -> str | None:

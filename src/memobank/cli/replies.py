@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from memobank.cli.output import say_json, warn
-from memobank.model.replies import Reply, State
+from memobank.model.finding import State
+from memobank.model.replies import Reply
 
 R = TypeVar("R", bound=Reply)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from memobank.bank import Bank
 from memobank.cli.options import Command, add_location, distinct_names, name_and_path
 from memobank.cli.output import say_lines, table
-from memobank.project import Project
+from memobank.front_end_bank import FrontEndBank
 from memobank.support.lazy import LazyModule
 
 # The MCP library is slow to import. A wrong option should fail before that.
@@ -75,4 +75,4 @@ def _run(args: Namespace) -> None:
 
 def _require_registry(root: str | None, registry: str) -> None:
     """Fail at the start if the registry cannot be read. Later, only the model would see the error."""
-    Project.at(root, registry).island()
+    FrontEndBank(root, registry=registry).island()

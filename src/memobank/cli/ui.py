@@ -6,7 +6,7 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from memobank.cli.options import Command, add_location, bank_of, island_of, project_of
+from memobank.cli.options import Command, add_location, bank_of, island_of
 from memobank.cli.output import say_lines
 from memobank.web import server
 from memobank.web.site import build_app
@@ -21,7 +21,7 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> None:
     island = island_of(args)
-    app = build_app(project_of(args), bank_of(args))
+    app = build_app(bank_of(args))
     with server.listen(args.port) as listener, suppress(KeyboardInterrupt):
         address = server.address_of(listener)
         say_lines(f"Showing {island.name} at {address} (Ctrl+C stops it)")

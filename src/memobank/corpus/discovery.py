@@ -10,7 +10,9 @@ from memobank.corpus.roles import folders_leading_to
 from memobank.corpus.survey import Surveyor
 from memobank.corpus.sweep import is_walked, sweep
 from memobank.corpus.tracked import tracked_at_head, tracked_in_index
-from memobank.git.snapshot import Checkout, Checkouts, Snapshot
+from memobank.git.checkouts import Checkout
+from memobank.git.checkouts import Checkouts
+from memobank.git.snapshot import Snapshot
 from memobank.support import paths
 from memobank.support.cache import Cache
 from memobank.support.globs import ANY_FOLDERS, Pattern

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from memobank.corpus.discovery import Listing
 from memobank.corpus.island import Island
 from memobank.corpus.roles import LOOSE, Role, role_of
-from memobank.git.repo import blob_id
+from memobank.git.blobs import blob_id
 from memobank.model.document import Content, Document, Reading
 from memobank.support.cache import Cache
 from memobank.support.errors import MemobankError

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from memobank.corpus.island import Island
 from memobank.corpus.places import paths_and_folders
 from memobank.git.repo import Repo
-from memobank.git.snapshot import Checkouts
+from memobank.git.checkouts import Checkouts
 from memobank.support import paths
 
 EXCLUDES_FILE_SETTING = r"""(?im)^[ \t]*(?:\[core\][ \t]*)?excludesfile[ \t]*=[ \t]*"?([^"#;\n]*)"""

@@ -14,7 +14,7 @@ from memobank.corpus.places import can_be_document
 from memobank.corpus.roles import folders_leading_to, is_rule_file_name, role_of
 from memobank.corpus.sweep import Sweep, stamp, sweep
 from memobank.corpus.tracked import tracked_at_head, tracked_in_index
-from memobank.git.snapshot import Checkouts
+from memobank.git.checkouts import Checkouts
 from memobank.support import paths
 from memobank.support.cache import Cache
 from memobank.support.lazy import LazyModule

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memobank.corpus.places import can_be_document, document_endings
 from memobank.git import listing
 from memobank.git.repo import Repo
-from memobank.git.snapshot import Checkout
+from memobank.git.checkouts import Checkout
 from memobank.support.cache import Cache
 
 
@@ -16,12 +16,12 @@ class TrackedFiles(NamedTuple):
     def paths(self) -> set[str]:
         return self.blobs.keys() | self.symlinks
 
-    def apply(self, changes: listing.Changes) -> None:
-        for path, change in changes.items():
+    def apply(self, diff: listing.Diff) -> None:
+        for path, change in diff.files.items():
             self.blobs.pop(path, None)
             self.symlinks.discard(path)
-            if change.blob:
-                self.add(path, change.blob, is_symlink=change.mode == listing.SYMLINK)
+            if change.new:
+                self.add(path, change.new, change.is_symlink)
 
     def add(self, path: str, blob: str, is_symlink: bool) -> None:
         if is_symlink:

@@ -9,14 +9,12 @@ from memobank.authoring.files import read_if_present
 from memobank.authoring.git_hook import hook_path, runs_our_check
 from memobank.authoring.hook_managers import manager_of
 from memobank.authoring.server_entry import PROGRAM
-from memobank.checks.reports import validation
-from memobank.checks.scope import Scope
 from memobank.corpus.island import Island
 from memobank.doctor.clients import ClientDoctor
 from memobank.doctor.diagnosis import PUT_ON_PATH, Diagnosis
 from memobank.doctor.machine import diagnose_cache, diagnose_git
 from memobank.model.replies import ValidationReport
-from memobank.project import Project
+from memobank.front_end_bank import FrontEndBank
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.lazy import LazyModule
@@ -28,21 +26,21 @@ else:
     memory = LazyModule("memobank.doctor.memory")
 
 
-def diagnose(project: Project, working_folder: str) -> Iterator[Diagnosis]:
+def diagnose(bank: FrontEndBank, working_folder: str) -> Iterator[Diagnosis]:
     """Check everything. What depends on a part that has a fault is skipped."""
     git = diagnose_git(working_folder)
     yield git
     yield diagnose_cache(paths.cache_folder())
 
     try:
-        island = project.island()
+        island = bank.island()
     except MemobankError as error:
         yield Diagnosis("fault", "registry", str(error))
         return
     yield from _diagnose_registry(island)
 
     if git.status == "ok":
-        yield _diagnose_documents(project)
+        yield _diagnose_documents(bank)
         tops = {slice_.top for slice_ in island.slices if slice_.top}
         for top in sorted(tops):
             yield _diagnose_git_hook(top)
@@ -66,9 +64,9 @@ def _diagnose_registry(island: Island) -> Iterator[Diagnosis]:
             yield Diagnosis("note", name, "it is not in git, so drift is unknown", "git init")
 
 
-def _diagnose_documents(project: Project) -> Diagnosis:
+def _diagnose_documents(bank: FrontEndBank) -> Diagnosis:
     try:
-        report = _validate(project)
+        report = bank.validate()
     except MemobankError as error:
         return Diagnosis("fault", "documents", str(error))
 
@@ -77,10 +75,6 @@ def _diagnose_documents(project: Project) -> Diagnosis:
             message = f"{problem['path']}: {problem['message']}"
             return Diagnosis("fault", "documents", message, "memobank validate")
     return Diagnosis("ok", "documents", f"{report['documents']:,} found, with no error")
-
-
-def _validate(project: Project) -> ValidationReport:
-    return project.ask(lambda workspace: validation(Scope(workspace)))
 
 
 def _diagnose_git_hook(top: str) -> Diagnosis:

@@ -8,7 +8,7 @@ import os
 import zlib
 from contextlib import ExitStack
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memobank.git.process import Git, quoted
 from memobank.git.repo import Repo
@@ -35,7 +35,7 @@ def blob_id(data: bytes, like: str = "") -> str:
     """Compute git's id for this content, with the same hash function as the id `like`."""
     hasher = _blob_hasher(len(data), like)
     hasher.update(data)
-    return hasher.hexdigest()
+    return str(hasher.hexdigest())
 
 
 def read_as_blob(path: str, blob: str, limit: int | None = None) -> bytes | None:
@@ -113,7 +113,7 @@ def _hash(git: Git, command: tuple[str, ...], path: str) -> str:
     return reply.decode().strip()
 
 
-def _blob_hasher(size: int, like: str) -> "hashlib._Hash":
+def _blob_hasher(size: int, like: str) -> Any:
     algorithm = "sha256" if len(like) == SHA256_LENGTH else "sha1"
     return hashlib.new(algorithm, b"blob %d\0" % size, usedforsecurity=False)
 

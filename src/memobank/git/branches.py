@@ -1,6 +1,7 @@
 """Where a branch started."""
 
-from memobank.git.repo import NOT_FOUND, Repo
+from memobank.git.repo import NOT_FOUND
+from memobank.git.repo import Repo
 from memobank.support.errors import MemobankError
 
 USUAL_BASES = ("main", "origin/main", "master", "origin/master")

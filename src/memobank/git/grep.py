@@ -3,7 +3,8 @@
 import os
 from collections.abc import Collection
 
-from memobank.git.repo import NOT_FOUND, Repo
+from memobank.git.repo import NOT_FOUND
+from memobank.git.repo import Repo
 
 # Each option that a user's configuration or attributes could change is spelt out.
 PLAIN_GREP = (

@@ -71,7 +71,10 @@ class Git:
 
     def stream(self, *args: str, separator: str = "\0") -> Generator[str, None, None]:
         """Yield the fields of a long output as they arrive. Git is stopped if the reader stops."""
-        process, spool = self._started_early.pop(args, None) or Running(self._start(args), None)
+        if args in self._started_early:
+            process, spool = self._started_early.pop(args)
+        else:
+            process, spool = self._start(args), None
         output = spool or process.stdout
         assert output
         assert process.stderr

@@ -11,8 +11,11 @@ from functools import cached_property
 from memobank.checks.changes import Comparer
 from memobank.checks.scope import merge_base
 from memobank.git import listing
-from memobank.git.repo import Repo, blob_id, find_top
-from memobank.git.snapshot import Checkouts, Snapshot
+from memobank.git.repo import Repo
+from memobank.git.blobs import blob_id
+from memobank.git.repo import find_top
+from memobank.git.checkouts import Checkouts
+from memobank.git.snapshot import Snapshot
 from memobank.memory.entries import Entry
 from memobank.support import paths
 from memobank.support.cache import Cache

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from contextlib import suppress
 
-from memobank.git.repo import environment
+from memobank.git.process import environment
 from memobank.memory.secrets import TOKEN_VARIABLE, redact
 from memobank.support.errors import MemobankError
 

@@ -14,7 +14,10 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from memobank.git import listing
-from memobank.git.repo import Repo, blob_id, quoted, split_names
+from memobank.git.repo import Repo
+from memobank.git.blobs import blob_id
+from memobank.git.process import quoted
+from memobank.git.process import split_names
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 

@@ -8,15 +8,14 @@ import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from memobank.checks.coverage import source_files
-from memobank.checks.scope import Scope
+from memobank.checks.coverage.source_files import source_files
+from memobank.checks.base import Scope
 from memobank.corpus.catalog import Catalog
 from memobank.corpus.island import Island
 from memobank.corpus.markdown import is_blank
-from memobank.corpus.workspace import Workspace
 from memobank.git.history import History
 from memobank.model.document import Document
-from memobank.rules.sections import governing
+from memobank.rules.governing import governing
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.text import count_tokens
@@ -77,25 +76,25 @@ class CorpusText(NamedTuple):
 
 
 def plan_benchmark(
-    workspace: Workspace, tasks: Sequence[BenchmarkTask] | None, queries: Sequence[GoldQuery]
+    scope: Scope, tasks: Sequence[BenchmarkTask] | None, queries: Sequence[GoldQuery]
 ) -> BenchmarkPlan:
     """Plan the benchmark. If `tasks` is None, the source files that were edited last are the tasks."""
     if tasks is None:
-        sources = {file.path for file in source_files(Scope(workspace))}
-        tasks = _recent_tasks(workspace.island, _edit_times(workspace, sources))
-    return _plan(workspace.catalog, tasks, queries)
+        sources = {file.path for file in source_files(scope)}
+        tasks = _recent_tasks(scope.island, _edit_times(scope, sources))
+    return _plan(scope.catalog, tasks, queries)
 
 
-def _edit_times(workspace: Workspace, sources: Collection[str]) -> dict[str, EditTime]:
+def _edit_times(scope: Scope, sources: Collection[str]) -> dict[str, EditTime]:
     """Find when source files were last edited. Those that cannot be among the latest may be missing."""
     times: dict[str, EditTime] = {}
-    for checkout in workspace.checkouts:
+    for checkout in scope.snapshot.checkouts:
         times = _latest_commits(checkout.history, sources) | times
-    for path in workspace.disk.pending_paths():
+    for path in scope.snapshot.pending_paths():
         if path in sources:
             times[path] = UNCOMMITTED
     for path in sources:
-        if not workspace.checkouts.holding(path):
+        if not scope.snapshot.checkouts.holding(path):
             times[path] = EditTime(os.path.getmtime(path))
     return times
 

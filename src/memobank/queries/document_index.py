@@ -1,7 +1,7 @@
 """The list of documents that `validate --index` writes. docs/formats.md has the format."""
 
 from memobank.corpus.catalog import Catalog
-from memobank.corpus.header import HANDLE_KEYS
+from memobank.model.header import HANDLE_KEYS
 from memobank.queries.replies import pointer
 
 INDEX_VERSION = 1

@@ -5,7 +5,8 @@ import posixpath
 import re
 
 from memobank.corpus.island import Island, Location
-from memobank.git.repo import Repo, find_top
+from memobank.git.repo import Repo
+from memobank.git.repo import find_top
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 

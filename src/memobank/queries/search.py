@@ -16,7 +16,7 @@ from memobank.support.cache import Cache
 from memobank.support.errors import MemobankError, require_at_least, require_one_of
 
 RETIRED_STATUSES = ("superseded", "deprecated")
-LIVE_KINDS = tuple(kind for kind in KINDS if kind != "archive")
+KINDS_OUTSIDE_ARCHIVE = tuple(kind for kind in KINDS if kind != "archive")
 LONGEST_TERM = 200
 
 DocumentFilter = Callable[[Document], bool]
@@ -32,7 +32,7 @@ def search_live(request: SearchRequest, kind: str | None, catalog: Catalog, cach
     if kind == "archive":
         raise MemobankError("archives are searched apart; use search_archive, or `search --archive`")
     if kind:
-        require_one_of("kind", kind, LIVE_KINDS)
+        require_one_of("kind", kind, KINDS_OUTSIDE_ARCHIVE)
 
     def is_of_kind(document: Document) -> bool:
         return not kind or document.kind == kind

@@ -9,10 +9,9 @@ from urllib.parse import unquote, urlencode
 from markupsafe import Markup
 
 from memobank.corpus.catalog import Catalog
-from memobank.corpus.workspace import Workspace
-from memobank.git.snapshot import today
+from memobank.support.clock import today
 from memobank.model.document import Document
-from memobank.project import Project
+from memobank.front_end_bank import FrontEndBank
 from memobank.queries.dashboard import Dashboard
 from memobank.support import paths
 from memobank.web import prose
@@ -23,19 +22,17 @@ FINDINGS_PER_PAGE = 25
 TemplateValues = dict[str, object]
 
 
-def render_page(project: Project, page: Callable[["Pages"], str], *, is_one_file: bool = False) -> str:
+def render_page(bank: FrontEndBank, page: Callable[["Pages"], str], *, is_one_file: bool = False) -> str:
     """Read the project as it is now, and give the HTML of one of its pages."""
 
-    def work(workspace: Workspace) -> str:
-        return page(Pages(Dashboard(workspace), workspace.catalog, is_one_file))
-
-    return project.ask(work)
+    return bank.with_dashboard(lambda dashboard: page(Pages(dashboard, is_one_file)))
 
 
 class Pages:
     """Each public method gives the HTML of one page. `render_page` makes an instance."""
 
-    def __init__(self, dashboard: Dashboard, catalog: Catalog, is_one_file: bool) -> None:
+    def __init__(self, dashboard: Dashboard, is_one_file: bool) -> None:
+        catalog = dashboard.catalog
         self._dashboard = dashboard
         self._island = catalog.island
         self._is_one_file = is_one_file
@@ -71,7 +68,7 @@ class Pages:
         return {"overview": overview, "file_counts": Counter(overview.files.values())}
 
     def _findings_values(self, page: int) -> TemplateValues:
-        findings = self._dashboard.findings
+        findings = self._dashboard.not_fresh()
         if self._is_one_file or not findings:
             page = 1
             last_page = 1
@@ -83,8 +80,8 @@ class Pages:
             shown = findings[start : start + FINDINGS_PER_PAGE]
 
         return {
-            "exhibits": [self._dashboard.exhibit(finding) for finding in shown],
-            "checked": len(self._dashboard.judged),
+            "exhibits": [self._dashboard.exhibit(verdict) for verdict in shown],
+            "checked": len(self._dashboard.verdicts),
             "finding_count": len(findings),
             "page": page,
             "last_page": last_page,

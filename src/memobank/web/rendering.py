@@ -10,8 +10,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from memobank.checks.backlog import WINDOW_DAYS
-from memobank.checks.drift import next_step
+from memobank.checks.coverage.edits import WINDOW_DAYS
 from memobank.corpus.island import Island
 from memobank.support import paths
 from memobank.support.text import plural
@@ -64,7 +63,6 @@ def _environment() -> Environment:
         script=Markup(script),
         policy=_content_security_policy(script),
         treemap=treemap,
-        next_step=next_step,
         backlog_days=WINDOW_DAYS,
     )
     environment.filters.update(

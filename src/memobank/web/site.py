@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from memobank.bank import Bank
 from memobank.corpus.island import Island
-from memobank.project import Project
+from memobank.front_end_bank import FrontEndBank
 from memobank.support.errors import MemobankError
 from memobank.support.lazy import LazyModule
 from memobank.web.pages import Pages, render_page
@@ -37,8 +37,8 @@ MAX_PAGE_NUMBER_DIGITS = 6
 View = Callable[[Island, QueryParams], str]  # gives a page's HTML
 
 
-def build_app(project: Project, bank: Bank) -> Starlette:
-    site = Site(project, bank)
+def build_app(bank: FrontEndBank) -> Starlette:
+    site = Site(bank)
     routes = [
         site.route("/", site.overview),
         site.route("/findings", site.findings),
@@ -55,8 +55,7 @@ def build_app(project: Project, bank: Bank) -> Starlette:
 class Site:
     """The views. Each request sees the project as it is at that moment."""
 
-    def __init__(self, project: Project, bank: Bank) -> None:
-        self._project = project
+    def __init__(self, bank: FrontEndBank) -> None:
         self._bank = bank
 
     def route(self, path: str, view: View) -> Route:
@@ -65,7 +64,7 @@ class Site:
         def respond(request: Request) -> HTMLResponse:
             island = None
             try:
-                island = self._project.island()
+                island = self._bank.island()
                 return HTMLResponse(view(island, request.query_params), headers=HEADERS)
             except MemobankError as error:
                 return _error_response(error, island)
@@ -73,18 +72,18 @@ class Site:
         return Route(path, respond)
 
     def overview(self, island: Island, query: QueryParams) -> str:
-        return render_page(self._project, Pages.overview)
+        return render_page(self._bank, Pages.overview)
 
     def findings(self, island: Island, query: QueryParams) -> str:
         number = _page_number(query)
-        return render_page(self._project, lambda pages: pages.findings(number))
+        return render_page(self._bank, lambda pages: pages.findings(number))
 
     def documents(self, island: Island, query: QueryParams) -> str:
-        return render_page(self._project, Pages.documents)
+        return render_page(self._bank, Pages.documents)
 
     def document(self, island: Island, query: QueryParams) -> str:
         name = query.get("id", "")
-        return render_page(self._project, lambda pages: pages.document(name))
+        return render_page(self._bank, lambda pages: pages.document(name))
 
     def look_up(self, island: Island, query: QueryParams) -> str:
         """Show what an agent gets for a path or a search. An error is shown below the forms."""

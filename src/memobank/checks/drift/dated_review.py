@@ -9,7 +9,8 @@ from memobank.checks.drift.lines import are_alike
 from memobank.git.blobs import blob_id
 from memobank.git.checkouts import Checkout
 from memobank.git.history import Commit, Version
-from memobank.git.snapshot import Snapshot, newest_blob
+from memobank.git.snapshot import Snapshot
+from memobank.git.snapshot import newest_blob
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.globs import Globs, compile_globs

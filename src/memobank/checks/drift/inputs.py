@@ -9,10 +9,12 @@ from typing import NamedTuple
 from memobank.checks.drift.contents import Contents
 from memobank.checks.drift.lock_files import LockFile
 from memobank.corpus.document_text import DocumentText
-from memobank.corpus.formats import role_of
+from memobank.corpus.roles import role_of
 from memobank.corpus.island import Island
-from memobank.git.listing import is_text
-from memobank.git.snapshot import NOT_HASHED, FrozenSnapshot, Snapshot
+from memobank.corpus.places import can_be_document
+from memobank.git.snapshot import NOT_HASHED
+from memobank.git.snapshot import FrozenSnapshot
+from memobank.git.snapshot import Snapshot
 from memobank.model.document import Document
 from memobank.support import paths
 
@@ -53,7 +55,7 @@ def is_code(path: str, island: Island) -> bool:
         owner = island.slice_of(path)
         if owner and path.startswith(f"{owner.root}/docs/"):
             return False
-    return not (is_text(path) and role_of(path, island))
+    return not (can_be_document(path) and role_of(path, island))
 
 
 def _is_in_our_folders(path: str) -> bool:

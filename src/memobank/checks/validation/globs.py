@@ -40,7 +40,7 @@ def glob_findings(document: Document, scope: Scope) -> Iterator[Finding]:
 
 def _may_match_a_file(pattern: Pattern, document: Document, scope: Scope) -> bool:
     """A glob that starts where we cannot list the files gets the benefit of the doubt."""
-    alone = document.globs._replace(includes=(pattern,))
+    alone = document.globs.narrowed_to(pattern)
     if any(map(alone.matches, scope.files_below(pattern.prefix))):
         return True
 

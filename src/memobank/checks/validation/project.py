@@ -20,7 +20,7 @@ def registry_findings(island: Island) -> Iterator[Finding]:
 
 def orphaned_locks(scope: Scope) -> Iterator[Finding]:
     """A document that changes its id leaves its review behind."""
-    locks = set()
+    locks: set[str] = set()
     for slice_ in scope.island.reachable:
         folder = f"{slice_.root}/{LOCK_FOLDER}"
         if os.path.isdir(folder):
