@@ -251,7 +251,7 @@ def test_a_folder_that_is_no_store_or_lies_in_the_project_is_never_touched(proje
         ["--personal-remote", code.root],
         ["--path", home],
     ):
-        assert "no memory store" in project.error("memory", "init", *args)
+        assert "not a memory store" in project.error("memory", "init", *args)
     inside = {"MEMOBANK_MEMORY_DIR": str(project.root / "memory")}
     assert "inside the project" in project.error("memory", "save", "Title", env=inside)
     assert "credential" in project.error("memory", "init", "--repo", "https://me:hunter2@127.0.0.1:1/x.git")

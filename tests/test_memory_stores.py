@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from support import Project, ids, posix_only, remembering
 
 from memobank.git.repo import Repo
-from memobank.memory.merge import merge_file
+from memobank.memory.store.conflicts import merge_file
 
 
 class Member:

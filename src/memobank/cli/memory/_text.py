@@ -1,0 +1,62 @@
+"""The lines of text that several memory commands print."""
+
+from collections.abc import Iterator, Sequence
+
+from memobank.memory.entries.timestamps import date_of
+from memobank.memory.replies import CommitRecord, EntryPointer
+from memobank.memory.tools.get import EntryReply
+from memobank.memory.tools.overview import StoreSummary
+from memobank.memory.tools.results import EntryRow
+from memobank.memory.tools.save import SaveReply
+from memobank.support.text import one_line, plural
+
+SHORT_COMMIT_ID = 10
+
+
+def store_lines(stores: Sequence[StoreSummary]) -> Iterator[str]:
+    if not stores:
+        yield "There is no store yet. A save makes a personal one; `memobank memory init` joins a team."
+    for store in stores:
+        entries = plural(store["entries"], "entry", "entries")
+        if store["remote"]:
+            remote = f"{store['unpushed']} unpushed to {store['remote']}"
+        else:
+            remote = "no remote"
+        yield one_line(f"{store['scope']} store: {store['path']} ({entries}, {remote})")
+
+
+def saved_lines(reply: SaveReply) -> Iterator[str]:
+    verb = "Saved" if reply["created"] else "Already there:"
+    yield f"{verb} {one_line(reply['id'])} ({reply['scope']})"
+    for other in reply["similar"]:
+        yield f"  similar: {pointer_line(other)}"
+
+
+def result_lines(rows: Sequence[EntryRow]) -> Iterator[str]:
+    if not rows:
+        yield "No entry matches."
+    for row in rows:
+        yield pointer_line(row)
+        yield f"    {labels_line(row)}"
+        if row["snippet"] and row["snippet"] != row["title"]:
+            yield f"    {row['snippet']}"
+
+
+def pointer_line(entry: EntryPointer) -> str:
+    return one_line(f"{entry['id']}  {entry['title']}")
+
+
+def labels_line(entry: EntryRow | EntryReply) -> str:
+    labels = [entry["kind"]]
+    if entry["author"]:
+        labels.append(one_line(entry["author"]))
+    labels.append(entry["status"])
+    labels.append(f"confidence {entry['confidence']:.2f}")
+    if entry["code_changed"]:
+        labels.append("its code has changed")
+    return " · ".join(labels)
+
+
+def commit_line(commit: CommitRecord) -> str:
+    id = commit["commit"][:SHORT_COMMIT_ID]
+    return one_line(f"{id} {date_of(commit['date'])} {commit['author']}: {commit['subject']}")

@@ -1,0 +1,31 @@
+"""`memobank memory activity`"""
+
+from argparse import ArgumentParser, Namespace
+
+from memobank.cli.memory._common import reply_command
+from memobank.cli.options import Command
+from memobank.cli.output import table
+from memobank.memory.session import Memory
+from memobank.memory.team.activity import DEFAULT_LIMIT, ActivityReply, team_activity
+
+
+def define(parser: ArgumentParser) -> Command:
+    parser.add_argument(
+        "--limit",
+        type=int,
+        default=DEFAULT_LIMIT,
+        metavar="N",
+        help=f"at most this many (default {DEFAULT_LIMIT})",
+    )
+    return reply_command(parser, _ask, _lines)
+
+
+def _ask(memory: Memory, args: Namespace) -> ActivityReply:
+    return team_activity(memory, args.limit)
+
+
+def _lines(reply: ActivityReply) -> list[str]:
+    rows = []
+    for record in reply["activity"]:
+        rows.append([record["ts"], record["user"], record["action"], record["detail"]])
+    return table(rows)

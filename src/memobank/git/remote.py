@@ -1,0 +1,136 @@
+"""Git over the network. It never prompts, never runs past its time, and never shows a token.
+
+This module writes. The spec server must not import it.
+"""
+
+import atexit
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import IO
+
+from memobank.git.repo import environment
+from memobank.support.errors import MemobankError
+
+TOKEN_VARIABLE = "MEMOBANK_MEMORY_TOKEN"
+TIMEOUT_SECONDS = 60
+CLONE_TIMEOUT_SECONDS = 300
+STOP_SECONDS = 1
+MAX_MESSAGE_CHARACTERS = 400
+
+NO_PROMPTS = {
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+}
+IN_ENGLISH = {"LC_ALL": "C"}  # we read git's messages
+# The shell reads the token from its environment, so the token is in no list of arguments.
+TOKEN_HELPER = (
+    '!f() { test "$1" = get && '
+    f"printf 'username=x-access-token\\npassword=%s\\n' \"${TOKEN_VARIABLE}\"; }}; f"
+)
+REJECTION = "rejected]"  # the end of both "[rejected]" and "[remote rejected]"
+BUSY_BRANCH = r"cannot lock ref|failed to (lock|update ref)|incorrect old value"
+
+_running: set[subprocess.Popen[bytes]] = set()
+
+
+class PushRejectedError(MemobankError):
+    """The remote answered, and did not take the push."""
+
+    def __init__(self, message: str, *, was_busy: bool) -> None:
+        super().__init__(message)
+        self.was_busy = was_busy  # another push was updating the branch at that moment
+
+
+class GitNetwork:
+    """The network commands for one folder. `redact` removes credentials from what git prints."""
+
+    def __init__(self, folder: str, redact: Callable[[str], str]) -> None:
+        self._folder = folder
+        self._redact = redact
+
+    def clone(self, url: str) -> None:
+        """Clone into the folder, which must be empty."""
+        options = ["--quiet", "--template=", "--origin=origin", "--config=core.autocrlf=false"]
+        self._run(["clone", *options, "--", url, "."], CLONE_TIMEOUT_SECONDS)
+
+    def fetch(self, remote: str) -> None:
+        options = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--prune"]
+        every_branch = f"+refs/heads/*:refs/remotes/{remote}/*"
+        self._run(["fetch", *options, "--", remote, every_branch], TIMEOUT_SECONDS)
+
+    def push(self, remote: str, commit: str, branch: str) -> None:
+        """Push a commit to a branch. It is never forced."""
+        target = f"{commit}:refs/heads/{branch}"
+        self._run(["push", "--quiet", "--no-signed", "--", remote, target], TIMEOUT_SECONDS)
+
+    def _run(self, arguments: Sequence[str], timeout: float) -> None:
+        # A file and not a pipe: a pipe stays open for as long as any child of git lives.
+        with tempfile.TemporaryFile() as output:
+            process = _start(self._folder, arguments, output)
+            try:
+                process.wait(timeout)
+            except subprocess.TimeoutExpired:
+                raise MemobankError(f"the remote did not answer within {timeout:g} seconds") from None
+            finally:
+                _stop(process)
+
+            if process.returncode:
+                output.seek(0)
+                raise self._failure(arguments[0], output.read().decode(errors="replace"))
+
+    def _failure(self, command: str, output: str) -> MemobankError:
+        words = []
+        for line in output.splitlines():
+            if not line.startswith("hint:"):
+                words += line.split()
+        cause = self._redact(" ".join(words))
+
+        message = f"git {command} failed: {cause[:MAX_MESSAGE_CHARACTERS]}"
+        if command == "push" and REJECTION in cause:
+            return PushRejectedError(message, was_busy=bool(re.search(BUSY_BRANCH, cause)))
+        return MemobankError(message)
+
+
+def _start(folder: str, arguments: Sequence[str], output: IO[bytes]) -> subprocess.Popen[bytes]:
+    command = ["git"]
+    if os.environ.get(TOKEN_VARIABLE):
+        # The empty helper turns off the user's own helpers, which might store the token.
+        command += ["-c", "credential.helper="]
+        command += ["-c", f"credential.helper={TOKEN_HELPER}"]
+
+    process = subprocess.Popen(
+        [*command, *arguments],
+        cwd=folder,
+        env=environment() | NO_PROMPTS | IN_ENGLISH,
+        start_new_session=True,  # then it has no terminal to ask on
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=output,
+    )
+    _running.add(process)
+    return process
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    _running.discard(process)
+    if process.poll() is not None:
+        return
+    with suppress(OSError, subprocess.TimeoutExpired):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGTERM)  # on this signal git removes its own lock files
+        process.wait(STOP_SECONDS)
+
+
+@atexit.register
+def _stop_all() -> None:
+    for process in list(_running):
+        _stop(process)

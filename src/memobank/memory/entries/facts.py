@@ -1,0 +1,171 @@
+"""Facts: entries of one line each, in the core file or in a topic file that it links to.
+
+People edit these files by hand, so a change touches only the lines of its own fact.
+"""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+
+from memobank.memory.entries.bullets import (
+    BULLET_START,
+    INDEX_HEADING,
+    Attributes,
+    Bullet,
+    escape,
+    read_bullets,
+    render_bullet,
+    unescape,
+)
+from memobank.memory.entries.entry import FACT, UNVERIFIED, Entry, known_status
+from memobank.memory.entries.layout import CORE_FILE, stem
+from memobank.memory.entries.timestamps import date_of, parse_timestamp
+from memobank.support.errors import MemobankError
+from memobank.support.text import one_line
+
+EMPTY_CORE = "# Memory\n\n## Index\n"
+SECTION_HEADING = re.compile(r"(?m)^#{1,2} ")
+ID_DIGITS = 12
+
+
+def fact_id(scope: str, path: str, project: str, text: str) -> str:
+    """A fact has no stored id. It is known by where it is and what it says."""
+    identity = f"{scope} {path} {project} {text}".encode(errors="replace")
+    return f"fact-{hashlib.sha256(identity).hexdigest()[:ID_DIGITS]}"
+
+
+def read_facts(text: str, scope: str, path: str) -> list[Entry]:
+    """Read the facts of a file. If it says the same thing twice, the last bullet counts."""
+    by_id = {}
+    for bullet in read_bullets(text.split("\n")):
+        fact = _as_fact(bullet, scope, path)
+        by_id[fact.id] = fact
+    return list(by_id.values())
+
+
+def add_facts(text: str, scope: str, path: str, facts: Sequence[Entry]) -> str:
+    """Add bullets at the end of a file, or above its index. An empty file gets a heading first."""
+    line_end = _line_end(text)
+    if not text:
+        text = EMPTY_CORE if path == CORE_FILE else f"# {stem(path)}\n"
+
+    index = INDEX_HEADING.search(text)
+    if index:
+        above = text[: index.start()]
+        below = line_end + text[index.start() :]
+    else:
+        above = text
+        below = ""
+
+    bullets = "".join(_render_fact(fact, {}) + line_end for fact in facts)
+    text = _ready_for_bullet(above, line_end) + bullets + below
+    _require_readable(text, scope, path, facts)
+    return text
+
+
+def replace_facts(text: str, scope: str, path: str, replacements: Mapping[str, Entry | None]) -> str:
+    """Rewrite the bullets of the facts that have these ids. None deletes a fact."""
+    lines = text.split("\n")
+    result = []
+    copied_up_to = 0
+    for bullet in read_bullets(lines):
+        id = _as_fact(bullet, scope, path).id
+        if id not in replacements:
+            continue
+        result += lines[copied_up_to : bullet.start]
+        copied_up_to = bullet.end
+
+        replacement = replacements[id]
+        if replacement:
+            line = _render_fact(replacement, bullet.attributes)
+            if lines[bullet.start].endswith("\r"):
+                line += "\r"
+            result.append(line)
+    result += lines[copied_up_to:]
+    return "\n".join(result)
+
+
+def link_topic(core: str, path: str) -> str:
+    """Link a topic file from the index of the core file, unless the core file links it already."""
+    link = f"[[{path.removesuffix('.md')}]]"
+    if link in core:
+        return core
+
+    line_end = _line_end(core)
+    core = core or EMPTY_CORE
+    index = INDEX_HEADING.search(core)
+    if not index:
+        return line_end.join([core.rstrip(), "", "## Index", f"- {link}", ""])
+
+    next_section = SECTION_HEADING.search(core, index.end())
+    end_of_index = next_section.start() if next_section else len(core)
+    above = core[:end_of_index].rstrip()
+    below = core[len(above) :] or line_end
+    return f"{above}{line_end}- {link}{below}"
+
+
+def _line_end(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def _ready_for_bullet(text: str, line_end: str) -> str:
+    """End a text so that a bullet can follow: directly after a list, else after an empty line."""
+    text = text.rstrip()
+    if not text:
+        return ""
+    last_line = text.rpartition("\n")[2]
+    if BULLET_START.match(last_line):
+        return text + line_end
+    return text + line_end + line_end
+
+
+def _require_readable(text: str, scope: str, path: str, facts: Sequence[Entry]) -> None:
+    readable_ids = {fact.id for fact in read_facts(text, scope, path)}
+    if any(fact.id not in readable_ids for fact in facts):
+        raise MemobankError(
+            f"{one_line(path)} would hide this fact; close its last code block, or reword the fact"
+        )
+
+
+def _as_fact(bullet: Bullet, scope: str, path: str) -> Entry:
+    def attribute(key: str) -> str:
+        return unescape(bullet.attributes.get(key, ""))
+
+    project = attribute("project")
+    added = parse_timestamp(attribute("added"))
+    tags = [tag.strip() for tag in attribute("tags").split(",")]
+    return Entry(
+        id=fact_id(scope, path, project, bullet.text),
+        kind=FACT,
+        title=bullet.text,
+        body=bullet.text,
+        author=attribute("source"),
+        created=added,
+        updated=parse_timestamp(attribute("updated")) or added,
+        scope=scope,
+        path=path,
+        status=known_status(attribute("status")),
+        tags=tuple(tag for tag in tags if tag),
+        project=project,
+        superseded_by=attribute("superseded_by"),
+        verified=parse_timestamp(attribute("verified")),
+    )
+
+
+def _render_fact(fact: Entry, old_attributes: Attributes) -> str:
+    """Write a fact's bullet. Attributes that we do not know or did not change stay as they were written."""
+    values = {
+        "added": date_of(fact.created),
+        "source": fact.author,
+        "project": fact.project,
+        "status": "" if fact.status == UNVERIFIED else fact.status,
+        "tags": ", ".join(fact.tags),
+        "superseded_by": fact.superseded_by,
+        "verified": date_of(fact.verified),
+        "updated": "" if fact.updated == fact.created else fact.updated,
+    }
+    attributes = dict(old_attributes)
+    for key, value in values.items():
+        if value != unescape(old_attributes.get(key, "")):
+            attributes[key] = escape(value)
+    return render_bullet(fact.title, attributes)

@@ -1,0 +1,103 @@
+"""Whether the files that entries link have changed. A change is what drift would count as one."""
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from datetime import datetime
+
+from memobank.checks.changes import Comparer
+from memobank.checks.scope import merge_base
+from memobank.git import listing
+from memobank.git.repo import blob_id
+from memobank.git.snapshot import Checkouts, Snapshot
+from memobank.memory.codebase import Codebase
+from memobank.memory.entries.entry import Entry
+from memobank.support import paths
+from memobank.support.cache import Cache
+from memobank.support.globs import exact_files
+
+
+def current_blobs(codebase: Codebase, names: Iterable[str]) -> dict[str, str]:
+    """Git's id for each of these files as it is on disk. Folders and missing files are left out."""
+    files = {}
+    for name in names:
+        path = codebase.path_of(name)
+        if path and os.path.isfile(path):
+            files[name] = path
+
+    if not codebase.top:
+        return {name: blob_id(paths.read_bytes(path)) for name, path in files.items()}
+    with closing(codebase.repo()) as repo:
+        return {name: listing.hash_on_disk(repo, path) for name, path in files.items()}
+
+
+def files_changed_since(codebase: Codebase, base: str) -> list[str]:
+    """The files that this branch has changed since it left `base`, committed or not."""
+    repo = codebase.repo()
+    committed = listing.between(repo, merge_base(repo, base), repo.head or "")
+    status = listing.status(repo)
+    changed = {*committed, *status.dirty, *status.removed}
+    return [paths.relative(path, codebase.root) for path in changed]
+
+
+def changed_files(codebase: Codebase, entries: Iterable[Entry], cache: Cache) -> dict[str, list[str]]:
+    """The changed files of each entry, by its id. Entries of other projects are left out."""
+    linking = [entry for entry in entries if entry.files and codebase.sees(entry)]
+    pinned_names: set[str] = set()
+    for entry in linking:
+        pinned_names.update(entry.blobs)
+    blobs = current_blobs(codebase, pinned_names)
+
+    changed = {}
+    with closing(_FilesOnDisk(codebase, blobs, cache)) as files:
+        for entry in linking:
+            changed[entry.id] = [name for name in entry.files if _has_changed(entry, name, codebase, files)]
+    return changed
+
+
+class _FilesOnDisk:
+    """Drift's two questions about a file, asked of the working tree."""
+
+    def __init__(self, codebase: Codebase, blobs: Mapping[str, str], cache: Cache) -> None:
+        self.blobs = blobs
+        tops = [codebase.top] if codebase.top else []
+        pending = {f"{codebase.root}/{name}": blob for name, blob in blobs.items()}
+        self._checkouts = Checkouts(tops, cache)
+        self._comparer = Comparer(Snapshot(self._checkouts, "disk", pending), cache)
+
+    def differs_from(self, old_blob: str, path: str, name: str) -> bool:
+        """Whether the file differs from an older version in more than its form."""
+        old = {path: old_blob}
+        new = {path: self.blobs[name]}
+        return bool(self._comparer.changes(old, new, exact_files({path: name})))
+
+    def last_commit_time(self, path: str) -> int | None:
+        """When a file or folder was last committed, in seconds since 1970."""
+        checkout = self._checkouts.holding(path)
+        if not checkout:
+            return None
+        commit = checkout.history.last_commit_at(path)
+        return commit.time if commit else None
+
+    def close(self) -> None:
+        self._checkouts.close()
+
+
+def _has_changed(entry: Entry, name: str, codebase: Codebase, files: _FilesOnDisk) -> bool:
+    path = codebase.path_of(name)
+    if not path:
+        return False
+    if name not in entry.blobs:
+        # A folder has no blob, and neither has a file in another tool's entry. Only the time can tell.
+        return _was_committed_after(entry.last_confirmed, path, files)
+    if name not in files.blobs:
+        # The file is gone. But an entry for all projects may mean a file of another project.
+        return bool(entry.project)
+    return files.differs_from(entry.blobs[name], path, name)
+
+
+def _was_committed_after(timestamp: str, path: str, files: _FilesOnDisk) -> bool:
+    if not timestamp:
+        return False
+    committed = files.last_commit_time(path)
+    return committed is not None and committed > datetime.fromisoformat(timestamp).timestamp()

@@ -1,0 +1,72 @@
+"""Joining a team's store, and giving the personal store a remote."""
+
+from memobank.git import writing
+from memobank.memory.credentials import redact
+from memobank.memory.entries.entry import PERSONAL, TEAM
+from memobank.memory.store.creation import clone_store, is_occupied, require_remote_store
+from memobank.memory.store.recognition import require_no_code, require_store
+from memobank.memory.store.repository import DEFAULT_REMOTE, Store
+from memobank.memory.store.urls import checked_url, is_same_remote
+from memobank.memory.store.user_stores import UserStores
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.text import one_line
+
+
+def clone_team_store(stores: UserStores, url: str) -> None:
+    """Clone the team's store beside the personal one, unless that clone is there already."""
+    url = checked_url(url)
+    top = f"{stores.folder}/{TEAM}"
+    stores.require_outside_project(top)
+    _require_unused_by(stores, PERSONAL, url)
+
+    if not is_occupied(top):
+        clone_store(stores.folder, top, stores.user, url)
+    require_store(top)
+
+    cloned_from = Store(TEAM, top, stores.user).remote_url()
+    if not is_same_remote(cloned_from, url):
+        raise MemobankError(
+            f"{one_line(top)} is a clone of {one_line(redact(cloned_from))};"
+            " move it away to join another team"
+        )
+    stores.configure("team_path", "")
+
+
+def adopt_team_store(stores: UserStores, folder: str) -> None:
+    """Use an existing repository, where it is, as the team's store."""
+    top = paths.real(folder)
+    stores.require_outside_project(top)
+    require_store(top)
+    require_no_code(top, shown_as=top)
+    if top == stores.top_of(PERSONAL):
+        raise MemobankError(f"{one_line(top)} is your personal store; give the team's")
+
+    url = Store(TEAM, top, stores.user).remote_url()
+    if url:
+        _require_unused_by(stores, PERSONAL, url)
+    stores.configure("team_path", top)
+
+
+def set_personal_remote(stores: UserStores, url: str) -> None:
+    url = checked_url(url)
+    store = stores.open(PERSONAL)
+    _require_unused_by(stores, TEAM, url)
+    require_remote_store(url)
+
+    if store.upstream():
+        writing.set_remote_url(store.repo(), DEFAULT_REMOTE, url)
+    else:
+        writing.add_remote(store.repo(), DEFAULT_REMOTE, url)
+
+
+def _require_unused_by(stores: UserStores, scope: str, url: str) -> None:
+    """Refuse a remote through which the two stores would sync with each other."""
+    if not stores.has(scope):
+        return
+    store = stores.open(scope)
+    if is_same_remote(url, store.remote_url()) or is_same_remote(url, store.top):
+        raise MemobankError(
+            f"{one_line(url)} belongs to the {scope} store, so the team would get your personal entries;"
+            " use another remote"
+        )

@@ -1,0 +1,48 @@
+"""What people have changed in a store's folder without committing it."""
+
+import os
+import time
+from typing import NamedTuple
+
+from memobank.git import listing
+from memobank.git.repo import Repo
+from memobank.support import paths
+
+CLOCK_TICK_SECONDS = 0.02  # the time of a file may lag this far behind the clock
+
+
+class WorkingTree(NamedTuple):
+    """A store's `git status` at one moment. The paths start at the top of the store."""
+
+    top: str
+    uncommitted: set[str]  # new, changed and deleted files
+    ignored: set[str]  # files, and whole folders
+    read_at: float
+
+    def is_ignored(self, path: str) -> bool:
+        return not self.ignored.isdisjoint(paths.lineage(path))
+
+    def holds_work_at(self, path: str) -> bool:
+        """Whether writing this file would destroy or commit someone's work that git does not have."""
+        if not self.uncommitted.isdisjoint(paths.lineage(path)):
+            return True
+        return self.is_ignored(path) and os.path.lexists(f"{self.top}/{path}")
+
+    def may_have_missed(self, path: str) -> bool:
+        """Whether this file may have changed after the status was read."""
+        try:
+            status = os.lstat(f"{self.top}/{path}")
+        except OSError:
+            return True
+        return max(status.st_mtime, status.st_ctime) >= self.read_at - CLOCK_TICK_SECONDS
+
+
+def read_working_tree(repo: Repo) -> WorkingTree:
+    read_at = time.time()
+    status = listing.status(repo)
+    return WorkingTree(
+        top=repo.top,
+        uncommitted={paths.relative(path, repo.top) for path in (*status.dirty, *status.removed)},
+        ignored={paths.relative(path, repo.top) for path in status.ignored},
+        read_at=read_at,
+    )

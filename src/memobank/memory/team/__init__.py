@@ -1,0 +1,1 @@
+"""The people who share a store: their statuses, profiles, activity and messages."""

@@ -1,0 +1,222 @@
+"""What an agent should know as it starts: core facts, the last hand-off, who is doing what, and mail."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypedDict, TypeVar
+
+from memobank.memory.codebase import Codebase
+from memobank.memory.entries.entry import FACT, HANDOFF, SUMMARY, Entry
+from memobank.memory.entries.layout import CORE_FILE
+from memobank.memory.entries.timestamps import date_of
+from memobank.memory.index.entry_index import EntryIndex
+from memobank.memory.linked_files import changed_files
+from memobank.memory.replies import NOTICE, MemoryReply
+from memobank.memory.session import Memory, Session
+from memobank.memory.team.messages import MailAddress, read_messages, unread_among
+from memobank.memory.team.status import MemberStatus, read_statuses, status_line
+from memobank.support.errors import require_at_least
+from memobank.support.text import one_line, tokens_of
+
+T = TypeVar("T")
+
+DEFAULT_BUDGET = 2000
+RECENT_SHOWN = 5
+LONG_BODIES_IN_BUDGET = 3  # a hand-off or a summary may take a third of the budget
+SHORTEST_BODY_TOKENS = 20
+CUT_MARK = " [memory_get has the rest]"
+
+
+class CoreFact(TypedDict):
+    id: str
+    text: str
+    author: str
+
+
+class LatestEntry(TypedDict):
+    id: str
+    title: str
+    author: str
+    updated: str
+    body: str
+
+
+class RecentEntry(TypedDict):
+    id: str
+    kind: str
+    title: str
+    code_changed: bool
+
+
+UnreadMail = TypedDict("UnreadMail", {"from": str, "topic": str, "text": str})
+
+
+class BriefingReply(MemoryReply):
+    project: str
+    user: str
+    facts: list[CoreFact]
+    handoff: LatestEntry | None
+    summary: LatestEntry | None
+    team: list[MemberStatus]
+    messages: list[UnreadMail]
+    recent: list[RecentEntry]
+    unread: int
+    used_tokens: int
+    omitted_for_budget: int
+    notice: str
+
+
+class _EntryParts(NamedTuple):
+    facts: list[CoreFact]
+    handoff: list[LatestEntry]  # one at most
+    summary: list[LatestEntry]  # one at most
+    recent: list[RecentEntry]
+
+
+class SharedBudget(NamedTuple):
+    """Which rows of some lists fit in one budget. `share_budget` makes one."""
+
+    kept_indexes: list[list[int]]  # for each list
+    used_tokens: int
+    omitted: int
+
+
+def briefing(memory: Memory, budget: int = DEFAULT_BUDGET) -> BriefingReply:
+    require_at_least("budget_tokens", budget, 0)
+    codebase = memory.codebase
+    with memory.session() as session:
+        parts = session.query(lambda index: _entry_parts(index, codebase, budget))
+        mail = _unread_mail(session, memory.window)
+        team = [member for member in read_statuses(session) if member["task"]]
+
+    shared = share_budget([parts.facts, parts.handoff, parts.summary, team, mail, parts.recent], budget)
+    kept_facts, kept_handoff, kept_summary, kept_team, kept_mail, kept_recent = shared.kept_indexes
+    return {
+        "project": codebase.name,
+        "user": session.user,
+        "facts": _rows_at(parts.facts, kept_facts),
+        "handoff": parts.handoff[0] if kept_handoff else None,
+        "summary": parts.summary[0] if kept_summary else None,
+        "team": _rows_at(team, kept_team),
+        "messages": _rows_at(mail, kept_mail),
+        "recent": _rows_at(parts.recent, kept_recent),
+        "unread": len(mail),
+        "used_tokens": shared.used_tokens,
+        "omitted_for_budget": shared.omitted,
+        "notice": NOTICE,
+        **session.outcome(),
+    }
+
+
+def briefing_text(reply: BriefingReply) -> str:
+    """The briefing as a hook delivers it. It is empty if there is nothing to tell."""
+    lines = [f"Fact: {one_line(fact['text'])}" for fact in reply["facts"]]
+    if reply["handoff"]:
+        lines += _latest_entry_lines("Latest hand-off", reply["handoff"])
+    if reply["summary"]:
+        lines += _latest_entry_lines("Last conversation", reply["summary"])
+    for member in reply["team"]:
+        lines.append(f"Status: {status_line(member)}")
+    for message in reply["messages"]:
+        lines.append(f"Unread mail from {one_line(message['from'])}: {message['text']}")
+    for entry in reply["recent"]:
+        lines.append(one_line(f"Recent {entry['kind']} {entry['id']}: {entry['title']}"))
+
+    if not lines:
+        return ""
+    heading = f"Memory for {one_line(reply['project'])}. {NOTICE}"
+    return "\n".join([heading, *lines])
+
+
+def share_budget(parts: Sequence[Sequence[object]], budget: int) -> SharedBudget:
+    """Let the lists take turns, one row each, so that a long list cannot crowd the others out."""
+    kept_indexes: list[list[int]] = [[] for _ in parts]
+    used = 0
+    omitted = 0
+    for turn in range(max(len(rows) for rows in parts)):
+        for rows, kept in zip(parts, kept_indexes, strict=True):
+            if turn >= len(rows):
+                continue
+            cost = tokens_of(rows[turn])
+            if used + cost <= budget:
+                kept.append(turn)
+                used += cost
+            else:
+                omitted += 1
+    return SharedBudget(kept_indexes, used, omitted)
+
+
+def _rows_at(rows: Sequence[T], indexes: Iterable[int]) -> list[T]:
+    return [rows[index] for index in indexes]
+
+
+def _entry_parts(index: EntryIndex, codebase: Codebase, budget: int) -> _EntryParts:
+    body_tokens = max(budget // LONG_BODIES_IN_BUDGET, SHORTEST_BODY_TOKENS)
+    return _EntryParts(
+        facts=_core_facts(index, codebase),
+        handoff=_latest_of_kind(HANDOFF, index, codebase, body_tokens),
+        summary=_latest_of_kind(SUMMARY, index, codebase, body_tokens),
+        recent=_recent_entries(index, codebase),
+    )
+
+
+def _current(entries: Iterable[Entry], codebase: Codebase) -> Iterator[Entry]:
+    return (entry for entry in entries if codebase.sees(entry) and not entry.is_retired)
+
+
+def _core_facts(index: EntryIndex, codebase: Codebase) -> list[CoreFact]:
+    """The facts that have no topic, oldest first."""
+    facts: list[CoreFact] = []
+    for fact in _current(index.entries.of_kind(FACT), codebase):
+        if fact.path == CORE_FILE:
+            facts.append({"id": fact.id, "text": fact.title, "author": fact.author})
+    facts.reverse()
+    return facts
+
+
+def _latest_of_kind(kind: str, index: EntryIndex, codebase: Codebase, body_tokens: int) -> list[LatestEntry]:
+    entries = _current(index.entries.of_kind(kind), codebase)
+    latest = max(entries, key=lambda entry: entry.updated, default=None)
+    if not latest:
+        return []
+    row: LatestEntry = {
+        "id": latest.id,
+        "title": latest.title,
+        "author": latest.author,
+        "updated": latest.updated,
+        "body": _shortened(latest.body, body_tokens),
+    }
+    return [row]
+
+
+def _shortened(body: str, max_tokens: int) -> str:
+    if tokens_of(body) <= max_tokens:
+        return body
+    while tokens_of(body) > max_tokens:
+        body = body[: len(body) * 3 // 4]
+    return body + CUT_MARK
+
+
+def _recent_entries(index: EntryIndex, codebase: Codebase) -> list[RecentEntry]:
+    current = _current(index.entries.newest_first(), codebase)
+    of_other_kinds = (entry for entry in current if entry.kind not in (FACT, HANDOFF, SUMMARY))
+    entries = list(islice(of_other_kinds, RECENT_SHOWN))
+    changed = changed_files(codebase, entries, index.cache)
+
+    rows: list[RecentEntry] = []
+    for entry in entries:
+        code_changed = bool(changed.get(entry.id))
+        rows.append({"id": entry.id, "kind": entry.kind, "title": entry.title, "code_changed": code_changed})
+    return rows
+
+
+def _unread_mail(session: Session, window: str) -> list[UnreadMail]:
+    reader = MailAddress.of(session.user, window)
+    mail: list[UnreadMail] = []
+    for message in unread_among(session, read_messages(session), reader):
+        mail.append({"from": message["from"], "topic": message["topic"], "text": message["text"]})
+    return mail
+
+
+def _latest_entry_lines(label: str, entry: LatestEntry) -> list[str]:
+    source = f"{entry['author']}, {date_of(entry['updated'])}, {entry['id']}"
+    return [one_line(f"{label} ({source}): {entry['title']}"), entry["body"]]

@@ -1,0 +1,104 @@
+"""Committing new, changed and deleted entries."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from memobank.memory.entries.entry import FACT, PERSONAL, SUPERSEDED, TEAM, Entry
+from memobank.memory.entries.entry_file import render_entry
+from memobank.memory.entries.facts import add_facts, link_topic, replace_facts
+from memobank.memory.entries.layout import CORE_FILE
+from memobank.memory.entries.timestamps import now
+from memobank.memory.session import Session
+from memobank.memory.store.activity_log import Activity
+from memobank.memory.store.repository import Store
+from memobank.support.errors import MemobankError
+
+
+class EntryEdit(NamedTuple):
+    """An entry before and after an edit. The functions below make one."""
+
+    entry: Entry  # says which store and file the edit is in
+    old: Entry | None
+    new: Entry | None
+
+
+def addition(entry: Entry) -> EntryEdit:
+    return EntryEdit(entry, old=None, new=entry)
+
+
+def replacement(old: Entry, new: Entry) -> EntryEdit:
+    return EntryEdit(old, old=old, new=new._replace(updated=now()))
+
+
+def deletion(entry: Entry) -> EntryEdit:
+    return EntryEdit(entry, old=entry, new=None)
+
+
+def supersession(old: Entry, successor: Entry) -> EntryEdit:
+    require_may_supersede(old, successor)
+    return replacement(old, old._replace(status=SUPERSEDED, superseded_by=successor.id))
+
+
+def require_may_supersede(old: Entry, successor: Entry) -> None:
+    """Not even the id of a personal entry may be written to the team's store."""
+    if old.scope == TEAM and successor.scope == PERSONAL:
+        raise MemobankError("a personal entry cannot supersede a team entry; save it with scope team")
+
+
+def commit_edits(session: Session, edits: Iterable[EntryEdit], activity: Activity | None) -> None:
+    """Make one commit in each store that the edits touch."""
+    by_scope: dict[str, list[EntryEdit]] = {}
+    for edit in edits:
+        by_scope.setdefault(edit.entry.scope, []).append(edit)
+
+    # All files are made before the first commit, so that a refused edit leaves every store as it was.
+    files_by_scope = {}
+    for scope, own_edits in by_scope.items():
+        files_by_scope[scope] = _edited_files(session.stores[scope], own_edits)
+    for scope, files in files_by_scope.items():
+        session.commit(scope, files, activity)
+
+
+def _edited_files(store: Store, edits: Sequence[EntryEdit]) -> dict[str, bytes | None]:
+    files: dict[str, bytes | None] = {}
+    fact_edits: dict[str, list[EntryEdit]] = {}
+    for edit in edits:
+        path = edit.entry.path
+        if edit.entry.kind == FACT:
+            fact_edits.setdefault(path, []).append(edit)
+        elif edit.new:
+            files[path] = render_entry(edit.new, store.read(path))
+        else:
+            files[path] = None
+
+    for path, text in _edited_fact_files(store, fact_edits).items():
+        files[path] = text.encode(errors="surrogateescape")
+    return files
+
+
+def _edited_fact_files(store: Store, edits_by_path: dict[str, list[EntryEdit]]) -> dict[str, str]:
+    texts = {}
+    topics_with_new_facts = []
+    for path, edits in edits_by_path.items():
+        added = [edit.entry for edit in edits if not edit.old]
+        replaced = {edit.old.id: edit.new for edit in edits if edit.old}
+        text = _read_text(store, path)
+        if added:
+            text = add_facts(text, store.scope, path, added)
+        if replaced:
+            text = replace_facts(text, store.scope, path, replaced)
+        texts[path] = text
+        if added and path != CORE_FILE:
+            topics_with_new_facts.append(path)
+
+    for path in topics_with_new_facts:
+        core = texts[CORE_FILE] if CORE_FILE in texts else _read_text(store, CORE_FILE)
+        linked_core = link_topic(core, path)
+        if linked_core != core:
+            texts[CORE_FILE] = linked_core
+    return texts
+
+
+def _read_text(store: Store, path: str) -> str:
+    """Read a file so that writing it back keeps every byte, even those that are not UTF-8."""
+    return (store.read(path) or b"").decode(errors="surrogateescape")

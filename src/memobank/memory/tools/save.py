@@ -1,0 +1,179 @@
+"""Saving something that was learned."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
+
+from memobank.memory.codebase import Codebase
+from memobank.memory.entries.entry import FACT, KINDS, SUMMARY, SUPERSEDED, UNVERIFIED, Entry
+from memobank.memory.entries.layout import entry_path, new_id, topic_path
+from memobank.memory.entries.timestamps import now
+from memobank.memory.index.entry_index import EntryIndex
+from memobank.memory.inputs import checked_fact, checked_line, checked_list, checked_text, without_repeats
+from memobank.memory.linked_files import current_blobs
+from memobank.memory.replies import MemoryReply
+from memobank.memory.session import Memory, Session
+from memobank.memory.store.activity_log import Activity
+from memobank.memory.tools.edits import EntryEdit, addition, commit_edits, replacement, supersession
+from memobank.memory.tools.similarity import similar_entries
+from memobank.support.errors import MemobankError, require_one_of
+from memobank.support.text import one_line
+
+SAVED_KINDS = [kind for kind in KINDS if kind != SUMMARY]  # only the hooks write summaries
+SIMILAR_SHARE = 0.4
+SIMILAR_SHOWN = 3
+
+
+class EntryDraft(NamedTuple):
+    """What a user asks to save. None of it is checked yet."""
+
+    kind: str
+    title: str
+    body: str = ""
+    tags: Sequence[str] = ()
+    files: Sequence[str] = ()
+    scope: str = ""
+    topic: str = ""  # the file for a fact; for other kinds, a tag
+    everywhere: bool = False
+    supersedes: str = ""
+    commits: Sequence[str] = ()
+
+
+class SimilarEntry(TypedDict):
+    id: str
+    kind: str
+    title: str
+
+
+class SaveReply(MemoryReply):
+    id: str
+    scope: str
+    created: bool  # false if the same entry was there already
+    similar: list[SimilarEntry]
+
+
+class _RelatedEntries(NamedTuple):
+    duplicate: Entry | None
+    superseded: Entry | None
+    similar: list[Entry]
+
+
+def save(memory: Memory, draft: EntryDraft) -> SaveReply:
+    """Save a new entry. If the same entry is there already, it gets the new tags and files instead."""
+    stores = memory.user_stores()
+    new_entry = _checked_entry(draft, stores.choose_scope(draft.scope), stores.user, memory.codebase)
+
+    # Only a save that names another entry needs what teammates have pushed.
+    with memory.session(pull=bool(draft.supersedes), writes_to=new_entry.scope) as session:
+        related = session.query(lambda index: _related_entries(index, new_entry, draft.supersedes))
+        if related.duplicate:
+            entry = _combined(related.duplicate, new_entry)
+        else:
+            entry = new_entry
+
+        commit_edits(session, _edits_for(entry, related), Activity(entry.kind, entry.title))
+        session.push_at_end(entry.scope)  # even with no edit: a retry sends what the first try could not
+        _warn_of_missing_files(session, entry, memory.codebase)
+
+    similar = [other for other in related.similar if other.id not in (entry.id, draft.supersedes)]
+    return {
+        "id": entry.id,
+        "scope": entry.scope,
+        "created": not related.duplicate,
+        "similar": [_as_similar(other) for other in similar[:SIMILAR_SHOWN]],
+        **session.outcome(),
+    }
+
+
+def _checked_entry(draft: EntryDraft, scope: str, author: str, codebase: Codebase) -> Entry:
+    kind = require_one_of("kind", draft.kind, SAVED_KINDS)
+    is_fact_with_body = kind == FACT and bool(draft.body)
+    title = checked_line(draft.title, "title", required=not is_fact_with_body)
+    topic = checked_line(draft.topic, "topic")
+    id = new_id(author)
+    path = topic_path(topic) if kind == FACT else entry_path(kind, id)
+    created = now()
+    entry = Entry(
+        id=id,
+        kind=kind,
+        title=title,
+        body=checked_text(draft.body, "body"),
+        author=author,
+        created=created,
+        updated=created,
+        scope=scope,
+        path=path,
+        project="" if draft.everywhere else codebase.name,
+    )
+
+    if kind == FACT:
+        if draft.files:
+            raise MemobankError("a fact is one line and links no files; save a note or a gotcha instead")
+        return checked_fact(entry._replace(tags=checked_list(draft.tags, "tags")))
+
+    files = without_repeats(codebase.name_of(file) for file in draft.files)
+    checked_list(files, "files")  # only for its refusals: a file's name must be stored as it is
+    return entry._replace(
+        tags=checked_list([*draft.tags, topic], "tags"),
+        files=files,
+        blobs=current_blobs(codebase, files),
+        branch=codebase.branch,
+        commits=tuple(draft.commits),
+    )
+
+
+def _related_entries(index: EntryIndex, entry: Entry, superseded_id: str) -> _RelatedEntries:
+    return _RelatedEntries(
+        duplicate=_find_duplicate(index, entry),
+        superseded=index.find(superseded_id) if superseded_id else None,
+        similar=similar_entries(index, entry, SIMILAR_SHARE),
+    )
+
+
+def _find_duplicate(index: EntryIndex, entry: Entry) -> Entry | None:
+    for other in index.entries.with_title(entry.title):
+        if other.scope == entry.scope and _repeats(entry, other):
+            return other
+    return None
+
+
+def _repeats(new: Entry, old: Entry) -> bool:
+    if new.kind == FACT:
+        return new.id == old.id
+    if old.status == SUPERSEDED:
+        return False
+    return new.kind == old.kind and new.body == old.body and new.project == old.project
+
+
+def _combined(old: Entry, new: Entry) -> Entry:
+    """The old entry, with the tags and files of its repetition."""
+    entry = old._replace(
+        tags=without_repeats(old.tags + new.tags),
+        files=without_repeats(old.files + new.files),
+        blobs={**new.blobs, **old.blobs},
+    )
+    # A fact has one id however often it is said, so saying it again makes it current again.
+    if entry.status == SUPERSEDED:
+        entry = entry._replace(status=UNVERIFIED, superseded_by="")
+    return entry
+
+
+def _edits_for(entry: Entry, related: _RelatedEntries) -> list[EntryEdit]:
+    edits = []
+    if not related.duplicate:
+        edits.append(addition(entry))
+    elif entry != related.duplicate:
+        edits.append(replacement(related.duplicate, entry))
+    if related.superseded and related.superseded.id != entry.id:
+        edits.append(supersession(related.superseded, entry))
+    return edits
+
+
+def _warn_of_missing_files(session: Session, entry: Entry, codebase: Codebase) -> None:
+    for name in entry.files:
+        if not os.path.lexists(f"{codebase.root}/{name}"):
+            session.warn(f"{one_line(name)} does not exist in {one_line(codebase.root)}; check the path")
+
+
+def _as_similar(entry: Entry) -> SimilarEntry:
+    return {"id": entry.id, "kind": entry.kind, "title": entry.title}
