@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from memobank.authoring.files import shipped
 from memobank.corpus.island import KIND_FOLDERS, Island, Slice
-from memobank.support.clock import today
 from memobank.front_end_bank import FrontEndBank
 from memobank.support import paths
+from memobank.support.clock import today
 from memobank.support.errors import MemobankError
 from memobank.support.globs import compile_globs
 from memobank.support.text import one_line, read_text

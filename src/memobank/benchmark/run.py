@@ -10,10 +10,10 @@ from mcp import Client
 
 from memobank.benchmark.inputs import read_queries, read_tasks
 from memobank.benchmark.results import BenchmarkReport, SearchScores, TaskResult
+from memobank.front_end_bank import FrontEndBank
 from memobank.mcp.client import call, with_server
 from memobank.model.replies import ContextReply
-from memobank.front_end_bank import FrontEndBank
-from memobank.queries.benchmark_plan import BenchmarkPlan, BenchmarkTask, GoldQuery, TaskGoal, plan_benchmark
+from memobank.queries.benchmark_plan import BenchmarkPlan, BenchmarkTask, GoldQuery, TaskGoal
 from memobank.support import paths, progress
 from memobank.support.text import tokens_of
 

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from memobank.cli.brief_text import brief_lines
-from memobank.cli.options import Command, add_json, add_location, folder_in_island, island_of, bank_of
+from memobank.cli.options import Command, add_json, add_location, bank_of, folder_in_island, island_of
 from memobank.cli.output import say_json, say_lines
-from memobank.queries.brief import Brief, brief
+from memobank.queries.brief import Brief
 from memobank.support import paths, progress
 
 

@@ -3,7 +3,6 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from memobank.bank import Bank
 from memobank.cli.commands import Command as Command
 from memobank.corpus.island import Island
 from memobank.front_end_bank import FrontEndBank

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from memobank.corpus.places import can_be_document, document_endings
 from memobank.git import listing
-from memobank.git.repo import Repo
 from memobank.git.checkouts import Checkout
+from memobank.git.repo import Repo
 from memobank.support.cache import Cache
 
 

@@ -13,7 +13,6 @@ from memobank.corpus.island import Island
 from memobank.doctor.clients import ClientDoctor
 from memobank.doctor.diagnosis import PUT_ON_PATH, Diagnosis
 from memobank.doctor.machine import diagnose_cache, diagnose_git
-from memobank.model.replies import ValidationReport
 from memobank.front_end_bank import FrontEndBank
 from memobank.support import paths
 from memobank.support.errors import MemobankError

@@ -1,7 +1,6 @@
 """Where a branch started."""
 
-from memobank.git.repo import NOT_FOUND
-from memobank.git.repo import Repo
+from memobank.git.repo import NOT_FOUND, Repo
 from memobank.support.errors import MemobankError
 
 USUAL_BASES = ("main", "origin/main", "master", "origin/master")

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from memobank.clients.base import Hooks
 from memobank.corpus.island import Island, Location
-from memobank.project import Located
+from memobank.front_end_bank import FrontEndBank
 from memobank.git.repo import find_top
 from memobank.hook import delivery
 from memobank.hook.conversation import Conversation
 from memobank.hook.event import HookEvent
 from memobank.hook.message import DocumentRules, HookMessage, MessageLimit, pack
 from memobank.model.document import Document
-from memobank.front_end_bank import FrontEndBank
+from memobank.project import Located
 from memobank.queries.file_rules import FileRules
 from memobank.support import paths
 from memobank.support.errors import MemobankError

@@ -8,8 +8,8 @@ import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from memobank.checks.coverage.source_files import source_files
 from memobank.checks.base import Scope
+from memobank.checks.coverage.source_files import source_files
 from memobank.corpus.catalog import Catalog
 from memobank.corpus.island import Island
 from memobank.corpus.markdown import is_blank

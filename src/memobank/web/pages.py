@@ -8,12 +8,11 @@ from urllib.parse import unquote, urlencode
 
 from markupsafe import Markup
 
-from memobank.corpus.catalog import Catalog
-from memobank.support.clock import today
-from memobank.model.document import Document
 from memobank.front_end_bank import FrontEndBank
+from memobank.model.document import Document
 from memobank.queries.dashboard import Dashboard
 from memobank.support import paths
+from memobank.support.clock import today
 from memobank.web import prose
 from memobank.web.rendering import document_url, render
 

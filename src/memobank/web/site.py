@@ -12,7 +12,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
-from memobank.bank import Bank
 from memobank.corpus.island import Island
 from memobank.front_end_bank import FrontEndBank
 from memobank.support.errors import MemobankError

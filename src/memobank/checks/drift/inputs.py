@@ -9,12 +9,10 @@ from typing import NamedTuple
 from memobank.checks.drift.contents import Contents
 from memobank.checks.drift.lock_files import LockFile
 from memobank.corpus.document_text import DocumentText
-from memobank.corpus.roles import role_of
 from memobank.corpus.island import Island
 from memobank.corpus.places import can_be_document
-from memobank.git.snapshot import NOT_HASHED
-from memobank.git.snapshot import FrozenSnapshot
-from memobank.git.snapshot import Snapshot
+from memobank.corpus.roles import role_of
+from memobank.git.snapshot import NOT_HASHED, FrozenSnapshot, Snapshot
 from memobank.model.document import Document
 from memobank.support import paths
 
