@@ -26,7 +26,7 @@ def print_backlog(report: BacklogReport, as_json: bool, limit: int) -> None:
     if as_json:
         say_json(report)
     else:
-        say_lines(*_lines(report, limit))
+        say_lines(*backlog_lines(report, limit))
 
 
 def _run(args: Namespace) -> None:
@@ -35,7 +35,7 @@ def _run(args: Namespace) -> None:
     print_backlog(report, args.json, max(args.limit, 0))
 
 
-def _lines(report: BacklogReport, limit: int) -> list[str]:
+def backlog_lines(report: BacklogReport, limit: int) -> list[str]:
     if not report["files"]:
         return ["✓ no source file is waiting for a spec"]
 

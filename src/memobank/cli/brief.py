@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from memobank.cli.brief_text import brief_lines
 from memobank.cli.options import Command, add_json, add_location, bank_of, folder_in_island, island_of
 from memobank.cli.output import say_json, say_lines
-from memobank.queries.brief import Brief
 from memobank.support import paths, progress
 
 
@@ -27,12 +26,8 @@ def _run(args: Namespace) -> None:
         globs.append(glob)
 
     with progress.shown():
-        evidence = _gather(args, base, globs)
+        evidence = bank_of(args).brief(base, globs)
     if args.json:
         say_json(evidence)
     else:
         say_lines(*brief_lines(evidence, args.globs, args.budget))
-
-
-def _gather(args: Namespace, base: str, globs: list[str]) -> Brief:
-    return bank_of(args).brief(base, globs)

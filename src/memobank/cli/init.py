@@ -7,9 +7,9 @@ from typing import Any
 from memobank.authoring.init import init_project
 from memobank.authoring.writer import Writer
 from memobank.bank import Bank
-from memobank.cli.findings_text import backlog_text
+from memobank.cli.backlog import backlog_lines
 from memobank.cli.options import Command, distinct_names, name_and_path
-from memobank.cli.output import say
+from memobank.cli.output import say, say_lines
 from memobank.corpus.island import Location
 from memobank.corpus.registry import REGISTRY_NAME
 from memobank.support import paths, progress
@@ -58,7 +58,7 @@ def _run(args: Namespace) -> None:
     if not args.dry_run:
         with progress.shown():
             backlog = Bank(registry=island.registry).backlog()
-        say("", *backlog_text(backlog, BACKLOG_FOLDERS_SHOWN))
+        say_lines("", *backlog_lines(backlog, BACKLOG_FOLDERS_SHOWN))
 
 
 def _registry_settings(args: Namespace) -> dict[str, Any]:

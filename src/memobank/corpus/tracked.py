@@ -6,6 +6,7 @@ from memobank.corpus.places import can_be_document, document_endings
 from memobank.git import listing
 from memobank.git.checkouts import Checkout
 from memobank.git.repo import Repo
+from memobank.model.changes import SYMLINK
 from memobank.support.cache import Cache
 
 
@@ -47,7 +48,7 @@ def tracked_at_head(repo: Repo, cache: Cache) -> TrackedFiles:
     else:
         tracked = TrackedFiles({}, set())
         for path, mode, blob in listing.tree(repo, repo.head):
-            tracked.add(path, blob, mode == listing.SYMLINK)
+            tracked.add(path, blob, mode == SYMLINK)
     cache.put(key, (repo.head, tracked), document_endings())
     return tracked
 

@@ -2,14 +2,14 @@
 
 import re
 
-from memobank.git.commits import Logged, log
+from memobank.git.commits import LoggedCommit, log
 from memobank.git.repo import Repo
 
 REGEX_SYNTAX = r"[][\\.*+?^$(){}|]"
 SEARCHED_CHARACTERS = 40
 
 
-def commits_of_line(repo: Repo, name: str, line: int) -> list[Logged]:
+def commits_of_line(repo: Repo, name: str, line: int) -> list[LoggedCommit]:
     """The commit that last changed a line. There is none if the change is not committed yet."""
     output = repo.text("blame", "--porcelain", "--no-textconv", f"-L{line},{line}", "--", name)
     commit = output.split()[0]
@@ -19,13 +19,13 @@ def commits_of_line(repo: Repo, name: str, line: int) -> list[Logged]:
     return log(repo, ["--max-count=1", commit])
 
 
-def commits_of_file(repo: Repo, name: str, limit: int) -> list[Logged]:
+def commits_of_file(repo: Repo, name: str, limit: int) -> list[LoggedCommit]:
     if not repo.head:
         return []
     return log(repo, [f"--max-count={limit}", "HEAD"], [f":(literal){name}"])
 
 
-def every_edit_of_file(repo: Repo, name: str, line_text: str | None = None) -> list[Logged]:
+def every_edit_of_file(repo: Repo, name: str, line_text: str | None = None) -> list[LoggedCommit]:
     """The commits that changed a file, on both sides of every merge.
 
     With `line_text`, only those that changed a line that holds the start of this text.
@@ -40,7 +40,7 @@ def every_edit_of_file(repo: Repo, name: str, line_text: str | None = None) -> l
     return log(repo, [*selection, repo.head], [f":(literal){name}"])
 
 
-def commits_between(repo: Repo, base: str, tip: str) -> list[Logged]:
+def commits_between(repo: Repo, base: str, tip: str) -> list[LoggedCommit]:
     return log(repo, [tip, f"^{base}"])
 
 

@@ -1,6 +1,7 @@
 """Reading git's configuration."""
 
-from memobank.git.repo import Repo, split_names
+from memobank.git.process import split_names
+from memobank.git.repo import Repo
 
 FOUND_OR_NOT = (0, 1)  # the exit codes of `git config --get`
 

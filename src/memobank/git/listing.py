@@ -9,7 +9,6 @@ from memobank.git.repo import Repo
 from memobank.model.changes import FileChange
 
 NO_FILE = "000000"
-SYMLINK = "120000"
 SUBMODULE = "160000"
 
 # Each option that a user's configuration could change is spelt out.
@@ -91,7 +90,7 @@ def _parse_diff(repo: Repo, output: bytes) -> Diff:
         old = file_blob(old_mode, old_id)
         new = file_blob(new_mode, new_id)
         if old != new:
-            diff.files[path] = FileChange(path, old, new, is_symlink=new_mode == SYMLINK)
+            diff.files[path] = FileChange(path, old, new, new_mode)
 
         if SUBMODULE in (old_mode, new_mode):
             old_commit = old_id if old_mode == SUBMODULE else None

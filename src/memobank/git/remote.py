@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO
 
-from memobank.git.repo import environment
+from memobank.git.process import environment
 from memobank.support.errors import MemobankError
 
 TOKEN_VARIABLE = "MEMOBANK_MEMORY_TOKEN"

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal
 
+from memobank.git.blobs import read_as_blob
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.history import Commit, Timelines, Tip, Version
 from memobank.support import paths
@@ -134,10 +135,13 @@ class Snapshot:
 
         The result is None if this clone lacks that version, or if the file was edited after it was hashed.
         """
-        checkout = self.checkouts.holding(path)
-        if checkout is None or blob == NOT_HASHED:
+        if blob == NOT_HASHED:
             return None
-        if self.content == "disk" and self._pending.get(path) == blob:
+        checkout = self.checkouts.holding(path)
+        is_on_disk = self.content == "disk" and self._pending.get(path) == blob
+        if checkout is None:
+            return read_as_blob(path, blob, limit) if is_on_disk else None
+        if is_on_disk:
             return checkout.disk.read(path, blob, limit)
         return checkout.repo.read_blob(blob, limit)
 

@@ -11,7 +11,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from memobank.git.repo import Repo, quoted
+from memobank.git.process import quoted
+from memobank.git.repo import Repo
 from memobank.support.errors import MemobankError
 from memobank.support.text import one_line
 

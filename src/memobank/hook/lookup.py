@@ -76,9 +76,7 @@ def _find_registry(start: str, name: str) -> str | None:
     return None
 
 
-def _compose(
-    source: FileRules, event: HookEvent, conversation: Conversation
-) -> HookMessage:
+def _compose(source: FileRules, event: HookEvent, conversation: Conversation) -> HookMessage:
     undelivered = []
     documents_by_mark = {}
     for document in source.documents():

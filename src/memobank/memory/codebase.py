@@ -5,8 +5,8 @@ import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 
-from memobank.git.repo import Repo, find_top
 from memobank.git.config import read_setting
+from memobank.git.repo import Repo, find_top
 from memobank.memory.entries.entry import Entry
 from memobank.memory.store.urls import repository_name
 from memobank.support import paths

@@ -5,16 +5,18 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from datetime import datetime
 
-from memobank.checks.changes import Comparer
-from memobank.checks.scope import merge_base
+from memobank.checks.drift.contents import Contents
+from memobank.checks.drift.differences import size_of_change
 from memobank.git import listing
-from memobank.git.repo import blob_id
-from memobank.git.snapshot import Checkouts, Snapshot
+from memobank.git.blobs import DiskFiles, blob_id
+from memobank.git.branches import merge_base
+from memobank.git.checkouts import Checkouts
+from memobank.git.snapshot import Snapshot
 from memobank.memory.codebase import Codebase
 from memobank.memory.entries.entry import Entry
+from memobank.model.changes import FileChange
 from memobank.support import paths
 from memobank.support.cache import Cache
-from memobank.support.globs import exact_files
 
 
 def current_blobs(codebase: Codebase, names: Iterable[str]) -> dict[str, str]:
@@ -27,8 +29,15 @@ def current_blobs(codebase: Codebase, names: Iterable[str]) -> dict[str, str]:
 
     if not codebase.top:
         return {name: blob_id(paths.read_bytes(path)) for name, path in files.items()}
+
+    blobs = {}
     with closing(codebase.repo()) as repo:
-        return {name: listing.hash_on_disk(repo, path) for name, path in files.items()}
+        disk = DiskFiles(repo)
+        for name, path in files.items():
+            blob = disk.blob_id(path)
+            if blob:
+                blobs[name] = blob
+    return blobs
 
 
 def files_changed_since(codebase: Codebase, base: str) -> list[str]:
@@ -36,7 +45,7 @@ def files_changed_since(codebase: Codebase, base: str) -> list[str]:
     repo = codebase.repo()
     committed = listing.between(repo, merge_base(repo, base), repo.head or "")
     status = listing.status(repo)
-    changed = {*committed, *status.dirty, *status.removed}
+    changed = {*committed.files, *status.dirty, *status.removed}
     return [paths.relative(path, codebase.root) for path in changed]
 
 
@@ -60,24 +69,24 @@ class _FilesOnDisk:
 
     def __init__(self, codebase: Codebase, blobs: Mapping[str, str], cache: Cache) -> None:
         self.blobs = blobs
-        tops = [codebase.top] if codebase.top else []
+        repos = [codebase.repo()] if codebase.top else []
         pending = {f"{codebase.root}/{name}": blob for name, blob in blobs.items()}
-        self._checkouts = Checkouts(tops, cache)
-        self._comparer = Comparer(Snapshot(self._checkouts, "disk", pending), cache)
+        self._checkouts = Checkouts(repos, cache)
+        self._contents = Contents(Snapshot(self._checkouts, "disk", pending).read, cache)
 
     def differs_from(self, old_blob: str, path: str, name: str) -> bool:
         """Whether the file differs from an older version in more than its form."""
-        old = {path: old_blob}
-        new = {path: self.blobs[name]}
-        return bool(self._comparer.changes(old, new, exact_files({path: name})))
+        if old_blob == self.blobs[name]:
+            return False
+        return size_of_change(FileChange(path, old_blob, self.blobs[name]), self._contents) > 0
 
     def last_commit_time(self, path: str) -> int | None:
         """When a file or folder was last committed, in seconds since 1970."""
         checkout = self._checkouts.holding(path)
         if not checkout:
             return None
-        commit = checkout.history.last_commit_at(path)
-        return commit.time if commit else None
+        newest = checkout.history.newest_touching([path])
+        return checkout.history.commit(newest.number).time if newest.number else None
 
     def close(self) -> None:
         self._checkouts.close()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NotRequired, TypedDict
 
-from memobank.git.commits import Logged
+from memobank.git.commits import LoggedCommit
 from memobank.memory.entries.entry import Entry
 from memobank.support import paths
 
@@ -80,7 +80,7 @@ def entry_record(entry: Entry) -> EntryRecord:
     }
 
 
-def commit_record(commit: Logged) -> CommitRecord:
+def commit_record(commit: LoggedCommit) -> CommitRecord:
     return {"commit": commit.id, "author": commit.author, "date": commit.date, "subject": commit.subject}
 
 

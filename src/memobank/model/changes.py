@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 Mode = Literal["all", "staged", "ci"]
 MODES: tuple[Mode, ...] = ("all", "staged", "ci")
+SYMLINK = "120000"
 
 # Takes a path and a blob id, and gives the content. It gives None if this clone lacks the content.
 ReadBlob = Callable[[str, str], bytes | None]
@@ -16,7 +17,11 @@ class FileChange(NamedTuple):
     path: str
     old: str | None
     new: str | None
-    is_symlink: bool = False  # in the new version
+    mode: str = ""  # git's mode of the new version, where that is known
+
+    @property
+    def is_symlink(self) -> bool:
+        return self.mode == SYMLINK
 
 
 class ChangeSet(NamedTuple):

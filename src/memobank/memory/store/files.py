@@ -4,6 +4,7 @@ import os
 
 from memobank.git import listing
 from memobank.git.repo import Repo
+from memobank.model.changes import FileChange
 from memobank.support import paths
 
 
@@ -15,9 +16,9 @@ def read_file(top: str, path: str) -> bytes | None:
     return None
 
 
-def changes_between(repo: Repo, old: str | None, new: str) -> listing.Changes:
+def changes_between(repo: Repo, old: str | None, new: str) -> dict[str, FileChange]:
     """The files that differ between two commits. With no old commit, every file of the new one."""
     changes = {}
-    for absolute, change in listing.between(repo, old or repo.empty_tree(), new).items():
+    for absolute, change in listing.between(repo, old or repo.empty_tree(), new).files.items():
         changes[paths.relative(absolute, repo.top)] = change
     return changes

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from memobank.git import writing
-from memobank.git.repo import Repo, blob_id
+from memobank.git.blobs import blob_id
+from memobank.git.repo import Repo
 from memobank.memory.store.files import changes_between, read_file
 from memobank.support import paths
 
@@ -61,7 +62,7 @@ def _edits_since_kill(repo: Repo, old_head: str | None, new_head: str) -> dict[s
     with closing(repo):
         for path, change in changes_between(repo, old_head, new_head).items():
             data = read_file(repo.top, path)
-            if data and not _was_written_by_git(repo, data, change.before, change.blob):
+            if data and not _was_written_by_git(repo, data, change.old, change.new):
                 edits[path] = data
     return edits
 

@@ -35,18 +35,18 @@ def _merged_files(repo: Repo, base: str | None, ours: str, theirs: str) -> FileE
     edits: dict[str, bytes | ExistingBlob | None] = {}
     for path, their_change in changes_between(repo, base, theirs).items():
         our_change = our_changes.get(path)
-        if their_change.blob is None:
+        if their_change.new is None:
             if our_change is None:
                 edits[path] = None
-        elif our_change is None or our_change.blob is None:
-            edits[path] = ExistingBlob(their_change.mode, their_change.blob)
-        elif our_change.blob != their_change.blob:
+        elif our_change is None or our_change.new is None:
+            edits[path] = ExistingBlob(their_change.mode, their_change.new)
+        elif our_change.new != their_change.new:
             edits[path] = merge_file(
                 repo,
                 path,
-                base=_content(repo, their_change.before),
-                ours=_content(repo, our_change.blob),
-                theirs=_content(repo, their_change.blob),
+                base=_content(repo, their_change.old),
+                ours=_content(repo, our_change.new),
+                theirs=_content(repo, their_change.new),
             )
     return edits
 

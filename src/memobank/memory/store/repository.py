@@ -9,8 +9,8 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from memobank.git import writing
-from memobank.git.repo import Repo
 from memobank.git.config import read_settings
+from memobank.git.repo import Repo
 from memobank.memory.store import journal
 from memobank.memory.store.files import changes_between, read_file
 from memobank.memory.store.working_tree import WorkingTree, read_working_tree

@@ -4,8 +4,8 @@ import getpass
 import os
 from functools import cache, cached_property
 
-from memobank.git.repo import Repo
 from memobank.git.config import read_setting
+from memobank.git.repo import Repo
 from memobank.memory.entries.entry import PERSONAL, SCOPES, TEAM
 from memobank.memory.store.config import read_config, update_config
 from memobank.memory.store.creation import create_store, is_occupied

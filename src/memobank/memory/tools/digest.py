@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from memobank.git.blame import commits_between
-from memobank.git.commits import Logged
+from memobank.git.commits import LoggedCommit
 from memobank.git.repo import Repo
 from memobank.memory.credentials import redact
 from memobank.memory.entries.timestamps import date_of
@@ -56,7 +56,7 @@ def _resolve(repo: Repo, name: str) -> str:
     return commit
 
 
-def _commit_list(commits: Sequence[Logged]) -> str:
+def _commit_list(commits: Sequence[LoggedCommit]) -> str:
     lines = []
     for commit in commits[:MAX_COMMITS]:
         subject = commit.subject[:SUBJECT_IN_LIST]
@@ -66,7 +66,7 @@ def _commit_list(commits: Sequence[Logged]) -> str:
     return "\n".join(lines)
 
 
-def _existing_files(repo: Repo, commits: Sequence[Logged]) -> list[str]:
+def _existing_files(repo: Repo, commits: Sequence[LoggedCommit]) -> list[str]:
     """Of the files that were changed last, those that are still there."""
     changed: list[str] = []
     for commit in commits:

@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import NamedTuple, NotRequired, TypedDict, cast
 
 from memobank.git.blame import every_edit_of_file, read_file_at
-from memobank.git.commits import Logged
+from memobank.git.commits import LoggedCommit
 from memobank.git.repo import Repo
 from memobank.memory.codebase import Codebase
 from memobank.memory.entries.entry import FACT, Entry
@@ -86,20 +86,20 @@ def _find_and_check(index: EntryIndex, id: str, codebase: Codebase) -> _CheckedE
     return _CheckedEntry(entry, changed.get(entry.id, []))
 
 
-def _commits_of(repo: Repo, entry: Entry) -> list[Logged]:
+def _commits_of(repo: Repo, entry: Entry) -> list[LoggedCommit]:
     """The commits that changed an entry, newest first. Both sides of a conflict are among them."""
     if entry.kind == FACT:  # it shares its file with other facts
         return every_edit_of_file(repo, entry.path, line_text=entry.title)
     return every_edit_of_file(repo, entry.path)
 
 
-def _provenance(commits: Sequence[Logged]) -> EntryProvenance | None:
+def _provenance(commits: Sequence[LoggedCommit]) -> EntryProvenance | None:
     if not commits:
         return None
     return {"added": commit_record(commits[-1]), "last_changed": commit_record(commits[0])}
 
 
-def _version_at(repo: Repo, commit: Logged, entry: Entry) -> EntryVersion:
+def _version_at(repo: Repo, commit: LoggedCommit, entry: Entry) -> EntryVersion:
     version = cast(EntryVersion, commit_record(commit))  # the other keys are optional
     if entry.kind == FACT:
         return version

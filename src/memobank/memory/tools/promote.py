@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 
 from memobank.authoring.files import write_atomically
-from memobank.authoring.new import draft, home_slice
+from memobank.authoring.new import default_owner, draft
 from memobank.corpus.island import Island, Slice
+from memobank.front_end_bank import FrontEndBank
 from memobank.memory.entries.entry import Entry
 from memobank.memory.session import Memory
-from memobank.project import Project
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.globs import escape
@@ -18,7 +18,7 @@ from memobank.support.text import one_line
 TEMPLATE_HINT = r"\n<!--.*-->\n"
 
 
-def promote(memory: Memory, project: Project, id: str, spec_id: str = "") -> str:
+def promote(memory: Memory, bank: FrontEndBank, id: str, spec_id: str, working_folder: str) -> str:
     """Write the draft, and give its path. It applies to the entry's files."""
     with memory.session() as session:
         entry = session.find(id)
@@ -27,12 +27,12 @@ def promote(memory: Memory, project: Project, id: str, spec_id: str = "") -> str
             f"that entry belongs to the project {one_line(entry.project)}; promote it from there"
         )
 
-    island = project.island()
+    island = bank.island()
     linked = [paths.join(memory.codebase.root, name) for name in entry.files]
     files = [path for path in linked if island.slice_of(path)]
-    owner = _owner_of(files, island)
+    owner = _owner_of(files, island) or default_owner(island, working_folder)
     globs = [_glob_for(path, owner) for path in files]
-    path, text = draft(project, owner, spec_id or entry.title, "spec", globs, title=entry.title)
+    path, text = draft(bank, owner, spec_id or entry.title, "spec", globs, title=entry.title)
 
     text = _with_section(text, "Problem", _quotation(entry))
     if files:
@@ -41,15 +41,15 @@ def promote(memory: Memory, project: Project, id: str, spec_id: str = "") -> str
     return path
 
 
-def _owner_of(files: Sequence[str], island: Island) -> Slice:
-    """The innermost slice that holds all of the files, or else the slice for any new document."""
+def _owner_of(files: Sequence[str], island: Island) -> Slice | None:
+    """The innermost slice that holds all of the files."""
     owners = []
     for slice_ in island.reachable:
         if all(paths.is_within(path, slice_.root) for path in files):
             owners.append(slice_)
     if files and owners:
         return max(owners, key=lambda slice_: len(slice_.root))
-    return home_slice(island)
+    return None
 
 
 def _glob_for(path: str, owner: Slice) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memobank.git.blame import commits_of_file, commits_of_line
-from memobank.git.commits import Logged
+from memobank.git.commits import LoggedCommit
 from memobank.memory.codebase import Codebase
 from memobank.memory.entries.entry import Entry
 from memobank.memory.index.entry_index import EntryIndex
@@ -39,7 +39,7 @@ def why(memory: Memory, file: str, line: int | None) -> WhyReply:
 
 
 def _rows_about(
-    index: EntryIndex, name: str, commits: Sequence[Logged], codebase: Codebase
+    index: EntryIndex, name: str, commits: Sequence[LoggedCommit], codebase: Codebase
 ) -> list[EntryRow]:
     """First the entries that cite one of the commits, then those that only link the file."""
     citing = []
@@ -54,6 +54,6 @@ def _rows_about(
     return result_rows(citing + linking, codebase, index.cache)
 
 
-def _cites_any(entry: Entry, commits: Sequence[Logged]) -> bool:
+def _cites_any(entry: Entry, commits: Sequence[LoggedCommit]) -> bool:
     cited = tuple(id for id in entry.commits if len(id) >= SHORTEST_COMMIT_ID)
     return any(commit.id.startswith(cited) for commit in commits)
