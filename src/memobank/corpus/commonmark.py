@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, blockquote
 from markdown_it.token import Token
 
 INLINE_MARKUP = re.compile(r"[*_`\[<\\&]")
@@ -16,6 +17,11 @@ INLINE_MARKUP = re.compile(r"[*_`\[<\\&]")
 # On some text, the parser's time grows with the square of a paragraph's length.
 # A paragraph that is longer than this is parsed in pieces.
 LONGEST_PIECE = 10_000
+
+# A quote may go on in "lazy" lines that have no `>`. The parser looks for them to the end of the text,
+# anew for each quote. We end its search after this many.
+MAX_LAZY_LINES = 20
+ENDED_BY_A_QUOTE = ["paragraph", "reference", "blockquote", "list"]
 
 LinkDefinitions = dict[str, Any]  # the parser collects these from the blocks, and uses them in the text
 
@@ -121,6 +127,21 @@ def _inline_tokens(text: str, definitions: LinkDefinitions) -> list[Token]:
     return paragraph.children or []
 
 
+def _quote_rule(state: StateBlock, start: int, end: int, only_asking: bool) -> bool:
+    """Call the parser's own rule for quotes, with a limit on the lazy lines that it sees."""
+    starts_here = blockquote(state, start, end, True)
+    if only_asking or not starts_here:
+        return starts_here
+
+    lazy_lines = 0
+    line = start + 1
+    while line < end and lazy_lines < MAX_LAZY_LINES and not state.isEmpty(line):
+        if not state.src.startswith(">", state.bMarks[line] + state.tShift[line]):
+            lazy_lines += 1
+        line += 1
+    return blockquote(state, start, line, False)
+
+
 class _Parser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:  # noqa: N802  # the library's name
         """Keep a link's target as it was written."""
@@ -129,7 +150,9 @@ class _Parser(MarkdownIt):
 
 @cache
 def _block_parser() -> MarkdownIt:
-    return _Parser("commonmark").enable("table").disable(["inline", "text_join"])
+    parser = _Parser("commonmark").enable("table").disable(["inline", "text_join"])
+    parser.block.ruler.at("blockquote", _quote_rule, {"alt": ENDED_BY_A_QUOTE})
+    return parser
 
 
 @cache
