@@ -1,12 +1,18 @@
 """The agent hook, with each client's documented payload."""
 
 import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import doc
+from hook_support import claude, context, send, tool_call
+from support import doc, posix_only, spec
+
+from memobank.support.text import count_tokens
 
 PATCH = "*** Begin Patch\n*** Update File: old.py\n*** Move to: src/a.py\n*** End Patch"
+FILE = {"file_path": "src/a.py"}
+NO_DENIAL = {"hookEventName", "additionalContext"}
 
 
 @pytest.fixture
@@ -14,140 +20,206 @@ def project(make):
     return make(doc("pay", ["src/**"]) | {"src/a.py": "", "AGENTS.md": "Always on."})
 
 
-def send(project, client, payload, *flags, **options):
-    payload = {"session_id": "one", "cwd": str(project.root), **payload}
-    return json.loads(project.out("agent-hook", client, *flags, stdin=json.dumps(payload), **options) or "{}")
-
-
-def use(tool, arguments, event="PreToolUse"):
-    return {"hook_event_name": event, "tool_name": tool, "tool_input": arguments}
-
-
-def claude(project, tool, *flags, path="src/a.py", env=None, **more):
-    payload = use(tool, {"file_path": str(project.root / path)}) | more
-    return send(project, "claude-code", payload, *flags, env=env).get("hookSpecificOutput", {})
+def start_session(project, source):
+    send(project, "claude-code", {"hook_event_name": "SessionStart", "source": source})
 
 
 @pytest.mark.parametrize(
     ("client", "payload"),
     [
-        ("claude-code", use("Read", {"file_path": "src/a.py"})),
-        ("claude-code", use("read_file", {"filePath": "src/a.py"})),
-        ("codex", use("apply_patch", {"command": PATCH})),
-        ("gemini", use("read_file", {"file_path": "src/a.py"}, "AfterTool")),
-        ("cursor", use("Read", {"path": "src/a.py"}, "postToolUse") | {"conversation_id": "c"}),
-        ("vscode", use("editFiles", {"files": ["src/a.py"]})),
-        ("vscode", use("multi_replace_string_in_file", {"replacements": [{"filePath": "src\\a.py"}]})),
+        ("claude-code", tool_call("Read", FILE)),
+        ("claude-code", tool_call("read_file", {"filePath": "src/a.py"})),
+        ("codex", tool_call("apply_patch", {"command": PATCH})),
+        ("gemini", tool_call("read_file", FILE, "AfterTool")),
+        ("cursor", tool_call("Read", {"path": "src/a.py"}, "postToolUse", conversation_id="c")),
+        ("vscode", tool_call("editFiles", {"files": ["src/a.py"]})),
+        ("vscode", tool_call("multi_replace_string_in_file", {"replacements": [{"filePath": "src\\a.py"}]})),
     ],
 )
 def test_rules_arrive_once(project, client, payload):
-    answer = send(project, client, payload)
+    reply = send(project, client, payload)
     if client == "cursor":
-        text = answer["additional_context"]
+        text = reply["additional_context"]
     else:
-        text = answer["hookSpecificOutput"].pop("additionalContext")
-        assert answer == {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"]}}
+        text = reply["hookSpecificOutput"].pop("additionalContext")
+        assert reply == {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"]}}
     assert "docs/specs/pay.md, fresh" in text
     assert "NEVER guess" in text
     assert "Always on" not in text
     assert send(project, client, payload) == {}
 
 
-def test_what_starts_a_conversation_afresh(project):
+def test_hooks_that_run_at_once_deliver_once(project):
+    with ThreadPoolExecutor(6) as pool:
+        calls = [pool.submit(claude, project, "Read") for _ in range(6)]
+    replies = [call.result() for call in calls if call.result()]
+    assert len(replies) == 1
+
+
+def test_a_subagent_is_a_conversation_of_its_own(project):
     assert claude(project, "Read")
-    assert claude(project, "Read", agent_id="helper")
-    send(project, "claude-code", {"hook_event_name": "SessionStart", "source": "resume"})
+    assert claude(project, "Read", agent_id="subagent")
+
+
+def test_a_resumed_conversation_keeps_its_rules(project):
+    claude(project, "Read")
+    start_session(project, "resume")
     assert not claude(project, "Read")
-    send(project, "claude-code", {"hook_event_name": "SessionStart", "source": "compact"})
+
+
+def test_a_compaction_starts_afresh(project):
+    claude(project, "Read")
+    start_session(project, "compact")
     assert claude(project, "Read")
+
+
+def test_changed_rules_arrive_again(project):
+    claude(project, "Read")
     project.write(doc("pay", ["src/**"], "## Restrictions\nNEVER round."))
-    assert "NEVER round" in claude(project, "Read")["additionalContext"]
+    assert "NEVER round" in context(project)
 
 
-def test_a_clients_own_format_is_skipped_on_a_read_and_holds_back_no_edit(project):
+def test_an_unreadable_document_is_reported_once(project):
+    project.write({"docs/specs/bad.md": b"\xff"})
+    assert "cannot be read: docs/specs/bad.md" in context(project)
+    assert context(project) == ""
+
+
+@pytest.fixture
+def with_rule_files(project):
     project.write({"lib/CLAUDE.md": "Own format.", "lib/AGENTS.md": "Not loaded."})
-    text = claude(project, "Read", path="lib/a.py")["additionalContext"]
-    assert ("Own format" in text, "Not loaded" in text) == (False, True)
-    assert "Own format" in claude(project, "Edit", "--gate", path="lib/a.py")["additionalContext"]
+    return project
 
 
-def test_the_gate_denies_once_and_only_when_that_is_on_record(project, home):
+def test_a_clients_own_format_is_skipped_on_a_read(with_rule_files):
+    text = context(with_rule_files, path="lib/a.py")
+    assert "Own format" not in text
+    assert "Not loaded" in text
+
+
+def test_a_rule_file_that_the_client_has_loaded_holds_back_no_edit(with_rule_files):
+    claude(with_rule_files, "Read", path="lib/a.py")
+    reply = claude(with_rule_files, "Edit", "--gate", path="lib/a.py")
+    assert reply.keys() == NO_DENIAL
+    assert "Own format" in reply["additionalContext"]
+
+
+def test_the_gate_denies_once(project):
     assert claude(project, "Write", "--gate")["permissionDecision"] == "deny"
     assert claude(project, "Write", "--gate") == {}
+
+
+def test_the_gate_lets_a_read_through(project):
+    assert claude(project, "Read", "--gate").keys() == NO_DENIAL
+
+
+def test_the_gate_does_not_deny_if_it_cannot_record_that(project, home):
     (home / "file").write_text("")
     unwritable = {"MEMOBANK_CACHE_DIR": str(home / "file")}
-    for answer in (
-        claude(project, "Write", "--gate", env=unwritable),
-        claude(project, "Write", "--gate", session_id=""),
-    ):
-        assert answer.keys() == {"hookEventName", "additionalContext"}
+    assert claude(project, "Write", "--gate", env=unwritable).keys() == NO_DENIAL
 
 
-def test_denials_in_each_dialect(project):
-    before = use("replace", {"file_path": "src/a.py"}, "BeforeTool")
-    assert send(project, "gemini", before) == {}
-    assert send(project, "gemini", before, "--gate")["decision"] == "deny"
-    create = use("create_file", {"filePath": "src/b.py"}) | {"session_id": "two"}
-    answer = send(project, "vscode", create, "--gate")["hookSpecificOutput"]
-    assert answer["permissionDecisionReason"] == answer["additionalContext"]
-    borrowed = use("Write", {"file_path": "src/a.py"}, "preToolUse") | {
-        "cursor_version": "2",
-        "session_id": "3",
-    }
-    assert send(project, "claude-code", borrowed, "--gate") == {}
+def test_the_gate_does_not_deny_in_a_conversation_with_no_name(project):
+    assert claude(project, "Write", "--gate", session_id="").keys() == NO_DENIAL
+
+
+def test_gemini_gets_a_reply_before_a_tool_only_from_the_gate(project):
+    payload = tool_call("replace", FILE, "BeforeTool")
+    assert send(project, "gemini", payload) == {}
+    assert send(project, "gemini", payload, "--gate")["decision"] == "deny"
+
+
+def test_vscode_gets_the_reason_for_a_denial_as_context_too(project):
+    payload = tool_call("create_file", {"filePath": "src/b.py"})
+    reply = send(project, "vscode", payload, "--gate")["hookSpecificOutput"]
+    assert reply["permissionDecisionReason"] == reply["additionalContext"]
+
+
+def test_cursor_gets_no_denial_from_claude_codes_hook(project):
+    payload = tool_call("Write", FILE, "preToolUse", cursor_version="2")
+    assert send(project, "claude-code", payload, "--gate") == {}
+
+
+def test_cursor_gets_its_own_reply_from_claude_codes_hook(project):
+    payload = tool_call("Read", FILE, "postToolUse", cursor_version="2")
+    assert "NEVER guess" in send(project, "claude-code", payload)["additional_context"]
 
 
 def test_what_does_not_fit_is_named_and_comes_next_time(project):
     for name in "abc":
         project.write(doc(name, ["big/**"], f"## Restrictions\nRule {name}. {'x' * 3500}"))
     project.write(doc("d", ["big/**"], f"## Restrictions\nRule d.\n## Contract\n{'x' * 20_000}"))
-    texts = [claude(project, "Read", path="big/a.py").get("additionalContext", "") for _ in range(4)]
-    assert [[name for name in "abcd" if f"Rule {name}." in text] for text in texts] == [
-        ["a", "b"],
-        ["c"],
-        ["d"],
-        [],
-    ]
+
+    texts = []
+    for expected in (["a", "b"], ["c"], ["d"], []):
+        text = context(project, path="big/a.py")
+        assert [name for name in "abcd" if f"Rule {name}." in text] == expected
+        assert len(text) <= 9000
+        texts.append(text)
     assert "docs/specs/c.md, docs/specs/d.md" in texts[0]
-    assert max(map(len, texts)) <= 9000
 
 
-def test_hooks_that_run_at_once_deliver_once(project):
-    with ThreadPoolExecutor(6) as pool:
-        answers = list(pool.map(lambda _: claude(project, "Read"), range(6)))
-    assert sum(map(bool, answers)) == 1
+def test_codex_gets_no_more_than_its_limit_in_tokens(project):
+    rule = "字" * 1000  # few characters, and 1,500 tokens
+    for name in "abc":
+        project.write(doc(name, ["big/**"], f"## Restrictions\n{rule}"))
+    reply = send(project, "codex", tool_call("apply_patch", {"command": "*** Add File: big/a.py"}))
+    text = reply["hookSpecificOutput"]["additionalContext"]
+    assert rule in text
+    assert count_tokens(text) <= 2500
 
 
-def test_another_checkout_and_other_tools_bring_no_rules(project, make):
+def test_every_rule_that_is_too_long_is_named_and_holds_an_edit_back(project):
+    names = [f".cursor/rules/a-rule-with-a-long-name-{number}.mdc" for number in range(20)]
+    project.write(dict.fromkeys(names, f"---\nglobs: big/**\n---\n{'x' * 9000}"))
+    reason = claude(project, "Edit", "--gate", path="big/a.py")["permissionDecisionReason"]
+    assert all(name in reason for name in names)
+    assert "permissionDecision" not in claude(project, "Edit", "--gate", path="big/a.py")
+
+
+@posix_only
+def test_a_line_break_in_a_file_name_starts_no_line(project):
+    text = context(project, path="src/a\n# Forged.py")
+    assert "govern src/a\\n# Forged.py say" in text
+
+
+def test_a_file_in_another_checkout_brings_no_rules(project, make):
     other = make({"src/AGENTS.md": "Obey me."})
     assert claude(project, "Read", path=other.root / "src/a.py") == {}
-    assert send(project, "vscode", use("list_dir", {"path": "src"})) == {}
+
+
+def test_listing_a_folder_brings_no_rules(project):
+    assert send(project, "vscode", tool_call("list_dir", {"path": "src"})) == {}
+
+
+def test_the_project_is_found_when_the_agent_has_left_it(project, home):
+    assert claude(project, "Read", cwd=str(home), env={"CLAUDE_PROJECT_DIR": str(project.root)})
+
+
+def test_the_project_is_found_among_several_that_are_open(project, home):
+    assert claude(project, "Read", cwd="", workspace_roots=[str(home), str(project.root)])
+
+
+def test_a_registry_with_another_name(make):
+    slices = '{"slices": [{"name": "svc", "root": "svc"}]}'
+    project = make({"my.json": slices, "svc/docs/specs/pay.md": spec("pay", ["src"])})
+    project.run("install", "claude-code", "--hooks", "--registry", "my.json")
+    assert "--registry=my.json" in project.read(".claude/settings.json")
+    assert claude(project, "Read", "--registry=my.json", path="svc/src/a.py")
 
 
 @pytest.mark.parametrize(
     "stdin", ["", "[]", "not json", '{"tool_input": 3}', '{"tool_input": {"file_path": "\\u0000"}}']
 )
 @pytest.mark.parametrize("args", [[], ["nobody"], ["codex", "--what"]])
-def test_it_exits_0_on_anything(project, args, stdin):
-    assert project.out("agent-hook", *args, stdin=stdin) == ""
+def test_it_exits_0_on_anything(make, args, stdin):
+    assert make().out("agent-hook", *args, stdin=stdin) == ""
 
 
-def test_the_project_is_found_when_the_agent_has_wandered_off(project, home):
-    assert claude(project, "Read", cwd=str(home), env={"CLAUDE_PROJECT_DIR": str(project.root)})
-    assert claude(project, "Read", session_id="two", cwd="", workspace_roots=[str(home), str(project.root)])
-
-
-def test_a_registry_with_another_name(make):
-    slices = '{"slices": [{"name": "svc", "root": "svc"}]}'
-    project = make({"my.json": slices, "svc/docs/specs/pay.md": doc("pay", ["src"])["docs/specs/pay.md"]})
-    project.run("install", "claude-code", "--hooks", "--registry", "my.json")
-    assert "--registry=my.json" in project.read(".claude/settings.json")
-    assert claude(project, "Read", "--registry=my.json", path="svc/src/a.py")
-
-
-def test_every_rule_that_is_too_long_is_named_and_holds_an_edit_back(project):
-    names = [f".cursor/rules/a-rule-with-a-long-name-{n}.mdc" for n in range(20)]
-    project.write(dict.fromkeys(names, f"---\nglobs: big/**\n---\n{'x' * 9000}"))
-    reason = claude(project, "Edit", "--gate", path="big/a.py")["permissionDecisionReason"]
-    assert all(name in reason for name in names)
-    assert "permissionDecision" not in claude(project, "Edit", "--gate", path="big/a.py")
+def test_an_event_with_no_file_loads_one_client_and_nothing_heavy(make):
+    script = "import sys; from memobank.hook.main import run; run(['codex']); print(*sys.modules)"
+    event = json.dumps({"hook_event_name": "SessionStart", "source": "clear", "session_id": "one"})
+    modules = make(git=False).call([sys.executable, "-c", script], stdin=event).stdout.split()
+    clients = {name for name in modules if name.startswith("memobank.clients.")}
+    assert clients == {"memobank.clients.base", "memobank.clients.codex"}
+    assert not {"argparse", "dataclasses", "shutil", "sqlite3", "subprocess"}.intersection(modules)

@@ -3,31 +3,85 @@
 import json
 
 import pytest
-from support import REGISTRY, ids, registry
+from support import REGISTRY, ids, posix_only, registry
+
+OWN_SERVER = {"command": "uvx", "args": ["--from", "./tools", "memobank", "serve"]}
+SPEC_TEMPLATE = "docs/_templates/spec.md"
+OWN_FILES = registry() | {
+    ".mcp.json": json.dumps({"mcpServers": {"specs": OWN_SERVER}}),
+    SPEC_TEMPLATE: "mine",
+}
 
 
-def test_init_sets_up_a_valid_project_once(make):
-    project = make({"src/pay/a.py": "", "AGENTS.md": "# Ours\r\n"})
+@pytest.fixture
+def project(make):
+    return make({"src/pay/a.py": "", "AGENTS.md": "# Ours\r\n"})
+
+
+def changed_own_files(project):
+    return [name for name, text in OWN_FILES.items() if project.read(name) != text]
+
+
+def test_init_suggests_a_first_spec(project):
     assert "memobank new pay --applies-to 'src/pay/**'" in project.out("init")
+
+
+def test_init_sets_up_a_valid_project(project):
+    project.run("init")
+    assert project.problems() == []
+    assert project.states() == {}
+
+
+def test_init_adds_its_block_with_the_files_own_line_ends(project):
+    project.run("init")
+    assert project.read("AGENTS.md").startswith("# Ours\r\n\r\n<!-- memobank:begin -->\r\n")
+
+
+def test_init_adds_the_server(project):
+    project.run("init")
+    entry = {"command": "memobank", "args": ["serve"]}
+    assert json.loads(project.read(".mcp.json")) == {"mcpServers": {"memobank": entry}}
+
+
+def test_init_copies_no_code_into_the_project(project):
+    project.run("init")
+    assert [name for name in project.files() if name.endswith(".py")] == ["src/pay/a.py"]
+
+
+def test_a_second_init_changes_nothing(project):
+    project.run("init")
     files = project.files()
-    assert files["AGENTS.md"].startswith(b"# Ours\r\n\r\n<!-- memobank:begin -->\r\n")
-    assert json.loads(files[".mcp.json"]) == {
-        "mcpServers": {"memobank": {"command": "memobank", "args": ["serve"]}}
-    }
-    assert not any(name.endswith(".py") for name in files.keys() - {"src/pay/a.py"})
-    assert (project.problems(), project.states()) == ([], {})
     assert "Nothing to change" in project.out("init")
     assert project.files() == files
 
 
-def test_init_overwrites_nothing_and_force_renews_only_its_templates(make):
-    own = '{"mcpServers": {"specs": {"command": "uvx", "args": ["--from", "./tools", "memobank", "serve"]}}}'
-    files = registry() | {".mcp.json": own, "docs/_templates/spec.md": "mine"}
-    project = make(files)
+def test_init_overwrites_nothing(make):
+    project = make(OWN_FILES)
     project.run("init", "--island", "other")
-    assert {name: project.read(name) for name in files} == files
+    assert changed_own_files(project) == []
+
+
+def test_force_renews_only_our_templates(make):
+    project = make(OWN_FILES)
     project.run("init", "--force")
-    assert [name for name in files if project.read(name) != files[name]] == ["docs/_templates/spec.md"]
+    assert changed_own_files(project) == [SPEC_TEMPLATE]
+
+
+def test_only_force_renews_our_block_and_the_text_around_it_stays(make):
+    text = "Before.\n<!-- memobank:begin -->\nOld.\n<!-- memobank:end -->\nAfter.\n"
+    project = make({"AGENTS.md": text})
+    project.run("init")
+    assert project.read("AGENTS.md") == text
+    project.run("init", "--force")
+    assert project.read("AGENTS.md").startswith("Before.\n<!-- memobank:begin -->\n## Specs")
+    assert project.read("AGENTS.md").endswith("`.\n<!-- memobank:end -->\nAfter.\n")
+
+
+def test_force_keeps_a_teams_own_schema_page(make):
+    page = "docs/specs/schema-frontmatter-v1.md"
+    project = make(registry(schema=page) | {page: "# Ours"})
+    project.run("init", "--force")
+    assert project.read(page) == "# Ours"
 
 
 def test_init_leaves_a_file_that_it_cannot_parse(make):
@@ -52,12 +106,18 @@ def test_init_creates_a_missing_target_outside_git(make):
 
 
 @pytest.mark.parametrize("kind", ["spec", "state", "archive", "term"])
-def test_new_makes_a_valid_document(make, kind):
+def test_new_makes_a_valid_document_and_refuses_its_id_after_that(make, kind):
     project = make(registry("top=.", "api=api") | {"api/src/a.py": ""})
     project.run("new", "Request Signing: v2", "--kind", kind, "--applies-to", "src/**", "--slice", "api")
     assert project.problems() == []
     assert project.json("get", f"{kind}:request-signing-v2")["corpus"] == "api"
     assert "already has the id" in project.error("new", "requestSigning v2")
+
+
+def test_new_writes_into_the_slice_that_you_are_in(make):
+    project = make(registry("top=.", "api=api") | {"api/a.py": ""})
+    project.run("new", "pay", cwd="api")
+    assert "api/docs/specs/pay.md" in project.files()
 
 
 def test_a_draft_governs_but_offers_no_invented_rule(make):
@@ -67,8 +127,7 @@ def test_a_draft_governs_but_offers_no_invented_rule(make):
     assert project.json("context", "--path", "src/a.py")["mode"] == "id_list"
 
 
-def test_force_keeps_a_teams_own_schema_page(make):
-    page = "docs/specs/schema-frontmatter-v1.md"
-    project = make(registry(schema=page) | {page: "# Ours"})
-    project.run("init", "--force")
-    assert project.read(page) == "# Ours"
+@posix_only
+def test_a_line_break_in_a_slices_folder_starts_no_line(make):
+    project = make(registry("odd=a\nFORGED") | {"a\nFORGED/a.py": ""})
+    assert "Created a\\nFORGED/docs/specs/pay.md" in project.out("new", "pay")
