@@ -216,10 +216,11 @@ def test_it_exits_0_on_anything(make, args, stdin):
     assert make().out("agent-hook", *args, stdin=stdin) == ""
 
 
-def test_an_event_with_no_file_loads_one_client_and_nothing_heavy(make):
-    script = "import sys; from memobank.hook.main import run; run(['codex']); print(*sys.modules)"
+@pytest.mark.parametrize(("client", "module"), [("codex", "codex"), ("claude-code", "claude_code")])
+def test_an_event_with_no_file_loads_one_client_and_nothing_heavy(make, client, module):
+    script = f"import sys; from memobank.hook.main import run; run([{client!r}]); print(*sys.modules)"
     event = json.dumps({"hook_event_name": "SessionStart", "source": "clear", "session_id": "one"})
     modules = make(git=False).call([sys.executable, "-c", script], stdin=event).stdout.split()
     clients = {name for name in modules if name.startswith("memobank.clients.")}
-    assert clients == {"memobank.clients.base", "memobank.clients.codex"}
+    assert clients == {"memobank.clients.base", f"memobank.clients.{module}"}
     assert not {"argparse", "dataclasses", "shutil", "sqlite3", "subprocess"}.intersection(modules)

@@ -42,7 +42,6 @@ class Hooks:
     file_keys: Sequence[str] = ("file_path", "notebook_path")  # among the tool's arguments
     project_variable = "CLAUDE_PROJECT_DIR"  # in the environment
     compaction_events: Sequence[str] = ("precompact", "postcompact")  # in lower case
-    run_by_other_clients = False  # if true, each other client's `is_sender` is asked first
 
     # Replies.
     context_event = "PreToolUse"  # the event whose reply can add text to the agent's context
@@ -71,6 +70,10 @@ class Hooks:
             group["matcher"] = trigger.matcher
         group["hooks"] = [self.handler(command)]
         return group
+
+    def may_be_foreign(self, payload: JsonObject) -> bool:
+        """Whether another client may have sent a payload to these hooks. If so, `is_sender` decides."""
+        return False
 
     def is_sender(self, payload: JsonObject) -> bool:
         """Whether this client sent a payload to a hook that was registered for another client."""

@@ -1,6 +1,13 @@
 """Claude Code. Its payloads and replies are the defaults of `Hooks`."""
 
-from memobank.clients.base import Client, Hooks, Trigger
+from memobank.clients.base import Client, Hooks, JsonObject, Trigger
+
+# The keys of its payloads, and of its file tools' arguments. One that is missing here only costs time.
+USUAL_KEYS = frozenset(
+    "session_id transcript_path cwd permission_mode hook_event_name agent_id agent_type source model"
+    " tool_name tool_input tool_use_id"
+    " file_path offset limit content old_string new_string replace_all".split()
+)
 
 
 class ClaudeCodeHooks(Hooks):
@@ -14,10 +21,13 @@ class ClaudeCodeHooks(Hooks):
         Trigger("Stop", only_with="--memory"),
     )
 
-    run_by_other_clients = True
-
     own_rule_format = "claude"
     own_rule_file = "CLAUDE.md"
+
+    def may_be_foreign(self, payload: JsonObject) -> bool:
+        """Other clients run these hooks too. With only the usual keys, their files need not be loaded."""
+        keys = {*payload, *self.tool_arguments(payload)}
+        return not keys.issubset(USUAL_KEYS)
 
 
 class ClaudeCode(Client):

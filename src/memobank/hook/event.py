@@ -69,7 +69,7 @@ def read_event(registered: Hooks, payload: JsonObject, environment: Mapping[str,
 
 
 def _sender(registered: Hooks, payload: JsonObject) -> Hooks:
-    if registered.run_by_other_clients:
+    if registered.may_be_foreign(payload):
         for hooks in hooks_by_client().values():
             if hooks.is_sender(payload):
                 return hooks
