@@ -1,7 +1,7 @@
-"""Times memobank against git, Python and ripgrep in one run: speed.py [--size usual|large] [--copy-of DIR]
+"""Time memobank against git, Python and ripgrep: speed.py [--size small|usual|large] [--copy-of DIR]
 
-It works on a scratch monorepo: first as generated, then with a lock for every spec. Each time it also
-measures the first call after a new commit. It needs `rg`, and Linux or macOS.
+It works on a scratch monorepo: first as generated, then with a lock for every spec. It measures each job
+with a warm cache, and as the first call after a new commit. It needs `rg`, and Linux or macOS.
 """
 
 import argparse
@@ -17,93 +17,171 @@ from pathlib import Path
 from monorepo import SIZES, generate
 from timing import MEMOBANK, against, isolate, run, server
 
+SAMPLED_FILES = 10
+WORDS_PER_QUERY = 4
+BODY_WORDS = slice(30, 400)  # of a spec's words, those that are surely past its header
+DRIFT_RUNS = 5
+GIT_HOOK_RUNS = 7
+LOOKUP_RUNS = 15
 
-class Bench:
+
+class Workload:
+    """The jobs that are timed, their baselines, and the edits between them."""
+
     def __init__(self, root):
-        self.root, self.rng, self.numbers = root, random.Random(1), count()
+        self.root = root
         self.specs = sorted((root / "docs/specs").glob("*.md"))
-        files = run(root, "git", "ls-files", "*.py").split()
-        sample = self.rng.sample(files, 10)
-        self.governed = [path for path in sample if any("source" not in p for p in self.pointers(path))]
+        self._rng = random.Random(1)
+        self._numbers = count()
+        self._governed_files = []
 
-    def pointers(self, path):
-        return json.loads(self.memobank("resolve", path, "--json"))["results"]
+    def choose_files(self):
+        """Pick the files to work on. Each has a spec, and not only a rule file."""
+        files = self.git("ls-files", "*.py").split()
+        for path in self._rng.sample(files, SAMPLED_FILES):
+            reply = json.loads(self.memobank("resolve", path, "--json"))
+            if any("source" not in document for document in reply["results"]):
+                self._governed_files.append(path)
 
-    def memobank(self, *args, stdin=""):
-        return run(self.root, MEMOBANK, *args, stdin=stdin)
+    def git(self, *arguments):
+        return run(self.root, "git", *arguments)
 
-    def stage(self, *paths):
+    def memobank(self, *arguments, stdin=""):
+        return run(self.root, MEMOBANK, *arguments, stdin=stdin)
+
+    def some_file(self):
+        return self._rng.choice(self._governed_files)
+
+    def some_query(self):
+        words = self._rng.choice(self.specs).read_text().split()
+        return " ".join(self._rng.sample(words[BODY_WORDS], WORDS_PER_QUERY))
+
+    def stage_edits(self, *paths):
         for path in paths:
             with (self.root / path).open("a") as file:
-                file.write(f"\nEXTRA = {next(self.numbers)}\n")
-        run(self.root, "git", "add", *paths)
+                file.write(f"\nEXTRA = {next(self._numbers)}\n")
+        self.git("add", *paths)
 
-    def commit(self):
-        self.stage(self.path())
-        run(self.root, "git", "commit", "-qm", "change")
+    def commit_an_edit(self):
+        self.stage_edits(self.some_file())
+        self.git("commit", "-qm", "change")
 
-    def path(self):
-        return self.rng.choice(self.governed)
+    # The baselines
 
-    def query(self):
-        return " ".join(self.rng.sample(self.rng.choice(self.specs).read_text().split()[30:400], 4))
-
-    def python(self):
+    def start_python(self):
         run(self.root, sys.executable, "-c", "pass")
 
-    def status(self):
-        self.python()
-        run(self.root, "git", "status", "--porcelain")
+    def python_and_git_status(self):
+        self.start_python()
+        self.git("status", "--porcelain")
 
-    def log(self):
-        run(self.root, "git", "log", "--first-parent", "--raw", "--no-renames")
+    def git_log(self):
+        self.git("log", "--first-parent", "--raw", "--no-renames")
 
-    def rg(self):
+    def ripgrep(self):
         run(self.root, "rg", "-j1", "-l", self.specs[0].stem, "docs")
 
-    def drift(self):
-        return sorted(finding["id"] for finding in json.loads(self.memobank("drift", "--json"))["findings"])
+    # The jobs
 
-    def hook(self):
+    def drift(self):
+        report = json.loads(self.memobank("drift", "--json"))
+        return sorted(finding["id"] for finding in report["findings"])
+
+    def git_hook(self):
         self.memobank("check", "--mode", "staged")
 
     def agent_hook(self):
-        event = {"session_id": str(next(self.numbers)), "cwd": str(self.root), "tool_name": "Read"}
-        event["tool_input"] = {"file_path": self.path()}
-        assert "Restrictions" in self.memobank("agent-hook", "claude-code", stdin=json.dumps(event))
+        event = {
+            "session_id": str(next(self._numbers)),  # only a new conversation gets the rules
+            "cwd": str(self.root),
+            "tool_name": "Read",
+            "tool_input": {"file_path": self.some_file()},
+        }
+        answer = self.memobank("agent-hook", "claude-code", stdin=json.dumps(event))
+        assert "Restrictions" in answer
 
-    def rows(self):
-        """(work, warm, after a commit)"""
-        shutil.rmtree(self.root.parent / "cache")
-        yield "Full drift, cold", against(self.log, self.drift, 1), ""
-        yield "Full drift", *self.both(self.status, self.drift, 5, self.commit)
-        for name, also in (("Git hook", []), ("Git hook, spec staged", [self.specs[0]])):
 
-            def next_change(also=also):
-                self.commit()
-                self.stage(self.path(), *also)
+def print_table(title, workload):
+    print()
+    print_row(title, "Warm", "First call after a commit")
+    print("|---|---|---|")
+    time_drift(workload)
+    time_git_hook("Git hook", workload, also_staged=[])
+    time_git_hook("Git hook, spec staged", workload, also_staged=[workload.specs[0]])
+    time_agent_hook(workload)
+    time_tools(workload)
 
-            next_change()
-            yield name, *self.both(self.status, self.hook, 7, next_change)
-        self.commit()
-        yield "Agent hook", *self.both(self.python, self.agent_hook, 15, self.commit)
-        with server(self.root, "serve") as call:
-            tools = {
-                "resolve_path": lambda: call("docs_resolve_path", path=self.path()),
-                "compose_context": lambda: call("docs_compose_context", path=self.path()),
-                "search_live": lambda: call("docs_search_live", query=self.query()),
-            }
-            for name, work in tools.items():
-                yield name, *self.both(self.rg, work, 15, self.commit)
 
-    def both(self, baseline, work, runs, commit):
-        work()
-        return against(baseline, work, runs), against(baseline, work, runs, commit)
+def time_drift(workload):
+    shutil.rmtree(workload.root.parent / "cache")
+    print_row("Full drift, cold", against(workload.git_log, workload.drift, runs=1), "")
+    time_job(
+        "Full drift", workload.python_and_git_status, workload.drift, DRIFT_RUNS, workload.commit_an_edit
+    )
 
-    def report(self, title):
-        print(f"\n| {title} | Warm | First call after a commit |\n|---|---|---|")
-        for row in self.rows():
-            print(f"| {' | '.join(row)} |", flush=True)
+
+def time_git_hook(name, workload, also_staged):
+    def commit_and_stage_again():
+        workload.commit_an_edit()
+        workload.stage_edits(workload.some_file(), *also_staged)
+
+    commit_and_stage_again()
+    time_job(name, workload.python_and_git_status, workload.git_hook, GIT_HOOK_RUNS, commit_and_stage_again)
+
+
+def time_agent_hook(workload):
+    workload.commit_an_edit()
+    time_job("Agent hook", workload.start_python, workload.agent_hook, LOOKUP_RUNS, workload.commit_an_edit)
+
+
+def time_tools(workload):
+    with server(workload.root, "serve") as call:
+        jobs = {
+            "resolve_path": lambda: call("docs_resolve_path", path=workload.some_file()),
+            "compose_context": lambda: call("docs_compose_context", path=workload.some_file()),
+            "search_live": lambda: call("docs_search_live", query=workload.some_query()),
+        }
+        for name, job in jobs.items():
+            time_job(name, workload.ripgrep, job, LOOKUP_RUNS, workload.commit_an_edit)
+
+
+def time_job(name, baseline, job, runs, commit):
+    job()  # it warms the cache
+    warm = against(baseline, job, runs)
+    after_commit = against(baseline, job, runs, prepare=commit)
+    print_row(name, warm, after_commit)
+
+
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def peak_megabytes():
+    """The most memory that any one process of this run used."""
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    if sys.platform == "darwin":
+        return peak // 1024**2  # macOS counts bytes
+    return peak // 1024  # Linux counts kilobytes
+
+
+def measure(root, size, copy_of):
+    if copy_of:
+        run(".", "git", "clone", "-q", copy_of, root)
+    else:
+        generate(root, size)
+
+    workload = Workload(root)
+    workload.choose_files()
+    if not copy_of:
+        expected = json.loads((root / ".git/stale.json").read_text())
+        assert workload.drift() == expected
+    print_table("By date", workload)
+
+    workload.memobank("review", "--all")
+    workload.git("add", "-A")
+    workload.git("commit", "-qm", "review")
+    assert workload.drift() == []
+    print_table("With locks", workload)
 
 
 def main():
@@ -111,25 +189,12 @@ def main():
     parser.add_argument("--size", choices=SIZES, default="usual")
     parser.add_argument("--copy-of", type=Path, help="use a copy of this generated monorepo instead")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        isolate(Path(scratch))
-        root = Path(scratch).resolve() / "mono"
-        if args.copy_of:
-            run(".", "git", "clone", "-q", args.copy_of, root)
-        else:
-            generate(root, args.size)
-        bench = Bench(root)
-        if not args.copy_of:
-            assert bench.drift() == json.loads((root / ".git/stale.json").read_text())
-        bench.report("By date")
-        bench.memobank("review", "--all")
-        run(root, "git", "add", "-A")
-        run(root, "git", "commit", "-qm", "review")
-        assert bench.drift() == []
-        bench.report("With locks")
-    unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // unit
-    print(f"\nLargest process, git included: {peak} MB")
+
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder).resolve()
+        isolate(scratch)
+        measure(scratch / "mono", args.size, args.copy_of)
+    print(f"\nLargest process, git included: {peak_megabytes()} MB")
 
 
 if __name__ == "__main__":

@@ -1,66 +1,98 @@
-"""What the benchmarks share."""
+"""What the benchmarks share: a clean environment, a stopwatch and a small MCP client."""
 
 import json
 import os
-import statistics
 import subprocess
 import sysconfig
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
 MEMOBANK = str(Path(sysconfig.get_path("scripts")) / "memobank")
+GIT_CONFIG = """\
+[user]
+name = Dev
+email = dev@example.com
+[gc]
+auto = 0
+"""
+INITIALIZE_PARAMETERS = {
+    "protocolVersion": "2025-06-18",
+    "capabilities": {},
+    "clientInfo": {"name": "benchmark", "version": "1"},
+}
 
 
 def isolate(folder):
-    """Keeps the user's settings, caches and memory out of the figures, and out of harm's way."""
-    (folder / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n")
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    os.environ.update(HOME=str(folder), MEMOBANK_CACHE_DIR=str(folder / "cache"))
-    os.environ.update(MEMOBANK_MEMORY_DIR=str(folder / "memory"))
+    """Use `folder` as the home folder, so that the user's settings, cache and memory are never touched."""
+    (folder / ".gitconfig").write_text(GIT_CONFIG)
+    os.environ["HOME"] = str(folder)
+    os.environ["MEMOBANK_CACHE_DIR"] = str(folder / "cache")
+    os.environ["MEMOBANK_MEMORY_DIR"] = str(folder / "memory")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each run would compile our modules again
 
 
 def run(folder, *command, stdin=""):
-    return subprocess.run(command, cwd=folder, input=stdin, capture_output=True, text=True, check=True).stdout
+    """Run a command that must succeed, and give its output."""
+    done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, text=True, check=True)
+    return done.stdout
 
 
-def timed_ms(work):
+def milliseconds_of(work):
     start = time.perf_counter()
     work()
     return (time.perf_counter() - start) * 1000
 
 
-def against(baseline, work, runs, prepare=lambda: None):
-    """The median time of `work`, and its ratio to `baseline`. They take turns, so both meet the same load."""
-    theirs, ours = [], []
+def against(baseline, work, runs, prepare=None):
+    """Give the median time of `work` and its ratio to that of `baseline`, as text.
+
+    The two take turns, so both meet the same load. `prepare` runs before each turn, and is not timed.
+    """
+    work_times = []
+    baseline_times = []
     for _ in range(runs):
-        prepare()
-        ours.append(timed_ms(work))
-        theirs.append(timed_ms(baseline))
-    return f"{statistics.median(ours):,.0f} ms, {statistics.median(ours) / statistics.median(theirs):.1f}x"
+        if prepare:
+            prepare()
+        work_times.append(milliseconds_of(work))
+        baseline_times.append(milliseconds_of(baseline))
+
+    ratio = median(work_times) / median(baseline_times)
+    return f"{median(work_times):,.0f} ms, {ratio:.1f}x"
+
+
+class PlainClient:
+    """Speaks JSON-RPC to a server's process directly, so that no client library's time is counted."""
+
+    def __init__(self, process):
+        self._process = process
+
+    def initialize(self):
+        self._request("initialize", INITIALIZE_PARAMETERS)
+        self._send(method="notifications/initialized")
+
+    def call(self, tool, **arguments):
+        result = self._request("tools/call", {"name": tool, "arguments": arguments})
+        assert not result.get("isError"), result
+        return result["structuredContent"]
+
+    def _request(self, method, parameters):
+        self._send(id=1, method=method, params=parameters)
+        response = json.loads(self._process.stdout.readline())
+        return response["result"]
+
+    def _send(self, **message):
+        message["jsonrpc"] = "2.0"
+        print(json.dumps(message), file=self._process.stdin, flush=True)
 
 
 @contextmanager
-def server(folder, *args):
-    """Plain JSON-RPC, so that no client library's time is counted."""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([MEMOBANK, *args], cwd=folder, text=True, **pipes) as process:
-
-        def send(**message):
-            print(json.dumps({"jsonrpc": "2.0", **message}), file=process.stdin, flush=True)
-
-        def call(tool, **arguments):
-            send(id=1, method="tools/call", params={"name": tool, "arguments": arguments})
-            result = json.loads(process.stdout.readline())["result"]
-            assert not result.get("isError"), result
-            return result["structuredContent"]
-
-        hello = {
-            "protocolVersion": "2025-06-18",
-            "capabilities": {},
-            "clientInfo": {"name": "b", "version": "1"},
-        }
-        send(id=0, method="initialize", params=hello)
-        process.stdout.readline()
-        send(method="notifications/initialized")
-        yield call
+def server(folder, *arguments):
+    """Start `memobank ARGUMENTS` as a server, and give a function that calls its tools."""
+    command = [MEMOBANK, *arguments]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, cwd=folder, text=True, stdin=pipe, stdout=pipe) as process:
+        client = PlainClient(process)
+        client.initialize()
+        yield client.call

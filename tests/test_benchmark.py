@@ -1,15 +1,32 @@
+"""`memobank benchmark`, and the progress line of slow commands."""
+
 import os
+import shutil
+import subprocess
 import sys
 
 import pytest
 from support import doc, posix_only, registry
 
-TASKS = "tasks:\n" + "".join(
-    f"  - {{subproject: top, path: {name}/x.py, intent: edit}}\n" for name in "abcde"
-)
-QUERIES = (
-    "queries:\n- {q: ledger, expect: 'spec:long'}\n- {q: zeppelin, expect: [short]}\n- {q: x, expect: }\n"
-)
+TASKS = """\
+tasks:
+  - {subproject: top, path: a/x.py, intent: edit}
+  - {subproject: top, path: b/x.py, intent: edit}
+  - {subproject: top, path: c/x.py, intent: edit}
+  - {subproject: top, path: d/x.py, intent: edit}
+  - {subproject: top, path: e/x.py, intent: edit}
+"""
+QUERIES = """\
+queries:
+  - {q: ledger, expect: 'spec:long'}
+  - {q: zeppelin, expect: [short]}
+  - {q: x, expect: }
+"""
+SLOW_GIT = """\
+#!/bin/sh
+case "$*" in *status*) sleep 2;; esac
+exec {git} "$@"
+"""
 
 
 @pytest.fixture
@@ -24,21 +41,65 @@ def project(make):
     )
 
 
-def test_reads_and_search_scores_are_counted(project):
+def test_the_calls_and_tokens_of_each_task_are_counted(project):
     report = project.json("benchmark")
-    rows = [(row["governing_doc"], row["reads"]) for row in report["rows"]]
-    assert rows == [("short", 1), ("long", 2), ("contract", 2), (None, None), (None, None)]
-    assert (report["coverage_rate"], report["median_reads_over_covered"]) == (0.6, 2)
+    reads = [(row["governing_doc"], row["reads"]) for row in report["rows"]]
+    assert reads == [("short", 1), ("long", 2), ("contract", 2), (None, None), (None, None)]
+    assert report["coverage_rate"] == 0.6
+    assert report["median_reads_over_covered"] == 2
     assert report["rows"][1]["tokens"] > 900 * 6 > report["rows"][0]["tokens"]
-    assert report["search"] == {"queries": 2, "mrr": 0.5, "hit_at_1": 0.5, "misses": ["zeppelin"]}
 
 
-def test_its_own_tasks_are_the_latest_edits_and_a_small_corpus_is_called_cheaper(make):
-    project = make(doc("a", ["a/**"]) | {f"a/{n}.py": "" for n in range(60)})
-    project.commit({"z/new.py": ""})
+def test_queries_with_an_expected_document_are_scored(project):
+    scores = project.json("benchmark")["search"]
+    assert scores == {"queries": 2, "mrr": 0.5, "hit_at_1": 0.5, "misses": ["zeppelin"]}
+
+
+def test_a_hit_in_second_place_scores_half(make):
+    queries = {"queries.yaml": "queries: [{q: ledger, expect: b}]"}
+    project = make(doc("a", [], "ledger ledger") | doc("b", [], "ledger other") | queries)
+    scores = project.json("benchmark", "--queries", "queries.yaml")["search"]
+    assert scores == {"queries": 1, "mrr": 0.5, "hit_at_1": 0, "misses": []}
+
+
+def test_an_expected_id_that_does_not_exist_is_noted(project):
+    project.write({"queries.yaml": "queries: [{q: ledger, expect: [long, gone]}]"})
+    assert project.json("benchmark")["notes"] == ["no document has the expected id 'gone'"]
+
+
+def test_a_text_search_finds_only_a_spec_that_names_the_file_or_its_folder(make):
+    specs = doc("one", ["**/first.*"], "See first.py.") | doc("two", ["lib/**"]) | doc("three", ["**/*.go"])
+    project = make(specs | {"src/first.py": "", "lib/second.py": "", "cmd/third.go": ""})
     report = project.json("benchmark")
-    assert (report["total_tasks"], report["rows"][0]["path"], report["search"]) == (50, "z/new.py", None)
-    text = project.out("benchmark")
+    assert report["covered_tasks"] == 3
+    assert report["grep_found_tasks"] == 2
+
+
+@pytest.fixture
+def small_corpus(make):
+    project = make(doc("a", ["a/**"]) | {f"a/{number}.py": "" for number in range(60)})
+    project.commit({"z/new.py": ""})
+    return project
+
+
+def test_the_default_tasks_are_the_fifty_latest_edits(small_corpus):
+    report = small_corpus.json("benchmark")
+    assert report["total_tasks"] == 50
+    assert report["rows"][0]["path"] == "z/new.py"
+    assert report["search"] is None
+
+
+def test_uncommitted_edits_come_first_and_then_the_commits_of_one_second_in_order(make):
+    project = make({"a.py": "", "b.py": "", "c.py": "", "d.py": ""})
+    for name in ("a.py", "b.py", "c.py"):
+        project.commit({name: "A = 1\n"})
+    project.write({"d.py": "A = 1\n"})
+    rows = project.json("benchmark")["rows"]
+    assert [row["path"] for row in rows] == ["d.py", "c.py", "b.py", "a.py"]
+
+
+def test_the_text_admits_that_a_small_corpus_is_cheaper_and_ends_with_the_gaps(small_corpus):
+    text = small_corpus.out("benchmark")
     assert "loading everything is cheaper" in text
     assert text.endswith("Coverage gaps:\n  - umbrella: z/new.py\n")
 
@@ -52,6 +113,7 @@ def test_its_own_tasks_are_the_latest_edits_and_a_small_corpus_is_called_cheaper
         ("tasks:\n- intent: edit", ":2: an entry lacks `path`"),
         ("tasks:\n- {path: a, subproject: tpo}", "'top'"),
         ("tasks:\n- {path: a, subprojct: top}", "'subproject'"),
+        ("tasks:\n- {path: [a]}", ":2: `subproject`, `path` and `intent` each take"),
     ],
 )
 def test_a_bad_task_file_is_named(project, text, said):
@@ -61,25 +123,29 @@ def test_a_bad_task_file_is_named(project, text, said):
     assert said in error
 
 
+def test_a_bad_query_is_named_with_its_line(project):
+    project.write({"queries.yaml": "queries:\n- {q: a, expect: [[b]]}"})
+    assert "queries.yaml:2: `q` takes text" in project.error("benchmark")
+
+
+@pytest.fixture
+def slow_git(home, monkeypatch):
+    """The real git, but `git status` starts two seconds late."""
+    program = home / "bin/git"
+    program.parent.mkdir()
+    program.write_text(SLOW_GIT.format(git=shutil.which("git")))
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(program.parent), prepend=os.pathsep)
+
+
 @posix_only
 @pytest.mark.parametrize("on_terminal", [True, False])
-def test_slow_work_shows_progress_only_on_a_terminal(project, home, on_terminal):
-    import pty
-    import shutil
-    import subprocess
-
-    slow_git = home / "bin/git"
-    slow_git.parent.mkdir()
-    slow_git.write_text(
-        f'#!/bin/sh\ncase "$*" in *status*) sleep 2;; esac\nexec {shutil.which("git")} "$@"\n'
-    )
-    slow_git.chmod(0o755)
-    reader, writer = pty.openpty() if on_terminal else os.pipe()
-    env = os.environ | {"PATH": f"{slow_git.parent}:{os.environ['PATH']}"}
-    subprocess.run(
-        [sys.executable, "-m", "memobank", "drift"], cwd=project.root, env=env, stderr=writer, check=True
-    )
-    os.write(writer, b"end")
-    assert (b"memobank: working" in os.read(reader, 9999)) == on_terminal
+def test_slow_work_shows_progress_only_on_a_terminal(project, slow_git, on_terminal):
+    reader, writer = os.openpty() if on_terminal else os.pipe()
+    command = [sys.executable, "-m", "memobank", "drift"]
+    subprocess.run(command, cwd=project.root, stderr=writer, check=True)
+    os.write(writer, b"end")  # so that the read never waits
+    stderr = os.read(reader, 9999)
     os.close(reader)
     os.close(writer)
+    assert (b"memobank: working" in stderr) == on_terminal

@@ -55,44 +55,96 @@ def mcp(shop):
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
-def test_both_handshakes_over_stdio_and_nothing_is_written(shop, mode):
+def test_a_whole_conversation_over_stdio_writes_nothing(shop, mode):
     before = shop.files()
     with shop.serve(mode=mode) as mcp:
-        tools = mcp.tools()
-        assert {tool.name for tool in tools} == {f"docs_{name}" for name in TOOLS}
-        assert all(tool.annotations.read_only_hint and len(tool.description) < 2000 for tool in tools)
+        assert {tool.name for tool in mcp.tools()} == {f"docs_{name}" for name in TOOLS}
         assert ids(mcp("docs_resolve_path", path="src/sign.ts")) == ["signing", "broad"]
-        assert mcp("docs.get", id="signing")["id"] == "signing"
     assert shop.files() == before
 
 
-def test_dotted_names_are_listed_on_request_and_both_answer(shop):
+def test_every_tool_is_marked_read_only(mcp):
+    for tool in mcp.tools():
+        assert tool.annotations.read_only_hint
+
+
+def test_every_description_is_short(mcp):
+    for tool in mcp.tools():
+        assert len(tool.description) < 2000
+
+
+def test_a_schema_has_no_titles_and_no_empty_defaults(mcp):
+    schemas = {tool.name: tool.input_schema for tool in mcp.tools()}
+    assert schemas["docs_resolve_path"] == {
+        "type": "object",
+        "properties": {"path": {"type": "string"}, "subproject": {"type": "string"}},
+        "required": ["path"],
+    }
+
+
+def test_the_main_tools_ask_to_be_always_loaded(mcp):
+    names = {tool.name for tool in mcp.tools() if tool.meta == {"anthropic/alwaysLoad": True}}
+    assert names == {"docs_compose_context", "docs_resolve_path", "docs_search_live"}
+
+
+def test_a_dotted_name_answers_though_it_is_not_listed(mcp):
+    assert mcp("docs.get", id="signing")["id"] == "signing"
+
+
+def test_dotted_names_are_listed_on_request_and_both_forms_answer(shop):
     with shop.serve("serve", "--dotted-names", "--corpus", "api=services/api") as mcp:
         assert {tool.name for tool in mcp.tools()} == {f"docs.{name}" for name in TOOLS}
-        assert ids(mcp("docs_list")) == ids(mcp("docs.list")) == ["routes"]
+        assert ids(mcp("docs_list")) == ["routes"]
+        assert ids(mcp("docs.list")) == ["routes"]
 
 
-def test_list_filters_and_pages(mcp):
-    assert ids(mcp("docs_list")) == ["broad", "old", "routes", "signing"]
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ({}, ["broad", "old", "routes", "signing"]),
+        ({"subproject": "api"}, ["routes"]),
+        ({"tag": "Security"}, ["signing"]),
+    ],
+)
+def test_list_filters(mcp, arguments, expected):
+    assert ids(mcp("docs_list", **arguments)) == expected
+
+
+def test_list_includes_the_archive_on_request(mcp):
     assert "v1" in ids(mcp("docs_list", include_archive=True))
-    assert ids(mcp("docs_list", subproject="api")) == ["routes"]
-    assert ids(mcp("docs_list", tag="Security")) == ["signing"]
+
+
+def test_a_page_of_the_list_is_not_a_partial_reply(mcp):
     page = mcp("docs_list", limit=1, offset=1)
-    assert (ids(page), page["total"], page["partial"]) == (["old"], 4, False)
+    assert ids(page) == ["old"]
+    assert page["total"] == 4
+    assert page["partial"] is False
+
+
+def test_list_gives_the_status_of_each_slice(mcp):
+    page = mcp("docs_list", limit=1, offset=1)
     assert page["slice_status"][1] == {"slice": "api", "status": "ok", "docs": 1}
 
 
 @pytest.mark.parametrize("name", ["routes", "spec:routes", "services/api/docs/specs/routes.md"])
 def test_get_takes_an_id_a_handle_or_a_path(mcp, name):
     reply = mcp("docs_get", id=name)
-    assert (reply["corpus"], reply["path"]) == ("api", "services/api/docs/specs/routes.md")
-    assert (reply["frontmatter"]["applies_to"], reply["freshness"]) == (["lib/**"], "fresh")
+    assert reply["corpus"] == "api"
+    assert reply["path"] == "services/api/docs/specs/routes.md"
+    assert reply["frontmatter"]["applies_to"] == ["lib/**"]
+    assert reply["freshness"] == "fresh"
 
 
-def test_sections_follow_commonmark(mcp):
+def test_a_section_includes_its_subsections(mcp):
     section = mcp("docs_get_section", id="signing", section="restrictions")
     assert section["body"] == "- NEVER log a key.\n\n### Rotation\nMonthly."
+
+
+def test_a_part_of_a_heading_finds_its_section(mcp):
     assert mcp("docs_get_section", id="signing", section="otat")["body"] == "Monthly."
+
+
+def test_a_heading_inside_a_code_fence_is_not_a_section(mcp):
     miss = mcp("docs_get_section", id="signing", section="fence")
     assert miss["found"] is False
     assert "Contract" in miss["available_sections"]
@@ -117,14 +169,44 @@ def test_a_failure_names_the_cause_and_the_nearest_value(mcp, tool, arguments, s
     assert said in mcp.refusal(tool, **arguments)
 
 
-def test_a_path_may_be_written_in_many_ways(shop, mcp):
-    for arguments in (
-        {"path": str(shop.root / "services/api/lib/app.py")},
+def test_null_stands_for_an_argument_that_is_not_given(mcp):
+    assert mcp("docs_list", kind=None, limit=None) == mcp("docs_list")
+
+
+def test_a_number_is_accepted_as_an_id(shop, mcp):
+    shop.write(doc("7", []))
+    assert mcp("docs_get", id=7)["id"] == "7"
+
+
+@pytest.mark.parametrize("tags", [["security"], "security", '["security"]'])
+def test_compose_takes_tags_as_a_list_as_one_item_or_as_json(mcp, tags):
+    reply = mcp("docs_compose_context", tags=tags)
+    assert set(ids(reply, "sections")) == {"signing"}
+
+
+def test_a_line_break_in_a_name_does_not_break_a_refusal(shop, mcp):
+    shop.write(registry("top\nforged=."))
+    assert "top\\nforged" in mcp.refusal("docs_resolve_path", path="../elsewhere.py")
+
+
+def test_a_path_may_be_absolute(shop, mcp):
+    path = shop.root / "services/api/lib/app.py"
+    assert ids(mcp("docs_resolve_path", path=str(path))) == ["routes"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
         {"path": "services\\api\\lib\\new.py"},
         {"path": "lib/new.py", "subproject": "api"},
         {"path": "lib/app.py"},
-    ):
-        assert ids(mcp("docs_resolve_path", **arguments)) == ["routes"]
+    ],
+)
+def test_a_relative_path_may_be_written_in_many_ways(mcp, arguments):
+    assert ids(mcp("docs_resolve_path", **arguments)) == ["routes"]
+
+
+def test_a_path_with_no_spec_gets_a_hint(mcp):
     assert "not unconstrained" in mcp("docs_resolve_path", path="other.py")["hint"]
 
 
@@ -135,72 +217,110 @@ def test_another_worktree_answers_from_its_own_documents(shop, mcp):
     assert ids(mcp("docs_resolve_path", path=str(other / "tools/a.py"))) == ["extra"]
 
 
-def test_search_keeps_the_archive_apart_and_ranks_retired_documents_last(mcp):
-    reply = mcp("docs_search_live", query="ledger zeppelin")
-    assert (ids(reply), reply["unmatched_terms"]) == (["broad", "old"], ["zeppelin"])
-    assert (reply["results"][0]["section"], reply["results"][0]["snippet"]) == (
-        "Contract",
-        "Keep the ledger.",
-    )
+def test_search_ranks_retired_documents_last(mcp):
+    assert ids(mcp("docs_search_live", query="ledger zeppelin")) == ["broad", "old"]
+
+
+def test_search_names_the_words_that_no_document_uses(mcp):
+    assert mcp("docs_search_live", query="ledger zeppelin")["unmatched_terms"] == ["zeppelin"]
+
+
+def test_a_hit_shows_its_best_section(mcp):
+    hit = mcp("docs_search_live", query="ledger zeppelin")["results"][0]
+    assert hit["section"] == "Contract"
+    assert hit["snippet"] == "Keep the ledger."
+
+
+def test_the_archive_is_searched_apart(mcp):
     assert ids(mcp("docs_search_archive", query="logged keys", feature="keys")) == ["v1"]
+    assert "v1" not in ids(mcp("docs_search_live", query="logged keys"))
+
+
+def test_search_knows_the_aliases_of_a_term(mcp):
     assert ids(mcp("docs_search_live", query="journal"))[0] == "broad"
 
 
-def test_terms(mcp):
-    ledger = mcp("docs_resolve_term", term="JOURNAL")
-    assert (ledger["verdict"], ledger["definitions"][0]["domain"]) == ("resolved", "billing")
-    assert "broad" in ids(ledger, "referencing_docs")
-    assert mcp("docs_resolve_term", term="order")["verdict"] == "ambiguous"
-    assert mcp("docs_resolve_term", term="zeppelin")["verdict"] == "absent"
+def test_an_alias_resolves_to_its_term(mcp):
+    reply = mcp("docs_resolve_term", term="JOURNAL")
+    assert reply["verdict"] == "resolved"
+    assert reply["definitions"][0]["domain"] == "billing"
+    assert "broad" in ids(reply, "referencing_docs")
 
 
-def test_compose_gives_restrictions_first_and_only_whole_sections(mcp):
+@pytest.mark.parametrize(("term", "verdict"), [("order", "ambiguous"), ("zeppelin", "absent")])
+def test_a_term_that_does_not_resolve(mcp, term, verdict):
+    assert mcp("docs_resolve_term", term=term)["verdict"] == verdict
+
+
+def test_compose_gives_all_restrictions_before_any_contract(mcp):
     reply = mcp("docs_compose_context", path="src/sign.ts")
-    order = [(section["id"], section["section"][:8]) for section in reply["sections"]]
+    order = [(section["id"], section["section"]) for section in reply["sections"]]
     assert order == [
-        ("signing", "Restrict"),
-        ("broad", "Restrict"),
+        ("signing", "Restrictions (admissibility)"),
+        ("broad", "Restrictions"),
         ("signing", "Contract"),
         ("broad", "Contract"),
     ]
-    assert [entry["ref"] for entry in reply["related"]] == ["spec:routes"]
-    tight = mcp("docs_compose_context", path="src/sign.ts", budget_tokens=5)
-    assert [section["body"] for section in tight["sections"]] == ["- NEVER round."]
-    assert tight["used_tokens"] <= 5
-    assert len(tight["omitted_for_budget"]) == 3
-    none = mcp("docs_compose_context", path="src/sign.ts", budget_tokens=1)
-    assert (none["mode"], none["candidates"]) == ("id_list", ["signing", "broad"])
-    assert set(ids(mcp("docs_compose_context", tags="security"), "sections")) == {"signing"}
-    assert ids(mcp("docs_compose_context", question="who keeps the ledger?"), "sections") == ["broad"]
 
 
-def test_the_next_call_sees_every_edit(shop, mcp):
+def test_compose_names_related_documents(mcp):
+    reply = mcp("docs_compose_context", path="src/sign.ts")
+    assert [related["ref"] for related in reply["related"]] == ["spec:routes"]
+
+
+def test_a_tight_budget_gets_only_whole_sections(mcp):
+    reply = mcp("docs_compose_context", path="src/sign.ts", budget_tokens=5)
+    assert [section["body"] for section in reply["sections"]] == ["- NEVER round."]
+    assert reply["used_tokens"] <= 5
+    assert len(reply["omitted_for_budget"]) == 3
+
+
+def test_a_budget_that_fits_no_section_gets_ids(mcp):
+    reply = mcp("docs_compose_context", path="src/sign.ts", budget_tokens=1)
+    assert reply["mode"] == "id_list"
+    assert reply["candidates"] == ["signing", "broad"]
+
+
+def test_compose_answers_a_question(mcp):
+    reply = mcp("docs_compose_context", question="who keeps the ledger?")
+    assert ids(reply, "sections") == ["broad"]
+
+
+def test_the_next_call_sees_every_edit_of_a_document(shop, mcp):
     def governing():
         return ids(mcp("docs_resolve_path", path="lib/a.py"))
 
     assert governing() == []
     shop.write(doc("fresh", ["lib/**"]))
     assert governing() == ["fresh"]
-    shop.write(doc("fresh", ["lob/**"]))  # the same size, within the same tick
+    shop.write(doc("fresh", ["lob/**"]))  # the same size, and perhaps the same time stamp
     assert governing() == []
     shop.write({"lib/AGENTS.md": "Be brief.", "docs/specs/fresh.md": None})
     assert governing() == ["lib/AGENTS.md"]
+
+
+def test_the_next_call_sees_an_edit_of_the_registry(shop, mcp):
+    assert mcp("docs_list")["partial"] is False
     shop.write(registry("top=.", "gone=../gone"))
     reply = mcp("docs_list")
     assert reply["partial"] is True
     assert reply["slice_status"][1]["status"] == "unreachable"
 
 
-def test_one_bad_document_is_named_and_the_rest_serve(shop, mcp):
+def test_one_bad_document_is_named_and_the_rest_are_served(shop, mcp):
     shop.write({"docs/specs/latin.md": spec("latin", ["src/**"], "Prüfung").encode("latin-1")})
     reply = mcp("docs_resolve_path", path="src/sign.ts")
-    assert (ids(reply), reply["partial"]) == (["signing", "broad"], True)
+    assert ids(reply) == ["signing", "broad"]
+    assert reply["partial"] is True
     assert "docs/specs/latin.md:11: the file is not UTF-8" in reply["warnings"][0]
 
 
 def test_concurrent_calls(mcp):
+    def search(_):
+        return ids(mcp("docs_search_live", query="signed"))
+
     with ThreadPoolExecutor(8) as pool:
-        replies = list(pool.map(lambda _: ids(mcp("docs_search_live", query="signed")), range(24)))
+        replies = list(pool.map(search, range(24)))
     assert replies == [["signing"]] * 24
 
 
