@@ -51,10 +51,16 @@ POSTFIX_RANK = RANKS["call_expression"]
 # A name, a literal, or anything in brackets.
 PRIMARY_RANK = len(OPERATOR_ORDER)
 GROUPS_FROM_THE_RIGHT = (ASSIGNMENT_RANK, RANKS["**"], PREFIX_RANK)
+# A statement that starts with one of these is a declaration or a block, and never an expression.
+STATEMENT_OPENERS = ("{", "async", "class", "function", "let")
+# Only some expressions may stand in these places without parentheses.
+STRICT_PLACES = ("class_heritage", "decorator", "extends_clause")
 
 
 def normalise_parentheses(tree: Tree) -> None:
     """Leave out the parentheses that only group."""
+    _note_misread_openings(tree)
+
     in_doubt: set[Node] = set()
     for node in tree.of_kind(*OPERATOR_KINDS):
         if _is_misread(tree, node):
@@ -67,6 +73,17 @@ def normalise_parentheses(tree: Tree) -> None:
             node.children[0].leave_out()
             node.children[-1].leave_out()
             node.written_as = node.children
+
+
+def _note_misread_openings(tree: Tree) -> None:
+    """The grammar takes `function () {}()` for a call, although it is one only in parentheses."""
+    for statement in tree.of_kind("expression_statement"):
+        if tree.first_token(statement).text in STATEMENT_OPENERS:
+            statement.note += "misread"
+    for export in tree.of_kind("export_statement"):
+        for value in export.fields("value"):
+            if tree.first_token(value).kind in ("async", "class", "function"):
+                value.note += "a declaration"
 
 
 def _operator(tree: Tree, node: Node) -> str:
@@ -84,10 +101,14 @@ def _is_misread(tree: Tree, node: Node) -> bool:
     children = tree.code_in(node)
     left = children[0]
     right = children[-1]
+    if left.kind == "identifier" and left.text in ("await", "yield"):
+        return True  # the grammar may read `await (a)` as a call
     if left.kind not in OPERATOR_KINDS and right.kind not in OPERATOR_KINDS:
         return False
 
     rank = _rank(tree, node)
+    if rank == POSTFIX_RANK and left.kind == "new_expression" and left.field("arguments") is None:
+        return True  # in `new A!`, the `!` belongs to `A`
     if min(_rank(tree, left), _rank(tree, right)) < rank:
         return True
     if node.kind == "binary_expression" and _mixes_operators(tree, node, left, right):
@@ -102,6 +123,9 @@ def _mixes_operators(tree: Tree, node: Node, left: Node, right: Node) -> bool:
     operator = _operator(tree, node)
     if operator == "**":
         return _rank(tree, left) == PREFIX_RANK  # -a ** b
+    if operator == ">":
+        # In TypeScript, the `<` and `>` of tag<T>`text` hold a type.
+        return _operator(tree, left) == "<" or tree.first_token(right).kind == "template_string"
     operators = {operator, _operator(tree, left), _operator(tree, right)}
     if operator in ("??", "||", "&&") and "??" in operators:
         return "||" in operators or "&&" in operators
@@ -145,7 +169,7 @@ def _does_more_than_group(tree: Tree, node: Node) -> bool:
         return inner.kind not in ("member_expression", "subscript_expression")  # `(f) = () => {}` has no name
     if _rank(tree, parent) == POSTFIX_RANK and (is_first or parent.kind == "new_expression"):
         return _ends_a_chain(inner, parent)
-    return parent.kind == "decorator"
+    return parent.kind in STRICT_PLACES
 
 
 def _ends_a_chain(inner: Node, parent: Node) -> bool:

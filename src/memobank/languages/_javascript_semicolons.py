@@ -20,7 +20,7 @@ NO_BREAK_BEFORE = {
     "extends": ("conditional_type",),
     "is": ("type_predicate",),
     "satisfies": ("satisfies_expression",),
-    "type_arguments": ("generic_type",),
+    "type_arguments": ("generic_type", "instantiation_expression"),
 }
 # These end with a semicolon, which may be left to the language to add.
 ENDS_WITH_SEMICOLON = """break_statement continue_statement debugger_statement export_statement
@@ -30,7 +30,7 @@ ENDS_WITH_SEMICOLON = """break_statement continue_statement debugger_statement e
 CONTINUING_CHARACTERS = "([`+-*/<"
 CONTINUING_WORDS = ("in", "instanceof")
 # As names these end a statement, but as keywords they go on over a line break.
-OPEN_ENDED_WORDS = ("await", "get", "let", "set", "static")
+OPEN_ENDED_WORDS = ("await", "get", "let", "new", "set", "static")
 
 
 def normalise_semicolons(tree: Tree) -> None:
@@ -44,6 +44,10 @@ def normalise_semicolons(tree: Tree) -> None:
     for statement in tree.of_kind(*ENDS_WITH_SEMICOLON):
         if _may_go_on(tree, statement):
             statement.note += "may go on"
+    for member in tree.of_kind("property_signature"):
+        # With no type after it, the name of a member may start a method on the next line.
+        if member.field("type") is None and _may_go_on(tree, member):
+            member.note += "may go on"
 
 
 def _note_breaks_after_keywords(tree: Tree) -> None:

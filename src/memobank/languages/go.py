@@ -61,7 +61,7 @@ class Go(TreeLanguage):
         for comma in trailing_commas(tree):
             comma.leave_out()
         for semicolon in tree.of_kind(";"):
-            if semicolon.parent_kind != "for_clause":
+            if _is_optional(tree, semicolon):
                 semicolon.leave_out()
         _note_misread_line_ends(tree)
         _note_split_operators(tree)
@@ -89,6 +89,14 @@ def _has_example_output(tree: Tree) -> bool:
     if not re.search(r"\bfunc\s+Example", tree.source):
         return False
     return any(re.match(EXPECTED_OUTPUT, comment.text) for comment in tree.comments)
+
+
+def _is_optional(tree: Tree, semicolon: Node) -> bool:
+    if semicolon.parent_kind == "for_clause":
+        return False  # in `for ;a(); {}` the semicolons tell which part `a()` is
+    # At the start of a line it is a second semicolon, after the one that the compiler adds.
+    before = tree.token_before(semicolon)
+    return before is not None and tree.line_breaks_between(before, semicolon) == 0
 
 
 def _note_misread_line_ends(tree: Tree) -> None:

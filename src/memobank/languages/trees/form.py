@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from memobank.languages.trees.nodes import Node, Tree
+from memobank.languages.trees.nodes import NOT_WRITTEN, Node, Tree
 from memobank.support.text import short_name
 
 CLOSING_BRACKETS = (")", "]", "}", ">")
@@ -10,58 +10,55 @@ OPENING_BRACKETS = ("(", "[", "{", "<")
 
 
 class NormalForm:
-    """A tree written out as a list of pieces, in which every node has a span."""
+    """A tree written out as a list of pieces. Each node is a span of that list."""
 
     def __init__(self, tree: Tree) -> None:
         self._pieces: list[str] = []
-        self._starts: dict[Node, int] = {}
-        self._ends: dict[Node, int] = {}
         self._write(tree.root)
 
     def digest(self, node: Node, without: Sequence[Node] = ()) -> str:
         """Give a digest of a node. `without` lists nodes inside it to skip, in the order of the source."""
-        if node not in self._starts:
+        if node.first_piece == NOT_WRITTEN:
             # The language replaced a node above this one. The exact text is a safe answer.
             return short_name(node.text)
 
         pieces = []
-        position = self._starts[node]
+        position = node.first_piece
         for skipped in without:
-            if skipped in self._starts:
-                pieces += self._pieces[position : self._starts[skipped]]
-                position = self._ends[skipped]
-        pieces += self._pieces[position : self._ends[node]]
+            if skipped.first_piece != NOT_WRITTEN:
+                pieces += self._pieces[position : skipped.first_piece]
+                position = skipped.end_piece
+        pieces += self._pieces[position : node.end_piece]
         return short_name(repr(pieces))
 
     def is_empty(self, node: Node) -> bool:
-        """Whether nothing was written for the node, as for a plain comment."""
-        return node in self._starts and self._starts[node] == self._ends[node]
+        """Whether nothing stands for the node, as for a plain comment."""
+        return node.first_piece == node.end_piece != NOT_WRITTEN
 
     def _write(self, root: Node) -> None:
         pieces = self._pieces
-        # Each node is on the stack twice: once to start its span, and once to end it.
         pending: list[Node | str] = [root]
         while pending:
             item = pending.pop()
             if isinstance(item, str):
                 pieces.append(item)
                 continue
-            if item in self._starts:
-                self._ends[item] = len(pieces)
-                continue
 
-            self._starts[item] = len(pieces)
-            pending.append(item)
-            if item.note:
-                pieces.append(f"note:{item.note}")
-            if item.written_as is not None:
-                pending += reversed(item.written_as)
-            elif item.children:
-                pieces.append(f"({item.kind}")
-                pending.append(")")
-                pending += reversed(item.children)
-            elif item is not root:
-                pieces.append(f"{item.kind}:{item.text}")
+            # A node with content comes off the stack twice: before its content, and after it.
+            if item.first_piece == NOT_WRITTEN:
+                item.first_piece = len(pieces)
+                if item.note:
+                    pieces.append(f"note:{item.note}")
+                if item.written_as is not None:
+                    pending.append(item)
+                    pending += reversed(item.written_as)
+                elif item.children or item is root:
+                    pieces.append(f"({item.kind}")
+                    pending += (item, ")")
+                    pending += reversed(item.children)
+                else:
+                    pieces += (item.kind, item.text)
+            item.end_piece = len(pieces)
 
 
 def trailing_commas(tree: Tree) -> Iterator[Node]:

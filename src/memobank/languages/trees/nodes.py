@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 else:
     ast_grep_py = LazyModule("ast_grep_py")
 
+NOT_WRITTEN = -1
 PLAIN_SPACE = " \t\n"
 UNDECODED_BYTE = "[\udc80-\udcff]"
 
@@ -30,7 +31,19 @@ UNDECODED_BYTE = "[\udc80-\udcff]"
 class Node:
     """A node of the tree. A language shapes the normal form through `written_as` and `note`."""
 
-    __slots__ = ("_parsed", "_source", "children", "end", "kind", "note", "parent", "start", "written_as")
+    __slots__ = (
+        "_parsed",
+        "_source",
+        "children",
+        "end",
+        "end_piece",
+        "first_piece",
+        "kind",
+        "note",
+        "parent",
+        "start",
+        "written_as",
+    )
 
     def __init__(self, parsed: ast_grep_py.SgNode, parent: Node | None, source: str) -> None:
         self._parsed = parsed
@@ -44,6 +57,9 @@ class Node:
         self.written_as: Sequence[Node | str] | None = None
         # A fact that the tree does not show. It is written even if the node is left out.
         self.note = ""
+        # The node's span in the normal form, once that is written.
+        self.first_piece = NOT_WRITTEN
+        self.end_piece = NOT_WRITTEN
 
     @property
     def text(self) -> str:
@@ -76,13 +92,13 @@ class Node:
 class Tree:
     """A parsed file. Its leaves are its tokens and its comments."""
 
-    def __init__(self, root: Node, source: str) -> None:
+    def __init__(self, root: Node, source: str, comment_kinds: Collection[str]) -> None:
         self.root = root
         self.source = source
+        self.comment_kinds = comment_kinds
         self.leaves: list[Node] = []
         self.tokens: list[Node] = []
         self.comments: list[Node] = []
-        self.comment_kinds: Collection[str] = ()
         self.by_kind: dict[str, list[Node]] = defaultdict(list)
 
     def of_kind(self, *kinds: str) -> Iterator[Node]:
@@ -104,6 +120,9 @@ class Tree:
 
     def leaf_before(self, node: Node) -> Node | None:
         return _last_before(self.leaves, node.start)
+
+    def first_token(self, node: Node) -> Node:
+        return _first_from(self.tokens, node.start) or node
 
     def last_token(self, node: Node) -> Node:
         return _last_before(self.tokens, node.end) or node
@@ -132,8 +151,7 @@ def parse(
     if parsed_root.find(kind="ERROR"):
         return None
 
-    tree = Tree(Node(parsed_root, None, source), source)
-    tree.comment_kinds = comment_kinds
+    tree = Tree(Node(parsed_root, None, source), source, comment_kinds)
     branches = _copy_nodes(tree, leaf_kinds={*comment_kinds, *verbatim_kinds})
     if not _locate_leaves(tree, valid_text):
         return None
