@@ -1,5 +1,6 @@
 """A language is one file, and its parser loads only when it is needed."""
 
+import gc
 import subprocess
 import sys
 
@@ -99,3 +100,8 @@ def test_importing_the_package_loads_no_language():
 )
 def test_no_parser_is_loaded_for_an_ending_or_a_new_word(call):
     assert not modules_loaded_by(call) & {"ast", "ast_grep_py"}
+
+
+def test_parsing_leaves_the_garbage_collector_on():
+    declarations("a.go", b"package a")
+    assert gc.isenabled()

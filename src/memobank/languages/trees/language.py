@@ -1,7 +1,10 @@
 """The base of every language that ast-grep parses."""
 
+import gc
 import re
 from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from memobank.languages.base import Language
 from memobank.languages.trees.declarations import DeclarationRules, find_declarations
@@ -11,6 +14,18 @@ from memobank.model.declaration import Declaration
 
 # A compiler may end a line comment at one of these, where the grammar reads on.
 UNUSUAL_LINE_END = "[\r\x85\u2028\u2029]"
+
+
+@contextmanager
+def _garbage_collector_paused() -> Iterator[None]:
+    """The collector would scan a growing tree again and again, which takes about a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class TreeLanguage(Language):
@@ -35,12 +50,14 @@ class TreeLanguage(Language):
         """Give the part of a directive that counts."""
         return " ".join(comment.split())
 
+    @_garbage_collector_paused()
     def normal_form(self, source: bytes) -> str | None:
         tree = self._normal_tree(source)
         if tree is None:
             return None
         return NormalForm(tree).digest(tree.root)
 
+    @_garbage_collector_paused()
     def declarations(self, source: bytes) -> list[Declaration] | None:
         tree = self._normal_tree(source)
         if tree is None:
