@@ -26,6 +26,7 @@ COSMETIC = {
         ("x = f('a', 1)", 'x = f(\n    "a",  # why\n    1,\n)'),
         ("x = u'a'", "x = 'a'  # about transfer encoding: chunked"),
         ("x = 1000", "x = 1_000"),
+        ("x = [" + "1234," * 60 + "]", "x  = [" + "1234," * 60 + "]"),
         ("x = 1  #noqa", "x  =  1  #noqa"),
         ("x = 1  # type:  ignore", "x = 1  # type: ignore"),
         ("#!/bin/python\nx = 1", "#!/bin/python\n\n# Why.\nx = 1"),
@@ -135,6 +136,7 @@ REAL = {
         ("a = `x y`", "a = `x  y`"),
         ("for (a;;) {}", "for (;a;) {}"),
         ("if (a) b()", "if (a); b()"),
+        ("a();", "a();\u200b"),
         (b"a = '\xe9'", b"a = '\xe8'"),
         (b"a = '\xe9'", b"a = '\\xe9'"),
         ("#!/bin/node\na()", "\ufeff#!/bin/node\na()"),
@@ -206,6 +208,7 @@ REAL = {
         (go_body("switch g() { case true: }"), go_body("switch g() /*\n*/ { case true: }")),
         (go_body("g(a,\n)"), go_body("g(a\n)")),
         (go_body("return a"), go_body("return\na")),
+        (go("func f() {}\nfunc g() {}"), go("func f() {} func g() {}")),
         (go("var a int; var b int"), go("var a int\n; var b int")),
         # Comments that are code.
         ("package a", "//go:build linux\n\npackage a"),
