@@ -26,7 +26,7 @@ COSMETIC = {
         ("x = f('a', 1)", 'x = f(\n    "a",  # why\n    1,\n)'),
         ("x = u'a'", "x = 'a'  # about transfer encoding: chunked"),
         ("x = 1000", "x = 1_000"),
-        ("x = [" + "1234," * 60 + "]", "x  = [" + "1234," * 60 + "]"),
+        ("x = [" + "12345," * 60 + "]", "x  = [" + "12345," * 60 + "]"),
         ("x = 1  #noqa", "x  =  1  #noqa"),
         ("x = 1  # type:  ignore", "x = 1  # type: ignore"),
         ("#!/bin/python\nx = 1", "#!/bin/python\n\n# Why.\nx = 1"),
