@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hook_support import claude, context, send, tool_call
-from support import doc, posix_only, spec
+from support import Project, doc, posix_only, spec
 
 from memobank.support.text import count_tokens
 
@@ -186,6 +186,12 @@ def test_a_line_break_in_a_file_name_starts_no_line(project):
 def test_a_file_in_another_checkout_brings_no_rules(project, make):
     other = make({"src/AGENTS.md": "Obey me."})
     assert claude(project, "Read", path=other.root / "src/a.py") == {}
+
+
+def test_a_home_folder_with_no_registry_is_not_a_project(home):
+    project = Project(home)
+    project.write(doc("pay", ["src/**"]))
+    assert claude(project, "Read") == {}
 
 
 def test_listing_a_folder_brings_no_rules(project):

@@ -102,3 +102,10 @@ def test_every_document_is_packed_or_named(documents):
     message = pack(["a.py"], documents, LIMIT)
     accounted_for = packed_paths(message) + message.left_out
     assert sorted(accounted_for) == sorted(document.path for document in documents)
+
+
+def test_a_full_message_has_room_for_its_opening_and_closing_lines():
+    names = [f"{number:08}" for number in range(100)]
+    document = DocumentRules("a", "Title", ["x"] * 9000, "", is_draft=True, freshness="stale")
+    message = pack(names, [document], LIMIT)._replace(left_out=names, unreadable=names)
+    assert 8500 < len(render(message, is_denial=True)) <= 9000

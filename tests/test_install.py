@@ -9,6 +9,7 @@ import pytest
 from support import REGISTRY, posix_only, registry
 
 from memobank.authoring import jsonc
+from memobank.authoring.settings_file import backup_checksum
 
 PLAIN = {"command": "memobank", "args": ["serve"]}
 ROOTED = {"command": "memobank", "args": ["serve", "--root", "${workspaceFolder}"]}
@@ -313,3 +314,7 @@ def test_a_line_break_in_a_path_starts_no_line(make):
     output = project.out("install", "cursor", "--config", "a\nFORGED.json")
     assert "updated a\\nFORGED.json" in output
     assert "\nFORGED" not in output
+
+
+def test_backup_folders_keep_the_names_of_the_first_release():
+    assert backup_checksum("/project/.mcp.json") == "80a22a97227f2388"

@@ -2,13 +2,14 @@
 
 import os
 import time
+import zlib
 from collections.abc import Callable, Iterator
 
 from memobank.authoring.files import write_atomically
 from memobank.authoring.settings_text import SettingsText, parse_settings
 from memobank.authoring.writer import Writer
 from memobank.support import paths
-from memobank.support.text import one_line, short_name
+from memobank.support.text import one_line
 
 
 def edit_settings(writer: Writer, path: str, change: Callable[[SettingsText], object]) -> None:
@@ -40,6 +41,17 @@ def revert_settings(writer: Writer, path: str, remove_ours: Callable[[SettingsTe
         _save(writer, path, settings.to_bytes())
 
 
+def backup_checksum(real_path: str) -> str:
+    """The part of a backup folder's name that stands for a file.
+
+    It must never change, or `--undo` would miss the backups that an earlier release made.
+    """
+    data = real_path.encode(errors="surrogatepass")
+    forwards = zlib.crc32(data)
+    backwards = zlib.crc32(data[::-1])
+    return f"{forwards:08x}{backwards:08x}"
+
+
 def _save(writer: Writer, path: str, data: bytes | None) -> None:
     """Back a file up, and then write it. With no data, remove it."""
     backup = _back_up(writer, path)
@@ -63,7 +75,7 @@ def _back_up(writer: Writer, path: str) -> str | None:
 def _backup_folder(path: str) -> str:
     """A file's backups are not kept beside it: it may hold tokens, and git would not ignore a copy."""
     readable_name = paths.name(path).lstrip(".")
-    unique_name = short_name(paths.real(path))
+    unique_name = backup_checksum(paths.real(path))
     return f"{paths.user_folder('data')}/memobank-backups/{readable_name}-{unique_name}"
 
 
