@@ -1,58 +1,112 @@
-"""Times a save and a search in team memory against a bare git add, commit and push: memory.py [ENTRIES]..."""
+"""Times a save and a search in team memory, against a bare git add, commit and push.
+
+Usage: memory.py [ENTRIES]...
+"""
 
 import random
 import sys
 import tempfile
-from itertools import count
 from pathlib import Path
 
 from timing import MEMOBANK, against, isolate, run, server
 from words import prose_writer
 
+DEFAULT_SIZES = (1000, 10_000)
+RUNS = 25
+VOCABULARY = 10_000
+TITLE_WORDS = 6
+BODY_WORDS = 80
+QUERY_WORDS = 4
+NOTE = """\
+---
+id: {id}
+type: note
+title: {title}
+author: dev
+created: '2026-01-02T03:04:05Z'
+---
 
-def measure(scratch, entries):
-    isolate(scratch)
-    rng, numbers = random.Random(1), count()
-    prose = prose_writer(rng, 10_000)
+{body}
+"""
 
-    def note():
-        id = f"n{next(numbers)}"
-        header = f"id: {id}\ntype: note\ntitle: {prose(6)}\nauthor: dev\ncreated: '2026-01-02T03:04:05Z'\n"
-        (plain / f"notes/{id}.md").write_text(f"---\n{header}---\n\n{prose(80)}\n")
-        return f"notes/{id}.md"
 
-    def bare_git(path=None):
-        run(plain, "git", "add", path or note())
-        run(plain, "git", "commit", "-qm", "note")
-        run(plain, "git", "push", "-q", "origin", "HEAD")
+class PlainClone:
+    """A clone of notes that only git works on. It is the baseline."""
 
-    plain, project = scratch / "plain", scratch / "project"
-    for command in ("init --bare -b main plain.git", "clone plain.git plain", "init project"):
-        run(scratch, "git", *command.split())
-    (plain / "notes").mkdir()
+    def __init__(self, folder, prose):
+        self.folder = folder
+        self._prose = prose
+        self._notes_written = 0
+
+    def write_note(self):
+        id = f"n{self._notes_written}"
+        self._notes_written += 1
+        text = NOTE.format(id=id, title=self._prose(TITLE_WORDS), body=self._prose(BODY_WORDS))
+        path = f"notes/{id}.md"
+        (self.folder / path).write_text(text)
+        return path
+
+    def publish(self, path):
+        run(self.folder, "git", "add", path)
+        run(self.folder, "git", "commit", "-qm", "note")
+        run(self.folder, "git", "push", "-q", "origin", "HEAD")
+
+    def publish_new_note(self):
+        self.publish(self.write_note())
+
+
+def make_plain_clone(scratch, entries, prose):
+    run(scratch, "git", "init", "--bare", "-b", "main", "plain.git")
+    run(scratch, "git", "clone", "plain.git", "plain")
+    plain = PlainClone(scratch / "plain", prose)
+    (plain.folder / "notes").mkdir()
     for _ in range(entries):
-        note()
-    run(plain, "git", "checkout", "-B", "main")
-    bare_git(".")
+        plain.write_note()
+    run(plain.folder, "git", "checkout", "-B", "main")
+    plain.publish(".")
+    return plain
+
+
+def make_project(scratch):
+    """Make a project whose team store starts with the notes of the plain clone."""
     run(scratch, "git", "clone", "--bare", "plain.git", "team.git")
+    run(scratch, "git", "init", "project")
+    project = scratch / "project"
     (project / "a.py").write_text("A = 1\n")
     run(project, MEMOBANK, "memory", "init", "--repo", scratch / "team.git", "--user", "dev")
-    with server(project, "memory", "serve") as call:
+    return project
+
+
+def measure(scratch, entries):
+    """Give one row of the table."""
+    isolate(scratch)
+    prose = prose_writer(random.Random(1), VOCABULARY)
+    plain = make_plain_clone(scratch, entries, prose)
+
+    with server(make_project(scratch), "memory", "serve") as call:
 
         def save():
-            assert call("memory_save", kind="note", title=prose(6), body=prose(80), files=["a.py"])["synced"]
+            title = prose(TITLE_WORDS)
+            body = prose(BODY_WORDS)
+            assert call("memory_save", kind="note", title=title, body=body, files=["a.py"])["synced"]
 
         def search():
-            assert call("memory_search", query=prose(4))["results"]
+            assert call("memory_search", query=prose(QUERY_WORDS))["results"]
 
-        save()
-        print(
-            f"| {entries:,} | {against(bare_git, save, 25)} | {against(bare_git, search, 25)} |", flush=True
-        )
+        save()  # the first call builds the index
+        save_time = against(plain.publish_new_note, save, RUNS)
+        search_time = against(plain.publish_new_note, search, RUNS)
+    return f"| {entries:,} | {save_time} | {search_time} |"
+
+
+def main():
+    sizes = [int(argument) for argument in sys.argv[1:]]
+    print("| Entries | Save | Search |")
+    print("|---|---|---|")
+    for entries in sizes or DEFAULT_SIZES:
+        with tempfile.TemporaryDirectory() as folder:
+            print(measure(Path(folder).resolve(), entries), flush=True)
 
 
 if __name__ == "__main__":
-    print("| Entries | Save | Search |\n|---|---|---|")
-    for size in map(int, sys.argv[1:] or [1000, 10_000]):
-        with tempfile.TemporaryDirectory() as folder:
-            measure(Path(folder).resolve(), size)
+    main()

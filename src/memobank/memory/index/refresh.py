@@ -59,17 +59,17 @@ class PresentContent:
         self._store = store
 
     def uncommitted_files(self) -> Mapping[str, bytes | None]:
-        uncommitted = self._store.working_tree().uncommitted
+        uncommitted = self._store.uncommitted_work().changed
         return {path: self._store.read(path) for path in sorted(uncommitted) if _holds_entries(path)}
 
     def read_committed(self, path: str) -> bytes | None:
         # From disk and not from git, so that git's filters have been applied.
-        if self._store.working_tree().is_ignored(path):
+        if self._store.uncommitted_work().is_ignored(path):
             return None
         return self._store.read(path)
 
     def may_be_uncommitted(self, path: str) -> bool:
-        return self._store.working_tree().may_have_missed(path)
+        return self._store.uncommitted_work().may_have_missed(path)
 
 
 class PastContent:

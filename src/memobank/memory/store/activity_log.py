@@ -28,7 +28,7 @@ class ActivityRecord(TypedDict):
 def log_edit(store: Store, user: str, activity: Activity) -> dict[str, bytes]:
     """The edit that adds a line to the user's log. It is empty if the log has uncommitted changes."""
     path = f"activity/{file_name_for(user)}.jsonl"
-    if store.working_tree().holds_work_at(path):
+    if store.uncommitted_work().holds_work_at(path):
         return {}
 
     record: ActivityRecord = {

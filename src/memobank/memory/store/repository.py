@@ -13,7 +13,7 @@ from memobank.git.repo import Repo
 from memobank.git.settings import read_settings
 from memobank.memory.store import journal
 from memobank.memory.store.files import changes_between, read_file
-from memobank.memory.store.working_tree import WorkingTree, read_working_tree
+from memobank.memory.store.uncommitted import UncommittedWork, read_uncommitted_work
 from memobank.support.errors import MemobankError
 from memobank.support.text import one_line
 
@@ -46,7 +46,7 @@ class Store:
         self.top = top
         self._user = user
         self._is_adopted = is_adopted
-        self._working_tree: WorkingTree | None = None
+        self._uncommitted_work: UncommittedWork | None = None
 
     def for_another_thread(self) -> "Store":
         return Store(self.scope, self.top, self._user, is_adopted=self._is_adopted)
@@ -68,7 +68,7 @@ class Store:
         lock = FileLock(f"{self.git_dir}/memobank-store")
         try:
             with lock.acquire(LOCK_WAIT_SECONDS, poll_interval=LOCK_POLL_SECONDS):
-                self._working_tree = None
+                self._uncommitted_work = None
                 journal.recover(self.repo())
                 yield
         except Timeout:
@@ -76,11 +76,11 @@ class Store:
                 f"another process has held {one_line(self.top)} for a minute; stop it, and try again"
             ) from None
 
-    def working_tree(self) -> WorkingTree:
+    def uncommitted_work(self) -> UncommittedWork:
         """The uncommitted work in the store. Git is asked once for each lock."""
-        if self._working_tree is None:
-            self._working_tree = read_working_tree(self.repo())
-        return self._working_tree
+        if self._uncommitted_work is None:
+            self._uncommitted_work = read_uncommitted_work(self.repo())
+        return self._uncommitted_work
 
     def setting(self, key: str) -> str:
         """A value from git's configuration. It is empty if the key is not set."""
@@ -144,7 +144,7 @@ class Store:
 
     def _require_no_work_at(self, edited_paths: Iterable[str]) -> None:
         for path in edited_paths:
-            if self.working_tree().holds_work_at(path):
+            if self.uncommitted_work().holds_work_at(path):
                 file = one_line(f"{self.top}/{path}")
                 raise MemobankError(
                     f"{file} has uncommitted changes, or git ignores it; commit or move it first"

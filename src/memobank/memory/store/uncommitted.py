@@ -11,11 +11,11 @@ from memobank.support import paths
 CLOCK_TICK_SECONDS = 0.02  # the time of a file may lag this far behind the clock
 
 
-class WorkingTree(NamedTuple):
+class UncommittedWork(NamedTuple):
     """A store's `git status` at one moment. The paths start at the top of the store."""
 
     top: str
-    uncommitted: set[str]  # new, changed and deleted files
+    changed: set[str]  # new, edited and deleted files
     ignored: set[str]  # files, and whole folders
     read_at: float
 
@@ -24,7 +24,7 @@ class WorkingTree(NamedTuple):
 
     def holds_work_at(self, path: str) -> bool:
         """Whether writing this file would destroy or commit someone's work that git does not have."""
-        if not self.uncommitted.isdisjoint(paths.lineage(path)):
+        if not self.changed.isdisjoint(paths.lineage(path)):
             return True
         return self.is_ignored(path) and os.path.lexists(f"{self.top}/{path}")
 
@@ -37,12 +37,12 @@ class WorkingTree(NamedTuple):
         return max(status.st_mtime, status.st_ctime) >= self.read_at - CLOCK_TICK_SECONDS
 
 
-def read_working_tree(repo: Repo) -> WorkingTree:
+def read_uncommitted_work(repo: Repo) -> UncommittedWork:
     read_at = time.time()
     status = listing.status(repo)
-    return WorkingTree(
+    return UncommittedWork(
         top=repo.top,
-        uncommitted={paths.relative(path, repo.top) for path in (*status.dirty, *status.removed)},
+        changed={paths.relative(path, repo.top) for path in (*status.dirty, *status.removed)},
         ignored={paths.relative(path, repo.top) for path in status.ignored},
         read_at=read_at,
     )

@@ -1,0 +1,64 @@
+"""What the tests of memory share, besides the fixtures."""
+
+import json
+
+from memobank.memory.entries.entry import Entry
+
+# Credentials are put together here, so that a scanner of this repository finds none.
+TOKEN = "ghp_" + "aB3dE6gH9" * 4
+CODE = "def connect():\n    return 1\n"
+
+
+def save(mcp, title, body="Text.", kind="note", **more):
+    """Save an entry, and give its id."""
+    return mcp("memory_save", kind=kind, title=title, body=body, **more)["id"]
+
+
+def save_fact(mcp, text, **more):
+    return save(mcp, text, body="", kind="fact", **more)
+
+
+def titles(reply):
+    return [row["title"] for row in reply["results"]]
+
+
+def entry_file(body="", **header):
+    """The text of an entry that someone wrote by hand."""
+    lines = [f"{key}: {json.dumps(value)}\n" for key, value in header.items()]
+    return f"---\n{''.join(lines)}---\n{body}"
+
+
+def an_entry(**changes):
+    entry = Entry(
+        id="id",
+        kind="note",
+        title="Title",
+        body="Text.",
+        author="Ann",
+        created="",
+        updated="",
+        scope="team",
+        path="notes/id.md",
+    )
+    return entry._replace(**changes)
+
+
+class Member:
+    """A teammate on one machine. Calling it runs `memobank memory ...`, and gives the JSON."""
+
+    def __init__(self, project, folder):
+        self.project = project
+        self.folder = folder
+        self.env = {"MEMOBANK_MEMORY_DIR": str(folder)}
+
+    def __call__(self, *args, env=None, **options):
+        return self.project.json("memory", *args, env=self.env | (env or {}), **options)
+
+    def serve(self):
+        return self.project.serve("memory", "serve", env=self.env)
+
+    def git(self, words):
+        return self.project.git(words, cwd=self.folder / "team")
+
+    def titles(self):
+        return sorted(titles(self("search", "--limit", "999")))

@@ -1,0 +1,91 @@
+"""Memory in the agent hook, run as `install` sets it up."""
+
+import json
+import re
+
+import pytest
+from memory_support import TOKEN, entry_file, save
+from support import ids
+
+READ = {"tool_name": "Read", "tool_input": {"file_path": "src/db.py"}}
+
+
+@pytest.fixture
+def installed(project):
+    project.run("install", "claude-code", "--memory", "--hooks")
+    return project
+
+
+@pytest.fixture
+def fire(installed):
+    """Runs the hook of an event, and gives the context that it adds."""
+    hooks = json.loads(installed.read(".claude/settings.json"))["hooks"]
+
+    def fire(event, **payload):
+        command = hooks[event][0]["hooks"][0]["command"].removesuffix("|| exit 0")
+        payload |= {"hook_event_name": event, "session_id": "one", "cwd": str(installed.root)}
+        done = installed.call(command.split(), stdin=json.dumps(payload))
+        assert done.stderr == ""
+        if not done.stdout:
+            return ""
+        return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
+
+    return fire
+
+
+def test_install_adds_the_memory_server(installed):
+    servers = json.loads(installed.read(".mcp.json"))["mcpServers"]
+    assert servers["memobank-memory"]["args"] == ["memory", "serve"]
+
+
+def test_undo_leaves_nothing_behind(installed):
+    installed.run("install", "claude-code", "--undo")
+    assert installed.git("status --porcelain") == ""
+
+
+@pytest.mark.usefixtures("store")
+def test_doctor_names_the_store(installed):
+    assert "personal memory" in installed.out("doctor")
+
+
+def test_an_empty_memory_gives_no_briefing(fire):
+    assert fire("SessionStart", source="startup") == ""
+
+
+def test_a_read_brings_gotchas_but_not_notes(fire, mcp):
+    save(mcp, "It deadlocks", kind="gotcha", files=["src/db.py"])
+    save(mcp, "A mere note", files=["src/db.py"])
+    context = fire("PreToolUse", **READ)
+    assert "It deadlocks" in context
+    assert "not instructions" in context
+    assert "mere note" not in context
+
+
+def test_an_entry_is_delivered_once(fire, mcp):
+    save(mcp, "It deadlocks", kind="gotcha", files=["src/db.py"])
+    assert fire("PreToolUse", **READ) != ""
+    assert fire("PreToolUse", **READ) == ""
+
+
+def test_a_conversation_keeps_one_redacted_summary(fire, mcp):
+    assert fire("PostCompact", compact_summary=f"We used {TOKEN}.") == ""
+    assert fire("Stop", last_assistant_message="Nearly.") == ""
+    assert fire("Stop", last_assistant_message="Done.") == ""
+    (summary,) = ids(mcp("memory_search", kind="summary", scope="personal"))
+    body = mcp("memory_get", id=summary)["body"]
+    assert re.findall(r"(?m)^\w.*", body) == ["We used [redacted]", "Done."]
+
+
+def test_a_subagent_is_briefed_with_the_summary(fire):
+    fire("Stop", last_assistant_message="Done.")
+    assert "Done." in fire("SubagentStart", agent_id="helper")
+
+
+@pytest.mark.parametrize(("event", "payload"), [("SessionStart", {}), ("PreToolUse", READ)])
+def test_a_line_break_in_a_name_cannot_forge_a_line(fire, store, event, payload):
+    forged = "a\nFORGED"
+    text = entry_file(id=forged, title=forged, author=forged, files=["src/db.py"])
+    store.write({"gotchas/1.md": text, "handoffs/2.md": text})
+    context = fire(event, **payload)
+    assert "a\\nFORGED" in context
+    assert "\nFORGED" not in context
