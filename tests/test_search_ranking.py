@@ -269,6 +269,13 @@ def test_a_text_that_can_only_just_catch_up_is_not_pruned():
     assert list(shortlist(phrases, 1, table, lambda row: 0)) == [1]
 
 
+def test_a_good_text_of_a_later_tier_does_not_prune_the_first_tier():
+    table = FrequencyTable({"rare": {0: 2.0}, "common": dict.fromkeys(range(1, 10), 1.0)})
+    phrases = table.phrases({"rare": 5, "common": 1})
+    tiers = {0: 1, 1: 0}
+    assert list(shortlist(phrases, 1, table, tiers.get)) == [0, 1]
+
+
 def test_a_common_phrase_is_scored_only_for_the_texts_that_can_still_win():
     table = FrequencyTable({"rare": {0: 2.0, 1: 0.91, 2: 0.89}, "common": dict.fromkeys(range(100), 1.0)})
     shortlist(table.phrases({"rare": 2, "common": 1}), 1, table, lambda row: 0)
