@@ -17,7 +17,6 @@ HEAVY_MODULES = {
     "mcp",
     "memobank.memory",
     "pathspec",
-    "tree_sitter",
     "yaml",
 }
 FORGED = "\nFORGED\u2028FORGED\x1b[2J"

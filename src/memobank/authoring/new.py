@@ -10,7 +10,6 @@ from typing import NamedTuple
 from memobank.authoring.files import shipped
 from memobank.corpus.island import KIND_FOLDERS, Island, Slice
 from memobank.front_end_bank import FrontEndBank
-from memobank.support import paths
 from memobank.support.clock import today
 from memobank.support.errors import MemobankError
 from memobank.support.globs import compile_globs
@@ -76,10 +75,6 @@ def draft(
 def default_owner(island: Island, working_folder: str) -> Slice:
     """The slice for a new document, if the user names none."""
     return island.slice_of(working_folder) or island.slice_of(island.root) or island.slices[0]
-
-
-def home_slice(island: Island) -> Slice:  # TO BE REMOVED
-    return default_owner(island, paths.real("."))
 
 
 def kebab_case(name: str) -> str:

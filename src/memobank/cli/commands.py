@@ -88,24 +88,5 @@ def load_command(group: CommandGroup, name: str) -> Define:
     if keyword.iskeyword(name):
         module_name += "_"
 
-    old_define = _load_old_command(group, name, module_name)  # TO BE REMOVED
-    if old_define:  # TO BE REMOVED
-        return old_define
-
     define: Define = import_module(module_name).define
     return define
-
-
-def _load_old_command(group: CommandGroup, name: str, module_name: str) -> Define | None:  # TO BE REMOVED
-    try:
-        module = import_module(module_name)
-    except ModuleNotFoundError as error:
-        if error.name != module_name:
-            raise
-        if group is MEMORY_GROUP:
-            module = import_module("memobank.cli.memory")
-        elif name in ("init", "new"):
-            module = import_module("memobank.cli.scaffold")
-        else:
-            module = import_module("memobank.cli.loops")
-    return getattr(module, f"define_{name}", None)

@@ -18,9 +18,6 @@ def define(parser: ArgumentParser) -> Command:
     return _run
 
 
-define_doctor = define  # TO BE REMOVED
-
-
 def _run(args: Namespace) -> int:
     with progress.shown():
         diagnoses = list(diagnose(bank_of(args), paths.real(".")))

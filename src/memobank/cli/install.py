@@ -34,9 +34,6 @@ def define(parser: ArgumentParser) -> Command:
     return _run
 
 
-define_install = define  # TO BE REMOVED
-
-
 def _run(args: Namespace) -> int:
     request = InstallRequest(
         client_name=require_one_of("client", args.client, client_names()),

@@ -11,13 +11,11 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from memobank.support import paths
-from memobank.support.text import one_line, plural
+from memobank.support.text import one_line
 
 ASCII_SYMBOLS = str.maketrans({"⚠": "!", "✓": "ok:", "✗": "x", "…": "...", "·": "-"})
 CONTROL_EXCEPT_TAB_AND_NEWLINE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 COLUMN_GAP = "  "
-
-count = plural  # TO BE REMOVED
 
 
 def say(*texts: str) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.corpus import tables
 from memobank.corpus.discovery import Listing
@@ -47,14 +47,11 @@ class Catalog:
     All that it says about a document describes the bytes of `document.blob`, even if the file has changed.
     """
 
-    def __init__(self, files: Any, loaded: Any, *old: Any, in_git: bool = False) -> None:
-        if old:  # TO BE REMOVED, with `old` and `in_git`; then type the two arguments like the attributes
-            files = CorpusFiles(files, loaded, old[0], old[1], in_git)
-            loaded = load_tables(files)
-        self._files: CorpusFiles = files
-        self._tables: CatalogTables = loaded
-        self.island = self._files.island
-        self.revision = self._tables.revision  # changes whenever a document does
+    def __init__(self, files: CorpusFiles, catalog_tables: CatalogTables) -> None:
+        self.island = files.island
+        self.revision = catalog_tables.revision  # changes whenever a document does
+        self._files = files
+        self._tables = catalog_tables
 
     def __iter__(self) -> Iterator[Document]:
         """Go through the documents in the order of their paths."""

@@ -68,11 +68,6 @@ def list_snapshot(island: Island, snapshot: Snapshot, cache: Cache) -> Listing:
     return Listing(blobs, links, {})
 
 
-def list_git(island: Island, snapshot: Snapshot) -> Listing:  # TO BE REMOVED
-    caches = [checkout._cache for checkout in snapshot.checkouts]
-    return list_snapshot(island, snapshot, caches[0]) if caches else Listing({}, {}, {})
-
-
 def _may_have_distant_pages(near: Sequence[str], island: Island) -> bool:
     """Whether a new adopted page could govern one of these paths from a folder that no sweep visits."""
     for adoption in island.adoptions:

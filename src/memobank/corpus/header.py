@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memobank.corpus.yaml_text import Bare, Table, YamlSyntaxError, as_text, as_typed, parse_yaml
 from memobank.formats import all_formats
-from memobank.model.header import HANDLE_KEYS as HANDLE_KEYS  # TO BE REMOVED: only the `as`
-from memobank.model.header import QUOTES, Header, unquote
+from memobank.model.header import HANDLE_KEYS, QUOTES, Header, unquote
 from memobank.support.errors import MemobankError
 from memobank.support.glob_syntax import split_commas
 from memobank.support.lazy import LazyModule

@@ -42,7 +42,7 @@ def read_registry(path: str) -> tuple[Settings, list[Finding]]:
     errors = checker.errors or list(_contradictions(settings))
     if errors:
         causes = "; ".join(errors + checker.unknown_keys)
-        raise MemobankError(f"{path}: {causes}.\nThe smallest registry is {SMALLEST_REGISTRY}")
+        raise MemobankError(f"{path}: {causes}. The smallest registry is {SMALLEST_REGISTRY}")
 
     warnings = []
     for message in checker.unknown_keys:

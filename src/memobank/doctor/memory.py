@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memobank.doctor.diagnosis import Diagnosis
 from memobank.memory.session import Memory
-from memobank.memory.upkeep import overview
+from memobank.memory.tools.overview import overview
 from memobank.support.errors import MemobankError
 
 SYNC_COMMAND = "memobank memory sync"

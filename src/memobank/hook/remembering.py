@@ -3,9 +3,11 @@
 from memobank.hook.conversation import Conversation
 from memobank.hook.event import HookEvent
 from memobank.hook.message import PARAGRAPH_BREAK, MessageLimit
-from memobank.memory.briefing import briefing, briefing_text
-from memobank.memory.conversation import keep_summary, notes_for
-from memobank.memory.session import NOTICE, Memory
+from memobank.memory.replies import NOTICE
+from memobank.memory.session import Memory
+from memobank.memory.tools.briefing import briefing, briefing_text
+from memobank.memory.tools.file_notes import notes_for
+from memobank.memory.tools.summary import keep_summary
 from memobank.support.text import one_line
 
 BRIEFING_TOKENS = 1800

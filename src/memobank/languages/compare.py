@@ -1,7 +1,6 @@
 """Comparing two versions of a source file. When in doubt, an edit is a real change."""
 
 import re
-from collections import Counter
 
 from memobank.languages.base import language_of
 from memobank.languages.words import has_new_word
@@ -57,19 +56,3 @@ def _shebang(source: bytes) -> bytes:
     """Give the line that names a script's interpreter. It works only at the very start of the file."""
     match = re.match(SHEBANG, source)
     return match[0].rstrip() if match else b""
-
-
-unix_lines = unix_line_ends  # TO BE REMOVED
-
-
-def changed_lines(old: bytes, new: bytes) -> tuple[set[bytes], set[bytes]]:  # TO BE REMOVED
-    """Give the lines that were removed and those that were added. A line that only moved is neither."""
-    before = Counter(old.splitlines())
-    after = Counter(new.splitlines())
-    return set(before - after), set(after - before)
-
-
-def holds(data: bytes, name: str) -> bool:  # TO BE REMOVED
-    """Whether the name occurs as a whole word, as `git grep -w` sees it."""
-    word = re.escape(name.encode())
-    return re.search(rb"%s(?!\w)(?<!\w%s)" % (word, word), data) is not None

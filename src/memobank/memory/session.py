@@ -7,7 +7,6 @@ from typing import TypeVar
 from memobank.memory.codebase import Codebase
 from memobank.memory.entries.entry import SCOPES, Entry
 from memobank.memory.index.entry_index import EntryIndex, open_index
-from memobank.memory.replies import NOTICE as NOTICE  # TO BE REMOVED
 from memobank.memory.replies import MemoryReply, capped_warnings
 from memobank.memory.store.activity_log import Activity, log_edit
 from memobank.memory.store.repository import Store

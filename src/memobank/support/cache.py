@@ -93,13 +93,6 @@ class Cache:
             raise
         self.db.execute("RELEASE step")
 
-    def remember(self, key: str, version: object, compute: Callable[[], T]) -> T:  # TO BE REMOVED
-        value: T = self.get(key, version, MISSING)
-        if value is MISSING:
-            value = compute()
-            self.put(key, value, version)
-        return value
-
 
 def serialize(value: object) -> bytes:
     """Write plain data and our own named tuples."""

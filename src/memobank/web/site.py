@@ -21,10 +21,11 @@ from memobank.web.rendering import has_memory, render
 from memobank.web.server import HOST
 
 if TYPE_CHECKING:
-    from memobank.memory import session, upkeep
+    from memobank.memory import session
+    from memobank.memory.tools import overview as memory_overview
 else:
     session = LazyModule("memobank.memory.session")
-    upkeep = LazyModule("memobank.memory.upkeep")
+    memory_overview = LazyModule("memobank.memory.tools.overview")
 
 # With any other name, a web page could read the project by pointing its own domain at this machine.
 ALLOWED_HOSTS = [HOST, "localhost"]
@@ -105,7 +106,7 @@ class Site:
             message = "There is no memory store; `memobank memory init` makes one."
             raise MemobankError(message, exit_code=NOT_FOUND_EXIT_CODE)
         memory = session.Memory(island.root, may_push=False)
-        return render("memory", island, {"memory": upkeep.overview(memory)})
+        return render("memory", island, {"memory": memory_overview.overview(memory)})
 
     def no_such_page(self, island: Island, query: QueryParams) -> str:
         raise MemobankError("There is no such page.", exit_code=NOT_FOUND_EXIT_CODE)
