@@ -9,8 +9,12 @@ ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 def main() -> int:
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
-    arguments = sys.argv[1:]
+    exit_code = _run(sys.argv[1:])
+    gc.freeze()  # at exit Python would scan every object several times, which takes a tenth of a hook's time
+    return exit_code
 
+
+def _run(arguments: list[str]) -> int:
     # The agent hook runs each time an agent reads a file, so it does not load the argument parser.
     if arguments and arguments[0] == "agent-hook":
         from memobank.hook.main import run as run_agent_hook

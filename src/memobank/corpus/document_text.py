@@ -1,9 +1,15 @@
 """One version of a document, as the argument of a cached function."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from memobank.corpus.catalog import Catalog
-from memobank.corpus.citations import Citation
-from memobank.corpus.markdown import Outline
 from memobank.model.document import Content, Document
+
+if TYPE_CHECKING:
+    from memobank.corpus.citations import Citation
+    from memobank.corpus.markdown import Outline
 
 
 class DocumentText:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG
+from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, is_raw_diff_line
 from memobank.git.repo import Repo
 from memobank.support import paths
 
@@ -33,11 +33,6 @@ def log(repo: Repo, selection: Sequence[str], pathspecs: Sequence[str] = ()) -> 
         subject = paths.printable(next(fields))
         commits.append(LoggedCommit(field, author, date, subject, files=[]))
     return commits
-
-
-def is_raw_diff_line(field: str) -> bool:
-    """Such a line starts with a colon, and the first one of a commit has a line break before that."""
-    return ":" in field[:2]
 
 
 def commits_touching(repo: Repo, places: Sequence[str], limit: int) -> list[LoggedCommit]:

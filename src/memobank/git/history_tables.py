@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from memobank.git.commits import is_raw_diff_line
-from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, file_blob
+from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, file_blob, is_raw_diff_line
 from memobank.git.repo import Repo
 from memobank.support import progress
 from memobank.support.cache import Cache

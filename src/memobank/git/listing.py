@@ -73,6 +73,11 @@ def status(repo: Repo) -> Status:
     return found
 
 
+def is_raw_diff_line(field: str) -> bool:
+    """Such a line starts with a colon, and the first one of a commit has a line break before that."""
+    return ":" in field[:2]
+
+
 def file_blob(mode: str, blob: str) -> str | None:
     """Read one side of a raw diff line. It is None where there is nothing, or a submodule."""
     if mode in (NO_FILE, SUBMODULE):

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING
 
 from memobank.support.errors import MemobankError
 from memobank.support.lazy import LazyModule
@@ -42,20 +42,14 @@ CHUNK_BYTES = 256 * 1024
 LONGEST_QUOTED_ERROR = 400
 
 
-class Running(NamedTuple):
-    """A git command whose output has not been read yet."""
-
-    process: subprocess.Popen[bytes]
-    spool: IO[bytes] | None  # the temporary file that it writes to, if it does not write to a pipe
-
-
 class Git:
     """Runs git in one folder. Call `close` after using `start_early` or `ask`."""
 
     def __init__(self, top: str, variables: Mapping[str, str] | None = None) -> None:
         self.top = top
         self.variables = dict(variables or {})
-        self._started_early: dict[tuple[str, ...], Running] = {}
+        # Each of these writes to a temporary file, since a pipe would fill up and stop it.
+        self._started_early: dict[tuple[str, ...], tuple[subprocess.Popen[bytes], IO[bytes]]] = {}
         self._batch_processes: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
 
     def run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
@@ -71,10 +65,11 @@ class Git:
 
     def stream(self, *args: str, separator: str = "\0") -> Generator[str, None, None]:
         """Yield the fields of a long output as they arrive. Git is stopped if the reader stops."""
+        spool = None
         if args in self._started_early:
             process, spool = self._started_early.pop(args)
         else:
-            process, spool = self._start(args), None
+            process = self._start(args)
         output = spool or process.stdout
         assert output
         assert process.stderr
@@ -96,7 +91,7 @@ class Git:
         """Run a slow command beside our own work. `stream` with the same arguments picks it up."""
         with suppress(OSError), ExitStack() as on_failure:
             spool = on_failure.enter_context(tempfile.TemporaryFile())
-            self._started_early[args] = Running(self._start(args, spool), spool)
+            self._started_early[args] = (self._start(args, spool), spool)
             on_failure.pop_all()
 
     def ask(self, args: tuple[str, ...], request: bytes) -> tuple[bytes, IO[bytes]]:
@@ -126,7 +121,6 @@ class Git:
         self._batch_processes.clear()
 
         for process, spool in self._started_early.values():
-            assert spool
             with process, spool:
                 process.kill()
         self._started_early.clear()

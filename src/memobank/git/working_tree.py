@@ -3,10 +3,16 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from memobank.git import listing
 from memobank.git.checkouts import Checkouts
-from memobank.git.unversioned import files_outside_git
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.git import unversioned
+else:
+    unversioned = LazyModule("memobank.git.unversioned")
 
 
 class WorkingTree:
@@ -25,7 +31,7 @@ class WorkingTree:
             files.update(tracked - checkout.status.removed)
             files.update(checkout.status.dirty)
         for root in self._roots_outside_git:
-            files.update(files_outside_git(root))
+            files.update(unversioned.files_outside_git(root))
         return sorted(files)
 
     def files_below(self, prefix: str) -> Iterator[str]:

@@ -3,24 +3,27 @@
 A result is stored under the arguments that it was computed from, so nothing is ever invalidated.
 """
 
+import _pickle as pickle  # the same functions as `pickle`, which is slow to import
 import io
-import pickle
-import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from types import FunctionType
-from typing import Any, TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 from memobank.support.errors import MemobankError
 from memobank.support.text import short_name
+
+if TYPE_CHECKING:
+    import sqlite3
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 VERSIONS_KEPT = 3  # enough for the working tree, the index and HEAD
+NEWEST_PROTOCOL = -1
 MISSING: Any = object()
 
 CREATE_TABLE = "CREATE TABLE IF NOT EXISTS memo(key, version, checksum, value, UNIQUE(key, version))"
@@ -39,7 +42,7 @@ class CacheDamagedError(Exception):
 class Cache:
     """The cache, inside one transaction. `CacheFile.run` makes one."""
 
-    def __init__(self, db: sqlite3.Connection, in_memory: dict[str, Any]) -> None:
+    def __init__(self, db: "sqlite3.Connection", in_memory: dict[str, Any]) -> None:
         self.db = db
         # What a server keeps between calls. Another process may have moved on, so check it before use.
         self.in_memory = in_memory
@@ -96,11 +99,14 @@ class Cache:
 
 def serialize(value: object) -> bytes:
     """Write plain data and our own named tuples."""
-    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return pickle.dumps(value, NEWEST_PROTOCOL)
 
 
 def deserialize(data: bytes) -> Any:
-    return _RecordUnpickler(io.BytesIO(data)).load()
+    try:
+        return _RecordUnpickler(io.BytesIO(data)).load()
+    except pickle.UnpicklingError as error:
+        raise CacheDamagedError(str(error)) from None
 
 
 class _RecordUnpickler(pickle.Unpickler):

@@ -4,8 +4,6 @@ If the file is missing, damaged, locked or unwritable, the answer is the same an
 """
 
 import os
-import pickle
-import sqlite3
 import sys
 from _thread import allocate_lock  # `threading.Lock`, without the slow import
 from collections.abc import Callable, Iterator
@@ -21,8 +19,11 @@ from memobank.support.text import short_name
 
 if TYPE_CHECKING:
     import shutil
+    import sqlite3
     import weakref
 else:
+    import _sqlite3 as sqlite3  # `sqlite3` adds only support for dates, and is slow to import for it
+
     shutil = LazyModule("shutil")
     weakref = LazyModule("weakref")
 
@@ -78,7 +79,7 @@ class CacheFile:
     def _removing_unusable_file(self) -> Iterator[None]:
         try:
             yield
-        except (CacheDamagedError, pickle.UnpicklingError):
+        except CacheDamagedError:
             _remove_database(self._file)
         except sqlite3.DatabaseError as error:
             if _primary_code(error) not in UNUSABLE_FILE_CODES:
@@ -133,15 +134,15 @@ class CacheFile:
 def build_stamp() -> str:
     """Name this installation, so that an upgrade never reads what other code computed."""
     package = os.path.dirname(os.path.dirname(__file__))
-    modules = sorted(_module_stamps(package))
-    return short_name(repr((sys.version, sqlite3.sqlite_version, modules, _library_versions())))
+    modules = hash(frozenset(_module_stamps(package)))  # numbers hash the same in every process
+    return short_name(repr((sys.version, sqlite3.sqlite_version, package, modules, _library_versions())))
 
 
-def _module_stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+def _module_stamps(folder: str) -> Iterator[tuple[int, int, int]]:
     for entry in os.scandir(folder):
         if entry.name.endswith(".py"):
             status = entry.stat()
-            yield entry.path, status.st_mtime_ns, status.st_size
+            yield status.st_ino, status.st_mtime_ns, status.st_size
         elif entry.name != "__pycache__" and entry.is_dir():
             yield from _module_stamps(entry.path)
 

@@ -1,10 +1,18 @@
 """The content of file versions, by their blob ids."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
-from memobank.languages.compare import declarations
-from memobank.model.declaration import Declaration
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from memobank.support.cache import Cache
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.languages import compare
+    from memobank.model.declaration import Declaration
+else:
+    compare = LazyModule("memobank.languages.compare")
 
 MAX_READ_BYTES = 16 * 1024 * 1024
 KEPT_BYTES = 8 * 1024 * 1024
@@ -58,7 +66,7 @@ class Contents:
         if (path, blob) not in self._parsed:
             if len(self._parsed) >= KEPT_PARSES:
                 self._parsed.clear()
-            self._parsed[path, blob] = declarations(path, data)
+            self._parsed[path, blob] = compare.declarations(path, data)
         return self._parsed[path, blob]
 
     def _keep(self, blob: str, data: bytes) -> None:
