@@ -1,7 +1,7 @@
 """A warm cache finds the same rule files as an empty one."""
 
 import pytest
-from support import ids, registry
+from support import doc, ids, posix_only, registry
 
 from memobank.corpus import sweep
 
@@ -126,6 +126,28 @@ def test_a_new_adopted_page_far_from_the_path(make):
 
     project.write({"team/RULES.md": "Rule."})
     assert governing(project) == ["team/RULES.md"]
+
+
+@posix_only
+def test_a_new_symlink_to_a_file_that_has_not_changed(untracked):
+    (untracked.root / "AGENTS.md").symlink_to(RULE)
+    assert governing(untracked, "lib/b.py") == [RULE]
+
+
+def test_a_changed_registry(make):
+    project = make(registry("before=.") | doc("pay", []))
+    project.bank.get("pay")
+
+    project.write(registry("after=."))
+    assert project.bank.get("pay")["corpus"] == "after"
+
+
+def test_a_staged_document_is_read_from_the_index(make):
+    project = make({CODE: ""})
+    project.stage({"docs/specs/pay.md": "---\nid: pay\n"})
+    project.write({"docs/specs/pay.md": None})
+    report = project.run("check", "--mode", "staged", code=None)
+    assert "never closed" in report.stdout + report.stderr
 
 
 def git_commands_of_one_call(project, monkeypatch):
