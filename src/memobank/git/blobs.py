@@ -109,7 +109,12 @@ class DiskFiles:
 
 
 def _hash(git: Git, command: tuple[str, ...], path: str) -> str:
-    reply, _ = git.ask(command, quoted(paths.relative(path, git.top)))
+    request = quoted(paths.relative(path, git.top))
+    try:
+        reply, _ = git.ask(command, request, quiet=True)  # a filter may print something for each file
+    except MemobankError:
+        # Ask again, to get git's reason. If an editor was just replacing the file, it works this time.
+        reply = git.run(*command, stdin=request + b"\n")
     return reply.decode().strip()
 
 

@@ -35,6 +35,15 @@ class Checkout:
         return listing.staged(self.repo, self.repo.head)
 
     @cached_property
+    def only_staged(self) -> dict[str, str | None]:
+        """The staged blob of each changed file that a sparse checkout leaves out."""
+        blobs = {}
+        for path in self.status.only_staged:
+            if path in self.staged.files:
+                blobs[path] = self.staged.files[path].new
+        return blobs
+
+    @cached_property
     def submodules(self) -> list[str]:
         return submodule_roots(self.top)
 

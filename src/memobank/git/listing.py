@@ -10,6 +10,7 @@ from memobank.model.changes import FileChange
 
 NO_FILE = "000000"
 SUBMODULE = "160000"
+STAGED_AND_UNTOUCHED = ("A ", "M ", "T ")  # in the status: the working tree adds nothing to the index
 
 # Each option that a user's configuration could change is spelt out.
 PLAIN_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
@@ -34,6 +35,7 @@ class Status(NamedTuple):
     dirty: list[str]  # the files that may differ from HEAD, untracked ones included
     removed: set[str]
     ignored: list[str]  # files, and whole folders
+    only_staged: list[str]  # staged changes to files that a sparse checkout leaves out
 
 
 def tree(repo: Repo, commit: str | None) -> Iterator[TreeFile]:
@@ -59,7 +61,7 @@ def staged(repo: Repo, against: str | None) -> Diff:
 
 
 def status(repo: Repo) -> Status:
-    found = Status(dirty=[], removed=set(), ignored=[])
+    found = Status(dirty=[], removed=set(), ignored=[], only_staged=[])
     for line in split_names(repo.run("status", *PLAIN_STATUS, "--ignored=matching")):
         state = line[:2]
         path = f"{repo.top}/{line[3:].rstrip('/')}"
@@ -67,6 +69,8 @@ def status(repo: Repo) -> Status:
             found.ignored.append(path)
         elif state != "D " and (os.path.isfile(path) or os.path.islink(path)):
             found.dirty.append(path)
+        elif state in STAGED_AND_UNTOUCHED and not os.path.lexists(path):
+            found.only_staged.append(path)
         else:
             found.removed.add(path)
     found.removed.difference_update(found.dirty)  # after `git rm --cached`, a file is listed twice

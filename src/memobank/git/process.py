@@ -99,13 +99,14 @@ class Git:
             self._started_early[args] = Running(self._start(args, spool), spool)
             on_failure.pop_all()
 
-    def ask(self, args: tuple[str, ...], request: bytes) -> tuple[bytes, IO[bytes]]:
+    def ask(self, args: tuple[str, ...], request: bytes, quiet: bool = False) -> tuple[bytes, IO[bytes]]:
         """Send one line to a batch command. Give the first line of the reply, and the stream for the rest.
 
         The process stays alive for the next request, so the number of processes does not grow with the work.
+        Nobody reads its messages meanwhile, so a command that may print many must be `quiet`, or it blocks.
         """
         if args not in self._batch_processes:
-            self._batch_processes[args] = self._start(args)
+            self._batch_processes[args] = self._start(args, quiet=quiet)
         process = self._batch_processes[args]
         assert process.stdin
         assert process.stdout
@@ -117,7 +118,7 @@ class Git:
         if not reply:
             del self._batch_processes[args]
             _, stderr = process.communicate()
-            raise self._failure(args, stderr)
+            raise self._failure(args, stderr or b"")
         return reply, process.stdout
 
     def close(self) -> None:
@@ -131,7 +132,9 @@ class Git:
                 process.kill()
         self._started_early.clear()
 
-    def _start(self, args: Sequence[str], output: IO[bytes] | None = None) -> subprocess.Popen[bytes]:
+    def _start(
+        self, args: Sequence[str], output: IO[bytes] | None = None, quiet: bool = False
+    ) -> subprocess.Popen[bytes]:
         try:
             return subprocess.Popen(
                 ["git", *MEMORY_LIMITS, *args],
@@ -139,7 +142,7 @@ class Git:
                 env=environment() | self.variables,
                 stdin=subprocess.PIPE,
                 stdout=output or subprocess.PIPE,
-                stderr=subprocess.PIPE,
+                stderr=subprocess.DEVNULL if quiet else subprocess.PIPE,
             )
         except FileNotFoundError:
             raise MemobankError("git is not on PATH; install git 2.31 or later") from None

@@ -34,6 +34,7 @@ class Snapshot:
         for checkout in checkouts:
             pending.update(dict.fromkeys(checkout.status.dirty, NOT_HASHED))
             pending.update(dict.fromkeys(checkout.status.removed, None))
+            pending.update(checkout.only_staged)
         return cls(checkouts, "disk", pending)
 
     @classmethod
@@ -141,7 +142,7 @@ class Snapshot:
         is_on_disk = self.content == "disk" and self._pending.get(path) == blob
         if checkout is None:
             return read_as_blob(path, blob, limit) if is_on_disk else None
-        if is_on_disk:
+        if is_on_disk and not (checkout.repo.is_sparse and path in checkout.only_staged):
             return checkout.disk.read(path, blob, limit)
         return checkout.repo.read_blob(blob, limit)
 

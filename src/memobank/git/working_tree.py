@@ -23,7 +23,7 @@ class WorkingTree:
         for checkout in self._checkouts:
             tracked = {file.path for file in listing.tree(checkout.repo, checkout.repo.head)}
             files.update(tracked - checkout.status.removed)
-            files.update(checkout.status.dirty)
+            files.update(checkout.status.dirty, checkout.only_staged)
         for root in self._roots_outside_git:
             files.update(files_outside_git(root))
         return sorted(files)

@@ -8,7 +8,7 @@ import pickle
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from types import FunctionType
@@ -56,8 +56,8 @@ class Cache:
         The key is the `repr` of the arguments, so each `repr` must name all of its argument's content.
         `about` names the subject, such as a file: only the last few results about it are kept.
         """
-        if not isinstance(function, FunctionType) or function.__closure__:
-            raise TypeError(f"{function!r} has inputs besides its arguments, so it cannot be cached")
+        if not _is_named_by_key(function):
+            raise TypeError(f"{function!r} cannot be cached; use a plain function at the top of a module")
 
         key = f"{function.__module__}.{function.__qualname__} {about}"
         result: T = self.get(key, arguments, default=MISSING)
@@ -120,10 +120,18 @@ class _RecordUnpickler(pickle.Unpickler):
 @cache
 def _record_type(module: str, name: str) -> type:
     if module.startswith("memobank."):
-        found = getattr(import_module(module), name, None)
-        if isinstance(found, type) and issubclass(found, tuple):
-            return found
+        with suppress(ModuleNotFoundError):
+            found = getattr(import_module(module), name, None)
+            if isinstance(found, type) and issubclass(found, tuple):
+                return found
     raise CacheDamagedError(f"{module}.{name} does not belong in the cache")
+
+
+def _is_named_by_key(function: object) -> bool:
+    """A closure or a method holds inputs of its own. Lambdas and inner functions share their names."""
+    if not isinstance(function, FunctionType) or function.__closure__:
+        return False
+    return function.__qualname__.isidentifier()
 
 
 def _version_name(version: object) -> str:

@@ -81,7 +81,7 @@ class CacheFile:
         except (CacheDamagedError, pickle.UnpicklingError):
             _remove_database(self._file)
         except sqlite3.DatabaseError as error:
-            if _primary_code(error) not in UNUSABLE_FILE_CODES:
+            if not _is_fault_of_file(error):
                 raise
             _remove_database(self._file)
 
@@ -164,6 +164,13 @@ def _connect(file: str) -> sqlite3.Connection:
 def _primary_code(error: sqlite3.Error) -> int:
     """SQLite's result code, without its detail. An error of the Python module itself has none."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _is_fault_of_file(error: sqlite3.Error) -> bool:
+    code = _primary_code(error)
+    # SQLite does not notice stored text that is no longer UTF-8. The Python module does, and gives no code.
+    is_damaged_text = isinstance(error, sqlite3.OperationalError) and code == 0
+    return is_damaged_text or code in UNUSABLE_FILE_CODES
 
 
 @contextmanager

@@ -12,6 +12,7 @@ MAX_DOCUMENT_BYTES = 2 * 1024 * 1024
 CHARACTERS_PER_TOKEN = 4
 CONTROL_CHARACTER = "[\x00-\x1f\x7f-\x9f\u2028\u2029]"
 NEEDS_NO_QUOTES = r"[\w./=:+@%-]+"
+SHELL_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t", "\\": "\\\\"}
 
 
 def decode(data: bytes) -> str:
@@ -95,12 +96,22 @@ def _escaped(control: re.Match[str]) -> str:
     return control[0].encode("unicode_escape").decode()
 
 
+def _escaped_for_shell(character: re.Match[str]) -> str:
+    """Write bytes, which mean the same in every locale.
+
+    A quote is also written so: in a shell that lacks `$'...'`, `\\'` would end the word and run the rest.
+    """
+    if character[0] in SHELL_ESCAPES:
+        return SHELL_ESCAPES[character[0]]
+    return "".join(f"\\{byte:03o}" for byte in character[0].encode())
+
+
 def _shell_word(word: str) -> str:
     if re.fullmatch(NEEDS_NO_QUOTES, word):
         return word
     if re.search(CONTROL_CHARACTER, word):
         # Only `$'...'` can hold a line break and still be one line.
-        inner = word.replace("\\", "\\\\").replace("'", "\\'")
-        return f"$'{one_line(inner)}'"
+        inner = re.sub(rf"{CONTROL_CHARACTER}|['\\]", _escaped_for_shell, word)
+        return f"$'{inner}'"
     inner = word.replace("'", "'\"'\"'")
     return f"'{inner}'"

@@ -10,7 +10,7 @@ from memobank.corpus.island import Island
 from memobank.model.replies import BacklogFile, BacklogFolder, BacklogReport
 from memobank.support import paths
 from memobank.support.globs import escape
-from memobank.support.text import shell_command
+from memobank.support.text import CONTROL_CHARACTER, shell_command
 
 
 def backlog(scope: Scope, files: list[SourceFile]) -> BacklogReport:
@@ -72,7 +72,9 @@ def _glob(folder: str, root: str, wildcard: str) -> str:
     if folder == root:
         return wildcard
     name = paths.printable(paths.relative(folder, root))
-    return f"{escape(name)}/{wildcard}"
+    # In a header, a line break would split the glob in two.
+    on_one_line = re.sub(CONTROL_CHARACTER, "?", escape(name))
+    return f"{on_one_line}/{wildcard}"
 
 
 def _option(name: str, value: str) -> list[str]:

@@ -67,13 +67,14 @@ class NameSearch:
         self._contents = contents
         self._known = known
 
-    def held_by(self, path: str, blob: str | None) -> tuple[str, ...]:
+    def held_by(self, path: str, blob: str | None) -> tuple[str, ...] | None:
+        """The result is None for a version that we cannot read."""
         if blob is None:
             return ()
         if blob not in self._known:
-            data = self._contents.read(path, blob)
+            data = self._contents.read_whole(path, blob)
             if data is None:
-                return ()
+                return None
             self._known[blob] = tuple(name for name in self._names if has_word(data, name))
         return self._known[blob]
 
@@ -94,6 +95,10 @@ def lost_names(search: NameSearch, differing: Sequence[FileChange], globs: Globs
     for change in former_holders + added_files:
         if not lost:
             break
-        for name in search.held_by(change.path, change.new):
+        names = search.held_by(change.path, change.new)
+        if names is None:
+            # We cannot see this version, so it gets the benefit of the doubt.
+            names = search.held_by(change.path, change.old)
+        for name in names or ():
             lost.pop(name, None)
     return lost

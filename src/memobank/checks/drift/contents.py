@@ -24,7 +24,8 @@ class Contents:
         self.cache = cache
         self.misses = 0  # how often a version could not be read; a result is not cached after a miss
         self._read_start = read_start
-        self._kept: dict[str, bytes] = {}
+        # By path too: a version that only the disk has must not be readable just because a copy was read.
+        self._kept: dict[tuple[str, str], bytes] = {}
         self._kept_bytes = 0
         self._parsed: dict[tuple[str, str | None], list[Declaration] | None] = {}
 
@@ -38,17 +39,22 @@ class Contents:
         """
         if blob is None:
             return b""
-        if blob in self._kept:
-            return self._kept[blob]
+        if (path, blob) in self._kept:
+            return self._kept[path, blob]
 
         data = self._read_start(path, blob, MAX_READ_BYTES + 1)
         if data is None:
             self.misses += 1
             return None
         if len(data) > MAX_READ_BYTES:
-            data = b"\0" + blob.encode()
-        self._keep(blob, data)
+            data = _stand_in(blob)
+        self._keep(path, blob, data)
         return data
+
+    def read_whole(self, path: str, blob: str) -> bytes | None:
+        """Like `read`, but the result is also None for a version that is too large."""
+        data = self.read(path, blob)
+        return None if data == _stand_in(blob) else data
 
     def declarations(self, path: str, blob: str | None) -> list[Declaration] | None:
         """The result is None for a version that we cannot read or parse."""
@@ -61,9 +67,13 @@ class Contents:
             self._parsed[path, blob] = declarations(path, data)
         return self._parsed[path, blob]
 
-    def _keep(self, blob: str, data: bytes) -> None:
+    def _keep(self, path: str, blob: str, data: bytes) -> None:
         if self._kept_bytes > KEPT_BYTES:
             self._kept.clear()
             self._kept_bytes = 0
-        self._kept[blob] = data
+        self._kept[path, blob] = data
         self._kept_bytes += len(data)
+
+
+def _stand_in(blob: str) -> bytes:
+    return b"\0" + blob.encode()

@@ -1,11 +1,13 @@
 """Comparing and searching source text by lines and words, in any language and in linear time."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
 from memobank.languages.compare import MAX_PARSED_BYTES
 
 SIMILAR_SHARE = 0.5  # git's own threshold for a rename
+REST_OF_WORD = re.compile(rb"\w*")
 
 
 class ChangedLines(NamedTuple):
@@ -51,7 +53,10 @@ def has_word(data: bytes, name: str) -> bool:
         end = start + len(word)
         if not _is_word_byte(data[max(start - 1, 0) : start]) and not _is_word_byte(data[end : end + 1]):
             return True
-        start = data.find(word, start + 1)
+        # No match can start later in this word. Trying each place would be slow in a long run of letters.
+        rest = REST_OF_WORD.match(data, start)
+        assert rest
+        start = data.find(word, rest.end() + 1)
     return False
 
 

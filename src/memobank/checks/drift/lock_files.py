@@ -1,6 +1,7 @@
 """Where a document's lock is read from: the disk, the index or a commit."""
 
 import os
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from memobank.checks.drift.locks import lock_path
@@ -60,11 +61,10 @@ class LocksBeforeChange:
 
 
 class LocksOnDisk:
-    """The locks of the working tree. Those that a sparse checkout leaves out are read from HEAD."""
+    """The locks of the working tree. Those that a sparse checkout leaves out are read from git."""
 
     def __init__(self, checkouts: Checkouts) -> None:
         self._checkouts = checkouts
-        self._at_head = LocksInGit(Snapshot.of_head(checkouts))
         self._has_sparse_checkout = any(checkout.repo.is_sparse for checkout in checkouts)
 
     def of(self, document: Document) -> LockFile | None:
@@ -75,8 +75,12 @@ class LocksOnDisk:
             except OSError:
                 return UNREADABLE
         if self._has_sparse_checkout and self._is_left_out(path):
-            return self._at_head.of(document)
+            return self._left_out.of(document)
         return None
+
+    @cached_property
+    def _left_out(self) -> LocksInGit:
+        return LocksInGit(Snapshot.of_disk(self._checkouts))
 
     def _is_left_out(self, path: str) -> bool:
         checkout = self._checkouts.holding(path)

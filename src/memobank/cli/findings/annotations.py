@@ -31,3 +31,8 @@ def annotations(report: Report, start: str) -> list[Annotation]:
         path = paths.relative(finding.path, start)
         found.append(Annotation(finding.level, finding.code, path, line or 1, message))
     return found
+
+
+def notes(report: Report) -> list[str]:
+    """List what could not be checked, each thing as one line."""
+    return [one_line(note) for note in report.notes()]

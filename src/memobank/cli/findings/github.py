@@ -1,7 +1,8 @@
 """Findings as GitHub's workflow commands, which annotate a pull request."""
 
-from memobank.cli.findings.annotations import annotations
+from memobank.cli.findings.annotations import annotations, notes
 from memobank.model.finding import Report
+from memobank.support.text import one_line
 
 
 def commands(report: Report) -> list[str]:
@@ -11,7 +12,7 @@ def commands(report: Report) -> list[str]:
         title = _property(f"memobank {annotation.code}")
         message = _message(annotation.message)
         lines.append(f"::{annotation.level} file={file},line={annotation.line},title={title}::{message}")
-    for note in report.notes():
+    for note in notes(report):
         lines.append(f"::warning title=memobank::{_message(note)}")
     return lines
 
@@ -21,4 +22,5 @@ def _message(text: str) -> str:
 
 
 def _property(text: str) -> str:
-    return _message(text).replace(":", "%3A").replace(",", "%2C")
+    """GitHub has escapes for the two usual line breaks. `one_line` takes care of the others."""
+    return one_line(_message(text)).replace(":", "%3A").replace(",", "%2C")

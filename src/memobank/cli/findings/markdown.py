@@ -2,7 +2,7 @@
 
 import re
 
-from memobank.cli.findings.annotations import annotations
+from memobank.cli.findings.annotations import annotations, notes
 from memobank.model.finding import Report
 
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
@@ -20,7 +20,7 @@ def render(report: Report) -> str:
     for annotation in found:
         place = _code_span(f"{annotation.path}:{annotation.line}")
         lines.append(f"| {annotation.code} | {place} | {_prose(annotation.message)} |")
-    for note in report.notes():
+    for note in notes(report):
         lines += ["", f"> {_prose(note)}"]
     return "\n".join(lines)
 

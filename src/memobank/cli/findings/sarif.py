@@ -4,7 +4,7 @@ import os
 from urllib.parse import quote
 
 from memobank import __version__
-from memobank.cli.findings.annotations import Annotation, annotations
+from memobank.cli.findings.annotations import Annotation, annotations, notes
 from memobank.model.finding import Report
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -14,7 +14,7 @@ def sarif_log(report: Report) -> dict[str, object]:
     found = annotations(report, start=report.repository)
     codes = sorted({annotation.code for annotation in found})
     driver = {"name": "memobank", "version": __version__, "rules": [{"id": code} for code in codes]}
-    notifications = [{"level": "warning", "message": {"text": note}} for note in report.notes()]
+    notifications = [{"level": "warning", "message": {"text": note}} for note in notes(report)]
     run = {
         "tool": {"driver": driver},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
