@@ -1,12 +1,30 @@
+"""The fixtures that every test can use."""
+
 import os
 import sysconfig
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("support", "drift_support")
 
 from support import Project  # noqa: E402
+
+GIT_CONFIG = """\
+[user]
+name = Dev
+email = dev@example.com
+[init]
+defaultBranch = main
+[protocol "file"]
+allow = always
+[gc]
+auto = 0
+[maintenance]
+auto = false
+"""
+PREFIXES_OF_SETTINGS = ("GIT_", "XDG_", "CLAUDE", "MEMOBANK", "PRE_COMMIT")
+HOME_VARIABLES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -16,17 +34,15 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test sees, or touches, the settings of whoever runs it."""
+    """A new home folder, so that no test sees or touches the settings of whoever runs it."""
     folder = tmp_path.resolve() / "home"
     folder.mkdir()
-    (folder / ".gitconfig").write_text(
-        "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
-        '[protocol "file"]\nallow = always\n[gc]\nauto = 0\n[maintenance]\nauto = false\n'
-    )
+    (folder / ".gitconfig").write_text(GIT_CONFIG)
+
     for name in list(os.environ):
-        if name.startswith(("GIT_", "XDG_", "CLAUDE", "MEMOBANK", "PRE_COMMIT")):
+        if name.startswith(PREFIXES_OF_SETTINGS):
             monkeypatch.delenv(name)
-    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
+    for name in HOME_VARIABLES:
         monkeypatch.setenv(name, str(folder))
     monkeypatch.setenv("MEMOBANK_CACHE_DIR", str(folder / "cache"))
     monkeypatch.setenv("MEMOBANK_MEMORY_DIR", str(folder / "memory"))
@@ -40,10 +56,11 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def make(tmp_path):
-    """Makes a repository whose first commit, 30 days old, holds `files`."""
+    """A function that makes a repository. Its first commit is 30 days old, and holds `files`."""
 
     def make(files=None, *, git=True, name=None):
-        project = Project(tmp_path.resolve() / (name or f"project{len(os.listdir(tmp_path))}"))
+        name = name or f"project{len(os.listdir(tmp_path))}"
+        project = Project(tmp_path.resolve() / name)
         project.write(files or {})
         if git:
             project.git("init -q")

@@ -20,34 +20,60 @@ from memobank.memory.session import Memory
 ROOT = Path(__file__).parent.parent
 REGISTRY = ".island-slices.json"
 RULES = "## Contract\nIt adds up.\n\n## Restrictions\n- NEVER guess.\n"
+COMMAND_TIMEOUT_SECONDS = 120
+
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs symlinks, modes or odd file names")
 
 
 def day(offset=0):
+    """The date that is `offset` days from today."""
     return (date.today() + timedelta(days=offset)).isoformat()
 
 
 def spec(id, globs, body=RULES, **header):
-    keys = {"id": id, "kind": "spec", "title": id, "status": "active", "last_reviewed": day(-30)}
-    keys |= {"applies_to": json.dumps(globs), **header}
-    lines = "".join(f"{key}: {value}\n" for key, value in keys.items() if value is not None)
-    return f"---\n{lines}---\n# {id}\n\n{body}\n"
+    """The text of a spec that was reviewed 30 days ago. A header value of None leaves that key out."""
+    values = {
+        "id": id,
+        "kind": "spec",
+        "title": id,
+        "status": "active",
+        "last_reviewed": day(-30),
+        "applies_to": json.dumps(globs),
+    }
+    values.update(header)
+
+    lines = ["---"]
+    for key, value in values.items():
+        if value is not None:
+            lines.append(f"{key}: {value}")
+    lines += ["---", f"# {id}", "", body]
+    return "\n".join(lines) + "\n"
 
 
 def doc(id, globs, body=RULES, **header):
+    """A spec in its usual place, as files for `Project.write`."""
     return {f"docs/specs/{id}.md": spec(id, globs, body, **header)}
 
 
 def registry(*slices, **settings):
-    rows = [dict(zip(("name", "root"), each.split("="), strict=True)) for each in slices or ["top=."]]
+    """A registry, as files for `Project.write`. Each slice is written as NAME=ROOT."""
+    rows = []
+    for written in slices or ["top=."]:
+        name, root = written.split("=")
+        rows.append({"name": name, "root": root})
     return {REGISTRY: json.dumps({"slices": rows, **settings})}
 
 
 def ids(reply, key="results"):
-    return [entry["id"] for entry in reply[key]]
+    return [row["id"] for row in reply[key]]
 
 
 class Project:
+    """A folder, with ways to edit it and to run git and memobank in it.
+
+    `on` and `authored` date a commit, in days from today.
+    """
+
     def __init__(self, root):
         self.root = root
         root.mkdir(parents=True, exist_ok=True)
@@ -57,56 +83,79 @@ class Project:
         return Bank(self.root)
 
     def write(self, files):
-        """None deletes a file."""
+        """Write text or bytes to each file. None deletes the file."""
         for name, content in files.items():
             path = self.root / name
             path.parent.mkdir(parents=True, exist_ok=True)
             if content is None:
                 path.unlink()
+            elif isinstance(content, bytes):
+                path.write_bytes(content)
             else:
-                path.write_bytes(content if isinstance(content, bytes) else content.encode())
+                path.write_bytes(content.encode())
 
     def read(self, name):
         return (self.root / name).read_bytes().decode()
 
     def files(self):
-        found = (path for path in self.root.rglob("*") if path.is_file() and ".git" not in path.parts)
-        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in found}
+        """The bytes of every file outside `.git`, by its name."""
+        files = {}
+        for path in self.root.rglob("*"):
+            if path.is_file() and ".git" not in path.parts:
+                name = path.relative_to(self.root).as_posix()
+                files[name] = path.read_bytes()
+        return files
 
     def call(self, command, *, code=0, stdin="", cwd=".", env=None):
-        environment = os.environ | (env or {})
+        """Run a program, and check its exit code. With `code=None`, any code will do, but no crash."""
         program = shutil.which(command[0]) or command[0]
+        arguments = [str(argument) for argument in command[1:]]
         done = subprocess.run(
-            [program, *map(str, command[1:])], cwd=self.root / cwd, env=environment, input=stdin,
-            capture_output=True, encoding="utf-8", errors="replace", timeout=120,
-        )  # fmt: skip
+            [program, *arguments],
+            cwd=self.root / cwd,
+            env=os.environ | (env or {}),
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=COMMAND_TIMEOUT_SECONDS,
+        )
         assert "Traceback" not in done.stderr
         assert "internal error" not in done.stderr
-        assert code is None or done.returncode == code, done.stdout + done.stderr
+        if code is not None:
+            assert done.returncode == code, done.stdout + done.stderr
         return done
 
     def git(self, words, *more, on=0, authored=None, **options):
-        dates = {
+        """Run git, and give all that it prints. `words` is split at spaces, and `more` is not."""
+        if authored is None:
+            authored = on
+        env = {
             "GIT_COMMITTER_DATE": f"{day(on)}T00:00:01",
-            "GIT_AUTHOR_DATE": f"{day(on if authored is None else authored)}T00:00:01",
+            "GIT_AUTHOR_DATE": f"{day(authored)}T00:00:01",
         }
-        done = self.call(["git", *words.split(), *more], env=dates | options.pop("env", {}), **options)
+        env.update(options.pop("env", {}))
+        done = self.call(["git", *words.split(), *more], env=env, **options)
         return done.stdout + done.stderr
 
     def stage(self, files):
+        """Write the files, and stage the whole working tree."""
         self.write(files)
         self.git("add -A")
 
     def commit(self, files=None, on=0, authored=None, message="change"):
+        """Write the files, and commit the whole working tree."""
         self.stage(files or {})
         self.git("commit -q --allow-empty --no-verify -m", message, on=on, authored=authored)
 
     def clone(self, options=""):
-        copy = Project(self.root.with_name(f"clone{len(os.listdir(self.root.parent))}"))
+        unused_name = f"clone{len(os.listdir(self.root.parent))}"
+        copy = Project(self.root.with_name(unused_name))
         copy.git(f"clone -q {options}", self.root.as_uri(), ".")
         return copy
 
     def run(self, *args, **options):
+        """Run memobank. The options are those of `call`."""
         return self.call(["memobank", *args], **options)
 
     def out(self, *args, **options):
@@ -119,23 +168,54 @@ class Project:
         return json.loads(self.out(*args, "--json", **options))
 
     def findings(self, *args):
-        return {finding["id"]: finding for finding in self.json("drift", *args)["findings"]}
+        """The findings of `memobank drift`, by the document's id."""
+        report = self.json("drift", *args)
+        return {finding["id"]: finding for finding in report["findings"]}
 
     def states(self, *args):
+        """The state of each document that is not fresh."""
         return {id: finding["state"] for id, finding in self.findings(*args).items()}
 
     def problems(self, *args):
-        return [(p["level"], p["code"]) for p in self.json("validate", *args, code=None)["problems"]]
+        """The level and the code of each problem that `memobank validate` finds."""
+        report = self.json("validate", *args, code=None)
+        return [(problem["level"], problem["code"]) for problem in report["problems"]]
 
     @contextmanager
     def serve(self, *args, mode="auto", env=None):
         """The server as a client starts it: another process, on stdio."""
-        command = ["-m", "memobank", *(args or ["serve"])]
         launch = StdioServerParameters(
-            command=sys.executable, args=command, cwd=self.root, env=os.environ | (env or {})
+            command=sys.executable,
+            args=["-m", "memobank", *(args or ["serve"])],
+            cwd=self.root,
+            env=os.environ | (env or {}),
         )
         with connect(launch, mode) as session:
             yield session
+
+
+class Session:
+    """A connected MCP client. Calling it calls a tool, and gives the reply."""
+
+    def __init__(self, portal, client):
+        self.portal = portal
+        self.client = client
+
+    def tools(self):
+        return self.portal.call(self.client.list_tools).tools
+
+    def __call__(self, tool, /, **arguments):
+        result = self.portal.call(self.client.call_tool, tool, arguments)
+        text = result.content[0].text
+        assert not result.is_error, text
+        assert json.loads(text) == result.structured_content
+        return result.structured_content
+
+    def refusal(self, tool, /, **arguments):
+        """Call a tool that should fail, and give its message."""
+        result = self.portal.call(self.client.call_tool, tool, arguments)
+        assert result.is_error
+        return result.content[0].text
 
 
 @contextmanager
@@ -152,30 +232,14 @@ def remembering(project):
     return connect(build_memory_server(Memory(str(project.root))))
 
 
-class Session:
-    def __init__(self, portal, client):
-        self.portal, self.client = portal, client
-
-    def tools(self):
-        return self.portal.call(self.client.list_tools).tools
-
-    def __call__(self, tool, /, **arguments):
-        result = self.portal.call(self.client.call_tool, tool, arguments)
-        assert not result.is_error, result.content[0].text
-        assert json.loads(result.content[0].text) == result.structured_content
-        return result.structured_content
-
-    def refusal(self, tool, /, **arguments):
-        result = self.portal.call(self.client.call_tool, tool, arguments)
-        assert result.is_error
-        return result.content[0].text
-
-
 @contextmanager
 def serving_pages(project):
+    """Run `memobank ui`, and give its address."""
     command = [sys.executable, "-m", "memobank", "ui", "--no-browser", "--port", "0"]
     with subprocess.Popen(command, cwd=project.root, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
-            yield next(word for word in process.stdout.readline().split() if word.startswith("http"))
+            words = process.stdout.readline().split()
+            addresses = [word for word in words if word.startswith("http")]
+            yield addresses[0]
         finally:
             process.terminate()

@@ -1,13 +1,22 @@
-"""Whatever happens to the cache, the answers are the same."""
+"""Whatever happens to the cache's file, the answers are the same."""
 
-import random
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from support import day, doc
+from drift_support import empty_cache
+from support import doc
+
+CACHED_LIBRARIES = ["ast_grep_py", "detect_secrets", "markdown_it_py", "pathspec", "PyYAML"]
+
+
+@pytest.fixture
+def project(make):
+    project = make(doc("a", ["a/**"], "The alpha rule.") | {"a/0.py": "A = 1\n", "b/0.py": ""})
+    project.commit({"a/0.py": "A = 2\n"}, on=-5)
+    return project
 
 
 def answers(bank):
@@ -22,88 +31,84 @@ def answers(bank):
     ]
 
 
-@pytest.fixture
-def project(make):
-    project = make(doc("a", ["a/**"], "The alpha rule.") | {"a/0.py": "A = 1\n", "b/0.py": ""})
-    project.commit({"a/0.py": "A = 2\n"}, -5)
-    return project
+def cache_files(home):
+    return sorted((home / "cache").rglob("*.sqlite"))
 
 
-@pytest.mark.parametrize("damage", ["garbage", "truncated", "flipped", "unwritable"])
+def garbage(data):
+    return b"junk" * 999
+
+
+def truncated(data):
+    return data[:9000]
+
+
+def with_other_paths(data):
+    return data.replace(b"a/0", b"a/1")
+
+
+@pytest.mark.parametrize("damage", [garbage, truncated, with_other_paths])
 def test_a_damaged_cache(project, home, damage):
     expected = answers(project.bank)
-    (file,) = (home / "cache").rglob("*.sqlite")
-    data = file.read_bytes()
-    if damage == "unwritable":
-        shutil.rmtree(home / "cache")
-        (home / "cache").write_text("a file, so that no folder can be made")
-    else:
-        damaged = {
-            "garbage": b"junk" * 999,
-            "truncated": data[:9000],
-            "flipped": data.replace(b"a/0", b"a/1"),
-        }
-        file.write_bytes(damaged[damage])
+    (file,) = cache_files(home)
+    file.write_bytes(damage(file.read_bytes()))
+    assert answers(project.bank) == expected
+
+
+def test_a_cache_whose_text_is_no_longer_utf8(project, home):
+    expected = answers(project.bank)
+    (file,) = cache_files(home)
+    with closing(sqlite3.connect(file, isolation_level=None)) as db:
+        (table,) = db.execute("SELECT name FROM sqlite_master WHERE name LIKE 'commits%'").fetchone()
+        db.execute(f"UPDATE {table} SET committed = CAST(x'ff' AS TEXT)")
+
+    project.write({"a/0.py": "A = 3\n"})
+    assert project.bank.check() == expected[4]
+
+
+def test_a_cache_that_cannot_be_written(project, home):
+    expected = answers(project.bank)
+    shutil.rmtree(home / "cache")
+    (home / "cache").write_text("a file, so that no folder can be made")
     assert answers(project.bank) == expected
 
 
 def test_a_locked_cache(project, home):
     project.run("list")
-    (file,) = (home / "cache").rglob("*.sqlite")
+    (file,) = cache_files(home)
     project.write(doc("b", ["b/**"]))
     with closing(sqlite3.connect(file, isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert project.json("list")["total"] == 2
 
 
-def test_the_cache_of_a_vanished_checkout_is_pruned(make, home):
+def test_the_cache_of_a_vanished_checkout_is_removed(make, home):
     gone = make(doc("a", []), git=False)
-    gone.run("list")
+    gone.bank.list()
     shutil.rmtree(gone.root)
-    make(doc("a", []), name="next").run("list")
-    assert len(list((home / "cache").rglob("*.sqlite"))) == 1
+    make(doc("a", []), name="next").bank.list()
+    assert len(cache_files(home)) == 1
 
 
-def test_several_processes_on_one_cache(project, home):
-    commands = [["check"], ["search", "alpha"], ["context", "--path", "a/0.py"]]
-    for round in range(2):
-        project.commit(doc(f"new{round}", ["a/**"], "An alpha.") | {"a/0.py": f"A = {round + 3}\n"})
-        expected = [project.json(*c, env={"MEMOBANK_CACHE_DIR": str(home / f"own{round}")}) for c in commands]
-        with ThreadPoolExecutor(6) as pool:
-            assert list(pool.map(lambda command: project.json(*command), commands * 2)) == expected * 2
+@pytest.mark.parametrize("library", CACHED_LIBRARIES)
+def test_another_version_of_a_library_starts_a_new_cache(project, home, library):
+    project.run("list")
+    (home / "site" / f"{library}-99.0.dist-info").mkdir(parents=True)
+    project.run("list", env={"PYTHONPATH": str(home / "site")})
+    assert len(cache_files(home)) == 2
 
 
-def random_step(project, rng):
-    folder, number = rng.choice("ab"), rng.randrange(3)
-    path = f"{folder}/{number}.py"
-    action = rng.choice(
-        ["code", "code", "spec", "delete", "rule", "stage", "commit", "commit", "checkout", "review"]
-    )
-    if action == "code":
-        project.write({path: f"def name_{rng.randrange(3)}(x={rng.randrange(3)}): pass\n"})
-    elif action == "spec":
-        body = f"The {rng.choice(['alpha', 'beta'])} rule: `name_{number}` in `{path}`."
-        project.write(doc(rng.choice("abc"), [f"{folder}/**"], body, last_reviewed=day(-rng.randrange(9))))
-    elif action == "delete":
-        project.write({rng.choice(sorted(project.files())): None} if project.files() else {})
-    elif action == "rule":
-        project.write({f"{folder}/AGENTS.md": f"Rule {number}, see `{path}`."})
-    elif action == "stage":
-        project.stage({})
-    elif action == "commit":
-        project.commit(on=-rng.randrange(9))
-    elif action == "checkout":
-        project.git("checkout -qf", rng.choice(project.git("reflog --format=%H").split()))
-    else:
-        project.run("review", "--all", code=None)
+@pytest.mark.parametrize("is_warm", [False, True])
+def test_several_processes_on_one_cache(project, is_warm):
+    def ask(command):
+        return project.json(*command.split())
 
+    commands = ["check", "search alpha", "context --path a/0.py"]
+    if is_warm:
+        answers(project.bank)
+    project.commit(doc("new", ["a/**"], "An alpha.") | {"a/0.py": "A = 3\n"})
+    with empty_cache():
+        expected = [ask(command) for command in commands]
 
-@pytest.mark.parametrize("seed", range(6))
-def test_cached_answers_equal_uncached_ones(project, home, monkeypatch, seed):
-    rng = random.Random(seed)
-    for step in range(25):
-        random_step(project, rng)
-        cached = answers(project.bank)
-        with monkeypatch.context() as patch:
-            patch.setenv("MEMOBANK_CACHE_DIR", str(home / f"empty{step}"))
-            assert cached == answers(project.bank)
+    with ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(ask, commands * 2)) == expected * 2

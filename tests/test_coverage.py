@@ -1,6 +1,9 @@
+"""Which files need a spec, and which of them need one most."""
+
 import json
 
-from support import doc, registry
+import pytest
+from support import doc, posix_only, registry
 
 NOT_SOURCE = {
     "README.md": "",
@@ -14,44 +17,71 @@ NOT_SOURCE = {
 }
 
 
-def test_what_is_source_and_what_covers(make):
-    specs = doc("a", ["a/**"]) | doc("b", ["b/**"], status="draft") | doc("c", ["c/**"], status="deprecated")
-    project = make(specs | NOT_SOURCE | {f"{name}/x.py": "" for name in "abcd"} | {"d/AGENTS.md": "Rules."})
-    project.write({"new.py": "", "ignored.py": "", ".gitignore": "ignored.py", "c/x.py": None})
-    report = project.json("coverage")
-    assert (report["uncovered"], report["source_files"], report["covered_files"]) == (
-        ["b/x.py", "d/x.py", "new.py"],
-        4,
-        1,
+def uncovered(project, mode="all"):
+    return project.bank.coverage(mode=mode)["uncovered"]
+
+
+@pytest.mark.parametrize("mode", ["all", "staged"])
+def test_only_source_code_needs_a_spec(make, mode):
+    project = make()
+    project.stage(NOT_SOURCE | {"a.py": ""})
+    assert uncovered(project, mode) == ["a.py"]
+
+
+@posix_only
+@pytest.mark.parametrize("mode", ["all", "staged"])
+def test_a_symlink_needs_no_spec(make, mode):
+    project = make()
+    (project.root / "link.py").symlink_to("a.py")
+    project.stage({"a.py": ""})
+    assert uncovered(project, mode) == ["a.py"]
+
+
+def test_the_files_are_those_of_the_working_tree_that_git_does_not_ignore(make):
+    project = make({"deleted.py": "", "kept.py": ""})
+    project.write({"new.py": "", "ignored.py": "", ".gitignore": "ignored.py", "deleted.py": None})
+    assert uncovered(project) == ["kept.py", "new.py"]
+
+
+def test_a_file_that_stops_being_generated_is_source(make, monkeypatch):
+    monkeypatch.setattr("memobank.checks.coverage.source_files.RECENT_NS", 0)  # as if the file were old
+    project = make(NOT_SOURCE)
+    assert uncovered(project) == []
+    project.write({"api.go": "package api\n"})
+    assert uncovered(project) == ["api.go"]
+
+
+@pytest.fixture
+def with_each_status(make):
+    return make(
+        doc("a", ["a/**"])
+        | doc("b", ["b/**"], status="draft")
+        | doc("c", ["c/**"], status="deprecated")
+        | {"d/AGENTS.md": "Rules."}
+        | {f"{folder}/x.py": "" for folder in "abcd"}
     )
-    assert "the draft b" in project.out("coverage")
-    project.run("coverage", "--strict", code=1)
 
 
-def test_globs_start_at_each_slice_and_may_name_an_extension(make):
+def test_only_an_active_spec_covers(with_each_status):
+    report = with_each_status.json("coverage")
+    assert report["uncovered"] == ["b/x.py", "c/x.py", "d/x.py"]
+    assert report["source_files"] == 4
+    assert report["covered_files"] == 1
+
+
+def test_the_text_names_a_draft_that_would_cover(with_each_status):
+    assert "the draft b" in with_each_status.out("coverage")
+
+
+def test_an_uncovered_file_fails_a_strict_run(with_each_status):
+    with_each_status.run("coverage", "--strict", code=1)
+
+
+def test_source_globs_start_at_each_slice_and_may_name_an_ending(make):
     settings = registry("top=.", "api=api", source_globs=["src/**", "db/*.yaml"], ignore_globs=["gen/"])
     names = ["src/a.py", "src/gen/a.py", "src/a.yaml", "db/a.yaml", "tools/a.py", "api/src/a.py"]
     project = make(settings | dict.fromkeys(names, ""))
-    assert project.json("coverage")["uncovered"] == ["api/src/a.py", "db/a.yaml", "src/a.py"]
-
-
-def test_the_backlog_ranks_by_recent_ordinary_commits(make, home):
-    project = make()
-    for days in (-400, -399, -398):
-        project.commit({"old/a.py": f"N = {days}\n"}, days)
-    project.commit({f"bulk/{n}.py": "" for n in range(101)}, -9)
-    for days in (-8, -7):
-        project.commit({"hot/a.py": f"N = {days}\n"}, days)
-    project.write({"hot/b.py": ""})
-    report = project.json("backlog")
-    assert report["files"][:3] == [
-        {"path": "hot/a.py", "edits": 2},
-        {"path": "hot/b.py", "edits": 1},
-        {"path": "bulk/0.py", "edits": 0},
-    ]
-    assert [report["folders"][0][key] for key in ("glob", "edits", "files")] == ["hot/**", 3, 2]
-    assert project.json("coverage", "--render", "--store", home / "backlog.json") == report
-    assert json.loads((home / "backlog.json").read_text()) == report
+    assert uncovered(project) == ["api/src/a.py", "db/a.yaml", "src/a.py"]
 
 
 def test_hand_written_code_that_only_looks_generated_is_source(make):
@@ -60,14 +90,50 @@ def test_hand_written_code_that_only_looks_generated_is_source(make):
         "src/dist/normal.py": "",
         "src/t.py": "# Keys are generated here; do not edit\n",
     }
-    assert make(files | {"dist/app.py": ""}).json("coverage")["uncovered"] == sorted(files)
+    project = make(files | {"dist/app.py": ""})
+    assert uncovered(project) == sorted(files)
+
+
+@pytest.fixture
+def with_edits(make):
+    """One file was edited often but long ago, many in one large commit, and two lately."""
+    project = make()
+    for days in (-400, -399, -398):
+        project.commit({"old/a.py": f"N = {days}\n"}, on=days)
+    project.commit({f"bulk/{number}.py": "" for number in range(101)}, on=-9)
+    for days in (-8, -7):
+        project.commit({"hot/a.py": f"N = {days}\n"}, on=days)
+    project.write({"hot/b.py": ""})
+    return project
+
+
+def test_the_backlog_ranks_files_by_recent_ordinary_commits(with_edits):
+    assert with_edits.bank.backlog()["files"][:3] == [
+        {"path": "hot/a.py", "edits": 2},
+        {"path": "hot/b.py", "edits": 1},
+        {"path": "bulk/0.py", "edits": 0},
+    ]
+
+
+def test_the_backlog_adds_up_the_edits_of_a_folder(with_edits):
+    first = with_edits.bank.backlog()["folders"][0]
+    assert first["glob"] == "hot/**"
+    assert first["edits"] == 3
+    assert first["files"] == 2
+
+
+def test_coverage_can_print_and_store_the_backlog(with_edits, home):
+    backlog = with_edits.json("backlog")
+    file = home / "backlog.json"
+    assert with_edits.json("coverage", "--render", "--store", file) == backlog
+    assert json.loads(file.read_text()) == backlog
 
 
 def test_each_commit_of_a_merged_branch_is_an_edit(make):
     project = make({"README.md": ""})
     project.git("checkout -qb side")
-    for n in range(3):
-        project.commit({"a.py": f"N = {n}\n"})
+    for number in range(3):
+        project.commit({"a.py": f"N = {number}\n"})
     project.git("checkout -q main")
     project.git("merge -q --no-ff side")
-    assert project.json("backlog")["files"] == [{"path": "a.py", "edits": 3}]
+    assert project.bank.backlog()["files"] == [{"path": "a.py", "edits": 3}]

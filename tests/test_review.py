@@ -1,94 +1,175 @@
+"""`memobank review`, and the locks that it writes."""
+
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from support import day, doc, spec
+from drift_support import changed, review, states
+from support import day, doc, posix_only, spec
 
-from memobank.checks.locks import Lock, parse_lock, render_lock
-
-DOC, LOCK = "docs/specs/pay.md", ".memobank/reviews/pay.lock"
+SPEC = "docs/specs/auth.md"
+LOCK = ".memobank/reviews/auth.lock"
 EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
+
+# Users commit these files, so every later release must read this text.
+LOCK_OF_VERSION_1 = f"""\
+# The files as they were reviewed. `memobank review` writes this; commit it.
+version 1
+last_reviewed {day(-30)}
+
+file src/a.py
+blob {EMPTY_BLOB}
+
+file src/b.py
+blob {EMPTY_BLOB}
+"""
 
 
 @pytest.fixture
 def project(make):
-    return make(doc("pay", ["src/**"]) | {"src/a.py": "", "src/b.py": ""})
+    return make(doc("auth", ["src/**"]) | {"src/a.py": "", "src/b.py": ""})
 
 
-@pytest.mark.parametrize("date", ["{}", '"{}"', "{}   # by hand"])
-def test_only_the_date_changes(project, date):
-    def text(when):
-        return "\ufeff" + spec(
-            "pay", ["src/**"], f"last_reviewed: {day(-30)}", last_reviewed=date.format(when)
-        )
-
-    project.write({DOC: text(day(-30)).replace("\n", "\r\n")})
-    project.run("review", "pay")
-    assert project.read(DOC) == text(day()).replace("\n", "\r\n")
+def locks(project):
+    return sorted(name for name in project.files() if name.endswith(".lock"))
 
 
-def test_format_version_1_is_written_and_read(project):
-    """Users commit these files: this text must be read by every later release."""
-    lock = (
-        "# The files as they were reviewed. `memobank review` writes this; commit it.\n"
-        f"version 1\nlast_reviewed {day(-30)}\n"
-        f"\nfile src/a.py\nblob {EMPTY_BLOB}\n\nfile src/b.py\nblob {EMPTY_BLOB}\n"
-    )
-    project.run("review", "pay", "--keep-date")
-    assert project.read(LOCK) == lock
-    project.commit({LOCK: lock.replace("\n", "\r\n"), "src/b.py": "B = 1\n"}, -31)
-    assert project.clone("--depth 1").findings()["pay"]["changed"] == ["src/b.py"]
-    project.write({LOCK: lock.replace("version 1", "version 2")})
+@pytest.mark.parametrize("layout", ["{}", '"{}"', "{}   # by hand"])
+def test_only_the_date_changes(project, layout):
+    def text_with(date):
+        body = f"last_reviewed: {day(-30)}"
+        text = spec("auth", ["src/**"], body, last_reviewed=layout.format(date))
+        return "\ufeff" + text.replace("\n", "\r\n")
+
+    project.write({SPEC: text_with(day(-30))})
+    project.run("review", "auth")
+    assert project.read(SPEC) == text_with(day())
+
+
+def test_a_missing_date_is_added_at_the_end_of_the_header(project):
+    undated = spec("auth", ["src/**"], last_reviewed=None)
+    project.write({SPEC: undated})
+    review(project, "auth")
+    assert project.read(SPEC) == undated.replace("\n---\n", f"\nlast_reviewed: {day()}\n---\n")
+
+
+def test_a_remark_after_the_date_is_not_overwritten(project):
+    project.write(doc("auth", ["src/**"], last_reviewed="2026-01-01 (see the audit)"))
+    assert "alone on a line" in project.error("review", "../docs/specs/auth.md", cwd="src", code=1)
+
+
+def test_format_version_1_is_written(project):
+    project.run("review", "auth", "--keep-date")
+    assert project.read(LOCK) == LOCK_OF_VERSION_1
+
+
+def test_format_version_1_is_read_with_any_line_ends_and_without_history(project):
+    project.commit({LOCK: LOCK_OF_VERSION_1.replace("\n", "\r\n"), "src/b.py": "B = 1\n"}, on=-31)
+    assert changed(project.clone("--depth 1")) == ["src/b.py"]
+
+
+def test_a_later_format_asks_for_a_newer_release(project):
+    project.write({LOCK: LOCK_OF_VERSION_1.replace("version 1", "version 2")})
     assert "needs a newer memobank" in project.out("drift")
 
 
+def test_a_lock_with_a_conflict_makes_its_spec_unknown(project):
+    project.write({LOCK: "<<<<<<< ours\n"})
+    assert states(project) == {"auth": "unknown"}
+    assert "conflict markers" in project.out("drift")
+
+
+def test_a_review_repairs_a_lock_with_a_conflict(project):
+    project.write({LOCK: "<<<<<<< ours\n"})
+    review(project, "auth")
+    assert states(project) == {}
+
+
+def test_a_lock_that_cannot_be_opened_does_not_pass_for_no_lock(project):
+    (project.root / LOCK).mkdir(parents=True)
+    assert states(project) == {"auth": "unknown"}
+
+
 def test_moving_the_date_by_hand_sets_the_lock_aside(project):
-    project.run("review", "pay", "--keep-date")
-    project.commit({"src/a.py": "A = 1\n"}, -9)
-    project.commit(doc("pay", ["src/**"], last_reviewed=day(-5)), -5)
-    assert project.states() == {}
+    review(project, "auth", "--keep-date")
+    project.commit({"src/a.py": "A = 1\n"}, on=-9)
+    project.commit(doc("auth", ["src/**"], last_reviewed=day(-5)), on=-5)
+    assert states(project) == {}
 
 
 @pytest.mark.parametrize("flags", [["--keep-date"], []])
 def test_parallel_reviews_of_neighbouring_files_merge(project, flags):
-    project.run("review", "pay", "--keep-date")
+    review(project, "auth", "--keep-date")
     project.commit()
     project.git("branch side")
-    for branch, name in (("side", "a"), ("main", "b")):
+    for branch, file in (("side", "src/a.py"), ("main", "src/b.py")):
         project.git("checkout -q", branch)
-        project.write({f"src/{name}.py": "X = 1\n"})
-        project.run("review", "pay", *flags)
+        project.write({file: "X = 1\n"})
+        review(project, "auth", *flags)
         project.commit()
+
     project.git("merge -q side")
-    assert project.states() == {}
+    assert states(project) == {}
 
 
-def test_diff_shows_the_change_beside_the_rules_and_writes_nothing(project):
-    project.commit({"src/a.py": "A = 1\n"}, -5)
+def test_diff_shows_the_change_beside_the_rules(project):
+    project.commit({"src/a.py": "A = 1\n"}, on=-5)
+    text = project.out("review", "auth", "--diff")
+    assert "NEVER guess" in text
+    assert "+A = 1" in text
+
+
+def test_diff_writes_nothing(project):
+    project.commit({"src/a.py": "A = 1\n"}, on=-5)
     before = project.files()
-    said = project.out("review", "pay", "--diff")
-    assert "NEVER guess" in said
-    assert "+A = 1" in said
+    review(project, "auth", "--diff")
     assert project.files() == before
 
 
 def test_a_broken_document_is_refused_and_the_others_go_on(project):
-    project.commit(doc("cites", ["src/**"], "See `src/b.py`.") | {"src/AGENTS.md": "Be brief."}, -9)
-    project.commit({"src/b.py": None}, -5)
-    assert "cites was not reviewed" in project.error("review", "--all", code=1)
-    assert [name for name in project.files() if name.endswith(".lock")] == [LOCK]
+    project.commit(doc("a-citing", ["src/**"], "See `src/b.py`."), on=-9)
+    project.commit({"src/b.py": None}, on=-5)
+    assert "a-citing was not reviewed" in project.error("review", "--all", code=1)
+    assert locks(project) == [LOCK]
+
+
+def test_documents_with_one_id_are_refused(project):
+    project.write({"docs/specs/copy.md": project.read(SPEC)})
+    assert "would share its lock" in project.error("review", "--all", code=1)
+    assert locks(project) == []
+
+
+def test_reviewing_all_leaves_out_rule_files(project):
+    project.write({"src/AGENTS.md": "Be brief."})
+    review(project, "--all")
+    assert locks(project) == [LOCK]
 
 
 def test_an_ignored_lock_is_pointed_out(project):
     project.write({".gitignore": "*.lock\n"})
-    assert "git ignores" in project.out("review", "pay")
+    assert "git ignores" in project.out("review", "auth")
 
 
-@given(st.sets(st.text(st.characters(exclude_characters="/\0"), min_size=1).map("src/x{}".format)))
-def test_any_file_name_survives_a_lock(names):
-    lock = Lock("2026-01-02", {f"/r/{name}": EMPTY_BLOB for name in names})
-    assert parse_lock(render_lock(lock, "/r").encode(), "/r") == lock
+# A rule file's id is its path. As the name of a lock, this one would have over 255 bytes.
+DEEP_FOLDER = "/".join(["a-rather-long-folder-name"] * 10)
+DEEP_RULE_FILE = f"{DEEP_FOLDER}/AGENTS.md"
 
 
-def test_a_remark_after_the_date_is_not_overwritten(project):
-    project.write(doc("pay", ["src/**"], last_reviewed="2026-01-01 (see the audit)"))
-    assert "alone on a line" in project.error("review", "../docs/specs/pay.md", cwd="src", code=1)
+@pytest.fixture
+def deep(make):
+    return make({DEEP_RULE_FILE: "Be brief. See `x_y`.", f"{DEEP_FOLDER}/a.py": ""})
+
+
+@posix_only
+class TestAnIdThatIsTooLongForAFileName:
+    def test_it_does_not_look_like_an_unreadable_lock(self, deep):
+        (deep.root / ".memobank/reviews").mkdir(parents=True)
+        assert states(deep) == {}
+
+    @pytest.mark.parametrize("mode", ["all", "staged"])
+    def test_it_can_be_reviewed_and_go_stale(self, deep, mode):
+        review(deep, DEEP_RULE_FILE)
+        deep.commit()
+        deep.stage({f"{DEEP_FOLDER}/a.py": "A = 1\n"})
+        assert states(deep, mode) == {DEEP_RULE_FILE: "stale"}
+
+    def test_its_lock_is_not_taken_for_an_orphan(self, deep):
+        review(deep, DEEP_RULE_FILE)
+        assert deep.bank.validate()["problems"] == []

@@ -1,63 +1,107 @@
+"""`memobank validate`"""
+
 import json
 
 import pytest
 from support import day, doc, registry, spec
 
-FULL = "".join(f"## {name}\nText.\n" for name in ("Problem", "Contract", "Restrictions", "Open threads"))
-FULL += "## Code references\n`src/a.py`\n"
+FIVE_SECTIONS = """\
+## Problem
+Text.
+## Contract
+Text.
+## Restrictions
+Text.
+## Open threads
+Text.
+## Code references
+`src/a.py`
+"""
+SOURCE = {"src/a.py": ""}
+TERM_WITHOUT_DEFINITION = "```yaml term-map\nentries:\n- term: a\n```"
 
 
-def one(globs=("src/**",), body=FULL, **header):
+def pay(globs=("src/**",), body=FIVE_SECTIONS, **header):
+    """A spec that has no problem, unless the arguments give it one."""
     return doc("pay", list(globs), body, **header)
 
 
+def problems(project):
+    return [(problem["level"], problem["code"]) for problem in project.bank.validate()["problems"]]
+
+
+@pytest.mark.parametrize("files", [pay(), pay(related="[pay]", supersedes="null")])
+def test_a_good_spec_has_no_problem(make, files):
+    assert problems(make(files | SOURCE)) == []
+
+
 @pytest.mark.parametrize(
-    ("files", "expected"),
+    ("code", "files"),
     [
-        (one(), []),
-        (one(title=None), [("error", "missing-key")]),
-        (one(status="actve"), [("error", "invalid-key")]),
-        (one(related="spec:nothing"), [("error", "dangling-handle")]),
-        (one(related="[pay]", supersedes="null"), []),
-        (one(indexed="false"), [("error", "indexed-mismatch")]),
-        (one(["gone/**"]), [("error", "no-matching-file")]),
-        (one() | {"docs/specs/copy.md": spec("pay", ["src/**"], FULL)}, [("error", "duplicate-id")] * 2),
-        (one(["gone/**"], status="draft"), [("warning", "no-matching-file")]),
-        (one(["src/**", "gone/**"]), [("warning", "dead-glob")]),
-        (one() | {".memobank/reviews/old.lock": ""}, [("warning", "orphaned-lock")]),
-        (one(title="Fix #12"), [("warning", "lenient-header")]),
-        (one(subproject="nowhere"), [("warning", "unknown-subproject")]),
-        (one(related="dec:42"), [("warning", "dangling-handle")]),
-        (one(related="spec:x") | {".haft/notes.md": ""}, [("warning", "dangling-handle")]),
-        (one(title="Pay: the rules"), [("warning", "lenient-header")]),
-        (one(last_reviewed=day(5)), [("warning", "future-date")]),
-        (one(body="## Contract\nText."), [("warning", "missing-section")]),
-        (one(body=f"See `src/a.py`.\n{FULL}"), [("warning", "path-outside-references")]),
-        (one(**{"valid-until": day(5)}), [("warning", "near-miss-key")]),
-        (
-            one() | {"docs/_terms/term-map.md": "```yaml term-map\nentries:\n- term: a\n```"},
-            [("error", "invalid-term")],
-        ),
+        ("missing-key", pay(title=None)),
+        ("invalid-key", pay(status="actve")),
+        ("dangling-handle", pay(related="spec:nothing")),
+        ("indexed-mismatch", pay(indexed="false")),
+        ("no-matching-file", pay(["gone/**"])),
+        ("invalid-term", pay() | {"docs/_terms/term-map.md": TERM_WITHOUT_DEFINITION}),
     ],
 )
-def test_problems_and_exit_code(make, files, expected):
-    project = make(files | {"src/a.py": ""})
-    report = project.json("validate", code=int(any(level == "error" for level, _ in expected)))
-    assert [(problem["level"], problem["code"]) for problem in report["problems"]] == expected
+def test_an_error(make, code, files):
+    assert problems(make(files | SOURCE)) == [("error", code)]
+
+
+@pytest.mark.parametrize(
+    ("code", "files"),
+    [
+        ("no-matching-file", pay(["gone/**"], status="draft")),
+        ("dead-glob", pay(["src/**", "gone/**"])),
+        ("orphaned-lock", pay() | {".memobank/reviews/old.lock": ""}),
+        ("lenient-header", pay(title="Fix #12")),
+        ("lenient-header", pay(title="Pay: the rules")),
+        ("unknown-subproject", pay(subproject="nowhere")),
+        ("dangling-handle", pay(related="dec:42")),
+        ("dangling-handle", pay(related="spec:x") | {".haft/notes.md": ""}),
+        ("future-date", pay(last_reviewed=day(5))),
+        ("missing-section", pay(body="## Contract\nText.")),
+        ("path-outside-references", pay(body=f"See `src/a.py`.\n{FIVE_SECTIONS}")),
+        ("near-miss-key", pay(**{"valid-until": day(5)})),
+    ],
+)
+def test_a_warning(make, code, files):
+    assert problems(make(files | SOURCE)) == [("warning", code)]
+
+
+def test_both_documents_with_one_id_get_an_error(make):
+    copy = {"docs/specs/copy.md": spec("pay", ["src/**"], FIVE_SECTIONS)}
+    project = make(pay() | copy | SOURCE)
+    assert problems(project) == [("error", "duplicate-id"), ("error", "duplicate-id")]
+
+
+@pytest.mark.parametrize(
+    ("files", "exit_code"),
+    [(pay(), 0), (pay(subproject="nowhere"), 0), (pay(title=None), 1)],
+    ids=["no problem", "a warning", "an error"],
+)
+def test_only_an_error_fails_the_command(make, files, exit_code):
+    project = make(files | SOURCE)
+    assert project.json("validate", code=exit_code) == project.bank.validate()
 
 
 def test_a_team_schema_adds_its_rules(make):
-    schema = {"required": ["owner"]}
-    project = make(one() | registry(schema="team.json") | {"team.json": json.dumps(schema), "src/a.py": ""})
+    schema = {"team.json": json.dumps({"required": ["owner"]})}
+    project = make(pay() | registry(schema="team.json") | schema | SOURCE)
     assert "'owner' is a required property" in project.out("validate", code=1)
 
 
-def test_the_index_is_the_same_bytes_and_only_written_on_a_pass(make):
-    project = make(one() | {"src/a.py": ""})
+def test_the_index_has_the_same_bytes_in_every_clone(make):
+    project = make(pay() | SOURCE)
     copy = project.clone()
     for each in (project, copy):
         each.run("validate", each.root, "--index", "out/index.json", cwd="..")
     assert project.read("out/index.json") == copy.read("out/index.json")
-    project.write(one(title=None))
-    project.run("validate", "--index", "other.json", code=1)
-    assert "other.json" not in project.files()
+
+
+def test_the_index_is_not_written_after_an_error(make):
+    project = make(pay(title=None) | SOURCE)
+    project.run("validate", "--index", "index.json", code=1)
+    assert "index.json" not in project.files()

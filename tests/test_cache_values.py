@@ -1,0 +1,216 @@
+"""What the cache stores, what it refuses, and when it gives up a file."""
+
+import functools
+import importlib.metadata
+import os
+import pickle
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import memobank
+from memobank import MemobankError
+from memobank.model.finding import Detail
+from memobank.support import cache_file
+from memobank.support.cache import CREATE_TABLE, VERSIONS_KEPT, Cache, CacheDamagedError, deserialize
+from memobank.support.cache_file import CACHED_LIBRARIES, CacheFile, build_stamp
+
+calls = []
+
+
+def double(number):
+    calls.append(number)
+    return 2 * number
+
+
+def triple(number):
+    return 3 * number
+
+
+@pytest.fixture
+def cache():
+    calls.clear()
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute(CREATE_TABLE)
+        yield Cache(db, {})
+
+
+def test_a_function_is_called_once_for_the_same_arguments(cache):
+    assert [cache.call(double, number) for number in (1, 2, 1)] == [2, 4, 2]
+    assert calls == [1, 2]
+
+
+def test_two_functions_do_not_share_results(cache):
+    assert cache.call(double, 1) == 2
+    assert cache.call(triple, 1) == 3
+
+
+def test_a_result_that_is_not_worth_keeping_is_computed_again(cache):
+    cache.call(double, 0, keep_if=bool)
+    cache.call(double, 0, keep_if=bool)
+    assert calls == [0, 0]
+
+
+def test_only_the_last_few_results_about_a_subject_are_kept(cache):
+    for number in range(VERSIONS_KEPT + 1):
+        cache.call(double, number, about="one file")
+    cache.call(double, 99, about="another file")
+
+    calls.clear()
+    cache.call(double, 1, about="one file")
+    cache.call(double, 0, about="one file")
+    assert calls == [0]
+
+
+def closure_over(hidden):
+    def function():
+        return hidden
+
+    return function
+
+
+def default_of(hidden):
+    def function(value=hidden):
+        return value
+
+    return function
+
+
+WITH_HIDDEN_INPUTS = {
+    "a closure": closure_over(1),
+    "a closure under a plain function's name": functools.wraps(triple)(closure_over(1)),
+    "a default that was bound in a function": default_of(1),
+    "a lambda, whose name every other lambda has": lambda: 1,
+    "a bound method": Detail(1, "text")._asdict,
+    "a partial": functools.partial(triple, 1),
+}
+
+
+@pytest.mark.parametrize("case", WITH_HIDDEN_INPUTS)
+def test_a_function_that_the_key_cannot_name_is_refused(cache, case):
+    with pytest.raises(TypeError, match="cannot be cached"):
+        cache.call(WITH_HIDDEN_INPUTS[case])
+
+
+def test_plain_data_and_our_records_come_back(cache):
+    value = {"details": [Detail(1, "text")], "other": (None, b"bytes", {1.5})}
+    cache.put("key", value)
+    assert cache.get("key") == value
+
+
+def test_a_value_with_the_wrong_checksum_is_damage(cache):
+    cache.put("key", "right")
+    cache.db.execute("UPDATE memo SET value = ?", (pickle.dumps("wrong"),))
+    with pytest.raises(CacheDamagedError):
+        cache.get("key")
+
+
+def test_a_step_that_fails_leaves_nothing_behind(cache):
+    def fail_halfway():
+        with cache.atomic():
+            cache.put("half", 1)
+            raise MemobankError("git failed")
+
+    cache.put("whole", 1)
+    with pytest.raises(MemobankError):
+        fail_halfway()
+    assert cache.get("half") is None
+    assert cache.get("whole") == 1
+
+
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [
+        ("os", "mkdir"),
+        ("os", "stat_result"),  # a tuple, but not ours
+        ("memobank.support.paths", "read_bytes"),  # ours, but a function
+        ("memobank.support.cache_file", "CacheFile"),  # a class of ours, but not a tuple
+        ("memobank.support.paths", "os.mkdir"),
+        ("memobank.no_such_module", "Detail"),
+    ],
+)
+def test_a_value_can_name_nothing_but_our_records(module, name):
+    pickled_name = f"c{module}\n{name}\n.".encode()
+    with pytest.raises(CacheDamagedError):
+        deserialize(pickled_name)
+
+
+class MakesFolder:
+    """Plain `pickle.loads` would make the folder."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return os.mkdir, (str(self.path),)
+
+
+@pytest.fixture
+def file(tmp_path):
+    """A cache file that holds one value."""
+    file = CacheFile(str(tmp_path))
+    file.run(lambda cache: cache.put("key", "value"))
+    return file
+
+
+def stored_value(file):
+    return file.run(lambda cache: cache.get("key"))
+
+
+def test_a_cache_file_cannot_run_code(file, tmp_path):
+    data = pickle.dumps(MakesFolder(tmp_path / "made"))
+    update = "UPDATE memo SET value = ?, checksum = ?"
+    file.run(lambda cache: cache.db.execute(update, (data, zlib.crc32(data))))
+
+    assert stored_value(file) is None
+    assert not (tmp_path / "made").exists()
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        "SELEC 1",
+        "SELECT * FROM no_such_table",
+        "SELECT no_such_column FROM memo",
+        "SELECT ?",
+        "INSERT INTO memo SELECT * FROM memo",
+    ],
+)
+def test_our_own_sql_mistake_is_an_error_and_leaves_the_file_alone(file, mistake):
+    with pytest.raises(sqlite3.Error):
+        file.run(lambda cache: cache.db.execute(mistake))
+    assert stored_value(file) == "value"
+
+
+@pytest.mark.parametrize(("error", "expected"), [(MemobankError, "new"), (KeyError, "value")])
+def test_only_a_users_error_keeps_what_was_stored_before_it(file, error, expected):
+    def work(cache):
+        cache.put("key", "new")
+        raise error("it went wrong")
+
+    with pytest.raises(error):
+        file.run(work)
+    assert stored_value(file) == expected
+
+
+def test_the_stamp_changes_with_every_module(tmp_path, monkeypatch):
+    package = tmp_path / "memobank"
+    shutil.copytree(Path(memobank.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.setattr(cache_file, "__file__", str(package / "support" / "cache_file.py"))
+    current_stamp = build_stamp.__wrapped__
+
+    for module in package.rglob("*.py"):
+        before = current_stamp()
+        os.utime(module, (0, 0))
+        assert current_stamp() != before, module
+
+
+@pytest.mark.parametrize("prefix", CACHED_LIBRARIES)
+def test_the_stamp_sees_the_installed_version_of_each_library(prefix):
+    version = importlib.metadata.version(prefix.rstrip("-"))
+    seen = [name.lower() for name in cache_file._library_versions()]
+    assert f"{prefix}{version}.dist-info" in seen
