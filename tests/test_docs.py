@@ -75,8 +75,8 @@ def test_scaffolding_leads_to_a_reviewed_spec(make):
 
 
 def test_the_python_json_and_yaml_examples(clone, make):
-    (script,) = blocks(MANUAL, "python")
-    assert "MUST" in clone.call([sys.executable, "-c", script]).stdout
+    printed = [clone.call([sys.executable, "-c", script]).stdout for script in blocks(MANUAL, "python")]
+    assert "MUST" in "".join(printed)
     for text in blocks(MANUAL, "json"):
         if "slices" in json.loads(text):
             assert ("warning", "unknown-key") not in make({REGISTRY: text}).problems()

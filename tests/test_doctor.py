@@ -37,6 +37,12 @@ def test_a_server_that_fails_is_a_fault(project):
     assert fault["fix"].endswith(" serve --registry 'is gone.json'")
 
 
+def test_it_starts_no_other_command_of_ours_that_a_projects_file_names(make):
+    project = make({".mcp.json": server_settings("memobank", "report", "--out", "serve")})
+    assert "it was not started" in project.out("doctor")
+    assert "serve" not in project.files()
+
+
 def test_it_starts_no_other_program_that_a_projects_file_names(make):
     script = "open('started', 'w')"
     project = make({".mcp.json": server_settings(sys.executable, "-c", script, "memobank", "serve")})

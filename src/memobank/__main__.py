@@ -1,7 +1,9 @@
 """The entry point of the `memobank` command. It imports only the front end that will run."""
 
 import gc
+import os
 import sys
+from contextlib import suppress
 
 # With Python's default of 700, the garbage collector scans our many small records again and again.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
@@ -19,11 +21,22 @@ def _run(arguments: list[str]) -> int:
     if arguments and arguments[0] == "agent-hook":
         from memobank.hook.main import run as run_agent_hook
 
-        return run_agent_hook(arguments[1:])
+        exit_code = run_agent_hook(arguments[1:])
+        if "--memory" not in arguments:
+            _exit_at_once(exit_code)
+        return exit_code
 
     from memobank.cli.main import run
 
     return run(arguments)
+
+
+def _exit_at_once(exit_code: int) -> None:
+    """Skip Python's clean-up. Without memory, the hook leaves no file open and no process running."""
+    with suppress(Exception):  # the client may have closed either
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(exit_code)
 
 
 if __name__ == "__main__":

@@ -102,7 +102,10 @@ class ClientDoctor:
         if not found:
             fix = PUT_ON_PATH if program == PROGRAM else file.reinstall_command
             return Diagnosis("fault", file.label, f"{program} is not found", fix)
-        if file.is_in_project and program != PROGRAM:
+        only_serves = program == PROGRAM and (
+            arguments[:1] == ["serve"] or arguments[:2] == ["memory", "serve"]
+        )
+        if file.is_in_project and not only_serves:
             # A file that came with a clone must not choose what runs on this machine.
             return Diagnosis("ok", file.label, f"{program} exists; it was not started")
         return self._start(file.label, [found, *arguments])

@@ -1222,7 +1222,7 @@ a branch:
           drafts: {}
           notes: []
         drift:
-          checked: 3
+          checked: 4  # corrected: 0.1.0 gave 3, and passed over `search`, whose lock the branch changes
           findings:
           - id: shipping
             path: docs/specs/shipping.md
