@@ -30,6 +30,12 @@ def test_staged_mode_reads_the_code_and_the_specs_from_the_index(project):
     assert uncovered(project, "staged") == ["new.py"]
 
 
+def test_staged_mode_ignores_a_file_that_is_only_meant_to_be_added(project):
+    project.write({"src/auth/new.py": "N = 1\n"})
+    project.git("add --intent-to-add src/auth/new.py")
+    assert states(project, "staged") == FRESH
+
+
 def test_a_merge_is_not_blamed_for_what_it_takes_from_a_parent(project):
     project.git("checkout -qb side")
     project.commit(EDIT)

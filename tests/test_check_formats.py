@@ -1,7 +1,6 @@
 """Names, ids and titles stay text in all that the checks print."""
 
 import json
-import os
 import re
 
 import pytest
@@ -41,6 +40,11 @@ def test_sarif_escapes_a_path_and_starts_it_at_the_repository(output_in):
 def test_markdown_keeps_a_path_in_its_cell_and_starts_it_at_the_island(output_in):
     last_row = output_in("markdown").splitlines()[-1]
     assert last_row.startswith("| uncovered | `a,b:% ::error::.py:1` |")
+
+
+def test_markdown_shows_markup_in_a_name_as_text(make):
+    project = make({"<b>|*x*@all.py": ""})
+    assert r"| \<b\>\|\*x\*\@all.py has no" in project.out("check", "--format", "markdown")
 
 
 def spec_with_id(id, globs, body="", **header):
@@ -154,7 +158,7 @@ AWKWARD_NAMES = [
 
 def paste(project, command):
     project.call(["bash", "-c", command])
-    assert not os.path.exists(project.root / "RAN")
+    assert not (project.root / "RAN").exists()
 
 
 @pytest.mark.parametrize("id", AWKWARD_NAMES)

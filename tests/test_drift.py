@@ -202,3 +202,14 @@ def test_a_reviewed_version_that_only_another_file_holds_is_not_remembered(make)
 
     project.write({"lib/x.py": ""})
     assert states_with_any_cache(project) == STALE
+
+
+def test_a_file_that_is_only_taken_out_of_the_index_is_still_there(project):
+    project.git("rm -q --cached src/auth/b.py")
+    assert states(project) == FRESH
+
+
+def test_a_neighbour_whose_name_starts_alike_does_not_stand_for_a_cited_folder(make):
+    project = make(auth(body="See `src/lib/`.") | SOURCES | {"src/lib/x.py": "", "src/lib.py": "L = 1\n"})
+    project.commit({"src/lib/x.py": None}, on=-5)
+    assert states(project) == {"auth": "broken"}

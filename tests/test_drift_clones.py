@@ -47,6 +47,12 @@ def test_a_shallow_clone_that_hides_the_review_is_unknown(project):
     assert "git fetch --unshallow" in shallow.out("drift")
 
 
+def test_a_shallow_clone_that_starts_before_the_day_of_the_review_hides_nothing(project):
+    project.commit(auth(reviewed=-5), on=-10)
+    project.commit(EDIT, on=-2)
+    assert states(project.clone("--depth 2")) == STALE
+
+
 def test_a_shallow_clone_gets_its_verdict_once_the_history_is_fetched(project):
     project.commit(EDIT, on=-5)
     shallow = project.clone("--depth 1")
@@ -171,6 +177,14 @@ def test_the_users_git_config_changes_no_answer(make):
         project.git("config", key, value)
     with empty_cache():
         assert project.json("check", cwd="src") == expected
+
+
+def test_the_repository_of_a_hook_does_not_take_the_place_of_the_projects(project, make, monkeypatch):
+    project.commit(EDIT, on=-5)
+    other = make({"x.txt": ""})
+    monkeypatch.setenv("GIT_DIR", str(other.root / ".git"))
+    monkeypatch.setenv("GIT_WORK_TREE", str(other.root))
+    assert changed(project) == ["src/auth/a.py"]
 
 
 def count_git_processes(make, trace_file, specs):

@@ -84,3 +84,20 @@ def test_a_commit_is_blamed_for_citing_a_file_that_is_gone(make):
     project.commit(DELETION, on=-5)
     project.stage(auth(body="See `src/c.py`."))
     assert states(project, "staged") == BROKEN
+
+
+def test_a_commit_that_only_moves_a_broken_spec_is_not_blamed(make):
+    project = make(auth(body="See `src/c.py`.") | SOURCES)
+    project.commit(DELETION, on=-5)
+    project.git("mv docs/specs/auth.md docs/specs/moved.md")
+    assert states(project, "staged") == FRESH
+
+
+def test_a_spec_over_many_changed_files_notices_a_name_that_it_starts_to_cite(make):
+    project = make(auth(body="Call `some_other`.") | SOURCES)
+    many_files = {f"src/auth/{number}.py": f"N = {number}\n" for number in range(101)}
+    project.commit(NEW_NAME | many_files, on=-5)
+    assert states(project) == STALE
+
+    project.write(auth(body="Call `check_token`."))
+    assert states(project) == BROKEN

@@ -50,15 +50,18 @@ def project(make):
 
 
 def run_while_writing(project, moment, name, content, *args, code=0):
-    """Run memobank, and write or delete one file at the given moment."""
+    """Run memobank, and write one file at the given moment. None deletes the file."""
+    if content is None:
+        command = f"rm {name}"
+    else:
+        command = f"printf %s {shlex.quote(content)} > {name}"
+    return run_while(project, moment, command, *args, code=code)
+
+
+def run_while(project, moment, command, *args, code=0):
+    """Run memobank, and run a shell command in the project at the given moment."""
     folder = project.root.parent / "wrapper"
     folder.mkdir()
-    target = shlex.quote(str(project.root / name))
-    if content is None:
-        command = f"rm {target}"
-    else:
-        command = f"printf %s {shlex.quote(content)} > {target}"
-
     done = folder / "done"
     git = shlex.quote(shutil.which("git"))
     wrapper = folder / "git"
@@ -127,3 +130,11 @@ def test_a_review_does_not_overwrite_an_edit_to_the_spec(project):
     assert "changed while it was being read" in result.stderr
     assert project.read(SPEC) == edited
     assert project.read(LOCK) == lock
+
+
+def test_a_file_that_grows_too_large_to_read_leaves_no_trace(project):
+    project.write(COSMETIC_EDIT)
+    run_while(project, "after the hashing", f"head -c {17 * 1024 * 1024} /dev/zero > {FILE}", "check")
+
+    project.write(COSMETIC_EDIT)
+    assert states_with_any_cache(project) == FRESH

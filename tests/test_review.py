@@ -87,6 +87,14 @@ def test_a_lock_that_cannot_be_opened_does_not_pass_for_no_lock(project):
     assert states(project) == {"auth": "unknown"}
 
 
+def test_the_date_stays_if_the_lock_cannot_be_written(project):
+    """A new date without its lock would pass for a review of the whole day."""
+    before = project.read(SPEC)
+    project.write({".memobank": "a file, so that no folder can be made"})
+    project.run("review", "auth", code=2)
+    assert project.read(SPEC) == before
+
+
 def test_moving_the_date_by_hand_sets_the_lock_aside(project):
     review(project, "auth", "--keep-date")
     project.commit({"src/a.py": "A = 1\n"}, on=-9)
