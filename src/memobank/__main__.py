@@ -1,18 +1,42 @@
-"""The `memobank` command."""
+"""The entry point of the `memobank` command. It imports only the front end that will run."""
 
 import gc
+import os
 import sys
+from contextlib import suppress
+
+# With Python's default of 700, the garbage collector scans our many small records again and again.
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> int:
-    gc.set_threshold(50_000)  # by default it scans our many small records again and again
-    if sys.argv[1:2] == ["agent-hook"]:  # it runs at every read, so it skips the argument parser
-        from memobank.agent_hook.main import run as run_hook
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    exit_code = _run(sys.argv[1:])
+    gc.freeze()  # at exit Python would scan every object several times, which takes a tenth of a hook's time
+    return exit_code
 
-        return run_hook(sys.argv[2:])
+
+def _run(arguments: list[str]) -> int:
+    # The agent hook runs each time an agent reads a file, so it does not load the argument parser.
+    if arguments and arguments[0] == "agent-hook":
+        from memobank.hook.main import run as run_agent_hook
+
+        exit_code = run_agent_hook(arguments[1:])
+        if "--memory" not in arguments:
+            _exit_at_once(exit_code)
+        return exit_code
+
     from memobank.cli.main import run
 
-    return run(sys.argv[1:])
+    return run(arguments)
+
+
+def _exit_at_once(exit_code: int) -> None:
+    """Skip Python's clean-up. Without memory, the hook leaves no file open and no process running."""
+    with suppress(Exception):  # the client may have closed either
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(exit_code)
 
 
 if __name__ == "__main__":

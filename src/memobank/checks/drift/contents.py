@@ -1,0 +1,87 @@
+"""The content of file versions, by their blob ids."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from memobank.support.cache import Cache
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.languages import compare
+    from memobank.model.declaration import Declaration
+else:
+    compare = LazyModule("memobank.languages.compare")
+
+MAX_READ_BYTES = 16 * 1024 * 1024
+KEPT_BYTES = 8 * 1024 * 1024
+KEPT_PARSES = 8
+
+# Takes a path, a blob id and the most bytes to read.
+ReadStart = Callable[[str, str, int], bytes | None]
+
+
+class Contents:
+    """Reads and parses versions of files, and keeps the latest ones in memory.
+
+    An id names the same content for ever. So this adds nothing to a cache key, and its `repr` is constant.
+    """
+
+    def __init__(self, read_start: ReadStart, cache: Cache) -> None:
+        self.cache = cache
+        self.misses = 0  # how often a version could not be read; a result is not cached after a miss
+        self._read_start = read_start
+        # By path too: a version that only the disk has must not be readable just because a copy was read.
+        self._kept: dict[tuple[str, str], bytes] = {}
+        self._kept_bytes = 0
+        self._parsed: dict[tuple[str, str | None], list[Declaration] | None] = {}
+
+    def __repr__(self) -> str:
+        return "Contents()"
+
+    def read(self, path: str, blob: str | None) -> bytes | None:
+        """The result is empty for a file that is not there, and None for content that this clone lacks.
+
+        A version over `MAX_READ_BYTES` reads as a few binary bytes that no other version has.
+        """
+        if blob is None:
+            return b""
+        if (path, blob) in self._kept:
+            return self._kept[path, blob]
+
+        data = self._read_start(path, blob, MAX_READ_BYTES + 1)
+        if data is None:
+            self.misses += 1
+            return None
+        if len(data) > MAX_READ_BYTES:
+            data = _stand_in(blob)
+        self._keep(path, blob, data)
+        return data
+
+    def read_whole(self, path: str, blob: str) -> bytes | None:
+        """Like `read`, but the result is also None for a version that is too large."""
+        data = self.read(path, blob)
+        return None if data == _stand_in(blob) else data
+
+    def declarations(self, path: str, blob: str | None) -> list[Declaration] | None:
+        """The result is None for a version that we cannot read or parse."""
+        data = self.read(path, blob)
+        if data is None:
+            return None
+        if (path, blob) not in self._parsed:
+            if len(self._parsed) >= KEPT_PARSES:
+                self._parsed.clear()
+            self._parsed[path, blob] = compare.declarations(path, data)
+        return self._parsed[path, blob]
+
+    def _keep(self, path: str, blob: str, data: bytes) -> None:
+        if self._kept_bytes > KEPT_BYTES:
+            self._kept.clear()
+            self._kept_bytes = 0
+        self._kept[path, blob] = data
+        self._kept_bytes += len(data)
+
+
+def _stand_in(blob: str) -> bytes:
+    return b"\0" + blob.encode()

@@ -1,0 +1,208 @@
+"""The catalog: the corpus at one moment, and the ways to look a document up."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from memobank.corpus import tables
+from memobank.corpus.discovery import Listing
+from memobank.corpus.files import CorpusFiles, ReadFile
+from memobank.corpus.island import Island
+from memobank.corpus.places import paths_and_folders
+from memobank.corpus.tables import CatalogTables, load_tables
+from memobank.model.document import Content, Document, Term
+from memobank.model.finding import Finding
+from memobank.support import paths
+from memobank.support.cache import Cache
+from memobank.support.errors import MemobankError, suggest
+from memobank.support.globs import Closeness, Pattern
+from memobank.support.text import one_line
+
+if TYPE_CHECKING:
+    from memobank.corpus.citations import Citation
+    from memobank.corpus.markdown import Outline
+
+
+class Match(NamedTuple):
+    """A document that governs a file, with its closest pattern."""
+
+    document: Document
+    pattern: Pattern
+
+
+def load_catalog(
+    island: Island, cache: Cache, listing: Listing, read: ReadFile, *, in_git: bool
+) -> "Catalog":
+    """Bring the cached catalog up to date with a listing.
+
+    The cache holds one catalog of the disk and one of git, so loading another of a kind ends the last one.
+    """
+    files = CorpusFiles(island, cache, listing, read, in_git)
+    return Catalog(files, load_tables(files))
+
+
+class Catalog:
+    """The documents of one listing. `load_catalog` makes one.
+
+    All that it says about a document describes the bytes of `document.blob`, even if the file has changed.
+    """
+
+    def __init__(self, files: CorpusFiles, catalog_tables: CatalogTables) -> None:
+        self.island = files.island
+        self.revision = catalog_tables.revision  # changes whenever a document does
+        self._files = files
+        self._tables = catalog_tables
+
+    def __iter__(self) -> Iterator[Document]:
+        """Go through the documents in the order of their paths."""
+        return map(self._tables.document, self.paths)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._tables.rows(tables.PATHS)
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._tables.rows(tables.PATHS).keys()
+
+    @property
+    def ids(self) -> dict[str, list[str]]:
+        """For each id, the paths of the documents that have it."""
+        return self._tables.rows(tables.BY_ID)
+
+    @property
+    def tags(self) -> Iterable[str]:
+        return self._tables.rows(tables.BY_TAG).keys()
+
+    @property
+    def problems(self) -> dict[str, tuple[Finding, ...]]:
+        """For each file, what is wrong with it when it is read alone."""
+        return self._tables.rows(tables.PROBLEMS)
+
+    @property
+    def faults(self) -> list[Finding]:
+        """The problems that may keep a rule out of an answer."""
+        faults: list[Finding] = []
+        for faults_of_file in self._tables.rows(tables.FAULTS).values():
+            faults += faults_of_file
+        return sorted(faults)
+
+    @property
+    def terms(self) -> list[Term]:
+        terms: list[Term] = []
+        for terms_of_file in self._tables.rows(tables.TERMS).values():
+            terms += terms_of_file
+        return terms
+
+    def document(self, path: str) -> Document:
+        return self._tables.document(path)
+
+    def version(self, path: str, blob: object) -> object:
+        """Give all that decides how a file reads, for use in a cache key."""
+        return self._files.version(path, blob)
+
+    def names(self, document: Document) -> list[str]:
+        """List the document's path, and the paths that lead to it through symlinks."""
+        return self._files.names(document.path)
+
+    def content(self, document: Document) -> Content:
+        return self._files.content(document)
+
+    def outline(self, document: Document) -> "Outline":
+        return self._files.outline(document)
+
+    def citations(self, document: Document) -> "list[Citation]":
+        return self._files.citations(document)
+
+    def raw(self, document: Document) -> bytes | None:
+        """Read the document's bytes. Gives None if the file no longer holds them."""
+        try:
+            return self._files.bytes_of(document.path, document.blob)
+        except OSError:
+            return None
+
+    def with_id(self, id: str) -> list[Document]:
+        return self._look_up(tables.BY_ID, [id])
+
+    def tagged(self, tag: str) -> list[Document]:
+        return self._look_up(tables.BY_TAG, [tag.casefold()])
+
+    def referring_to(self, ids: Iterable[str]) -> list[Document]:
+        """List the documents with a handle that names one of these ids."""
+        return self._look_up(tables.BY_HANDLE, ids)
+
+    def citing(self, files: Iterable[str]) -> list[Document]:
+        """List the live documents that may cite one of these files, or a folder above it."""
+        return self._look_up(tables.BY_CITATION, paths_and_folders(files))
+
+    def at(self, path: str) -> list[Document]:
+        """List the live documents with a glob that starts at exactly this path."""
+        if path not in self._tables.rows(tables.BY_PREFIX):
+            return []
+        return self._look_up(tables.BY_PREFIX, [path])
+
+    def near(self, files: Iterable[str]) -> list[Document]:
+        """List the live documents with a glob that starts at or above one of these paths."""
+        return self._look_up(tables.BY_PREFIX, paths_and_folders(files))
+
+    def governing(self, path: str) -> list[Match]:
+        """List the documents that govern a file: the closest first, and always-on rules last."""
+        matches = []
+        for document in self.near([path]):
+            pattern = document.globs.best(path)
+            if pattern is None:
+                continue
+            if document.governs_citations and not _is_cited_file(path, pattern):
+                continue
+            matches.append(Match(document, pattern))
+
+        def precedence(match: Match) -> tuple[bool, Closeness]:
+            return not match.document.always, match.pattern.closeness(path)
+
+        matches.sort(key=lambda match: match.document.id)
+        matches.sort(key=precedence, reverse=True)
+        return matches
+
+    def find(self, name: str) -> Document:
+        """Find a document by its id, by `kind:id` or by its path. The error says why there is none."""
+        name = name.strip()
+        kind, _, id_after_kind = name.partition(":")
+        found = self.with_id(name)
+        if not found:
+            of_any_kind = self.with_id(id_after_kind.strip())
+            found = [document for document in of_any_kind if document.kind == kind.lower()]
+
+        if len(found) > 1:
+            files = " and ".join(self._shown(document.path) for document in found)
+            raise MemobankError(f"{files} share the id {name!r}; ask by path, and rename one", exit_code=1)
+        if found:
+            return found[0]
+
+        path = self.island.path(name.replace("\0", ""))
+        if path in self:
+            return self.document(path)
+        raise MemobankError(self._why_not_found(name, id_after_kind, path), exit_code=1)
+
+    def _why_not_found(self, name: str, id_after_kind: str, path: str) -> str:
+        for fault in self.faults:
+            stem = paths.name(fault.path).rpartition(".")[0]
+            if fault.path == path or (stem and stem in (name, id_after_kind)):
+                return f"{self._shown(fault.path)}: {fault.message}"
+
+        advice = suggest(id_after_kind or name, self.ids, otherwise="list the documents to see the ids")
+        return f"no document has the id {name!r}; {advice}"
+
+    def _shown(self, path: str) -> str:
+        return one_line(self.island.shown(path))
+
+    def _look_up(self, table: str, keys: Iterable[str]) -> list[Document]:
+        rows = self._tables.rows(table)
+        found: set[str] = set()
+        for key in keys:
+            if key in rows:
+                found.update(rows[key])
+        return [self._tables.document(path) for path in sorted(found)]
+
+
+def _is_cited_file(path: str, citation: Pattern) -> bool:
+    """A record that cites a folder, or a file that is gone, does not govern it."""
+    return citation.prefix == path and os.path.isfile(path)

@@ -1,0 +1,73 @@
+"""The normal form of a tree: its shape and its tokens, without the layout."""
+
+from collections.abc import Iterator, Sequence
+
+from memobank.languages.trees.nodes import NOT_WRITTEN, Node, Tree
+from memobank.support.text import short_name
+
+CLOSING_BRACKETS = (")", "]", "}", ">")
+OPENING_BRACKETS = ("(", "[", "{", "<")
+
+
+class NormalForm:
+    """A tree written out as a list of pieces. Each node is a span of that list."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._pieces: list[str] = []
+        self._write(tree.root)
+
+    def digest(self, node: Node, without: Sequence[Node] = ()) -> str:
+        """Give a digest of a node. `without` lists nodes inside it to skip, in the order of the source."""
+        if node.first_piece == NOT_WRITTEN:
+            # The language replaced a node above this one. The exact text is a safe answer.
+            return short_name(node.text)
+
+        pieces = []
+        position = node.first_piece
+        for skipped in without:
+            if skipped.first_piece != NOT_WRITTEN:
+                pieces += self._pieces[position : skipped.first_piece]
+                position = skipped.end_piece
+        pieces += self._pieces[position : node.end_piece]
+        return short_name(repr(pieces))
+
+    def is_empty(self, node: Node) -> bool:
+        """Whether nothing stands for the node, as for a plain comment."""
+        return node.first_piece == node.end_piece != NOT_WRITTEN
+
+    def _write(self, root: Node) -> None:
+        pieces = self._pieces
+        pending: list[Node | str] = [root]
+        while pending:
+            item = pending.pop()
+            if isinstance(item, str):
+                pieces.append(item)
+                continue
+
+            # A node with content comes off the stack twice: before its content, and after it.
+            if item.first_piece == NOT_WRITTEN:
+                item.first_piece = len(pieces)
+                if item.note:
+                    pieces.append(f"note:{item.note}")
+                if item.written_as is not None:
+                    pending.append(item)
+                    pending += reversed(item.written_as)
+                elif item.children or item is root:
+                    pieces.append(f"({item.kind}")
+                    pending += (item, ")")
+                    pending += reversed(item.children)
+                else:
+                    pieces += (item.kind, item.text)
+            item.end_piece = len(pieces)
+
+
+def trailing_commas(tree: Tree) -> Iterator[Node]:
+    """Find each comma between the last item of a list and its closing bracket."""
+    for comma in tree.of_kind(","):
+        after = tree.token_after(comma)
+        if after is None or after.kind not in CLOSING_BRACKETS or after.parent is not comma.parent:
+            continue
+        # With no item before it, a comma makes a hole: `[a,,]` is longer than `[a,]`.
+        before = tree.token_before(comma)
+        if before is not None and before.kind not in (",", *OPENING_BRACKETS):
+            yield comma

@@ -1,0 +1,105 @@
+"""A document: the facts that every look-up needs, and the content that only some do."""
+
+from typing import Any, NamedTuple
+
+from memobank.model.finding import Finding
+from memobank.support.globs import Globs
+
+KINDS = ("spec", "state", "archive", "term")
+LIVE_KINDS = ("spec", "state")
+STATUSES = ("draft", "active", "superseded", "deprecated")
+LIVE_STATUSES = ("draft", "active")
+ARCHIVE_STATUSES = ("landed", "superseded", "abandoned")
+SPEC_SECTIONS = ("Problem", "Contract", "Restrictions", "Open threads", "Code references")
+
+# The sources that are not the name of a rule format.
+OURS = ""  # written in our own format
+ADOPTED = "documents"  # named by that key of the registry
+
+
+class Handle(NamedTuple):
+    """A reference to another document, such as `related: spec:auth` in a header."""
+
+    key: str
+    ref: str  # `kind:id`, or the id alone
+    line: int | None
+
+    @property
+    def kind(self) -> str:
+        return self.ref.rpartition(":")[0].strip().lower()
+
+    @property
+    def id(self) -> str:
+        return self.ref.rpartition(":")[2].strip()
+
+
+class Document(NamedTuple):
+    """One version of a spec, a rule file or another page of the corpus, without its text."""
+
+    id: str
+    kind: str
+    title: str  # always one line
+    status: str
+    path: str
+    corpus: str  # the name of its slice
+    subproject: str
+    blob: str  # git's id for the bytes that it was read from
+    source: str = OURS  # else ADOPTED, or the name of a rule format
+    globs: Globs = Globs()
+    always: bool = False  # its own tool loads it for every task
+    governs_citations: bool = False  # its globs are the paths that it cites, where those are files
+    bases: tuple[str, ...] = ()  # the folders that a path in a code span may start at
+    tags: tuple[str, ...] = ()
+    indexed: bool = True
+    feature: str = ""
+    last_reviewed: str | None = None
+    valid_until: str | None = None
+    date_fault: str = ""  # why a date in the header cannot be used
+    handles: tuple[Handle, ...] = ()
+    # Found without a Markdown parser, so these may hold too much. `Catalog.citations` is exact.
+    maybe_cited_paths: tuple[str, ...] = ()
+    maybe_cited_names: tuple[str, ...] = ()
+
+    @property
+    def is_live(self) -> bool:
+        """Whether it can govern files."""
+        return self.kind in LIVE_KINDS and self.status in LIVE_STATUSES
+
+    @property
+    def is_rule_file(self) -> bool:
+        """Whether it is written in another tool's format."""
+        return self.source not in (OURS, ADOPTED)
+
+    @property
+    def covers(self) -> bool:
+        """Whether the files that it governs count as covered."""
+        return self.is_live and self.status == "active" and not self.is_rule_file
+
+
+class Content(NamedTuple):
+    """The text of a document."""
+
+    frontmatter: dict[str, Any]  # the header, as replies give it
+    key_lines: dict[str, int]  # where each key of the header stands in the file
+    body: str
+    body_line: int  # where the body starts in the file
+
+
+class Term(NamedTuple):
+    """A word of the project, with its meaning in one domain."""
+
+    term: str
+    domain: str
+    definition: str
+    aliases: tuple[str, ...]
+    corpus: str
+    path: str
+
+
+class Reading(NamedTuple):
+    """All that one file adds to the corpus."""
+
+    document: Document | None = None
+    content: Content | None = None
+    terms: tuple[Term, ...] = ()
+    problems: tuple[Finding, ...] = ()

@@ -1,1 +1,0 @@
-"""Source text to declarations, and whether two versions of it differ in more than form."""
