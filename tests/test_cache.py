@@ -56,14 +56,23 @@ def test_a_damaged_cache(project, home, damage):
 
 
 def test_a_cache_whose_text_is_no_longer_utf8(project, home):
-    expected = answers(project.bank)
+    expected = project.bank.check()
     (file,) = cache_files(home)
     with closing(sqlite3.connect(file, isolation_level=None)) as db:
         (table,) = db.execute("SELECT name FROM sqlite_master WHERE name LIKE 'commits%'").fetchone()
         db.execute(f"UPDATE {table} SET committed = CAST(x'ff' AS TEXT)")
 
     project.write({"a/0.py": "A = 3\n"})
-    assert project.bank.check() == expected[4]
+    assert project.bank.check() == expected
+
+
+def test_a_cache_whose_text_index_has_lost_its_settings(project, home):
+    expected = answers(project.bank)
+    (file,) = cache_files(home)
+    with closing(sqlite3.connect(file, isolation_level=None)) as db:
+        for (table,) in db.execute("SELECT name FROM sqlite_master WHERE name LIKE '%config'").fetchall():
+            db.execute(f"DELETE FROM {table}")
+    assert answers(project.bank) == expected
 
 
 def test_a_cache_that_cannot_be_written(project, home):

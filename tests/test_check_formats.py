@@ -178,10 +178,10 @@ def test_the_printed_review_command_reviews_that_document_and_no_other(make, id)
     assert states(project) == {"plain": "stale"}
 
 
-@pytest.mark.parametrize("folder", AWKWARD_NAMES)
+@pytest.mark.parametrize("folder", [*AWKWARD_NAMES, "a\\b", " a"])
 def test_the_printed_backlog_command_drafts_a_spec_for_that_folder(make, folder):
     project = make({f"{folder}/a.py": ""})
     command = project.out("backlog").splitlines()[-1]
 
     paste(project, command)
-    assert len(project.bank.resolve_path(project.root / folder / "a.py")["results"]) == 1
+    assert list(project.bank.coverage()["drafts"]) == [f"{folder}/a.py"]

@@ -14,10 +14,9 @@ from memobank.cli.main import run
 FOLDERS = ("a", "b")
 CODE_FILES = ("a/0.py", "a/1.py", "b/0.py", "b/1.py")
 SPEC_IDS = ("one", "two", "three")
-BRANCHES = ("main", "side")
 BLOB_ID = r"[0-9a-f]{40}"
 SEEDS = 3
-STEPS = 25
+STEPS = 30  # one round of all operations
 
 QUESTIONS = [
     methodcaller("drift", mode="all"),
@@ -53,20 +52,36 @@ class Developer:
         self.project.git("checkout -qb side")
 
     def operations(self):
-        """Each operation comes once in a round, so that even a short run meets them all."""
+        """Yield rounds of all operations. Those of one row stay in order, since each prepares the next."""
+        rows = [
+            [self.edit, self.stage, self.amend],
+            [self.comment],
+            [self.delete],
+            [self.move],
+            [self.edit_spec],
+            [self.edit_rule_file],
+            [self.review_and_commit, self.edit_and_amend],
+            [self.review],
+            [self.review_keeping_dates, self.edit_lock, self.delete_lock],
+            [self.edit, self.stash, self.pop],
+            [self.switch, self.edit_and_commit, self.switch, self.merge],
+            [self.switch, self.edit_and_commit, self.switch, self.rebase],
+            [self.commit, self.reset_soft],
+            [self.reset_mixed],
+            [self.reset_hard],
+            [self.visit_old_commit],
+        ]
         while True:
-            one_round = [
-                *(self.edit, self.comment, self.delete, self.move, self.edit_spec, self.edit_rule_file),
-                *(self.stage, self.commit, self.edit_and_commit, self.amend, self.rebase, self.merge),
-                *(self.switch, self.reset_soft, self.reset_mixed, self.reset_hard, self.stash, self.pop),
-                *(self.review, self.review_keeping_dates, self.edit_lock, self.delete_lock),
-                *(self.review_and_commit, self.edit_and_amend, self.visit_old_commit),
-            ]
-            self.random.shuffle(one_round)
-            yield from one_round
+            self.random.shuffle(rows)
+            for row in rows:
+                yield from row
 
     def git(self, words, *more):
         return self.project.git(words, *more, on=-self.random.randrange(3), code=None)
+
+    def other_branch(self):
+        current = self.git("branch --show-current").strip()
+        return "main" if current == "side" else "side"
 
     def some_file(self, ending=""):
         names = sorted(name for name in self.project.files() if name.endswith(ending))
@@ -139,18 +154,16 @@ class Developer:
         self.amend()
 
     def rebase(self):
-        self.commit()
-        self.git("rebase -X theirs", self.random.choice(BRANCHES))
+        self.git("rebase -X theirs", self.other_branch())
         self.git("rebase --abort")  # only if it stopped at a conflict
 
     def merge(self):
         way = self.random.choice(["--no-ff", "--ff", "--squash", "--no-ff --no-commit"])
-        self.git(f"merge --autostash {way}", self.random.choice(BRANCHES))
+        self.git(f"merge {way}", self.other_branch())
 
     def switch(self):
-        current = self.git("branch --show-current").strip()
-        other = "main" if current == "side" else "side"
-        self.git("checkout --merge", other)
+        self.commit()
+        self.git("checkout", self.other_branch())
 
     def visit_old_commit(self):
         commits = self.git("reflog --format=%H").split()

@@ -47,6 +47,7 @@ UNUSABLE_FILE_CODES = (
     sqlite3.SQLITE_PROTOCOL,
     sqlite3.SQLITE_READONLY,
 )
+DAMAGED_TEXT_INDEX = "invalid fts5 file format"  # SQLite gives this the same code as a mistake in SQL
 
 
 class CacheFile:
@@ -170,7 +171,7 @@ def _is_fault_of_file(error: sqlite3.Error) -> bool:
     code = _primary_code(error)
     # SQLite does not notice stored text that is no longer UTF-8. The Python module does, and gives no code.
     is_damaged_text = isinstance(error, sqlite3.OperationalError) and code == 0
-    return is_damaged_text or code in UNUSABLE_FILE_CODES
+    return is_damaged_text or DAMAGED_TEXT_INDEX in str(error) or code in UNUSABLE_FILE_CODES
 
 
 @contextmanager

@@ -12,6 +12,9 @@ from memobank.support import paths
 from memobank.support.globs import escape
 from memobank.support.text import CONTROL_CHARACTER, shell_command
 
+# A line break would split a glob in two, a backslash would read as a slash, and a first space would be cut.
+LOST_IN_HEADER = rf"{CONTROL_CHARACTER}|\\|^\s"
+
 
 def backlog(scope: Scope, files: list[SourceFile]) -> BacklogReport:
     """Rank the uncovered ones among `files`, which are all the source files."""
@@ -72,9 +75,8 @@ def _glob(folder: str, root: str, wildcard: str) -> str:
     if folder == root:
         return wildcard
     name = paths.printable(paths.relative(folder, root))
-    # In a header, a line break would split the glob in two.
-    on_one_line = re.sub(CONTROL_CHARACTER, "?", escape(name))
-    return f"{on_one_line}/{wildcard}"
+    glob = re.sub(LOST_IN_HEADER, "?", escape(name))
+    return f"{glob}/{wildcard}"
 
 
 def _option(name: str, value: str) -> list[str]:
