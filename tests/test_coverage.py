@@ -137,3 +137,10 @@ def test_each_commit_of_a_merged_branch_is_an_edit(make):
     project.git("checkout -q main")
     project.git("merge -q --no-ff side")
     assert project.bank.backlog()["files"] == [{"path": "a.py", "edits": 3}]
+
+
+def test_a_new_commit_counts_at_once(make):
+    project = make({"a.py": ""})
+    project.bank.backlog()
+    project.commit({"a.py": "A = 1\n"})
+    assert project.bank.backlog()["files"] == [{"path": "a.py", "edits": 2}]
