@@ -42,6 +42,7 @@ def home(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(PREFIXES_OF_SETTINGS):
             monkeypatch.delenv(name)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command would compile us again
     for name in HOME_VARIABLES:
         monkeypatch.setenv(name, str(folder))
     monkeypatch.setenv("MEMOBANK_CACHE_DIR", str(folder / "cache"))

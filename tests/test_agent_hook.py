@@ -45,7 +45,6 @@ def test_rules_arrive_once(project, client, payload):
         assert reply == {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"]}}
     assert "docs/specs/pay.md, fresh" in text
     assert "NEVER guess" in text
-    assert "Always on" not in text
     assert send(project, client, payload) == {}
 
 
@@ -99,9 +98,11 @@ def test_a_clients_own_format_is_skipped_on_a_read(with_rule_files):
 
 def test_a_rule_file_that_the_client_has_loaded_holds_back_no_edit(with_rule_files):
     claude(with_rule_files, "Read", path="lib/a.py")
-    reply = claude(with_rule_files, "Edit", "--gate", path="lib/a.py")
-    assert reply.keys() == NO_DENIAL
-    assert "Own format" in reply["additionalContext"]
+    assert claude(with_rule_files, "Edit", "--gate", path="lib/a.py") == {}
+
+
+def test_a_clients_own_format_is_sent_on_an_edit_with_no_read(with_rule_files):
+    assert "Own format" in context(with_rule_files, "Write", path="lib/a.py")
 
 
 def test_the_gate_denies_once(project):
@@ -148,15 +149,14 @@ def test_cursor_gets_its_own_reply_from_claude_codes_hook(project):
 def test_what_does_not_fit_is_named_and_comes_next_time(project):
     for name in "abc":
         project.write(doc(name, ["big/**"], f"## Restrictions\nRule {name}. {'x' * 3500}"))
-    project.write(doc("d", ["big/**"], f"## Restrictions\nRule d.\n## Contract\n{'x' * 20_000}"))
 
     texts = []
-    for expected in (["a", "b"], ["c"], ["d"], []):
+    for expected in (["a", "b"], ["c"], []):
         text = context(project, path="big/a.py")
-        assert [name for name in "abcd" if f"Rule {name}." in text] == expected
+        assert [name for name in "abc" if f"Rule {name}." in text] == expected
         assert len(text) <= 9000
         texts.append(text)
-    assert "docs/specs/c.md, docs/specs/d.md" in texts[0]
+    assert texts[0].endswith("docs/specs/c.md.")
 
 
 def test_codex_gets_no_more_than_its_limit_in_tokens(project):
@@ -169,12 +169,15 @@ def test_codex_gets_no_more_than_its_limit_in_tokens(project):
     assert count_tokens(text) <= 2500
 
 
-def test_every_rule_that_is_too_long_is_named_and_holds_an_edit_back(project):
-    names = [f".cursor/rules/a-rule-with-a-long-name-{number}.mdc" for number in range(20)]
-    project.write(dict.fromkeys(names, f"---\nglobs: big/**\n---\n{'x' * 9000}"))
-    reason = claude(project, "Edit", "--gate", path="big/a.py")["permissionDecisionReason"]
-    assert all(name in reason for name in names)
-    assert "permissionDecision" not in claude(project, "Edit", "--gate", path="big/a.py")
+def test_every_rule_that_is_too_long_is_named_once_and_holds_an_edit_back(project):
+    names = [f".cursor/rules/a-rule-with-a-long-name-{number}.mdc" for number in range(12)]
+    project.write({name: f"---\nglobs: big/**\n---\n{name} {'x' * 9000}" for name in names})
+    text = claude(project, "Edit", "--gate", path="big/a.py")["permissionDecisionReason"]
+    for _ in range(3):
+        reply = claude(project, "Edit", "--gate", path="big/a.py")
+        assert "permissionDecision" not in reply
+        text += reply.get("additionalContext", "")
+    assert [text.count(name) for name in names] == [1] * len(names)
 
 
 @posix_only

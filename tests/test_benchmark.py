@@ -50,6 +50,13 @@ def test_the_calls_and_tokens_of_each_task_are_counted(project):
     assert report["rows"][1]["tokens"] > 900 * 6 > report["rows"][0]["tokens"]
 
 
+def test_an_excerpt_of_the_restrictions_costs_a_second_read(make):
+    rules = "".join(f"- NEVER skip step {number} of the ledger.\n" for number in range(900))
+    project = make(doc("long", ["b/**"], f"## Restrictions\n{rules}") | {"b/x.py": ""})
+    assert project.json("context", "--path", "b/x.py")["sections"][0]["excerpt"]
+    assert project.json("benchmark")["rows"][0]["reads"] == 2
+
+
 def test_queries_with_an_expected_document_are_scored(project):
     scores = project.json("benchmark")["search"]
     assert scores == {"queries": 2, "mrr": 0.5, "hit_at_1": 0.5, "misses": ["zeppelin"]}

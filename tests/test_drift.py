@@ -19,6 +19,8 @@ from drift_support import (
 )
 from support import day, doc, posix_only
 
+from memobank.git.history import MANY_VERSIONS
+
 
 @pytest.fixture
 def project(make):
@@ -213,3 +215,12 @@ def test_a_neighbour_whose_name_starts_alike_does_not_stand_for_a_cited_folder(m
     project = make(auth(body="See `src/lib/`.") | SOURCES | {"src/lib/x.py": "", "src/lib.py": "L = 1\n"})
     project.commit({"src/lib/x.py": None}, on=-5)
     assert states(project) == {"auth": "broken"}
+
+
+def test_a_change_in_a_very_busy_folder_is_noticed(make):
+    files = {f"src/{number}.txt": "" for number in range(MANY_VERSIONS + 1)}
+    project = make(doc("busy", ["src/**"]) | files)
+    assert project.states() == {}
+    project.commit({"src/999.txt": "The last in order."}, -5)
+    project.commit({"other.txt": ""}, -4)
+    assert project.json("resolve", "src/1.txt")["results"][0]["freshness"] == "stale"

@@ -3,18 +3,30 @@
 import os
 
 import pytest
+from choosing_support import source
 
 from memobank.hook.conversation import Conversation
 from memobank.hook.delivery import deliver
-from memobank.hook.message import DocumentRules, MessageLimit, pack
+from memobank.hook.message import DocumentPart, HookMessage, MessageLimit
+from memobank.hook.next_message import PendingMessage
+from memobank.rules.packing import Excerpt
 
-RULES = DocumentRules("pay.md", "Pay", ["NEVER guess."], mark="pay")
-MESSAGE = pack(["a.py"], [RULES], MessageLimit(9000))
+PAY = source("pay", "## Restrictions\nNEVER guess.")
+EXCERPT = Excerpt(PAY.document, PAY.rules.sections[0], "NEVER guess.", list(PAY.rules.rules), is_whole=True)
+PART = DocumentPart(PAY.document, "pay.md", [EXCERPT], is_whole=True)
+MESSAGE = PendingMessage(
+    HookMessage(MessageLimit(9000), ["a.py"], [PART], {"pay.md": "fresh"}, ["b.md"], []), []
+)
 
 
 @pytest.fixture
-def conversation(tmp_path):
-    return Conversation("one", str(tmp_path))
+def folder(tmp_path):
+    return str(tmp_path / "cache")
+
+
+@pytest.fixture
+def conversation(folder):
+    return Conversation("one", folder)
 
 
 def test_of_two_hooks_with_the_same_message_only_the_first_delivers_it(conversation):
@@ -27,13 +39,19 @@ def test_a_denial_keeps_its_reason_when_another_hook_was_first(conversation):
     assert "NEVER guess." in deliver(MESSAGE, conversation, is_denial=True)
 
 
-def test_only_old_conversations_are_pruned(conversation, tmp_path):
-    conversation.record("mark")
-    (folder,) = (tmp_path / "conversations").iterdir()
-    os.utime(folder, (0, 0))
+def test_a_mark_belongs_to_the_hook_that_made_it_first(conversation, folder):
+    assert conversation.marks == set()
+    Conversation("one", folder).record(["a"])
+    assert conversation.claim(["a", "b"]) == {"b"}
 
-    recent = [Conversation(str(number), str(tmp_path)) for number in range(100)]
+
+def test_only_old_conversations_are_pruned(conversation, folder):
+    conversation.record(["mark"])
+    (name,) = os.listdir(f"{folder}/delivered")
+    os.utime(f"{folder}/delivered/{name}", (0, 0))
+
+    recent = [Conversation(str(number), folder) for number in range(100)]
     for other in recent:
-        other.record("mark")
-    assert not conversation.has("mark")
-    assert all(other.has("mark") for other in recent)
+        other.record(["mark"])
+    assert "mark" not in conversation.marks
+    assert all("mark" in other.marks for other in recent)

@@ -68,3 +68,52 @@ def test_a_patch_names_the_files_of_its_headers_and_not_of_its_content(names):
 def test_a_patch_header_with_only_spaces_names_no_file():
     patch = "*** Add File:" + " " * 1_000_000
     assert file_names("codex", tool_call("apply_patch", {"command": patch})) == []
+
+
+OLD = "keep()\nold()"
+NEW = "keep()\nnew()"
+SNAKE_CASE = {"old_string": OLD, "new_string": NEW}
+CAMEL_CASE = {"oldString": OLD, "newString": NEW}
+PATCH = "*** Begin Patch\n*** Update File: a\n@@\n keep()\n+new()\n-old()\n*** End Patch"
+
+
+@pytest.mark.parametrize(
+    ("client", "payload"),
+    [
+        ("claude-code", tool_call("Edit", SNAKE_CASE)),
+        ("claude-code", tool_call("MultiEdit", {"edits": [SNAKE_CASE, 3]})),
+        ("claude-code", tool_call("replace_string_in_file", {"filePath": "a", **CAMEL_CASE})),
+        ("codex", tool_call("apply_patch", {"command": PATCH})),
+        ("codex", tool_call("apply_patch", {"command": ["apply_patch", PATCH]})),
+        ("codex", tool_call("apply_patch", PATCH)),
+        ("cursor", tool_call("Write", SNAKE_CASE)),
+        ("gemini", tool_call("replace", SNAKE_CASE)),
+        ("vscode", tool_call("apply_patch", {"input": PATCH})),
+        ("vscode", tool_call("multi_replace_string_in_file", {"replacements": [CAMEL_CASE]})),
+        ("vscode", {"toolName": "edit", "toolArgs": json.dumps({"old_str": OLD, "new_str": NEW})}),
+    ],
+)
+def test_the_text_of_a_replacement_is_the_lines_that_differ(client, payload):
+    assert event_of(client, payload).edit_text == "new()\nold()"
+
+
+@pytest.mark.parametrize(
+    ("client", "tool", "key"),
+    [
+        ("claude-code", "Write", "content"),
+        ("claude-code", "NotebookEdit", "new_source"),
+        ("cursor", "Write", "contents"),
+        ("cursor", "edit_file", "code_edit"),
+        ("gemini", "write_file", "content"),
+        ("vscode", "create_file", "content"),
+        ("vscode", "create", "file_text"),
+        ("vscode", "insert_edit_into_file", "code"),
+        ("vscode", "edit_notebook_file", "newCode"),
+    ],
+)
+def test_the_text_of_a_write_is_all_of_it(client, tool, key):
+    assert event_of(client, tool_call(tool, {key: NEW})).edit_text == NEW
+
+
+def test_a_read_has_no_edit_text():
+    assert event_of("claude-code", tool_call("Read", {"content": NEW})).edit_text == ""

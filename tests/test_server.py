@@ -268,9 +268,15 @@ def test_compose_names_related_documents(mcp):
     assert [related["ref"] for related in reply["related"]] == ["spec:routes"]
 
 
-def test_a_tight_budget_gets_only_whole_sections(mcp):
+def test_a_tight_budget_gets_the_closest_restrictions(mcp):
+    reply = mcp("docs_compose_context", path="src/sign.ts", budget_tokens=100)
+    assert [section["section"] for section in reply["sections"]] == ["Restrictions (admissibility)"]
+    assert reply["omitted_total"] == 3
+
+
+def test_a_tiny_budget_gets_one_whole_rule(mcp):
     reply = mcp("docs_compose_context", path="src/sign.ts", budget_tokens=5)
-    assert [section["body"] for section in reply["sections"]] == ["- NEVER round."]
+    assert [section["body"] for section in reply["sections"]] == ["- NEVER log a key."]
     assert reply["used_tokens"] <= 5
     assert len(reply["omitted_for_budget"]) == 3
 

@@ -19,13 +19,25 @@ from memobank.workspace import Workspace
 if TYPE_CHECKING:
     from memobank.checks.coverage import backlog, source_files
     from memobank.model import replies
-    from memobank.queries import compose, documents, reports, search, terms
+    from memobank.queries import (
+        compose,
+        context_sources,
+        documents,
+        missing_files,
+        reports,
+        rule_list,
+        search,
+        terms,
+    )
 else:
     backlog = LazyModule("memobank.checks.coverage.backlog")
     source_files = LazyModule("memobank.checks.coverage.source_files")
     replies = LazyModule("memobank.model.replies")
     compose = LazyModule("memobank.queries.compose")
     documents = LazyModule("memobank.queries.documents")
+    context_sources = LazyModule("memobank.queries.context_sources")
+    missing_files = LazyModule("memobank.queries.missing_files")
+    rule_list = LazyModule("memobank.queries.rule_list")
     reports = LazyModule("memobank.queries.reports")
     search = LazyModule("memobank.queries.search")
     terms = LazyModule("memobank.queries.terms")
@@ -83,7 +95,8 @@ class Bank:
         located = self._project.locate([os.fspath(path)], subproject)
 
         def answer(parts: Workspace) -> replies.ResolveReply:
-            return documents.resolve_path(located.files[0], parts.catalog, parts.freshness)
+            hint = _hint_for(located, parts)
+            return documents.resolve_path(located.files[0], hint, parts.catalog, parts.freshness)
 
         return self._project.read(answer, "near", located)
 
@@ -126,8 +139,13 @@ class Bank:
         tags: Sequence[str] = (),
         budget_tokens: int = 4000,
         diff: str | None = None,
+        change: str | None = None,
     ) -> replies.ContextReply:
-        """Give the rules for some paths, a question or tags. `diff` adds the paths changed since a base."""
+        """Give the rules for some paths, a question or tags.
+
+        `change` is the code that is about to be written: if not all rules fit, those that match it are given.
+        `diff` names a base, and adds the paths and the lines that have changed since then.
+        """
         written_paths = _as_texts(paths)
         if path:
             written_paths = (os.fspath(path), *written_paths)
@@ -136,12 +154,18 @@ class Bank:
             raise MemobankError("there is nothing to compose for; give a path, a question or tags")
 
         located = self._project.locate(written_paths)
-        request = compose.ContextRequest(question, located.files, _as_texts(tags), budget_tokens)
+        request = context_sources.ContextRequest(
+            question, located.files, _as_texts(tags), budget_tokens, change or ""
+        )
 
         def answer(parts: Workspace) -> replies.ContextReply:
-            changed = [] if diff is None else parts.changed_since(diff)
-            with_changed = request._replace(files=[*request.files, *changed])
-            return compose.compose_context(with_changed, parts.catalog, parts.cache, parts.freshness)
+            complete = request._replace(hint=_hint_for(located, parts))
+            if diff is not None:
+                changed, added = parts.changed_since(diff)
+                complete = complete._replace(
+                    files=[*request.files, *changed], change=f"{request.change}\n{added}"
+                )
+            return compose.compose_context(complete, parts.catalog, parts.cache, parts.freshness)
 
         reach: Reach = "near"
         if diff is not None:
@@ -149,6 +173,15 @@ class Bank:
         elif question or tags:
             reach = "recent"
         return self._project.read(answer, reach, located)
+
+    def rules(self, paths: Sequence[StrPath] = ()) -> replies.RulesReply:
+        """List the rules that govern some files, one by one. With no files, list all rules."""
+        located = self._project.locate(_as_texts(paths))
+
+        def answer(parts: Workspace) -> replies.RulesReply:
+            return rule_list.list_rules(located.files, _hint_for(located, parts), parts.catalog, parts.cache)
+
+        return self._project.read(answer, "near" if located.files else "everywhere", located)
 
     def validate(self) -> replies.ValidationReport:
         """List every problem of the documents."""
@@ -196,6 +229,10 @@ def _as_texts(values: Sequence[StrPath]) -> tuple[str, ...]:
     if isinstance(values, str):
         return (values,)
     return tuple(os.fspath(value) for value in values)
+
+
+def _hint_for(located: Located, parts: Workspace) -> str:
+    return missing_files.missing_files_hint(located.files, parts.island, parts.checkouts)
 
 
 def _repository_of(parts: Workspace) -> str:

@@ -23,8 +23,10 @@ from memobank.support.text import MAX_DOCUMENT_BYTES
 
 if TYPE_CHECKING:
     from memobank.checks import modes
+    from memobank.queries import branch_work
 else:
     modes = LazyModule("memobank.checks.modes")
+    branch_work = LazyModule("memobank.queries.branch_work")
 
 # One byte more than a document may have shows that a file is too large, without reading all of it.
 DOCUMENT_READ_LIMIT = MAX_DOCUMENT_BYTES + 1
@@ -76,8 +78,8 @@ class Workspace:
         roots_outside_git = [slice_.root for slice_ in self.island.reachable if not slice_.top]
         return Scope(catalog, changes, snapshot, WorkingTree(self.checkouts, roots_outside_git), self.cache)
 
-    def changed_since(self, base: str) -> list[str]:
-        return modes.changed_since(self.island, self.checkouts, base, self.invocation)
+    def changed_since(self, base: str) -> "branch_work.BranchWork":
+        return branch_work.work_since(self.island, self.checkouts, base, self.invocation)
 
     def _catalog_in_git(self, snapshot: Snapshot) -> Catalog:
         listing = list_snapshot(self.island, snapshot, self.cache)

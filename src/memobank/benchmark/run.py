@@ -108,17 +108,12 @@ async def _fetch_rules(client: Client, task: BenchmarkTask, goal: TaskGoal) -> T
 
 
 def _reaches_goal(context: ContextReply, goal: TaskGoal) -> bool:
-    """Whether the reply really holds each text of the goal."""
-    delivered = []
+    """Whether the reply holds each section of the goal, with all of its rules."""
+    whole = set()
     for section in context.get("sections", []):
-        if section["id"] == goal.id:
-            delivered.append(section["body"])
-
-    for text in goal.texts:
-        is_delivered = any(text in body for body in delivered)
-        if not is_delivered:
-            return False
-    return True
+        if section["id"] == goal.id and "excerpt" not in section:
+            whole.add(section["section"])
+    return whole.issuperset(goal.sections)
 
 
 async def _score_search(client: Client, queries: list[GoldQuery]) -> SearchScores:

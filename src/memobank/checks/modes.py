@@ -28,7 +28,7 @@ def select(
         return _working_tree(island, checkouts)
 
     require_git(island, checkouts)
-    current = _current_checkouts(island, checkouts, invocation)
+    current = current_checkouts(island, checkouts, invocation)
     if mode == "staged":
         return _commit(island, checkouts, current)
 
@@ -37,16 +37,6 @@ def select(
         for checkout in current:
             _end_range_at(checkout, invocation.range_end)
     return _branch(island, checkouts, current, base)
-
-
-def changed_since(island: Island, checkouts: Checkouts, base: str, invocation: Invocation) -> list[str]:
-    """List the files of the slices that differ from the merge base with `base`, committed or not."""
-    require_git(island, checkouts)
-    branch = _BranchDiff(checkouts, follows_pointers=False)
-    for checkout in _current_checkouts(island, checkouts, invocation):
-        branch.add(checkout, merge_base(checkout.repo, base or invocation.range_start))
-    changed = {*branch.files, *Snapshot.of_disk(checkouts).pending_paths()}
-    return [path for path in sorted(changed) if island.slice_of(path)]
 
 
 def require_git(island: Island, checkouts: Checkouts) -> None:
@@ -85,7 +75,7 @@ def _own_staged_files(checkout: Checkout) -> dict[str, FileChange]:
 
 
 def _branch(island: Island, checkouts: Checkouts, current: list[Checkout], base: str | None) -> Selection:
-    branch = _BranchDiff(checkouts, follows_pointers=True)
+    branch = BranchDiff(checkouts, follows_pointers=True)
     for checkout in current:
         branch.add(checkout, merge_base(checkout.repo, base))
 
@@ -104,7 +94,7 @@ def _end_range_at(checkout: Checkout, name: str | None) -> None:
     checkout.treat_as_head(commit)
 
 
-class _BranchDiff:
+class BranchDiff:
     """Collects what changed from a commit to HEAD, and inside each slice whose submodule pointer moved."""
 
     def __init__(self, checkouts: Checkouts, follows_pointers: bool) -> None:
@@ -113,10 +103,12 @@ class _BranchDiff:
         self.files: dict[str, FileChange] = {}
         self.submodules: list[str] = []
         self.notes: list[str] = []
+        self.bases: dict[Checkout, str] = {}  # the commit that each repository was compared with
 
     def add(self, checkout: Checkout, old: str) -> None:
         assert checkout.repo.head
         diff = listing.between(checkout.repo, old, checkout.repo.head)
+        self.bases[checkout] = old
         self.files.update(diff.files)
         self.submodules.extend(diff.submodules)
         for pointer in diff.submodules.values():
@@ -139,7 +131,7 @@ class _BranchDiff:
         return True
 
 
-def _current_checkouts(island: Island, checkouts: Checkouts, invocation: Invocation) -> list[Checkout]:
+def current_checkouts(island: Island, checkouts: Checkouts, invocation: Invocation) -> list[Checkout]:
     """The repository that the user is working in. From a folder above several, it is all of them."""
     checkout = checkouts.at(invocation.repository) or checkouts.at(find_top(island.root))
     return [checkout] if checkout else list(checkouts)

@@ -16,6 +16,7 @@ Define = Callable[[ArgumentParser], Command]
 
 COMMANDS = {
     "context": "the rules for some paths, a diff or a question",
+    "rules": "the rules that govern some files, one by one",
     "resolve": "the documents that govern a path",
     "search": "search the documents",
     "get": "one document, or one section of it",

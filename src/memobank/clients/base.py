@@ -40,6 +40,8 @@ class Hooks:
     tool_keys: Sequence[str] = ("tool_name",)
     argument_keys: Sequence[str] = ("tool_input",)
     file_keys: Sequence[str] = ("file_path", "notebook_path")  # among the tool's arguments
+    new_text_keys: Sequence[str] = ("new_string", "content", "new_source")  # among them too
+    old_text_keys: Sequence[str] = ("old_string",)
     project_variable = "CLAUDE_PROJECT_DIR"  # in the environment
     compaction_events: Sequence[str] = ("precompact", "postcompact")  # in lower case
 
@@ -51,7 +53,9 @@ class Hooks:
 
     # The rule files that the client loads by itself when it reads a file.
     own_rule_format = ""
-    own_rule_file = ""
+    own_rule_file = ""  # in any folder
+    own_root_files: Sequence[str] = ()  # only at the project's root
+    follows_imports = False  # whether `@path` in those files loads another file
 
     def settings_file(self, root: str | None) -> str:
         """The file that registers hooks in the project at `root`. With no root, the user's own."""
@@ -99,9 +103,11 @@ class Hooks:
         }
         return {"hookSpecificOutput": decision}
 
-    def loads_itself(self, rule_format: str, file_names: Sequence[str]) -> bool:
+    def loads_itself(self, rule_format: str, file_names: Sequence[str], is_always_on: bool) -> bool:
         """Whether the client loads a rule file without our help. Links can give a file several names."""
-        return rule_format == self.own_rule_format or self.own_rule_file in file_names
+        if rule_format == self.own_rule_format or self.own_rule_file in file_names:
+            return True
+        return is_always_on and any(name in self.own_root_files for name in file_names)
 
 
 class Client:

@@ -23,6 +23,7 @@ class ClaudeCodeHooks(Hooks):
 
     own_rule_format = "claude"
     own_rule_file = "CLAUDE.md"
+    follows_imports = True
 
     def may_be_foreign(self, payload: JsonObject) -> bool:
         """Other clients run these hooks too. With only the usual keys, their files need not be loaded."""

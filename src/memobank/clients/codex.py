@@ -13,6 +13,8 @@ class CodexHooks(Hooks):
 
     max_tokens = 2500
 
+    own_root_files = ("AGENTS.md",)
+
 
 class Codex(Client):
     project_files = (".codex/config.toml",)

@@ -13,11 +13,13 @@ class CursorHooks(Hooks):
     required_settings = {"version": 1}  # noqa: RUF012  # it is only read
 
     session_keys = ("conversation_id", "session_id")
+    new_text_keys = ("new_string", "content", "contents", "code_edit")
 
     context_event = "postToolUse"
     gate_event = ""
 
     own_rule_format = "cursor"
+    own_root_files = ("AGENTS.md", "CLAUDE.md")
 
     def registration(self, trigger: Trigger, command: str) -> JsonObject:
         handler = {"command": command}

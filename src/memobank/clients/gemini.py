@@ -21,6 +21,7 @@ class GeminiHooks(Hooks):
     gate_event = "BeforeTool"
 
     own_rule_file = "GEMINI.md"
+    follows_imports = True
 
     def handler(self, command: str) -> JsonObject:
         return {"type": "command", "timeout": TIMEOUT_MILLISECONDS, "command": command}

@@ -19,8 +19,11 @@ class VsCodeHooks(Hooks):
     tool_keys = ("tool_name", "toolName")
     argument_keys = ("tool_input", "toolArgs")
     file_keys = ("file_path", "filePath", "notebook_path")
+    new_text_keys = ("newString", "new_string", "new_str", "content", "file_text", "code", "newCode")
+    old_text_keys = ("oldString", "old_string", "old_str")
 
     own_rule_format = "copilot"
+    own_root_files = ("AGENTS.md",)
 
     def registration(self, trigger: Trigger, command: str) -> JsonObject:
         return self.handler(command)

@@ -130,19 +130,54 @@ class Catalog:
         """List the documents with a handle that names one of these ids."""
         return self._look_up(tables.BY_HANDLE, ids)
 
+    def is_in_force(self, document: Document) -> bool:
+        """Whether a document governs. Whatever its status, it does not once an active one supersedes it."""
+        return document.is_live and not self.successors(document)
+
+    def in_force(self) -> list[Document]:
+        return [document for document in self if self.is_in_force(document)]
+
+    def successors(self, document: Document) -> list[Document]:
+        """List the active documents that supersede this one.
+
+        Documents that supersede each other in a circle all stay in force, or their rules would vanish.
+        """
+        direct = self._naming_as_superseded(document)
+        return [successor for successor in direct if not self._leads_back(successor, document)]
+
+    def _naming_as_superseded(self, document: Document) -> list[Document]:
+        if document.id not in self._tables.rows(tables.BY_SUPERSEDED_ID):
+            return []
+        return [
+            other
+            for other in self._look_up(tables.BY_SUPERSEDED_ID, [document.id])
+            if other.supersedes(document)
+        ]
+
+    def _leads_back(self, start: Document, goal: Document) -> bool:
+        """Whether `goal` supersedes `start`, directly or through others."""
+        seen = {start.path}
+        unvisited = [start]
+        while unvisited:
+            for successor in self._naming_as_superseded(unvisited.pop()):
+                if successor.path not in seen:
+                    seen.add(successor.path)
+                    unvisited.append(successor)
+        return goal.path in seen
+
     def citing(self, files: Iterable[str]) -> list[Document]:
-        """List the live documents that may cite one of these files, or a folder above it."""
-        return self._look_up(tables.BY_CITATION, paths_and_folders(files))
+        """List the documents in force that may cite one of these files, or a folder above it."""
+        return self._look_up_in_force(tables.BY_CITATION, paths_and_folders(files))
 
     def at(self, path: str) -> list[Document]:
-        """List the live documents with a glob that starts at exactly this path."""
+        """List the documents in force with a glob that starts at exactly this path."""
         if path not in self._tables.rows(tables.BY_PREFIX):
             return []
-        return self._look_up(tables.BY_PREFIX, [path])
+        return self._look_up_in_force(tables.BY_PREFIX, [path])
 
     def near(self, files: Iterable[str]) -> list[Document]:
-        """List the live documents with a glob that starts at or above one of these paths."""
-        return self._look_up(tables.BY_PREFIX, paths_and_folders(files))
+        """List the documents in force with a glob that starts at or above one of these paths."""
+        return self._look_up_in_force(tables.BY_PREFIX, paths_and_folders(files))
 
     def governing(self, path: str) -> list[Match]:
         """List the documents that govern a file: the closest first, and always-on rules last."""
@@ -193,6 +228,9 @@ class Catalog:
 
     def _shown(self, path: str) -> str:
         return one_line(self.island.shown(path))
+
+    def _look_up_in_force(self, table: str, keys: Iterable[str]) -> list[Document]:
+        return [document for document in self._look_up(table, keys) if self.is_in_force(document)]
 
     def _look_up(self, table: str, keys: Iterable[str]) -> list[Document]:
         rows = self._tables.rows(table)

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, blockquote
+from markdown_it.rules_block import StateBlock, blockquote, html_block
 from markdown_it.token import Token
 
 INLINE_MARKUP = re.compile(r"[*_`\[<\\&]")
@@ -22,6 +22,10 @@ LONGEST_PIECE = 10_000
 # anew for each quote. We end its search after this many.
 MAX_LAZY_LINES = 20
 ENDED_BY_A_QUOTE = ["paragraph", "reference", "blockquote", "list"]
+
+TAG = r"""</?[A-Za-z][\w-]*+(?:\s++[\w:-]++=(?:"[^"<>]*+"|'[^'<>]*+'|[\w-]++))*+\s*+/?>"""
+ONLY_TAGS = re.compile(rf"\s*+(?:{TAG}\s*+)++")
+NOT_MARKDOWN_INSIDE = re.compile(r"<([!?]|(pre|script|style|table)\b)", re.IGNORECASE)
 
 LinkDefinitions = dict[str, Any]  # the parser collects these from the blocks, and uses them in the text
 
@@ -37,6 +41,37 @@ class CodeOrLink(NamedTuple):
     line: int
     text: str  # the code, or the link's target
     is_link: bool
+
+
+class Block(NamedTuple):
+    """A paragraph, a list or the like, with the blocks inside it."""
+
+    kind: str  # the parser's name for it, such as `paragraph`, `bullet_list`, `list_item` or `fence`
+    start: int
+    end: int  # the line after its last
+    children: list["Block"]
+    level: int  # of a heading; else 0
+
+
+def block_tree(body: str) -> list[Block]:
+    """Find the blocks as a reader of the plain text sees them.
+
+    Text between tags is Markdown like any other, and a link's definition is a paragraph.
+    """
+    top_level: list[Block] = []
+    open_lists = [top_level]
+    for token in _tree_parser().parse(body):
+        if token.nesting < 0:
+            open_lists.pop()
+            continue
+        children: list[Block] = []
+        if token.map and token.type != "inline":
+            kind = token.type.removesuffix("_open")
+            level = int(token.tag.removeprefix("h")) if kind == "heading" else 0
+            open_lists[-1].append(Block(kind, token.map[0], token.map[1], children, level))
+        if token.nesting > 0:
+            open_lists.append(children)
+    return top_level
 
 
 def blocks(body: str) -> list[Token]:
@@ -142,6 +177,21 @@ def _quote_rule(state: StateBlock, start: int, end: int, only_asking: bool) -> b
     return blockquote(state, start, line, False)
 
 
+def _tag_rule(state: StateBlock, start: int, end: int, only_asking: bool) -> bool:
+    """Take a line of tags as a block. The parser's own rule would take all up to the next blank line."""
+    first = state.bMarks[start] + state.tShift[start]
+    if NOT_MARKDOWN_INSIDE.match(state.src, first):
+        return html_block(state, start, end, only_asking)
+    if state.is_code_block(start) or not ONLY_TAGS.fullmatch(state.src, first, state.eMarks[start]):
+        return False
+    if only_asking:  # whether the line ends a paragraph; a wrapped sentence may have `<Button>` on a line
+        return state.src.startswith("</", first)
+
+    state.line = start + 1
+    state.push("html_block", "", 0).map = [start, state.line]
+    return True
+
+
 class _Parser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:  # noqa: N802  # the library's name
         """Keep a link's target as it was written."""
@@ -150,6 +200,17 @@ class _Parser(MarkdownIt):
 
 @cache
 def _block_parser() -> MarkdownIt:
+    return _new_block_parser()
+
+
+@cache
+def _tree_parser() -> MarkdownIt:
+    parser = _new_block_parser().disable("reference")
+    parser.block.ruler.at("html_block", _tag_rule, {"alt": ["paragraph", "blockquote"]})
+    return parser
+
+
+def _new_block_parser() -> MarkdownIt:
     parser = _Parser("commonmark").enable("table").disable(["inline", "text_join"])
     parser.block.ruler.at("blockquote", _quote_rule, {"alt": ENDED_BY_A_QUOTE})
     return parser

@@ -21,6 +21,7 @@ TERMS = "terms"
 BY_ID = "by id"
 BY_TAG = "by tag"
 BY_HANDLE = "by handle"
+BY_SUPERSEDED_ID = "by superseded id"
 BY_PREFIX = "by prefix"
 BY_CITATION = "by citation"
 # The documents themselves are spread over many tables, so that a look-up loads only a few of them.
@@ -34,6 +35,7 @@ ALL_TABLES = (
     BY_ID,
     BY_TAG,
     BY_HANDLE,
+    BY_SUPERSEDED_ID,
     BY_PREFIX,
     BY_CITATION,
     *DOCUMENT_TABLES,
@@ -199,6 +201,8 @@ def _keys_of(document: Document) -> Iterator[tuple[str, str]]:
         yield BY_TAG, tag.casefold()
     for handle in document.handles:
         yield BY_HANDLE, handle.id
+        if handle.key == "supersedes" and document.is_live and document.status == "active":
+            yield BY_SUPERSEDED_ID, handle.id
 
     if document.is_live:
         for prefix in document.globs.prefixes():

@@ -10,7 +10,12 @@ from memobank.support import paths
 from memobank.support.cache import Cache
 
 # A path itself and everything below it, up to a commit. See `_range_of` for the parameters.
-AT_OR_BELOW = "path >= ?1 AND path < ?3 AND (path = ?1 OR path >= ?2) AND number <= ?4"
+# The plus keeps SQLite from the index of commits, by which it would read the whole table.
+AT_OR_BELOW = "path >= ?1 AND path < ?3 AND (path = ?1 OR path >= ?2) AND +number <= ?4"
+
+MANY_VERSIONS = 4000
+FILES_WORTH_KEEPING = 200
+MOST_FILES_KEPT = 150_000
 
 
 class Commit(NamedTuple):
@@ -53,7 +58,7 @@ class History:
         self._commits: dict[int, Commit] = {}
         self._deletions: dict[int, list[tuple[str, str]]] = {}
         self._newest: dict[str, tuple[int, str]] = {}  # plain tuples load much faster than named ones
-        self._last_timelines: tuple[object, Timelines] = (None, {})
+        self._kept_timelines: dict[tuple[str, int], Timelines] = {}  # by prefix and commit number
 
     @property
     def cut_off(self) -> Commit | None:
@@ -87,12 +92,16 @@ class History:
 
     def timelines(self, prefix: str, until: int) -> Timelines:
         """List the versions of every file that was ever at or below `prefix`. Do not change the result."""
-        # Many rule files start at the same folder, and are judged one after another.
+        # Many rule files start at the same few folders.
         question = (prefix, min(until, self._newest_at(prefix)[0]))
-        last_question, timelines = self._last_timelines
-        if question != last_question:
-            timelines = self._read_timelines(prefix, until)
-            self._last_timelines = (question, timelines)
+        if question in self._kept_timelines:
+            return self._kept_timelines[question]
+
+        timelines = self._read_timelines(prefix, until)
+        if len(timelines) >= FILES_WORTH_KEEPING:
+            if sum(map(len, self._kept_timelines.values())) + len(timelines) > MOST_FILES_KEPT:
+                self._kept_timelines.clear()
+            self._kept_timelines[question] = timelines
         return timelines
 
     def files(self, prefix: str, until: int) -> Iterator[tuple[str, bool]]:
@@ -151,9 +160,20 @@ class History:
             return self.length
         if not paths.is_within(place, self._top):
             return 0
-        query = f"SELECT max(number) FROM {self._tables.versions} WHERE {AT_OR_BELOW}"
-        (number,) = self._db.execute(query, self._range_of(place, self.length)).fetchone()
-        return number or 0
+
+        table = self._tables.versions
+        bounds = self._range_of(place, self.length)
+        first_rows = f"SELECT number FROM {table} WHERE {AT_OR_BELOW} LIMIT {MANY_VERSIONS}"
+        count, number = self._db.execute(
+            f"SELECT count(*), max(number) FROM ({first_rows})", bounds
+        ).fetchone()
+        if count < MANY_VERSIONS:
+            return number or 0
+
+        # A folder this busy is found sooner by going back from the newest commit.
+        query = f"SELECT number FROM {table} INDEXED BY {table}_by_commit WHERE {AT_OR_BELOW} ORDER BY 1 DESC"
+        (number,) = self._db.execute(f"{query} LIMIT 1", bounds).fetchone()
+        return int(number)
 
     def _read_timelines(self, prefix: str, until: int) -> Timelines:
         query = f"SELECT * FROM {self._tables.versions} WHERE {AT_OR_BELOW} ORDER BY path, number"

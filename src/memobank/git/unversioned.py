@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.support import paths
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
     import pathspec
+
+    IgnoreFile = tuple[str, pathspec.GitIgnoreSpec]  # a folder, and the patterns of its `.gitignore`
 else:
     pathspec = LazyModule("pathspec")
-
-
-class IgnoreFile(NamedTuple):
-    folder: str
-    patterns: pathspec.GitIgnoreSpec
 
 
 def files_outside_git(root: str) -> list[str]:
@@ -59,7 +56,7 @@ def is_ignore_pattern(line: str) -> bool:
 def _read_ignore_file(folder: str) -> IgnoreFile:
     text = paths.read_bytes(f"{folder}/.gitignore").decode("utf-8-sig", errors="replace")
     lines = [line for line in text.splitlines() if is_ignore_pattern(line)]
-    return IgnoreFile(folder, pathspec.GitIgnoreSpec.from_lines(lines))
+    return folder, pathspec.GitIgnoreSpec.from_lines(lines)
 
 
 def _is_ignored(path: str, deepest_first: list[IgnoreFile]) -> bool:

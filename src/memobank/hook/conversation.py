@@ -1,23 +1,26 @@
 """What has been delivered to one conversation.
 
-Each fact is a mark, kept as an empty file. Creating a file is atomic, so hooks can run at the same time.
+Each fact is a mark. A hook appends its marks to the conversation's file as one line, which is atomic, so
+hooks can run at the same time. A mark belongs to the first line that has it.
 """
 
 import os
 import time
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import cached_property
 
-from memobank.support.lazy import LazyModule
+from memobank.support import paths
 from memobank.support.text import short_name
-
-if TYPE_CHECKING:
-    import shutil
-else:
-    shutil = LazyModule("shutil")
 
 KEPT_SECONDS = 14 * 24 * 3600
 PRUNE_ONE_IN = 16  # new conversations
+APPEND = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+
+
+def mark_for(fact: str) -> str:
+    """Turn any text into a mark, which is one short word."""
+    return short_name(fact)
 
 
 class Conversation:
@@ -25,51 +28,65 @@ class Conversation:
 
     def __init__(self, name: str, cache_folder: str) -> None:
         self._name = name
-        self._parent = f"{cache_folder}/conversations"
-        self._folder = f"{self._parent}/{short_name(name)}"
+        self._folder = f"{cache_folder}/delivered"
+        self._file = f"{self._folder}/{short_name(name)}"
 
-    def has(self, mark: str) -> bool:
-        return os.path.exists(self._file(mark))
+    @cached_property
+    def marks(self) -> set[str]:
+        """The marks as they were when this was first asked."""
+        return set(self._read().split())
 
-    def record(self, mark: str) -> bool:
-        """Make a mark. The result is true only for the one caller that made it."""
+    def record(self, marks: Iterable[str]) -> set[str] | None:
+        """Make some marks, and give those that nobody had made before. It is None if that cannot be done."""
+        new = set(marks)
         if not self._name:
-            return False
+            return None
+        if not new:
+            return new
+
+        own_word = os.urandom(8).hex()
         try:
-            self._make_folder()
-            descriptor = os.open(self._file(mark), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600)
+            self._append(" ".join([own_word, *new]))
         except OSError:
-            return False
-        os.close(descriptor)
-        return True
+            return None
+        earlier, found, _ = self._read().partition(own_word)
+        return new.difference(earlier.split()) if found else None
 
-    def claim(self, mark: str) -> bool:
-        """Make a mark, and say whether this caller should deliver what it stands for.
+    def claim(self, marks: Iterable[str]) -> set[str]:
+        """Make some marks, and give those that this caller should deliver.
 
-        If the mark cannot be made, the answer is yes: to deliver twice is better than never.
+        If they cannot be made, that is all of them: to deliver twice is better than never.
         """
-        return self.record(mark) or not self.has(mark)
+        wanted = set(marks) - self.marks
+        first = self.record(wanted)
+        return wanted if first is None else first
 
     def forget(self) -> None:
-        if os.path.isdir(self._folder):
-            shutil.rmtree(self._folder, ignore_errors=True)
+        with suppress(OSError):
+            os.remove(self._file)
 
-    def _file(self, mark: str) -> str:
-        return f"{self._folder}/{short_name(mark)}"
+    def _read(self) -> str:
+        try:
+            return paths.read_bytes(self._file).decode(errors="replace")
+        except OSError:
+            return ""
 
-    def _make_folder(self) -> None:
-        if os.path.isdir(self._folder):
-            return
-        os.makedirs(self._folder, mode=0o700, exist_ok=True)
-        lot = int(short_name(self._name), 16)  # as good as a random number, and needs no import
-        if lot % PRUNE_ONE_IN == 0:
-            _remove_old_conversations(self._parent)
+    def _append(self, line: str) -> None:
+        if not os.path.exists(self._file):
+            os.makedirs(self._folder, mode=0o700, exist_ok=True)
+            lot = int(short_name(self._name), 16)  # as good as a random number, and needs no import
+            if lot % PRUNE_ONE_IN == 0:
+                _remove_old_conversations(self._folder)
+
+        descriptor = os.open(self._file, APPEND, 0o600)
+        try:
+            os.write(descriptor, f"\n{line}\n".encode())  # a killed hook may have left half a line
+        finally:
+            os.close(descriptor)
 
 
-def _remove_old_conversations(parent: str) -> None:
-    for name in os.listdir(parent):
-        folder = f"{parent}/{name}"
+def _remove_old_conversations(folder: str) -> None:
+    for name in os.listdir(folder):
         with suppress(OSError):  # another hook may be removing it too
-            age = time.time() - os.path.getmtime(folder)
-            if age > KEPT_SECONDS:
-                shutil.rmtree(folder, ignore_errors=True)
+            if time.time() - os.path.getmtime(f"{folder}/{name}") > KEPT_SECONDS:
+                os.remove(f"{folder}/{name}")

@@ -1,62 +1,49 @@
-"""Delivering each document once to a conversation, and holding an edit back once for its rules."""
+"""Delivering each rule once to a conversation, and holding an edit back once for its rules."""
 
-from memobank.hook.conversation import Conversation
-from memobank.hook.message import DocumentRules, HookMessage, render
-
-
-def is_delivered(document: DocumentRules, conversation: Conversation) -> bool:
-    return conversation.has(document.mark)
+from memobank.hook.conversation import Conversation, mark_for
+from memobank.hook.message import LEFT_OUT_ROOM, DocumentPart, names_that_fit, render
+from memobank.hook.next_message import DELIVERED, PendingMessage, named_mark, rule_marks
 
 
-def is_reported(unreadable_path: str, conversation: Conversation) -> bool:
-    return conversation.has(_unreadable_mark(unreadable_path))
-
-
-def record_loaded_by_client(document: DocumentRules, conversation: Conversation) -> None:
-    """Record that the client has shown a document to the agent itself, so it holds no edit back."""
-    conversation.record(_loaded_mark(document))
-
-
-def hold_edit_back(message: HookMessage, files: list[str], conversation: Conversation) -> bool:
+def hold_edit_back(pending: PendingMessage, files: list[str], conversation: Conversation) -> bool:
     """Decide whether to deny an edit, and record the denial.
 
     Each file is denied once at most. A denial that cannot be recorded is not made: it would never end.
     """
-    if not _has_unseen_rules(message, conversation):
+    if not pending.message.parts and not pending.message.left_out:
         return False
-    recorded = [conversation.record(f"held {path}") for path in files]  # every file, so not in `any`
-    return any(recorded)
+    return bool(conversation.record(mark_for(f"held {path}") for path in files))
 
 
-def deliver(message: HookMessage, conversation: Conversation, *, is_denial: bool) -> str:
+def deliver(pending: PendingMessage, conversation: Conversation, *, is_denial: bool) -> str:
     """Mark a message as delivered, and give its text.
 
     What another hook has delivered in the meantime is dropped, except from a denial, which needs a reason.
     """
-    documents = []
-    for document in message.documents:
-        is_first = conversation.claim(document.mark)
-        if is_first or is_denial:
-            documents.append(document)
+    message = pending.message
+    # A document that is only counted among "N more" is still to be named.
+    named = names_that_fit(message.left_out, LEFT_OUT_ROOM, message.limit) or message.left_out[:1]
+    marks = [*pending.marks, *map(named_mark, named)]
+    marks += map(_unreadable_mark, message.unreadable)
+    for part in message.parts:
+        marks += _marks_of(part)
+    ours = conversation.claim(marks)
 
-    unreadable = []
-    for path in message.unreadable:
-        if conversation.claim(_unreadable_mark(path)):
-            unreadable.append(path)
-
-    remaining = message._replace(documents=documents, unreadable=unreadable)
-    return render(remaining, is_denial=is_denial)
-
-
-def _has_unseen_rules(message: HookMessage, conversation: Conversation) -> bool:
-    if message.left_out:
-        return True
-    return not all(conversation.has(_loaded_mark(document)) for document in message.documents)
+    unreadable = [path for path in message.unreadable if _unreadable_mark(path) in ours]
+    message = message._replace(unreadable=unreadable)
+    if not is_denial:
+        parts = [part for part in message.parts if not ours.isdisjoint(_marks_of(part))]
+        left_out = [] if ours.isdisjoint(map(named_mark, named)) else message.left_out
+        message = message._replace(parts=parts, left_out=left_out)
+    return render(message, is_denial=is_denial)
 
 
-def _loaded_mark(document: DocumentRules) -> str:
-    return f"loaded {document.mark}"
+def _marks_of(part: DocumentPart) -> list[str]:
+    rules = []
+    for excerpt in part.excerpts:
+        rules += excerpt.rules
+    return list(rule_marks(DELIVERED, part.document, rules).values())
 
 
 def _unreadable_mark(path: str) -> str:
-    return f"fault {path}"
+    return mark_for(f"unreadable {path}")

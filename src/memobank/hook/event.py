@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.clients import hooks_by_client
 from memobank.clients.base import Hooks, JsonObject
+from memobank.hook.edit_text import edit_text, patched_files
 from memobank.support import paths
 from memobank.support.lazy import LazyModule
 
@@ -19,7 +20,6 @@ EDIT_WORDS = ("edit", "write", "replace", "create", "insert", "patch")
 READ_PREFIXES = ("read", "view")
 
 FILE_LIST_KEYS = ("files", "replacements")
-PATCH_FILE_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 FRESH_START_SOURCES = ("compact", "clear")
 
 
@@ -37,6 +37,13 @@ class HookEvent(NamedTuple):
     @property
     def is_edit(self) -> bool:
         return _is_edit(self.tool)
+
+    @property
+    def edit_text(self) -> str:
+        """The lines that the tool changes. It is empty for a read."""
+        if not self.is_edit:
+            return ""
+        return edit_text(self.hooks, self.tool, self.hooks.tool_arguments(self.payload))
 
     @property
     def starts_afresh(self) -> bool:
@@ -113,7 +120,7 @@ def _named_files(hooks: Hooks, tool: str, arguments: JsonObject) -> list[str]:
     for key in FILE_LIST_KEYS:
         files += _listed_files(arguments.get(key), keys_with_path)
     if "patch" in tool:
-        files += _patched_files(arguments)
+        files += patched_files(arguments)
     return files
 
 
@@ -126,19 +133,6 @@ def _listed_files(items: object, file_keys: Sequence[str]) -> list[str]:
             files.append(_first_text(item, file_keys))
         else:
             files.append(str(item))
-    return files
-
-
-def _patched_files(arguments: JsonObject) -> list[str]:
-    patch = arguments.get("command") or _first_text(arguments, ["input", "patch"])
-    if isinstance(patch, list):  # the words of a command, of which the patch is one
-        patch = "\n".join(patch)
-
-    files = []
-    for line in patch.split("\n"):
-        if line.startswith(PATCH_FILE_HEADERS):
-            _, _, path = line.partition(":")
-            files.append(path.strip())
     return files
 
 

@@ -117,16 +117,16 @@ def _respond_about_files(
     if not located.files:
         return None
 
-    message = lookup.undelivered_message(located, event, conversation)
-    denies = may_deny and delivery.hold_edit_back(message, located.files, conversation)
+    pending = lookup.pending_message(located, event, conversation)
+    denies = may_deny and delivery.hold_edit_back(pending, located.files, conversation)
     if not denies and not may_add_context:
         return None
 
-    text = delivery.deliver(message, conversation, is_denial=denies)
+    text = delivery.deliver(pending, conversation, is_denial=denies)
     if options.memory:
         try:
             text = remembering.add_notes(
-                text, message.limit, located.island.root, located.files, conversation
+                text, pending.message.limit, located.island.root, located.files, conversation
             )
         except Exception as error:  # a fault in memory must not cost the agent its rules
             _report("no memories were given", error)

@@ -1,32 +1,37 @@
-"""The rules for some files as one message, within the client's limit. All of it is pure.
+"""The chosen rules as one message, within the client's limit. All of it is pure.
 
 The message is worded as facts about the files: an agent may distrust orders that come from a hook.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from memobank.model.document import Document
+from memobank.model.finding import State
+from memobank.model.rule import RuleSection
+from memobank.rules.packing import Excerpt
 from memobank.support import paths
 from memobank.support.text import count_tokens, one_line
 
 PARAGRAPH_BREAK = "\n\n"
 NAME_SEPARATOR = ", "
-SEPARATOR_SIZE = 2  # of either
 
 MAX_TITLE_CHARACTERS = 200
-HEADING_ROOM = 140  # for the longest freshness, and for saying that a document was cut short
-FRAME_ROOM = 1000  # for the opening and closing lines, with the lists of names in them
 FILES_ROOM = 150
 LEFT_OUT_ROOM = 300
 UNREADABLE_ROOM = 100
+CLOSING_ROOM = 380  # for the opening words, the meanings of the labels, the note on a denial and a count
 
-FRESHNESS_WORDS = {
-    "fresh": "fresh",
-    "stale": "stale: its code has changed since it was last reviewed",
-    "broken": "broken: it cites something that is gone",
-    "expired": "expired",
-    "unknown": "freshness unknown",
+IN_PART = "in part"
+DRAFT = "a draft"
+LABEL_MEANINGS = {
+    IN_PART: "its file has more rules",
+    DRAFT: "not yet agreed",
+    "stale": "its code has changed since it was last reviewed",
+    "broken": "it cites something that is gone",
+    "unknown": "its freshness could not be checked",
 }
+LONGEST_STATE: State = "unknown"
 
 
 class MessageLimit(NamedTuple):
@@ -41,18 +46,33 @@ class MessageLimit(NamedTuple):
         if self.tokens is None:
             return size
         share_of_tokens = count_tokens(text) * self.characters // self.tokens
-        return max(size, share_of_tokens)
+        return max(size, share_of_tokens + 1)
 
 
-class DocumentRules(NamedTuple):
-    """One document's part of a message."""
+class MessageCosts(NamedTuple):
+    """What things cost in a message, for the chooser."""
 
+    limit: MessageLimit
+    shown: Callable[[str], str]
+
+    def of_text(self, text: str) -> int:
+        return self.limit.size_of(text)
+
+    def of_document(self, document: Document) -> int:
+        labels = _labels(document, LONGEST_STATE, is_whole=False)
+        return self.of_text(_document_heading(document, self.shown(document.path), labels) + PARAGRAPH_BREAK)
+
+    def of_section(self, document: Document, section: RuleSection) -> int:
+        return self.of_text(_section_heading(document, section) + PARAGRAPH_BREAK)
+
+
+class DocumentPart(NamedTuple):
+    """What a message shows of one document."""
+
+    document: Document
     path: str  # as it is shown
-    title: str
-    sections: list[str]
-    mark: str  # stands for these rules in a `Conversation`
-    is_draft: bool = False
-    freshness: str = "unknown"
+    excerpts: list[Excerpt]
+    is_whole: bool
 
 
 class HookMessage(NamedTuple):
@@ -60,51 +80,32 @@ class HookMessage(NamedTuple):
 
     limit: MessageLimit
     files: Sequence[str]
-    documents: Sequence[DocumentRules]
-    left_out: Sequence[str]  # the documents that did not fit
-    spare_room: int
-    unreadable: Sequence[str] = ()
-
-
-def pack(files: Sequence[str], documents: Sequence[DocumentRules], limit: MessageLimit) -> HookMessage:
-    """Fill a message with whole documents, in their order.
-
-    A document that does not fit waits for the next message. One that is too long for any message gives
-    the sections that fit, but only when it comes first.
-    """
-    room = limit.characters - FRAME_ROOM
-    packed: list[DocumentRules] = []
-    left_out = []
-    for document in documents:
-        size = _document_size(document, limit)
-        if size <= room:
-            packed.append(document)
-            room -= size
-            continue
-
-        sections = []
-        if not packed:
-            sections = _sections_that_fit(document, room, limit)
-        if sections:
-            room -= _document_size(document._replace(sections=sections), limit)
-            packed.append(_cut_short(document, sections))
-        else:
-            left_out.append(document.path)
-    return HookMessage(limit, files, packed, left_out, spare_room=room)
+    parts: Sequence[DocumentPart]
+    states: Mapping[str, State]  # by the document's full path
+    left_out: Sequence[str]  # the documents of which no rule fits
+    unreadable: Sequence[str]
 
 
 def render(message: HookMessage, *, is_denial: bool = False) -> str:
     """Write a message. It is empty if there is nothing to say."""
     files = _name_list(message.files, FILES_ROOM, message.limit)
     paragraphs = []
-    if message.documents:
+    if message.parts:
         paragraphs.append(f"The team's documents that govern {files} say the following.")
-    for document in message.documents:
-        paragraphs.append(_heading(document))
-        paragraphs += document.sections
+
+    used_labels = set()
+    for part in message.parts:
+        labels = _labels(part.document, message.states[part.document.path], part.is_whole)
+        used_labels.update(labels)
+        paragraphs.append(_document_heading(part.document, part.path, labels))
+        paragraphs += _section_paragraphs(part)
+
+    meanings = [f'"{label}": {meaning}.' for label, meaning in LABEL_MEANINGS.items() if label in used_labels]
+    if meanings:
+        paragraphs.append(" ".join(meanings))
     if message.left_out:
-        names = _name_list(message.left_out, LEFT_OUT_ROOM + message.spare_room, message.limit)
-        paragraphs.append(f"Too long to show here, and governing {files}: {names}.")
+        names = _name_list(message.left_out, LEFT_OUT_ROOM, message.limit)
+        paragraphs.append(f"There was no room for these, which govern {_it_or(files, message)} too: {names}.")
     if message.unreadable:
         names = _name_list(message.unreadable, UNREADABLE_ROOM, message.limit)
         paragraphs.append(f"Rules may be missing, since these cannot be read: {names}.")
@@ -113,57 +114,74 @@ def render(message: HookMessage, *, is_denial: bool = False) -> str:
     return paths.printable(PARAGRAPH_BREAK.join(paragraphs))
 
 
-def _document_size(document: DocumentRules, limit: MessageLimit) -> int:
-    size = _heading_size(document, limit)
-    for section in document.sections:
-        size += limit.size_of(section) + SEPARATOR_SIZE
-    return size
+def room_for_rules(limit: MessageLimit, files: Sequence[str], unreadable: Sequence[str]) -> int:
+    """How much of a message is left for the documents, after its opening and closing lines."""
+    frame = HookMessage(limit, files, parts=[], states={}, left_out=[""], unreadable=unreadable)
+    return limit.characters - limit.size_of(render(frame)) - LEFT_OUT_ROOM - CLOSING_ROOM
 
 
-def _heading_size(document: DocumentRules, limit: MessageLimit) -> int:
-    path = one_line(document.path)
-    names = _title(document) + path + path  # a document that is cut short names its path again
-    return limit.size_of(names) + SEPARATOR_SIZE + HEADING_ROOM
+def names_that_fit(names: Sequence[str], room: int, limit: MessageLimit) -> list[str]:
+    """List the first names that fit."""
+    listed: list[str] = []
+    for name in names:
+        room -= limit.size_of(one_line(name) + NAME_SEPARATOR)
+        if room < 0:
+            break
+        listed.append(name)
+    return listed
 
 
-def _sections_that_fit(document: DocumentRules, room: int, limit: MessageLimit) -> list[str]:
-    room -= _heading_size(document, limit)
-    kept = []
-    for section in document.sections:
-        size = limit.size_of(section) + SEPARATOR_SIZE
-        if size <= room:
-            kept.append(section)
-            room -= size
-    return kept
+def _it_or(files: str, message: HookMessage) -> str:
+    """The files are named once in a message."""
+    if not message.parts:
+        return files
+    return "it" if len(message.files) == 1 else "them"
 
 
-def _cut_short(document: DocumentRules, sections: list[str]) -> DocumentRules:
-    notice = f"Its other sections are too long to show here; they are in {one_line(document.path)}."
-    return document._replace(sections=[*sections, notice])
+def _labels(document: Document, state: State, is_whole: bool) -> list[str]:
+    labels: list[str] = []
+    if document.status == "draft":
+        labels.append(DRAFT)
+    if state != "fresh" or not document.is_rule_file:  # few rule files are ever reviewed
+        labels.append(state)
+    if not is_whole:
+        labels.append(IN_PART)
+    return labels
 
 
-def _heading(document: DocumentRules) -> str:
-    labels = [one_line(document.path)]
-    if document.is_draft:
-        labels.append("a draft")
-    labels.append(FRESHNESS_WORDS[document.freshness])
-    return f"# {_title(document)} ({', '.join(labels)})"
+def _document_heading(document: Document, path: str, labels: list[str]) -> str:
+    if document.title == paths.name(path):  # it has no title of its own
+        return f"# {one_line(path)}" + "".join(f" ({label})" for label in labels)
+    title = one_line(document.title[:MAX_TITLE_CHARACTERS])
+    return f"# {title} ({', '.join([one_line(path), *labels])})"
 
 
-def _title(document: DocumentRules) -> str:
-    return one_line(document.title[:MAX_TITLE_CHARACTERS])
+def _section_paragraphs(part: DocumentPart) -> list[str]:
+    """Text with no heading goes first. Further down, it would pass for a part of the section above it."""
+    without_heading = []
+    with_heading = []
+    for excerpt in part.excerpts:
+        heading = _section_heading(part.document, excerpt.section)
+        if excerpt.text.strip("# ") == part.document.title[:MAX_TITLE_CHARACTERS]:
+            continue  # the document's heading says it
+        if excerpt.is_only_heading:
+            with_heading.append(excerpt.text)
+        elif heading:
+            with_heading.append(heading + excerpt.text)
+        else:
+            without_heading.append(excerpt.text)
+    return without_heading + with_heading
+
+
+def _section_heading(document: Document, section: RuleSection) -> str:
+    if section.is_bare or section.name == document.title:
+        return ""
+    return f"## {one_line(section.name)}\n"
 
 
 def _name_list(names: Sequence[str], room: int, limit: MessageLimit) -> str:
     """List the first names that fit, and count the rest."""
-    listed = []
-    for name in map(one_line, names):
-        room -= limit.size_of(name)
-        if room < 0:
-            break
-        listed.append(name)
-        room -= SEPARATOR_SIZE
-
+    listed = [one_line(name) for name in names_that_fit(names, room, limit)]
     unlisted = len(names) - len(listed)
     if unlisted:
         listed.append(f"{unlisted} more")

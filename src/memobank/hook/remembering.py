@@ -1,6 +1,6 @@
 """The hook's part in memory. It is loaded only with `--memory`, and it never pushes."""
 
-from memobank.hook.conversation import Conversation
+from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
 from memobank.hook.message import PARAGRAPH_BREAK, MessageLimit
 from memobank.memory.replies import NOTICE
@@ -39,7 +39,7 @@ def add_notes(text: str, limit: MessageLimit, root: str, files: list[str], conve
     for note in notes_for(Memory(root, may_push=False), files):
         longer = f"{with_notes}\n{one_line(note.text)}"
         fits = limit.size_of(longer) <= limit.characters
-        if fits and conversation.claim(f"memory {note.id}"):
+        if fits and conversation.claim([mark_for(f"memory {note.id}")]):
             with_notes = longer
 
     if with_notes == with_heading:

@@ -13,7 +13,7 @@ from memobank.model import replies
 
 INSTRUCTIONS = """\
 This project's specs: the rules that its team has written down for its code.
-- Before you edit or create a file, call {docs}compose_context with its path, and obey the Restrictions.
+- Before you edit or create a file, call {docs}compose_context with its path, and obey its rules.
 - To learn how something works or why, call {docs}search_live, then {docs}get_section. \
 {docs}search_archive has past work, which binds nothing.
 - For a word of the team's own, call {docs}resolve_term.
@@ -41,12 +41,17 @@ def build_server(bank: Bank, *, dotted_names: bool = False, log_level: str = "WA
         paths: Sequence[str] = (),
         tags: Sequence[str] = (),
         budget_tokens: int = 4000,
+        change: str = "",
     ) -> replies.ContextReply:
         """Call this before you edit or create a file. Gives the rules that govern `path` (or several
-        `paths`): each spec's Restrictions, closest first, then its Contract, then the sections that best
-        answer `question` or carry `tags`. Sections come whole, within `budget_tokens`; fetch any under
-        `omitted_for_budget` with get_section."""
-        return bank.compose_context(question, path=path, paths=paths, tags=tags, budget_tokens=budget_tokens)
+        `paths`), and the sections that answer `question` or carry `tags`. Put the code that you are about
+        to write in `change`: if not all rules fit in `budget_tokens`, the Restrictions come first, then the
+        rules that match it. get_section gives the rest of a section marked `excerpt`, and any under
+        `omitted_for_budget`. A section with `status: "draft"` is not agreed yet. `always_on` lists documents
+        that govern every file; read any that your client has not shown you."""
+        return bank.compose_context(
+            question, path=path, paths=paths, tags=tags, budget_tokens=budget_tokens, change=change
+        )
 
     @tool("resolve_path", always_load=True)
     def resolve_path(path: str, subproject: str = "") -> replies.ResolveReply:

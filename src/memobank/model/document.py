@@ -75,6 +75,12 @@ class Document(NamedTuple):
         """Whether the files that it governs count as covered."""
         return self.is_live and self.status == "active" and not self.is_rule_file
 
+    def supersedes(self, other: "Document") -> bool:
+        for handle in self.handles:
+            if handle.key == "supersedes" and handle.id == other.id and handle.kind in ("", other.kind):
+                return True
+        return False
+
 
 class Content(NamedTuple):
     """The text of a document."""

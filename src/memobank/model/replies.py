@@ -96,6 +96,13 @@ class ContextSection(TypedDict):
     body: str
     tokens: int
     freshness: State
+    excerpt: NotRequired[bool]  # it holds only some of the section's rules
+    status: NotRequired[Literal["draft"]]
+
+
+class AlwaysOn(TypedDict):
+    id: str
+    title: str
 
 
 class OmittedSection(TypedDict):
@@ -116,8 +123,26 @@ class ContextReply(Reply):
     used_tokens: NotRequired[int]
     related: NotRequired[list[Related]]
     omitted_for_budget: NotRequired[list[OmittedSection]]
+    omitted_total: NotRequired[int]
+    always_on: NotRequired[list[AlwaysOn]]
     candidates: NotRequired[list[str]]
     reason: NotRequired[str]
+    hint: NotRequired[str]
+
+
+class RuleRow(TypedDict):
+    document: str
+    path: str
+    line: int
+    text: str
+    id: str | None  # of its check
+    checked: bool
+    status: NotRequired[Literal["draft"]]
+
+
+class RulesReply(Reply):
+    rules: list[RuleRow]
+    hint: NotRequired[str]
 
 
 class ProblemRow(TypedDict):

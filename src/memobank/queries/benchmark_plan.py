@@ -46,7 +46,7 @@ class TaskGoal(NamedTuple):
     id: str  # of the closest spec that covers the task's file
     path: str  # of that spec, as replies give it
     section: str | None  # the name of its Restrictions; None if it has none, so all of it is needed
-    texts: list[str]
+    sections: list[str]  # the names of those that must arrive whole
     grep_tokens: int
     grep_finds_it: bool
 
@@ -166,7 +166,7 @@ def _goal(file: str, catalog: Catalog, corpus: Mapping[str, CorpusText]) -> Task
         id=spec.id,
         path=catalog.island.shown(spec.path),
         section=section_name,
-        texts=[section.body for section in sections if not is_blank(section.body)],
+        sections=[section.name for section in sections if not is_blank(section.body)],
         grep_tokens=sum(corpus[path].tokens for path in found),
         grep_finds_it=spec.path in found,
     )

@@ -1,120 +1,132 @@
-"""The rules that matter for some files, a question or tags, packed into a budget."""
+"""The rules that matter for some files, a change, a question or tags, as one reply within a budget."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TypeVar
 
 from memobank.checks.drift.freshness import Freshness
 from memobank.corpus.catalog import Catalog
-from memobank.corpus.document_text import DocumentText
-from memobank.corpus.markdown import is_blank
 from memobank.model.document import Document
-from memobank.model.replies import ContextReply, ContextSection, OmittedSection, Related
-from memobank.model.rule import Rule
+from memobank.model.finding import State
+from memobank.model.replies import AlwaysOn, ContextReply, ContextSection, OmittedSection, Related
+from memobank.model.rule import RuleSection
+from memobank.queries.context_sources import ContextRequest, context_sources
 from memobank.queries.replies import UNDOCUMENTED, with_gaps
-from memobank.rules.choose import choose
-from memobank.rules.extract import rule_of
-from memobank.rules.governing import governing_documents, rules_of
+from memobank.rules.candidates import ALWAYS_ON, GOVERNING, Source
+from memobank.rules.choose import Budget, Choice, Subject, choose
+from memobank.rules.governing import content_of
+from memobank.rules.packing import Excerpt
 from memobank.support.cache import Cache
 from memobank.support.errors import require_at_least
-from memobank.support.lazy import LazyModule
-from memobank.support.text import count_tokens
+from memobank.support.text import count_tokens, tokens_of
 
-if TYPE_CHECKING:
-    from memobank.queries import search
-else:
-    search = LazyModule("memobank.queries.search")
+Row = TypeVar("Row")
 
-DOCUMENTS_PER_QUESTION = 6
-SECTIONS_PER_DOCUMENT = 2
-WEAKEST_SHARE = 0.3  # of the best score; anything weaker is noise
+ALLOWANCE = 1.25  # the whole reply may pass the budget by a quarter
 MOST_RELATED = 40
-
-
-class ContextRequest(NamedTuple):
-    question: str
-    files: Sequence[str]
-    tags: Sequence[str]
-    budget: int
+FEWEST_CANDIDATES = 20  # with nothing else to say, these are listed however small the budget is
+FEW_ROWS = 3
+LARGE_NUMBER = 99_999  # stands for a count that is not known yet
 
 
 def compose_context(
     request: ContextRequest, catalog: Catalog, cache: Cache, freshness: Freshness
 ) -> ContextReply:
     require_at_least("budget_tokens", request.budget, 0)
-    governing = governing_documents(catalog, request.files)
-    candidates = rules_of(catalog, governing)
-    if request.question.strip():
-        candidates += _answering_rules(request.question, catalog, cache, already_listed=candidates)
-    candidates += rules_of(catalog, _tagged_documents(request.tags, catalog))
+    sources = context_sources(request, catalog, cache)
+    limit = int(request.budget * ALLOWANCE)
 
-    choice = choose(candidates, request.budget)
-    if not choice.chosen:
-        return with_gaps(_empty_reply(request, governing, candidates), catalog)
+    reply = with_gaps(_assembled_reply(request), catalog)
+    always_on = [_always_on(source.document) for source in sources if source.group == ALWAYS_ON]
+    if always_on:
+        reply["always_on"] = _as_many_as_fit(always_on, (limit - request.budget) // 2) or always_on[:1]
 
-    documents = [rule.document for rule in choice.chosen]
+    choice = _choose(request, sources, catalog, frame=tokens_of(reply))
+    if not choice.excerpts:
+        return _reply_without_sections(request, sources, choice, reply)
+
+    documents = [excerpt.document for excerpt in choice.excerpts]
     states = freshness.of(documents, request.files)
-    sections = []
-    for rule in choice.chosen:
-        sections.append(
-            ContextSection(
-                id=rule.document.id,
-                corpus=rule.document.corpus,
-                title=rule.document.title,
-                section=rule.section,
-                body=rule.text,
-                tokens=count_tokens(rule.text),
-                freshness=states[rule.document.path],
-            )
-        )
+    reply["sections"] = [_section(each, states[each.document.path]) for each in choice.excerpts]
+    reply["used_tokens"] = sum(section["tokens"] for section in reply["sections"])
+    reply["omitted_total"] = len(choice.omitted)
+
+    reply["related"] = _as_many_as_fit(_related(documents, catalog), limit - tokens_of(reply))
+    omitted = [_omitted_section(document, section) for document, section in choice.omitted]
+    reply["omitted_for_budget"] = _as_many_as_fit(omitted, limit - tokens_of(reply))
+    if tokens_of(reply) > limit:  # the budget is too tiny to keep, so say what a larger one would bring
+        reply["related"] = _related(documents, catalog)[:FEW_ROWS]
+        reply["omitted_for_budget"] = omitted[:FEW_ROWS]
+    return reply
+
+
+class _ReplyCosts:
+    """What things cost in a JSON reply, in tokens."""
+
+    def of_text(self, text: str) -> int:
+        return tokens_of(text)
+
+    def of_document(self, document: Document) -> int:
+        return 0  # every section names its document
+
+    def of_section(self, document: Document, section: RuleSection) -> int:
+        empty = _section(Excerpt(document, section, "", [], is_whole=False), "unknown")
+        return tokens_of(empty) + 1  # for the digits of `tokens`
+
+
+class _TextCosts(_ReplyCosts):
+    """For a budget so small that only the rules' own text can count."""
+
+    def of_text(self, text: str) -> int:
+        return count_tokens(text)
+
+    def of_section(self, document: Document, section: RuleSection) -> int:
+        return 0
+
+
+def _choose(request: ContextRequest, sources: list[Source], catalog: Catalog, frame: int) -> Choice:
+    """`frame` is the size of the reply without its sections."""
+    subject = Subject(
+        request.change, request.question, lambda: content_of(request.files, catalog.island.root)
+    )
+    room = request.budget - frame
+    with_allowance = int(request.budget * ALLOWANCE) - frame
+
+    choice = choose(sources, subject, Budget(_ReplyCosts(), room, room_if_all_fits=with_allowance))
+    if sum(count_tokens(excerpt.text) for excerpt in choice.excerpts) > request.budget:
+        return choose(sources, subject, Budget(_ReplyCosts(), room, room_if_all_fits=room))
+    if choice.omitted and not choice.excerpts:
+        return _one_section(choose(sources, subject, Budget(_TextCosts(), request.budget, request.budget)))
+    return choice
+
+
+def _one_section(choice: Choice) -> Choice:
+    """Keep only the best section. In a tiny budget, one rule is worth a reply that passes it."""
+    dropped = [(excerpt.document, excerpt.section) for excerpt in choice.excerpts[1:]]
+    return Choice(choice.excerpts[:1], dropped + choice.omitted)
+
+
+def _assembled_reply(request: ContextRequest) -> ContextReply:
     reply = ContextReply(
         mode="assembled",
-        sections=sections,
-        used_tokens=choice.tokens,
+        sections=[],
+        used_tokens=request.budget,
         budget_tokens=request.budget,
-        related=_related(documents, catalog),
-        omitted_for_budget=[_omitted_section(rule) for rule in choice.omitted],
+        related=[],
+        omitted_for_budget=[],
+        omitted_total=LARGE_NUMBER,
         partial=False,
     )
-    return with_gaps(reply, catalog)
+    if request.hint:
+        reply["hint"] = request.hint
+    return reply
 
 
-def _tagged_documents(tags: Sequence[str], catalog: Catalog) -> list[Document]:
-    documents = []
-    for tag in tags:
-        documents += catalog.tagged(tag.strip())
-    return [document for document in documents if document.is_live and not document.always]
-
-
-def _answering_rules(question: str, catalog: Catalog, cache: Cache, already_listed: list[Rule]) -> list[Rule]:
-    """List the sections that answer a question: every document's best one, then every second best."""
-    hits = search.best_current_documents(question, DOCUMENTS_PER_QUESTION, catalog, cache)
-    ranked = []
-    for hit in hits:
-        if hit.score < WEAKEST_SHARE * hits[0].score:
-            continue
-        text = DocumentText(catalog.document(hit.key), catalog)
-        parts = text.outline().parts
-        best = hit.sections[:SECTIONS_PER_DOCUMENT]
-        rules = [rule_of(text, parts[number], without=already_listed) for number in best]
-        if not rules:
-            # Only the title or a tag matched, so the document's rules are the answer.
-            rules = rules_of(catalog, [text.document])[:SECTIONS_PER_DOCUMENT]
-        ranked += list(enumerate(rules))
-
-    ranked.sort(key=lambda pair: pair[0])
-    return [rule for _, rule in ranked if not is_blank(rule.text)]
-
-
-def _omitted_section(rule: Rule) -> OmittedSection:
-    return OmittedSection(id=rule.document.id, section=rule.section, tokens=count_tokens(rule.text))
-
-
-def _empty_reply(request: ContextRequest, governing: list[Document], candidates: list[Rule]) -> ContextReply:
-    if candidates:
-        smallest = min(count_tokens(rule.text) for rule in candidates)
-        reason = (
-            f"No section fits in {request.budget} tokens; the smallest takes {smallest}. Raise the budget."
-        )
+def _reply_without_sections(
+    request: ContextRequest, sources: list[Source], choice: Choice, reply: ContextReply
+) -> ContextReply:
+    governing = [source.document for source in sources if source.group == GOVERNING]
+    if choice.omitted:
+        reason = f"No rule fits in {request.budget} tokens. Raise the budget."
     elif governing:
         reason = "The documents that govern this have no rules written in them yet."
     elif request.files:
@@ -122,14 +134,52 @@ def _empty_reply(request: ContextRequest, governing: list[Document], candidates:
     else:
         reason = "No document matches. Try other words, or give a path."
 
-    ids = [document.id for document in governing] + [rule.document.id for rule in candidates]
-    return ContextReply(
-        mode="id_list",
-        candidates=list(dict.fromkeys(ids)),
-        reason=reason,
-        budget_tokens=request.budget,
-        partial=False,
+    del reply["sections"], reply["used_tokens"], reply["related"]
+    del reply["omitted_for_budget"], reply["omitted_total"]
+    reply["mode"] = "id_list"
+    reply["reason"] = reason
+
+    documents = governing + [document for document, _ in choice.omitted]
+    ids = list(dict.fromkeys(document.id for document in documents))
+    fitting = _as_many_as_fit(ids, request.budget - tokens_of(reply))
+    reply["candidates"] = ids[: max(len(fitting), FEWEST_CANDIDATES)]
+    return reply
+
+
+def _always_on(document: Document) -> AlwaysOn:
+    return AlwaysOn(id=document.id, title=document.title)
+
+
+def _section(excerpt: Excerpt, state: State) -> ContextSection:
+    document = excerpt.document
+    section = ContextSection(
+        id=document.id,
+        corpus=document.corpus,
+        title=document.title,
+        section=excerpt.section.name,
+        body=excerpt.text,
+        tokens=count_tokens(excerpt.text),
+        freshness=state,
     )
+    if not excerpt.is_whole:
+        section["excerpt"] = True
+    if document.status == "draft":
+        section["status"] = "draft"
+    return section
+
+
+def _omitted_section(document: Document, section: RuleSection) -> OmittedSection:
+    return OmittedSection(id=document.id, section=section.name, tokens=count_tokens(section.text))
+
+
+def _as_many_as_fit(rows: Sequence[Row], tokens: int) -> list[Row]:
+    kept = []
+    for row in rows:
+        tokens -= tokens_of([row])
+        if tokens < 0:
+            break
+        kept.append(row)
+    return kept
 
 
 def _related(documents: list[Document], catalog: Catalog) -> list[Related]:

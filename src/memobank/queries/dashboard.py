@@ -16,7 +16,7 @@ from memobank.model.document import Document
 from memobank.model.finding import STATES_WORST_FIRST, Finding
 from memobank.model.replies import BacklogReport
 from memobank.queries.diffs import unified_diff
-from memobank.rules.extract import binding_sections
+from memobank.rules.sections import binding_sections
 from memobank.support import paths
 
 FILES_DIFFED = 3
@@ -75,9 +75,7 @@ class Dashboard:
         if self._scope.snapshot.checkouts:
             verdicts = judge_everything(self._judge)
         else:
-            verdicts = [
-                Verdict(document, unknown=NOT_IN_GIT) for document in self.catalog if document.is_live
-            ]
+            verdicts = [Verdict(document, unknown=NOT_IN_GIT) for document in self.catalog.in_force()]
         return {verdict.document.path: verdict for verdict in verdicts}
 
     def not_fresh(self) -> list[Verdict]:
@@ -131,7 +129,7 @@ class Dashboard:
         text = DocumentText(verdict.document, self.catalog)
         numbers = sorted({detail.line for detail in finding.details} - {1})
         if verdict.changes and not numbers:
-            for section in binding_sections(text):
+            for section in binding_sections(verdict.document, text.outline()):
                 numbers += range(section.line, section.end)
             numbers = numbers[:RULE_LINES]
 

@@ -91,7 +91,7 @@ def get_section(name: str, heading: str, catalog: Catalog, freshness: Freshness)
     return with_gaps(reply, catalog)
 
 
-def resolve_path(path: str, catalog: Catalog, freshness: Freshness) -> ResolveReply:
+def resolve_path(path: str, hint: str, catalog: Catalog, freshness: Freshness) -> ResolveReply:
     matches = governing(catalog, path)
     states = freshness.of([match.document for match in matches], [path])
     results: list[GoverningDocument] = []
@@ -106,5 +106,7 @@ def resolve_path(path: str, catalog: Catalog, freshness: Freshness) -> ResolveRe
 
     reply = ResolveReply(path=catalog.island.shown(path), results=results, partial=False)
     if all(match.document.always for match in matches):
-        reply["hint"] = UNDOCUMENTED
+        hint = f"{hint} {UNDOCUMENTED}".lstrip()
+    if hint:
+        reply["hint"] = hint
     return with_gaps(reply, catalog)

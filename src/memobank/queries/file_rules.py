@@ -1,4 +1,4 @@
-"""The rules of some files, for a front end that packs them by itself."""
+"""The rules of some files, for a front end that words its own message."""
 
 from collections.abc import Sequence
 
@@ -6,22 +6,31 @@ from memobank.checks.drift.freshness import Freshness
 from memobank.corpus.catalog import Catalog
 from memobank.model.document import Document
 from memobank.model.finding import State
-from memobank.model.rule import Rule
-from memobank.rules.governing import governing_documents, rules_of
+from memobank.model.rule import DocumentRules
+from memobank.rules.governing import content_of, governing_documents, rules_in
+from memobank.support.cache import Cache
 
 
 class FileRules:
-    def __init__(self, files: Sequence[str], catalog: Catalog, freshness: Freshness) -> None:
+    def __init__(self, files: Sequence[str], catalog: Catalog, cache: Cache, freshness: Freshness) -> None:
         self.files = files
         self.island = catalog.island
         self._catalog = catalog
+        self._cache = cache
         self._freshness = freshness
 
     def documents(self) -> list[Document]:
+        """The documents that govern the files: the closest first, and the always-on ones last."""
         return governing_documents(self._catalog, self.files)
 
-    def rules_in(self, document: Document) -> list[Rule]:
-        return rules_of(self._catalog, [document])
+    def rules_in(self, document: Document) -> DocumentRules:
+        return rules_in(document, self._catalog, self._cache)
+
+    def content_of_files(self) -> str:
+        return content_of(self.files, self.island.root)
+
+    def body_of(self, document: Document) -> str:
+        return self._catalog.content(document).body
 
     def paths_of(self, document: Document) -> list[str]:
         """The document's path, and the paths that lead to it through symlinks."""
@@ -32,4 +41,5 @@ class FileRules:
         return list(dict.fromkeys(fault.path for fault in self._catalog.faults))
 
     def freshness(self, documents: Sequence[Document]) -> dict[str, State]:
-        return self._freshness.of(documents, self.files)
+        """The agent waits for this at every read, so do not tell it that a rule file is fresh."""
+        return self._freshness.of(documents, self.files, in_a_hurry=True)

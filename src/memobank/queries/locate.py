@@ -10,18 +10,16 @@ from memobank.support import paths
 from memobank.support.errors import MemobankError
 
 ABSOLUTE_PATH = re.compile(r"/|[A-Za-z]:/")
+LINE_NUMBER = r"(:\d{1,9}([:-]\d{1,9})?:?|#L\d{1,9}(-L?\d{1,9})?)$"  # as editors and GitHub write it
 
 
 def locate(written: str, island: Island, subproject: str | None = None) -> str:
-    """Give the absolute path of a file in one of the slices. The file need not exist."""
-    text = _with_slashes(written)
-    start = island.slice_named(subproject).root if subproject else island.root
-    if ABSOLUTE_PATH.match(text):
-        path = posixpath.normpath(text)
-    else:
-        path = _from_relative(text, start, island, in_named_slice=bool(subproject))
+    """Give the absolute path of a file in one of the slices. The file need not exist. `FILE:12` is `FILE`."""
+    path = _resolved(_with_slashes(written), island, subproject)
+    without_line = re.sub(LINE_NUMBER, "", written.strip())
+    if without_line and without_line != written.strip() and not os.path.lexists(path):
+        path = _resolved(_with_slashes(without_line), island, subproject)
 
-    path = _as_git_knows_it(path, island)
     if not island.slice_of(path):
         roots = ", ".join(f"{slice_.name} ({island.shown(slice_.root)})" for slice_ in island.slices)
         raise MemobankError(
@@ -49,6 +47,15 @@ def other_worktree(written: str, island: Island, location: Location) -> Location
         registry = f"{root}/{paths.name(island.registry)}"
         return Location(root, registry if os.path.isfile(registry) else None, location.corpora, explicit=True)
     return None
+
+
+def _resolved(text: str, island: Island, subproject: str | None) -> str:
+    start = island.slice_named(subproject).root if subproject else island.root
+    if ABSOLUTE_PATH.match(text):
+        path = posixpath.normpath(text)
+    else:
+        path = _from_relative(text, start, island, in_named_slice=bool(subproject))
+    return _as_git_knows_it(path, island)
 
 
 def _with_slashes(written: str) -> str:

@@ -11,12 +11,11 @@ from memobank.checks.drift.findings import finding_of
 from memobank.checks.drift.locks import lock_path
 from memobank.checks.drift.verdict import Verdict
 from memobank.corpus.catalog import Catalog
-from memobank.corpus.document_text import DocumentText
 from memobank.corpus.markdown import Section
 from memobank.model.document import OURS, Content, Document
 from memobank.model.finding import Finding
 from memobank.queries.diffs import unified_diff
-from memobank.rules.extract import binding_sections
+from memobank.rules.sections import binding_sections
 from memobank.support import progress
 
 
@@ -46,7 +45,7 @@ def review_diffs(scope: Scope, names: Sequence[str], everything: bool) -> list[R
     judge = judge_of(scope)
     found = []
     for verdict in judge.verdicts(_documents(scope.catalog, names, everything)):
-        rules = binding_sections(DocumentText(verdict.document, scope.catalog))
+        rules = binding_sections(verdict.document, scope.catalog.outline(verdict.document))
         diffs = [unified_diff(change, judge.contents, scope.island) for change in verdict.changes]
         found.append(ReviewDiff(verdict, finding_of(verdict, judge), rules, diffs))
     return found
@@ -79,16 +78,14 @@ def review_subjects(scope: Scope, names: Sequence[str], everything: bool) -> lis
 def _documents(catalog: Catalog, names: Sequence[str], everything: bool) -> list[Document]:
     documents = [catalog.find(name) for name in names]
     if everything:
-        documents += [document for document in catalog if _is_reviewed_by_default(document)]
+        documents += [document for document in catalog.in_force() if _is_reviewed_by_default(document)]
     by_path = {document.path: document for document in documents}
     return list(by_path.values())
 
 
 def _is_reviewed_by_default(document: Document) -> bool:
     """Our own documents are, and so are adopted pages that govern something. Rule files are not."""
-    if document.source == OURS:
-        return document.is_live
-    return document.covers and bool(document.globs.includes)
+    return document.source == OURS or (document.covers and bool(document.globs.includes))
 
 
 def _ignored_locks(documents: list[Document], scope: Scope) -> set[str]:

@@ -59,7 +59,7 @@ def best_current_documents(question: str, limit: int, catalog: Catalog, cache: C
     """Rank the documents that are neither archived nor retired."""
 
     def is_current(document: Document) -> bool:
-        return document.status not in RETIRED_STATUSES
+        return not _is_retired(document, catalog)
 
     return _rank(parse_query(question), limit, is_current, catalog, text_index(catalog, cache)).hits
 
@@ -102,9 +102,13 @@ def _rank(query: Query, limit: int, keep: DocumentFilter, catalog: Catalog, inde
         document = catalog.document(path)
         if not keep(document):
             return None
-        return 1 if document.status in RETIRED_STATUSES else 0
+        return 1 if _is_retired(document, catalog) else 0
 
     return index.search(query, limit, tier, _aliases(query, catalog))
+
+
+def _is_retired(document: Document, catalog: Catalog) -> bool:
+    return document.status in RETIRED_STATUSES or (document.is_live and not catalog.is_in_force(document))
 
 
 def _result(hit: Hit, query: Query, catalog: Catalog) -> SearchHit:

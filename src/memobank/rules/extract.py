@@ -1,73 +1,115 @@
-"""The rules of a document: the sections that an editor of its files should read."""
+"""From a document to its rules, each placed in its section and ready to be matched."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable
 
 from memobank.corpus.document_text import DocumentText
-from memobank.corpus.markdown import Outline, Section, is_blank
-from memobank.model.document import OURS, Document
-from memobank.model.rule import Rule
+from memobank.model.rule import DocumentRules, Passage, Rule, RuleSection, RuleTerms
+from memobank.rules import terms, wording
+from memobank.rules.sections import SectionMap, map_sections
+from memobank.rules.split import RuleText, split_rules
+from memobank.support.text import short_name
 
-BINDING_WORD = re.compile(r"\b(must|never)\b", re.IGNORECASE)
-# "Contract" and "Contract (v2)" are headings of our template. "Contract testing" is a topic.
-TEMPLATE_HEADING = re.compile(r"(restrictions|contract)\b(?! \w)", re.IGNORECASE)
-
-
-def rules_in(text: DocumentText) -> list[Rule]:
-    """List a document's rules, the binding ones first. No line is in two of them."""
-    binding, others = split_sections(text.document, text.outline())
-    rules = [rule_of(text, section, is_binding=True) for section in binding]
-    binding_lines: set[int] = set()
-    for section in binding:
-        binding_lines.update(range(section.line, section.end))
-
-    for section in others:
-        if section.line in binding_lines:
-            continue  # a Contract inside the Restrictions
-        holds_binding = not binding_lines.isdisjoint(range(section.line, section.end))
-        rules.append(rule_of(text, section, without=rules if holds_binding else ()))
-    return [rule for rule in rules if not is_blank(rule.text)]
+DESCRIPTION = "description"
+LIST_MARKER = re.compile(r"(?m)^[ \t]{0,24}([-*+]|\d{1,9}[.)]|#{1,6}) ")
+# A rule as short as "`any`" means what its heading says, so it is a copy only under the same heading.
+SHORTEST_ALONE = 40
+LONGEST_TITLE = 200  # it is matched anew for each rule
 
 
-def binding_sections(text: DocumentText) -> list[Section]:
-    """The Restrictions, or what comes closest."""
-    binding, others = split_sections(text.document, text.outline())
-    return binding or others
-
-
-def split_sections(document: Document, outline: Outline) -> tuple[list[Section], list[Section]]:
-    """Give the Restrictions and the Contract. With neither, give what says must or never, and the rest."""
-    restrictions = outline.with_word("restrictions")
-    contract = outline.with_word("contract")
-    headings = [section.name for section in restrictions + contract]
-    if headings and (document.source == OURS or any(map(TEMPLATE_HEADING.match, headings))):
-        return restrictions, contract
-
-    binding = []
-    others = []
-    for part in outline.parts:
-        if BINDING_WORD.search(part.name) or BINDING_WORD.search(part.body):
-            binding.append(part)
-        else:
-            others.append(part)
-    return binding, others
-
-
-def rule_of(
-    text: DocumentText, section: Section, is_binding: bool = False, without: Sequence[Rule] = ()
-) -> Rule:
-    """Make a rule of a section, less the subsections that are already among the rules `without`."""
-    rule = Rule(text.document, section.name, section.line, section.end, section.body, is_binding)
-    nested = [other for other in without if other.line > rule.line and other.lies_within(rule)]
-    if not nested:
-        return rule
-
+def extract_rules(text: DocumentText) -> DocumentRules:
     content = text.content()
-    lines = content.body.split("\n")[section.line - content.body_line : section.end - content.body_line]
-    with_heading = "\n".join(lines)
-    first_line = section.line + with_heading.count("\n", 0, with_heading.rindex(section.body))
-    kept = dict(enumerate(section.body.split("\n"), first_line))
-    for other in nested:
-        for number in range(other.line, other.end):
-            kept.pop(number, None)
-    return rule._replace(text="\n".join(kept.values()).strip("\n").rstrip())
+    sections = map_sections(text.document, text.outline(), content)
+    restriction_lines = {line for line, n in sections.by_line.items() if sections.sections[n].is_restrictions}
+    offers_all = all(section.is_offered for section in sections.sections)
+
+    found = _description(text) + split_rules(content.body, content.body_line, restriction_lines)
+    rules = []
+    for rule_text in found:
+        first = rule_text.passages[0]
+        if first.line not in sections.by_line:
+            _add_bare_section(first, sections, is_offered=offers_all or first.number == 0)
+        number = sections.by_line[first.line]
+        rules.append(_rule(rule_text, number, sections.sections[number], text.document.title[:LONGEST_TITLE]))
+
+    counts = Counter(rule.section for rule in rules)
+    counted = [
+        section._replace(rule_count=counts[number]) for number, section in enumerate(sections.sections)
+    ]
+    return DocumentRules(tuple(counted), tuple(rules))
+
+
+def _description(text: DocumentText) -> list[RuleText]:
+    content = text.content()
+    description = content.frontmatter.get(DESCRIPTION)
+    if not text.document.is_rule_file or not isinstance(description, str) or not description.strip():
+        return []
+    line = content.key_lines.get(DESCRIPTION, 1)
+    passage = Passage(number=0, line=line, text=description.strip(), gap="\n\n", block=0)
+    return [RuleText(headings=(), lead_ins=(), passages=[passage], example=[])]
+
+
+def _add_bare_section(passage: Passage, sections: SectionMap, is_offered: bool) -> None:
+    """A description, or a heading with nothing below it, is in none of the outline's sections."""
+    name = DESCRIPTION if passage.number == 0 else passage.text.partition("\n")[0].strip("# ")
+    section = RuleSection(name, passage.line, passage.text, is_offered, is_binding=False, is_bare=True)
+    sections.by_line[passage.line] = len(sections.sections)
+    sections.sections.append(section)
+
+
+def _rule(text: RuleText, section_number: int, section: RuleSection, title: str) -> Rule:
+    headings = [heading.text for heading in text.headings]
+    own_text = _text_of((*text.lead_ins, *text.passages))
+    context = _text_of(text.context)
+    return Rule(
+        line=text.passages[0].line,
+        section=section_number,
+        headings=_headings_to_show(text, section, title),
+        lead_ins=tuple(sorted((*text.context, *text.lead_ins))),
+        passages=tuple(text.passages),
+        example=tuple(text.example),
+        size=len(context + own_text),
+        force=wording.force_of("" if _is_only_code(text) else own_text, headings),
+        fingerprint=_fingerprint(context + own_text + _text_of(text.example), headings),
+        terms=_terms(text, own_text, "\n".join([title, *headings])),
+    )
+
+
+def _headings_to_show(text: RuleText, section: RuleSection, title: str) -> tuple[Passage, ...]:
+    """Replies name the document and the section. A heading between those two is needed if it negates."""
+    shown = []
+    for heading in text.headings:
+        is_between = heading.line < section.line and title not in heading.text
+        if heading.line > section.line or (is_between and wording.negates(heading.text)):
+            shown.append(heading)
+    return tuple(shown)
+
+
+def _terms(text: RuleText, own_text: str, headings: str) -> RuleTerms:
+    example = _text_of(text.example)
+    if _is_only_code(text):
+        own_text, example = "", own_text + example
+
+    code = terms.code_span_terms(own_text)
+    prose = terms.prose_terms(own_text) - code
+    in_headings = (terms.prose_terms(headings) | terms.code_span_terms(headings)) - code - prose
+    in_example = terms.example_terms(example) - code - prose - in_headings
+    return RuleTerms(" ".join(code), " ".join(prose), " ".join(in_headings), " ".join(in_example))
+
+
+def _is_only_code(text: RuleText) -> bool:
+    return text.passages[-1].text.lstrip().startswith(("```", "~~~"))
+
+
+def _fingerprint(text: str, headings: list[str]) -> str:
+    """Name a rule's words, whatever its bullets, emphasis and line breaks."""
+    is_short = len(text) < SHORTEST_ALONE and not wording.directs(text)
+    if headings and (is_short or (wording.negates(headings[-1]) and not wording.negates(text))):
+        text = f"{headings[-1]}\n{text}"
+    words = LIST_MARKER.sub("", text).replace("**", "").split()
+    return short_name(" ".join(words))
+
+
+def _text_of(passages: Iterable[Passage]) -> str:
+    return "\n".join(passage.text for passage in passages)

@@ -1,13 +1,23 @@
-"""Which documents govern some files, and their rules in the order that they should be read."""
+"""Which documents govern some files, and their rules."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from memobank.corpus.catalog import Catalog, Match
 from memobank.corpus.document_text import DocumentText
 from memobank.model.document import Document
-from memobank.model.rule import Rule
-from memobank.rules.extract import rules_in
+from memobank.model.rule import DocumentRules
+from memobank.support import paths
+from memobank.support.cache import Cache
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.rules import extract
+else:
+    extract = LazyModule("memobank.rules.extract")
+
+MOST_CONTENT_BYTES = 512 * 1024  # of all the files together
 
 
 def governing(catalog: Catalog, path: str) -> list[Match]:
@@ -21,23 +31,37 @@ def governing(catalog: Catalog, path: str) -> list[Match]:
 
 
 def governing_documents(catalog: Catalog, files: Sequence[str]) -> list[Document]:
-    """List the documents that govern any of the files, without the always-on ones, which the client has.
+    """List the documents that govern any of the files.
 
-    Each file's closest document comes before any file's second closest.
+    Each file's closest document comes before any file's second closest, and the always-on ones come last.
     """
     ranked = []
     for path in files:
         for rank, match in enumerate(governing(catalog, path)):
-            if not match.document.always:
-                ranked.append((rank, match.document))
-    ranked.sort(key=lambda pair: pair[0])
+            ranked.append((rank, match.document))
+    ranked.sort(key=lambda pair: (pair[1].always, pair[0]))
     by_path = {document.path: document for _, document in ranked}
     return list(by_path.values())
 
 
-def rules_of(catalog: Catalog, documents: Iterable[Document]) -> list[Rule]:
-    """List every document's binding rules, and then every document's other rules."""
-    rules = []
-    for document in documents:
-        rules += rules_in(DocumentText(document, catalog))
-    return sorted(rules, key=lambda rule: not rule.is_binding)
+def rules_in(document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
+    return cache.call(_extract, DocumentText(document, catalog), about=document.path)
+
+
+def content_of(files: Sequence[str], root: str) -> str:
+    """Read some files to rank rules by. A file's name counts too, and is all that a new file has."""
+    texts = []
+    for path in files:
+        texts.append(paths.relative(path, root))
+        if os.path.isfile(path):  # not a pipe or a device, which could block
+            try:
+                data = paths.read_bytes(path, MOST_CONTENT_BYTES // len(files))
+            except OSError:
+                continue
+            texts.append(data.decode(errors="replace"))
+    return "\n".join(texts)
+
+
+def _extract(text: DocumentText) -> DocumentRules:
+    """With a warm cache this is never called, and the Markdown parser is never imported."""
+    return extract.extract_rules(text)

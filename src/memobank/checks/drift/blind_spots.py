@@ -50,7 +50,7 @@ def blind_spot_notes(scope: Scope) -> list[str]:
         notes.append(SHALLOW_CLONE)
 
     for root in _submodules_that_are_not_slices(scope):
-        for document in scope.catalog:
+        for document in scope.catalog.in_force():
             if document.covers and document.globs.may_match_below(root):
                 notes.append(
                     f"{document.id} governs files in the submodule {scope.island.shown(root)}, which"

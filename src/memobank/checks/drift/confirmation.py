@@ -2,15 +2,22 @@
 
 import os
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from memobank.checks.coverage.sources import SourceRules
 from memobank.checks.drift.contents import Contents
-from memobank.checks.drift.name_holders import LostName, NameHolders
 from memobank.corpus.catalog import Catalog
 from memobank.git.checkouts import Checkouts
 from memobank.git.snapshot import Snapshot
 from memobank.model.finding import Reference
 from memobank.support import paths
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.checks.coverage import sources
+    from memobank.checks.drift import name_holders
+else:
+    sources = LazyModule("memobank.checks.coverage.sources")
+    name_holders = LazyModule("memobank.checks.drift.name_holders")
 
 ByDocument = Mapping[str, tuple[Reference, ...]]  # the keys are the documents' paths
 
@@ -24,13 +31,14 @@ def confirm(
     for document_path, references in suspects.items():
         for reference in references:
             if reference.kind == "name":
-                names.append(LostName(catalog.document(document_path), reference))
+                names.append(name_holders.LostName(catalog.document(document_path), reference))
             elif reference.kind == "path":
                 cited_paths.add(reference.path)
 
     held_nowhere = set()
     if names:
-        holders = NameHolders(snapshot, SourceRules(catalog.island, contents.cache), contents)
+        source_rules = sources.SourceRules(catalog.island, contents.cache)
+        holders = name_holders.NameHolders(snapshot, source_rules, contents)
         held_nowhere = {(name.document.path, name.reference) for name in holders.held_nowhere(names)}
     untracked = _paths_beyond_git(cited_paths, snapshot.checkouts)
 

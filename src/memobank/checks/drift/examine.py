@@ -32,7 +32,7 @@ def examine(inputs: Inputs) -> Examination:
     # Another tool's rule file is usually a broad style guide. It goes stale only once someone reviews it.
     was_reviewed = lock is not None or (inputs.lock is not None and bool(unknown))
     can_go_stale = was_reviewed or not document.is_rule_file
-    if can_go_stale or document.maybe_cited_names:
+    if can_go_stale or (document.maybe_cited_names and inputs.checks_every_name):
         baseline = _baseline(inputs, lock, unknown)
     else:
         baseline = Baseline(reviewed={}, current={})

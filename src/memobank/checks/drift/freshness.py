@@ -27,16 +27,21 @@ class Freshness:
         self._checkouts = checkouts
         self._judge = Judge(catalog, Snapshot.of_head(checkouts), LocksOnDisk(checkouts), cache)
 
-    def of(self, documents: Iterable[Document], files: Sequence[str] = ()) -> dict[str, State]:
-        """Give each document's state by its path. `files` are those that the answer is about."""
+    def of(
+        self, documents: Iterable[Document], files: Sequence[str] = (), in_a_hurry: bool = False
+    ) -> dict[str, State]:
+        """Give each document's state by its path. `files` are those that the answer is about.
+
+        In a hurry, "fresh" says less of a rule file: see `Judge.examine`.
+        """
         by_path = {document.path: document for document in documents}
         states: dict[str, State] = dict.fromkeys(by_path, "unknown")
 
         examined = []
         for document in by_path.values():
-            if not document.is_live or not self._checkouts.holding(document.path):
+            if not self._judge.catalog.is_in_force(document) or not self._checkouts.holding(document.path):
                 continue
-            examination = self._judge.examine(document)
+            examination = self._judge.examine(document, in_a_hurry)
             reviewed = self._reviewed_but_uncommitted(examination.unlike_lock)
             if reviewed:
                 judge = self._judge.with_files(Snapshot(self._checkouts, "disk", reviewed))
@@ -55,7 +60,7 @@ class Freshness:
     def _would_watch(self, document: Document, files: list[str]) -> bool:
         if not any(map(document.globs.matches, files)):
             return False
-        return self._judge.examine(document).can_go_stale
+        return self._judge.examine(document, in_a_hurry=True).can_go_stale
 
     def _reviewed_but_uncommitted(self, unlike_lock: Iterable[FileChange]) -> dict[str, str | None]:
         """Find the versions that a lock pins and that are on disk, so that a review shows at once."""

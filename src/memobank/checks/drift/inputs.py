@@ -25,6 +25,9 @@ class Inputs(NamedTuple):
     lock: LockFile | None
     files: FrozenSnapshot
     contents: Contents
+    # Whether to look for the cited names of a rule file that nobody has reviewed. For a broad one, that
+    # means going through most of the history again after every commit.
+    checks_every_name: bool
 
 
 def freeze_for(document: Document, island: Island, snapshot: Snapshot) -> FrozenSnapshot:

@@ -45,8 +45,11 @@ class Judge:
         tracked = progress.track(documents, "checking documents", len(documents))
         return self.conclude([(document, self.examine(document)) for document in tracked])
 
-    def examine(self, document: Document) -> Examination:
-        """The first step: look at the document's own files."""
+    def examine(self, document: Document, in_a_hurry: bool = False) -> Examination:
+        """The first step: look at the document's own files.
+
+        In a hurry, a rule file that nobody has reviewed is not searched for names that are gone.
+        """
         lock = self.locks.of(document)
         cites_something = document.maybe_cited_paths or document.maybe_cited_names
         if document.always and lock is None and not cites_something:
@@ -54,7 +57,8 @@ class Judge:
 
         island = self.catalog.island
         files = freeze_for(document, island, self.snapshot)
-        inputs = Inputs(DocumentText(document, self.catalog), lock, files, self.contents)
+        skips_names = in_a_hurry and document.is_rule_file and lock is None
+        inputs = Inputs(DocumentText(document, self.catalog), lock, files, self.contents, not skips_names)
         examination = self.cache.call(_examine, inputs, about=document.path, keep_if=_is_complete)
 
         if examination.can_go_stale and not examination.unknown:

@@ -56,8 +56,8 @@ def _concerned_documents(changes: ChangeSet, catalog: Catalog) -> list[Document]
     documents += [catalog.document(path) for path in changes.files if path in catalog]
     documents += _owners_of_changed_locks(changes, catalog)
 
-    live = {document.path: document for document in documents if document.is_live}
-    return list(live.values())
+    in_force = {document.path: document for document in documents if catalog.is_in_force(document)}
+    return list(in_force.values())
 
 
 def _owners_of_changed_locks(changes: ChangeSet, catalog: Catalog) -> list[Document]:

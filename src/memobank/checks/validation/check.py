@@ -5,7 +5,12 @@ from typing import TYPE_CHECKING
 
 from memobank.checks.base import Scope
 from memobank.checks.validation.globs import glob_findings
-from memobank.checks.validation.headers import dangling_handles, header_findings, removed_ids
+from memobank.checks.validation.headers import (
+    dangling_handles,
+    header_findings,
+    removed_ids,
+    superseded_findings,
+)
 from memobank.checks.validation.project import orphaned_locks, registry_findings
 from memobank.checks.validation.sections import section_findings
 from memobank.model.document import OURS, Document
@@ -57,6 +62,11 @@ def _file_findings(scope: Scope) -> Iterator[Finding]:
 
 def _document_findings(document: Document, scope: Scope) -> Iterator[Finding]:
     yield from glob_findings(document, scope)
+    yield from superseded_findings(document, scope.catalog)
+    for handle in document.handles:
+        if handle.key == "supersedes":  # in a commit, the older document may not be among the changed files
+            for older in scope.catalog.with_id(handle.id):
+                yield from superseded_findings(older, scope.catalog)
     if document.source != OURS:
         return
     yield from header_findings(document, scope.catalog)

@@ -11,7 +11,7 @@ from memobank.support.globs import Pattern
 
 
 def glob_findings(document: Document, scope: Scope) -> Iterator[Finding]:
-    if not document.is_live or document.always or document.governs_citations:
+    if not scope.catalog.is_in_force(document) or document.always or document.governs_citations:
         return
 
     def finding(level: Level, code: str, message: str) -> Finding:

@@ -49,6 +49,16 @@ def header_findings(document: Document, catalog: Catalog) -> Iterator[Finding]:
         yield finding_at_key("warning", "future-date", document, "last_reviewed", message, catalog)
 
 
+def superseded_findings(document: Document, catalog: Catalog) -> Iterator[Finding]:
+    """Warn of a document that has been superseded, and that still says that it is in force."""
+    successors = catalog.successors(document) if document.is_live else []
+    if not successors:
+        return
+    fix = "delete it" if document.is_rule_file else "set its `status` to superseded"
+    message = f"{successors[0].id} supersedes this document, so it no longer governs; {fix}"
+    yield finding_at_key("warning", "superseded", document, "status", message, catalog)
+
+
 def dangling_handles(
     document: Document, catalog: Catalog, only_ids: Collection[str] | None = None
 ) -> Iterator[Finding]:

@@ -1,0 +1,57 @@
+"""The text that a tool call puts into a file, or takes out of it."""
+
+from collections.abc import Sequence
+
+from memobank.clients.base import Hooks, JsonObject
+
+EDIT_LIST_KEYS = ("edits", "replacements")  # for tools that make several edits in one call
+PATCH_FILE_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
+
+
+def edit_text(hooks: Hooks, tool: str, arguments: JsonObject) -> str:
+    """Give the lines that an edit changes. Removed lines count: taking a guard out can break a rule."""
+    if "patch" in tool:
+        lines = patch_lines(arguments)
+        return "\n".join(line[1:] for line in lines if line.startswith(("+", "-")))
+
+    edits = [arguments]
+    for key in EDIT_LIST_KEYS:
+        listed = arguments.get(key)
+        if isinstance(listed, list):
+            edits += [edit for edit in listed if isinstance(edit, dict)]
+
+    changed = []
+    for edit in edits:
+        old = _lines_under(hooks.old_text_keys, edit)
+        new = _lines_under(hooks.new_text_keys, edit)
+        # A replacement repeats the lines around it, to find its place.
+        unchanged = set(old) & set(new)
+        changed += [line for line in new + old if line not in unchanged]
+    return "\n".join(changed)
+
+
+def patch_lines(arguments: JsonObject) -> list[str]:
+    patch = arguments.get("command") or arguments.get("input") or arguments.get("patch") or ""
+    if isinstance(patch, list):  # the words of a command, of which the patch is one
+        patch = "\n".join(patch)
+    return str(patch).split("\n")
+
+
+def patched_files(arguments: JsonObject) -> list[str]:
+    files = []
+    for line in patch_lines(arguments):
+        if line.startswith(PATCH_FILE_HEADERS):
+            _, _, path = line.partition(":")
+            files.append(path.strip())
+    return files
+
+
+def _lines_under(keys: Sequence[str], edit: JsonObject) -> list[str]:
+    lines = []
+    for key in keys:
+        text = edit.get(key)
+        if isinstance(text, list):  # a notebook cell can come as a list of lines
+            text = "\n".join(map(str, text))
+        if isinstance(text, str):
+            lines += text.splitlines()
+    return lines

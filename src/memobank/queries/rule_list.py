@@ -1,0 +1,44 @@
+"""The rules of some files, or of the whole project, one by one."""
+
+from collections.abc import Sequence
+
+from memobank.corpus.catalog import Catalog
+from memobank.model.replies import RuleRow, RulesReply
+from memobank.model.rule import Rule, RuleSection
+from memobank.queries.replies import with_gaps
+from memobank.rules import wording
+from memobank.rules.excerpt import joined
+from memobank.rules.governing import governing_documents, rules_in
+from memobank.support import progress
+from memobank.support.cache import Cache
+
+
+def list_rules(files: Sequence[str], hint: str, catalog: Catalog, cache: Cache) -> RulesReply:
+    """List the rules that govern the files, the closest document first. With no files, list all rules."""
+    documents = governing_documents(catalog, files) if files else catalog.in_force()
+    rows = []
+    for document in progress.track(documents, "reading rules", len(documents)):
+        path = catalog.island.shown(document.path)
+        sections, rules = rules_in(document, catalog, cache)
+        for rule in rules:
+            if not sections[rule.section].is_offered:
+                continue
+            text = _rule_text(rule, sections[rule.section])
+            row = RuleRow(document=document.id, path=path, line=rule.line, text=text, id=None, checked=False)
+            if document.status == "draft":
+                row["status"] = "draft"
+            rows.append(row)
+
+    reply = RulesReply(rules=rows, partial=False)
+    if hint:
+        reply["hint"] = hint
+    return with_gaps(reply, catalog)
+
+
+def _rule_text(rule: Rule, section: RuleSection) -> str:
+    """Write one rule whole, below those of its headings that may change its meaning, as "Don't" does."""
+    headings = [heading.text for heading in rule.headings]
+    if rule.line != section.line and len(section.name) <= wording.LONGEST_TITLE_LINE:
+        headings.insert(0, f"## {section.name}")
+    needed = [text for text in headings if wording.negates(text) or wording.ends_in_colon(text)]
+    return "\n".join([*needed, joined([*rule.lead_ins, *rule.passages, *rule.example])])

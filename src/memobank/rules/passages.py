@@ -1,0 +1,72 @@
+"""Taking passages from a body's lines."""
+
+from memobank.corpus.commonmark import Block
+from memobank.model.rule import Passage
+from memobank.rules.sentences import pieces_of
+
+SHORT_RULER = "---"
+
+
+class PassageMaker:
+    """Numbers passages as they are made, so they must be asked for in the order of the document."""
+
+    def __init__(self, body: str, first_line: int) -> None:
+        self.lines = body.split("\n")
+        self._first_line = first_line
+        self._count = 0
+        self._block_number = 0
+
+    def start_block(self) -> None:
+        self._block_number += 1
+
+    def text(self, start: int, end: int) -> str:
+        return "\n".join(self.lines[start:end]).rstrip()
+
+    def text_of(self, block: Block) -> str:
+        return self.text(block.start, block.end)
+
+    def passage(self, start: int, end: int) -> Passage:
+        while start < end - 1 and not self.lines[start].strip():
+            start += 1
+        return self._numbered(start, self.text(start, end), self._gap_before(start))
+
+    def pieces(self, paragraph: Block) -> list[Passage]:
+        """A very long paragraph gives several passages, and any other gives one."""
+        pieces: list[Passage] = []
+        line = paragraph.start
+        gap = self._gap_before(line)
+        for piece in pieces_of(self.text_of(paragraph)):
+            if pieces:
+                self.start_block()
+            text = piece.rstrip()
+            pieces.append(self._numbered(line, text, gap))
+            line += piece.count("\n")
+            space = piece.removeprefix(text)
+            gap = "\n" if "\n" in space else space[:1]
+        return pieces
+
+    def rows(self, start: int, end: int) -> Passage:
+        """A formatter pads every cell of a table to the widest, which would use up the budget."""
+        passage = self.passage(start, end)
+        rows = []
+        for row in passage.text.split("\n"):
+            rows.append("|".join(map(_without_padding, row.split("|"))))
+        return passage._replace(text="\n".join(rows))
+
+    def _gap_before(self, line: int) -> str:
+        return "\n" if line and self.lines[line - 1].strip() else "\n\n"
+
+    def _numbered(self, line: int, text: str, gap: str) -> Passage:
+        self._count += 1
+        return Passage(self._count, self._first_line + line, text, gap, self._block_number)
+
+
+def _without_padding(cell: str) -> str:
+    text = cell.strip()
+    if SHORT_RULER in text and not text.strip(":-"):
+        text = SHORT_RULER
+    if cell.startswith(" ") and text:
+        text = f" {text}"
+    if cell.endswith(" "):
+        text = f"{text} "
+    return text

@@ -1,0 +1,32 @@
+"""Documents and their rules, made from text with no repository."""
+
+from types import SimpleNamespace
+
+from memobank.corpus import markdown
+from memobank.model.document import OURS, Content, Document
+from memobank.rules.candidates import Source
+from memobank.rules.extract import extract_rules
+
+
+def source(name, body, *, rule_file=False, status="active", title=None, description="", **options):
+    """A document for the chooser. The options are those of `Source`."""
+    document = Document(
+        id=name,
+        kind="spec",
+        title=title or name,
+        status=status,
+        path=f"{name}.md",
+        corpus="top",
+        subproject="top",
+        blob="",
+        source="cursor" if rule_file else OURS,
+    )
+    content = Content({"description": description}, {}, body, body_line=10)
+    outline = markdown.outline(body, content.body_line, document.title)
+    text = SimpleNamespace(document=document, content=lambda: content, outline=lambda: outline)
+    return Source(document, extract_rules(text), **options)
+
+
+def filler(name, count):
+    """Rules that are all different, and that match nothing."""
+    return "".join(f"- Never call `{name}x{number}` while a request is open.\n" for number in range(count))
