@@ -165,3 +165,11 @@ def test_no_text_makes_matching_raise(glob):
 def test_an_escaped_path_matches_itself(path):
     assume("[" not in path or not re.search(r"[*?]", path))
     assert matches(escape(path), path)
+
+
+@pytest.mark.parametrize("path", ["two\nlines/a.py", "back\\slash.py", " first/a.py", "last "])
+def test_an_escaped_path_survives_a_header(path):
+    glob = escape(path)
+    assert glob == glob.strip()
+    assert glob.splitlines() == [glob]
+    assert matches(glob, path)

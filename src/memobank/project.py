@@ -76,7 +76,7 @@ class Project:
 
 
 def _current_invocation() -> Invocation:
-    """Read the working directory and the environment. Nothing below this reads them."""
+    """Read the working directory, and what git and CI say about this run in the environment."""
     try:
         repository = find_top(paths.real("."))
     except FileNotFoundError:

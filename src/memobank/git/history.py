@@ -164,9 +164,8 @@ class History:
         table = self._tables.versions
         bounds = self._range_of(place, self.length)
         first_rows = f"SELECT number FROM {table} WHERE {AT_OR_BELOW} LIMIT {MANY_VERSIONS}"
-        count, number = self._db.execute(
-            f"SELECT count(*), max(number) FROM ({first_rows})", bounds
-        ).fetchone()
+        query = f"SELECT count(*), max(number) FROM ({first_rows})"
+        count, number = self._db.execute(query, bounds).fetchone()
         if count < MANY_VERSIONS:
             return number or 0
 

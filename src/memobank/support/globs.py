@@ -8,6 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from memobank.support.glob_syntax import expand, has_wildcard, split_anchor, unescape
+from memobank.support.text import CONTROL_CHARACTER
 
 ANY_FOLDERS = "**"
 EVERYTHING_BELOW = ((), (ANY_FOLDERS,))
@@ -19,6 +20,8 @@ MAX_SEGMENT_LENGTH = 1024
 FIRST_OF_OPENING_BRACKETS = r"(?<!\[)(?=\[)"
 
 ESCAPES = str.maketrans({"*": "[*]", "?": "[?]", "{": "?", ",": "?"})
+# A line break would split a glob in two, a backslash would read as a slash, and an outer space would be cut.
+LOST_IN_HEADER = rf"{CONTROL_CHARACTER}|\\|^\s|\s$"
 
 
 class Closeness(NamedTuple):
@@ -182,7 +185,7 @@ def exact_files(files: dict[str, str]) -> Globs:
 
 def escape(path: str) -> str:
     """Write a glob for this path. Brackets need no escape, since they also match themselves."""
-    glob = path.translate(ESCAPES)
+    glob = re.sub(LOST_IN_HEADER, "?", path.translate(ESCAPES))
     if glob.startswith("!"):
         return f"?{glob[1:]}"
     return glob

@@ -10,10 +10,7 @@ from memobank.corpus.island import Island
 from memobank.model.replies import BacklogFile, BacklogFolder, BacklogReport
 from memobank.support import paths
 from memobank.support.globs import escape
-from memobank.support.text import CONTROL_CHARACTER, shell_command
-
-# A line break would split a glob in two, a backslash would read as a slash, and a first space would be cut.
-LOST_IN_HEADER = rf"{CONTROL_CHARACTER}|\\|^\s"
+from memobank.support.text import shell_command
 
 
 def backlog(scope: Scope, files: list[SourceFile]) -> BacklogReport:
@@ -75,8 +72,7 @@ def _glob(folder: str, root: str, wildcard: str) -> str:
     if folder == root:
         return wildcard
     name = paths.printable(paths.relative(folder, root))
-    glob = re.sub(LOST_IN_HEADER, "?", escape(name))
-    return f"{glob}/{wildcard}"
+    return f"{escape(name)}/{wildcard}"
 
 
 def _option(name: str, value: str) -> list[str]:
