@@ -8,7 +8,9 @@ from memobank.rules.candidates import Source
 from memobank.rules.extract import extract_rules
 
 
-def source(name, body, *, rule_file=False, status="active", title=None, description="", **options):
+def source(
+    name, body, *, rule_file=False, status="active", title=None, description="", only_offered=False, **options
+):
     """A document for the chooser. The options are those of `Source`."""
     document = Document(
         id=name,
@@ -24,7 +26,7 @@ def source(name, body, *, rule_file=False, status="active", title=None, descript
     content = Content({"description": description}, {}, body, body_line=10)
     outline = markdown.outline(body, content.body_line, document.title)
     text = SimpleNamespace(document=document, content=lambda: content, outline=lambda: outline)
-    return Source(document, extract_rules(text), **options)
+    return Source(document, extract_rules(text, only_offered), **options)
 
 
 def filler(name, count):

@@ -7,7 +7,7 @@ from memobank.corpus.catalog import Catalog
 from memobank.model.document import Document
 from memobank.model.rule import DocumentRules
 from memobank.rules.candidates import ALWAYS_ON, ANSWERING, GOVERNING, TAGGED, Source
-from memobank.rules.governing import governing_documents, rules_in
+from memobank.rules.governing import governing_documents, rules_in, rules_of_every_section
 from memobank.support.cache import Cache
 from memobank.support.lazy import LazyModule
 
@@ -46,14 +46,13 @@ def context_sources(request: ContextRequest, catalog: Catalog, cache: Cache) -> 
 
     for place, hit in enumerate(_good_hits(request.question, catalog, cache)):
         document = catalog.document(hit.key)
-        source = sources.get(document.path)
-        if source is None:
-            source = Source(document, rules_in(document, catalog, cache), "answers", group=ANSWERING)
+        rules = rules_of_every_section(document, catalog, cache)
+        source = sources.get(document.path, Source(document, rules, "answers", group=ANSWERING))
         # Every document's best section comes before any document's second best.
         answers = {}
-        for round_, numbers in enumerate(_answering_sections(hit, source.rules, catalog)):
+        for round_, numbers in enumerate(_answering_sections(hit, rules, catalog)):
             answers.update(dict.fromkeys(numbers, round_ * DOCUMENTS_PER_QUESTION + place))
-        sources[document.path] = source._replace(answers=answers)
+        sources[document.path] = source._replace(rules=rules, answers=answers)
     return list(sources.values())
 
 

@@ -18,13 +18,16 @@ SHORTEST_ALONE = 40
 LONGEST_TITLE = 200  # it is matched anew for each rule
 
 
-def extract_rules(text: DocumentText) -> DocumentRules:
+def extract_rules(text: DocumentText, only_offered: bool) -> DocumentRules:
+    """Most of a spec is prose that only a question needs. With `only_offered`, it is not split."""
     content = text.content()
-    sections = map_sections(text.document, text.outline(), content)
+    outline = text.outline()
+    sections = map_sections(text.document, outline, content)
     restriction_lines = {line for line, n in sections.by_line.items() if sections.sections[n].is_restrictions}
     offers_all = all(section.is_offered for section in sections.sections)
 
-    found = _description(text) + split_rules(content.body, content.body_line, restriction_lines)
+    body = sections.offered_body(outline) if only_offered and not offers_all else content.body
+    found = _description(text) + split_rules(body, content.body_line, restriction_lines)
     rules = []
     for rule_text in found:
         first = rule_text.passages[0]

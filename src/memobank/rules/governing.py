@@ -45,7 +45,16 @@ def governing_documents(catalog: Catalog, files: Sequence[str]) -> list[Document
 
 
 def rules_in(document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
-    return cache.call(_extract, DocumentText(document, catalog), about=document.path)
+    """The rules that a document offers for the files that it governs."""
+    return cache.call(_extract_offered, DocumentText(document, catalog), about=document.path)
+
+
+def rules_of_every_section(document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
+    """Any section may answer a question."""
+    offered = rules_in(document, catalog, cache)
+    if all(section.is_offered for section in offered.sections):
+        return offered
+    return cache.call(_extract_all, DocumentText(document, catalog), about=document.path)
 
 
 def content_of(files: Sequence[str], root: str) -> str:
@@ -62,6 +71,10 @@ def content_of(files: Sequence[str], root: str) -> str:
     return "\n".join(texts)
 
 
-def _extract(text: DocumentText) -> DocumentRules:
+def _extract_offered(text: DocumentText) -> DocumentRules:
     """With a warm cache this is never called, and the Markdown parser is never imported."""
-    return extract.extract_rules(text)
+    return extract.extract_rules(text, only_offered=True)
+
+
+def _extract_all(text: DocumentText) -> DocumentRules:
+    return extract.extract_rules(text, only_offered=False)
