@@ -12,6 +12,7 @@ from support import posix_only, remembering
 
 SAME_TIME = "2026-01-02T03:04:05Z"
 PATHS = ["notes/a.md", "notes/b.md", "gotchas/c.md", "MEMORY.md", "db.md", "people/d.md"]
+CHANGE_TITLE = "UPDATE memories SET entry = CAST(replace(entry, 'Whole', 'Wrong') AS BLOB)"
 
 # Runs git, and edits a file just after git has reported that the file is unchanged.
 EDIT_AFTER_STATUS = """#!/bin/sh
@@ -113,6 +114,6 @@ def test_a_damaged_row_is_read_again(mcp, home):
     for file in (home / "cache").rglob("*.sqlite"):
         with closing(sqlite3.connect(file)) as db, db:
             if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'memories'").fetchone():
-                damaged += db.execute("UPDATE memories SET entry = x'00'").rowcount
+                damaged += db.execute(CHANGE_TITLE).rowcount
     assert damaged == 1
     assert titles(mcp("memory_search")) == ["Whole"]

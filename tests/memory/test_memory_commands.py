@@ -88,6 +88,11 @@ def test_prune_keeps_what_was_retired_recently(project):
     assert project.json("memory", "prune")["entries"] == []
 
 
+def test_a_dry_run_of_prune_deletes_nothing(project, mcp, retired):
+    assert ids(project.json("memory", "prune", "--days", "0", "--dry-run"), "entries") == [retired]
+    assert retired in ids(mcp("memory_search"))
+
+
 def test_prune_deletes_only_retired_entries(project, retired):
     assert ids(project.json("memory", "prune", "--days", "0"), "entries") == [retired]
     assert project.json("memory", "status")["stores"][0]["entries"] == 1

@@ -126,6 +126,12 @@ def test_a_deleted_file_has_changed(project, mcp, linked):
     assert mcp("memory_get", id=linked)["changed_files"] == ["src/db.py"]
 
 
+def test_a_missing_file_has_not_changed_for_an_entry_of_all_projects(mcp, make):
+    id = save(mcp, "It deadlocks", files=["src/db.py"], everywhere=True)
+    mcp("memory_context", project_path=str(make().root))
+    assert mcp("memory_get", id=id)["changed_files"] == []
+
+
 def test_a_folder_has_changed_after_a_later_commit(project, mcp):
     id = save(mcp, "It deadlocks", files=["src"])
     assert mcp("memory_get", id=id)["changed_files"] == []

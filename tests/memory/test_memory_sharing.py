@@ -160,6 +160,15 @@ def test_sync_fails_while_the_remote_is_away(join, remote):
     assert ann("sync", code=2)["synced"] is False
 
 
+def test_a_retry_sends_what_the_first_save_could_not(join, remote):
+    ann = join("ann")
+    away = remote.root.rename(remote.root.with_name("away"))
+    ann("save", "Pool")
+    away.rename(remote.root)
+    assert ann("save", "Pool")["synced"]
+    assert "Pool" in remote.git("log")
+
+
 def test_offline_edits_of_one_entry_keep_both_versions(join, serve, remote):
     ann = join("ann")
     id = ann("save", "Pool", "Nine.")["id"]
