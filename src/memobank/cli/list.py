@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.cli.options import Command, add_json, add_location, add_subproject, bank_of
+from memobank.cli.options import Command, add_json, add_limit, add_location, add_subproject, bank_of
 from memobank.cli.output import say_lines, table
 from memobank.cli.replies import print_reply
 from memobank.model.replies import ListReply
@@ -14,7 +14,7 @@ def define(parser: ArgumentParser) -> Command:
     parser.add_argument("--kind", help="spec, state, archive or term")
     parser.add_argument("--tag", help="only documents with this tag")
     parser.add_argument("--include-archive", action="store_true", help="list the archive too")
-    parser.add_argument("--limit", type=int, default=100, metavar="N", help="at most this many (default 100)")
+    add_limit(parser, default=100)
     parser.add_argument("--offset", type=int, default=0, metavar="N", help="skip this many")
     add_json(parser)
     add_location(parser)

@@ -22,6 +22,11 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
+def add_limit(parser: ArgumentParser, default: int) -> None:
+    description = f"at most this many (default {default})"
+    parser.add_argument("--limit", type=int, default=default, metavar="N", help=description)
+
+
 def add_subproject(parser: ArgumentParser) -> None:
     parser.add_argument("--subproject", metavar="NAME", help="only this slice")
 

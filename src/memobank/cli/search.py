@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.cli.options import Command, add_json, add_location, add_subproject, bank_of
+from memobank.cli.options import Command, add_json, add_limit, add_location, add_subproject, bank_of
 from memobank.cli.output import say_lines
 from memobank.cli.replies import print_reply
 from memobank.model.replies import SearchReply
@@ -17,7 +17,7 @@ def define(parser: ArgumentParser) -> Command:
     add_subproject(parser)
     parser.add_argument("--kind", help="spec, state or term")
     parser.add_argument("--feature", help="only this feature's archive entries")
-    parser.add_argument("--limit", type=int, default=10, metavar="N", help="at most this many (default 10)")
+    add_limit(parser, default=10)
     add_json(parser)
     add_location(parser)
     return _run

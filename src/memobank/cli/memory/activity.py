@@ -3,20 +3,14 @@
 from argparse import ArgumentParser, Namespace
 
 from memobank.cli.memory._common import reply_command
-from memobank.cli.options import Command
+from memobank.cli.options import Command, add_limit
 from memobank.cli.output import table
 from memobank.memory.session import Memory
 from memobank.memory.team.activity import DEFAULT_LIMIT, ActivityReply, team_activity
 
 
 def define(parser: ArgumentParser) -> Command:
-    parser.add_argument(
-        "--limit",
-        type=int,
-        default=DEFAULT_LIMIT,
-        metavar="N",
-        help=f"at most this many (default {DEFAULT_LIMIT})",
-    )
+    add_limit(parser, default=DEFAULT_LIMIT)
     return reply_command(parser, _ask, _lines)
 
 

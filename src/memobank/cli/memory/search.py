@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memobank.cli.memory._common import add_scope, reply_command, typed_path
 from memobank.cli.memory._text import result_lines
-from memobank.cli.options import Command
+from memobank.cli.options import Command, add_limit
 from memobank.memory.session import Memory
 from memobank.memory.tools.filters import SearchFilters
 from memobank.memory.tools.search import DEFAULT_LIMIT, EntrySearchReply, search
@@ -23,13 +23,7 @@ def define(parser: ArgumentParser) -> Command:
     parser.add_argument(
         "--at", default="", metavar="REF", help="the store as of one of its commits, or a date"
     )
-    parser.add_argument(
-        "--limit",
-        type=int,
-        default=DEFAULT_LIMIT,
-        metavar="N",
-        help=f"at most this many (default {DEFAULT_LIMIT})",
-    )
+    add_limit(parser, default=DEFAULT_LIMIT)
     add_scope(parser, default="both")
     return reply_command(parser, _ask, _lines)
 
