@@ -33,7 +33,14 @@ LOCK_WAIT_SECONDS = 1.5
 BUILDS_KEPT = 2  # a hook manager often runs a second installation beside the user's own
 
 # The cache holds results of these libraries, so an upgrade of one starts a new file.
-CACHED_LIBRARIES = ("ast_grep_py-", "detect_secrets-", "markdown_it_py-", "pathspec-", "pyyaml-")
+CACHED_LIBRARIES = (
+    "ast_grep_py-",
+    "detect_secrets-",
+    "google_re2-",
+    "markdown_it_py-",
+    "pathspec-",
+    "pyyaml-",
+)
 
 BUSY_CODES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 # Any other code means that our own SQL is wrong, which a new file would only hide.

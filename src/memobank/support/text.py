@@ -63,6 +63,12 @@ def one_line(text: str) -> str:
     return re.sub(CONTROL_CHARACTER, _escaped, text)
 
 
+def shortened(text: str, longest: int) -> str:
+    """Put a text on one line, and cut it if it is too long."""
+    words = " ".join(text.split(maxsplit=longest)[:longest])
+    return words if len(words) <= longest else words[: longest - 3] + "..."
+
+
 def shell_command(words: Sequence[str]) -> str:
     """Write a command for a person to paste into a POSIX shell. Every word stays one word of text."""
     return " ".join(_shell_word(word) for word in words)

@@ -1,0 +1,157 @@
+"""The modules that a file imports. Each name is given with `/` between its parts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from memobank.languages.patterns.code import Code, Hit, lines_of
+from memobank.languages.patterns.syntaxes import Syntax
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+QUOTED = r"""["'`]([^"'`\n]*+)["'`]|<([^<>\n]*+)>"""
+COMMENT = r"(?s)/\*.*?(\*/|\Z)|//[^\n]*+"
+WORDS_BEFORE_NAME = (
+    r"^\s*+(@\w++\s++|pub\b\s*+(\([^()]*+\))?\s*+|global\s++)*+(import|using|use|extern\s++crate)\b\s*+"
+    r"((static|unsafe|function|const|struct|class|enum|func|var|let|protocol|typealias)\s++)?"
+    r"(\w++\s*+=(?!>))?"
+)
+RENAMING = r"(?<=[\w\s])(\sas\s|=>)\s*+\w++"
+NAME_OR_MARK = r"\w++|[{},]"
+STRINGS = ("string", "template_string")
+
+
+class Import(NamedTuple):
+    statement: int  # one statement may import several modules
+    hit: Hit
+    module: str  # in Python and JavaScript, a relative one starts with `./` or `../`
+
+
+class ImportSyntax(NamedTuple):
+    """How one language imports."""
+
+    rule: Any  # ast-grep's rule for the nodes that import
+    modules: Callable[[SgNode], Iterator[str]]
+    separator: str = "/"  # as a user writes a module's name
+
+
+def imports_of(code: Code, syntax: Syntax) -> list[Import]:
+    grammar = syntax.grammar_of(code.path)
+    if grammar is None:
+        return []
+
+    importing = IMPORT_SYNTAXES[syntax.name]
+    nodes = code.tree(grammar).find_all(**importing.rule)
+    found = []
+    for number, (line, node) in enumerate(zip(lines_of(nodes), nodes, strict=True)):
+        hit = Hit(line, node.text())
+        found += [Import(number, hit, module) for module in importing.modules(node)]
+    return found
+
+
+def _quoted(node: SgNode) -> Iterator[str]:
+    """Read `import "a/b"` and `#include <a/b.h>`."""
+    for in_quotes, in_brackets in re.findall(QUOTED, node.text())[:1]:
+        yield in_quotes or in_brackets
+
+
+def _dotted(node: SgNode) -> Iterator[str]:
+    """Read `import a.b.C`, `use a::{b, c::*}` and the like."""
+    text = re.sub(WORDS_BEFORE_NAME, "", re.sub(COMMENT, " ", node.text()))
+    text = re.sub(RENAMING, "", " ".join(text.split()))
+
+    groups: list[list[str]] = []  # what stands before each open brace
+    name: list[str] = []
+    for token in [*re.findall(NAME_OR_MARK, text), ","]:
+        if token == "{":
+            groups.append(name)
+            name = []
+        elif token in ",}":
+            if name:
+                yield "/".join(part for parts in (*groups, name) for part in parts)
+            name = []
+            if token == "}":
+                groups = groups[:-1]
+        else:
+            name.append(token)
+
+
+def _javascript(node: SgNode) -> Iterator[str]:
+    source = node.field("source") or _first_argument(node)
+    if source is not None and source.kind() in STRINGS:
+        yield source.text()[1:-1]
+
+
+def _python(node: SgNode) -> Iterator[str]:
+    if node.kind() == "call":
+        argument = _first_argument(node)
+        if argument is not None and argument.kind() == "string":
+            yield from (_python_path(name) for name in _quoted(argument))
+        return
+
+    names = [(name.field("name") or name).text() for name in node.field_children("name") if name.is_named()]
+    package = node.field("module_name")
+    if package is None:
+        yield from map(_python_path, names)
+        return
+    # `from a import b` may import the module `a.b`.
+    for name in names or ["*"]:
+        yield f"{_python_path(package.text())}/{name}".replace("//", "/")
+
+
+def _python_path(name: str) -> str:
+    name = "".join(name.split())
+    inner = name.lstrip(".")
+    dots = len(name) - len(inner)
+    start = "./" + "../" * (dots - 1) if dots else ""
+    return start + inner.replace(".", "/")
+
+
+def _first_argument(call: SgNode) -> SgNode | None:
+    arguments = call.field("arguments")
+    for argument in arguments.named_children() if arguments else ():
+        if argument.kind() != "comment":
+            return argument
+    return None
+
+
+def _any_of(*kinds: str, also: tuple[Any, ...] = ()) -> Any:
+    return {"any": [*({"kind": kind} for kind in kinds), *also]}
+
+
+def _call_of(names: str, kind: str = "call_expression", field: str = "function") -> Any:
+    return {"kind": kind, "has": {"field": field, "regex": f"^({names})$"}}
+
+
+JAVASCRIPT_CALL = _call_of("require|import")
+PYTHON_CALL = _call_of(r"__import__|(importlib\.)?import_module", kind="call")
+C_INCLUDE = ImportSyntax(_any_of("preproc_include"), _quoted)
+
+IMPORT_SYNTAXES = {
+    "c": C_INCLUDE,
+    "cpp": C_INCLUDE,
+    "csharp": ImportSyntax(_any_of("using_directive"), _dotted, "."),
+    "dart": ImportSyntax(_any_of("import_or_export"), _quoted),
+    "go": ImportSyntax(_any_of("import_spec"), _quoted),
+    "java": ImportSyntax(_any_of("import_declaration"), _dotted, "."),
+    "javascript": ImportSyntax(
+        _any_of("import_statement", "export_statement", also=(JAVASCRIPT_CALL,)), _javascript
+    ),
+    "kotlin": ImportSyntax(_any_of("import_header"), _dotted, "."),
+    "php": ImportSyntax(_any_of("namespace_use_declaration"), _dotted, "\\"),
+    "python": ImportSyntax(
+        _any_of("import_statement", "import_from_statement", also=(PYTHON_CALL,)), _python, "."
+    ),
+    "ruby": ImportSyntax(_call_of("require|require_relative", kind="call", field="method"), _quoted),
+    "rust": ImportSyntax(_any_of("use_declaration", "extern_crate_declaration"), _dotted, "::"),
+    "scala": ImportSyntax(_any_of("import_declaration"), _dotted, "."),
+    "solidity": ImportSyntax(_any_of("import_directive"), _quoted),
+    "swift": ImportSyntax(_any_of("import_declaration"), _dotted, "."),
+    "typescript": ImportSyntax(
+        _any_of("import_statement", "export_statement", "import_require_clause", also=(JAVASCRIPT_CALL,)),
+        _javascript,
+    ),
+}

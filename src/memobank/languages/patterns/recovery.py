@@ -1,0 +1,92 @@
+"""Finding the matches that a syntax error hides.
+
+After an error, a parser may leave whole statements as loose tokens. So in a file with an error, each line
+that has a pattern's word and no match is parsed again, without the rest of the file.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from memobank.languages.patterns.code import Code, Hit, has_error, lines_of, parse
+from memobank.languages.patterns.syntaxes import HOLE, Syntax
+from memobank.languages.patterns.words import Alternatives
+
+MOST_LINES_TRIED = 200
+LONGEST_STATEMENT = 30  # lines
+LONGEST_LINE = 2000
+# Words that cannot start a file. Without them, the rest of the line may parse.
+LEADING_CLOSERS = r"^[\s})\]]*+(else\b|el(?=if\b))?"
+STRING_OR_LONE_QUOTE = r"""\"{3}|'{3}|\\.|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|(["'])"""
+
+
+def hits_near_errors(
+    code: Code, syntax: Syntax, config: Any, words: Alternatives, known: list[Hit]
+) -> list[Hit]:
+    if not all(words):
+        return []
+    longest_words = {alternative[0] for alternative in words}
+    taken = _lines_taken(known)
+    if not any(_has_word(line, longest_words) for n, line in enumerate(code.lines, 1) if n not in taken):
+        return []
+
+    grammar = syntax.grammar_of(code.path)
+    assert grammar
+    tree = code.tree(grammar)
+    if not has_error(tree):
+        return []
+
+    if syntax.has_equal_quotes:  # in these languages, a string in plain quotes ends with its line
+        tree = parse(re.sub(STRING_OR_LONE_QUOTE, _without_lone_quote, code.text), grammar)
+
+    # A word in a comment or a string is not a token of its own.
+    tokens = tree.find_all(regex=f"^({'|'.join(sorted(longest_words))})$")
+    found: list[Hit] = []
+    for line in sorted(set(lines_of(tokens)) - taken)[:MOST_LINES_TRIED]:
+        if len(code.lines[line - 1]) <= LONGEST_LINE:
+            found += _hits_starting_at(line, code, syntax, grammar, config)
+    return found
+
+
+def _without_lone_quote(found: re.Match[str]) -> str:
+    """A quote that is never closed would make a string of the code below it."""
+    return " " if found[1] else found[0]
+
+
+def _hits_starting_at(line: int, code: Code, syntax: Syntax, grammar: str, config: Any) -> list[Hit]:
+    for piece in _pieces_from(line, code):
+        for context in (HOLE, *syntax.contexts):
+            first_line = context.partition(HOLE)[0].count("\n")
+            nodes = parse(context.replace(HOLE, piece), grammar).find_all(config)
+            texts = [node.text() for node in nodes if node.range().start.line == first_line]
+            if texts:
+                return [Hit(line, text) for text in texts]
+    return []
+
+
+def _pieces_from(line: int, code: Code) -> Iterator[str]:
+    """Yield the line alone. If it leaves a bracket open, also yield it with the lines that close it."""
+    piece = re.sub(LEADING_CLOSERS, "", code.lines[line - 1])
+    yield piece
+    if _is_balanced(piece):
+        return
+    for following in code.lines[line : line + LONGEST_STATEMENT]:
+        piece += f"\n{following[:LONGEST_LINE]}"
+        if _is_balanced(piece):
+            yield piece
+            return
+
+
+def _is_balanced(text: str) -> bool:
+    return sum(map(text.count, "([{")) <= sum(map(text.count, ")]}"))
+
+
+def _lines_taken(hits: list[Hit]) -> set[int]:
+    lines: set[int] = set()
+    for hit in hits:
+        lines.update(range(hit.line, hit.line + hit.text.count("\n") + 1))
+    return lines
+
+
+def _has_word(line: str, words: set[str]) -> bool:
+    return any(word in line for word in words)

@@ -1,0 +1,136 @@
+"""A search by an ast-grep pattern, or by a whole ast-grep rule."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from memobank.languages.patterns.code import Code, Hit, as_files, lines_of, parse
+from memobank.languages.patterns.readings import readings
+from memobank.languages.patterns.recovery import hits_near_errors
+from memobank.languages.patterns.syntaxes import BY_NAME, Syntax
+from memobank.languages.patterns.words import ANY_FILE, Alternatives, holds_words, needed_words
+from memobank.support.errors import MemobankError
+
+Config = dict[str, Any]  # `rule`, and perhaps `constraints` and `utils`
+
+# A rule that was copied from one of ast-grep's files has these too.
+KEYS_FOR_REPORTS = ("id", "language", "message", "severity", "note", "fix", "url", "metadata", "labels")
+CONFIG_KEYS = ("rule", "constraints", "utils", "transform", *KEYS_FOR_REPORTS)
+NUMBER_KEYS = ("line", "column", "nthChild", "position")
+KEYWORDS_IN_ANY_CASE = ("php",)
+NUMBERED_CAUSE = r"(?m)^ +\d+: "
+SHORT_NUMBER = r"[0-9]{1,9}"
+
+
+class SyntaxSearch(NamedTuple):
+    """A rule that ast-grep has accepted. `syntax_search` makes one."""
+
+    language: str
+    configs: dict[str, Config]  # for each of the language's grammars that accepts the rule
+    words: Alternatives
+    is_local: bool  # a match does not depend on the code around it
+
+    def reads(self, path: str) -> bool:
+        return BY_NAME[self.language].grammar_of(path) in self.configs
+
+    def may_match(self, code: Code) -> bool:
+        return holds_words(code.text, self.words)
+
+    def hits(self, code: Code) -> list[Hit]:
+        syntax = BY_NAME[self.language]
+        grammar = syntax.grammar_of(code.path)
+        if grammar not in self.configs or not self.may_match(code):
+            return []
+
+        config: Any = self.configs[grammar]
+        nodes = code.tree(grammar).find_all(config)
+        hits = [Hit(line, node.text()) for line, node in zip(lines_of(nodes), nodes, strict=True)]
+        if self.is_local:
+            hits += hits_near_errors(code, syntax, config, self.words, hits)
+        return sorted(hits, key=lambda hit: hit.line)
+
+    def is_in_example(self, example: str) -> bool:
+        return any(self.hits(file) for file in as_files(example, BY_NAME[self.language], "example"))
+
+
+def syntax_search(written: object, syntax: Syntax) -> SyntaxSearch:
+    """Compile a pattern, a list of patterns or a rule. The error gives ast-grep's reason."""
+    config = _config_of(written)
+    configs = {}
+    reason = ""
+    for grammar in syntax.grammar_names():
+        prepared = _prepared(config, syntax, grammar)
+        try:
+            parse("", grammar).find(prepared)
+        except Exception as error:  # ast-grep raises a plain `Exception` for an unknown key
+            reason = reason or _reason_of(error)
+        else:
+            configs[grammar] = prepared
+    if not configs:
+        raise MemobankError(f"ast-grep refuses it ({reason}); write one whole expression or statement")
+
+    words = ANY_FILE if syntax.name in KEYWORDS_IN_ANY_CASE else needed_words(config["rule"])
+    is_local = set(_keys_in(config)).isdisjoint(("inside", "precedes", "follows", "nthChild", "range"))
+    return SyntaxSearch(syntax.name, configs, words, is_local)
+
+
+def _config_of(written: object) -> Config:
+    if not isinstance(written, dict) or "rule" not in written:
+        return {"rule": _rule_of(written)}
+
+    for key in written:
+        if key not in CONFIG_KEYS:
+            raise MemobankError(f"`{key}` has no meaning beside `rule`; move it into the rule, or remove it")
+    config = {key: value for key, value in written.items() if key not in KEYS_FOR_REPORTS}
+    return config | {"rule": _rule_of(written["rule"])}
+
+
+def _rule_of(written: object) -> object:
+    if isinstance(written, list):
+        return {"any": [_rule_of(each) for each in written]}
+    if isinstance(written, str):
+        return {"pattern": written}
+    return written
+
+
+def _prepared(value: Any, syntax: Syntax, grammar: str, key: str = "") -> Any:
+    """Give each pattern its readings, and the few values that are not text their types."""
+    if isinstance(value, list):
+        return [_prepared(item, syntax, grammar) for item in value]
+    if isinstance(value, str):
+        return _typed(value, key)
+    if not isinstance(value, dict):
+        return value
+
+    rule = {name: _prepared(inner, syntax, grammar, name) for name, inner in value.items()}
+    others = rule.get("all", [])
+    if isinstance(rule.get("pattern"), str) and isinstance(others, list):
+        either = [{"pattern": reading} for reading in readings(rule.pop("pattern"), syntax, grammar)]
+        rule["all"] = [{"any": either}, *others]
+    return rule
+
+
+def _typed(text: str, key: str) -> object:
+    if key in NUMBER_KEYS and re.fullmatch(SHORT_NUMBER, text):
+        return int(text)
+    if key == "reverse":
+        return text.lower() == "true"
+    return text
+
+
+def _keys_in(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _keys_in(item)
+
+
+def _reason_of(error: Exception) -> str:
+    """ast-grep lists a chain of causes, of which the last says the most."""
+    causes = str(error).partition("Stack backtrace")[0]
+    last_cause = re.split(NUMBERED_CAUSE, causes)[-1]
+    return " ".join(last_cause.split()).rstrip(".")

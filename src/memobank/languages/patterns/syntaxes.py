@@ -1,0 +1,113 @@
+"""The languages that a check can name: their files, their grammars, and where their code can stand."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from memobank.support import paths
+from memobank.support.errors import require_one_of
+
+HOLE = "\0"  # where the piece goes in a context
+
+C_CONTEXTS = (f"void f() {{\n{HOLE}\n}}", f"void f() {{\n{HOLE};\n}}", f"void f() {{ return\n{HOLE};\n}}")
+CLASS_CONTEXTS = (
+    f"class C {{ void f() {{\n{HOLE}\n}} }}",
+    f"class C {{ void f() {{\n{HOLE};\n}} }}",
+    f"class C {{ void f() {{ return\n{HOLE};\n}} }}",
+    f"class C {{\n{HOLE}\n}}",
+)
+GO_CONTEXTS = (f"func f() {{\n{HOLE}\n}}\n", f"func f() {{ _ =\n{HOLE}\n}}\n")
+PHP_CONTEXTS = (f"<?php\n{HOLE}\n", f"<?php\n{HOLE};\n")
+RUST_CONTEXTS = (f"fn f() {{\n{HOLE}\n}}",)
+SOLIDITY_CONTEXTS = (
+    f"contract C {{ function f() {{\n{HOLE}\n}} }}",
+    f"contract C {{ function f() {{\n{HOLE};\n}} }}",
+    f"contract C {{\n{HOLE}\n}}",
+)
+
+
+class Syntax(NamedTuple):
+    """A language, as far as a search needs it."""
+
+    name: str
+    grammars: Mapping[str, str]  # ast-grep's name for the grammar of each file ending
+    # At the top of a file, a grammar may take a call for a declaration or a cast. Here it does not.
+    contexts: tuple[str, ...] = ()
+    has_equal_quotes: bool = False  # 'a' and "a" are the same string
+
+    def grammar_of(self, path: str) -> str | None:
+        return self.grammars.get(paths.extension(path))
+
+    def grammar_names(self) -> list[str]:
+        return list(dict.fromkeys(self.grammars.values()))
+
+
+def _syntax(name: str, endings: str, contexts: tuple[str, ...] = (), equal_quotes: bool = False) -> Syntax:
+    return Syntax(name, dict.fromkeys(endings.split(), name), contexts, equal_quotes)
+
+
+# The grammar of TSX reads JavaScript too, and knows the kinds of node that a rule for TypeScript names.
+TYPESCRIPT_GRAMMARS = {
+    **dict.fromkeys(("ts", "mts", "cts"), "typescript"),
+    **dict.fromkeys(("tsx", "js", "jsx", "mjs", "cjs"), "tsx"),
+}
+ALL = (
+    _syntax("bash", "sh bash bats zsh ksh"),
+    _syntax("c", "c h", C_CONTEXTS),
+    _syntax("cpp", "cpp cc cxx c++ h hpp hh hxx cu ino", C_CONTEXTS),
+    _syntax("csharp", "cs", CLASS_CONTEXTS),
+    _syntax("css", "css scss", (f"a {{\n{HOLE}\n}}", f"a {{\n{HOLE};\n}}")),
+    _syntax("dart", "dart", C_CONTEXTS, equal_quotes=True),
+    _syntax("elixir", "ex exs"),
+    _syntax("go", "go", GO_CONTEXTS),
+    _syntax("haskell", "hs", (f"f = {HOLE}\n",)),
+    _syntax("hcl", "hcl tf tfvars", (f"a = {HOLE}\n",)),
+    _syntax("html", "html htm xhtml"),
+    _syntax("java", "java", CLASS_CONTEXTS),
+    _syntax("javascript", "js jsx mjs cjs", equal_quotes=True),
+    _syntax("json", "json", (f"{{\n{HOLE}\n}}",)),
+    _syntax("kotlin", "kt kts"),
+    _syntax("lua", "lua", (f"return {HOLE}\n",), equal_quotes=True),
+    _syntax("markdown", "md markdown"),
+    _syntax("nix", "nix"),
+    _syntax("php", "php", PHP_CONTEXTS),
+    _syntax("python", "py pyi", equal_quotes=True),
+    _syntax("ruby", "rb rake gemspec"),
+    _syntax("rust", "rs", RUST_CONTEXTS),
+    _syntax("scala", "scala sc sbt"),
+    _syntax("solidity", "sol", SOLIDITY_CONTEXTS),
+    _syntax("swift", "swift"),
+    Syntax("typescript", TYPESCRIPT_GRAMMARS, has_equal_quotes=True),
+    _syntax("yaml", "yaml yml"),
+    _syntax("zig", "zig", (f"fn f() void {{\n{HOLE}\n}}", f"fn f() void {{\n{HOLE};\n}}")),
+)
+BY_NAME = {syntax.name: syntax for syntax in ALL}
+OTHER_NAMES = {
+    "c#": "csharp",
+    "c++": "cpp",
+    "cs": "csharp",
+    "golang": "go",
+    "js": "javascript",
+    "jsx": "javascript",
+    "py": "python",
+    "sh": "bash",
+    "shell": "bash",
+    "terraform": "hcl",
+    "ts": "typescript",
+    "tsx": "typescript",
+    "yml": "yaml",
+}
+KNOWN_ENDINGS = frozenset().union(*(syntax.grammars for syntax in ALL))
+
+
+def is_written_in(path: str, language: str) -> bool:
+    return paths.extension(path) in BY_NAME[language].grammars
+
+
+def has_syntax(path: str) -> bool:
+    return paths.extension(path) in KNOWN_ENDINGS
+
+
+def syntax_named(written: str) -> Syntax:
+    name = written.strip().lower()
+    name = OTHER_NAMES.get(name, name)
+    return BY_NAME[require_one_of("language", name, BY_NAME)]
