@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from memobank.bank import Bank
     from memobank.model.replies import (
         BacklogReport,
+        ChangesReply,
         CheckReport,
+        ChecksReply,
         ContextReply,
         CoverageReport,
         DocumentReply,
@@ -30,7 +32,9 @@ __version__ = "0.1.0"
 __all__ = [
     "BacklogReport",
     "Bank",
+    "ChangesReply",
     "CheckReport",
+    "ChecksReply",
     "ContextReply",
     "CoverageReport",
     "DocumentReply",

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         rule_list,
         search,
         terms,
+        violations,
     )
 else:
     backlog = LazyModule("memobank.checks.coverage.backlog")
@@ -41,6 +42,7 @@ else:
     reports = LazyModule("memobank.queries.reports")
     search = LazyModule("memobank.queries.search")
     terms = LazyModule("memobank.queries.terms")
+    violations = LazyModule("memobank.queries.violations")
 
 
 class Bank:
@@ -205,8 +207,26 @@ class Bank:
         return reports.drift_report(self._run_checks(["drift"], mode, base))
 
     def check(self, *, mode: str = "all", base: str | None = None) -> replies.CheckReport:
-        """Run validation, coverage and drift in one pass."""
+        """Run validation, the checks under rules, coverage and drift in one pass."""
         return reports.check_report(self._run_checks(CHECK_NAMES, mode, base))
+
+    def check_changes(self, paths: Sequence[StrPath] = ()) -> replies.ChangesReply:
+        """List the violations that the working tree has and HEAD does not. `paths` are files or folders."""
+        located = self._project.locate(_as_texts(paths))
+
+        def answer(parts: Workspace) -> replies.ChangesReply:
+            return violations.check_changes(located.files, _hint_for(located, parts), parts.scope())
+
+        return self._project.read(answer, "everywhere", located)
+
+    def run_rules(self, paths: Sequence[StrPath] = ()) -> replies.ChecksReply:
+        """List what each check finds in the working tree, old violations and the checks of drafts too."""
+        located = self._project.locate(_as_texts(paths))
+
+        def answer(parts: Workspace) -> replies.ChecksReply:
+            return violations.run_every_check(located.files, _hint_for(located, parts), parts.scope())
+
+        return self._project.read(answer, "everywhere", located)
 
     def _run_checks(self, names: Sequence[str], mode: str = "all", base: str | None = None) -> Report:
         def answer(parts: Workspace) -> Report:

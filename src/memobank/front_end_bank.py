@@ -13,10 +13,21 @@ from memobank.support.lazy import LazyModule
 from memobank.workspace import Workspace
 
 if TYPE_CHECKING:
-    from memobank.queries import benchmark_plan, brief, dashboard, document_index, file_rules, review
+    from memobank.queries import (
+        agent_checks,
+        benchmark_plan,
+        brief,
+        check_summary,
+        dashboard,
+        document_index,
+        file_rules,
+        review,
+    )
 else:
+    agent_checks = LazyModule("memobank.queries.agent_checks")
     benchmark_plan = LazyModule("memobank.queries.benchmark_plan")
     brief = LazyModule("memobank.queries.brief")
+    check_summary = LazyModule("memobank.queries.check_summary")
     dashboard = LazyModule("memobank.queries.dashboard")
     document_index = LazyModule("memobank.queries.document_index")
     file_rules = LazyModule("memobank.queries.file_rules")
@@ -89,3 +100,19 @@ class FrontEndBank(Bank):
             return view(file_rules.FileRules(located.files, parts.catalog, parts.cache, parts.freshness))
 
         return self._project.read(answer, "near", located)
+
+    def with_checks(self, files: Sequence[str] | None, view: Callable[[agent_checks.AgentChecks], T]) -> T:
+        """Call `view` on the checks of some files, or of all. It may be called again, as above."""
+
+        def answer(parts: Workspace) -> T:
+            return view(agent_checks.AgentChecks(parts.catalog, parts.checkouts, parts.cache))
+
+        if files is None:
+            return self._project.read(answer, "everywhere")
+        return self._project.read(answer, "near", Located(self.island(), files))
+
+    def check_summary(self, look_everywhere: bool) -> check_summary.CheckSummary:
+        def answer(parts: Workspace) -> check_summary.CheckSummary:
+            return check_summary.check_summary(parts.catalog, parts.checkouts, parts.cache)
+
+        return self._project.read(answer, "everywhere" if look_everywhere else "near")

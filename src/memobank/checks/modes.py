@@ -61,7 +61,7 @@ def _commit(island: Island, checkouts: Checkouts, committing: list[Checkout]) ->
         submodules.extend(checkout.staged.submodules)
 
     snapshot = Snapshot.of_index(checkouts, committing)
-    notes = (*_missing_slice_notes(island), *_unversioned_slice_notes(island))
+    notes = (*_missing_slice_notes(island), *unversioned_slice_notes(island))
     return Selection(ChangeSet("staged", files, snapshot.read, tuple(submodules), notes), snapshot)
 
 
@@ -80,8 +80,10 @@ def _branch(island: Island, checkouts: Checkouts, current: list[Checkout], base:
         branch.add(checkout, merge_base(checkout.repo, base))
 
     snapshot = Snapshot.of_head(checkouts)
-    notes = (*_missing_slice_notes(island), *_unversioned_slice_notes(island), *branch.notes)
-    return Selection(ChangeSet("ci", branch.files, snapshot.read, tuple(branch.submodules), notes), snapshot)
+    notes = (*_missing_slice_notes(island), *unversioned_slice_notes(island), *branch.notes)
+    bases = {checkout.top: commit for checkout, commit in branch.bases.items()}
+    changes = ChangeSet("ci", branch.files, snapshot.read, tuple(branch.submodules), notes, bases)
+    return Selection(changes, snapshot)
 
 
 def _end_range_at(checkout: Checkout, name: str | None) -> None:
@@ -148,7 +150,7 @@ def _missing_slice_notes(island: Island) -> list[str]:
     return notes
 
 
-def _unversioned_slice_notes(island: Island) -> list[str]:
+def unversioned_slice_notes(island: Island) -> list[str]:
     notes = []
     for slice_ in island.reachable:
         if not slice_.top:

@@ -1,10 +1,10 @@
-"""`memobank rules`: the rules that govern some files, one by one."""
+"""`memobank rules`: the rules that govern some files, one by one, or what their checks find."""
 
 from argparse import ArgumentParser, Namespace
 
 from memobank.cli.options import Command, add_json, add_location, bank_of, from_here
 from memobank.cli.output import say, say_json, say_lines, warn
-from memobank.model.replies import RulesReply
+from memobank.model.replies import CheckRow, ChecksReply, RulesReply
 from memobank.support import progress
 from memobank.support.text import plural
 
@@ -13,14 +13,20 @@ INDENT = "    "
 
 def define(parser: ArgumentParser) -> Command:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="a file; with none, every rule is listed")
+    parser.add_argument("--run", action="store_true", help="show what each check finds in the files now")
     add_json(parser)
     add_location(parser)
     return _run
 
 
 def _run(args: Namespace) -> None:
+    files = [from_here(path, args) for path in args.paths]
+    if args.run:
+        _run_checks(files, args)
+        return
+
     with progress.shown():
-        reply = bank_of(args).rules([from_here(path, args) for path in args.paths])
+        reply = bank_of(args).rules(files)
     warn(reply.get("warnings", ()))
     if args.json:
         say_json(reply)
@@ -38,3 +44,39 @@ def _print_rules(reply: RulesReply) -> None:
     say_lines(f"{plural(len(reply['rules']), 'rule')} in {plural(len(documents), 'document')}")
     if "hint" in reply:
         say_lines(reply["hint"])
+
+
+def _run_checks(files: list[str], args: Namespace) -> None:
+    with progress.shown():
+        reply = bank_of(args).run_rules(files)
+    warn(reply.get("warnings", ()))
+    if args.json:
+        say_json(reply)
+        return
+
+    for check in reply["checks"]:
+        _print_check(check, reply)
+    say_lines(*(f"⚠ {note}" for note in reply["notes"]))
+    say_lines(f"{plural(len(reply['checks']), 'check')}, {plural(len(reply['violations']), 'violation')}")
+    if "hint" in reply:
+        say_lines(reply["hint"])
+
+
+def _print_check(check: CheckRow, reply: ChecksReply) -> None:
+    violations = [row for row in reply["violations"] if row["id"] == check["id"]]
+    allowed = [row for row in reply["allowed"] if row["id"] == check["id"]]
+
+    files = plural(check["files"], "file")
+    if "not_run" not in check:
+        summary = f"{plural(len(violations), 'violation')} in the {files} that it covers"
+    elif check["files"]:
+        summary = f"covers {files}; not run here, since {check['not_run']}"
+    else:
+        summary = f"not run here, since {check['not_run']}"
+
+    draft = ", a draft" if "status" in check else ""
+    say_lines(
+        f"{check['id']} ({check['path']}:{check['line']}{draft}): {summary}", f"{INDENT}{check['rule']}"
+    )
+    say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: {row['text']}" for row in violations))
+    say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: allowed: {row['reason']}" for row in allowed))

@@ -65,6 +65,11 @@ class Catalog:
         return self._tables.rows(tables.PATHS).keys()
 
     @property
+    def listed_files(self) -> Collection[str]:
+        """Every file that was looked at, whether or not it turned out to be a document."""
+        return self._files.listing.stamps.keys()
+
+    @property
     def ids(self) -> dict[str, list[str]]:
         """For each id, the paths of the documents that have it."""
         return self._tables.rows(tables.BY_ID)
@@ -92,6 +97,15 @@ class Catalog:
         for terms_of_file in self._tables.rows(tables.TERMS).values():
             terms += terms_of_file
         return terms
+
+    @property
+    def has_checks(self) -> bool:
+        return bool(self._tables.rows(tables.WITH_CHECKS))
+
+    def with_checks(self) -> list[Document]:
+        """List the documents in force that hold a check."""
+        documents = map(self.document, self._tables.rows(tables.WITH_CHECKS))
+        return [document for document in documents if self.is_in_force(document)]
 
     def document(self, path: str) -> Document:
         return self._tables.document(path)

@@ -53,6 +53,23 @@ class Block(NamedTuple):
     level: int  # of a heading; else 0
 
 
+class Leaf(NamedTuple):
+    """A block that holds text and no other block."""
+
+    kind: str  # `fence`, `code_block`, `html_block`, or `inline` for the text of a paragraph or a heading
+    start: int
+    end: int
+    info: str  # what follows an opening fence
+    text: str
+
+
+def leaves(body: str) -> Iterator[Leaf]:
+    """Yield the innermost blocks, as `block_tree` finds them."""
+    for token in _tree_parser().parse(body):
+        if token.map and token.nesting == 0:
+            yield Leaf(token.type, token.map[0], token.map[1], token.info, token.content)
+
+
 def block_tree(body: str) -> list[Block]:
     """Find the blocks as a reader of the plain text sees them.
 

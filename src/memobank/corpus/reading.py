@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memobank.corpus import markdown
+from memobank.corpus.check_blocks import check_blocks
 from memobank.corpus.citations import Citation, citations
 from memobank.corpus.foreign import read_foreign
 from memobank.corpus.header import MAX_HEADER_BYTES, SplitText, list_keys, read_header, split, without_header
@@ -85,6 +86,8 @@ def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], islan
     else:
         document = read_foreign(reader, roles, island, content, title, blob)
     document = _with_possible_citations(document, role, parts.body, island)
+    if document.is_live:
+        content = content._replace(checks=check_blocks(parts.body, parts.body_line))
 
     problems = [*reader.problems, *_repeated_keys(path, header)]
     if document.is_rule_file:

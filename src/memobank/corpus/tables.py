@@ -17,6 +17,7 @@ PATHS = "paths"
 PROBLEMS = "problems"
 FAULTS = "faults"
 TERMS = "terms"
+WITH_CHECKS = "with checks"
 # These map a key to the sorted paths of the documents that have it.
 BY_ID = "by id"
 BY_TAG = "by tag"
@@ -32,6 +33,7 @@ ALL_TABLES = (
     PROBLEMS,
     FAULTS,
     TERMS,
+    WITH_CHECKS,
     BY_ID,
     BY_TAG,
     BY_HANDLE,
@@ -41,7 +43,7 @@ ALL_TABLES = (
     *DOCUMENT_TABLES,
 )
 # Callers go through these, and the order must not depend on the order of past edits.
-SORTED_TABLES = (PATHS, PROBLEMS, FAULTS, TERMS, BY_ID, BY_TAG)
+SORTED_TABLES = (PATHS, PROBLEMS, FAULTS, TERMS, WITH_CHECKS, BY_ID, BY_TAG)
 
 FAULT_CODES = ("unreadable", "repeated-key")
 
@@ -91,6 +93,8 @@ class CatalogTables:
             self._edit(PROBLEMS)[path] = reading.problems
         if reading.terms:
             self._edit(TERMS)[path] = reading.terms
+        if reading.content and reading.content.checks:
+            self._edit(WITH_CHECKS)[path] = True
 
         if reading.document:
             self._edit(PATHS)[path] = True
@@ -107,7 +111,7 @@ class CatalogTables:
                 if not rows[key]:
                     del rows[key]
 
-        for table in (PATHS, PROBLEMS, FAULTS, TERMS):
+        for table in (PATHS, PROBLEMS, FAULTS, TERMS, WITH_CHECKS):
             if path in self.rows(table):
                 del self._edit(table)[path]
 

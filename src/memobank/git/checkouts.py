@@ -47,6 +47,9 @@ class Checkout:
     def submodules(self) -> list[str]:
         return submodule_roots(self.top)
 
+    def holds(self, path: str) -> bool:
+        return paths.is_within(path, self.top)
+
     def lies_in_submodule(self, path: str) -> bool:
         return any(paths.is_within(path, root) for root in self.submodules)
 
@@ -82,7 +85,7 @@ class Checkouts:
     def holding(self, path: str) -> Checkout | None:
         """Find the deepest working tree that holds a path."""
         for checkout in self._checkouts:
-            if paths.is_within(path, checkout.top):
+            if checkout.holds(path):
                 return checkout
         return None
 

@@ -56,3 +56,10 @@ def commits_of_last_days(repo: Repo, days: int) -> list[LoggedCommit]:
     newest = int(repo.text("log", *PLAIN_LOG, "-1", "--format=%ct", repo.head, "--"))
     oldest = max(newest - days * SECONDS_PER_DAY, 1)
     return log(repo, [f"--max-age={oldest}", repo.head])
+
+
+def messages_between(repo: Repo, base: str | None) -> str:
+    """Give the whole messages of the commits that HEAD has and `base` does not."""
+    if not base or not repo.head or base == repo.head:
+        return ""
+    return paths.printable(repo.text("log", *PLAIN_LOG, "--format=%B", f"{base}..{repo.head}", "--"))

@@ -17,6 +17,7 @@ BRANCH_PREFIX = "refs/heads/"
 REFTABLE_HEAD = "ref: refs/heads/.invalid"  # what the file HEAD holds when the references are in a reftable
 NOT_FOUND = (0, 1)  # the exit codes of a query that may find nothing
 READ_OBJECTS = ("cat-file", "--batch")
+DESCRIBE_OBJECTS = ("cat-file", "--batch-check=%(objectname) %(objecttype)")
 CHUNK_BYTES = 1024 * 1024
 
 
@@ -102,6 +103,16 @@ class Repo(Git):
         """The id that stands for the state before the first commit."""
         return self.text("hash-object", "-t", "tree", "--stdin")
 
+    def blob_at(self, commit: str | None, path: str) -> str | None:
+        """Find the blob that a commit has at a path."""
+        if commit is None:
+            return None
+        name = f"{commit}:{paths.relative(path, self.top)}"
+        if "\n" in name or name.endswith("\r"):  # the batch command reads one name a line
+            return self.text("rev-parse", "--verify", "--quiet", name, ok=NOT_FOUND) or None
+        reply, _ = self.ask(DESCRIBE_OBJECTS, os.fsencode(name))
+        return reply.split()[0].decode() if reply.endswith(b" blob\n") else None
+
     def read_blob(self, blob: str, limit: int | None = None) -> bytes | None:
         """Read a blob, or at most `limit` bytes of it. The result is None if this clone lacks it."""
         try:
@@ -124,7 +135,7 @@ class Repo(Git):
             output.read(min(CHUNK_BYTES, unread - start))
         return data if kind == b"blob" else None
 
-    def ignored(self, candidates: Sequence[str]) -> set[str]:
+    def ignored(self, candidates: Sequence[str], *, even_if_tracked: bool = True) -> set[str]:
         """Find the paths that git would ignore, as a file or as a folder."""
         if not candidates:
             return set()
@@ -133,11 +144,13 @@ class Repo(Git):
         for path in candidates:
             name = f"./{paths.relative(path, self.top)}"
             paths_by_name[name] = path
-            paths_by_name[f"{name}/"] = path
+            if even_if_tracked:
+                paths_by_name[f"{name}/"] = path
 
         stdin = os.fsencode("\0".join(paths_by_name) + "\0")
         # Git exits 128 for a path beyond a symlink, which is then not ignored.
-        output = self.run("check-ignore", "--no-index", "-z", "--stdin", stdin=stdin, ok=(*NOT_FOUND, 128))
+        options = ("--no-index", "-z", "--stdin") if even_if_tracked else ("-z", "--stdin")
+        output = self.run("check-ignore", *options, stdin=stdin, ok=(*NOT_FOUND, 128))
         return {paths_by_name[name] for name in split_names(output)}
 
     def _packed_ref(self, ref: str) -> str:

@@ -14,6 +14,7 @@ from memobank.model import replies
 INSTRUCTIONS = """\
 This project's specs: the rules that its team has written down for its code.
 - Before you edit or create a file, call {docs}compose_context with its path, and obey its rules.
+- A rule marked [checked] is enforced. After your edits, call {docs}check_changes, and fix what it finds.
 - To learn how something works or why, call {docs}search_live, then {docs}get_section. \
 {docs}search_archive has past work, which binds nothing.
 - For a word of the team's own, call {docs}resolve_term.
@@ -65,6 +66,13 @@ def build_server(bank: Bank, *, dotted_names: bool = False, log_level: str = "WA
         identifiers to `query`; `unmatched_terms` shows which of your words no document uses. `kind` is
         spec, state or term."""
         return bank.search_live(query, subproject=subproject, kind=kind, limit=limit)
+
+    @tool("check_changes")
+    def check_changes(paths: Sequence[str] = ()) -> replies.ChangesReply:
+        """Call this after you have edited files. Runs the checks that the team's rules carry, and gives the
+        `violations` that the working tree has and HEAD does not, each with its rule. `paths` narrows it to
+        some files or folders. `notes` says what could not be checked. It runs no code of the project."""
+        return bank.check_changes(paths)
 
     @tool("get_section")
     def get_section(id: str, section: str) -> replies.SectionReply:

@@ -35,6 +35,7 @@ class ChangeSet(NamedTuple):
     read: ReadBlob
     submodules: tuple[str, ...] = ()  # those whose commit changed
     notes: tuple[str, ...] = ()  # what could not be compared
+    bases: Mapping[str, str] = {}  # in mode `ci`: where the branch starts, by the top of each repository
 
     @property
     def is_everything(self) -> bool:

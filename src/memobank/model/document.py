@@ -75,11 +75,27 @@ class Document(NamedTuple):
         """Whether the files that it governs count as covered."""
         return self.is_live and self.status == "active" and not self.is_rule_file
 
+    def governs(self, path: str) -> bool:
+        """Whether its globs take in a file. A record that cites a folder does not govern the files in it."""
+        if self.governs_citations:
+            return any(pattern.prefix == path for pattern in self.globs.includes)
+        return self.globs.matches(path)
+
     def supersedes(self, other: "Document") -> bool:
         for handle in self.handles:
             if handle.key == "supersedes" and handle.id == other.id and handle.kind in ("", other.kind):
                 return True
         return False
+
+
+class CheckBlock(NamedTuple):
+    """A `yaml check` block below a rule, as it is written."""
+
+    line: int  # of its opening fence
+    id: str  # found without a YAML parser; it may be empty
+    text: str  # what stands between the fences
+    source: str  # its lines in the document, with the fences
+    fault: str = ""  # why Markdown does not make a check of it
 
 
 class Content(NamedTuple):
@@ -89,6 +105,7 @@ class Content(NamedTuple):
     key_lines: dict[str, int]  # where each key of the header stands in the file
     body: str
     body_line: int  # where the body starts in the file
+    checks: tuple[CheckBlock, ...] = ()
 
 
 class Term(NamedTuple):

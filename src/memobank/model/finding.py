@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from memobank.model.changes import Mode
+from memobank.model.violation import AllowedViolation, Violation
 from memobank.support import paths
 
 Level = Literal["error", "warning"]
@@ -61,7 +62,7 @@ class Finding(NamedTuple):
     details: tuple[Detail, ...] = ()
     advice: str = ""  # what to do next, where the message does not say
     is_news: bool = True  # whether it is worth telling someone who is committing
-    facts: DriftFacts | CoverageFacts | None = None
+    facts: DriftFacts | CoverageFacts | Violation | None = None
 
 
 class CheckResult(NamedTuple):
@@ -69,6 +70,7 @@ class CheckResult(NamedTuple):
     examined: int  # how many documents or files the check looked at
     notes: list[str]  # what it could not check
     fails_strictly: bool  # whether `--strict` should exit 1
+    allowed: tuple[AllowedViolation, ...] = ()
 
 
 class Report(NamedTuple):
@@ -88,6 +90,12 @@ class Report(NamedTuple):
         for result in self.results.values():
             findings.extend(result.findings)
         return findings
+
+    def allowed(self) -> list[AllowedViolation]:
+        allowed: list[AllowedViolation] = []
+        for result in self.results.values():
+            allowed.extend(result.allowed)
+        return allowed
 
     def notes(self) -> list[str]:
         """What could not be checked, each thing once."""

@@ -222,7 +222,56 @@ class DriftReport(TypedDict):
     notes: list[str]
 
 
+class ViolationRow(TypedDict):
+    id: str  # of the check
+    document: str
+    rule: str
+    rule_path: str
+    rule_line: int
+    path: str
+    line: int
+    text: str  # the code that matched, or else what is wrong
+
+
+class AllowedRow(TypedDict):
+    id: str
+    path: str
+    line: int
+    reason: str
+
+
+class ChangesReply(Reply):
+    violations: list[ViolationRow]
+    allowed: list[AllowedRow]
+    notes: list[str]
+    checks: int  # how many were run
+    hint: NotRequired[str]
+
+
+class CheckRow(TypedDict):
+    id: str
+    kind: str
+    document: str
+    path: str
+    line: int
+    rule: str
+    files: int  # how many it covers
+    status: NotRequired[Literal["draft"]]
+    not_run: NotRequired[str]  # why the working tree alone cannot break it
+
+
+class ChecksReply(Reply):
+    checks: list[CheckRow]
+    violations: list[ViolationRow]
+    allowed: list[AllowedRow]
+    notes: list[str]
+    hint: NotRequired[str]
+
+
 class CheckReport(TypedDict):
     problems: list[ProblemRow]
+    violations: list[ViolationRow]
+    allowed: list[AllowedRow]
+    notes: list[str]
     coverage: CoverageReport
     drift: DriftReport

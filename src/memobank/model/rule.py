@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from memobank.model.document import CheckBlock
+
 # How firmly a rule is worded. This raises its rank, and never decides whether it exists.
 BACKGROUND, PLAIN, DIRECTIVE, BINDING = range(4)
 
@@ -38,6 +40,7 @@ class Rule(NamedTuple):
     force: int
     fingerprint: str  # the same for a copy in another file
     terms: RuleTerms
+    checks: tuple[CheckBlock, ...] = ()
 
 
 class RuleSection(NamedTuple):

@@ -15,6 +15,7 @@ class FileRules:
     def __init__(self, files: Sequence[str], catalog: Catalog, cache: Cache, freshness: Freshness) -> None:
         self.files = files
         self.island = catalog.island
+        self.has_checks = catalog.has_checks
         self._catalog = catalog
         self._cache = cache
         self._freshness = freshness

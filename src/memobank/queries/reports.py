@@ -1,7 +1,10 @@
 """The JSON shapes of the checks' findings."""
 
+from collections.abc import Callable, Iterable
+
 from memobank.model.finding import CoverageFacts, DriftFacts, Finding, Report
 from memobank.model.replies import (
+    AllowedRow,
     CheckReport,
     CoverageReport,
     DetailRow,
@@ -11,12 +14,18 @@ from memobank.model.replies import (
     ProblemRow,
     ReferenceRow,
     ValidationReport,
+    ViolationRow,
 )
+from memobank.model.violation import AllowedViolation, Violation
 
 
 def check_report(report: Report) -> CheckReport:
+    violations = [finding.facts for finding in report.findings() if isinstance(finding.facts, Violation)]
     return CheckReport(
         problems=validation_report(report)["problems"],
+        violations=violation_rows(violations, report.shown),
+        allowed=allowed_rows(report.allowed(), report.shown),
+        notes=report.notes(),
         coverage=coverage_report(report),
         drift=drift_report(report),
     )
@@ -49,6 +58,30 @@ def drift_report(report: Report) -> DriftReport:
     result = report.results["drift"]
     rows = [_drift_row(finding, report) for finding in result.findings]
     return DriftReport(checked=result.examined, findings=rows, notes=result.notes)
+
+
+def violation_rows(violations: Iterable[Violation], shown: Callable[[str], str]) -> list[ViolationRow]:
+    rows = []
+    for violation in violations:
+        row = ViolationRow(
+            id=violation.check_id,
+            document=violation.rule.document_id,
+            rule=violation.rule.text,
+            rule_path=shown(violation.rule.path),
+            rule_line=violation.rule.line,
+            path=shown(violation.path),
+            line=violation.line,
+            text=violation.text,
+        )
+        rows.append(row)
+    return rows
+
+
+def allowed_rows(allowed: Iterable[AllowedViolation], shown: Callable[[str], str]) -> list[AllowedRow]:
+    return [
+        AllowedRow(id=each.check_id, path=shown(each.path), line=each.line, reason=each.reason)
+        for each in allowed
+    ]
 
 
 def _problem_row(finding: Finding, report: Report) -> ProblemRow:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from memobank.checks.restrictions.rulebook import Rulebook
 from memobank.corpus.catalog import Catalog
 from memobank.model.replies import RuleRow, RulesReply
 from memobank.model.rule import Rule, RuleSection
 from memobank.queries.replies import with_gaps
-from memobank.rules import wording
-from memobank.rules.excerpt import joined
+from memobank.rules.excerpt import headings_that_matter, joined
 from memobank.rules.governing import governing_documents, rules_in
 from memobank.support import progress
 from memobank.support.cache import Cache
@@ -16,6 +16,7 @@ from memobank.support.cache import Cache
 def list_rules(files: Sequence[str], hint: str, catalog: Catalog, cache: Cache) -> RulesReply:
     """List the rules that govern the files, the closest document first. With no files, list all rules."""
     documents = governing_documents(catalog, files) if files else catalog.in_force()
+    running = Rulebook(catalog, cache).places()
     rows = []
     for document in progress.track(documents, "reading rules", len(documents)):
         path = catalog.island.shown(document.path)
@@ -24,7 +25,11 @@ def list_rules(files: Sequence[str], hint: str, catalog: Catalog, cache: Cache) 
             if not sections[rule.section].is_offered:
                 continue
             text = _rule_text(rule, sections[rule.section])
-            row = RuleRow(document=document.id, path=path, line=rule.line, text=text, id=None, checked=False)
+            id = rule.checks[0].id if rule.checks else ""
+            checked = any((document.path, block.line) in running for block in rule.checks)
+            row = RuleRow(
+                document=document.id, path=path, line=rule.line, text=text, id=id or None, checked=checked
+            )
             if document.status == "draft":
                 row["status"] = "draft"
             rows.append(row)
@@ -36,9 +41,5 @@ def list_rules(files: Sequence[str], hint: str, catalog: Catalog, cache: Cache) 
 
 
 def _rule_text(rule: Rule, section: RuleSection) -> str:
-    """Write one rule whole, below those of its headings that may change its meaning, as "Don't" does."""
-    headings = [heading.text for heading in rule.headings]
-    if rule.line != section.line and len(section.name) <= wording.LONGEST_TITLE_LINE:
-        headings.insert(0, f"## {section.name}")
-    needed = [text for text in headings if wording.negates(text) or wording.ends_in_colon(text)]
-    return "\n".join([*needed, joined([*rule.lead_ins, *rule.passages, *rule.example])])
+    text = joined([*rule.lead_ins, *rule.passages, *rule.example])
+    return "\n".join([*headings_that_matter(rule, section), text])

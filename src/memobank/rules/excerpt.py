@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from memobank.model.rule import Passage, Rule
+from memobank.model.rule import Passage, Rule, RuleSection
+from memobank.rules import wording
 
 LEFT_OUT = "\n\n[...]\n\n"
 
@@ -16,6 +17,14 @@ def passages_of(rule: Rule, with_example: bool) -> list[Passage]:
     example = rule.example[0]
     indent = example.text.removesuffix(example.text.lstrip())
     return [*passages, example._replace(text=f"{indent}[example at line {example.line}]", gap="\n")]
+
+
+def headings_that_matter(rule: Rule, section: RuleSection) -> list[str]:
+    """List those of a rule's headings that may change its meaning, as "Don't" does."""
+    headings = [heading.text for heading in rule.headings]
+    if rule.line != section.line and len(section.name) <= wording.LONGEST_TITLE_LINE:
+        headings.insert(0, f"## {section.name}")
+    return [text for text in headings if wording.negates(text) or wording.ends_in_colon(text)]
 
 
 def joined(passages: Iterable[Passage]) -> str:

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from memobank.corpus.document_text import DocumentText
+from memobank.model.document import CheckBlock, Document
 from memobank.model.rule import DocumentRules, Passage, Rule, RuleSection, RuleTerms
-from memobank.rules import terms, wording
+from memobank.rules import check_marks, terms, wording
 from memobank.rules.sections import SectionMap, map_sections
 from memobank.rules.split import RuleText, split_rules
 from memobank.support.text import short_name
@@ -34,12 +35,15 @@ def extract_rules(text: DocumentText, only_offered: bool) -> DocumentRules:
         if first.line not in sections.by_line:
             _add_bare_section(first, sections, is_offered=offers_all or first.number == 0)
         number = sections.by_line[first.line]
-        rules.append(_rule(rule_text, number, sections.sections[number], text.document.title[:LONGEST_TITLE]))
+        rules.append(
+            _marked_rule(rule_text, number, sections.sections[number], text.document, content.checks)
+        )
 
     counts = Counter(rule.section for rule in rules)
-    counted = [
-        section._replace(rule_count=counts[number]) for number, section in enumerate(sections.sections)
-    ]
+    counted = []
+    for number, section in enumerate(sections.sections):
+        section_text = check_marks.marked(section.text, content.checks, text.document.status == "draft")
+        counted.append(section._replace(text=section_text, rule_count=counts[number]))
     return DocumentRules(tuple(counted), tuple(rules))
 
 
@@ -59,6 +63,26 @@ def _add_bare_section(passage: Passage, sections: SectionMap, is_offered: bool) 
     section = RuleSection(name, passage.line, passage.text, is_offered, is_binding=False, is_bare=True)
     sections.by_line[passage.line] = len(sections.sections)
     sections.sections.append(section)
+
+
+def _marked_rule(
+    text: RuleText, number: int, section: RuleSection, document: Document, all_blocks: tuple[CheckBlock, ...]
+) -> Rule:
+    """Make a rule, with a mark in the place of each of its checks."""
+    title = document.title[:LONGEST_TITLE]
+    blocks = check_marks.blocks_in([*text.passages, *text.example], all_blocks)
+    if not blocks:
+        return _rule(text, number, section, title)
+
+    fences = [passage for passage in text.example if check_marks.blocks_in([passage], blocks)]
+    example = [passage for passage in text.example if passage not in fences]
+    rule = _rule(text._replace(example=example), number, section, title)
+
+    in_checks = terms.example_terms(check_marks.code_of(blocks)).difference(*map(str.split, rule.terms))
+    rule = rule._replace(
+        terms=rule.terms._replace(example=" ".join([*rule.terms.example.split(), *in_checks]))
+    )
+    return check_marks.with_marks(rule, fences, blocks, document.status == "draft")
 
 
 def _rule(text: RuleText, section_number: int, section: RuleSection, title: str) -> Rule:

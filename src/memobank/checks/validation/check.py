@@ -18,8 +18,9 @@ from memobank.model.finding import CheckResult, Finding
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from memobank.checks.validation import team_schema
+    from memobank.checks.validation import rule_checks, team_schema
 else:
+    rule_checks = LazyModule("memobank.checks.validation.rule_checks")
     team_schema = LazyModule("memobank.checks.validation.team_schema")
 
 
@@ -28,6 +29,8 @@ def run(scope: Scope) -> CheckResult:
     found = set(_file_findings(scope))
     if scope.changes.includes(scope.island.registry):
         found.update(registry_findings(scope.island))
+    if catalog.has_checks:
+        found.update(rule_checks.check_findings(scope))
 
     if scope.changes.is_everything:
         found.update(orphaned_locks(scope))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from memobank.model.finding import Report
+from memobank.model.violation import Violation
 from memobank.support import paths
 from memobank.support.text import one_line
 
@@ -16,6 +17,7 @@ class Annotation(NamedTuple):
     path: str
     line: int
     message: str  # it may have several lines
+    excerpt: str = ""  # the code that breaks a rule; each format must keep it as text
 
 
 def annotations(report: Report, start: str) -> list[Annotation]:
@@ -29,7 +31,14 @@ def annotations(report: Report, start: str) -> list[Annotation]:
 
         line = finding.details[0].line if finding.details else finding.line
         path = paths.relative(finding.path, start)
-        found.append(Annotation(finding.level, finding.code, path, line or 1, message))
+        excerpt = one_line(finding.facts.text) if isinstance(finding.facts, Violation) else ""
+        found.append(Annotation(finding.level, finding.code, path, line or 1, message, excerpt))
+
+    for allowed in report.allowed():
+        message = one_line(f"an exception to the check {allowed.check_id}: {allowed.reason}")
+        found.append(
+            Annotation("notice", "allowed", paths.relative(allowed.path, start), allowed.line, message)
+        )
     return found
 
 

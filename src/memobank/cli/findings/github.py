@@ -10,7 +10,7 @@ def commands(report: Report) -> list[str]:
     for annotation in annotations(report, start=report.repository):
         file = _property(annotation.path)
         title = _property(f"memobank {annotation.code}")
-        message = _message(annotation.message)
+        message = _message(f"{annotation.message}\n{annotation.excerpt}".rstrip("\n"))
         lines.append(f"::{annotation.level} file={file},line={annotation.line},title={title}::{message}")
     for note in notes(report):
         lines.append(f"::warning title=memobank::{_message(note)}")

@@ -19,7 +19,10 @@ def render(report: Report) -> str:
 
     for annotation in found:
         place = _code_span(f"{annotation.path}:{annotation.line}")
-        lines.append(f"| {annotation.code} | {place} | {_prose(annotation.message)} |")
+        what = _prose(annotation.message)
+        if annotation.excerpt:
+            what += f"<br>{_code_span(annotation.excerpt)}"
+        lines.append(f"| {annotation.code} | {place} | {what} |")
     for note in notes(report):
         lines += ["", f"> {_prose(note)}"]
     return "\n".join(lines)

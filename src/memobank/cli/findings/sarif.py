@@ -24,13 +24,16 @@ def sarif_log(report: Report) -> dict[str, object]:
 
 
 def _result(annotation: Annotation) -> dict[str, object]:
+    region: dict[str, object] = {"startLine": annotation.line}
+    if annotation.excerpt:
+        region["snippet"] = {"text": annotation.excerpt}  # in a message, `a[i](x)` would be a link
     location = {
         "artifactLocation": {"uri": quote(os.fsencode(annotation.path)), "uriBaseId": "%SRCROOT%"},
-        "region": {"startLine": annotation.line},
+        "region": region,
     }
     return {
         "ruleId": annotation.code,
-        "level": annotation.level,
+        "level": "note" if annotation.level == "notice" else annotation.level,
         "message": {"text": annotation.message},
         "locations": [{"physicalLocation": location}],
     }

@@ -1,13 +1,18 @@
 """Findings as text for a person: the worst ones, a count of the rest, and what to run next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from memobank.checks.coverage.check import draft_remark
 from memobank.checks.drift.findings import summary_of_changed
 from memobank.model.finding import CheckResult, CoverageFacts, DriftFacts, Finding, Report
+from memobank.model.violation import Violation
 from memobank.support.text import plural
 
+T = TypeVar("T")
+
 SHOWN = 10
+SHOWN_PER_CHECK = 5
 SHOWN_BRIEFLY = 3  # in the git hook, and within one finding
 DRIFT_HEADLINES = {
     "broken": ("doc cites something that is gone", "docs cite something that is gone"),
@@ -23,7 +28,12 @@ DRIFT_HEADLINES = {
 def report_lines(report: Report, verbose: bool) -> list[str]:
     """Without `verbose`, long lists are cut, and mode `staged` gives only the news."""
     text = _Text(report, verbose)
-    writers = {"validation": text.validation, "coverage": text.coverage, "drift": text.drift}
+    writers = {
+        "validation": text.validation,
+        "restrictions": text.restrictions,
+        "coverage": text.coverage,
+        "drift": text.drift,
+    }
     lines: list[str] = []
     for name, result in report.results.items():
         lines += writers[name](result)
@@ -51,6 +61,39 @@ class _Text:
             yield finding_line(finding, self._report)
         if len(findings) > len(shown):
             yield f"... and {plural(len(findings) - len(shown), 'more problem')}: memobank validate"
+
+    def restrictions(self, result: CheckResult) -> Iterator[str]:
+        noun = "violation" if self._report.mode == "all" else "new violation"
+        if result.findings:
+            yield f"✗ {plural(len(result.findings), noun)} of the project's rules:"
+            yield from self._violations(
+                [each.facts for each in result.findings if isinstance(each.facts, Violation)]
+            )
+        elif result.examined and not self._is_commit:
+            yield f"✓ {plural(result.examined, 'check')} run, no {noun}"
+
+        if result.allowed and (self._verbose or self._report.mode == "ci"):
+            yield f"{plural(len(result.allowed), 'exception')}:"
+            for allowed in self._first(result.allowed, SHOWN):
+                place = f"{self._report.shown(allowed.path)}:{allowed.line}"
+                yield f"  - {place}: {allowed.check_id}: {allowed.reason}"
+
+    def _violations(self, violations: list[Violation]) -> Iterator[str]:
+        """Every broken rule is named, however many there are."""
+        by_check: dict[str, list[Violation]] = {}
+        for violation in violations:
+            by_check.setdefault(violation.check_id, []).append(violation)
+
+        for check_id, group in by_check.items():
+            rule = group[0].rule
+            yield f"  {check_id} ({self._report.shown(rule.path)}:{rule.line}): {rule.text}"
+            shown = self._first(group, SHOWN_PER_CHECK)
+            for violation in shown:
+                yield f"    - {self._report.shown(violation.path)}:{violation.line}: {violation.text}"
+            if len(group) > len(shown):
+                yield f"    ... and {len(group) - len(shown):,} more: add --verbose"
+        check_id = violations[0].check_id if len(by_check) == 1 else "ID"
+        yield f"  fix the code, or make an exception with a comment: memobank: allow {check_id}: REASON"
 
     def coverage(self, result: CheckResult) -> Iterator[str]:
         uncovered = result.findings
@@ -131,5 +174,5 @@ class _Text:
             return [finding for finding in findings if finding.is_news]
         return findings
 
-    def _first(self, findings: list[Finding], limit: int) -> list[Finding]:
-        return findings if self._verbose else findings[:limit]
+    def _first(self, items: Sequence[T], limit: int) -> Sequence[T]:
+        return items if self._verbose else items[:limit]

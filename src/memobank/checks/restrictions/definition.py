@@ -1,0 +1,188 @@
+"""From a document's `yaml check` blocks to checks that have been seen to fire, or to errors."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from memobank.checks.restrictions.kinds import kind_keys, kind_of
+from memobank.checks.restrictions.kinds.base import Criterion, Kind, Setting, texts_of
+from memobank.checks.restrictions.rule_check import BadCheck, RuleCheck
+from memobank.corpus.document_text import DocumentText
+from memobank.corpus.native import VALID_ID
+from memobank.corpus.yaml_text import Table, as_text, parse_yaml
+from memobank.languages.patterns.syntaxes import Syntax, syntax_named
+from memobank.model.document import CheckBlock, Document
+from memobank.model.violation import WrittenRule
+from memobank.rules.check_marks import rule_of_each_check
+from memobank.rules.extract import extract_rules
+from memobank.support.errors import MemobankError, nearest
+from memobank.support.globs import Globs, compile_globs
+from memobank.support.text import one_line, short_name, shortened
+
+COMMON_KEYS = ("id", "language", "files", "bad", "good")
+LARGEST_BLOCK = 64 * 1024
+LONGEST_QUOTED_EXAMPLE = 80
+
+
+class _UnprovenError(MemobankError):
+    def __init__(self, code: str, message: str, line: int) -> None:
+        super().__init__(message, line=line)
+        self.code = code
+
+
+def read_checks(text: DocumentText) -> tuple[RuleCheck | BadCheck, ...]:
+    """Read each block by itself, so that a bad one stops no other."""
+    rules = rule_of_each_check(extract_rules(text, only_offered=False))
+    checks: list[RuleCheck | BadCheck] = []
+    for block in text.content().checks:
+        rule_line, rule_text = rules.get(block.line, (block.line, ""))
+        rule = WrittenRule(text.document.id, text.document.path, rule_line, rule_text or text.document.title)
+        try:
+            checks.append(_BlockReader(block, text).check(rule))
+        except MemobankError as error:
+            code = error.code if isinstance(error, _UnprovenError) else "invalid-check"
+            checks.append(BadCheck(block.id, block.line, code, error.line or block.line, str(error)))
+    return tuple(checks)
+
+
+class _BlockReader:
+    def __init__(self, block: CheckBlock, text: DocumentText) -> None:
+        if block.fault:
+            raise MemobankError(block.fault)
+        table = parse_yaml(block.text, block.line + 1, LARGEST_BLOCK)
+        if not isinstance(table, Table):
+            raise MemobankError("it is not a list of `key: value` lines; start it with `id: NAME`")
+        table.refuse_repeats()
+
+        self._line = block.line
+        self._key_lines = table.lines
+        self._values = as_text(table)
+        self._document = text.document
+        self._island = text.island
+
+    def check(self, rule: WrittenRule) -> RuleCheck:
+        key = self._kind_key()
+        kind = kind_of(key)
+        id = self._id()
+        self._refuse_unused_keys(key, kind)
+        files = self._files(kind)
+        language = self._language(key, kind)
+
+        covered = files if files and files.includes else self._document.globs
+        base = _base_of(self._document)
+        setting = Setting(self._values[key], language, base, partial(_globs_in, self._document), covered)
+        with self._about(key):
+            criterion = kind.read(setting)
+            self._refuse_file_outside(criterion, kind)
+        self._prove(criterion, kind)
+
+        definition = short_name(repr(sorted(self._values.items())))
+        return RuleCheck(id, key, kind.subject, criterion, files, definition, self._line, rule)
+
+    def _kind_key(self) -> str:
+        known = [*kind_keys(), *COMMON_KEYS]
+        for key in self._values:
+            if key not in known:
+                meant = nearest(key.replace("-", "_"), known)
+                fix = f"did you mean `{meant}`?" if meant else f"use only {', '.join(known)}"
+                raise MemobankError(
+                    f"`{one_line(key)}` is not a key of a check; {fix}", line=self._key_lines[key]
+                )
+
+        keys = [key for key in self._values if key in kind_keys()]
+        if not keys:
+            raise MemobankError(f"it does not say what to check; add one of {', '.join(kind_keys())}")
+        if len(keys) > 1:
+            message = f"it has both `{keys[0]}` and `{keys[1]}`; give each a block and an id of its own"
+            raise MemobankError(message, line=self._key_lines[keys[1]])
+        return str(keys[0])
+
+    def _id(self) -> str:
+        id = self._values.get("id")
+        if id is None:
+            raise MemobankError("it has no `id`; add a name that no other check has")
+        if not isinstance(id, str) or not re.fullmatch(VALID_ID, id):
+            message = f"the id {id!r} is invalid; use only letters, digits, `-`, `.` and `_`"
+            raise MemobankError(message, line=self._key_lines["id"])
+        return id
+
+    def _refuse_unused_keys(self, key: str, kind: Kind) -> None:
+        """A key that is passed over would promise what the check does not do."""
+        unused = []
+        if kind.fires_on is None:
+            unused += ["bad", "good"]
+        if kind.language == "unused":
+            unused.append("language")
+        if kind.subject in ("command", "named file"):
+            unused.append("files")
+        for name in unused:
+            if name in self._values:
+                raise MemobankError(f"`{key}` takes no `{name}`; remove it", line=self._key_lines[name])
+
+    def _files(self, kind: Kind) -> Globs | None:
+        if kind.subject in ("files", "change") and not self._document.globs.includes:
+            raise MemobankError("its document governs no file, so it cannot run; give the document globs")
+        if "files" not in self._values:
+            return None
+        with self._about("files"):
+            return _globs_in(self._document, texts_of(self._values["files"]))
+
+    def _language(self, key: str, kind: Kind) -> Syntax | None:
+        if "language" not in self._values:
+            if kind.language == "needed":
+                raise MemobankError(f"`{key}` needs a language; add a line such as `language: python`")
+            return None
+        with self._about("language"):
+            written = self._values["language"]
+            if not isinstance(written, str):
+                raise MemobankError("it takes one name; write one check for each language")
+            return syntax_named(written)
+
+    def _refuse_file_outside(self, criterion: Criterion, kind: Kind) -> None:
+        if kind.subject == "named file" and not self._island.slice_of(getattr(criterion, "path", "")):
+            raise MemobankError("the file lies outside the project; name one inside it")
+
+    def _prove(self, criterion: Criterion, kind: Kind) -> None:
+        if kind.fires_on is None:
+            return
+        if "bad" not in self._values:
+            raise MemobankError("it has no `bad`; add an example that breaks the rule, to show that it fires")
+
+        for example in self._examples("bad"):
+            if not kind.fires_on(criterion, example):
+                message = (
+                    f"it does not fire on the bad example {_quoted(example)}; fix the check or the example"
+                )
+                raise _UnprovenError("check-never-fires", message, self._key_lines["bad"])
+        for example in self._examples("good"):
+            if kind.fires_on(criterion, example):
+                message = f"it fires on the good example {_quoted(example)}; fix the check or the example"
+                raise _UnprovenError("check-fires-on-good", message, self._key_lines["good"])
+
+    def _examples(self, key: str) -> list[str]:
+        if key not in self._values:
+            return []
+        with self._about(key):
+            return [example.replace("\0", " ") for example in texts_of(self._values[key])]
+
+    @contextmanager
+    def _about(self, key: str) -> Iterator[None]:
+        """Give an error the key that it is about, and that key's line."""
+        try:
+            yield
+        except MemobankError as error:
+            raise MemobankError(f"`{key}`: {error}", line=self._key_lines.get(key)) from None
+
+
+def _base_of(document: Document) -> str:
+    _slice_root, base_of_globs = document.bases
+    return base_of_globs
+
+
+def _globs_in(document: Document, globs: list[str]) -> Globs:
+    return compile_globs(_base_of(document), globs, bare_names_anywhere=document.is_rule_file)
+
+
+def _quoted(example: str) -> str:
+    return repr(shortened(example, LONGEST_QUOTED_EXAMPLE))

@@ -1,0 +1,58 @@
+"""Exceptions: the comment `memobank: allow ID: reason`, and the trailer `Memobank-Allow: ID reason`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+KEYWORD = "memobank:"
+COMMENT_START = r"#|//|/\*|--|<!--|\(\*|\{-|;|%|^\s*(\*|'|\"|::|\.\.|(?i:rem)\b)"
+ALLOWANCE = r"memobank:[ \t]*+allow[ \t]++([\w.-]++)[ \t]*+:(.*)"
+COMMENT_END = r"\*/|-->|\*\)|-\}|#\}|%\}|%>|\?>"
+TRAILER = r"(?im)^Memobank-Allow:[ \t]*+([\w.-]++):?[ \t]++(.*)"
+LONGEST_REASON = 300
+
+
+class Excuse(NamedTuple):
+    check_id: str
+    reason: str
+    line: int = 1
+    stands_alone: bool = False  # its line holds nothing but the comment
+
+
+def excuses_in(text: str) -> list[Excuse]:
+    """List the comments that allow a violation. One with no reason allows nothing."""
+    if KEYWORD not in text:
+        return []
+    found: list[Excuse] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if KEYWORD in line:
+            found += _excuses_on(line, number)
+    return found
+
+
+def excuses_in_messages(messages: str) -> list[Excuse]:
+    found = []
+    for check_id, reason in re.findall(TRAILER, messages):
+        if _says_something(reason):
+            found.append(Excuse(check_id, reason.strip()[:LONGEST_REASON]))
+    return found
+
+
+def _excuses_on(line: str, number: int) -> Iterator[Excuse]:
+    """One line may excuse several checks."""
+    before, *pieces = line.split(KEYWORD)
+    comment = re.search(COMMENT_START, before)
+    if comment is None:
+        return
+    stands_alone = not before[: comment.start()].strip(" \t{")
+
+    for piece in pieces:
+        allowance = re.match(ALLOWANCE, KEYWORD + piece)
+        if allowance:
+            reason = re.split(COMMENT_END, allowance[2], maxsplit=1)[0].strip().rstrip("#/;, ")
+            if _says_something(reason):
+                yield Excuse(allowance[1], reason[:LONGEST_REASON], number, stands_alone)
+
+
+def _says_something(reason: str) -> bool:
+    return any(character.isalnum() for character in reason)

@@ -1,0 +1,49 @@
+"""Collecting what the checks find into one sorted result."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from memobank.checks.restrictions.occurrences import Occurrence
+from memobank.checks.restrictions.rulebook import Restriction, Rulebook
+from memobank.model.violation import AllowedViolation, Violation, Violations
+
+FILES_NAMED_IN_NOTES = 20
+
+
+class Results:
+    def __init__(self, rulebook: Rulebook) -> None:
+        self.found: list[Violation] = []
+        self.allowed: list[AllowedViolation] = []
+        self._rulebook = rulebook
+        self._unchecked: dict[str, tuple[str, list[str]]] = {}  # by path: the reason, and the checks' ids
+
+    def add(
+        self, restriction: Restriction, path: str, new: Sequence[Occurrence], old: Sequence[Occurrence] = ()
+    ) -> None:
+        """Report the `new` occurrences of a file. The `old` ones are those that it also holds."""
+        older_copies = Counter(occurrence.key for occurrence in old if not occurrence.reason)
+        for each in new:
+            if each.reason:
+                self.allowed.append(AllowedViolation(restriction.id, path, each.line, each.reason))
+            else:
+                self.found.append(
+                    restriction.violation(path, each.line, each.text, each.key, older_copies[each.key])
+                )
+
+    def add_unchecked(self, restriction: Restriction, path: str, reason: str) -> None:
+        _, ids = self._unchecked.setdefault(path, (reason, []))
+        ids.append(restriction.id)
+
+    def finish(self) -> Violations:
+        self.found.sort(key=lambda each: (each.check_id, each.path, each.line))
+        return Violations(self.found, sorted(self.allowed), [*self._rulebook.notes(), *self._notes()])
+
+    def _notes(self) -> list[str]:
+        notes = []
+        for path, (reason, ids) in sorted(self._unchecked.items())[:FILES_NAMED_IN_NOTES]:
+            notes.append(
+                f"{self._rulebook.island.shown(path)} was not checked for {', '.join(ids)}: {reason}"
+            )
+        if len(self._unchecked) > FILES_NAMED_IN_NOTES:
+            notes.append(f"{len(self._unchecked) - FILES_NAMED_IN_NOTES:,} more files could not be checked")
+        return notes

@@ -1,0 +1,192 @@
+"""All the checks of an island, and the files that each covers."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from memobank.checks.drift.locks import LOCK_FOLDER
+from memobank.checks.restrictions.kinds.base import ChangeCriterion, CommandCriterion, Subject, TextCriterion
+from memobank.checks.restrictions.rule_check import BadCheck, RuleCheck
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.document_text import DocumentText
+from memobank.corpus.roles import LOOSE, role_of
+from memobank.model.changes import FileChange
+from memobank.model.document import Document
+from memobank.model.violation import Violation, WrittenRule
+from memobank.support.cache import Cache
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.checks.restrictions import definition
+    from memobank.checks.restrictions.kinds.test import NamedTest
+else:
+    definition = LazyModule("memobank.checks.restrictions.definition")
+
+
+class Copy(NamedTuple):
+    """A check in one of the documents that hold it."""
+
+    document: Document
+    check: RuleCheck
+
+    def covers(self, path: str) -> bool:
+        if self.check.subject == "named file":
+            return self.narrows_to(path)
+        return self.check.subject != "command" and self.narrows_to(path) and self.document.governs(path)
+
+    def narrows_to(self, path: str) -> bool:
+        """Whether the check's language and `files` take in a file."""
+        if self.check.subject != "change" and not cast(TextCriterion, self.check.criterion).reads(path):
+            return False
+        files = self.check.files
+        if files is None:
+            return True
+        if files.includes:
+            return files.matches(path)
+        return not any(pattern.matches(path) for pattern in files.excludes)
+
+
+class Restriction:
+    """One check. If several documents hold identical copies, it covers the files of all of them."""
+
+    def __init__(self, first: Copy) -> None:
+        self.id = first.check.id
+        self.first = first
+        self.copies = [first]
+        self.subject = first.check.subject
+
+    @property
+    def is_draft(self) -> bool:
+        return self.first.document.status == "draft"
+
+    @property
+    def version(self) -> object:
+        """All that decides what the check finds in a file."""
+        return [(copy.check.criterion, copy.check.files, copy.document.globs) for copy in self.copies]
+
+    @property
+    def command_expression(self) -> str:
+        return cast(CommandCriterion, self.first.check.criterion).expression
+
+    @property
+    def named_test(self) -> NamedTest:
+        return cast("NamedTest", self.first.check.criterion)
+
+    @property
+    def named_files(self) -> list[str]:
+        if self.subject != "named file":
+            return []
+        return sorted({cast("NamedTest", copy.check.criterion).path for copy in self.copies})
+
+    def copy_for(self, path: str) -> Copy | None:
+        """Find the copy that covers a file."""
+        for copy in self.copies:
+            if copy.covers(path):
+                return copy
+        return None
+
+    def breaches(self, governed: Sequence[FileChange], changed: Collection[str]) -> dict[str, str]:
+        """Each copy judges its own files: two packages may each have a changelog."""
+        found = {}
+        for copy in self.copies:
+            own = [file for file in governed if self.copy_for(file.path) is copy]
+            found.update(cast(ChangeCriterion, copy.check.criterion).breaches(own, changed))
+        return found
+
+    def rule_for(self, path: str) -> WrittenRule:
+        return (self.copy_for(path) or self.first).check.rule
+
+    def criterion_for(self, path: str) -> TextCriterion:
+        """A path in a check starts at its own document's folder, so copies can differ in that."""
+        copy = self.copy_for(path) if len(self.copies) > 1 else None
+        return cast(TextCriterion, (copy or self.first).check.criterion)
+
+    def violation(self, path: str, line: int, text: str, key: str = "", older_copies: int = 0) -> Violation:
+        return Violation(self.id, self.rule_for(path), path, line, text, key, older_copies)
+
+
+class Fault(NamedTuple):
+    """A check that does not run, in its document."""
+
+    document: Document
+    check: BadCheck
+    rival: str = ""  # the path of the document whose check has the same id
+
+
+class Rulebook:
+    """The checks of the documents in force. Those of drafts run only `with_drafts`."""
+
+    def __init__(self, catalog: Catalog, cache: Cache, *, with_drafts: bool = False) -> None:
+        self.catalog = catalog
+        self.island = catalog.island
+        self.faults: list[Fault] = []
+        self._by_id: dict[str, Restriction] = {}
+
+        for document in sorted(catalog.with_checks(), key=_precedence):
+            if document.status != "draft" or with_drafts:
+                self._add_document(document, cache)
+        self.restrictions = list(self._by_id.values())
+
+    def with_id(self, id: str) -> Restriction | None:
+        return self._by_id.get(id)
+
+    def of_subject(self, *subjects: Subject) -> list[Restriction]:
+        return [restriction for restriction in self.restrictions if restriction.subject in subjects]
+
+    def covering(self, path: str, *subjects: Subject) -> list[Restriction]:
+        if self.is_exempt(path):
+            return []
+        return [each for each in self.restrictions if each.subject in subjects and each.copy_for(path)]
+
+    def is_exempt(self, path: str) -> bool:
+        """No check judges a document or its review lock. A deleted one is known by its place."""
+        if path in self.catalog or f"/{LOCK_FOLDER}/" in path:
+            return True
+        if not path.lower().endswith((".md", ".mdc")):
+            return False
+        role = role_of(path, self.island)
+        return role is not None and role.source != LOOSE
+
+    def places(self) -> set[tuple[str, int]]:
+        """Give the document and the line of each block whose check runs."""
+        places: set[tuple[str, int]] = set()
+        for restriction in self.restrictions:
+            places.update((copy.document.path, copy.check.line) for copy in restriction.copies)
+        return places
+
+    def notes(self) -> list[str]:
+        notes = []
+        for fault in self.faults:
+            place = f"{self.island.shown(fault.document.path)}:{fault.check.error_line}"
+            notes.append(f"{fault.check.name} ({place}) was not run: {fault.check.reason}")
+        return notes
+
+    def _add_document(self, document: Document, cache: Cache) -> None:
+        for check in cache.call(_read_checks, DocumentText(document, self.catalog), about=document.path):
+            if isinstance(check, BadCheck):
+                self.faults.append(Fault(document, check))
+            elif check.id not in self._by_id:
+                self._by_id[check.id] = Restriction(Copy(document, check))
+            else:
+                self._add_second(Copy(document, check), self._by_id[check.id])
+
+    def _add_second(self, copy: Copy, restriction: Restriction) -> None:
+        first = restriction.first
+        if copy.check.definition == first.check.definition:
+            restriction.copies.append(copy)
+            return
+        place = f"{self.island.shown(first.document.path)}:{first.check.line}"
+        reason = f"a different check at {place} has the same id; rename one, or make them identical"
+        bad = BadCheck(copy.check.id, copy.check.line, "invalid-check", copy.check.line, reason)
+        self.faults.append(Fault(copy.document, bad, rival=first.document.path))
+
+
+def _precedence(document: Document) -> tuple[bool, bool, str]:
+    """Of two checks with one id, the first in this order runs."""
+    return document.status == "draft", document.is_rule_file, document.path
+
+
+def _read_checks(text: DocumentText) -> tuple[RuleCheck | BadCheck, ...]:
+    """With a warm cache this is never called, and neither YAML nor Markdown is parsed."""
+    return definition.read_checks(text)

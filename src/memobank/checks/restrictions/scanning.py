@@ -1,0 +1,130 @@
+"""Running the checks that judge text over versions of files."""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from memobank.checks.restrictions.kinds.base import TextCriterion
+from memobank.checks.restrictions.occurrences import Occurrence, occurrences_of
+from memobank.checks.restrictions.rulebook import Restriction
+from memobank.languages.patterns.code import Code
+from memobank.languages.patterns.module_names import python_package_of
+from memobank.languages.patterns.syntaxes import has_syntax, is_written_in
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.support import workers
+else:
+    workers = LazyModule("memobank.support.workers")
+
+LARGEST_FILE = 2 * 1024 * 1024
+READ_LIMIT = LARGEST_FILE + 1  # one byte more shows that a file is too large
+SNIFFED_BYTES = 8000  # as git does
+# Parsing less than this takes no longer than starting another process.
+WORTH_SHARING_BYTES = 1024 * 1024
+BATCH_BYTES = 24 * 1024 * 1024
+
+TOO_LARGE = "it is over 2 MiB; leave it out with `files`"
+NOT_UTF8 = "it is not UTF-8; save it as UTF-8"
+NOT_AT_HAND = "its content is out of reach; make the file readable, or fetch it in a partial clone"
+
+
+class Version(NamedTuple):
+    """The content of a file, and the checks to run on it."""
+
+    path: str
+    data: bytes | None  # at most `READ_LIMIT` bytes; None if the clone lacks it
+    restrictions: Sequence[Restriction]
+
+
+class Scan(NamedTuple):
+    occurrences: dict[
+        str, tuple[Occurrence, ...]
+    ]  # by the id of the check; it may lack those that found none
+    fault: str = ""  # why the file could not be checked
+
+    def of(self, restriction: Restriction) -> tuple[Occurrence, ...]:
+        return self.occurrences.get(restriction.id, ())
+
+
+class _Job(NamedTuple):
+    path: str
+    text: str
+    package: str
+    criteria: dict[str, TextCriterion]
+
+
+def scan(version: Version) -> Scan:
+    (result,) = scan_all([version])
+    return result
+
+
+def scan_all(versions: Iterable[Version]) -> Iterator[Scan]:
+    """Yield a scan for each version, in their order. Only a batch of them is in memory at a time."""
+    batch: list[Scan | _Job] = []
+    size = 0
+    for version in versions:
+        step = _first_look(version)
+        batch.append(step)
+        size += len(step.text) if isinstance(step, _Job) else 0
+        if size > BATCH_BYTES:
+            yield from _finish(batch, size)
+            batch, size = [], 0
+    yield from _finish(batch, size)
+
+
+def package_of(path: str, restrictions: Sequence[Restriction]) -> str:
+    """Find the one fact outside a file that a check of it may depend on."""
+    for restriction in restrictions:
+        if restriction.first.check.kind == "forbid_import" and is_written_in(path, "python"):
+            slice_root, _ = restriction.first.document.bases
+            return python_package_of(path, slice_root)
+    return ""
+
+
+def text_of(data: bytes) -> str:
+    """Read code in any encoding that keeps ASCII as it is, and with any line ends."""
+    return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _first_look(version: Version) -> Scan | _Job:
+    """Settle what needs no parsing."""
+    path, data, restrictions = version
+    if data is None:
+        return Scan({}, NOT_AT_HAND)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return Scan({}, NOT_UTF8)
+    if b"\0" in data[:SNIFFED_BYTES] and not has_syntax(path):
+        return Scan({})  # it is not text
+    if len(data) > LARGEST_FILE:
+        return Scan({}, TOO_LARGE)
+
+    code = Code(path, text_of(data))
+    criteria = {}
+    for restriction in restrictions:
+        criterion = restriction.criterion_for(path)
+        if criterion.may_fire(code):
+            criteria[restriction.id] = criterion
+    if not criteria:
+        return Scan({})
+    return _Job(path, code.text, package_of(path, restrictions), criteria)
+
+
+def _finish(batch: list[Scan | _Job], size: int) -> Iterator[Scan]:
+    jobs = [step for step in batch if isinstance(step, _Job)]
+    if size > WORTH_SHARING_BYTES and len(jobs) > 1:
+        results = iter(workers.shared_map(run_job, jobs))
+    else:
+        results = map(run_job, jobs)
+    for step in batch:
+        yield next(results) if isinstance(step, _Job) else step
+
+
+def run_job(job: _Job) -> Scan:
+    code = Code(job.path, job.text, job.package)
+    found = {}
+    for check_id, criterion in job.criteria.items():
+        found[check_id] = occurrences_of(check_id, criterion.hits(code), code)
+    return Scan(found)

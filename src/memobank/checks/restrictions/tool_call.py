@@ -1,0 +1,161 @@
+"""The violations that appear during one tool call of an agent.
+
+Before the call, the files that git does not hold as they are get copied into the cache. After it, they are
+compared with the disk. So what was there before, and what a person edits between calls, is never the agent's.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from memobank.checks.restrictions.borrowed import steps_of_command
+from memobank.checks.restrictions.change import Change, Step, mode_on_disk
+from memobank.checks.restrictions.changed_paths import add_breaches
+from memobank.checks.restrictions.new_matches import add_new_matches
+from memobank.checks.restrictions.new_violations import change_since
+from memobank.checks.restrictions.results import Results
+from memobank.checks.restrictions.rulebook import Rulebook
+from memobank.checks.restrictions.versions import ON_DISK, read_from_disk, read_version
+from memobank.git import listing, reflog
+from memobank.git.checkouts import Checkout, Checkouts
+from memobank.model.changes import FileChange
+from memobank.model.tool_call import Before, Heads
+from memobank.model.violation import Violations
+from memobank.support.cache import Cache
+from memobank.support.text import digest
+
+# How the version of a file on disk is named: by its content, of which there is a copy, or only by its times.
+COPY = "copy "
+STAMP = "stamp "
+
+
+class CallResult(NamedTuple):
+    violations: Violations
+    change: Change
+
+
+class ToolCalls:
+    def __init__(self, rulebook: Rulebook, checkouts: Checkouts, cache: Cache) -> None:
+        self._rulebook = rulebook
+        self._checkouts = checkouts
+        self._cache = cache
+
+    def before_edit(self, files: Sequence[str]) -> Before | None:
+        """Note the files that a tool is about to edit. The result is None if no check covers them."""
+        if not any(self._rulebook.covering(path, "files", "named file", "change") for path in files):
+            return None
+        differing = []
+        if any(self._rulebook.covering(path, "change") for path in files):
+            differing = self._differing_from_head()
+        return Before(self._heads(), {}, self._keep(files), differing, is_whole_tree=False)
+
+    def before_command(self) -> Before:
+        """Note the whole working tree, since a command can edit any file."""
+        stashes = {checkout.top: reflog.stashes(checkout.repo) for checkout in self._checkouts}
+        differing = self._differing_from_head()
+        return Before(self._heads(), stashes, self._keep(differing), differing, is_whole_tree=True)
+
+    def after(self, before: Before, command: str) -> CallResult:
+        bases = bases_of(before.heads, self._checkouts)
+
+        @cache
+        def steps() -> list[Step]:
+            found: list[Step] = []
+            for checkout, head in bases.items() if before.is_whole_tree else ():
+                found += steps_of_command(checkout, head, before.stashes.get(checkout.top, ()), command)
+            return found
+
+        files = self._changed_files(before, bases)
+        change = Change(files, self._read, bases, steps, edited_documents={*before.differing, *files})
+        results = Results(self._rulebook)
+        add_new_matches(self._rulebook, change, list(files.values()), results)
+        self._add_breaches(before, change, results)
+
+        violations = results.finish()
+        if not before.is_whole_tree:
+            ignored = self._ignored({violation.path for violation in violations.found})
+            violations = violations._replace(
+                found=[each for each in violations.found if each.path not in ignored]
+            )
+        return CallResult(violations, change)
+
+    def _add_breaches(self, before: Before, call: Change, results: Results) -> None:
+        """These kinds compare with HEAD. A file that differed from it before the call is not news."""
+        touched = call.files.keys() - set(before.differing)
+        if any(self._rulebook.covering(path, "change") for path in touched):
+            since_head = change_since(dict(call.bases), self._checkouts)._replace(steps=call.steps)
+            files = [file for path, file in sorted(since_head.files.items()) if path in touched]
+            add_breaches(self._rulebook, since_head, files, results)
+
+    def _changed_files(self, before: Before, bases: dict[Checkout, str | None]) -> dict[str, FileChange]:
+        old_versions: dict[str, str | None] = {}
+        for checkout, head in bases.items() if before.is_whole_tree else ():
+            repo = checkout.repo
+            maybe_changed = {*checkout.status.dirty, *checkout.status.removed}
+            if repo.head and repo.head != head:
+                committed = listing.between(repo, head or repo.empty_tree(), repo.head).files
+                # A file that a sparse checkout leaves out has not been removed.
+                maybe_changed.update(
+                    path for path in committed if os.path.lexists(path) or not committed[path].new
+                )
+            for path in maybe_changed - before.versions.keys():
+                old_versions[path] = repo.blob_at(head, path)
+
+        for path, version in before.versions.items():
+            if version != self._version_on_disk(path)[0]:
+                old_versions[path] = version
+
+        files = {}
+        for path, old in sorted(old_versions.items()):
+            new = ON_DISK if os.path.isfile(path) or os.path.islink(path) else None
+            if old or new:
+                files[path] = FileChange(path, old, new, mode_on_disk(path))
+        return files
+
+    def _keep(self, files: Iterable[str]) -> dict[str, str | None]:
+        versions = {}
+        for path in files:
+            versions[path], data = self._version_on_disk(path)
+            if data is not None and self._cache.get(COPY + path, versions[path]) is None:
+                self._cache.put(COPY + path, data, versions[path])
+        return versions
+
+    def _version_on_disk(self, path: str) -> tuple[str | None, bytes | None]:
+        """Name a file's version. Give its content too, if a check reads it."""
+        with suppress(OSError):
+            status = os.lstat(path)
+            data = read_from_disk(path) if self._rulebook.covering(path, "files", "named file") else None
+            if data is None:
+                return f"{STAMP}{status.st_mtime_ns} {status.st_size}", None
+            return f"{COPY}{digest(data)} {status.st_size}", data
+        return None, None
+
+    def _read(self, path: str, version: str) -> bytes | None:
+        if version.startswith(COPY):
+            data: bytes | None = self._cache.get(COPY + path, version)
+            return data
+        if version.startswith(STAMP):
+            return None
+        return read_version(self._checkouts, path, version)
+
+    def _heads(self) -> Heads:
+        return {checkout.top: checkout.repo.head for checkout in self._checkouts}
+
+    def _differing_from_head(self) -> list[str]:
+        files: list[str] = []
+        for checkout in self._checkouts:
+            files += [*checkout.status.dirty, *checkout.status.removed]
+        return files
+
+    def _ignored(self, files: set[str]) -> set[str]:
+        ignored: set[str] = set()
+        for checkout in self._checkouts:
+            own = [path for path in files if self._checkouts.holding(path) is checkout]
+            ignored |= checkout.repo.ignored(own, even_if_tracked=False)
+        return ignored
+
+
+def bases_of(heads: Heads, checkouts: Checkouts) -> dict[Checkout, str | None]:
+    return {checkout: heads.get(checkout.top, checkout.repo.head) for checkout in checkouts}

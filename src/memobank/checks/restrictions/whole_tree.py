@@ -1,0 +1,138 @@
+"""Every violation in the working tree. What a check found in a file is cached under the file's content."""
+
+import os
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from memobank.checks.base import Scope
+from memobank.checks.restrictions.covered_files import CoveredFiles
+from memobank.checks.restrictions.occurrences import Occurrence
+from memobank.checks.restrictions.results import Results
+from memobank.checks.restrictions.rulebook import Restriction
+from memobank.checks.restrictions.scanning import NOT_AT_HAND, Scan, Version, package_of, scan_all
+from memobank.checks.restrictions.versions import read_committed, read_from_disk
+from memobank.git import listing
+from memobank.git.blobs import blob_id
+from memobank.model.changes import SYMLINK
+from memobank.model.violation import Violations
+from memobank.support import progress
+from memobank.support.cache import Cache
+
+
+class _Table(NamedTuple):
+    """What one check found, by path."""
+
+    inputs: dict[str, str]  # names all that the result depends on
+    occurrences: dict[str, tuple[Occurrence, ...]]  # only where there are any
+    faults: dict[str, str]
+
+    def add(self, path: str, inputs: str, occurrences: tuple[Occurrence, ...], fault: str) -> None:
+        if fault != NOT_AT_HAND:  # a fetch may bring it
+            self.inputs[path] = inputs
+        if occurrences:
+            self.occurrences[path] = occurrences
+        if fault:
+            self.faults[path] = fault
+
+
+class _Contents:
+    """Names and reads the content of the working tree's files."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._checkouts = scope.snapshot.checkouts
+        self._blobs: dict[str, str] = {}  # of the files that git has as they are
+        self._links: set[str] = set()
+        self.name = cache(self._name)
+        for checkout in self._checkouts:
+            for file in listing.tree(checkout.repo, checkout.repo.head):
+                self._blobs[file.path] = file.blob
+                if file.mode == SYMLINK:
+                    self._links.add(file.path)
+            for path in (*checkout.status.dirty, *checkout.status.removed):
+                self._blobs.pop(path, None)
+            self._blobs.update({path: blob for path, blob in checkout.only_staged.items() if blob})
+
+    def is_symlink(self, path: str) -> bool:
+        return path in self._links if path in self._blobs else os.path.islink(path)
+
+    def read(self, path: str) -> bytes | None:
+        """Give the content that `name` stands for, or None if the file has been edited since."""
+        if path in self._blobs:
+            return read_committed(self._checkouts, path, self._blobs[path])
+        data = read_from_disk(path)
+        if data is None or blob_id(data) != self.name(path):
+            return None
+        return data
+
+    def _name(self, path: str) -> str:
+        return self._blobs.get(path) or blob_id(read_from_disk(path) or b"")
+
+
+def judge_tree(covered: CoveredFiles, scope: Scope) -> Violations:
+    """Run the checks that need no change."""
+    rulebook = covered.rulebook
+    results = Results(rulebook)
+    restrictions = rulebook.of_subject("files", "named file")
+    if not restrictions:
+        return results.finish()
+
+    contents = _Contents(scope)
+    last = {each.id: _load(each, scope.cache) for each in restrictions}
+    tables = {each.id: _Table({}, {}, {}) for each in restrictions}
+
+    due: dict[str, list[Restriction]] = {}
+    for restriction in restrictions:
+        files = [path for path in covered.of(restriction) if not contents.is_symlink(path)]
+        for path in _keep_cached(restriction, files, contents, last[restriction.id], tables[restriction.id]):
+            due.setdefault(path, []).append(restriction)
+
+    for path, scan in _scans(due, contents):
+        for restriction in due[path]:
+            inputs = _inputs(restriction, path, contents)
+            tables[restriction.id].add(path, inputs, scan.of(restriction), scan.fault)
+
+    for restriction in restrictions:
+        table = tables[restriction.id]
+        _report(restriction, table, results)
+        if not covered.only and table != last[restriction.id]:
+            scope.cache.put(_key_of(restriction), table, restriction.version)
+    return results.finish()
+
+
+def _keep_cached(
+    restriction: Restriction, files: list[str], contents: _Contents, last: _Table, table: _Table
+) -> Iterator[str]:
+    """Copy the results that still hold into the new table, and yield the other files."""
+    for path in files:
+        inputs = _inputs(restriction, path, contents)
+        if last.inputs.get(path) == inputs:
+            table.add(path, inputs, last.occurrences.get(path, ()), last.faults.get(path, ""))
+        else:
+            yield path
+
+
+def _scans(due: dict[str, list[Restriction]], contents: _Contents) -> Iterator[tuple[str, Scan]]:
+    tracked = progress.track(due, "checking files", len(due))
+    versions = (Version(path, contents.read(path), due[path]) for path in tracked)
+    return zip(due, scan_all(versions), strict=True)
+
+
+def _report(restriction: Restriction, table: _Table, results: Results) -> None:
+    for path, occurrences in table.occurrences.items():
+        results.add(restriction, path, occurrences)
+    for path, fault in table.faults.items():
+        results.add_unchecked(restriction, path, fault)
+
+
+def _inputs(restriction: Restriction, path: str, contents: _Contents) -> str:
+    return contents.name(path) + package_of(path, [restriction])
+
+
+def _load(restriction: Restriction, cache: Cache) -> _Table:
+    table: _Table = cache.get(_key_of(restriction), restriction.version, default=_Table({}, {}, {}))
+    return table
+
+
+def _key_of(restriction: Restriction) -> str:
+    return f"occurrences of {restriction.id}"

@@ -1,0 +1,77 @@
+"""The checks under rules, as the agent hook asks for them before a tool call, after it and at the end."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memobank.checks.restrictions.borrowed import mentions_git
+from memobank.checks.restrictions.change import heads_of
+from memobank.checks.restrictions.changed_paths import ExcusesOfChange
+from memobank.checks.restrictions.excuses import excuses_in
+from memobank.checks.restrictions.new_violations import change_since
+from memobank.checks.restrictions.rulebook import Rulebook
+from memobank.checks.restrictions.standing import Standing, moved_files
+from memobank.checks.restrictions.tool_call import ToolCalls
+from memobank.corpus.catalog import Catalog
+from memobank.git.checkouts import Checkouts
+from memobank.model.tool_call import Before, MadeViolation
+from memobank.model.violation import Violation
+from memobank.support.cache import Cache
+
+
+class CallOutcome(NamedTuple):
+    made: list[Violation]
+    notes: list[str]
+    # What the call did to the violations that were made before it: fixed one (None), or moved its file.
+    earlier: list[tuple[MadeViolation, MadeViolation | None]]
+
+
+class AgentChecks:
+    def __init__(self, catalog: Catalog, checkouts: Checkouts, cache: Cache) -> None:
+        self.island = catalog.island
+        self._rulebook = Rulebook(catalog, cache)
+        self._checkouts = checkouts
+        self._calls = ToolCalls(self._rulebook, checkouts, cache)
+
+    def kind_of(self, check_id: str) -> str:
+        restriction = self._rulebook.with_id(check_id)
+        return restriction.first.check.kind if restriction else ""
+
+    def frozen_among(self, files: Sequence[str], added_text: str) -> list[Violation]:
+        """List the frozen files that an edit would change with no exception."""
+        excused = {excuse.check_id for excuse in excuses_in(added_text)}
+        found = []
+        for path in files:
+            checkout = self._checkouts.holding(path)
+            for restriction in self._rulebook.covering(path, "change"):
+                is_frozen = self.kind_of(restriction.id) == "frozen" and restriction.id not in excused
+                if is_frozen and checkout and checkout.repo.blob_at(checkout.repo.head, path):
+                    found.append(restriction.violation(path, 1, "this file is frozen"))
+        if not found:
+            return []
+        earlier = ExcusesOfChange(self._rulebook, change_since(heads_of(self._checkouts), self._checkouts))
+        return [violation for violation in found if not earlier.reason_for(violation.check_id)]
+
+    def before_edit(self, files: Sequence[str]) -> Before | None:
+        return self._calls.before_edit(files)
+
+    def before_command(self) -> Before:
+        return self._calls.before_command()
+
+    def after(self, before: Before, command: str, earlier: Sequence[MadeViolation]) -> CallOutcome:
+        violations, change = self._calls.after(before, command)
+        moved = moved_files(change, [made.path for made in earlier])
+        standing = Standing(self._rulebook, self._checkouts)
+
+        updates: list[tuple[MadeViolation, MadeViolation | None]] = []
+        for made in earlier:
+            if made.path in moved and self.kind_of(made.check_id) != "frozen":
+                updates.append((made, made._replace(path=moved[made.path])))
+            # What git has taken away, as `git stash` does, it may bring back.
+            elif made.path in change.files and not mentions_git(command) and not standing.of(made):
+                updates.append((made, None))
+        return CallOutcome(violations.found, violations.notes if change.files else [], updates)
+
+    def standing(self, made: Sequence[MadeViolation]) -> list[list[Violation]]:
+        """For each violation that was made, give the places where it still stands."""
+        standing = Standing(self._rulebook, self._checkouts)
+        return [standing.of(each) for each in made]

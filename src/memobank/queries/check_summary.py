@@ -1,0 +1,53 @@
+"""What the agent hook must know before any shell command, and the files that this rests on."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.island import KIND_FOLDERS
+from memobank.corpus.places import entries_at_slice_root, entries_in_any_folder, paths_and_folders
+from memobank.git.checkouts import Checkouts
+from memobank.model.violation import WrittenRule
+from memobank.support import paths
+from memobank.support.cache import Cache
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.checks.restrictions import rulebook
+else:
+    rulebook = LazyModule("memobank.checks.restrictions.rulebook")
+
+
+class CheckSummary(NamedTuple):
+    watches_files: bool  # whether any check judges files
+    forbidden_commands: list[tuple[str, str, WrittenRule]]  # the check's id, its expression and its rule
+    documents: list[str]  # an edit of one may change the answer
+    places: list[str]  # where a new document would show
+
+
+def check_summary(catalog: Catalog, checkouts: Checkouts, cache: Cache) -> CheckSummary:
+    watches_files = False
+    forbidden = []
+    if catalog.has_checks:
+        book = rulebook.Rulebook(catalog, cache)
+        watches_files = bool(book.faults or book.of_subject("files", "named file", "change"))
+        for restriction in book.of_subject("command"):
+            forbidden.append((restriction.id, restriction.command_expression, restriction.first.check.rule))
+
+    documents = list(catalog.listed_files)
+    if catalog.island.registry:
+        documents.append(catalog.island.registry)
+    return CheckSummary(watches_files, forbidden, documents, _places(catalog, checkouts, documents))
+
+
+def _places(catalog: Catalog, checkouts: Checkouts, documents: list[str]) -> list[str]:
+    """A folder's times change when a file appears in it, and git's index when a branch brings one."""
+    entries = [*KIND_FOLDERS.values(), *entries_at_slice_root()]
+    for in_any_folder in entries_in_any_folder().values():
+        entries += in_any_folder
+
+    roots = [slice_.root for slice_ in catalog.island.slices]
+    folders = {paths.parent(path) for path in documents}
+    for root in roots:
+        folders.update(f"{root}/{entry}" for entry in entries)
+    inside = [folder for folder in paths_and_folders(folders) if catalog.island.slice_of(folder)]
+    return [*inside, *(f"{checkout.repo.git_dir}/index" for checkout in checkouts)]

@@ -1,0 +1,70 @@
+"""The JSON shapes of violations, and the two queries that run checks outside `check`."""
+
+from collections.abc import Sequence
+
+from memobank.checks.base import Scope
+from memobank.checks.modes import unversioned_slice_notes
+from memobank.checks.restrictions.covered_files import CoveredFiles
+from memobank.checks.restrictions.new_violations import judge_working_tree
+from memobank.checks.restrictions.rulebook import Rulebook
+from memobank.checks.restrictions.whole_tree import judge_tree
+from memobank.model.replies import ChangesReply, CheckRow, ChecksReply
+from memobank.queries.replies import with_gaps
+from memobank.queries.reports import allowed_rows, violation_rows
+
+NOT_RUN_BECAUSE = {
+    "change": "it judges a change, such as a commit",
+    "command": "it judges an agent's shell commands",
+}
+
+
+def check_changes(only: Sequence[str], hint: str, scope: Scope) -> ChangesReply:
+    """Find the violations that the working tree has and HEAD does not."""
+    rulebook = Rulebook(scope.catalog, scope.cache)
+    reply = ChangesReply(violations=[], allowed=[], notes=rulebook.notes(), checks=0, partial=False)
+    if rulebook.restrictions:
+        found, allowed, notes = judge_working_tree(rulebook, scope.snapshot.checkouts, only)
+        reply["violations"] = violation_rows(found, scope.island.shown)
+        reply["allowed"] = allowed_rows(allowed, scope.island.shown)
+        reply["notes"] = [*notes, *unversioned_slice_notes(scope.island)]
+        reply["checks"] = len(rulebook.of_subject("files", "named file", "change"))
+    if hint:
+        reply["hint"] = hint
+    return with_gaps(reply, scope.catalog)
+
+
+def run_every_check(only: Sequence[str], hint: str, scope: Scope) -> ChecksReply:
+    """Show what each check finds in the working tree. Those of drafts run too."""
+    shown = scope.island.shown
+    rulebook = Rulebook(scope.catalog, scope.cache, with_drafts=True)
+    covered = CoveredFiles(rulebook, scope, only)
+    found, allowed, notes = judge_tree(covered, scope)
+
+    rows = []
+    for restriction in rulebook.restrictions:
+        document, check = restriction.first
+        row = CheckRow(
+            id=check.id,
+            kind=check.kind,
+            document=document.id,
+            path=shown(document.path),
+            line=check.rule.line,
+            rule=check.rule.text,
+            files=len(covered.of(restriction)),
+        )
+        if restriction.is_draft:
+            row["status"] = "draft"
+        if restriction.subject in NOT_RUN_BECAUSE:
+            row["not_run"] = NOT_RUN_BECAUSE[restriction.subject]
+        rows.append(row)
+
+    reply = ChecksReply(
+        checks=rows,
+        violations=violation_rows(found, shown),
+        allowed=allowed_rows(allowed, shown),
+        notes=notes,
+        partial=False,
+    )
+    if hint:
+        reply["hint"] = hint
+    return with_gaps(reply, scope.catalog)
