@@ -136,9 +136,11 @@ def test_vscode_gets_the_reason_for_a_denial_as_context_too(project):
     assert reply["permissionDecisionReason"] == reply["additionalContext"]
 
 
-def test_cursor_gets_no_denial_from_claude_codes_hook(project):
+def test_cursor_gets_its_own_denial_from_claude_codes_hook(project):
     payload = tool_call("Write", FILE, "preToolUse", cursor_version="2")
-    assert send(project, "claude-code", payload, "--gate") == {}
+    reply = send(project, "claude-code", payload, "--gate")
+    assert reply["permission"] == "deny"
+    assert "NEVER guess" in reply["agent_message"]
 
 
 def test_cursor_gets_its_own_reply_from_claude_codes_hook(project):

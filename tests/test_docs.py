@@ -69,7 +69,7 @@ def test_scaffolding_leads_to_a_reviewed_spec(make):
         project.call(command)
         if command[1] == "new":
             text = project.read("docs/specs/billing.md").replace("status: draft", "status: active")
-            project.write({"docs/specs/billing.md": re.sub("<!--.*-->", "NEVER guess.", text)})
+            project.write({"docs/specs/billing.md": re.sub("(?s)<!--.*?-->", "NEVER guess.", text)})
     assert ".memobank/reviews/billing.lock" in project.files()
     project.run("check", "--strict")
 

@@ -27,7 +27,7 @@ def server_settings(command, *args):
 
 
 def test_it_shakes_hands_with_an_entry(project):
-    assert "claude-code (.mcp.json): the server starts and offers 8 tools" in project.out("doctor")
+    assert "claude-code (.mcp.json): the server starts and offers 9 tools" in project.out("doctor")
 
 
 def test_a_server_that_fails_is_a_fault(project):

@@ -77,10 +77,10 @@ def grouped(matcher, timeout):
 @pytest.mark.parametrize(
     ("client", "event", "item"),
     [
-        ("claude-code", "PreToolUse", grouped("Read|Edit|Write", 60)),
-        ("codex", "PreToolUse", grouped("apply_patch", 60)),
-        ("cursor", "postToolUse", {"command": "OURS", "matcher": "Read|Write"}),
-        ("gemini", "AfterTool", grouped("read_file|write_file|replace", 60_000)),
+        ("claude-code", "PreToolUse", grouped("Read|Edit|Write|NotebookEdit|Bash|PowerShell", 60)),
+        ("codex", "PreToolUse", grouped("apply_patch|Bash", 60)),
+        ("cursor", "postToolUse", {"command": "OURS", "matcher": "Read|Write|Delete|Shell"}),
+        ("gemini", "AfterTool", grouped("read_file|write_file|replace|run_shell_command", 60_000)),
         ("vscode", "PreToolUse", {"type": "command", "timeout": 60, "command": "OURS"}),
     ],
 )
@@ -98,15 +98,12 @@ def test_cursors_hook_file_has_a_version(make):
 
 
 def test_only_memory_brings_its_events(make):
+    usual = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionStart"]
     project = make()
     install(project, "claude-code")
-    assert list(hook_settings(project, "claude-code")["hooks"]) == ["PreToolUse", "SessionStart"]
+    assert list(hook_settings(project, "claude-code")["hooks"]) == usual
     install(project, "claude-code", "--memory")
-    assert list(hook_settings(project, "claude-code")["hooks"])[2:] == [
-        "SubagentStart",
-        "PostCompact",
-        "Stop",
-    ]
+    assert list(hook_settings(project, "claude-code")["hooks"]) == [*usual, "SubagentStart", "PostCompact"]
 
 
 @pytest.mark.parametrize("client", SERVER_FILES)
@@ -238,7 +235,6 @@ def test_hooks_of_the_wrong_shape_are_left_alone(make):
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
-        (["cursor", "--gate"], "no gate"),
         (["opencode", "--hooks"], "no hook"),
         (["codex", "--config", "codex.cfg"], ".toml"),
         (["base"], "unknown client"),

@@ -8,6 +8,7 @@ from support import connect, doc, ids, posix_only, registry, spec
 from memobank.mcp.spec_server import build_server
 
 TOOLS = "list get get_section resolve_path search_live search_archive resolve_term compose_context".split()
+TOOLS.append("check_changes")
 TERMS = """```yaml term-map
 entries:
   - {term: Ledger, domain: billing, definition: The list of charges., aliases: [journal]}

@@ -41,7 +41,7 @@ def our_handlers(settings: SettingsText) -> list[HookHandler]:
 def add_hooks(
     settings: SettingsText, hooks: Hooks, triggers: Sequence[Trigger], call: str, flags: Sequence[str]
 ) -> None:
-    """Register `call` for each trigger. A handler of ours that is there only gains the flags it lacks."""
+    """Register `call` for each trigger. A handler of ours that is there is brought up to date."""
     for key, value in hooks.required_settings.items():
         if settings.get([key]) is None:
             settings.set([key], value)
@@ -50,6 +50,7 @@ def add_hooks(
     for handler in our_handlers(settings):
         registered_events.add(handler.event)
         _add_flags(settings, handler, flags)
+        _widen_matcher(settings, handler, triggers)
 
     command = " ".join([call, *flags, NEVER_BLOCK])
     for trigger in triggers:
@@ -111,6 +112,19 @@ def _add_flags(settings: SettingsText, handler: HookHandler, flags: Sequence[str
     position = _end_of_our_call(handler.command)
     call = " ".join([handler.command[:position], *missing])
     settings.set([*handler.keys, "command"], call + handler.command[position:])
+
+
+def _widen_matcher(settings: SettingsText, handler: HookHandler, triggers: Sequence[Trigger]) -> None:
+    """Replace a matcher of an earlier release. One that the user has edited, or shares, stays."""
+    item = settings.get(["hooks", handler.event])[handler.item]
+    is_shared = len(item.get("hooks", ())) > 1
+    for trigger in triggers:
+        if (
+            trigger.event == handler.event
+            and item.get("matcher") in trigger.earlier_matchers
+            and not is_shared
+        ):
+            settings.set(["hooks", handler.event, handler.item, "matcher"], trigger.matcher)
 
 
 def _remove_handler(settings: SettingsText, handler: HookHandler) -> None:

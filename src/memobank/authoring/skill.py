@@ -17,7 +17,9 @@ RELEASED_DIGESTS = ("9e063546103532b28290cbcc",)
 def add_skill(writer: Writer, client: Client, root: str | None) -> None:
     """Write the skill into the project at `root`. With no root, into the user's home folder."""
     if client.skills_folder:
-        writer.create(_skill_path(client, root), shipped(TEMPLATE))
+        path = _skill_path(client, root)
+        content = writer.read(path) or b""
+        writer.create(path, shipped(TEMPLATE), renew=digest(unix_line_ends(content)) in RELEASED_DIGESTS)
 
 
 def remove_skill(writer: Writer, client: Client, root: str | None) -> None:

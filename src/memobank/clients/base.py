@@ -23,6 +23,7 @@ class Trigger(NamedTuple):
     event: str
     matcher: str = ""  # the tools, or the causes of the event, that count; empty means all
     only_with: str = ""  # the flag of `install` that it needs, such as "--gate"
+    earlier_matchers: Sequence[str] = ()  # those that earlier releases wrote, which `install` replaces
 
 
 class Hooks:
@@ -48,6 +49,8 @@ class Hooks:
     # Replies.
     context_event = "PreToolUse"  # the event whose reply can add text to the agent's context
     gate_event = "PreToolUse"  # the event whose reply can deny a tool; empty if there is none
+    after_events: Sequence[str] = ("PostToolUse", "PostToolUseFailure")  # their replies can add text too
+    stop_event = "Stop"  # its reply can send the agent back to work
     max_characters = 9000
     max_tokens: int | None = None
 
@@ -102,6 +105,14 @@ class Hooks:
             "permissionDecisionReason": reason,
         }
         return {"hookSpecificOutput": decision}
+
+    def may_send_back(self, payload: JsonObject) -> bool:
+        """Whether the agent has stopped by itself, and was not interrupted."""
+        return True
+
+    def send_back_reply(self, event: str, reason: str) -> JsonObject:
+        """The reply that keeps the agent from stopping, and tells it why."""
+        return {"decision": "block", "reason": reason}
 
     def loads_itself(self, rule_format: str, file_names: Sequence[str], is_always_on: bool) -> bool:
         """Whether the client loads a rule file without our help. Links can give a file several names."""

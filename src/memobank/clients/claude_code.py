@@ -2,23 +2,28 @@
 
 from memobank.clients.base import Client, Hooks, JsonObject, Trigger
 
-# The keys of its payloads, and of its file tools' arguments. One that is missing here only costs time.
+# The keys of its payloads, and of its tools' arguments. One that is missing here only costs time.
 USUAL_KEYS = frozenset(
     "session_id transcript_path cwd permission_mode hook_event_name agent_id agent_type source model"
-    " tool_name tool_input tool_use_id"
-    " file_path offset limit content old_string new_string replace_all".split()
+    " tool_name tool_input tool_use_id tool_response duration_ms prompt_id effort"
+    " file_path offset limit content old_string new_string replace_all"
+    " command description timeout run_in_background".split()
 )
+SHELL_TOOLS = "Bash|PowerShell"
+TOOLS_THAT_WRITE = f"Edit|Write|NotebookEdit|{SHELL_TOOLS}"
 
 
 class ClaudeCodeHooks(Hooks):
     project_file = ".claude/settings.json"
     user_file = "~/.claude/settings.json"
     triggers = (
-        Trigger("PreToolUse", "Read|Edit|Write"),
+        Trigger("PreToolUse", f"Read|{TOOLS_THAT_WRITE}", earlier_matchers=["Read|Edit|Write"]),
+        Trigger("PostToolUse", TOOLS_THAT_WRITE),
+        Trigger("PostToolUseFailure", SHELL_TOOLS),  # a command may edit files, and then fail
+        Trigger("Stop"),
         Trigger("SessionStart"),
         Trigger("SubagentStart", only_with="--memory"),
         Trigger("PostCompact", only_with="--memory"),
-        Trigger("Stop", only_with="--memory"),
     )
 
     own_rule_format = "claude"

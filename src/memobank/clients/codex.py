@@ -7,7 +7,9 @@ class CodexHooks(Hooks):
     project_file = ".codex/hooks.json"
     user_file = "~/.codex/hooks.json"
     triggers = (
-        Trigger("PreToolUse", "apply_patch"),
+        Trigger("PreToolUse", "apply_patch|Bash", earlier_matchers=["apply_patch"]),
+        Trigger("PostToolUse", "apply_patch|Bash"),
+        Trigger("Stop"),
         Trigger("SessionStart", "compact|clear"),
     )
 

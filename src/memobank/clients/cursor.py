@@ -1,13 +1,18 @@
-"""Cursor. Its hook adds context after a tool has run, so it has no gate."""
+"""Cursor. It takes context after a tool, and a denial before it."""
 
 from memobank.clients.base import Client, Hooks, JsonObject, Trigger
+
+TOOLS_THAT_WRITE = "Write|Delete|Shell"
 
 
 class CursorHooks(Hooks):
     project_file = ".cursor/hooks.json"
     user_file = "~/.cursor/hooks.json"
     triggers = (
-        Trigger("postToolUse", "Read|Write"),
+        Trigger("postToolUse", f"Read|{TOOLS_THAT_WRITE}", earlier_matchers=["Read|Write"]),
+        Trigger("preToolUse", TOOLS_THAT_WRITE),
+        Trigger("postToolUseFailure", "Shell"),
+        Trigger("stop"),
         Trigger("preCompact"),
     )
     required_settings = {"version": 1}  # noqa: RUF012  # it is only read
@@ -16,7 +21,9 @@ class CursorHooks(Hooks):
     new_text_keys = ("new_string", "content", "contents", "code_edit")
 
     context_event = "postToolUse"
-    gate_event = ""
+    gate_event = "preToolUse"
+    after_events = ("postToolUse", "postToolUseFailure")
+    stop_event = "stop"
 
     own_rule_format = "cursor"
     own_root_files = ("AGENTS.md", "CLAUDE.md")
@@ -32,6 +39,15 @@ class CursorHooks(Hooks):
 
     def context_reply(self, event: str, text: str) -> JsonObject:
         return {"additional_context": text}
+
+    def denial_reply(self, event: str, reason: str) -> JsonObject:
+        return {"permission": "deny", "agent_message": reason, "user_message": reason}
+
+    def may_send_back(self, payload: JsonObject) -> bool:
+        return bool(payload.get("status", "completed") == "completed")
+
+    def send_back_reply(self, event: str, reason: str) -> JsonObject:
+        return {"followup_message": reason}
 
 
 class Cursor(Client):

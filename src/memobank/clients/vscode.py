@@ -11,6 +11,8 @@ class VsCodeHooks(Hooks):
     user_file = "~/.copilot/hooks/memobank.json"
     triggers = (
         Trigger("PreToolUse"),
+        Trigger("PostToolUse"),
+        Trigger("Stop"),
         Trigger("PreCompact"),
     )
 
@@ -37,6 +39,11 @@ class VsCodeHooks(Hooks):
         reply = super().denial_reply(event, reason)
         reply["hookSpecificOutput"]["additionalContext"] = reason
         return reply
+
+    def send_back_reply(self, event: str, reason: str) -> JsonObject:
+        """VS Code reads the inner decision, and Copilot's command line the outer one."""
+        decision = super().send_back_reply(event, reason)
+        return {**decision, "hookSpecificOutput": {"hookEventName": event, **decision}}
 
 
 class VsCode(Client):

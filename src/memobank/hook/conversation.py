@@ -76,7 +76,7 @@ class Conversation:
             os.makedirs(self._folder, mode=0o700, exist_ok=True)
             lot = int(short_name(self._name), 16)  # as good as a random number, and needs no import
             if lot % PRUNE_ONE_IN == 0:
-                _remove_old_conversations(self._folder)
+                remove_old_files(self._folder)
 
         descriptor = os.open(self._file, APPEND, 0o600)
         try:
@@ -85,7 +85,7 @@ class Conversation:
             os.close(descriptor)
 
 
-def _remove_old_conversations(folder: str) -> None:
+def remove_old_files(folder: str) -> None:
     for name in os.listdir(folder):
         with suppress(OSError):  # another hook may be removing it too
             if time.time() - os.path.getmtime(f"{folder}/{name}") > KEPT_SECONDS:

@@ -10,9 +10,17 @@ PATCH_FILE_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "
 
 def edit_text(hooks: Hooks, tool: str, arguments: JsonObject) -> str:
     """Give the lines that an edit changes. Removed lines count: taking a guard out can break a rule."""
+    return "\n".join(line for _sign, line in _changed_lines(hooks, tool, arguments))
+
+
+def added_text(hooks: Hooks, tool: str, arguments: JsonObject) -> str:
+    return "\n".join(line for sign, line in _changed_lines(hooks, tool, arguments) if sign == "+")
+
+
+def _changed_lines(hooks: Hooks, tool: str, arguments: JsonObject) -> list[tuple[str, str]]:
+    """List the lines that an edit adds or removes, each with its sign."""
     if "patch" in tool:
-        lines = patch_lines(arguments)
-        return "\n".join(line[1:] for line in lines if line.startswith(("+", "-")))
+        return [(line[0], line[1:]) for line in patch_lines(arguments) if line.startswith(("+", "-"))]
 
     edits = [arguments]
     for key in EDIT_LIST_KEYS:
@@ -26,8 +34,9 @@ def edit_text(hooks: Hooks, tool: str, arguments: JsonObject) -> str:
         new = _lines_under(hooks.new_text_keys, edit)
         # A replacement repeats the lines around it, to find its place.
         unchanged = set(old) & set(new)
-        changed += [line for line in new + old if line not in unchanged]
-    return "\n".join(changed)
+        changed += [("+", line) for line in new if line not in unchanged]
+        changed += [("-", line) for line in old if line not in unchanged]
+    return changed
 
 
 def patch_lines(arguments: JsonObject) -> list[str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.clients import hooks_by_client
 from memobank.clients.base import Hooks, JsonObject
-from memobank.hook.edit_text import edit_text, patched_files
+from memobank.hook.edit_text import added_text, edit_text, patched_files
 from memobank.support import paths
 from memobank.support.lazy import LazyModule
 
@@ -16,8 +16,9 @@ else:
     request = LazyModule("urllib.request")
 
 # Clients have many tools and rename them often, so a tool is known by a word in its name.
-EDIT_WORDS = ("edit", "write", "replace", "create", "insert", "patch")
+EDIT_WORDS = ("edit", "write", "replace", "create", "insert", "patch", "delete")
 READ_PREFIXES = ("read", "view")
+SHELL_TOOLS = ("bash", "exec", "exec_command", "powershell", "run_in_terminal", "run_shell_command", "shell")
 
 FILE_LIST_KEYS = ("files", "replacements")
 FRESH_START_SOURCES = ("compact", "clear")
@@ -30,9 +31,32 @@ class HookEvent(NamedTuple):
     name: str
     conversation: str  # empty if the client names none
     folder: str  # where the agent works
+    folders: list[str]  # all in which it may be working, the likeliest first
     tool: str  # in lower case; empty if the event is not about a tool
     files: list[str]
     payload: JsonObject
+
+    @property
+    def session(self) -> str:
+        """The same for an agent and its subagents."""
+        return _first_text(self.payload, self.hooks.session_keys)
+
+    @property
+    def is_before_tool(self) -> bool:
+        return self.name == self.hooks.gate_event
+
+    @property
+    def is_after_tool(self) -> bool:
+        return self.name in self.hooks.after_events
+
+    @property
+    def command(self) -> str:
+        """The command of a shell tool. It is empty for any other tool."""
+        if self.tool not in SHELL_TOOLS:
+            return ""
+        arguments = self.hooks.tool_arguments(self.payload)
+        command = arguments.get("command") or arguments.get("cmd") or ""
+        return " ".join(map(str, command)) if isinstance(command, list) else str(command)
 
     @property
     def is_edit(self) -> bool:
@@ -44,6 +68,11 @@ class HookEvent(NamedTuple):
         if not self.is_edit:
             return ""
         return edit_text(self.hooks, self.tool, self.hooks.tool_arguments(self.payload))
+
+    @property
+    def added_text(self) -> str:
+        """The lines that an edit writes, and that it does not take from the file."""
+        return added_text(self.hooks, self.tool, self.hooks.tool_arguments(self.payload))
 
     @property
     def starts_afresh(self) -> bool:
@@ -69,6 +98,7 @@ def read_event(registered: Hooks, payload: JsonObject, environment: Mapping[str,
         name=_first_text(payload, hooks.event_keys) or hooks.context_event,
         conversation=_conversation_name(hooks, payload),
         folder=_folder_that_holds(files, folders),
+        folders=[paths.real(folder) for folder in folders],
         tool=tool,
         files=list(dict.fromkeys(files)),
         payload=payload,

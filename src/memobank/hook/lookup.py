@@ -1,17 +1,26 @@
 """All that the hook asks of the project: which files an event means, and which rules govern them."""
 
 import os
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.corpus.island import Island, Location
+from memobank.corpus.registry import REGISTRY_NAME
 from memobank.front_end_bank import FrontEndBank
 from memobank.git.repo import find_top
+from memobank.hook.command_checks import CommandChecks
 from memobank.hook.conversation import Conversation
 from memobank.hook.event import HookEvent
-from memobank.hook.next_message import PendingMessage, next_message
+from memobank.hook.ledger import Start
 from memobank.project import Located
 from memobank.support import paths
 from memobank.support.errors import MemobankError
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.hook import next_message, violation_text
+else:
+    next_message = LazyModule("memobank.hook.next_message")
+    violation_text = LazyModule("memobank.hook.violation_text")
 
 
 class LocatedFiles(NamedTuple):
@@ -20,6 +29,14 @@ class LocatedFiles(NamedTuple):
     bank: FrontEndBank
     island: Island
     files: list[str]
+
+    @property
+    def start(self) -> Start:
+        return Start(self.island.root, self.island.registry or None)
+
+
+def bank_at(start: Start) -> FrontEndBank:
+    return FrontEndBank.at(Location(start.folder, start.registry))
 
 
 def locate_files(event: HookEvent, registry_name: str, home: str) -> LocatedFiles:
@@ -40,9 +57,39 @@ def locate_files(event: HookEvent, registry_name: str, home: str) -> LocatedFile
     return LocatedFiles(bank, island, files)
 
 
-def pending_message(located: LocatedFiles, event: HookEvent, conversation: Conversation) -> PendingMessage:
+def pending_message(
+    located: LocatedFiles, event: HookEvent, conversation: Conversation, used_room: int
+) -> "next_message.PendingMessage":
     about = Located(located.island, located.files)
-    return located.bank.with_rules(about, lambda rules: next_message(rules, event, conversation))
+    return located.bank.with_rules(
+        about, lambda rules: next_message.next_message(rules, event, conversation, used_room)
+    )
+
+
+def has_checks(located: LocatedFiles) -> bool:
+    return located.bank.with_rules(Located(located.island, located.files), lambda rules: rules.has_checks)
+
+
+def command_checks(
+    event: HookEvent, registry_name: str, look_everywhere: bool
+) -> tuple[CommandChecks, list[str], list[str]]:
+    """Read the checks of the project that the agent works in. Also give the files to watch."""
+    home = paths.real(os.path.expanduser("~"))
+    for folder in filter(os.path.isdir, event.folders):
+        if not find_top(folder) and not _find_registry(folder, registry_name or REGISTRY_NAME):
+            continue  # any folder at all could be too much to look through
+        bank = FrontEndBank.at(Location(folder, _find_registry(folder, registry_name)))
+        island = bank.island()
+        if island.root == home and not island.registry:
+            continue
+
+        summary = bank.check_summary(look_everywhere)
+        forbidden = []
+        for check_id, expression, rule in summary.forbidden_commands:
+            forbidden.append((expression, violation_text.rule_line(check_id, rule, island.shown)))
+        checks = CommandChecks(island.root, island.registry or None, summary.watches_files, forbidden)
+        return checks, summary.documents, summary.places
+    return CommandChecks("", None, watches_files=False, forbidden=[]), [], list(event.folders)
 
 
 def _start_folder(event: HookEvent) -> str:

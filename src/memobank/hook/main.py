@@ -7,7 +7,8 @@ It runs at every read of a file, so it does without `argparse` and loads only wh
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.clients import client_names, hooks_by_client, load_client
@@ -18,26 +19,34 @@ from memobank.support import paths
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from memobank.hook import delivery, lookup, remembering
+    from memobank.hook import delivery, enforcing, lookup, remembering
 else:
     delivery = LazyModule("memobank.hook.delivery")
+    enforcing = LazyModule("memobank.hook.enforcing")
     lookup = LazyModule("memobank.hook.lookup")
     remembering = LazyModule("memobank.hook.remembering")
 
 USAGE = """usage: memobank agent-hook {{{clients}}} [--gate] [--memory] [--registry FILE]
 
 Reads a client's hook event on stdin, and prints the rules for the file that it names.
+It also runs the checks that rules carry: before a tool call, after it, and when the agent stops.
 `memobank install CLIENT --hooks` sets it up.
 
   --gate    deny the first edit of a file whose rules were not yet delivered
   --memory  also brief the agent from memory, and keep a summary of the conversation"""
 STDERR = 2
+PARAGRAPH_BREAK = "\n\n"
 
 
 class HookOptions(NamedTuple):
     gate: bool
     memory: bool
     registry: str  # the registry's file name, if it is not the usual one
+
+
+class Answer(NamedTuple):
+    text: str
+    is_denial: bool = False
 
 
 def run(argv: Sequence[str]) -> int:
@@ -95,47 +104,89 @@ def _respond(event: HookEvent, options: HookOptions) -> JsonObject | None:
     if event.starts_afresh:
         conversation.forget()
 
+    if event.tool or event.files:
+        return _respond_to_tool(event, options, conversation)
+
+    briefing = ""
+    if options.memory:
+        with _reported("memory was not used"):
+            briefing = remembering.handle_session_event(event)
+    if event.name == event.hooks.stop_event and event.hooks.may_send_back(event.payload):
+        reason = enforcing.at_stop(event)
+        return event.hooks.send_back_reply(event.name, reason) if reason else None
+    return event.hooks.context_reply(event.name, briefing) if briefing else None
+
+
+def _respond_to_tool(event: HookEvent, options: HookOptions, conversation: Conversation) -> JsonObject | None:
+    violations = ""
+    with _reported("no checks were run"):
+        if event.is_after_tool and (event.is_edit or event.command):
+            violations = enforcing.after_tool(event)
+        elif event.is_before_tool and event.command:
+            denial = enforcing.before_command(event, options.registry)
+            if denial:
+                return event.hooks.denial_reply(event.name, denial)
+
+    answer = Answer("")
     if event.files:
-        return _respond_about_files(event, options, conversation)
-    if options.memory and not event.tool:
-        briefing = remembering.handle_session_event(event)
-        if briefing:
-            return event.hooks.context_reply(event.name, briefing)
-    return None
+        with _reported("no rules were given"):
+            used_room = len(violations + PARAGRAPH_BREAK) if violations else 0
+            answer = _answer_about_files(event, options, conversation, used_room)
+
+    if answer.is_denial:
+        return event.hooks.denial_reply(event.name, answer.text)
+    text = PARAGRAPH_BREAK.join(filter(None, [violations, answer.text]))
+    return event.hooks.context_reply(event.name, text) if text else None
 
 
-def _respond_about_files(
-    event: HookEvent, options: HookOptions, conversation: Conversation
-) -> JsonObject | None:
-    may_deny = options.gate and event.is_edit and event.name == event.hooks.gate_event
+def _answer_about_files(
+    event: HookEvent, options: HookOptions, conversation: Conversation, used_room: int
+) -> Answer:
+    is_before_edit = event.is_edit and event.is_before_tool
+    may_deny = options.gate and is_before_edit
     may_add_context = event.name == event.hooks.context_event
-    if not may_deny and not may_add_context:
-        return None
+    if not is_before_edit and not may_add_context:
+        return Answer("")
 
     home = paths.real(os.path.expanduser("~"))
     located = lookup.locate_files(event, options.registry, home)
     if not located.files:
-        return None
+        return Answer("")
+    if not may_deny and not may_add_context:
+        return _check_edit(event, located) if lookup.has_checks(located) else Answer("")
 
-    pending = lookup.pending_message(located, event, conversation)
+    pending = lookup.pending_message(located, event, conversation, used_room)
+    if is_before_edit and pending.project_has_checks:
+        answer = _check_edit(event, located)
+        if answer.is_denial:
+            return answer
+
     denies = may_deny and delivery.hold_edit_back(pending, located.files, conversation)
     if not denies and not may_add_context:
-        return None
+        return Answer("")
 
     text = delivery.deliver(pending, conversation, is_denial=denies)
     if options.memory:
-        try:
-            text = remembering.add_notes(
-                text, pending.message.limit, located.island.root, located.files, conversation
-            )
-        except Exception as error:  # a fault in memory must not cost the agent its rules
-            _report("no memories were given", error)
+        with _reported("no memories were given"):
+            limit = pending.message.limit
+            text = remembering.add_notes(text, limit, located.island.root, located.files, conversation)
+    return Answer(text, is_denial=denies and bool(text))
 
-    if not text:
-        return None
-    if denies:
-        return event.hooks.denial_reply(event.name, text)
-    return event.hooks.context_reply(event.name, text)
+
+def _check_edit(event: HookEvent, located: "lookup.LocatedFiles") -> Answer:
+    denial = ""
+    with _reported("no checks were run"):
+        denial = enforcing.before_edit(event, located)
+    return Answer(denial, is_denial=bool(denial))
+
+
+@contextmanager
+def _reported(consequence: str) -> Iterator[None]:
+    """A fault in one part must not cost the agent the others, and must never deny or block anything."""
+    try:
+        yield
+    except Exception as error:
+        _report(consequence, error)
 
 
 def _report(consequence: str, error: BaseException) -> None:

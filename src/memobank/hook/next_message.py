@@ -32,10 +32,13 @@ class PendingMessage(NamedTuple):
 
     message: HookMessage
     marks: list[str]
+    project_has_checks: bool = False  # so that a project with none is not loaded a second time
 
 
-def next_message(project: FileRules, event: HookEvent, conversation: Conversation) -> PendingMessage:
-    """Choose the next message. Nothing is marked as delivered yet."""
+def next_message(
+    project: FileRules, event: HookEvent, conversation: Conversation, used_room: int
+) -> PendingMessage:
+    """Choose the next message. Nothing is marked as delivered yet. `used_room` goes to other text."""
     shown = project.island.shown
     known = conversation.marks
     documents = project.documents()
@@ -43,7 +46,7 @@ def next_message(project: FileRules, event: HookEvent, conversation: Conversatio
     sources = [_source(document, project, known, document.path in loaded) for document in documents]
     file_marks = [mark_for(f"file {path}") for path in project.files]
 
-    limit = MessageLimit(event.hooks.max_characters, event.hooks.max_tokens)
+    limit = MessageLimit(event.hooks.max_characters - used_room, event.hooks.max_tokens)
     files = [shown(path) for path in project.files]
     unreadable = [shown(path) for path in project.unreadable_paths()]
     room = room_for_rules(limit, files, unreadable)
@@ -71,7 +74,9 @@ def next_message(project: FileRules, event: HookEvent, conversation: Conversatio
 
     parts = _parts(choice, sources, project)
     states = project.freshness([part.document for part in parts])
-    return PendingMessage(HookMessage(limit, files, parts, states, left_out, unreadable), marks)
+    return PendingMessage(
+        HookMessage(limit, files, parts, states, left_out, unreadable), marks, project.has_checks
+    )
 
 
 def named_mark(shown_path: str) -> str:

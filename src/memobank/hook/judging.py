@@ -1,0 +1,90 @@
+"""Running the checks for the agent's loop, and keeping the ledger of what the agent has made."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from memobank.hook.conversation import Conversation, mark_for
+from memobank.hook.event import HookEvent
+from memobank.hook.ledger import Ledger, Start
+from memobank.hook.lookup import LocatedFiles, bank_at
+from memobank.hook.violation_text import DENIED_EDIT, JUST_MADE, STILL_STANDING, Wording, violations_text
+from memobank.model.tool_call import Before, MadeViolation
+from memobank.model.violation import Violation
+from memobank.queries.agent_checks import AgentChecks, CallOutcome
+from memobank.support import paths
+
+
+def before_command(start: Start) -> Before:
+    return bank_at(start).with_checks(None, AgentChecks.before_command)
+
+
+def before_edit(event: HookEvent, located: LocatedFiles) -> tuple[str, Before | None]:
+    def look(checks: AgentChecks) -> tuple[str, Before | None]:
+        frozen = checks.frozen_among(located.files, event.added_text)
+        if frozen:
+            return violations_text(DENIED_EDIT, frozen, [], _wording(event, checks, frozen)), None
+        return "", checks.before_edit(located.files)
+
+    return located.bank.with_checks(located.files, look)
+
+
+def after_tool(event: HookEvent, start: Start, written: Sequence[Any]) -> str:
+    before = Before(*written)
+    ledger = Ledger(event.session, paths.cache_folder())
+    earlier = ledger.by_project()
+
+    def look(checks: AgentChecks) -> tuple[CallOutcome, Wording]:
+        own = [made for each in earlier.values() for made in each if checks.island.slice_of(made.path)]
+        outcome = checks.after(before, event.command, own)
+        return outcome, _wording(event, checks, outcome.made)
+
+    files = None if before.is_whole_tree else list(before.versions)
+    outcome, wording = bank_at(start).with_checks(files, look)
+
+    for made, moved in outcome.earlier:
+        if ledger.remove(made) and moved:
+            ledger.add(start, moved)
+
+    # Many edits lack the same changelog. To hear of it once is enough.
+    open_checks = {made.check_id for each in ledger.by_project().values() for made in each}
+    news = []
+    for each in outcome.made:
+        ledger.add(
+            start,
+            MadeViolation(each.check_id, each.path, each.line, each.key, each.older_copies, before.heads),
+        )
+        if wording.kinds[each.check_id] != "changes_with" or each.check_id not in open_checks:
+            news.append(each)
+    return violations_text(JUST_MADE, news, _untold(outcome.notes, event), wording)
+
+
+def at_stop(event: HookEvent, ledger: Ledger) -> str:
+    """A violation sends the agent back only if this run takes it off the ledger, so none does so twice."""
+    texts = []
+    for start, made in ledger.by_project().items():
+        places, wording = _standing(event, start, made)
+        standing: dict[tuple[str, str, int], Violation] = {}
+        for each, violations in zip(made, places, strict=True):
+            if ledger.remove(each):
+                standing.update({(found.check_id, found.path, found.line): found for found in violations})
+        texts.append(violations_text(STILL_STANDING, list(standing.values()), [], wording))
+    return "\n\n".join(filter(None, texts))
+
+
+def _standing(
+    event: HookEvent, start: Start, made: list[MadeViolation]
+) -> tuple[list[list[Violation]], Wording]:
+    def look(checks: AgentChecks) -> tuple[list[list[Violation]], Wording]:
+        return checks.standing(made), _wording(event, checks, made)
+
+    return bank_at(start).with_checks([each.path for each in made], look)
+
+
+def _wording(event: HookEvent, checks: AgentChecks, about: Sequence[Violation | MadeViolation]) -> Wording:
+    kinds = {each.check_id: checks.kind_of(each.check_id) for each in about}
+    return Wording(checks.island.shown, kinds, event.hooks.max_characters // 2)
+
+
+def _untold(notes: list[str], event: HookEvent) -> list[str]:
+    ours = Conversation(event.conversation, paths.cache_folder()).claim(map(mark_for, notes))
+    return [note for note in notes if mark_for(note) in ours]
