@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from support import REGISTRY, posix_only, registry
+from support import REGISTRY, ROOT, posix_only, registry
 
 from memobank.authoring import jsonc
 from memobank.authoring.settings_file import backup_checksum
@@ -314,3 +314,9 @@ def test_a_line_break_in_a_path_starts_no_line(make):
 
 def test_backup_folders_keep_the_names_of_the_first_release():
     assert backup_checksum("/project/.mcp.json") == "80a22a97227f2388"
+
+
+def test_an_unedited_skill_of_a_release_is_brought_up_to_date(make):
+    project = make({SHARED_SKILL: (ROOT / "tests/skill-0.1.0.txt").read_bytes()})
+    install(project, "codex")
+    assert "Turning a rule into a check" in project.read(SHARED_SKILL)

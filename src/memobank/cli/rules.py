@@ -9,11 +9,13 @@ from memobank.support import progress
 from memobank.support.text import plural
 
 INDENT = "    "
+SHOWN_PER_CHECK = 25
 
 
 def define(parser: ArgumentParser) -> Command:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="a file; with none, every rule is listed")
     parser.add_argument("--run", action="store_true", help="show what each check finds in the files now")
+    parser.add_argument("--verbose", "-v", action="store_true", help="with --run: list every violation")
     add_json(parser)
     add_location(parser)
     return _run
@@ -55,14 +57,14 @@ def _run_checks(files: list[str], args: Namespace) -> None:
         return
 
     for check in reply["checks"]:
-        _print_check(check, reply)
+        _print_check(check, reply, args.verbose)
     say_lines(*(f"⚠ {note}" for note in reply["notes"]))
     say_lines(f"{plural(len(reply['checks']), 'check')}, {plural(len(reply['violations']), 'violation')}")
     if "hint" in reply:
         say_lines(reply["hint"])
 
 
-def _print_check(check: CheckRow, reply: ChecksReply) -> None:
+def _print_check(check: CheckRow, reply: ChecksReply, verbose: bool) -> None:
     violations = [row for row in reply["violations"] if row["id"] == check["id"]]
     allowed = [row for row in reply["allowed"] if row["id"] == check["id"]]
 
@@ -78,5 +80,8 @@ def _print_check(check: CheckRow, reply: ChecksReply) -> None:
     say_lines(
         f"{check['id']} ({check['path']}:{check['line']}{draft}): {summary}", f"{INDENT}{check['rule']}"
     )
-    say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: {row['text']}" for row in violations))
+    shown = violations if verbose else violations[:SHOWN_PER_CHECK]
+    say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: {row['text']}" for row in shown))
+    if len(violations) > len(shown):
+        say_lines(f"{INDENT}... and {len(violations) - len(shown):,} more: add --verbose")
     say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: allowed: {row['reason']}" for row in allowed))

@@ -104,8 +104,13 @@ class Catalog:
 
     def with_checks(self) -> list[Document]:
         """List the documents in force that hold a check."""
-        documents = map(self.document, self._tables.rows(tables.WITH_CHECKS))
+        documents = [self.document(path) for path in self._tables.rows(tables.WITH_CHECKS) if path in self]
         return [document for document in documents if self.is_in_force(document)]
+
+    def unreadable_with_checks(self) -> list[Finding]:
+        """List why the files that seem to hold a check, and that gave no document, could not be read."""
+        with_checks = self._tables.rows(tables.WITH_CHECKS)
+        return [fault for fault in self.faults if fault.path in with_checks and fault.path not in self]
 
     def document(self, path: str) -> Document:
         return self._tables.document(path)

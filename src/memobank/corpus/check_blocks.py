@@ -11,14 +11,23 @@ if TYPE_CHECKING:
 else:
     commonmark = LazyModule("memobank.corpus.commonmark")
 
-CHECK_INFO = r"(?i)ya?ml[ \t]+check"
+CHECK_INFO = r"(?i)ya?ml\s++check(\s.*)?"
 # Also what was surely meant as a check, so that a slip is reported and not passed over.
-MEANT_AS_CHECK = r"(?i)(```|~~~)[ \t]*+(ya?ml[ \t_:-]*+)?checks?[ \t]*+(\n|$)"
+MEANT_AS_CHECK = r"(?i)(```|~~~)[^\S\n]*+(ya?ml([^\S\n]|[_:{-])*+checks?(?![\w./=`-])|checks?[^\S\n]*+(\n|$))"
+AT_END_OF_LINE = r"(?i)(```|~~~)\s*+ya?ml\s++check\s*+$"
 ID_LINE = r"""(?m)^[ \t{]*+id[ \t]*+:[ \t]*+["']?([\w.-]++)"""
 
 WRONG_INFO = "this block is not read as a check; open it with ```yaml check"
-WRONG_PLACE = "Markdown reads this as plain text, not as a fenced block; indent it like the text of its rule"
+WRONG_PLACE = (
+    "Markdown reads this as plain text; give the fence a line of its own, indented like the rule's text"
+)
+INSIDE_BLOCK = "Markdown reads this as part of a code block above it; close that block"
 NOT_CLOSED = "the block does not end; close it with ```, and indent all its lines alike"
+
+
+def may_hold_check(data: bytes) -> bool:
+    """Look into a document that cannot be read."""
+    return re.search(MEANT_AS_CHECK, data.replace(b"\0", b"").decode(errors="replace")) is not None
 
 
 def check_blocks(body: str, first_line: int) -> tuple[CheckBlock, ...]:
@@ -29,15 +38,19 @@ def check_blocks(body: str, first_line: int) -> tuple[CheckBlock, ...]:
     lines = body.split("\n")
     blocks = []
     for leaf in commonmark.leaves(body):
-        source = "\n".join(lines[leaf.start : leaf.end]).rstrip()
-        if leaf.kind == "fence":
-            if re.search(MEANT_AS_CHECK, lines[leaf.start]):
-                fault = _fault_of_fence(leaf, source)
-                blocks.append(
-                    CheckBlock(first_line + leaf.start, _id_in(leaf.text), leaf.text, source, fault)
-                )
+        own_lines = lines[leaf.start : leaf.end]
+        line = first_line + leaf.start
+        if leaf.kind == "fence" and re.search(MEANT_AS_CHECK, own_lines[0]):
+            source = "\n".join(own_lines).rstrip()
+            blocks.append(
+                CheckBlock(line, _id_in(leaf.text), leaf.text, source, _fault_of_fence(leaf, source))
+            )
+        elif leaf.kind == "fence":
+            # Its own fence could not close inside a block with the same one, so that block was left open.
+            inner = [text if text.lstrip(" \t>").startswith(leaf.fence) else "" for text in own_lines]
+            blocks += _misplaced(inner, line, INSIDE_BLOCK)
         elif leaf.kind != "html_block":
-            blocks += _misplaced(lines[leaf.start : leaf.end], first_line + leaf.start)
+            blocks += _misplaced(own_lines, line, WRONG_PLACE)
     return tuple(blocks)
 
 
@@ -49,13 +62,13 @@ def _fault_of_fence(fence: "commonmark.Leaf", source: str) -> str:
     return ""
 
 
-def _misplaced(lines: list[str], first_line: int) -> list[CheckBlock]:
+def _misplaced(lines: list[str], first_line: int, fault: str) -> list[CheckBlock]:
     """A fence that is indented too far is part of a paragraph, or of an indented code block."""
     blocks = []
     for offset, line in enumerate(lines):
-        if re.match(MEANT_AS_CHECK, line.lstrip()):
+        if re.search(AT_END_OF_LINE, line):
             id = _id_in("\n".join(lines[offset:]))
-            blocks.append(CheckBlock(first_line + offset, id, text="", source="", fault=WRONG_PLACE))
+            blocks.append(CheckBlock(first_line + offset, id, text="", source="", fault=fault))
             break
     return blocks
 

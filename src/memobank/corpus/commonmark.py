@@ -59,7 +59,8 @@ class Leaf(NamedTuple):
     kind: str  # `fence`, `code_block`, `html_block`, or `inline` for the text of a paragraph or a heading
     start: int
     end: int
-    info: str  # what follows an opening fence
+    fence: str  # the backticks or tildes
+    info: str  # what follows them
     text: str
 
 
@@ -67,7 +68,7 @@ def leaves(body: str) -> Iterator[Leaf]:
     """Yield the innermost blocks, as `block_tree` finds them."""
     for token in _tree_parser().parse(body):
         if token.map and token.nesting == 0:
-            yield Leaf(token.type, token.map[0], token.map[1], token.info, token.content)
+            yield Leaf(token.type, token.map[0], token.map[1], token.markup, token.info, token.content)
 
 
 def block_tree(body: str) -> list[Block]:

@@ -23,6 +23,10 @@ class DocumentText:
     def __repr__(self) -> str:
         return repr((self.document.path, self._catalog.version(self.document.path, self.document.blob)))
 
+    def names(self) -> list[str]:
+        """The document's path, and the paths that lead to it through symlinks."""
+        return self._catalog.names(self.document)
+
     def content(self) -> Content:
         return self._catalog.content(self.document)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memobank.corpus import markdown
-from memobank.corpus.check_blocks import check_blocks
+from memobank.corpus.check_blocks import check_blocks, may_hold_check
 from memobank.corpus.citations import Citation, citations
 from memobank.corpus.foreign import read_foreign
 from memobank.corpus.header import MAX_HEADER_BYTES, SplitText, list_keys, read_header, split, without_header
@@ -41,7 +41,7 @@ def read_file(path: str, data: bytes, blob: str, roles: Sequence[Role], island: 
             return read_term_map(path, text, role.owner.name)
         return _read_document(path, text, blob, roles, island)
     except MemobankError as error:
-        return unreadable(path, role, str(error), error.line)
+        return unreadable(path, role, str(error), error.line)._replace(has_checks=may_hold_check(data))
 
 
 def unreadable(path: str, role: Role, message: str, line: int | None = None) -> Reading:
@@ -96,7 +96,7 @@ def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], islan
     terms = []
     if document.kind == "term":
         terms.append(term_of(document, header, parts.body))
-    return Reading(document, content, tuple(terms), tuple(dict.fromkeys(problems)))
+    return Reading(document, content, tuple(terms), tuple(dict.fromkeys(problems)), bool(content.checks))
 
 
 def _split_and_parse(text: str, role: Role) -> tuple[SplitText, Header]:

@@ -93,7 +93,7 @@ class CatalogTables:
             self._edit(PROBLEMS)[path] = reading.problems
         if reading.terms:
             self._edit(TERMS)[path] = reading.terms
-        if reading.content and reading.content.checks:
+        if reading.has_checks:
             self._edit(WITH_CHECKS)[path] = True
 
         if reading.document:

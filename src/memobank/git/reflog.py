@@ -16,27 +16,26 @@ class HeadMove(NamedTuple):
     is_new_commit: bool  # as opposed to a switch, a pull, a reset and so on
 
 
-def moves_since(repo: Repo, start: str | None) -> list[HeadMove]:
+def length(repo: Repo) -> int:
+    """Count the moves of HEAD so far."""
+    return int(repo.text("rev-list", "--walk-reflogs", "--count", "HEAD", "--")) if repo.head else 0
+
+
+def moves_since(repo: Repo, start: str | None, length_at_start: int) -> list[HeadMove]:
     """List the moves that took HEAD from `start` to where it is, oldest first."""
     if repo.head is None or repo.head == start:
         return []
-    command = (
-        "log",
-        "--walk-reflogs",
-        *PLAIN_LOG,
-        f"--max-count={MOST_MOVES}",
-        "--format=%H %gs",
-        "HEAD",
-        "--",
-    )
-    entries = [line.partition(" ") for line in repo.text(*command).split("\n") if line]
+    options = ("--walk-reflogs", *PLAIN_LOG, f"--max-count={MOST_MOVES}", "--format=%H %gs")
+    entries = [line.partition(" ") for line in repo.text("log", *options, "HEAD", "--").split("\n") if line]
     commits: list[str | None] = [commit for commit, _, _ in entries]
     commits.append(None)
-    if not entries or start not in commits:
-        return [HeadMove(start, repo.head, is_new_commit=False)]  # the log is switched off, or too long
+
+    count = length(repo) - length_at_start
+    if not 0 < count <= len(entries) or commits[count] != start:
+        return [HeadMove(start, repo.head, is_new_commit=False)]  # the log is off, or git has pruned it
 
     moves = []
-    for position in reversed(range(commits.index(start))):
+    for position in reversed(range(count)):
         commit, _, action = entries[position]
         moves.append(HeadMove(commits[position + 1], commit, action.startswith(NEW_COMMITS)))
     return moves

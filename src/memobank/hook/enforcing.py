@@ -6,7 +6,7 @@ This file finds out whether an event concerns a check, and is quick to load. `ju
 from typing import TYPE_CHECKING
 
 from memobank.hook import shell
-from memobank.hook.command_checks import command_checks
+from memobank.hook.command_checks import command_checks, forget_command_checks
 from memobank.hook.event import HookEvent
 from memobank.hook.records import Records
 from memobank.support import paths
@@ -46,6 +46,9 @@ def before_edit(event: HookEvent, located: "lookup.LocatedFiles") -> str:
 
 def after_tool(event: HookEvent) -> str:
     """Say which violations the call has made. With no record from before it, none is known to be its own."""
+    if ".md" in f"{event.files} {event.command}" and (event.is_edit or not shell.only_reads(event.command)):
+        forget_command_checks()  # the agent may have written a new rule file
+
     record = _calls().take(_call_name(event))
     if record is None:
         return ""

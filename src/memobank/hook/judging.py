@@ -36,7 +36,7 @@ def after_tool(event: HookEvent, start: Start, written: Sequence[Any]) -> str:
     def look(checks: AgentChecks) -> tuple[CallOutcome, Wording]:
         own = [made for each in earlier.values() for made in each if checks.island.slice_of(made.path)]
         outcome = checks.after(before, event.command, own)
-        return outcome, _wording(event, checks, outcome.made)
+        return outcome, _wording(event, checks, outcome.violations)
 
     files = None if before.is_whole_tree else list(before.versions)
     outcome, wording = bank_at(start).with_checks(files, look)
@@ -45,17 +45,18 @@ def after_tool(event: HookEvent, start: Start, written: Sequence[Any]) -> str:
         if ledger.remove(made) and moved:
             ledger.add(start, moved)
 
-    # Many edits lack the same changelog. To hear of it once is enough.
-    open_checks = {made.check_id for each in ledger.by_project().values() for made in each}
+    for made in outcome.made:
+        ledger.add(start, made)
+
+    # To hear once of a missing changelog, or of a check that cannot run, is enough.
+    conversation = Conversation(event.conversation, paths.cache_folder())
     news = []
-    for each in outcome.made:
-        ledger.add(
-            start,
-            MadeViolation(each.check_id, each.path, each.line, each.key, each.older_copies, before.heads),
-        )
-        if wording.kinds[each.check_id] != "changes_with" or each.check_id not in open_checks:
+    for each in outcome.violations:
+        is_repeated = wording.kinds[each.check_id] == "changes_with"
+        if not is_repeated or conversation.claim([mark_for(f"{each.check_id} {before.positions}")]):
             news.append(each)
-    return violations_text(JUST_MADE, news, _untold(outcome.notes, event), wording)
+    notes = [note for note in outcome.notes if conversation.claim([mark_for(note)])]
+    return violations_text(JUST_MADE, news, notes, wording)
 
 
 def at_stop(event: HookEvent, ledger: Ledger) -> str:
@@ -83,8 +84,3 @@ def _standing(
 def _wording(event: HookEvent, checks: AgentChecks, about: Sequence[Violation | MadeViolation]) -> Wording:
     kinds = {each.check_id: checks.kind_of(each.check_id) for each in about}
     return Wording(checks.island.shown, kinds, event.hooks.max_characters // 2)
-
-
-def _untold(notes: list[str], event: HookEvent) -> list[str]:
-    ours = Conversation(event.conversation, paths.cache_folder()).claim(map(mark_for, notes))
-    return [note for note in notes if mark_for(note) in ours]

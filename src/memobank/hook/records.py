@@ -2,7 +2,6 @@
 
 import json
 import os
-from contextlib import suppress
 from typing import Any
 
 from memobank.hook.conversation import remove_old_files
@@ -12,12 +11,12 @@ PRUNE_ONE_IN = 64  # writes
 
 
 class Records:
-    """The records of one folder in the cache. A record that cannot be read or written is just missing."""
+    """The records of one folder in the cache. A record that cannot be read is just missing."""
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
 
-    def names(self, prefix: str) -> list[str]:
+    def names(self, prefix: str = "") -> list[str]:
         try:
             names = os.listdir(self._folder)
         except OSError:
@@ -32,13 +31,12 @@ class Records:
 
     def write(self, name: str, value: object) -> None:
         unfinished = f"{self._folder}/{name}.{os.getpid()}"
-        with suppress(OSError):
-            os.makedirs(self._folder, mode=0o700, exist_ok=True)
-            with open(unfinished, "w", encoding="ascii") as file:
-                file.write(json.dumps(value))
-            os.replace(unfinished, f"{self._folder}/{name}")
-            if os.urandom(1)[0] % PRUNE_ONE_IN == 0:
-                remove_old_files(self._folder)
+        os.makedirs(self._folder, mode=0o700, exist_ok=True)
+        with open(unfinished, "w", encoding="ascii") as file:
+            file.write(json.dumps(value))
+        os.replace(unfinished, f"{self._folder}/{name}")
+        if os.urandom(1)[0] % PRUNE_ONE_IN == 0:
+            remove_old_files(self._folder)
 
     def remove(self, name: str) -> bool:
         """Say whether this caller removed it. Of several, only one does."""

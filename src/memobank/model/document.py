@@ -126,3 +126,4 @@ class Reading(NamedTuple):
     content: Content | None = None
     terms: tuple[Term, ...] = ()
     problems: tuple[Finding, ...] = ()
+    has_checks: bool = False  # even if the file cannot be read

@@ -1,14 +1,25 @@
 """What the agent hook keeps between two of its runs. All of it can be written as JSON."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-Heads = dict[str, str | None]  # the commit of HEAD, by the top of each repository
+
+class Position(NamedTuple):
+    """Where a repository stood."""
+
+    head: str | None
+    moves: int  # the length of HEAD's reflog
+
+
+# By the top of each repository. JSON gives a `Position` back as a list.
+Positions = dict[str, Sequence[Any]]
 
 
 class Before(NamedTuple):
     """The project as it was before a tool call."""
 
-    heads: Heads
+    time: float
+    positions: Positions
     stashes: dict[str, list[str]]
     versions: dict[str, str | None]  # by path; None for a file that was not there
     differing: list[str]  # the files that differed from HEAD
@@ -23,4 +34,4 @@ class MadeViolation(NamedTuple):
     line: int
     key: str
     older_copies: int
-    heads: Heads
+    positions: Positions  # from before the call that made it

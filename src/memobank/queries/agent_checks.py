@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.checks.restrictions.borrowed import mentions_git
-from memobank.checks.restrictions.change import heads_of
+from memobank.checks.restrictions.change import Change, heads_of
 from memobank.checks.restrictions.changed_paths import ExcusesOfChange
 from memobank.checks.restrictions.excuses import excuses_in
 from memobank.checks.restrictions.new_violations import change_since
 from memobank.checks.restrictions.rulebook import Rulebook
+from memobank.checks.restrictions.scanning import text_of
 from memobank.checks.restrictions.standing import Standing, moved_files
+from memobank.checks.restrictions.steps import may_have_put_away
 from memobank.checks.restrictions.tool_call import ToolCalls
 from memobank.corpus.catalog import Catalog
 from memobank.git.checkouts import Checkouts
@@ -19,8 +20,9 @@ from memobank.support.cache import Cache
 
 
 class CallOutcome(NamedTuple):
-    made: list[Violation]
+    violations: list[Violation]
     notes: list[str]
+    made: list[MadeViolation]  # also those that a later call could bring about, by taking a changelog back
     # What the call did to the violations that were made before it: fixed one (None), or moved its file.
     earlier: list[tuple[MadeViolation, MadeViolation | None]]
 
@@ -48,8 +50,10 @@ class AgentChecks:
                     found.append(restriction.violation(path, 1, "this file is frozen"))
         if not found:
             return []
-        earlier = ExcusesOfChange(self._rulebook, change_since(heads_of(self._checkouts), self._checkouts))
-        return [violation for violation in found if not earlier.reason_for(violation.check_id)]
+        change = change_since(heads_of(self._checkouts), self._checkouts)
+        excuses = ExcusesOfChange(self._rulebook, change)
+        unexcused = [violation for violation in found if not excuses.reason_for(violation.check_id)]
+        return [violation for violation in unexcused if not _puts_back(violation.path, added_text, change)]
 
     def before_edit(self, files: Sequence[str]) -> Before | None:
         return self._calls.before_edit(files)
@@ -58,20 +62,43 @@ class AgentChecks:
         return self._calls.before_command()
 
     def after(self, before: Before, command: str, earlier: Sequence[MadeViolation]) -> CallOutcome:
-        violations, change = self._calls.after(before, command)
+        violations, change, owing = self._calls.after(before, command)
         moved = moved_files(change, [made.path for made in earlier])
         standing = Standing(self._rulebook, self._checkouts)
+        is_put_away = may_have_put_away(command)
 
         updates: list[tuple[MadeViolation, MadeViolation | None]] = []
+        restored = set()
         for made in earlier:
-            if made.path in moved and self.kind_of(made.check_id) != "frozen":
+            kind = self.kind_of(made.check_id)
+            if made.path in moved and kind != "frozen":
                 updates.append((made, made._replace(path=moved[made.path])))
-            # What git has taken away, as `git stash` does, it may bring back.
-            elif made.path in change.files and not mentions_git(command) and not standing.of(made):
-                updates.append((made, None))
-        return CallOutcome(violations.found, violations.notes if change.files else [], updates)
+            elif made.path in change.files and kind != "changes_with" and not standing.of(made):
+                if not is_put_away:
+                    updates.append((made, None))
+                if kind == "frozen":  # to undo a committed edit is an edit too, but not a violation
+                    restored.add((made.check_id, made.path))
+
+        found = [each for each in violations.found if (each.check_id, each.path) not in restored]
+        new = [MadeViolation(check_id, path, 1, "", 0, before.positions) for check_id, path in owing]
+        for each in found:
+            new.append(
+                MadeViolation(
+                    each.check_id, each.path, each.line, each.key, each.older_copies, before.positions
+                )
+            )
+        return CallOutcome(found, violations.notes if change.files else [], new, updates)
 
     def standing(self, made: Sequence[MadeViolation]) -> list[list[Violation]]:
         """For each violation that was made, give the places where it still stands."""
         standing = Standing(self._rulebook, self._checkouts)
         return [standing.of(each) for each in made]
+
+
+def _puts_back(path: str, added_text: str, change: Change) -> bool:
+    """Whether an edit may undo an earlier one: the file has changed, and gets only its old lines."""
+    file = change.files.get(path)
+    if file is None or file.old is None:
+        return False
+    old_lines = text_of(change.read(path, file.old) or b"")
+    return all(line in old_lines for line in added_text.split("\n"))

@@ -29,7 +29,7 @@ def check_summary(catalog: Catalog, checkouts: Checkouts, cache: Cache) -> Check
     forbidden = []
     if catalog.has_checks:
         book = rulebook.Rulebook(catalog, cache)
-        watches_files = bool(book.faults or book.of_subject("files", "named file", "change"))
+        watches_files = bool(book.notes() or book.of_subject("files", "named file", "change"))
         for restriction in book.of_subject("command"):
             forbidden.append((restriction.id, restriction.command_expression, restriction.first.check.rule))
 

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 from memobank.model.document import CheckBlock
 from memobank.model.rule import DocumentRules, Passage, Rule, RuleSection
+from memobank.rules import wording
 from memobank.rules.excerpt import headings_that_matter
 from memobank.support.text import shortened
 
 INDENT = r"[ \t>]*"
 MARK_OR_BULLET = r"(?m)^[ \t>]*+\[check(ed| not in force)\b.*|\A[ \t>]*+([-*+]|\d{1,9}[.)]|#{1,6})(?=\s)"
+BOLD = r"(?<![\w/*`])\*\*(?=[\w`])(.+?)(?<![\s/])\*\*"  # and not a glob
+SENTENCE_END = r"(?<=[.!?])\s(?=[*`]{0,2}[A-Z])"
 LONGEST_RULE = 600
 SETTINGS = r"(?m)^\s*+(```.*|~~~.*|id:.*|language:.*|files:.*|\w++:)"
 
@@ -62,7 +65,11 @@ def _words_of(rule: Rule, section: RuleSection) -> str:
     if not "".join(pieces).strip():
         headings = [rule.headings[-1].text if rule.headings else section.name]
     titles = [heading.strip("# ").removesuffix(":") for heading in headings]
-    return shortened(": ".join([*titles, " ".join(pieces)]).rstrip(": \n"), LONGEST_RULE)
+    words = " ".join(": ".join([*titles, " ".join(pieces)]).split()).rstrip(":")
+    if len(words) > LONGEST_RULE:  # a long rule often explains first, and directs last
+        directing = [sentence for sentence in re.split(SENTENCE_END, words) if wording.directs(sentence)]
+        words = " ".join(directing) or words
+    return re.sub(BOLD, r"\1", shortened(words, LONGEST_RULE))
 
 
 def _mark(block: CheckBlock, is_draft: bool) -> str:

@@ -30,8 +30,10 @@ def is_in_a_line(expression: str, text: str) -> bool:
     return _compiled(expression, within_lines=True).search(_encoded(text)) is not None
 
 
-def is_in_command(expression: str, command: str) -> bool:
-    return is_found(expression, command.replace(CONTINUED_LINE, " "))
+def match_in_command(expression: str, command: str) -> str | None:
+    """Give the part of a shell command that matches."""
+    match = _compiled(expression, within_lines=False).search(_encoded(command.replace(CONTINUED_LINE, "")))
+    return None if match is None else str(match[0].decode(errors="replace"))
 
 
 def matching_lines(expression: str, text: str) -> list[int]:

@@ -1,62 +1,76 @@
-"""The commits that had a part in what a shell command did to the files.
+"""What the commits of other people have brought into a change."""
 
-What `git pull`, `git switch` or `git stash pop` brings from them is not the work of whoever ran the command.
-"""
+from collections.abc import Iterator, Sequence
 
-import re
-from collections.abc import Sequence
-
-from memobank.checks.restrictions.change import Step, merges_in_progress
-from memobank.git import reflog
-from memobank.git.checkouts import Checkout
-
-GIT = r"\bgit\b"
-TAKES_FILES_FROM_COMMITS = r"\b(checkout|restore|reset|merge|cherry-pick|revert|stash)\b"
-APPLIES_STASH = r"\bstash\s++apply\b"
-POSSIBLE_REVISION = r"(?<![\w./~^@{}-])\w[\w./~^@{}-]*+"
-STOPPED_AT = ("CHERRY_PICK_HEAD", "REBASE_HEAD")  # the commit that had a conflict
-MOST_REVISIONS = 30
-MOST_STASHES = 10
+from memobank.checks.restrictions.change import Change
+from memobank.checks.restrictions.occurrences import Occurrence, added
+from memobank.checks.restrictions.rulebook import Restriction
+from memobank.checks.restrictions.scanning import Version, scan
+from memobank.checks.restrictions.steps import Step
+from memobank.checks.restrictions.versions import ON_DISK
+from memobank.git import listing
+from memobank.model.changes import FileChange
 
 
-def mentions_git(command: str) -> bool:
-    return re.search(GIT, command) is not None
+def borrowed_occurrences(
+    restriction: Restriction, path: str, before: Sequence[Occurrence], change: Change
+) -> list[Occurrence]:
+    """List the occurrences that a file has gained from other people's commits."""
+    steps = [step for step in change.steps() if step.checkout.holds(path)]
+    if all(step.kind == "own" for step in steps):
+        return []
+
+    def found_in(blob: str | None, name: str) -> Sequence[Occurrence]:
+        if blob is None and restriction.subject != "named file":
+            return ()
+        data = change.read(name, blob) if blob else b""
+        return scan(Version(name, data, [restriction])).of(restriction)
+
+    borrowed: list[Occurrence] = []
+    own: list[Occurrence] = []
+    for step in steps:
+        for name, old, new, _ in _versions_in(step, path):
+            earlier = before if step.kind == "restore" else found_in(old, name)
+            gained = added(earlier, found_in(new, name))
+            if step.kind == "own":
+                own += gained
+            elif step.kind == "move":
+                borrowed += added(own, gained)  # a rebase or a merge may bring one's own commit back
+            else:
+                borrowed += gained
+    return borrowed
 
 
-def steps_of_command(
-    checkout: Checkout, head: str | None, stashes: Sequence[str], command: str
-) -> list[Step]:
-    """`head` and `stashes` are as they were before the command."""
-    repo = checkout.repo
-    moves = reflog.moves_since(repo, head)
-    steps = _stash_steps(checkout, stashes, command) + merges_in_progress([checkout])
+def is_borrowed(file: FileChange, change: Change) -> bool:
+    """Whether other people's commits account for all that has happened to a file."""
+    for step in change.steps():
+        if not step.checkout.holds(file.path):
+            continue
+        _, old, new, _ = _version_at(step, file.path)
+        if old == new and step.kind != "restore":
+            continue
+        if step.kind == "own":
+            return False
 
-    if mentions_git(command):
-        sources = {repo.resolve(name) for name in STOPPED_AT}
-        if re.search(TAKES_FILES_FROM_COMMITS, command):
-            words = list(dict.fromkeys(re.findall(POSSIBLE_REVISION, command)))
-            sources.update(repo.resolve(word) for word in words[:MOST_REVISIONS])
-            sources.add(head)
-        sources.difference_update(move.new for move in moves)  # a branch's name may now mean a new commit
-        steps += [Step("copy", checkout, None, commit) for commit in sorted(filter(None, sources))]
-
-    for move in moves:
-        steps.append(
-            Step("own" if move.is_new_commit else "move", checkout, move.old or repo.empty_tree(), move.new)
-        )
-    return steps
+        current = step.checkout.disk.blob_id(file.path) if file.new == ON_DISK else file.new
+        was_merged = step.kind == "patch" and file.old != old  # both sides had changed it
+        if current == new or was_merged:
+            return True
+    return False
 
 
-def _stash_steps(checkout: Checkout, before: Sequence[str], command: str) -> list[Step]:
-    used = list(before)
-    if before and not re.search(APPLIES_STASH, command):
-        still_there = reflog.stashes(checkout.repo)
-        used = [commit for commit in before if commit not in still_there]
+def _version_at(step: Step, path: str) -> FileChange:
+    repo = step.checkout.repo
+    return FileChange(path, repo.blob_at(step.old, path), repo.blob_at(step.new, path))
 
-    steps = []
-    for commit in used[:MOST_STASHES]:
-        steps.append(Step("copy", checkout, f"{commit}^1", commit))
-        untracked_files = checkout.repo.resolve(f"{commit}^3")
-        if untracked_files:
-            steps.append(Step("copy", checkout, checkout.repo.empty_tree(), untracked_files))
-    return steps
+
+def _versions_in(step: Step, path: str) -> Iterator[FileChange]:
+    """Git follows renames, so a patch that lacks a file may have it under a name that is gone here."""
+    same_name = _version_at(step, path)
+    repo = step.checkout.repo
+    if same_name.old or same_name.new or step.kind != "patch":
+        yield same_name
+    elif not step.old.endswith("^") or repo.resolve(step.old):
+        for file in listing.between(repo, step.old, step.new).files.values():
+            if file.old and file.new and not repo.blob_at(repo.head, file.path):
+                yield file

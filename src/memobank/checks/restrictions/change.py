@@ -1,29 +1,16 @@
 """A change as the checks see it: two versions of each file, and the commits that had a part in it."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
 
+from memobank.checks.restrictions.steps import Step
 from memobank.checks.restrictions.versions import ON_DISK, is_plain_file
 from memobank.git import listing
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.model.changes import SYMLINK, FileChange
 
 ReadVersion = Callable[[str, str], bytes | None]  # takes a path and a version
-
-
-class Step(NamedTuple):
-    """The difference between two commits, which became a part of the change.
-
-    own:   whoever made the change made this commit
-    move:  HEAD moved to a commit of someone else, or one that was there before
-    copy:  files were taken from such a commit, as in a merge that is in progress
-    """
-
-    kind: Literal["own", "move", "copy"]
-    checkout: Checkout
-    old: str | None  # None stands for the files as they were before the change
-    new: str
 
 
 class Change(NamedTuple):
@@ -34,14 +21,6 @@ class Change(NamedTuple):
     steps: Callable[[], Sequence[Step]]
     # Documents whose globs may be new. A file that they gain was not moved under their rules.
     edited_documents: Collection[str] = ()
-
-
-def merges_in_progress(checkouts: Iterable[Checkout]) -> list[Step]:
-    """A merge is not blamed for what its other parents bring."""
-    steps = []
-    for checkout in checkouts:
-        steps += [Step("copy", checkout, None, parent) for parent in checkout.repo.merge_heads]
-    return steps
 
 
 def files_changed_since(bases: Mapping[Checkout, str | None]) -> dict[str, FileChange]:

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from memobank.checks.restrictions.change import Change, Step
+from memobank.checks.restrictions.borrowed import is_borrowed
+from memobank.checks.restrictions.change import Change
 from memobank.checks.restrictions.excuses import KEYWORD, Excuse, excuses_in, excuses_in_messages
 from memobank.checks.restrictions.results import Results
 from memobank.checks.restrictions.rulebook import Rulebook
@@ -12,18 +13,23 @@ from memobank.checks.restrictions.scanning import text_of
 from memobank.git.commits import messages_between
 from memobank.model.changes import FileChange
 from memobank.model.violation import AllowedViolation
+from memobank.support.globs import Globs
 
 
 def add_breaches(rulebook: Rulebook, change: Change, files: Sequence[FileChange], results: Results) -> None:
     """Judge `files`, which may be only a part of the change."""
     excuses = ExcusesOfChange(rulebook, change)
-    for restriction in rulebook.of_subject("change"):
-        governed = [
-            file for file in files if restriction.copy_for(file.path) and not rulebook.is_exempt(file.path)
-        ]
-        governed = [file for file in governed if not _came_with_commits(file, change)]
 
-        for path, text in restriction.breaches(governed, change.files).items():
+    def own_changes(globs: Globs) -> list[FileChange]:
+        matching = [file for path, file in change.files.items() if globs.matches(path)]
+        return [file for file in matching if not is_borrowed(file, change)]
+
+    for restriction in rulebook.of_subject("change"):
+        covered = [file for file in files if restriction.copy_for(file.path)]
+        governed = [
+            file for file in covered if not rulebook.is_exempt(file.path) and not is_borrowed(file, change)
+        ]
+        for path, text in restriction.breaches(governed, own_changes).items():
             reason = excuses.reason_for(restriction.id)
             if reason:
                 results.allowed.append(AllowedViolation(restriction.id, path, 1, reason))
@@ -64,19 +70,3 @@ class ExcusesOfChange:
         if not data or KEYWORD.encode() not in data:
             return []
         return [Excuse(excuse.check_id, excuse.reason) for excuse in excuses_in(text_of(data))]
-
-
-def _came_with_commits(file: FileChange, change: Change) -> bool:
-    """Whether other people's commits changed the file, and no commit of the change's own did so first."""
-    for step in change.steps():
-        if step.checkout.holds(file.path) and _changes(step, file):
-            return step.kind != "own"
-    return False
-
-
-def _changes(step: Step, file: FileChange) -> bool:
-    repo = step.checkout.repo
-    new = repo.blob_at(step.new, file.path)
-    if step.old is None:
-        return new != file.old
-    return new != repo.blob_at(step.old, file.path)

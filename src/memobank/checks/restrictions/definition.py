@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from memobank.checks.restrictions.kinds import kind_keys, kind_of
 from memobank.checks.restrictions.kinds.base import Criterion, Kind, Setting, texts_of
 from memobank.checks.restrictions.rule_check import BadCheck, RuleCheck
 from memobank.corpus.document_text import DocumentText
 from memobank.corpus.native import VALID_ID
+from memobank.corpus.roles import role_of
 from memobank.corpus.yaml_text import Table, as_text, parse_yaml
 from memobank.languages.patterns.syntaxes import Syntax, syntax_named
-from memobank.model.document import CheckBlock, Document
+from memobank.model.document import CheckBlock
 from memobank.model.violation import WrittenRule
 from memobank.rules.check_marks import rule_of_each_check
 from memobank.rules.extract import extract_rules
@@ -60,6 +60,7 @@ class _BlockReader:
         self._values = as_text(table)
         self._document = text.document
         self._island = text.island
+        self._base = _base_of(text)
 
     def check(self, rule: WrittenRule) -> RuleCheck:
         key = self._kind_key()
@@ -70,15 +71,15 @@ class _BlockReader:
         language = self._language(key, kind)
 
         covered = files if files and files.includes else self._document.globs
-        base = _base_of(self._document)
-        setting = Setting(self._values[key], language, base, partial(_globs_in, self._document), covered)
+        slice_root = self._document.bases[0]
+        setting = Setting(self._values[key], language, self._base, slice_root, self._globs, covered)
         with self._about(key):
             criterion = kind.read(setting)
             self._refuse_file_outside(criterion, kind)
         self._prove(criterion, kind)
 
         definition = short_name(repr(sorted(self._values.items())))
-        return RuleCheck(id, key, kind.subject, criterion, files, definition, self._line, rule)
+        return RuleCheck(id, key, kind.subject, criterion, files, self._base, definition, self._line, rule)
 
     def _kind_key(self) -> str:
         known = [*kind_keys(), *COMMON_KEYS]
@@ -126,7 +127,10 @@ class _BlockReader:
         if "files" not in self._values:
             return None
         with self._about("files"):
-            return _globs_in(self._document, texts_of(self._values["files"]))
+            return self._globs(texts_of(self._values["files"]))
+
+    def _globs(self, globs: list[str]) -> Globs:
+        return compile_globs(self._base, globs, bare_names_anywhere=self._document.is_rule_file)
 
     def _language(self, key: str, kind: Kind) -> Syntax | None:
         if "language" not in self._values:
@@ -175,13 +179,14 @@ class _BlockReader:
             raise MemobankError(f"`{key}`: {error}", line=self._key_lines.get(key)) from None
 
 
-def _base_of(document: Document) -> str:
-    _slice_root, base_of_globs = document.bases
-    return base_of_globs
+def _base_of(text: DocumentText) -> str:
+    """Find the folder where a document's paths start.
 
-
-def _globs_in(document: Document, globs: list[str]) -> Globs:
-    return compile_globs(_base_of(document), globs, bare_names_anywhere=document.is_rule_file)
+    A root `AGENTS.md` is often a link to a file in a folder. Its writers think of it as the root's.
+    """
+    _slice_root, own_base = text.document.bases
+    roles = [role_of(name, text.island) for name in text.names()]
+    return min([own_base, *(role.base for role in roles if role)], key=len)
 
 
 def _quoted(example: str) -> str:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 KEYWORD = "memobank:"
 COMMENT_START = r"#|//|/\*|--|<!--|\(\*|\{-|;|%|^\s*(\*|'|\"|::|\.\.|(?i:rem)\b)"
+STRING = r"""(?<=[=(,\[] )("[^"]*+"|'[^']*+')|(?<=[=(,\[])("[^"]*+"|'[^']*+')"""
 ALLOWANCE = r"memobank:[ \t]*+allow[ \t]++([\w.-]++)[ \t]*+:(.*)"
-COMMENT_END = r"\*/|-->|\*\)|-\}|#\}|%\}|%>|\?>"
+COMMENT_END = r"\*/|-->|\*\)|-\}|#\}|%\}|%>|\?>|(^|\s)(#|//)(?!\d)"  # or another comment
 TRAILER = r"(?im)^Memobank-Allow:[ \t]*+([\w.-]++):?[ \t]++(.*)"
 LONGEST_REASON = 300
 
@@ -41,7 +42,8 @@ def excuses_in_messages(messages: str) -> list[Excuse]:
 def _excuses_on(line: str, number: int) -> Iterator[Excuse]:
     """One line may excuse several checks."""
     before, *pieces = line.split(KEYWORD)
-    comment = re.search(COMMENT_START, before)
+    code = re.sub(STRING, lambda string: "x" * len(string[0]), line)[: len(before)]
+    comment = re.search(COMMENT_START, code)
     if comment is None:
         return
     stands_alone = not before[: comment.start()].strip(" \t{")

@@ -1,13 +1,14 @@
 """The violations that a change adds to the text of files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from memobank.checks.restrictions.change import Change, Step
+from memobank.checks.restrictions.borrowed import borrowed_occurrences
+from memobank.checks.restrictions.change import Change
 from memobank.checks.restrictions.occurrences import Occurrence, added
 from memobank.checks.restrictions.renames import Renames
 from memobank.checks.restrictions.results import Results
 from memobank.checks.restrictions.rulebook import Restriction, Rulebook
-from memobank.checks.restrictions.scanning import TOO_LARGE, Scan, Version, scan, scan_all
+from memobank.checks.restrictions.scanning import TOO_LARGE, Version, scan_all
 from memobank.model.changes import FileChange
 
 
@@ -53,12 +54,12 @@ def _compare(
     change: Change,
     results: Results,
 ) -> None:
-    new = added(before, after)
-    if new:
-        new = added([*before, *_brought_by_commits(restriction, file.path, before, change)], after)
     if restriction.subject == "named file" and file.old is None:
         return  # the file was not there before, so the test was already gone
-    results.add(restriction, file.path, new, old=added(new, after))
+    if not added(before, after):
+        return
+    known = [*before, *borrowed_occurrences(restriction, file.path, before, change)]
+    results.add(restriction, file.path, added(known, after), among=after)
 
 
 def _earlier_version(
@@ -73,38 +74,6 @@ def _earlier_version(
         if is_edited or restriction.copy_for(origin.path):
             known.append(restriction)
     return _version(change, origin.path, origin.old, known)
-
-
-def _brought_by_commits(
-    restriction: Restriction, path: str, before: Sequence[Occurrence], change: Change
-) -> list[Occurrence]:
-    brought: list[Occurrence] = []
-    own: list[Occurrence] = []
-    for step in _steps_in_repository_of(path, change):
-        earlier = (
-            before if step.old is None else _at(step, step.old, path, restriction, change).of(restriction)
-        )
-        gained = added(earlier, _at(step, step.new, path, restriction, change).of(restriction))
-        if step.kind == "own":
-            own += gained
-        elif step.kind == "move":
-            brought += added(own, gained)  # a rebase or a merge may bring one's own commit back
-        else:
-            brought += gained
-    return brought
-
-
-def _steps_in_repository_of(path: str, change: Change) -> Iterator[Step]:
-    steps = [step for step in change.steps() if step.checkout.holds(path)]
-    if any(step.kind != "own" for step in steps):
-        yield from steps
-
-
-def _at(step: Step, commit: str, path: str, restriction: Restriction, change: Change) -> Scan:
-    blob = step.checkout.repo.blob_at(commit, path)
-    if blob is None and restriction.subject != "named file":
-        return Scan({})
-    return scan(_version(change, path, blob, [restriction]))
 
 
 def _version(change: Change, path: str, version: str | None, restrictions: Sequence[Restriction]) -> Version:

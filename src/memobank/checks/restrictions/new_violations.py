@@ -1,15 +1,16 @@
 """The violations that a commit, a branch or the working tree adds."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 from memobank.checks.base import Scope
-from memobank.checks.restrictions.change import Change, files_changed_since, heads_of, merges_in_progress
+from memobank.checks.restrictions.change import Change, files_changed_since, heads_of
 from memobank.checks.restrictions.changed_paths import add_breaches
 from memobank.checks.restrictions.new_matches import add_new_matches
 from memobank.checks.restrictions.results import Results
 from memobank.checks.restrictions.rulebook import Restriction, Rulebook
 from memobank.checks.restrictions.scanning import Version, scan
+from memobank.checks.restrictions.steps import merges_in_progress
 from memobank.checks.restrictions.versions import read_from_disk, read_version
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.model.violation import Violations
@@ -23,7 +24,7 @@ def judge_scope(rulebook: Rulebook, scope: Scope) -> Violations:
     bases = {checkout: scope.changes.bases.get(checkout.top, checkout.repo.head) for checkout in checkouts}
     merging = checkouts if scope.changes.mode == "staged" else ()
     change = Change(
-        files, partial(read_version, checkouts), bases, partial(merges_in_progress, merging), files
+        files, partial(read_version, checkouts), bases, cache(partial(merges_in_progress, merging)), files
     )
     return _judge(rulebook, change, checkouts)
 
@@ -36,7 +37,7 @@ def judge_working_tree(rulebook: Rulebook, checkouts: Checkouts, only: Sequence[
 def change_since(bases: dict[Checkout, str | None], checkouts: Checkouts) -> Change:
     files = files_changed_since(bases)
     return Change(
-        files, partial(read_version, checkouts), bases, partial(merges_in_progress, checkouts), files
+        files, partial(read_version, checkouts), bases, cache(partial(merges_in_progress, checkouts)), files
     )
 
 

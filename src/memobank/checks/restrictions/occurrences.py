@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -13,8 +14,8 @@ from memobank.languages.patterns.code import Code, Hit
 from memobank.support.text import short_name, shortened
 
 LONGEST_TEXT = 200
-# What a formatter adds and takes away, apart from spaces and the style of quotes.
-OPTIONAL_PUNCTUATION = r"[,;](?=[)\]}]|$)"
+# What a formatter adds and takes away, and what a move of the file changes in a relative path.
+OPTIONAL_PUNCTUATION = r"[,;](?=[)\]}]|$)|[()]|\.\.?/"
 
 # Equal matches are told apart by the code around them, so that the report points at the new one.
 IDENTITIES: tuple[Callable[["Occurrence"], Hashable], ...] = (
@@ -47,13 +48,15 @@ def occurrences_of(check_id: str, hits: list[Hit], code: Code) -> tuple[Occurren
     def key_of_line(number: int) -> str:
         return _key_of(code.lines[number - 1]) if 0 < number <= len(code.lines) else ""
 
-    lines_with_hits = {hit.line for hit in hits}
+    lines_with_hits = set(chain.from_iterable(map(_first_and_last_line, hits)))
     found = []
-    for line, text in hits:
+    for hit in hits:
+        line, text = hit
         if line in excuses and excuses[line].stands_alone and text == code.lines[line - 1].strip():
             continue  # a regular expression has matched the comment that excuses the next line
         around = (key_of_line(line), key_of_line(line - 1), key_of_line(line + 1))
-        reason = _reason_for(line, excuses, lines_with_hits)
+        first, last = _first_and_last_line(hit)
+        reason = _reason_for(first, excuses, lines_with_hits) or _reason_for(last, excuses, lines_with_hits)
         found.append(Occurrence(line, shortened(text, LONGEST_TEXT), _key_of(text), *around, reason))
     return tuple(found)
 
@@ -77,6 +80,11 @@ def _unpaired(
         else:
             unpaired.append(occurrence)
     return unpaired
+
+
+def _first_and_last_line(hit: Hit) -> tuple[int, int]:
+    """A formatter moves a comment to the end of a long call, and in a chain of calls the match ends there."""
+    return hit.line, hit.line + hit.text.rstrip().count("\n")
 
 
 def _reason_for(line: int, excuses: dict[int, Excuse], lines_with_hits: set[int]) -> str:

@@ -18,10 +18,11 @@ class Results:
         self._unchecked: dict[str, tuple[str, list[str]]] = {}  # by path: the reason, and the checks' ids
 
     def add(
-        self, restriction: Restriction, path: str, new: Sequence[Occurrence], old: Sequence[Occurrence] = ()
+        self, restriction: Restriction, path: str, new: Sequence[Occurrence], among: Sequence[Occurrence] = ()
     ) -> None:
-        """Report the `new` occurrences of a file. The `old` ones are those that it also holds."""
-        older_copies = Counter(occurrence.key for occurrence in old if not occurrence.reason)
+        """Report the `new` occurrences of a file. `among` are all that it holds, if some are not new."""
+        older_copies = Counter(each.key for each in among if not each.reason)
+        older_copies -= Counter(each.key for each in new if not each.reason)
         for each in new:
             if each.reason:
                 self.allowed.append(AllowedViolation(restriction.id, path, each.line, each.reason))

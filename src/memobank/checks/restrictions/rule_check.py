@@ -15,6 +15,7 @@ class RuleCheck(NamedTuple):
     subject: Subject
     criterion: Criterion
     files: Globs | None  # narrows the document's globs
+    base: str  # the folder where its paths start
     definition: str  # the same for identical copies
     line: int  # of its block
     rule: WrittenRule

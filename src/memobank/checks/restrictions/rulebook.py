@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from memobank.checks.drift.locks import LOCK_FOLDER
-from memobank.checks.restrictions.kinds.base import ChangeCriterion, CommandCriterion, Subject, TextCriterion
+from memobank.checks.restrictions.kinds.base import (
+    ChangeCriterion,
+    ChangesTo,
+    CommandCriterion,
+    Subject,
+    TextCriterion,
+)
 from memobank.checks.restrictions.rule_check import BadCheck, RuleCheck
 from memobank.corpus.catalog import Catalog
 from memobank.corpus.document_text import DocumentText
@@ -86,12 +92,12 @@ class Restriction:
                 return copy
         return None
 
-    def breaches(self, governed: Sequence[FileChange], changed: Collection[str]) -> dict[str, str]:
+    def breaches(self, governed: Sequence[FileChange], changes_to: ChangesTo) -> dict[str, str]:
         """Each copy judges its own files: two packages may each have a changelog."""
         found = {}
         for copy in self.copies:
             own = [file for file in governed if self.copy_for(file.path) is copy]
-            found.update(cast(ChangeCriterion, copy.check.criterion).breaches(own, changed))
+            found.update(cast(ChangeCriterion, copy.check.criterion).breaches(own, changes_to))
         return found
 
     def rule_for(self, path: str) -> WrittenRule:
@@ -157,6 +163,8 @@ class Rulebook:
 
     def notes(self) -> list[str]:
         notes = []
+        for problem in self.catalog.unreadable_with_checks():
+            notes.append(f"the checks of {self.island.shown(problem.path)} were not run: {problem.message}")
         for fault in self.faults:
             place = f"{self.island.shown(fault.document.path)}:{fault.check.error_line}"
             notes.append(f"{fault.check.name} ({place}) was not run: {fault.check.reason}")

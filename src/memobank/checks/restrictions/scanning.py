@@ -94,9 +94,11 @@ def _first_look(version: Version) -> Scan | _Job:
     path, data, restrictions = version
     if data is None:
         return Scan({}, NOT_AT_HAND)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    start = data[:SNIFFED_BYTES]
+    is_source_with_nuls = has_syntax(path) and start.count(b"\0") * 4 > len(start)
+    if is_source_with_nuls or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return Scan({}, NOT_UTF8)
-    if b"\0" in data[:SNIFFED_BYTES] and not has_syntax(path):
+    if b"\0" in start and not has_syntax(path):
         return Scan({})  # it is not text
     if len(data) > LARGEST_FILE:
         return Scan({}, TOO_LARGE)

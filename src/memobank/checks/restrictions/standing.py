@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from memobank.checks.restrictions.change import Change
 from memobank.checks.restrictions.changed_paths import add_breaches
 from memobank.checks.restrictions.new_violations import change_since
+from memobank.checks.restrictions.occurrences import Occurrence
 from memobank.checks.restrictions.renames import Renames
 from memobank.checks.restrictions.results import Results
 from memobank.checks.restrictions.rulebook import Restriction, Rulebook
 from memobank.checks.restrictions.scanning import Scan, Version, scan
-from memobank.checks.restrictions.tool_call import bases_of
+from memobank.checks.restrictions.steps import head_moves, merges_in_progress
+from memobank.checks.restrictions.tool_call import bases_of, position_of
 from memobank.checks.restrictions.versions import is_plain_file, read_from_disk
 from memobank.git.checkouts import Checkouts
 from memobank.model.tool_call import MadeViolation
@@ -33,12 +35,29 @@ class Standing:
         if restriction.subject == "change":
             return self._breaches(made)
 
-        equal = [each for each in self._scan(made.path, restriction).of(restriction) if each.key == made.key]
-        nearest_first = sorted(
-            (each for each in equal if not each.reason), key=lambda each: abs(each.line - made.line)
-        )
-        own = nearest_first[: max(len(nearest_first) - made.older_copies, 0)]
+        equal = _with_key(self._scan(made.path, restriction).of(restriction), made.key)
+        count = len(equal) - made.older_copies
+        if count > 0 and restriction.subject == "files":
+            count -= self._copies_before_a_move(made, restriction)
+
+        nearest_first = sorted(equal, key=lambda each: abs(each.line - made.line))
+        own = nearest_first[: max(count, 0)]
         return [restriction.violation(made.path, each.line, each.text, each.key) for each in own]
+
+    def _copies_before_a_move(self, made: MadeViolation, restriction: Restriction) -> int:
+        """An agent often moves a file in two calls: it writes the new one, and then removes the old one."""
+        checkout = self._checkouts.holding(made.path)
+        if made.older_copies or checkout is None:
+            return 0
+        if checkout.repo.blob_at(position_of(made.positions, checkout).head, made.path):
+            return 0
+
+        change = self._change_since(made)
+        origin = Renames(change).origin_of(change.files[made.path]) if made.path in change.files else None
+        if origin is None or origin.old is None or not restriction.copy_for(origin.path):
+            return 0
+        earlier = scan(Version(origin.path, change.read(origin.path, origin.old), [restriction]))
+        return len(_with_key(earlier.of(restriction), made.key))
 
     def _scan(self, path: str, restriction: Restriction) -> Scan:
         if restriction.subject == "files" and not is_plain_file(path):
@@ -47,16 +66,26 @@ class Standing:
             self._scans[path, restriction.id] = scan(Version(path, read_from_disk(path), [restriction]))
         return self._scans[path, restriction.id]
 
-    def _breaches(self, made: MadeViolation) -> list[Violation]:
-        heads = repr(made.heads)
-        if heads not in self._changes:
-            self._changes[heads] = change_since(bases_of(made.heads, self._checkouts), self._checkouts)
-        change = self._changes[heads]
+    def _change_since(self, made: MadeViolation) -> Change:
+        start = repr(made.positions)
+        if start not in self._changes:
+            steps = merges_in_progress(self._checkouts)
+            for checkout in self._checkouts:
+                steps += head_moves(checkout, position_of(made.positions, checkout))
+            change = change_since(bases_of(made.positions, self._checkouts), self._checkouts)
+            self._changes[start] = change._replace(steps=lambda: steps)
+        return self._changes[start]
 
+    def _breaches(self, made: MadeViolation) -> list[Violation]:
+        change = self._change_since(made)
         results = Results(self._rulebook)
         if made.path in change.files:
             add_breaches(self._rulebook, change, [change.files[made.path]], results)
         return [violation for violation in results.found if violation.check_id == made.check_id]
+
+
+def _with_key(occurrences: Sequence[Occurrence], key: str) -> list[Occurrence]:
+    return [each for each in occurrences if each.key == key and not each.reason]
 
 
 def moved_files(change: Change, watched: Sequence[str]) -> dict[str, str]:

@@ -5,23 +5,25 @@ compared with the disk. So what was there before, and what a person edits betwee
 """
 
 import os
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from memobank.checks.restrictions.borrowed import steps_of_command
-from memobank.checks.restrictions.change import Change, Step, mode_on_disk
+from memobank.checks.restrictions.borrowed import is_borrowed
+from memobank.checks.restrictions.change import Change, mode_on_disk
 from memobank.checks.restrictions.changed_paths import add_breaches
 from memobank.checks.restrictions.new_matches import add_new_matches
 from memobank.checks.restrictions.new_violations import change_since
 from memobank.checks.restrictions.results import Results
 from memobank.checks.restrictions.rulebook import Rulebook
+from memobank.checks.restrictions.steps import Step, steps_of_command
 from memobank.checks.restrictions.versions import ON_DISK, read_from_disk, read_version
 from memobank.git import listing, reflog
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.model.changes import FileChange
-from memobank.model.tool_call import Before, Heads
+from memobank.model.tool_call import Before, Position, Positions
 from memobank.model.violation import Violations
 from memobank.support.cache import Cache
 from memobank.support.text import digest
@@ -29,11 +31,13 @@ from memobank.support.text import digest
 # How the version of a file on disk is named: by its content, of which there is a copy, or only by its times.
 COPY = "copy "
 STAMP = "stamp "
+COARSEST_CLOCK_SECONDS = 2  # of any file system
 
 
 class CallResult(NamedTuple):
     violations: Violations
     change: Change
+    owing: list[tuple[str, str]]  # each `changes_with` check and changed file, with a violation or not
 
 
 class ToolCalls:
@@ -46,32 +50,41 @@ class ToolCalls:
         """Note the files that a tool is about to edit. The result is None if no check covers them."""
         if not any(self._rulebook.covering(path, "files", "named file", "change") for path in files):
             return None
-        differing = []
-        if any(self._rulebook.covering(path, "change") for path in files):
-            differing = self._differing_from_head()
-        return Before(self._heads(), {}, self._keep(files), differing, is_whole_tree=False)
+        judges_change = any(self._rulebook.covering(path, "change") for path in files)
+        differing = self._differing_from_head() if judges_change else []
+        return Before(
+            time.time(), self._positions(judges_change), {}, self._keep(files), differing, is_whole_tree=False
+        )
 
     def before_command(self) -> Before:
         """Note the whole working tree, since a command can edit any file."""
         stashes = {checkout.top: reflog.stashes(checkout.repo) for checkout in self._checkouts}
         differing = self._differing_from_head()
-        return Before(self._heads(), stashes, self._keep(differing), differing, is_whole_tree=True)
+        return Before(
+            time.time(),
+            self._positions(with_moves=True),
+            stashes,
+            self._keep(differing),
+            differing,
+            is_whole_tree=True,
+        )
 
     def after(self, before: Before, command: str) -> CallResult:
-        bases = bases_of(before.heads, self._checkouts)
+        bases = bases_of(before.positions, self._checkouts)
 
         @cache
         def steps() -> list[Step]:
             found: list[Step] = []
-            for checkout, head in bases.items() if before.is_whole_tree else ():
-                found += steps_of_command(checkout, head, before.stashes.get(checkout.top, ()), command)
+            for checkout in self._checkouts if before.is_whole_tree else ():
+                start = position_of(before.positions, checkout)
+                found += steps_of_command(checkout, start, before.stashes.get(checkout.top, ()), command)
             return found
 
         files = self._changed_files(before, bases)
         change = Change(files, self._read, bases, steps, edited_documents={*before.differing, *files})
         results = Results(self._rulebook)
         add_new_matches(self._rulebook, change, list(files.values()), results)
-        self._add_breaches(before, change, results)
+        owing = self._add_breaches(before, change, results)
 
         violations = results.finish()
         if not before.is_whole_tree:
@@ -79,15 +92,23 @@ class ToolCalls:
             violations = violations._replace(
                 found=[each for each in violations.found if each.path not in ignored]
             )
-        return CallResult(violations, change)
+        return CallResult(violations, change, owing)
 
-    def _add_breaches(self, before: Before, call: Change, results: Results) -> None:
+    def _add_breaches(self, before: Before, call: Change, results: Results) -> list[tuple[str, str]]:
         """These kinds compare with HEAD. A file that differed from it before the call is not news."""
         touched = call.files.keys() - set(before.differing)
-        if any(self._rulebook.covering(path, "change") for path in touched):
-            since_head = change_since(dict(call.bases), self._checkouts)._replace(steps=call.steps)
-            files = [file for path, file in sorted(since_head.files.items()) if path in touched]
-            add_breaches(self._rulebook, since_head, files, results)
+        if not any(self._rulebook.covering(path, "change") for path in touched):
+            return []
+        since_head = change_since(dict(call.bases), self._checkouts)._replace(steps=call.steps)
+        files = [file for path, file in sorted(since_head.files.items()) if path in touched]
+        add_breaches(self._rulebook, since_head, files, results)
+
+        owing = []
+        for file in files:
+            for restriction in self._rulebook.covering(file.path, "change"):
+                if restriction.first.check.kind == "changes_with" and not is_borrowed(file, since_head):
+                    owing.append((restriction.id, file.path))
+        return owing
 
     def _changed_files(self, before: Before, bases: dict[Checkout, str | None]) -> dict[str, FileChange]:
         old_versions: dict[str, str | None] = {}
@@ -112,6 +133,11 @@ class ToolCalls:
             new = ON_DISK if os.path.isfile(path) or os.path.islink(path) else None
             if old or new:
                 files[path] = FileChange(path, old, new, mode_on_disk(path))
+
+        if all(file.new for file in files.values()):  # else a folder may have moved, which changes no times
+            return {
+                path: file for path, file in files.items() if file.old or not _is_older(path, before.time)
+            }
         return files
 
     def _keep(self, files: Iterable[str]) -> dict[str, str | None]:
@@ -140,8 +166,12 @@ class ToolCalls:
             return None
         return read_version(self._checkouts, path, version)
 
-    def _heads(self) -> Heads:
-        return {checkout.top: checkout.repo.head for checkout in self._checkouts}
+    def _positions(self, with_moves: bool) -> Positions:
+        positions: Positions = {}
+        for checkout in self._checkouts:
+            moves = reflog.length(checkout.repo) if with_moves else 0
+            positions[checkout.top] = Position(checkout.repo.head, moves)
+        return positions
 
     def _differing_from_head(self) -> list[str]:
         files: list[str] = []
@@ -157,5 +187,15 @@ class ToolCalls:
         return ignored
 
 
-def bases_of(heads: Heads, checkouts: Checkouts) -> dict[Checkout, str | None]:
-    return {checkout: heads.get(checkout.top, checkout.repo.head) for checkout in checkouts}
+def position_of(positions: Positions, checkout: Checkout) -> Position:
+    return Position(*positions.get(checkout.top, (checkout.repo.head, 0)))
+
+
+def bases_of(positions: Positions, checkouts: Checkouts) -> dict[Checkout, str | None]:
+    return {checkout: position_of(positions, checkout).head for checkout in checkouts}
+
+
+def _is_older(path: str, start: float) -> bool:
+    """A file that git no longer ignores is new to git, although nobody has touched it."""
+    status = os.lstat(path)
+    return max(status.st_mtime, status.st_ctime) < start - COARSEST_CLOCK_SECONDS

@@ -93,7 +93,7 @@ class _Text:
             if len(group) > len(shown):
                 yield f"    ... and {len(group) - len(shown):,} more: add --verbose"
         check_id = violations[0].check_id if len(by_check) == 1 else "ID"
-        yield f"  fix the code, or make an exception with a comment: memobank: allow {check_id}: REASON"
+        yield f"  fix it, or make an exception with a comment: memobank: allow {check_id}: REASON"
 
     def coverage(self, result: CheckResult) -> Iterator[str]:
         uncovered = result.findings

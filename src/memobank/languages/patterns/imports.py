@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memobank.languages.patterns.code import Code, Hit, lines_of
+from memobank.languages.patterns.recovery import nodes_near_errors
 from memobank.languages.patterns.syntaxes import Syntax
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ WORDS_BEFORE_NAME = (
 )
 RENAMING = r"(?<=[\w\s])(\sas\s|=>)\s*+\w++"
 NAME_OR_MARK = r"\w++|[{},]"
+KEYWORDS = {"export", "import", "require", "use", "using"}
 STRINGS = ("string", "template_string")
 
 
@@ -45,10 +47,17 @@ def imports_of(code: Code, syntax: Syntax) -> list[Import]:
 
     importing = IMPORT_SYNTAXES[syntax.name]
     nodes = code.tree(grammar).find_all(**importing.rule)
-    found = []
-    for number, (line, node) in enumerate(zip(lines_of(nodes), nodes, strict=True)):
-        hit = Hit(line, node.text())
-        found += [Import(number, hit, module) for module in importing.modules(node)]
+    placed = list(zip(lines_of(nodes), nodes, strict=True))
+    placed += nodes_near_errors(code, syntax, {"rule": importing.rule}, KEYWORDS, skipped_lines=set())
+
+    found: list[Import] = []
+    seen: set[tuple[int, str]] = set()
+    for number, (line, node) in enumerate(placed):
+        modules = list(importing.modules(node))
+        if number >= len(nodes):  # parsed again, so it may be known already
+            modules = [module for module in modules if (line, module) not in seen]
+        seen.update((line, module) for module in modules)
+        found += [Import(number, Hit(line, node.text()), module) for module in modules]
     return found
 
 

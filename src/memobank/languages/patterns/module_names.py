@@ -1,6 +1,7 @@
 """The names that an imported module goes by. A relative import is resolved first."""
 
 import os
+from collections.abc import Sequence
 
 from memobank.languages.patterns.code import Code
 from memobank.languages.patterns.syntaxes import TYPESCRIPT_GRAMMARS
@@ -10,17 +11,18 @@ NODE_PREFIX = "node:"
 SOURCE_FOLDER = "src"  # on Python's path even if it has an `__init__.py`
 
 
-def names_of(module: str, language: str, importer: Code, base: str) -> list[str]:
-    """List the module's names. A path starts at the folder `base`."""
+def names_of(module: str, language: str, importer: Code, bases: Sequence[str]) -> list[str]:
+    """List the module's names. A path starts at one of the `bases`, of which the last is the outermost."""
     if language == "python":
-        return _python_names(module, importer, base)
+        return _python_names(module, importer, bases)
 
     names = [module]
     if _is_relative(module):
-        names = [paths.relative(paths.join(paths.parent(importer.path), module), base)]
+        target = paths.join(paths.parent(importer.path), module)
+        names = [paths.relative(target, base) for base in bases]
     if language in ("javascript", "typescript"):
         if paths.extension(module) in TYPESCRIPT_GRAMMARS:
-            names.append(names[0].rpartition(".")[0])
+            names += [name.rpartition(".")[0] for name in names]
         if module.startswith(NODE_PREFIX):
             names.append(module.removeprefix(NODE_PREFIX))
         elif not _is_relative(module):
@@ -39,11 +41,11 @@ def python_package_of(path: str, root: str) -> str:
     return package
 
 
-def _python_names(module: str, importer: Code, base: str) -> list[str]:
+def _python_names(module: str, importer: Code, bases: Sequence[str]) -> list[str]:
     """We do not know Python's path, so any folder above the importer's package may be on it."""
     folder = paths.parent(importer.path)
     above = paths.lineage(paths.parent(importer.package or folder))
-    roots = [root for root in above if paths.is_within(root, paths.parent(base))]
+    roots = [root for root in above if paths.is_within(root, paths.parent(bases[-1]))]
 
     if _is_relative(module):
         places = [paths.join(folder, module)]
@@ -54,7 +56,7 @@ def _python_names(module: str, importer: Code, base: str) -> list[str]:
         names = [module]
 
     for place in places:
-        names += [paths.relative(place, root) for root in (base, *roots) if paths.is_within(place, root)]
+        names += [paths.relative(place, root) for root in (*bases, *roots) if paths.is_within(place, root)]
     return names
 
 

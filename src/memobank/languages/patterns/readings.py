@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Reading = str | dict[str, str]  # what ast-grep takes as a `pattern`
 
+ANY_ARGUMENTS = "($$$)"
+GENERATORS = ("($_ for $_ in $_)", "($_ for $_ in $_ if $_)")
 SWAP_QUOTES = str.maketrans("'\"", "\"'")
 
 
@@ -26,6 +28,11 @@ def readings(pattern: str, syntax: Syntax, grammar: str) -> list[Reading]:
     has_one_kind_of_quote = ("'" in pattern) != ('"' in pattern)
     if syntax.has_equal_quotes and has_one_kind_of_quote:
         spellings.append(pattern.translate(SWAP_QUOTES))
+
+    if syntax.name == "python" and pattern.endswith(
+        ANY_ARGUMENTS
+    ):  # a lone generator is not an argument list
+        spellings += [pattern.removesuffix(ANY_ARGUMENTS) + generator for generator in GENERATORS]
 
     found: list[Reading] = []
     for spelling in spellings:

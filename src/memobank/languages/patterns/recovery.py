@@ -4,13 +4,18 @@ After an error, a parser may leave whole statements as loose tokens. So in a fil
 that has a pattern's word and no match is parsed again, without the rest of the file.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memobank.languages.patterns.code import Code, Hit, has_error, lines_of, parse
 from memobank.languages.patterns.syntaxes import HOLE, Syntax
 from memobank.languages.patterns.words import Alternatives
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 MOST_LINES_TRIED = 200
 LONGEST_STATEMENT = 30  # lines
@@ -26,26 +31,30 @@ def hits_near_errors(
     if not all(words):
         return []
     longest_words = {alternative[0] for alternative in words}
-    taken = _lines_taken(known)
-    if not any(_has_word(line, longest_words) for n, line in enumerate(code.lines, 1) if n not in taken):
-        return []
+    found = nodes_near_errors(code, syntax, config, longest_words, skipped_lines=_lines_taken(known))
+    return [Hit(line, node.text()) for line, node in found]
 
+
+def nodes_near_errors(
+    code: Code, syntax: Syntax, config: Any, words: set[str], skipped_lines: set[int]
+) -> Iterator[tuple[int, SgNode]]:
+    """Yield each match with its line, on the lines that hold one of the words."""
+    numbered = enumerate(code.lines, 1)
+    if not any(_has_word(line, words) for number, line in numbered if number not in skipped_lines):
+        return
     grammar = syntax.grammar_of(code.path)
     assert grammar
     tree = code.tree(grammar)
     if not has_error(tree):
-        return []
-
+        return
     if syntax.has_equal_quotes:  # in these languages, a string in plain quotes ends with its line
         tree = parse(re.sub(STRING_OR_LONE_QUOTE, _without_lone_quote, code.text), grammar)
 
     # A word in a comment or a string is not a token of its own.
-    tokens = tree.find_all(regex=f"^({'|'.join(sorted(longest_words))})$")
-    found: list[Hit] = []
-    for line in sorted(set(lines_of(tokens)) - taken)[:MOST_LINES_TRIED]:
+    tokens = tree.find_all(regex=f"^({'|'.join(sorted(words))})$")
+    for line in sorted(set(lines_of(tokens)) - skipped_lines)[:MOST_LINES_TRIED]:
         if len(code.lines[line - 1]) <= LONGEST_LINE:
-            found += _hits_starting_at(line, code, syntax, grammar, config)
-    return found
+            yield from ((line, node) for node in _nodes_starting_at(line, code, syntax, grammar, config))
 
 
 def _without_lone_quote(found: re.Match[str]) -> str:
@@ -53,14 +62,14 @@ def _without_lone_quote(found: re.Match[str]) -> str:
     return " " if found[1] else found[0]
 
 
-def _hits_starting_at(line: int, code: Code, syntax: Syntax, grammar: str, config: Any) -> list[Hit]:
+def _nodes_starting_at(line: int, code: Code, syntax: Syntax, grammar: str, config: Any) -> list[SgNode]:
     for piece in _pieces_from(line, code):
         for context in (HOLE, *syntax.contexts):
             first_line = context.partition(HOLE)[0].count("\n")
             nodes = parse(context.replace(HOLE, piece), grammar).find_all(config)
-            texts = [node.text() for node in nodes if node.range().start.line == first_line]
-            if texts:
-                return [Hit(line, text) for text in texts]
+            on_first_line = [node for node in nodes if node.range().start.line == first_line]
+            if on_first_line:
+                return on_first_line
     return []
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 from memobank.languages.patterns.code import Code, Hit, as_files, lines_of, parse
@@ -17,7 +18,8 @@ Config = dict[str, Any]  # `rule`, and perhaps `constraints` and `utils`
 
 # A rule that was copied from one of ast-grep's files has these too.
 KEYS_FOR_REPORTS = ("id", "language", "message", "severity", "note", "fix", "url", "metadata", "labels")
-CONFIG_KEYS = ("rule", "constraints", "utils", "transform", *KEYS_FOR_REPORTS)
+KEYS_BESIDE_RULE = ("constraints", "utils", "transform")
+CONFIG_KEYS = ("rule", *KEYS_BESIDE_RULE, *KEYS_FOR_REPORTS)
 NUMBER_KEYS = ("line", "column", "nthChild", "position")
 KEYWORDS_IN_ANY_CASE = ("php",)
 NUMBERED_CAUSE = r"(?m)^ +\d+: "
@@ -58,6 +60,7 @@ class SyntaxSearch(NamedTuple):
 def syntax_search(written: object, syntax: Syntax) -> SyntaxSearch:
     """Compile a pattern, a list of patterns or a rule. The error gives ast-grep's reason."""
     config = _config_of(written)
+    _refuse_circles(config.get("utils"))
     configs = {}
     reason = ""
     for grammar in syntax.grammar_names():
@@ -69,22 +72,42 @@ def syntax_search(written: object, syntax: Syntax) -> SyntaxSearch:
         else:
             configs[grammar] = prepared
     if not configs:
-        raise MemobankError(f"ast-grep refuses it ({reason}); write one whole expression or statement")
+        fix = "fix the rule" if isinstance(written, dict) else "write one whole expression or statement"
+        raise MemobankError(f"ast-grep refuses it ({reason}); {fix}")
 
     words = ANY_FILE if syntax.name in KEYWORDS_IN_ANY_CASE else needed_words(config["rule"])
-    is_local = set(_keys_in(config)).isdisjoint(("inside", "precedes", "follows", "nthChild", "range"))
+    is_local = {key for key, _ in _items_in(config)}.isdisjoint(
+        ("inside", "precedes", "follows", "nthChild", "range")
+    )
     return SyntaxSearch(syntax.name, configs, words, is_local)
 
 
 def _config_of(written: object) -> Config:
-    if not isinstance(written, dict) or "rule" not in written:
+    if not isinstance(written, dict):
         return {"rule": _rule_of(written)}
+    if "rule" not in written:
+        beside = {key: value for key, value in written.items() if key in KEYS_BESIDE_RULE}
+        return {"rule": {key: value for key, value in written.items() if key not in beside}, **beside}
 
     for key in written:
         if key not in CONFIG_KEYS:
             raise MemobankError(f"`{key}` has no meaning beside `rule`; move it into the rule, or remove it")
     config = {key: value for key, value in written.items() if key not in KEYS_FOR_REPORTS}
     return config | {"rule": _rule_of(written["rule"])}
+
+
+def _refuse_circles(utils: object) -> None:
+    """A util that leads back to itself can overflow ast-grep's stack, which ends the process."""
+    if not isinstance(utils, dict):
+        return
+    uses = {
+        name: {str(value) for key, value in _items_in(rule) if key == "matches"}
+        for name, rule in utils.items()
+    }
+    try:
+        TopologicalSorter(uses).prepare()
+    except CycleError as error:
+        raise MemobankError(f"the util `{error.args[1][0]}` uses itself; use `stopBy: end` instead") from None
 
 
 def _rule_of(written: object) -> object:
@@ -120,13 +143,13 @@ def _typed(text: str, key: str) -> object:
     return text
 
 
-def _keys_in(value: object) -> Iterator[str]:
+def _items_in(value: object) -> Iterator[tuple[str, object]]:
     if isinstance(value, dict):
-        yield from value
+        yield from value.items()
         value = list(value.values())
     if isinstance(value, list):
         for item in value:
-            yield from _keys_in(item)
+            yield from _items_in(item)
 
 
 def _reason_of(error: Exception) -> str:

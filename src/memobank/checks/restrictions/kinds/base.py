@@ -5,7 +5,7 @@ Its `read` makes a `Criterion` from the block. That is a named tuple of plain da
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from memobank.support.errors import MemobankError
@@ -20,6 +20,9 @@ WHOLE_FILE = 0  # the line of a hit that is about no one line
 
 # What a criterion judges: each governed file, one file that it names, a change, or a shell command.
 Subject = Literal["files", "named file", "change", "command"]
+
+# Lists the files of a whole change that some globs match.
+ChangesTo = Callable[["Globs"], Sequence["FileChange"]]
 
 
 class TextCriterion(Protocol):
@@ -37,7 +40,7 @@ class TextCriterion(Protocol):
 class ChangeCriterion(Protocol):
     """Judges which files a change touches."""
 
-    def breaches(self, governed: Sequence[FileChange], changed: Collection[str]) -> dict[str, str]:
+    def breaches(self, governed: Sequence[FileChange], changes_to: ChangesTo) -> dict[str, str]:
         """Give the path of each violation, and what is wrong there."""
 
 
@@ -54,6 +57,7 @@ class Setting(NamedTuple):
     value: object
     language: Syntax | None
     base: str  # the folder where the document's paths start
+    slice_root: str
     compile_globs: Callable[[list[str]], Globs]  # in the dialect of the document
     files: Globs  # what the check covers, or a little more
 

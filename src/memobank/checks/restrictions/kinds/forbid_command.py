@@ -10,7 +10,7 @@ def _read(setting: Setting) -> CommandCriterion:
 
 
 def _fires_on(criterion: CommandCriterion, example: str) -> bool:
-    return regex.is_in_command(criterion.expression, example)
+    return regex.match_in_command(criterion.expression, example) is not None
 
 
 KIND = Kind("command", _read, _fires_on)

@@ -18,7 +18,7 @@ MOST_EXAMPLE_FOLDERS = 8
 
 class ForbidImport(NamedTuple):
     modules: dict[str, Globs]  # for each language, with `/` between the parts of a name
-    base: str
+    bases: tuple[str, ...]  # a module's path may start at any of these
     example_folders: tuple[str, ...]  # where a relative import in an example may start
 
     def reads(self, path: str) -> bool:
@@ -44,9 +44,9 @@ class ForbidImport(NamedTuple):
     def _hits_in(self, code: Code, language: str, forbidden: Globs) -> list[Hit]:
         hits = {}
         for number, hit, module in imports_of(code, BY_NAME[language]):
-            if any(forbidden.matches(f"/{name}") for name in names_of(module, language, code, self.base)):
+            if any(forbidden.matches(f"/{name}") for name in names_of(module, language, code, self.bases)):
                 hits[number] = hit
-        return list(hits.values())
+        return sorted(hits.values(), key=lambda hit: hit.line)
 
     def _may_import(self, code: Code, language: str) -> bool:
         """A file names the last plain part of the module, unless its own path does."""
@@ -75,7 +75,7 @@ def _read(setting: Setting) -> ForbidImport:
     for pattern in setting.files.includes[:MOST_EXAMPLE_FOLDERS]:
         is_file = not pattern.rest and os.path.splitext(pattern.prefix)[1]
         folders.append(paths.parent(pattern.prefix) if is_file else pattern.prefix)
-    return ForbidImport(modules, setting.base, tuple(dict.fromkeys(folders)))
+    return ForbidImport(modules, (setting.base, setting.slice_root), tuple(dict.fromkeys(folders)))
 
 
 def _module_globs(written: list[str], language: str) -> Globs:

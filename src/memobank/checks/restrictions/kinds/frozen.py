@@ -1,15 +1,15 @@
 """`frozen`: an edit or a deletion of a file that git already holds."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.checks.restrictions.kinds.base import Kind, Setting
+from memobank.checks.restrictions.kinds.base import ChangesTo, Kind, Setting
 from memobank.model.changes import FileChange
 from memobank.support.errors import MemobankError
 
 
 class Frozen(NamedTuple):
-    def breaches(self, governed: Sequence[FileChange], changed: Collection[str]) -> dict[str, str]:
+    def breaches(self, governed: Sequence[FileChange], changes_to: ChangesTo) -> dict[str, str]:
         found = {}
         for file in governed:
             if file.old is not None:

@@ -9,7 +9,7 @@ from memobank.languages.patterns.code import Code, Hit
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 
-COMMENT_LINE = r"(?m)^[ \t]*+(#(?![\[!])|//|--|/\*|\*).*"
+COMMENT = r"(?m)^[ \t]*+(/\*(?s:.*?)(\*/|\Z)|(#(?![\[!])|--).*)|(?<!\S)//.*"
 # In other languages, a text can name a test: `it("adds up", ...)`.
 NAMED_BY_DECLARATION_ALONE = ("py", "rs")
 
@@ -39,7 +39,7 @@ class NamedTest(NamedTuple):
             if paths.extension(code.path) in NAMED_BY_DECLARATION_ALONE:
                 return False
 
-        text = re.sub(COMMENT_LINE, "", code.text)
+        text = re.sub(COMMENT, "", code.text).replace("\\", "")
         if any(f"{quote}{self.name}{quote}" in text for quote in "\"'`"):
             return True
         # Without declarations, as in a file that does not parse, the bare word must do.

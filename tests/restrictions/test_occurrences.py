@@ -1,0 +1,117 @@
+"""Which matches are new, and which comments excuse them, with no repository."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memobank.checks.restrictions.excuses import excuses_in, excuses_in_messages
+from memobank.checks.restrictions.occurrences import added, occurrences_of
+from memobank.hook.shell import only_reads
+from memobank.languages.patterns.code import Code, Hit
+from memobank.support.workers import shared_map
+
+
+def occurrences(*lines):
+    hits = [
+        Hit(number, line.split("  #")[0]) for number, line in enumerate(lines, 1) if line.startswith("bad")
+    ]
+    return occurrences_of("id", hits, Code("a.py", "\n".join(lines)))
+
+
+LINES = st.lists(st.sampled_from(["bad(1)", "bad(2)", "a", "b", ""]), max_size=10)
+
+
+@given(LINES, LINES)
+def test_as_many_are_new_as_the_text_has_more_of(before, after):
+    new = added(occurrences(*before), occurrences(*after))
+    gained = Counter(after) - Counter(before)
+    assert Counter(each.text for each in new) == {text: n for text, n in gained.items() if "bad" in text}
+
+
+def test_of_equal_matches_the_one_in_new_surroundings_is_new():
+    new = added(occurrences("a", "bad()", "b"), occurrences("c", "bad()", "d", "a", "bad()", "b"))
+    assert [each.line for each in new] == [2]
+
+
+def test_a_formatter_makes_no_match_new():
+    assert added(occurrences("bad('a', [1])"), occurrences('bad(\n  "a",\n  [1,],\n);')) == []
+    assert added(occurrences("bad(x => x)"), occurrences("bad((x) => x)")) == []
+
+
+def test_a_comment_at_the_end_of_a_long_match_excuses_that_match():
+    code = Code("a.py", "bad(\n)  # memobank: allow id: why\nbad()")
+    found = occurrences_of("id", [Hit(1, "bad(\n)"), Hit(3, "bad()")], code)
+    assert [each.reason for each in found] == ["why", ""]
+
+
+def test_taking_an_exception_away_makes_its_match_new():
+    assert len(added(occurrences("bad()  # memobank: allow id: why"), occurrences("bad()"))) == 1
+
+
+def test_a_comment_excuses_its_own_line_or_else_the_next():
+    lines = ["bad(1)  # memobank: allow id: one", "bad(2)", "# memobank: allow id: two", "bad(3)", "bad(4)"]
+    assert [each.reason for each in occurrences(*lines)] == ["one", "", "two", ""]
+
+
+@pytest.mark.parametrize(
+    ("line", "reasons"),
+    [
+        ("x // memobank: allow id: see a#1", ["see a#1"]),
+        ("{/* memobank: allow id: why */}", ["why"]),
+        ("<!-- memobank: allow id: 为什么 -->", ["为什么"]),
+        ("-- memobank: allow id: one; memobank: allow other: two", ["one", "two"]),
+        ("# memobank: allow id", []),
+        ("# memobank: allow id:  ", []),
+        ("/* memobank: allow id: */", []),
+        ("# memobank: allow id:  # noqa: E501", []),
+        ("# memobank: allow id: #123", ["#123"]),
+        ('x = "# memobank: allow id: a string"', []),
+        ("x = 'memobank: allow id: a string'", []),
+    ],
+)
+def test_comments(line, reasons):
+    assert [excuse.reason for excuse in excuses_in(line)] == reasons
+
+
+def test_a_trailer_needs_a_reason():
+    found = excuses_in_messages("Fix\n\nMemobank-Allow: a\nMemobank-Allow: b never deployed\n")
+    assert [(excuse.check_id, excuse.reason) for excuse in found] == [("b", "never deployed")]
+
+
+READS = [
+    "ls",
+    "cat a | grep -n 'b|c' 2>&1",
+    "git status",
+    "sed -n '1,40p' a.py",
+    "find . -name x 2>/dev/null",
+]
+WRITES = [
+    "make",
+    "echo a > b",
+    "cat <<E >>b\nx\nE",
+    "sed -i s/a/b/ c",
+    "sed -n 1p -i a",
+    "find . -delete",
+    "find . '-exec' rm x ;",
+    "echo $(touch a)",
+    'echo "`touch a`"',
+    "git stash pop",
+    "git diff --output=a",
+    "echo it\\'s; touch a; echo \\'",
+]
+
+
+@given(
+    st.lists(st.sampled_from(READS + WRITES), min_size=1, max_size=3), st.sampled_from([" && ", "; ", "\n"])
+)
+def test_a_command_with_a_part_that_may_write_never_counts_as_reading(parts, separator):
+    assert only_reads(separator.join(parts)) == set(parts).isdisjoint(WRITES)
+
+
+def test_shared_work_keeps_its_order_and_imports_nothing_from_the_working_directory(home):
+    (home / "tempfile.py").write_text("open('ran', 'w')")
+    commands = ["ls", "make", "make", "ls", "ls"]
+    assert shared_map(only_reads, commands) == [True, False, False, True, True]
+    assert not (home / "ran").exists()
