@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from memobank.checks.restrictions.excuses import excuses_in, excuses_in_messages
 from memobank.checks.restrictions.occurrences import added, occurrences_of
-from memobank.hook.shell import only_reads
+from memobank.hook.read_only import only_reads
 from memobank.languages.patterns.code import Code, Hit
 from memobank.support.workers import shared_map
 

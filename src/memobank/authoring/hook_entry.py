@@ -1,21 +1,17 @@
 """The entries in a client's settings that run our agent hook.
 
-Under `hooks`, each event has a list. An item of it is a handler, or a group with handlers of its own.
+Each event has a list. An item of it is a handler, or a group with handlers of its own.
 """
 
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from memobank.authoring.hook_command import HookCommand, parse_command
 from memobank.authoring.jsonc import Keys
-from memobank.authoring.server_entry import PROGRAM_WORD
 from memobank.authoring.settings_text import SettingsText
 from memobank.clients.base import Hooks, JsonObject, Trigger
 
-NEVER_BLOCK = "|| exit 0"  # without it, some clients deny every tool to a teammate who lacks memobank
-SUBCOMMAND_AND_CLIENT = re.compile(r" agent-hook [\w-]+")
-SHELL_OPERATOR = re.compile(r"[&;|\n]")
 END_OF_LIST = sys.maxsize
 
 
@@ -23,115 +19,128 @@ class HookHandler(NamedTuple):
     """A handler that runs our hook."""
 
     event: str
-    command: str
-    item: int  # the index, in its event's list, of the handler or of its group
-    keys: Keys
+    command: HookCommand
+    place: tuple[int, ...]  # its index in its event's list; or that of its group, and its own in there
 
 
-def our_handlers(settings: SettingsText) -> list[HookHandler]:
-    items_by_event = settings.get(["hooks"])
-    if not isinstance(items_by_event, dict):
-        return []
-    handlers: list[HookHandler] = []
-    for event, items in items_by_event.items():
-        handlers += _handlers_of(event, items)
-    return [handler for handler in handlers if _end_of_our_call(handler.command)]
+class HookEntries:
+    """Our entries in one settings file of one client."""
 
+    def __init__(self, settings: SettingsText, hooks: Hooks, path: str) -> None:
+        self._settings = settings
+        self._hooks = hooks
+        self._events_keys = hooks.events_keys(path)
 
-def add_hooks(
-    settings: SettingsText, hooks: Hooks, triggers: Sequence[Trigger], call: str, flags: Sequence[str]
-) -> None:
-    """Register `call` for each trigger. A handler of ours that is there is brought up to date."""
-    for key, value in hooks.required_settings.items():
-        if settings.get([key]) is None:
-            settings.set([key], value)
+    def handlers(self) -> list[HookHandler]:
+        items_by_event = self._settings.get(self._events_keys)
+        if not isinstance(items_by_event, dict):
+            return []
+        handlers: list[HookHandler] = []
+        for event, items in items_by_event.items():
+            handlers += _handlers_of(event, items)
+        return handlers
 
-    registered_events = set()
-    for handler in our_handlers(settings):
-        registered_events.add(handler.event)
-        _add_flags(settings, handler, flags)
-        _widen_matcher(settings, handler, triggers)
+    def add(self, command: HookCommand, flags: Sequence[str]) -> None:
+        """Register a command for each trigger. Handlers that are there keep their flags, and gain these."""
+        for key, value in self._hooks.required_settings.items():
+            if self._settings.get([key]) is None:
+                self._settings.set([key], value)
 
-    command = " ".join([call, *flags, NEVER_BLOCK])
-    for trigger in triggers:
-        if trigger.event not in registered_events:
-            settings.set(["hooks", trigger.event, END_OF_LIST], hooks.registration(trigger, command))
+        all_flags = list(flags)
+        for handler in self.handlers():
+            all_flags += handler.command.flags()
+        all_flags = sorted(set(all_flags))
 
+        for handler in reversed(self.handlers()):  # from the end, so that the other indexes stay right
+            upgraded = handler.command.upgraded(self._hooks.command_ending)
+            self._update(handler, upgraded.with_flags(all_flags))
+            if upgraded.runs_nothing_else:  # the user may start memobank in a way of their own
+                command = command._replace(call=upgraded.call)
 
-def remove_hooks(settings: SettingsText, hooks: Hooks) -> bool:
-    """Remove our handlers, and what only they needed. Says whether there were any."""
-    handlers = [handler for handler in our_handlers(settings) if _runs_only_our_hook(handler.command)]
-    events = {trigger.event for trigger in hooks.triggers}
-    for handler in reversed(handlers):  # from the end, so that the other indexes stay right
-        _remove_handler(settings, handler)
-        events.add(handler.event)
+        registered_events = {handler.event for handler in self.handlers()}
+        for trigger in self._hooks.triggers:
+            is_wanted = not trigger.only_with or trigger.only_with in all_flags
+            if is_wanted and trigger.event not in registered_events:
+                self._append(trigger, command.with_flags(all_flags))
 
-    for event in sorted(events):
-        settings.remove_if_empty(["hooks", event])
-    settings.remove_if_empty(["hooks"])
-    if settings.load() == hooks.required_settings:
-        for key in hooks.required_settings:
-            settings.remove([key])
-    return bool(handlers)
+    def upgrade(self) -> None:
+        """Bring our handlers up to date, if there are any that `install` wrote."""
+        for handler in self.handlers():
+            if handler.command.ending and handler.command.runs_nothing_else:
+                self.add(HookCommand(handler.command.call, "", self._hooks.command_ending), flags=[])
+                return
+
+    def remove(self) -> bool:
+        """Remove our handlers, and what only they needed. Says whether there were any."""
+        handlers = [handler for handler in self.handlers() if handler.command.runs_nothing_else]
+        events = {trigger.event for trigger in self._hooks.triggers}
+        for handler in reversed(handlers):
+            self._remove(handler)
+            events.add(handler.event)
+
+        for event in sorted(events):
+            self._settings.remove_if_empty([*self._events_keys, event])
+        if self._events_keys:
+            self._settings.remove_if_empty(self._events_keys)
+        if self._settings.load() == self._hooks.required_settings:
+            for key in self._hooks.required_settings:
+                self._settings.remove([key])
+        return bool(handlers)
+
+    def _update(self, handler: HookHandler, command: HookCommand) -> None:
+        """Also replace a matcher of an earlier release. One that the user has edited stays."""
+        if command != handler.command:
+            self._settings.set([*self._keys_of(handler), "command"], str(command))
+
+        for trigger in self._hooks.triggers:
+            if (
+                trigger.event != handler.event
+                or self._item_of(handler).get("matcher") not in trigger.earlier_matchers
+            ):
+                continue
+            if self._shares_group(handler):  # the user's other hooks must keep their matcher
+                self._remove(handler)
+                self._append(trigger, command)
+            else:
+                self._settings.set(
+                    [*self._events_keys, handler.event, handler.place[0], "matcher"], trigger.matcher
+                )
+
+    def _append(self, trigger: Trigger, command: HookCommand) -> None:
+        keys: Keys = [*self._events_keys, trigger.event, END_OF_LIST]
+        self._settings.set(keys, self._hooks.registration(trigger, str(command)))
+
+    def _remove(self, handler: HookHandler) -> None:
+        """Remove a handler. If it is the last one in a group, remove the group."""
+        if self._shares_group(handler):
+            self._settings.remove(self._keys_of(handler))
+        else:
+            self._settings.remove([*self._events_keys, handler.event, handler.place[0]])
+
+    def _shares_group(self, handler: HookHandler) -> bool:
+        return len(handler.place) > 1 and len(self._item_of(handler)["hooks"]) > 1
+
+    def _item_of(self, handler: HookHandler) -> JsonObject:
+        item: JsonObject = self._settings.get([*self._events_keys, handler.event])[handler.place[0]]
+        return item
+
+    def _keys_of(self, handler: HookHandler) -> Keys:
+        item, *inner = handler.place
+        keys: Keys = [*self._events_keys, handler.event, item]
+        return [*keys, "hooks", *inner] if inner else keys
 
 
 def _handlers_of(event: str, items: object) -> Iterator[HookHandler]:
     for index, item in _numbered_objects(items):
-        item_keys: Keys = ["hooks", event, index]
         grouped = _numbered_objects(item.get("hooks"))
-        if not grouped:
-            yield HookHandler(event, str(item.get("command")), index, item_keys)
-        for inner_index, handler in grouped:
-            yield HookHandler(event, str(handler.get("command")), index, [*item_keys, "hooks", inner_index])
+        placed: list[tuple[tuple[int, ...], JsonObject]] = [((index, inner), each) for inner, each in grouped]
+        for place, handler in placed or [((index,), item)]:
+            command = parse_command(str(handler.get("command")))
+            if command:
+                yield HookHandler(event, command, place)
 
 
 def _numbered_objects(items: object) -> list[tuple[int, JsonObject]]:
     if not isinstance(items, list):
         return []
     return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)]
-
-
-def _end_of_our_call(command: str) -> int | None:
-    """The position after `memobank ... agent-hook CLIENT`, or None if the command has no such call."""
-    program = PROGRAM_WORD.search(command)
-    if program is None:
-        return None
-    call = SUBCOMMAND_AND_CLIENT.search(command, program.end())
-    return call.end() if call else None
-
-
-def _runs_only_our_hook(command: str) -> bool:
-    """A command that also runs something else was written by the user."""
-    return not SHELL_OPERATOR.search(command.removesuffix(NEVER_BLOCK))
-
-
-def _add_flags(settings: SettingsText, handler: HookHandler, flags: Sequence[str]) -> None:
-    missing = [flag for flag in flags if flag not in handler.command]
-    if not missing:
-        return
-    position = _end_of_our_call(handler.command)
-    call = " ".join([handler.command[:position], *missing])
-    settings.set([*handler.keys, "command"], call + handler.command[position:])
-
-
-def _widen_matcher(settings: SettingsText, handler: HookHandler, triggers: Sequence[Trigger]) -> None:
-    """Replace a matcher of an earlier release. One that the user has edited, or shares, stays."""
-    item = settings.get(["hooks", handler.event])[handler.item]
-    is_shared = len(item.get("hooks", ())) > 1
-    for trigger in triggers:
-        if (
-            trigger.event == handler.event
-            and item.get("matcher") in trigger.earlier_matchers
-            and not is_shared
-        ):
-            settings.set(["hooks", handler.event, handler.item, "matcher"], trigger.matcher)
-
-
-def _remove_handler(settings: SettingsText, handler: HookHandler) -> None:
-    """Remove a handler. If it is the last one in a group, remove the group."""
-    item = settings.get(["hooks", handler.event])[handler.item]
-    group = item.get("hooks")
-    if isinstance(group, list) and len(group) > 1:
-        settings.remove(handler.keys)
-    else:
-        settings.remove(["hooks", handler.event, handler.item])

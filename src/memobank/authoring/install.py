@@ -1,11 +1,13 @@
 """Setting a client up to use memobank, and taking that back."""
 
 import re
-import shlex
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
-from memobank.authoring.hook_entry import add_hooks, remove_hooks
+from memobank.authoring.hook_command import new_command
+from memobank.authoring.hook_entry import HookEntries
+from memobank.authoring.plugin import command_in, is_our_plugin, plugin_text
 from memobank.authoring.server_entry import (
     MEMORY_SERVER,
     PROGRAM,
@@ -13,6 +15,7 @@ from memobank.authoring.server_entry import (
     add_server,
     is_memory_server,
     our_servers,
+    pass_on_variables,
     root_options,
     serve_arguments,
     unusual_registry_name,
@@ -63,16 +66,17 @@ class Installer:
         self._refuse_what_the_client_lacks()
         for path in self._server_files():
             self._install_servers(path)
-        if self._request.hooks and self._client.hooks:
+        if self._client.hooks:
             self._install_hooks(self._client.hooks)
         add_skill(self._writer, self._client, self._root)
+        self._note_limit_of_subfolders()
         if self._client.install_note:
             self._writer.note(self._client.install_note)
 
     def undo(self) -> None:
         for path in self._files_to_undo():
             try:
-                revert_settings(self._writer, path, self._remove_ours)
+                self._undo_in(path)
             except MemobankError as error:
                 self._leave_alone(path, error, "remove memobank's entries by hand")
         remove_skill(self._writer, self._client, self._root)
@@ -105,6 +109,7 @@ class Installer:
             self._add_spec_server(settings, program)
             if self._request.memory:
                 self._add_memory_server(settings, program)
+            pass_on_variables(settings, self._client)
 
         self._edit(path, add_servers)
 
@@ -157,26 +162,44 @@ class Installer:
         return found
 
     def _install_hooks(self, hooks: Hooks) -> None:
+        """Without `--hooks`, those that are there are still brought up to date."""
         flags = []
         if self._request.gate:
             flags.append("--gate")
-        if self._request.memory:
+        if self._request.memory and self._request.hooks:
             flags.append("--memory")
         if self._registry_name:
-            flags.append(shlex.quote(f"--registry={self._registry_name}"))
+            flags.append(f"--registry={self._registry_name}")
 
-        triggers = []
-        for trigger in hooks.triggers:
-            if not trigger.only_with or trigger.only_with in flags:
-                triggers.append(trigger)
+        program = [PROGRAM] if self._root else self._request.own_program
+        path = hooks.settings_file(self._root)
+        if hooks.plugin_template:
+            self._install_plugin(hooks, path, program, flags)
+        elif self._request.hooks:
+            command = new_command(program, self._request.client_name, hooks.command_ending)
+            self._edit(path, lambda settings: HookEntries(settings, hooks, path).add(command, flags))
+        elif b" agent-hook " in (self._writer.read(path) or b"") and not self._request.server_files:
+            self._edit(path, lambda settings: HookEntries(settings, hooks, path).upgrade())
 
-        program = PROGRAM if self._root else shlex.join(self._request.own_program)
-        call = f"{program} agent-hook {self._request.client_name}"
+    def _install_plugin(self, hooks: Hooks, path: str, program: list[str], flags: list[str]) -> None:
+        old = self._writer.read(path)
+        if not self._request.hooks and not is_our_plugin(old):
+            return
+        if old is not None and not is_our_plugin(old):
+            self._leave_alone(path, MemobankError("it is not our plugin"), "rename it, and run this again")
+            return
+        command = command_in(old) or [*program, "agent-hook", self._request.client_name]
+        self._writer.write(path, plugin_text(hooks, list(dict.fromkeys([*command, *flags]))))
 
-        def register(settings: SettingsText) -> None:
-            add_hooks(settings, hooks, triggers, call, flags)
-
-        self._edit(hooks.settings_file(self._root), register)
+    def _note_limit_of_subfolders(self) -> None:
+        name = self._request.client_name
+        missed = self._client.reads_only_at_root
+        if self._root and (missed == "settings" or (missed and self._request.hooks)):
+            command = f"memobank install {name} --user" + (" --hooks" if self._request.hooks else "")
+            self._writer.note(
+                f"{name} reads these {missed} only when it is started in the project's root folder."
+                f" To have them in a subfolder too, also run: {command}"
+            )
 
     def _files_to_undo(self) -> list[str]:
         files = list(self._server_files())
@@ -185,7 +208,13 @@ class Installer:
             files.append(self._client.hooks.settings_file(self._root))
         return list(dict.fromkeys(files))
 
-    def _remove_ours(self, settings: SettingsText) -> bool:
+    def _undo_in(self, path: str) -> None:
+        if not path.endswith(".js"):
+            revert_settings(self._writer, path, partial(self._remove_ours, path))
+        elif is_our_plugin(self._writer.read(path)):
+            self._writer.remove(path)
+
+    def _remove_ours(self, path: str, settings: SettingsText) -> bool:
         """Remove servers and hooks together, since they may share a file. Says whether there were any."""
         names = self._installed_server_names(settings)
         for name in names:
@@ -194,7 +223,7 @@ class Installer:
 
         had_hooks = False
         if self._client.hooks:
-            had_hooks = remove_hooks(settings, self._client.hooks)
+            had_hooks = HookEntries(settings, self._client.hooks, path).remove()
         return had_hooks or bool(names)
 
     def _installed_server_names(self, settings: SettingsText) -> list[str]:

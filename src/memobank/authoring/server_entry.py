@@ -12,6 +12,7 @@ from memobank.support.errors import MemobankError
 PROGRAM = "memobank"
 SPEC_SERVER = "memobank"
 MEMORY_SERVER = "memobank-memory"
+MEMORY_VARIABLES = ("MEMOBANK_MEMORY_DIR", "MEMOBANK_MEMORY_TOKEN", "SSH_AUTH_SOCK", "XDG_DATA_HOME")
 
 PROGRAM_WORD = re.compile(r"\bmemobank\b")
 SERVE_WORD = re.compile(r"\bserve\b")
@@ -47,6 +48,16 @@ def add_server(settings: SettingsText, client: Client, name: str, command: list[
         raise MemobankError(f"its entry {name!r} runs something else")
     settings.set([client.servers_key, name], client.server_entry(command))
     return name
+
+
+def pass_on_variables(settings: SettingsText, client: Client) -> None:
+    """Have the client give the memory server its variables. Without them, a save goes to another store."""
+    for name, command in our_servers(settings, client).items():
+        if is_memory_server(command):
+            entry = settings.get([client.servers_key, name])
+            for key, value in client.passing_on(entry, MEMORY_VARIABLES).items():
+                if entry.get(key) != value:
+                    settings.set([client.servers_key, name, key], value)
 
 
 def unusual_registry_name(island: Island) -> str:

@@ -100,13 +100,18 @@ class JsonSettings(SettingsText):
 
 
 class TomlSettings(SettingsText):
-    """TOML. It can only add and remove a named entry of a top-level table, so `keys` are two names."""
+    """TOML. It can only add and remove a named entry of a top-level table, and set a key of such an entry."""
 
     def load(self) -> Any:
         return self._parse().unwrap()
 
     def set(self, keys: Keys, value: Any) -> None:
-        table, name = map(str, keys)
+        table, name, *inner = map(str, keys)
+        if inner:
+            document = self._parse()
+            document[table][name][inner[0]] = value
+            self.text = document.as_string()
+            return
         if not isinstance(self.get([table]), dict | None):
             raise MemobankError(f"`{table}` is not a table")
 

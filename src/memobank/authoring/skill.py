@@ -37,8 +37,8 @@ def remove_skill(writer: Writer, client: Client, root: str | None) -> None:
 
 
 def _skill_path(client: Client, root: str | None) -> str:
-    base = root or user_path("~")
-    return f"{base}/{client.skills_folder}/memobank/SKILL.md"
+    folder = f"{root}/{client.skills_folder}" if root else user_path(client.user_skills_folder)
+    return f"{folder}/memobank/SKILL.md"
 
 
 def _is_unedited(content: bytes) -> bool:

@@ -16,6 +16,12 @@ JsonObject = dict[str, Any]
 HOOK_TIMEOUT_SECONDS = 60  # the first call in a project reads its whole history
 WORKSPACE_FOLDER = "${workspaceFolder}"
 
+# How a hook's command ends. Without that, some clients deny every tool to a teammate who lacks memobank.
+# cmd passes these words to the hook, which ignores them.
+NEVER_BLOCK = "; exit 0"
+# For a client that may use cmd. The other shells take the second half for a comment.
+ALSO_IN_CMD = "; exit 0 #& exit 0"
+
 
 class Trigger(NamedTuple):
     """An event on which a client runs our hook."""
@@ -33,6 +39,9 @@ class Hooks:
     project_file: str
     user_file: str
     triggers: Sequence[Trigger]
+    command_ending = NEVER_BLOCK
+    plugin_template = ""  # if it takes a plugin in place of settings
+    needs_review = False  # it skips a hook until the user has reviewed it; see `is_reviewed`
     required_settings: Mapping[str, object] = {}  # the client ignores a hook file without these
 
     # Payloads. Where there are several keys, the first that has a value counts.
@@ -45,6 +54,10 @@ class Hooks:
     old_text_keys: Sequence[str] = ("old_string",)
     project_variable = "CLAUDE_PROJECT_DIR"  # in the environment
     compaction_events: Sequence[str] = ("precompact", "postcompact")  # in lower case
+    start_events: Sequence[str] = ("SessionStart", "SubagentStart")  # their replies can add text
+    prompt_event = ""  # its payload has a prompt, in which `@path` attaches a file
+    last_message_key = "last_assistant_message"  # in the payload of `stop_event`
+    subagent_tools: Sequence[str] = ()  # only if a subagent's payloads look like its parent's
 
     # Replies.
     context_event = "PreToolUse"  # the event whose reply can add text to the agent's context
@@ -66,6 +79,14 @@ class Hooks:
             return user_path(self.user_file)
         return f"{root}/{self.project_file}"
 
+    def events_keys(self, path: str) -> list[str]:
+        """The keys under which a settings file lists the events."""
+        return ["hooks"]
+
+    def is_reviewed(self, user_settings: Any, file: str, event: str, place: Sequence[int]) -> bool:
+        """Whether the user has let the client run the handler at a place in a file."""
+        return True
+
     def handler(self, command: str) -> JsonObject:
         """The settings that make the client run a command."""
         return {"type": "command", "timeout": HOOK_TIMEOUT_SECONDS, "command": command}
@@ -84,6 +105,14 @@ class Hooks:
 
     def is_sender(self, payload: JsonObject) -> bool:
         """Whether this client sent a payload to a hook that was registered for another client."""
+        return False
+
+    def turn_of(self, payload: JsonObject) -> str:
+        """A name that all calls of one reply of the model share, if the payload gives one."""
+        return ""
+
+    def starts_turn(self, event: str, payload: JsonObject) -> bool:
+        """Whether the model is about to be asked, and so to see all that has been delivered."""
         return False
 
     def tool_arguments(self, payload: JsonObject) -> JsonObject:
@@ -131,7 +160,11 @@ class Client:
     needs_workspace_folder = False  # it may start a server outside the project, but expands WORKSPACE_FOLDER
 
     skills_folder = ".agents/skills"  # empty if it reads no skills
+    user_skills_folder = "~/.agents/skills"
     hooks: Hooks | None = None
+    reads_only_at_root = (
+        ""  # what it misses of a project when it starts in a subfolder: "hooks" or "settings"
+    )
     install_note = ""  # what the user must still do after `install`
 
     @property
@@ -155,11 +188,19 @@ class Client:
         """The settings that make the client start a server."""
         return {"command": command[0], "args": command[1:]}
 
+    def passing_on(self, entry: JsonObject, variables: Sequence[str]) -> JsonObject:
+        """The keys to set in a server's entry, if the client would withhold these variables from it."""
+        return {}
+
 
 def user_path(template: str) -> str:
-    """Expand a path that starts with `~`, or with `{config}` for this system's folder of settings."""
+    """Expand a path's start: `~`, `${VARIABLE:-DEFAULT}`, or `{config}` for the folder of settings."""
+    if template.startswith("${"):
+        choice, _, rest = template.removeprefix("${").partition("}")
+        variable, _, default = choice.partition(":-")
+        template = (os.environ.get(variable) or default).rstrip("/") + rest
     path = template.replace("{config}", paths.user_folder("config"))
-    return os.path.expanduser(path).replace(os.sep, "/")
+    return os.path.abspath(os.path.expanduser(path)).replace(os.sep, "/")
 
 
 def _as_object(arguments: JsonObject | str) -> JsonObject:

@@ -5,26 +5,32 @@ from memobank.clients.base import Client, Hooks, JsonObject, Trigger
 # The keys of its payloads, and of its tools' arguments. One that is missing here only costs time.
 USUAL_KEYS = frozenset(
     "session_id transcript_path cwd permission_mode hook_event_name agent_id agent_type source model"
-    " tool_name tool_input tool_use_id tool_response duration_ms prompt_id effort"
+    " tool_name tool_input tool_use_id tool_response duration_ms prompt_id effort context_window"
+    " prompt tool_calls stop_hook_active last_assistant_message background_tasks session_crons"
     " file_path offset limit content old_string new_string replace_all"
     " command description timeout run_in_background".split()
 )
+HOME = "${CLAUDE_CONFIG_DIR:-~/.claude}"
 SHELL_TOOLS = "Bash|PowerShell"
 TOOLS_THAT_WRITE = f"Edit|Write|NotebookEdit|{SHELL_TOOLS}"
 
 
 class ClaudeCodeHooks(Hooks):
     project_file = ".claude/settings.json"
-    user_file = "~/.claude/settings.json"
+    user_file = f"{HOME}/settings.json"
     triggers = (
         Trigger("PreToolUse", f"Read|{TOOLS_THAT_WRITE}", earlier_matchers=["Read|Edit|Write"]),
         Trigger("PostToolUse", TOOLS_THAT_WRITE),
         Trigger("PostToolUseFailure", SHELL_TOOLS),  # a command may edit files, and then fail
         Trigger("Stop"),
         Trigger("SessionStart"),
+        Trigger("UserPromptSubmit"),
+        Trigger("PostToolBatch", only_with="--gate"),
         Trigger("SubagentStart", only_with="--memory"),
         Trigger("PostCompact", only_with="--memory"),
     )
+
+    prompt_event = "UserPromptSubmit"
 
     own_rule_format = "claude"
     own_rule_file = "CLAUDE.md"
@@ -33,13 +39,19 @@ class ClaudeCodeHooks(Hooks):
     def may_be_foreign(self, payload: JsonObject) -> bool:
         """Other clients run these hooks too. With only the usual keys, their files need not be loaded."""
         keys = {*payload, *self.tool_arguments(payload)}
-        return not keys.issubset(USUAL_KEYS)
+        return not keys.issubset(USUAL_KEYS) or str(payload.get("tool_name", "")).islower()
+
+    def starts_turn(self, event: str, payload: JsonObject) -> bool:
+        """A version that is too old to send `prompt_id` may not send the end of a batch either."""
+        return event == "PostToolBatch" or (event == self.prompt_event and "prompt_id" in payload)
 
 
 class ClaudeCode(Client):
     project_files = (".mcp.json",)
-    user_files = ("~/.claude.json",)
+    user_files = ("${CLAUDE_CONFIG_DIR:-~}/.claude.json",)
     skills_folder = ".claude/skills"
+    user_skills_folder = f"{HOME}/skills"
+    reads_only_at_root = "hooks"
     hooks = ClaudeCodeHooks()
 
 

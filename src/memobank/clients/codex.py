@@ -1,32 +1,66 @@
-"""Codex. It has no tool that reads a file, so the hook sees only its patches."""
+"""Codex. It has no tool that reads a file: it reads through the shell, and edits with patches."""
 
-from memobank.clients.base import Client, Hooks, Trigger
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from memobank.clients.base import ALSO_IN_CMD, Client, Hooks, JsonObject, Trigger
+
+HOME = "${CODEX_HOME:-~/.codex}"
+# It writes such a line to its transcript when the last call of a turn has ended.
+END_OF_TURN = b'"type":"token_count"'
+TRANSCRIPT_TAIL_BYTES = 4 * 1024 * 1024
 
 
 class CodexHooks(Hooks):
     project_file = ".codex/hooks.json"
-    user_file = "~/.codex/hooks.json"
+    user_file = f"{HOME}/hooks.json"
     triggers = (
         Trigger("PreToolUse", "apply_patch|Bash", earlier_matchers=["apply_patch"]),
         Trigger("PostToolUse", "apply_patch|Bash"),
         Trigger("Stop"),
-        Trigger("SessionStart", "compact|clear"),
+        Trigger("SessionStart", "startup|compact|clear", earlier_matchers=["compact|clear"]),
+        Trigger("SubagentStart", only_with="--memory"),
     )
+    command_ending = ALSO_IN_CMD
+    needs_review = True
 
     max_tokens = 2500
 
     own_root_files = ("AGENTS.md",)
 
+    def turn_of(self, payload: JsonObject) -> str:
+        """Its `turn_id` lasts until the user speaks again. A turn is known by where the last one ended."""
+        with suppress(OSError), open(str(payload.get("transcript_path")), "rb") as transcript:
+            start = max(transcript.seek(0, os.SEEK_END) - TRANSCRIPT_TAIL_BYTES, 0)
+            transcript.seek(start)
+            end_of_turn = transcript.read().rfind(END_OF_TURN)
+            return f"after {start + end_of_turn}" if end_of_turn >= 0 or start == 0 else ""
+        return ""
+
+    def is_reviewed(self, user_settings: Any, file: str, event: str, place: Sequence[int]) -> bool:
+        event_name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", event).lower()
+        wanted = ":".join([file, event_name, *map(str, place)])
+        for key, state in user_settings.get("hooks", {}).get("state", {}).items():
+            if key.replace("\\", "/") == wanted:
+                return state.get("enabled", True) and any(name.startswith("trusted") for name in state)
+        return False
+
 
 class Codex(Client):
     project_files = (".codex/config.toml",)
-    user_files = ("~/.codex/config.toml",)
+    user_files = (f"{HOME}/config.toml",)
     servers_key = "mcp_servers"
     hooks = CodexHooks()
     install_note = (
         "Codex silently skips an untrusted project's config and unreviewed hooks:"
         " trust this project, and review its hooks with /hooks."
     )
+
+    def passing_on(self, entry: JsonObject, variables: Sequence[str]) -> JsonObject:
+        return {"env_vars": list(dict.fromkeys([*entry.get("env_vars", ()), *variables]))}
 
 
 CLIENT = Codex()

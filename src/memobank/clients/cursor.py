@@ -14,11 +14,13 @@ class CursorHooks(Hooks):
         Trigger("postToolUseFailure", "Shell"),
         Trigger("stop"),
         Trigger("preCompact"),
+        Trigger("sessionStart", only_with="--memory"),
     )
     required_settings = {"version": 1}  # noqa: RUF012  # it is only read
 
     session_keys = ("conversation_id", "session_id")
     new_text_keys = ("new_string", "content", "contents", "code_edit")
+    start_events = ("sessionStart",)
 
     context_event = "postToolUse"
     gate_event = "preToolUse"

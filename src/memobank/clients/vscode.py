@@ -14,6 +14,7 @@ class VsCodeHooks(Hooks):
         Trigger("PostToolUse"),
         Trigger("Stop"),
         Trigger("PreCompact"),
+        Trigger("SessionStart", only_with="--memory"),
     )
 
     event_keys = ("hook_event_name", "hookEventName")
@@ -30,9 +31,14 @@ class VsCodeHooks(Hooks):
     def registration(self, trigger: Trigger, command: str) -> JsonObject:
         return self.handler(command)
 
+    def may_be_foreign(self, payload: JsonObject) -> bool:
+        """Copilot's command line reads the same folder of hooks."""
+        return not self.is_sender(payload)
+
     def is_sender(self, payload: JsonObject) -> bool:
         arguments = self.tool_arguments(payload)
-        return any(key in payload or key in arguments for key in OWN_KEYS)
+        has_own_key = any(key in payload or key in arguments for key in OWN_KEYS)
+        return has_own_key or ("timestamp" in payload and "tool_use_id" in payload)
 
     def denial_reply(self, event: str, reason: str) -> JsonObject:
         """The reason is for the user, so the agent gets the same text as context."""

@@ -2,17 +2,52 @@
 
 import sys
 
-from memobank.clients.base import Client
+from memobank.clients.base import ALSO_IN_CMD, Client, Hooks, JsonObject, Trigger
 
 if sys.platform == "win32":
     DEVIN_FOLDER = "{config}/devin"
 else:
     DEVIN_FOLDER = "~/.config/devin"
 
+TOOLS_THAT_WRITE = ("edit", "write", "apply_patch", "notebook_edit", "exec")
+TOOLS = ("read", *TOOLS_THAT_WRITE)
+
+
+class DevinHooks(Hooks):
+    project_file = ".devin/hooks.v1.json"
+    user_file = f"{DEVIN_FOLDER}/config.json"
+    triggers = (
+        Trigger("PreToolUse", f"^({'|'.join(TOOLS_THAT_WRITE)})$"),
+        Trigger("PostToolUse", f"^({'|'.join(TOOLS)})$"),
+        Trigger("Stop"),
+        Trigger("SessionStart"),
+        Trigger("PostCompaction"),
+    )
+    command_ending = ALSO_IN_CMD
+
+    project_variable = "DEVIN_PROJECT_DIR"
+    compaction_events = ("postcompaction",)
+
+    context_event = "PostToolUse"
+
+    own_root_files = ("AGENTS.md",)
+
+    def events_keys(self, path: str) -> list[str]:
+        """A file of hooks alone has the events at its top."""
+        return [] if path.endswith(self.project_file) else ["hooks"]
+
+    def is_sender(self, payload: JsonObject) -> bool:
+        """It runs the hooks of Claude Code too, whose tools start with a capital letter."""
+        return payload.get("tool_name") in TOOLS and "timestamp" not in payload and "turn_id" not in payload
+
+    def denial_reply(self, event: str, reason: str) -> JsonObject:
+        return {"decision": "block", "reason": reason}
+
 
 class Windsurf(Client):
     project_files = (".devin/mcp_config.json",)
     user_files = (f"{DEVIN_FOLDER}/mcp_config.json", "~/.codeium/windsurf/mcp_config.json")
+    hooks = DevinHooks()
 
 
 CLIENT = Windsurf()

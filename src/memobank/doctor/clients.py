@@ -1,18 +1,23 @@
 """Checking each client's entries. A server is checked with a real handshake."""
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from memobank.authoring.hook_entry import our_handlers
-from memobank.authoring.server_entry import PROGRAM, SPEC_SERVER, is_memory_server, our_servers
+from memobank.authoring.server_entry import (
+    PROGRAM,
+    SPEC_SERVER,
+    is_memory_server,
+    our_servers,
+    pass_on_variables,
+)
 from memobank.authoring.settings_text import parse_settings
-from memobank.clients import all_clients, hooks_by_client
+from memobank.clients import all_clients
 from memobank.clients.base import WORKSPACE_FOLDER, Client
 from memobank.corpus.island import Island
+from memobank.doctor.agent_hooks import diagnose_hooks, diagnose_plugin
+from memobank.doctor.client_file import ClientFile
 from memobank.doctor.diagnosis import PUT_ON_PATH, Diagnosis
 from memobank.mcp.client import handshake
 from memobank.support import paths
@@ -20,29 +25,6 @@ from memobank.support.errors import MemobankError, located
 from memobank.support.text import shell_command
 
 SPEC_SERVER_PROBE = "docs_list"  # a tool that answers only if the server has found its project
-SHELL_WORD = re.compile(r"'[^']*'|\S+")
-
-
-class ClientFile(NamedTuple):
-    """One settings file of one client."""
-
-    client_name: str
-    client: Client
-    path: str
-    label: str
-    is_in_project: bool  # as opposed to the user's own
-
-    @property
-    def install_command(self) -> str:
-        """The command that writes our entries into this file."""
-        command = f"memobank install {self.client_name}"
-        if self.client.knows_projects and not self.is_in_project:
-            command += " --user"
-        return command
-
-    @property
-    def reinstall_command(self) -> str:
-        return f"{self.install_command} --undo, then {self.install_command}"
 
 
 class ClientDoctor:
@@ -76,6 +58,10 @@ class ClientDoctor:
 
     def _diagnose_file(self, file: ClientFile) -> Iterator[Diagnosis]:
         data = paths.read_bytes(file.path)
+        hooks = file.client.hooks
+        if hooks and file.path.endswith(".js"):
+            yield from diagnose_plugin(file, hooks, data)
+            return
         try:
             settings = parse_settings(file.path, data)
         except MemobankError as error:
@@ -92,9 +78,13 @@ class ClientDoctor:
         for command in servers.values():
             yield self._diagnose_server(file, command)
 
-        handlers = our_handlers(settings)
-        if handlers:
-            yield _diagnose_agent_hook(file, handlers[0].command)
+        before = settings.text
+        pass_on_variables(settings, file.client)
+        if settings.text != before:
+            message = "the memory server does not get your variables, such as MEMOBANK_MEMORY_DIR"
+            yield Diagnosis("note", file.label, message, file.install_command)
+        if hooks:
+            yield from diagnose_hooks(file, hooks, settings)
 
     def _diagnose_server(self, file: ClientFile, command: list[str]) -> Diagnosis:
         program, *arguments = [self._expand(word) for word in command]
@@ -135,18 +125,3 @@ def _shake_hands(label: str, command: list[str], root: str) -> Diagnosis:
     except MemobankError as error:
         return Diagnosis("fault", label, str(error), f"run it by hand: {shell_command(command)}")
     return Diagnosis("ok", label, f"the server starts and offers {tool_count} tools")
-
-
-def _diagnose_agent_hook(file: ClientFile, command: str) -> Diagnosis:
-    """Look for the faults that the command's `|| exit 0` would hide for ever."""
-    reinstall = f"{file.reinstall_command} --hooks"
-    program = SHELL_WORD.findall(command)[0].strip("'")
-    has_variable = "$" in program  # only the client knows its value
-    if not has_variable and not shutil.which(program):
-        fix = PUT_ON_PATH if program == PROGRAM else reinstall
-        return Diagnosis("fault", file.label, f"its agent hook cannot find {program}", fix)
-
-    known_clients = set(hooks_by_client())
-    if known_clients.isdisjoint(command.split()):
-        return Diagnosis("fault", file.label, "its agent hook names no client that we know", reinstall)
-    return Diagnosis("ok", file.label, "it runs the agent hook")

@@ -15,6 +15,7 @@ from memobank.support.text import short_name
 
 KEPT_SECONDS = 14 * 24 * 3600
 PRUNE_ONE_IN = 16  # new conversations
+TURN_PREFIX = "turn:"
 APPEND = os.O_WRONLY | os.O_CREAT | os.O_APPEND
 
 
@@ -35,6 +36,15 @@ class Conversation:
     def marks(self) -> set[str]:
         """The marks as they were when this was first asked."""
         return set(self._read().split())
+
+    @cached_property
+    def turn(self) -> str:
+        """Names the model's turn, if the client tells us of each. Else it is empty."""
+        _, found, rest = self._read().rpartition(TURN_PREFIX)
+        return rest.partition("\n")[0] if found else ""
+
+    def start_turn(self) -> None:
+        self.record([TURN_PREFIX + os.urandom(8).hex()])
 
     def record(self, marks: Iterable[str]) -> set[str] | None:
         """Make some marks, and give those that nobody had made before. It is None if that cannot be done."""

@@ -1,18 +1,8 @@
-"""Delivering each rule once to a conversation, and holding an edit back once for its rules."""
+"""Delivering each rule once to a conversation."""
 
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.message import LEFT_OUT_ROOM, DocumentPart, names_that_fit, render
 from memobank.hook.next_message import DELIVERED, PendingMessage, named_mark, rule_marks
-
-
-def hold_edit_back(pending: PendingMessage, files: list[str], conversation: Conversation) -> bool:
-    """Decide whether to deny an edit, and record the denial.
-
-    Each file is denied once at most. A denial that cannot be recorded is not made: it would never end.
-    """
-    if not pending.message.parts and not pending.message.left_out:
-        return False
-    return bool(conversation.record(mark_for(f"held {path}") for path in files))
 
 
 def deliver(pending: PendingMessage, conversation: Conversation, *, is_denial: bool) -> str:

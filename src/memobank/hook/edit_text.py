@@ -5,21 +5,22 @@ from collections.abc import Sequence
 from memobank.clients.base import Hooks, JsonObject
 
 EDIT_LIST_KEYS = ("edits", "replacements")  # for tools that make several edits in one call
+PATCH_KEYS = ("command", "input", "patch", "patchText")
 PATCH_FILE_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 
 
-def edit_text(hooks: Hooks, tool: str, arguments: JsonObject) -> str:
+def edit_text(hooks: Hooks, arguments: JsonObject) -> str:
     """Give the lines that an edit changes. Removed lines count: taking a guard out can break a rule."""
-    return "\n".join(line for _sign, line in _changed_lines(hooks, tool, arguments))
+    return "\n".join(line for _sign, line in _changed_lines(hooks, arguments))
 
 
-def added_text(hooks: Hooks, tool: str, arguments: JsonObject) -> str:
-    return "\n".join(line for sign, line in _changed_lines(hooks, tool, arguments) if sign == "+")
+def added_text(hooks: Hooks, arguments: JsonObject) -> str:
+    return "\n".join(line for sign, line in _changed_lines(hooks, arguments) if sign == "+")
 
 
-def _changed_lines(hooks: Hooks, tool: str, arguments: JsonObject) -> list[tuple[str, str]]:
+def _changed_lines(hooks: Hooks, arguments: JsonObject) -> list[tuple[str, str]]:
     """List the lines that an edit adds or removes, each with its sign."""
-    if "patch" in tool:
+    if is_patch(arguments):
         return [(line[0], line[1:]) for line in patch_lines(arguments) if line.startswith(("+", "-"))]
 
     edits = [arguments]
@@ -40,10 +41,18 @@ def _changed_lines(hooks: Hooks, tool: str, arguments: JsonObject) -> list[tuple
 
 
 def patch_lines(arguments: JsonObject) -> list[str]:
-    patch = arguments.get("command") or arguments.get("input") or arguments.get("patch") or ""
-    if isinstance(patch, list):  # the words of a command, of which the patch is one
-        patch = "\n".join(patch)
-    return str(patch).split("\n")
+    for key in PATCH_KEYS:
+        patch = arguments.get(key)
+        if isinstance(patch, list):  # the words of a command, of which the patch is one
+            return "\n".join(map(str, patch)).split("\n")
+        if patch:
+            return str(patch).split("\n")
+    return []
+
+
+def is_patch(arguments: JsonObject) -> bool:
+    """A patch is known by its text: it also comes through the shell, and under the name of an edit."""
+    return any(line.startswith(PATCH_FILE_HEADERS) for line in patch_lines(arguments))
 
 
 def patched_files(arguments: JsonObject) -> list[str]:

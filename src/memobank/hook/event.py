@@ -1,18 +1,22 @@
 """A client's payload, reduced to what the hook needs. The client's file says which keys it uses."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.clients import hooks_by_client
 from memobank.clients.base import Hooks, JsonObject
-from memobank.hook.edit_text import added_text, edit_text, patched_files
+from memobank.hook.edit_text import added_text, edit_text, is_patch, patched_files
 from memobank.support import paths
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
     from urllib import request
+
+    from memobank.hook import shell
 else:
+    shell = LazyModule("memobank.hook.shell")
     request = LazyModule("urllib.request")
 
 # Clients have many tools and rename them often, so a tool is known by a word in its name.
@@ -20,6 +24,9 @@ EDIT_WORDS = ("edit", "write", "replace", "create", "insert", "patch", "delete")
 READ_PREFIXES = ("read", "view")
 SHELL_TOOLS = ("bash", "exec", "exec_command", "powershell", "run_in_terminal", "run_shell_command", "shell")
 
+WORKING_FOLDER_KEYS = ("workdir", "dir_path", "working_directory", "cwd")  # among a shell tool's arguments
+MENTION = r"""(?<!\S)@(?:"([^"\n]++)"|([^\s#]++))"""
+MOST_MENTIONS = 20
 FILE_LIST_KEYS = ("files", "replacements")
 FRESH_START_SOURCES = ("compact", "clear")
 
@@ -34,6 +41,8 @@ class HookEvent(NamedTuple):
     folders: list[str]  # all in which it may be working, the likeliest first
     tool: str  # in lower case; empty if the event is not about a tool
     files: list[str]
+    written_files: list[str]  # those among `files` that the call is seen to write
+    command: str  # of a shell tool; else empty
     payload: JsonObject
 
     @property
@@ -50,13 +59,18 @@ class HookEvent(NamedTuple):
         return self.name in self.hooks.after_events
 
     @property
-    def command(self) -> str:
-        """The command of a shell tool. It is empty for any other tool."""
-        if self.tool not in SHELL_TOOLS:
-            return ""
-        arguments = self.hooks.tool_arguments(self.payload)
-        command = arguments.get("command") or arguments.get("cmd") or ""
-        return " ".join(map(str, command)) if isinstance(command, list) else str(command)
+    def takes_context(self) -> bool:
+        """Whether rules can be given in the reply."""
+        return self.name in (self.hooks.context_event, self.hooks.prompt_event)
+
+    @property
+    def concerns_memory(self) -> bool:
+        return self.name in (*self.hooks.start_events, self.hooks.stop_event, "PostCompact")
+
+    @property
+    def identity(self) -> str:
+        """The same when two of our hooks get one event. It is empty if the client gives nothing to go by."""
+        return _first_text(self.payload, ["tool_use_id", "timestamp", "transcript_path"])
 
     @property
     def is_edit(self) -> bool:
@@ -66,13 +80,13 @@ class HookEvent(NamedTuple):
     def edit_text(self) -> str:
         """The lines that the tool changes. It is empty for a read."""
         if not self.is_edit:
-            return ""
-        return edit_text(self.hooks, self.tool, self.hooks.tool_arguments(self.payload))
+            return self.command if self.written_files else ""
+        return edit_text(self.hooks, self.hooks.tool_arguments(self.payload))
 
     @property
     def added_text(self) -> str:
         """The lines that an edit writes, and that it does not take from the file."""
-        return added_text(self.hooks, self.tool, self.hooks.tool_arguments(self.payload))
+        return added_text(self.hooks, self.hooks.tool_arguments(self.payload))
 
     @property
     def starts_afresh(self) -> bool:
@@ -88,21 +102,50 @@ def read_event(registered: Hooks, payload: JsonObject, environment: Mapping[str,
     tool = _first_text(payload, hooks.tool_keys).lower()
     folders = _working_folders(hooks, payload, environment)
 
-    files = []
-    for written in _named_files(hooks, tool, hooks.tool_arguments(payload)):
-        if written:
-            files.append(os.path.join(folders[0], _local_path(written)))
+    name = _first_text(payload, hooks.event_keys) or hooks.context_event
+    arguments = hooks.tool_arguments(payload)
+    command = _command_of(arguments) if tool in SHELL_TOOLS else ""
+
+    if command and not is_patch(arguments):
+        start = os.path.join(folders[0], _first_text(arguments, WORKING_FOLDER_KEYS))
+        files, written_files = shell.named_files(command, os.path.abspath(start))
+    elif name == hooks.prompt_event:
+        files, written_files = _mentioned_files(_first_text(payload, ["prompt"]), folders[0]), []
+    else:
+        named = filter(None, _named_files(hooks, tool, arguments))
+        files = list(dict.fromkeys(os.path.join(folders[0], _local_path(written)) for written in named))
+        written_files = files if command or _is_edit(tool) else []
 
     return HookEvent(
         hooks=hooks,
-        name=_first_text(payload, hooks.event_keys) or hooks.context_event,
+        name=name,
         conversation=_conversation_name(hooks, payload),
         folder=_folder_that_holds(files, folders),
         folders=[paths.real(folder) for folder in folders],
         tool=tool,
-        files=list(dict.fromkeys(files)),
+        files=files,
+        written_files=written_files,
+        command=command,
         payload=payload,
     )
+
+
+def _command_of(arguments: JsonObject) -> str:
+    command = arguments.get("command") or arguments.get("cmd") or ""
+    if not isinstance(command, list):
+        return str(command)
+    is_script = len(command) == 3 and command[1] in ("-c", "-lc")  # as in ["bash", "-lc", "cat a.py"]
+    return str(command[2]) if is_script else " ".join(map(str, command))
+
+
+def _mentioned_files(prompt: str, folder: str) -> list[str]:
+    """The client puts these into the context with no tool call."""
+    files = []
+    for quoted, bare in re.findall(MENTION, prompt)[:MOST_MENTIONS]:
+        path = os.path.join(folder, quoted or bare.rstrip(".,;:!?)"))
+        if os.path.isfile(path):
+            files.append(path)
+    return list(dict.fromkeys(files))
 
 
 def _sender(registered: Hooks, payload: JsonObject) -> Hooks:
@@ -149,7 +192,7 @@ def _named_files(hooks: Hooks, tool: str, arguments: JsonObject) -> list[str]:
 
     for key in FILE_LIST_KEYS:
         files += _listed_files(arguments.get(key), keys_with_path)
-    if "patch" in tool:
+    if is_patch(arguments):
         files += patched_files(arguments)
     return files
 

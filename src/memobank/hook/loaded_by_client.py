@@ -15,8 +15,8 @@ def loaded_by_client(documents: list[Document], project: FileRules, event: HookE
     """Give the paths of those among `documents` that the agent has from its client at this event."""
     loaded = set()
     for document in documents:
-        # A client loads a scoped rule file when the agent reads a file, and not when it writes one.
-        if not document.is_rule_file or (event.is_edit and not document.always):
+        # A client loads a scoped rule file when its own tool reads a file: not for a write or a command.
+        if not document.is_rule_file or ((event.is_edit or event.command) and not document.always):
             continue
         names = [paths.name(path) for path in project.paths_of(document)]
         if not event.hooks.loads_itself(document.source, names, is_always_on=document.always):

@@ -29,6 +29,7 @@ class LocatedFiles(NamedTuple):
     bank: FrontEndBank
     island: Island
     files: list[str]
+    written: list[str]  # those that the call is seen to write
 
     @property
     def start(self) -> Start:
@@ -45,16 +46,19 @@ def locate_files(event: HookEvent, registry_name: str, home: str) -> LocatedFile
     bank = FrontEndBank.at(Location(start, _find_registry(start, registry_name)))
     island = bank.island()
     if island.root == home and not island.registry:
-        return LocatedFiles(bank, island, [])  # a whole home folder is too much to look through
+        return LocatedFiles(bank, island, [], [])  # a whole home folder is too much to look through
 
     files: list[str] = []
-    for written in event.files:
+    written: list[str] = []
+    for named in event.files:
         try:
-            island, found = bank.locate([os.path.abspath(written)])
+            island, found = bank.locate([os.path.abspath(named)])
         except MemobankError:
             continue
         files += found
-    return LocatedFiles(bank, island, files)
+        if named in event.written_files:
+            written += found
+    return LocatedFiles(bank, island, files, written)
 
 
 def pending_message(
@@ -64,10 +68,6 @@ def pending_message(
     return located.bank.with_rules(
         about, lambda rules: next_message.next_message(rules, event, conversation, used_room)
     )
-
-
-def has_checks(located: LocatedFiles) -> bool:
-    return located.bank.with_rules(Located(located.island, located.files), lambda rules: rules.has_checks)
 
 
 def command_checks(

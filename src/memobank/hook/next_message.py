@@ -5,7 +5,7 @@ Restrictions that are still undelivered, rules that have changed, and those that
 A document for which there was no room is named once, and stays new until one of its rules is shown.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memobank.hook.conversation import Conversation, mark_for
@@ -33,6 +33,11 @@ class PendingMessage(NamedTuple):
     message: HookMessage
     marks: list[str]
     project_has_checks: bool = False  # so that a project with none is not loaded a second time
+    governing: Sequence[Document] = ()
+
+    def documents_of(self, files: Sequence[str]) -> set[str]:
+        """Give the paths of the documents that govern some of the event's files."""
+        return {document.path for document in self.governing if any(map(document.governs, files))}
 
 
 def next_message(
@@ -75,7 +80,7 @@ def next_message(
     parts = _parts(choice, sources, project)
     states = project.freshness([part.document for part in parts])
     return PendingMessage(
-        HookMessage(limit, files, parts, states, left_out, unreadable), marks, project.has_checks
+        HookMessage(limit, files, parts, states, left_out, unreadable), marks, project.has_checks, documents
     )
 
 

@@ -11,21 +11,24 @@ from memobank.memory.tools.summary import keep_summary
 from memobank.support.text import one_line
 
 BRIEFING_TOKENS = 1800
-BRIEFING_EVENTS = ("SessionStart", "SubagentStart")
 NOTES_HEADING = f"The team's memory has these entries about the file. {NOTICE}"
 
 
-def handle_session_event(event: HookEvent) -> str:
+def handle_session_event(event: HookEvent, conversation: Conversation) -> str:
     """Brief the agent, or keep a summary, on an event that is not about a tool. Gives the text to add."""
     memory = Memory(event.folder, may_push=False)
-    if event.name in BRIEFING_EVENTS:
+    if event.name in event.hooks.start_events:
+        if event.payload.get("source") == "resume":  # the conversation still holds its briefing
+            return ""
+        if event.identity and not conversation.claim([mark_for(f"briefing {event.identity}")]):
+            return ""
         text = briefing_text(briefing(memory, BRIEFING_TOKENS))
         return text[: event.hooks.max_characters]
 
     if event.name == "PostCompact":
         _keep(memory, event, part="compaction", payload_key="compact_summary")
-    elif event.name == "Stop":
-        _keep(memory, event, part="message", payload_key="last_assistant_message")
+    elif event.name == event.hooks.stop_event:
+        _keep(memory, event, part="message", payload_key=event.hooks.last_message_key)
     return ""
 
 

@@ -13,6 +13,7 @@ from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, To
 from pydantic import ValidationError
 
 from memobank import __version__
+from memobank.mcp.stdio import serve_on_stdio
 from memobank.support import paths
 from memobank.support.errors import MemobankError, suggest
 from memobank.support.text import compact_json, one_line
@@ -23,6 +24,8 @@ JsonSchema = dict[str, Any]
 
 # Without this, Claude Code may hide a tool until the model searches for it.
 ALWAYS_LOAD = {"anthropic/alwaysLoad": True}
+ARGUMENTS_OF_CLIENTS = ("wait_for_previous",)  # Gemini adds this to every tool, and passes it on
+SHOWS_BOTH_FORMS = "codex-mcp-client"  # it gives the model a reply's text and its data
 NEEDLESS_SCHEMA_KEYS = ("title", "anyOf")
 
 
@@ -59,6 +62,9 @@ class ToolServer(MCPServer[Any]):
 
         return register
 
+    async def run_stdio_async(self) -> None:
+        await serve_on_stdio(self._lowlevel_server)
+
     async def list_tools(self) -> list[Tool]:
         """List the tools with short schemas, since a model reads them in every conversation."""
         tools = []
@@ -75,6 +81,7 @@ class ToolServer(MCPServer[Any]):
         if listed_name not in self._parameters:
             return _failure(f"unknown tool {name!r}; {suggest(name, self._parameters)}")
         parameters = self._parameters[listed_name]
+        arguments = {key: value for key, value in arguments.items() if key not in ARGUMENTS_OF_CLIENTS}
 
         # The SDK ignores an unknown argument, so a misspelled filter would give a wrong answer.
         complaints = []
@@ -85,11 +92,20 @@ class ToolServer(MCPServer[Any]):
             return _failure(" ".join(complaints))
 
         try:
-            return await super().call_tool(listed_name, _repair_arguments(arguments, parameters), context)
+            result = await super().call_tool(listed_name, _repair_arguments(arguments, parameters), context)
         except ToolError as error:
             if not isinstance(error.__cause__, ValidationError):
                 raise
             return _failure(f"bad arguments for {name}: {_describe(error.__cause__)}")
+
+        if isinstance(result, CallToolResult) and _client_name(context) == SHOWS_BOTH_FORMS:
+            return result.model_copy(update={"structured_content": None})
+        return result
+
+
+def _client_name(context: Context[Any, Any] | None) -> str:
+    client = context.session.client_params if context else None
+    return client.client_info.name if client else ""
 
 
 def _returning_results(function: Callable[..., Mapping[str, Any]]) -> Callable[..., CallToolResult]:
@@ -160,7 +176,7 @@ def _describe(error: ValidationError) -> str:
 
 
 def _success(reply: Mapping[str, Any]) -> CallToolResult:
-    """Send a reply both as text and as data: each client reads only one of them."""
+    """Send a reply both as text and as data: most clients read only one of them."""
     text = compact_json(reply)
     printable = paths.printable(text)
     if printable != text:

@@ -1,0 +1,72 @@
+"""GitHub Copilot's command line. It also runs the hooks that were written for Claude Code and for VS Code."""
+
+from collections.abc import Sequence
+
+from memobank.clients.base import Client, Hooks, JsonObject, Trigger
+
+HOME = "${COPILOT_HOME:-~/.copilot}"
+TOOLS_THAT_WRITE = "Edit|Write|Bash|PowerShell"
+OWN_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+
+
+class CopilotHooks(Hooks):
+    project_file = ".github/hooks/memobank-copilot.json"
+    user_file = f"{HOME}/hooks/memobank-copilot.json"
+    # With these names, and not its own in camel case, it sends the payloads of Claude Code.
+    triggers = (
+        Trigger("PreToolUse", f"Read|{TOOLS_THAT_WRITE}"),
+        Trigger("PostToolUse", TOOLS_THAT_WRITE),
+        Trigger("Stop"),
+        Trigger("PreCompact"),
+        Trigger("SessionStart", only_with="--memory"),
+    )
+    required_settings = {"version": 1}  # noqa: RUF012  # it is only read
+
+    new_text_keys = ("new_str", "file_text")
+    old_text_keys = ("old_str",)
+
+    follows_imports = True
+
+    def registration(self, trigger: Trigger, command: str) -> JsonObject:
+        handler = self.handler(command)
+        if trigger.matcher:
+            handler["matcher"] = trigger.matcher
+        return handler
+
+    def may_be_foreign(self, payload: JsonObject) -> bool:
+        """VS Code reads the same folder of hooks."""
+        return not self.is_sender(payload)
+
+    def is_sender(self, payload: JsonObject) -> bool:
+        """VS Code also sends a time, but it has other names for its tools."""
+        if "timestamp" not in payload or "sessionId" in payload or "tool_use_id" in payload:
+            return False
+        if "tool_name" in payload:
+            return str(payload["tool_name"])[:1].isupper()
+        return "transcript_path" not in payload or "stop_reason" in payload
+
+    def turn_of(self, payload: JsonObject) -> str:
+        """It asks about all the calls of a turn at once, so they have the same time."""
+        return str(payload.get("timestamp", ""))
+
+    def context_reply(self, event: str, text: str) -> JsonObject:
+        """Except before a tool, it ignores the nested form. That is still given, in case this is VS Code."""
+        reply = super().context_reply(event, text)
+        if event != self.gate_event:
+            reply["additionalContext"] = text
+        return reply
+
+    def loads_itself(self, rule_format: str, file_names: Sequence[str], is_always_on: bool) -> bool:
+        return rule_format in ("claude", "copilot") or any(name in OWN_FILES for name in file_names)
+
+
+class Copilot(Client):
+    project_files = (".github/mcp.json",)
+    user_files = (f"{HOME}/mcp-config.json",)
+    hooks = CopilotHooks()
+
+    def server_entry(self, command: list[str]) -> JsonObject:
+        return {"type": "local", **super().server_entry(command), "tools": ["*"]}
+
+
+CLIENT = Copilot()

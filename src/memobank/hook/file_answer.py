@@ -1,0 +1,74 @@
+"""The answer to an event that names files: their rules, or the denial of an edit."""
+
+import os
+from typing import TYPE_CHECKING
+
+from memobank.hook import delivery, enforcing, lookup
+from memobank.hook.conversation import Conversation
+from memobank.hook.event import HookEvent
+from memobank.hook.gate import HELD_FOR_UNSEEN_RULES, Gate
+from memobank.hook.next_message import PendingMessage
+from memobank.hook.options import Answer, HookOptions, reported
+from memobank.support import paths
+from memobank.support.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from memobank.hook import remembering
+else:
+    remembering = LazyModule("memobank.hook.remembering")
+
+
+def answer_about_files(
+    event: HookEvent, options: HookOptions, conversation: Conversation, used_room: int
+) -> Answer:
+    """`used_room` is how much of the client's limit other text has taken."""
+    located = lookup.locate_files(event, options.registry, home=paths.real(os.path.expanduser("~")))
+    if not located.files:
+        return Answer()
+
+    pending = lookup.pending_message(located, event, conversation, used_room)
+    if event.is_before_tool and event.is_edit and pending.project_has_checks:
+        with reported("no checks were run"):
+            denial = enforcing.before_edit(event, located)
+            if denial:
+                return Answer(denial, is_denial=True)
+
+    gate = Gate(event, conversation) if options.gate else None
+    if gate and event.is_before_tool and located.written:
+        if _has_news(pending, located.written) and gate.hold_for_new_rules(located.written):
+            return _deliver(pending, located, options, conversation, gate, is_denial=True)
+        if gate.hold_for_unseen_rules(located.written, pending.documents_of(located.written)):
+            return Answer(HELD_FOR_UNSEEN_RULES, is_denial=True)
+
+    if not event.takes_context:
+        return Answer()
+    return _deliver(pending, located, options, conversation, gate, is_denial=False)
+
+
+def _has_news(pending: PendingMessage, written: list[str]) -> bool:
+    """A shell command may also read files. Their rules are no reason to hold it back."""
+    governing = pending.documents_of(written)
+    return bool(pending.message.left_out) or any(
+        part.document.path in governing for part in pending.message.parts
+    )
+
+
+def _deliver(
+    pending: PendingMessage,
+    located: lookup.LocatedFiles,
+    options: HookOptions,
+    conversation: Conversation,
+    gate: Gate | None,
+    *,
+    is_denial: bool,
+) -> Answer:
+    if gate:
+        documents = [part.document.path for part in pending.message.parts]
+        pending.marks.extend(gate.marks_of_delivery(documents, is_denial))
+
+    text = delivery.deliver(pending, conversation, is_denial=is_denial)
+    if options.memory:
+        with reported("no memories were given"):
+            limit = pending.message.limit
+            text = remembering.add_notes(text, limit, located.island.root, located.files, conversation)
+    return Answer(text, is_denial)
