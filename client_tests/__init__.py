@@ -1,0 +1,1 @@
+"""Tests that run the vendors' real command-line agents against a scripted stand-in for a model."""
