@@ -1,0 +1,49 @@
+"""Claude Code."""
+
+from client_tests.project import NEW_LINE, update_json
+from client_tests.recipes.recipe import DUMMY_KEY, Delegation, Launch, Recipe
+from client_tests.standin.script import MAIN_TASK, SUBAGENT_TASK, Call
+
+ALLOWED_TOOLS = "Read,Edit,Write,NotebookEdit,Bash,Agent,mcp__memobank,mcp__memobank-memory"
+
+
+class ClaudeCode(Recipe):
+    name = "claude-code"
+    program = "claude"
+    install_name = "claude-code"
+
+    def prepare(self, url):
+        root = str(self.project.root)
+        trusted = {root: {"hasTrustDialogAccepted": True}}
+        update_json(self.project.home / ".claude.json", {"projects": trusted})
+
+        arguments = ["--allowedTools", ALLOWED_TOOLS, "--permission-mode", "acceptEdits"]
+        arguments += ["--add-dir", root, "-p", MAIN_TASK]
+        environment = {
+            "ANTHROPIC_BASE_URL": url,
+            "ANTHROPIC_API_KEY": DUMMY_KEY,
+            "DISABLE_AUTOUPDATER": "1",
+            "DISABLE_TELEMETRY": "1",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+        }
+        return Launch(arguments, environment)
+
+    def read(self, name):
+        return Call("Read", {"file_path": self.path(name)})
+
+    def edit(self, name):
+        return Call("Edit", {"file_path": self.path(name), "old_string": "old", "new_string": "new"})
+
+    def create(self, name):
+        return Call("Write", {"file_path": self.path(name), "content": NEW_LINE})
+
+    def shell(self, command):
+        return Call("Bash", {"command": command})
+
+    def mcp(self, server, tool, arguments):
+        return Call(f"mcp__{server}__{tool}", arguments)
+
+    def delegation(self):
+        arguments = {"description": "look", "prompt": SUBAGENT_TASK, "subagent_type": "general-purpose"}
+        return Delegation([Call("Agent", arguments)])
