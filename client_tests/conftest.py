@@ -5,7 +5,7 @@ import pytest
 from client_tests.isolation import require_sandbox
 from client_tests.project import ScratchProject
 from client_tests.recipes import RECIPES
-from client_tests.recording import recording_file
+from client_tests.recording import RECORDED_SCENARIOS, recording_file
 from client_tests.scenario import Scenario
 
 
@@ -38,6 +38,6 @@ def project(client):
 @pytest.fixture(scope="module")
 def scenario(request, client, scenario_name):
     recording = None
-    if request.config.getoption("--record"):
+    if request.config.getoption("--record") and scenario_name in RECORDED_SCENARIOS:
         recording = recording_file(client.name, scenario_name)
     return Scenario(client, recording)

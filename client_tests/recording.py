@@ -7,6 +7,8 @@ from pathlib import Path
 from client_tests.project import write_file
 
 PAYLOADS = Path(__file__).parent.parent / "tests/payloads"
+RECORDED_SCENARIOS = ("gate", "hooks", "subagent")  # those that the ordinary tests play again
+LEFT_OUT_KEY = "llm_request"  # it holds the vendor's whole prompt, and the hook does not read it
 
 # The rest of a path, inside JSON text. A backslash starts an escape, such as that of a line break.
 REST_OF_PATH = r"""[^\s"'\\]*"""
@@ -20,7 +22,8 @@ def write_recording(file, project):
     """Write one line for each call of the hook. A scenario that never called it has no file."""
     lines = []
     for call in project.spy.hook_calls():
-        line = json.dumps({"argv": call.argv, "payload": call.payload}, ensure_ascii=False)
+        payload = {key: value for key, value in call.payload.items() if key != LEFT_OUT_KEY}
+        line = json.dumps({"argv": call.argv, "payload": payload}, ensure_ascii=False)
         lines.append(without_machine_paths(line, project) + "\n")
     if lines:
         write_file(file, "".join(lines))

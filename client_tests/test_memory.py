@@ -7,6 +7,8 @@ from client_tests.standin.script import LAST_MESSAGE
 
 @pytest.fixture(scope="module", autouse=True)
 def transcript(scenario, client, project):
+    # The server finds this store only if the client passes the variable on.
+    project.environment["MEMOBANK_MEMORY_DIR"] = str(project.home / "another store")
     scenario.install("--memory", "--hooks")
     project.call("memobank memory save --kind fact", "FACT-brief holds")
     project.call("memobank memory save --kind gotcha --file=src/edit/a.py", "Trap", "GOTCHA-body")
@@ -32,6 +34,8 @@ def test_a_conversation_starts_with_the_briefing(transcript):
 
 
 def test_the_last_message_is_kept_as_a_summary(client, project):
-    if client.program != "claude":
-        pytest.skip("a summary is promised only for Claude Code")
+    if client.program == "copilot":
+        pytest.skip("its hook is not given the last message")
+    if client.program == "opencode":
+        pytest.skip("`opencode run` ends before a plugin has heard of the end")
     assert LAST_MESSAGE in project.call("memobank memory export")

@@ -62,7 +62,7 @@ export const Memobank = async ({ client, directory }) => {
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
       if (!sessionID || !COMMAND.includes("--memory")) return
       const state = session(sessionID)
-      state.briefing ??= send(state.parent ? "SubagentStart" : "SessionStart", sessionID)
+      state.briefing ??= send(state.parent ? "SubagentStart" : "SessionStart", sessionID, { event_id: sessionID })
       const { context } = await state.briefing
       if (context) output.system.push(context)
     },

@@ -16,6 +16,7 @@ ROOTED = {"command": "memobank", "args": ["serve", "--root", "${workspaceFolder}
 SERVER_FILES = {
     "claude-code": ".mcp.json",
     "codex": ".codex/config.toml",
+    "copilot": ".github/mcp.json",
     "cursor": ".cursor/mcp.json",
     "gemini": ".gemini/settings.json",
     "opencode": "opencode.json",
@@ -25,9 +26,12 @@ SERVER_FILES = {
 HOOK_FILES = {
     "claude-code": ".claude/settings.json",
     "codex": ".codex/hooks.json",
+    "copilot": ".github/hooks/memobank-copilot.json",
     "cursor": ".cursor/hooks.json",
     "gemini": ".gemini/settings.json",
     "vscode": ".github/hooks/memobank.json",
+    "opencode": ".opencode/plugins/memobank.js",
+    "windsurf": ".devin/hooks.v1.json",
 }
 SHARED_SKILL = ".agents/skills/memobank/SKILL.md"
 
@@ -80,14 +84,19 @@ def grouped(matcher, timeout):
         ("claude-code", "PreToolUse", grouped("Read|Edit|Write|NotebookEdit|Bash|PowerShell", 60)),
         ("codex", "PreToolUse", grouped("apply_patch|Bash", 60)),
         ("cursor", "postToolUse", {"command": "OURS", "matcher": "Read|Write|Delete|Shell"}),
-        ("gemini", "AfterTool", grouped("read_file|write_file|replace|run_shell_command", 60_000)),
+        (
+            "gemini",
+            "AfterTool",
+            grouped("read_file|write_file|replace|run_shell_command|invoke_agent", 60_000),
+        ),
         ("vscode", "PreToolUse", {"type": "command", "timeout": 60, "command": "OURS"}),
     ],
 )
 def test_the_hook_entry(make, client, event, item):
     project = make()
     install(project, client)
-    text = project.read(HOOK_FILES[client]).replace(f"memobank agent-hook {client} || exit 0", "OURS")
+    ending = "; exit 0 #& exit 0" if client == "codex" else "; exit 0"
+    text = project.read(HOOK_FILES[client]).replace(f"memobank agent-hook {client} {ending}", "OURS")
     assert json.loads(text)["hooks"][event] == [item]
 
 
@@ -98,7 +107,7 @@ def test_cursors_hook_file_has_a_version(make):
 
 
 def test_only_memory_brings_its_events(make):
-    usual = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionStart"]
+    usual = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionStart", "UserPromptSubmit"]
     project = make()
     install(project, "claude-code")
     assert list(hook_settings(project, "claude-code")["hooks"]) == usual
@@ -235,7 +244,7 @@ def test_hooks_of_the_wrong_shape_are_left_alone(make):
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
-        (["opencode", "--hooks"], "no hook"),
+        (["claude-desktop", "--hooks"], "no hook"),
         (["codex", "--config", "codex.cfg"], ".toml"),
         (["base"], "unknown client"),
     ],
@@ -250,7 +259,7 @@ def test_the_gate_is_added_to_a_hook_that_is_there(make):
     project.run("install", "gemini", "--gate")
     for event in ("AfterTool", "BeforeTool"):
         (group,) = hook_settings(project, "gemini")["hooks"][event]
-        assert group["hooks"][0]["command"] == "memobank agent-hook gemini --gate || exit 0"
+        assert group["hooks"][0]["command"] == "memobank agent-hook gemini --gate ; exit 0"
 
 
 def desktop_servers(home):

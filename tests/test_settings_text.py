@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memobank.authoring import jsonc
-from memobank.authoring.hook_entry import our_handlers, remove_hooks
+from memobank.authoring.hook_entry import HookEntries
 from memobank.authoring.server_entry import our_servers
 from memobank.authoring.settings_text import parse_settings
 from memobank.clients import load_client
@@ -99,11 +99,11 @@ def test_which_servers_are_ours(command, is_ours):
 
 def test_a_long_command_that_only_names_memobank_is_not_our_hook():
     settings = settings_of({"hooks": {"Stop": [{"command": "memobank " * LONG}]}})
-    assert our_handlers(settings) == []
+    assert HookEntries(settings, CLAUDE_CODE.hooks, "settings.json").handlers() == []
 
 
 def test_a_group_goes_with_the_last_of_our_handlers():
     handler = {"command": "memobank agent-hook claude-code"}
     settings = settings_of({"hooks": {"Stop": [{"hooks": [handler, handler]}]}})
-    assert remove_hooks(settings, CLAUDE_CODE.hooks)
+    assert HookEntries(settings, CLAUDE_CODE.hooks, "settings.json").remove()
     assert settings.load() == {}

@@ -22,7 +22,7 @@ def fire(installed):
     hooks = json.loads(installed.read(".claude/settings.json"))["hooks"]
 
     def fire(event, **payload):
-        command = hooks[event][0]["hooks"][0]["command"].removesuffix("|| exit 0")
+        command = hooks[event][0]["hooks"][0]["command"].removesuffix("; exit 0")
         payload |= {"hook_event_name": event, "session_id": "one", "cwd": str(installed.root)}
         done = installed.call(command.split(), stdin=json.dumps(payload))
         assert done.stderr == ""
@@ -89,3 +89,29 @@ def test_a_line_break_in_a_name_cannot_forge_a_line(fire, store, event, payload)
     context = fire(event, **payload)
     assert "a\\nFORGED" in context
     assert "\nFORGED" not in context
+
+
+def test_the_briefing_does_not_come_again_on_a_resume_or_from_a_second_hook(installed, fire):
+    installed.run("memory", "save", "Prices are in cents", "--kind", "fact")
+    assert "in cents" in fire("SessionStart", source="startup", transcript_path="one.jsonl")
+    assert fire("SessionStart", source="startup", transcript_path="one.jsonl") == ""
+    assert fire("SessionStart", source="resume") == ""
+    assert "in cents" in fire("SessionStart", source="compact", transcript_path="one.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("client", "event"),
+    [
+        ("codex", "SessionStart"),
+        ("copilot", "SessionStart"),
+        ("cursor", "sessionStart"),
+        ("gemini", "SessionStart"),
+        ("opencode", "SessionStart"),
+        ("vscode", "SessionStart"),
+        ("windsurf", "SessionStart"),
+    ],
+)
+def test_every_client_with_a_start_event_is_briefed(installed, client, event):
+    installed.run("memory", "save", "Prices are in cents", "--kind", "fact")
+    payload = json.dumps({"hook_event_name": event, "session_id": "one", "cwd": str(installed.root)})
+    assert "in cents" in installed.out("agent-hook", client, "--memory", stdin=payload)

@@ -54,7 +54,9 @@ class HookEntries:
         for handler in reversed(self.handlers()):  # from the end, so that the other indexes stay right
             upgraded = handler.command.upgraded(self._hooks.command_ending)
             self._update(handler, upgraded.with_flags(all_flags))
-            if upgraded.runs_nothing_else:  # the user may start memobank in a way of their own
+            if upgraded._replace(
+                options=""
+            ).runs_nothing_else:  # the user may start memobank in a way of their own
                 command = command._replace(call=upgraded.call)
 
         registered_events = {handler.event for handler in self.handlers()}
@@ -88,23 +90,28 @@ class HookEntries:
         return bool(handlers)
 
     def _update(self, handler: HookHandler, command: HookCommand) -> None:
-        """Also replace a matcher of an earlier release. One that the user has edited stays."""
+        """Also widen a matcher of an earlier release, with any tools that the user has added to it."""
         if command != handler.command:
             self._settings.set([*self._keys_of(handler), "command"], str(command))
 
+        item = self._item_of(handler)
+        matcher = self._wider_matcher(handler.event, str(item.get("matcher", "")))
+        if matcher and self._shares_group(handler):  # the user's other hooks must keep their matcher
+            self._remove(handler)
+            own_group = {"matcher": matcher, "hooks": [item["hooks"][handler.place[1]]]}
+            self._settings.set([*self._events_keys, handler.event, END_OF_LIST], own_group)
+        elif matcher:
+            self._settings.set([*self._events_keys, handler.event, handler.place[0], "matcher"], matcher)
+
+    def _wider_matcher(self, event: str, matcher: str) -> str:
+        """The result is empty if the matcher is up to date, or if the user has narrowed it."""
+        names = matcher.split("|")
         for trigger in self._hooks.triggers:
-            if (
-                trigger.event != handler.event
-                or self._item_of(handler).get("matcher") not in trigger.earlier_matchers
-            ):
-                continue
-            if self._shares_group(handler):  # the user's other hooks must keep their matcher
-                self._remove(handler)
-                self._append(trigger, command)
-            else:
-                self._settings.set(
-                    [*self._events_keys, handler.event, handler.place[0], "matcher"], trigger.matcher
-                )
+            wanted = trigger.matcher.split("|")
+            is_earlier = any(set(each.split("|")).issubset(names) for each in trigger.earlier_matchers)
+            if trigger.event == event and is_earlier and not set(wanted).issubset(names):
+                return "*" if wanted == ["*"] else "|".join(dict.fromkeys([*wanted, *names]))
+        return ""
 
     def _append(self, trigger: Trigger, command: HookCommand) -> None:
         keys: Keys = [*self._events_keys, trigger.event, END_OF_LIST]

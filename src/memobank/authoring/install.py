@@ -195,7 +195,12 @@ class Installer:
         name = self._request.client_name
         missed = self._client.reads_only_at_root
         if self._root and (missed == "settings" or (missed and self._request.hooks)):
-            command = f"memobank install {name} --user" + (" --hooks" if self._request.hooks else "")
+            flags = {
+                "--hooks": self._request.hooks,
+                "--gate": self._request.gate,
+                "--memory": self._request.memory,
+            }
+            command = " ".join(["memobank install", name, "--user", *filter(flags.get, flags)])
             self._writer.note(
                 f"{name} reads these {missed} only when it is started in the project's root folder."
                 f" To have them in a subfolder too, also run: {command}"

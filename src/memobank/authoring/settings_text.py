@@ -100,7 +100,7 @@ class JsonSettings(SettingsText):
 
 
 class TomlSettings(SettingsText):
-    """TOML. It can only add and remove a named entry of a top-level table, and set a key of such an entry."""
+    """TOML. It can only add and remove a named entry of a top-level table, and extend a list in one."""
 
     def load(self) -> Any:
         return self._parse().unwrap()
@@ -109,7 +109,11 @@ class TomlSettings(SettingsText):
         table, name, *inner = map(str, keys)
         if inner:
             document = self._parse()
-            document[table][name][inner[0]] = value
+            entry = document[table][name]
+            if inner[0] in entry:  # a list that grows keeps its comments
+                entry[inner[0]].extend(value[len(entry[inner[0]]) :])
+            else:
+                entry[inner[0]] = value
             self.text = document.as_string()
             return
         if not isinstance(self.get([table]), dict | None):

@@ -60,7 +60,10 @@ class Codex(Client):
     )
 
     def passing_on(self, entry: JsonObject, variables: Sequence[str]) -> JsonObject:
-        return {"env_vars": list(dict.fromkeys([*entry.get("env_vars", ()), *variables]))}
+        listed = entry.get("env_vars", [])
+        if not isinstance(listed, list):
+            return {}
+        return {"env_vars": [*listed, *(name for name in variables if name not in listed)]}
 
 
 CLIENT = Codex()

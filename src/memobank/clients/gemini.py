@@ -52,7 +52,8 @@ class Gemini(Client):
     def passing_on(self, entry: JsonObject, variables: Sequence[str]) -> JsonObject:
         """It withholds what looks like a secret, but fills in a variable that its settings name."""
         named = {name: f"${{{name}:-}}" for name in variables}
-        return {"env": named | entry.get("env", {})}
+        own = entry.get("env") or {}
+        return {"env": named | own} if isinstance(own, dict) else {}
 
 
 CLIENT = Gemini()

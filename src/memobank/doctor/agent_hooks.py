@@ -36,10 +36,11 @@ def diagnose_hooks(file: ClientFile, hooks: Hooks, settings: SettingsText) -> It
     if settings.text != before:
         yield _upgrade_is_due(file)
     if file.is_in_project and file.client.reads_only_at_root and not _has_user_hooks(hooks):
+        flags = " ".join(["--hooks", *(flag for flag in command.flags() if "=" not in flag)])
         message = (
             f"it reads these {file.client.reads_only_at_root} only when it is started in the root folder"
         )
-        yield Diagnosis("note", file.label, message, f"for any folder: {file.install_command} --user --hooks")
+        yield Diagnosis("note", file.label, message, f"for any folder: {file.install_command} --user {flags}")
 
 
 def diagnose_plugin(file: ClientFile, hooks: Hooks, data: bytes) -> Iterator[Diagnosis]:

@@ -95,6 +95,11 @@ class Conversation:
             os.close(descriptor)
 
 
+def session_marks(session: str) -> Conversation:
+    """Marks that an agent shares with its subagents, and that outlast a compaction."""
+    return Conversation(session, paths.cache_folder())
+
+
 def remove_old_files(folder: str) -> None:
     for name in os.listdir(folder):
         with suppress(OSError):  # another hook may be removing it too

@@ -25,7 +25,7 @@ READ_PREFIXES = ("read", "view")
 SHELL_TOOLS = ("bash", "exec", "exec_command", "powershell", "run_in_terminal", "run_shell_command", "shell")
 
 WORKING_FOLDER_KEYS = ("workdir", "dir_path", "working_directory", "cwd")  # among a shell tool's arguments
-MENTION = r"""(?<!\S)@(?:"([^"\n]++)"|([^\s#]++))"""
+MENTION = r"""(?<![^\s(])@(?:"([^"\n]++)"|([^\s#]++))"""
 MOST_MENTIONS = 20
 FILE_LIST_KEYS = ("files", "replacements")
 FRESH_START_SOURCES = ("compact", "clear")
@@ -70,7 +70,7 @@ class HookEvent(NamedTuple):
     @property
     def identity(self) -> str:
         """The same when two of our hooks get one event. It is empty if the client gives nothing to go by."""
-        return _first_text(self.payload, ["tool_use_id", "timestamp", "transcript_path"])
+        return _first_text(self.payload, ["tool_use_id", "event_id", "timestamp", "transcript_path"])
 
     @property
     def is_edit(self) -> bool:
@@ -106,15 +106,15 @@ def read_event(registered: Hooks, payload: JsonObject, environment: Mapping[str,
     arguments = hooks.tool_arguments(payload)
     command = _command_of(arguments) if tool in SHELL_TOOLS else ""
 
-    if command and not is_patch(arguments):
+    if command:
         start = os.path.join(folders[0], _first_text(arguments, WORKING_FOLDER_KEYS))
-        files, written_files = shell.named_files(command, os.path.abspath(start))
+        files, written_files = shell.named_files(command, os.path.abspath(start), patched_files(arguments))
     elif name == hooks.prompt_event:
         files, written_files = _mentioned_files(_first_text(payload, ["prompt"]), folders[0]), []
     else:
         named = filter(None, _named_files(hooks, tool, arguments))
         files = list(dict.fromkeys(os.path.join(folders[0], _local_path(written)) for written in named))
-        written_files = files if command or _is_edit(tool) else []
+        written_files = files if _is_edit(tool) else []
 
     return HookEvent(
         hooks=hooks,
@@ -142,7 +142,7 @@ def _mentioned_files(prompt: str, folder: str) -> list[str]:
     """The client puts these into the context with no tool call."""
     files = []
     for quoted, bare in re.findall(MENTION, prompt)[:MOST_MENTIONS]:
-        path = os.path.join(folder, quoted or bare.rstrip(".,;:!?)"))
+        path = os.path.join(folder, quoted or bare.rstrip(".,;:!?)").partition(":")[0])
         if os.path.isfile(path):
             files.append(path)
     return list(dict.fromkeys(files))

@@ -33,24 +33,26 @@ def answer_about_files(
             if denial:
                 return Answer(denial, is_denial=True)
 
-    gate = Gate(event, conversation) if options.gate else None
-    if gate and event.is_before_tool and located.written:
-        if _has_news(pending, located.written) and gate.hold_for_new_rules(located.written):
-            return _deliver(pending, located, options, conversation, gate, is_denial=True)
-        if gate.hold_for_unseen_rules(located.written, pending.documents_of(located.written)):
-            return Answer(HELD_FOR_UNSEEN_RULES, is_denial=True)
+    if options.gate and event.is_before_tool and located.written:
+        governing = pending.documents_of(located.written)
+        decision = Gate(event, conversation).decide(located.written, governing, _news(pending, governing))
+        if decision == "rules":
+            return _deliver(pending, located, options, conversation, is_denial=True)
+        if decision != "pass":
+            return Answer(HELD_FOR_UNSEEN_RULES, is_denial=True) if decision == "unseen" else Answer()
 
     if not event.takes_context:
         return Answer()
-    return _deliver(pending, located, options, conversation, gate, is_denial=False)
+    if pending.message.parts:  # even with no gate here: the user's own hook may have one
+        documents = [part.document.path for part in pending.message.parts]
+        pending.marks.extend(Gate(event, conversation).marks_of_context(documents))
+    return _deliver(pending, located, options, conversation, is_denial=False)
 
 
-def _has_news(pending: PendingMessage, written: list[str]) -> bool:
-    """A shell command may also read files. Their rules are no reason to hold it back."""
-    governing = pending.documents_of(written)
-    return bool(pending.message.left_out) or any(
-        part.document.path in governing for part in pending.message.parts
-    )
+def _news(pending: PendingMessage, governing: set[str]) -> list[str] | None:
+    """A shell command may also read files. Their rules alone are no reason to hold it back."""
+    documents = [part.document.path for part in pending.message.parts]
+    return documents if pending.message.left_out or not governing.isdisjoint(documents) else None
 
 
 def _deliver(
@@ -58,14 +60,9 @@ def _deliver(
     located: lookup.LocatedFiles,
     options: HookOptions,
     conversation: Conversation,
-    gate: Gate | None,
     *,
     is_denial: bool,
 ) -> Answer:
-    if gate:
-        documents = [part.document.path for part in pending.message.parts]
-        pending.marks.extend(gate.marks_of_delivery(documents, is_denial))
-
     text = delivery.deliver(pending, conversation, is_denial=is_denial)
     if options.memory:
         with reported("no memories were given"):

@@ -8,17 +8,30 @@ through, so the gate cannot block for ever.
 import os
 import time
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
-from memobank.hook.conversation import Conversation, mark_for
+from memobank.hook.conversation import Conversation, mark_for, session_marks
 from memobank.hook.event import HookEvent
 
 HELD_FOR_UNSEEN_RULES = (
     "The edit was held back once. The team's rules for this file came in the same turn, with another"
     " tool call, and could not be read before it was written. A retry goes through."
 )
+SHOWS_TURNS = "turns"
 MOST_HOLDS_IN_A_TURN = 50
 # Where a client does not show its turns, a call this soon after a denial is taken to be of the same turn.
 SAME_TURN_SECONDS = 3
+
+
+# rules:   deny the edit, and give the rules as the reason
+# unseen:  deny it, since another call of this turn has brought them
+# twin:    do nothing, since our other hook is answering this very call
+Decision = Literal["pass", "rules", "unseen", "twin"]
+
+
+def start_turn(event: HookEvent, conversation: Conversation) -> None:
+    conversation.start_turn()
+    session_marks(event.session).claim([SHOWS_TURNS])
 
 
 class Gate:
@@ -26,25 +39,37 @@ class Gate:
         self._event = event
         self._conversation = conversation
         self._known_turn = event.hooks.turn_of(event.payload) or conversation.turn
+        if not self._known_turn and SHOWS_TURNS in session_marks(event.session).marks:
+            self._known_turn = "the first"  # of a subagent, or after a compaction
+
         now = int(time.time())
         self._turns = [self._known_turn]
         if not self._known_turn:
             self._turns = [f"second {now - age}" for age in range(SAME_TURN_SECONDS + 1)]
 
-    def marks_of_delivery(self, documents: Iterable[str], is_denial: bool) -> list[str]:
-        """Give the marks that say that these documents' rules are on their way to the model."""
-        if not self._known_turn and not is_denial:
-            return []  # most edits come in the turn after the read
-        return [_unseen_mark(path, self._turns[0]) for path in documents]
+    def marks_of_context(self, documents: Iterable[str]) -> list[str]:
+        """Give the marks that say that these documents' rules go to the model with a tool's result."""
+        if not self._known_turn or not self._event.tool:
+            return []  # most edits come in the turn after the read, and a prompt comes before any call
+        return [_unseen_mark(path, self._known_turn) for path in documents]
 
-    def hold_for_new_rules(self, files: Sequence[str]) -> bool:
-        """Deny each file once at most for rules that are still to be delivered."""
-        if not self._conversation.record(mark_for(f"held {path}") for path in files):
-            return False
-        self._conversation.record(self._marks_of_call(files))
-        return True
+    def decide(self, files: Sequence[str], documents: Iterable[str], news: Sequence[str] | None) -> Decision:
+        """`documents` govern the edited files, and `news` are those of a message to deliver."""
+        held = {mark_for(f"held {path}") for path in files}
+        if news is None or held.issubset(self._conversation.marks):  # a file is denied once for new rules
+            return "unseen" if self._hold_for_unseen_rules(files, documents) else "pass"
 
-    def hold_for_unseen_rules(self, files: Sequence[str], documents: Iterable[str]) -> bool:
+        # All in one line, so that a hook that runs at the same time sees all of it or nothing.
+        same_edit, this_call = self._marks_of_call(files)
+        unseen = [_unseen_mark(path, self._turns[0]) for path in news]
+        new = self._conversation.record([*held, *unseen, same_edit, this_call])
+        if new is None:
+            return "pass"
+        if not held.isdisjoint(new):
+            return "rules"
+        return "unseen" if this_call in new else "twin"
+
+    def _hold_for_unseen_rules(self, files: Sequence[str], documents: Iterable[str]) -> bool:
         marks = self._conversation.marks
         unseen = []
         for path in documents:

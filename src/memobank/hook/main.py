@@ -19,10 +19,11 @@ from memobank.support import paths
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from memobank.hook import enforcing, file_answer, remembering, subagents
+    from memobank.hook import enforcing, file_answer, gate, remembering, subagents
 else:
     enforcing = LazyModule("memobank.hook.enforcing")
     file_answer = LazyModule("memobank.hook.file_answer")
+    gate = LazyModule("memobank.hook.gate")
     remembering = LazyModule("memobank.hook.remembering")
     subagents = LazyModule("memobank.hook.subagents")
 
@@ -83,7 +84,7 @@ def _respond(event: HookEvent, options: HookOptions) -> JsonObject | None:
     if event.starts_afresh:
         conversation.forget()
     if options.gate and event.hooks.starts_turn(event.name, event.payload):
-        conversation.start_turn()
+        gate.start_turn(event, conversation)
 
     if event.tool or event.files:
         answer = _answer_to_call(event, options, conversation)
@@ -94,7 +95,7 @@ def _respond(event: HookEvent, options: HookOptions) -> JsonObject | None:
     briefing = ""
     if options.memory and event.concerns_memory:
         with reported("memory was not used"):
-            briefing = remembering.handle_session_event(event, conversation)
+            briefing = remembering.handle_session_event(event)
     if event.name == event.hooks.stop_event and event.hooks.may_send_back(event.payload):
         reason = enforcing.at_stop(event)
         return event.hooks.send_back_reply(event.name, reason) if reason else None

@@ -1,6 +1,8 @@
 """The hook's part in memory. It is loaded only with `--memory`, and it never pushes."""
 
-from memobank.hook.conversation import Conversation, mark_for
+import time
+
+from memobank.hook.conversation import Conversation, mark_for, session_marks
 from memobank.hook.event import HookEvent
 from memobank.hook.message import PARAGRAPH_BREAK, MessageLimit
 from memobank.memory.replies import NOTICE
@@ -11,16 +13,17 @@ from memobank.memory.tools.summary import keep_summary
 from memobank.support.text import one_line
 
 BRIEFING_TOKENS = 1800
+SAME_START_SECONDS = 10
 NOTES_HEADING = f"The team's memory has these entries about the file. {NOTICE}"
 
 
-def handle_session_event(event: HookEvent, conversation: Conversation) -> str:
+def handle_session_event(event: HookEvent) -> str:
     """Brief the agent, or keep a summary, on an event that is not about a tool. Gives the text to add."""
     memory = Memory(event.folder, may_push=False)
     if event.name in event.hooks.start_events:
         if event.payload.get("source") == "resume":  # the conversation still holds its briefing
             return ""
-        if event.identity and not conversation.claim([mark_for(f"briefing {event.identity}")]):
+        if _is_second_hook(event):
             return ""
         text = briefing_text(briefing(memory, BRIEFING_TOKENS))
         return text[: event.hooks.max_characters]
@@ -48,6 +51,16 @@ def add_notes(text: str, limit: MessageLimit, root: str, files: list[str], conve
     if with_notes == with_heading:
         return text
     return with_notes
+
+
+def _is_second_hook(event: HookEvent) -> bool:
+    """With both the user's and the project's hooks, one start comes twice within moments."""
+    if not event.identity:
+        return False
+    start = f"briefing {event.conversation} {event.identity} {event.payload.get('source')}"
+    now = int(time.time()) // SAME_START_SECONDS
+    marks = session_marks(event.session)
+    return mark_for(f"{start} {now - 1}") in marks.marks or not marks.claim([mark_for(f"{start} {now}")])
 
 
 def _keep(memory: Memory, event: HookEvent, part: str, payload_key: str) -> None:
