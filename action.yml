@@ -1,5 +1,5 @@
 name: memobank
-description: Annotates code without a spec, and specs that have gone stale. Check out with fetch-depth 0.
+description: Reports what a change does to a project's rules and specs. Check out with fetch-depth 0.
 inputs:
   mode:
     description: "`ci` for what the branch changed, or `all`. Default: `ci` on a pull request, else `all`."
@@ -10,6 +10,11 @@ inputs:
   strict:
     description: Fail the step on any finding or validation error.
     default: "false"
+  fail-on:
+    description: >-
+      Fail the step on these kinds, separated by commas: invalid, violation, broken, touched, stale, uncovered, lost,
+      rule-change.
+    default: ""
   working-directory:
     description: Where to start the search for the registry.
     default: .
@@ -17,7 +22,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
         update-environment: false
@@ -28,6 +33,7 @@ runs:
         MODE: ${{ inputs.mode }}
         BASE: ${{ inputs.base || github.event.pull_request.base.sha }}
         STRICT: ${{ inputs.strict }}
+        FAIL_ON: ${{ inputs.fail-on }}
       run: |
         "$PYTHON" -m venv "$RUNNER_TEMP/memobank"
         bin="$RUNNER_TEMP/memobank/bin"
@@ -40,4 +46,5 @@ runs:
         if [ "$MODE" = ci ] && [ -n "$BASE" ]; then options+=("--base=$BASE"); fi
         "$bin/memobank" check "${options[@]}" --format markdown >> "$GITHUB_STEP_SUMMARY"
         if [ "$STRICT" = true ]; then options+=(--strict); fi
+        if [ -n "$FAIL_ON" ]; then options+=("--fail-on=$FAIL_ON"); fi
         "$bin/memobank" check "${options[@]}" --format github

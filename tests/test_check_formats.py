@@ -8,7 +8,7 @@ from drift_support import SOURCES, states
 from support import day, posix_only, registry, spec
 
 FORGED = "FORGED"
-COMMAND_IN_ADVICE = r"check it, then: (.*)"
+COMMAND_IN_ADVICE = r"see the change beside its rules: (.*)"
 
 pytestmark = posix_only
 
@@ -172,9 +172,9 @@ def test_the_printed_review_command_reviews_that_document_and_no_other(make, id)
     )
     project.write({"src/a.py": "A = 1\n"})
     commands = re.findall(COMMAND_IN_ADVICE, project.out("drift"))
-    commands.remove("memobank review plain")
+    commands.remove("memobank review plain --diff")
 
-    paste(project, commands[0])
+    paste(project, commands[0].replace(" --diff", "", 1))
     assert states(project) == {"plain": "stale"}
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from memobank.checks.base import CHECK_NAMES, check_named
 from memobank.corpus.island import Location
 from memobank.git.repo import find_top
-from memobank.model.finding import Report
+from memobank.model.finding import Finding, Report
 from memobank.project import Located, Project, Reach
 from memobank.support.errors import MemobankError
 from memobank.support.lazy import LazyModule
@@ -17,6 +17,7 @@ from memobank.support.paths import StrPath
 from memobank.workspace import Workspace
 
 if TYPE_CHECKING:
+    from memobank.checks import owners
     from memobank.checks.coverage import backlog, source_files
     from memobank.model import replies
     from memobank.queries import (
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
         violations,
     )
 else:
+    owners = LazyModule("memobank.checks.owners")
     backlog = LazyModule("memobank.checks.coverage.backlog")
     source_files = LazyModule("memobank.checks.coverage.source_files")
     replies = LazyModule("memobank.model.replies")
@@ -232,7 +234,14 @@ class Bank:
         def answer(parts: Workspace) -> Report:
             scope = parts.scope(mode, base, for_drift="drift" in names)
             results = {name: check_named(name)(scope) for name in names}
-            return Report(parts.island.root, _repository_of(parts), scope.changes.mode, results)
+            report = Report(parts.island.root, _repository_of(parts), scope.changes.mode, results)
+            if mode != "ci":
+                return report
+            documents = [
+                finding.about or finding.path for finding in report.findings() if _has_owner(finding)
+            ]
+            documents += [allowed.rule_path for allowed in report.allowed()]
+            return report._replace(owners=owners.owners_of(documents, scope))
 
         return self._project.read(answer, "everywhere")
 
@@ -249,6 +258,11 @@ def _as_texts(values: Sequence[StrPath]) -> tuple[str, ...]:
     if isinstance(values, str):
         return (values,)
     return tuple(os.fspath(value) for value in values)
+
+
+def _has_owner(finding: Finding) -> bool:
+    """A file that never had a spec has no document to ask."""
+    return bool(finding.about) or finding.code != "uncovered"
 
 
 def _hint_for(located: Located, parts: Workspace) -> str:

@@ -15,7 +15,7 @@ from memobank.model.changes import ChangeSet
 from memobank.model.finding import CheckResult
 from memobank.support.cache import Cache
 
-CHECK_NAMES = ("validation", "restrictions", "coverage", "drift")  # in the order of a report
+CHECK_NAMES = ("validation", "restrictions", "coverage", "drift", "rule_changes")
 
 
 class Scope(NamedTuple):

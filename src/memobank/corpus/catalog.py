@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.corpus import tables
 from memobank.corpus.discovery import Listing
-from memobank.corpus.files import CorpusFiles, ReadFile
+from memobank.corpus.files import CorpusFiles, FileVersion, ReadFile
 from memobank.corpus.island import Island
 from memobank.corpus.places import paths_and_folders
 from memobank.corpus.tables import CatalogTables, load_tables
-from memobank.model.document import Content, Document, Term
+from memobank.model.document import Content, Document, Reading, Term
 from memobank.model.finding import Finding
 from memobank.support import paths
 from memobank.support.cache import Cache
@@ -122,6 +122,14 @@ class Catalog:
     def names(self, document: Document) -> list[str]:
         """List the document's path, and the paths that lead to it through symlinks."""
         return self._files.names(document.path)
+
+    def may_be_document(self, path: str) -> bool:
+        """Whether a file at this path is read at all. The file need not exist."""
+        return bool(self._files.roles(path))
+
+    def read_version(self, path: str, blob: str, data: bytes) -> Reading:
+        """Read a version of a file that the catalog need not hold, such as the one before a change."""
+        return FileVersion(self._files, path, blob, data=data).reading()
 
     def content(self, document: Document) -> Content:
         return self._files.content(document)

@@ -1,5 +1,6 @@
 """What a check reports. Text, JSON, SARIF, Markdown and the pages are all views of these."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from memobank.model.changes import Mode
@@ -8,6 +9,7 @@ from memobank.support import paths
 
 Level = Literal["error", "warning"]
 State = Literal["broken", "stale", "expired", "unknown", "fresh"]
+RuleChangeKind = Literal["added", "changed", "removed"]
 STATES_WORST_FIRST: tuple[State, ...] = ("broken", "stale", "expired", "unknown", "fresh")
 
 
@@ -38,6 +40,17 @@ class Evidence(NamedTuple):
     document_line: int = 0
 
 
+class Touch(NamedTuple):
+    """A change to something that a document names."""
+
+    line: int  # in the document
+    name: str
+    path: str
+    code_line: int
+    code: tuple[str, ...]  # the lines that changed there, each after `-` or `+`
+    rule: str  # the words of the rule that names it; empty for an anchor
+
+
 class DriftFacts(NamedTuple):
     document_id: str
     state: State
@@ -45,10 +58,22 @@ class DriftFacts(NamedTuple):
     changed: tuple[str, ...]
     broken: tuple[Reference, ...]
     evidence: tuple[Evidence, ...]
+    touched: tuple[Touch, ...] = ()
 
 
 class CoverageFacts(NamedTuple):
     drafts: tuple[str, ...]  # the ids of the drafts that would cover the file
+    lost_spec: str = ""  # the id of the spec that covered it before the change
+
+
+class RuleChange(NamedTuple):
+    document_id: str
+    change: RuleChangeKind
+    text: str
+
+
+class ReviewFacts(NamedTuple):
+    document_id: str
 
 
 class Finding(NamedTuple):
@@ -62,7 +87,8 @@ class Finding(NamedTuple):
     details: tuple[Detail, ...] = ()
     advice: str = ""  # what to do next, where the message does not say
     is_news: bool = True  # whether it is worth telling someone who is committing
-    facts: DriftFacts | CoverageFacts | Violation | None = None
+    facts: DriftFacts | CoverageFacts | Violation | RuleChange | ReviewFacts | None = None
+    about: str = ""  # the path of the document that it concerns, if that is not `path`
 
 
 class CheckResult(NamedTuple):
@@ -80,6 +106,10 @@ class Report(NamedTuple):
     repository: str  # the top of the working tree that CI annotations start at
     mode: Mode
     results: dict[str, CheckResult]
+    owners: Mapping[str, str] = {}  # by the path of a document; only in mode `ci`
+
+    def owner_of(self, finding: Finding) -> str:
+        return self.owners.get(finding.about or finding.path, "")
 
     def shown(self, path: str) -> str:
         """Write a path as replies give it."""

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-from memobank.model.finding import State
+from memobank.model.finding import RuleChangeKind, State
 
 
 class SliceStatus(TypedDict):
@@ -160,6 +160,7 @@ class ValidationReport(TypedDict):
 
 class CoverageReport(TypedDict):
     uncovered: list[str]
+    lost: list[str]  # those among `uncovered` that had a spec before the change
     source_files: int
     covered_files: int
     drafts: dict[str, list[str]]  # for an uncovered file, the drafts that would cover it
@@ -197,6 +198,12 @@ class EvidenceRow(TypedDict):
     line: int
 
 
+class TouchRow(TypedDict):
+    line: int  # in the document
+    name: str
+    path: str
+
+
 class DetailRow(TypedDict):
     """One reason for a finding, in words. `line` is the document's."""
 
@@ -212,7 +219,9 @@ class DriftRow(TypedDict):
     changed: list[str]
     references: list[ReferenceRow]
     evidence: list[EvidenceRow]
+    touched: list[TouchRow]
     details: list[DetailRow]
+    owner: NotRequired[str]
     news: NotRequired[bool]  # in `staged` mode: whether the hook's text names it
 
 
@@ -231,6 +240,7 @@ class ViolationRow(TypedDict):
     path: str
     line: int
     text: str  # the code that matched, or else what is wrong
+    owner: NotRequired[str]
 
 
 class AllowedRow(TypedDict):
@@ -268,6 +278,13 @@ class ChecksReply(Reply):
     hint: NotRequired[str]
 
 
+class RuleChangeRow(TypedDict):
+    document: str
+    change: RuleChangeKind
+    text: str
+    owner: NotRequired[str]
+
+
 class CheckReport(TypedDict):
     problems: list[ProblemRow]
     violations: list[ViolationRow]
@@ -275,3 +292,5 @@ class CheckReport(TypedDict):
     notes: list[str]
     coverage: CoverageReport
     drift: DriftReport
+    rule_changes: list[RuleChangeRow]
+    reviewed: list[str]

@@ -31,6 +31,7 @@ class AllowedViolation(NamedTuple):
     path: str
     line: int
     reason: str
+    rule_path: str
 
 
 class Violations(NamedTuple):

@@ -1,8 +1,9 @@
 """The JSON shapes of the checks' findings."""
 
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
-from memobank.model.finding import CoverageFacts, DriftFacts, Finding, Report
+from memobank.model.finding import CoverageFacts, DriftFacts, Finding, Report, ReviewFacts, RuleChange
 from memobank.model.replies import (
     AllowedRow,
     CheckReport,
@@ -13,21 +14,40 @@ from memobank.model.replies import (
     EvidenceRow,
     ProblemRow,
     ReferenceRow,
+    RuleChangeRow,
+    TouchRow,
     ValidationReport,
     ViolationRow,
 )
 from memobank.model.violation import AllowedViolation, Violation
 
+Row = TypeVar("Row", DriftRow, RuleChangeRow, ViolationRow)
+
 
 def check_report(report: Report) -> CheckReport:
-    violations = [finding.facts for finding in report.findings() if isinstance(finding.facts, Violation)]
+    violations: list[ViolationRow] = []
+    rule_changes = []
+    reviewed = []
+    for finding in report.findings():
+        facts = finding.facts
+        if isinstance(facts, Violation):
+            (violation,) = violation_rows([facts], report.shown)
+            violations.append(_with_owner(violation, finding, report))
+        elif isinstance(facts, RuleChange):
+            row = RuleChangeRow(document=facts.document_id, change=facts.change, text=facts.text)
+            rule_changes.append(_with_owner(row, finding, report))
+        elif isinstance(facts, ReviewFacts):
+            reviewed.append(facts.document_id)
+
     return CheckReport(
         problems=validation_report(report)["problems"],
-        violations=violation_rows(violations, report.shown),
+        violations=violations,
         allowed=allowed_rows(report.allowed(), report.shown),
         notes=report.notes(),
         coverage=coverage_report(report),
         drift=drift_report(report),
+        rule_changes=rule_changes,
+        reviewed=reviewed,
     )
 
 
@@ -40,13 +60,17 @@ def validation_report(report: Report) -> ValidationReport:
 def coverage_report(report: Report) -> CoverageReport:
     result = report.results["coverage"]
     drafts = {}
+    lost = []
     for finding in result.findings:
         assert isinstance(finding.facts, CoverageFacts)
         if finding.facts.drafts:
             drafts[report.shown(finding.path)] = list(finding.facts.drafts)
+        if finding.facts.lost_spec:
+            lost.append(report.shown(finding.path))
 
     return CoverageReport(
         uncovered=[report.shown(finding.path) for finding in result.findings],
+        lost=lost,
         source_files=result.examined,
         covered_files=result.examined - len(result.findings),
         drafts=drafts,
@@ -118,8 +142,17 @@ def _drift_row(finding: Finding, report: Report) -> DriftRow:
         changed=[report.shown(path) for path in facts.changed],
         references=references,
         evidence=evidence,
+        touched=[
+            TouchRow(line=each.line, name=each.name, path=report.shown(each.path)) for each in facts.touched
+        ],
         details=[DetailRow(line=detail.line, message=detail.message) for detail in finding.details],
     )
     if report.mode == "staged":
         row["news"] = finding.is_news
+    return _with_owner(row, finding, report)
+
+
+def _with_owner(row: Row, finding: Finding, report: Report) -> Row:
+    if report.owner_of(finding):
+        row["owner"] = report.owner_of(finding)
     return row

@@ -54,22 +54,27 @@ def rule_of_each_check(found: DocumentRules) -> dict[int, tuple[int, str]]:
     rules = {}
     for rule in found.rules:
         for block in rule.checks:
-            rules[block.line] = (rule.line, _words_of(rule, found.sections[rule.section]))
+            rules[block.line] = (rule.line, gist_of(rule, found.sections[rule.section]))
     return rules
 
 
-def _words_of(rule: Rule, section: RuleSection) -> str:
-    """A check that stands right below a heading has that heading as its rule."""
+def gist_of(rule: Rule, section: RuleSection) -> str:
+    """Give a rule's words, cut to fit in a message."""
+    words = words_of(rule, section)
+    if len(words) > LONGEST_RULE:  # a long rule often explains first, and directs last
+        directing = [sentence for sentence in re.split(SENTENCE_END, words) if wording.directs(sentence)]
+        words = " ".join(directing) or words
+    return re.sub(BOLD, r"\1", shortened(words, LONGEST_RULE))
+
+
+def words_of(rule: Rule, section: RuleSection) -> str:
+    """Give a rule on one line. A check that stands right below a heading has that heading as its rule."""
     pieces = [re.sub(MARK_OR_BULLET, "", passage.text) for passage in (*rule.lead_ins, *rule.passages)]
     headings = headings_that_matter(rule, section)
     if not "".join(pieces).strip():
         headings = [rule.headings[-1].text if rule.headings else section.name]
     titles = [heading.strip("# ").removesuffix(":") for heading in headings]
-    words = " ".join(": ".join([*titles, " ".join(pieces)]).split()).rstrip(":")
-    if len(words) > LONGEST_RULE:  # a long rule often explains first, and directs last
-        directing = [sentence for sentence in re.split(SENTENCE_END, words) if wording.directs(sentence)]
-        words = " ".join(directing) or words
-    return re.sub(BOLD, r"\1", shortened(words, LONGEST_RULE))
+    return " ".join(": ".join([*titles, " ".join(pieces)]).split()).rstrip(":")
 
 
 def _mark(block: CheckBlock, is_draft: bool) -> str:

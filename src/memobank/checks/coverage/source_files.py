@@ -3,12 +3,13 @@
 import os
 import stat
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memobank.checks.base import Scope
 from memobank.checks.coverage.sources import SNIFFED_BYTES, SourceRules, is_binary_or_generated
 from memobank.corpus.catalog import Catalog
+from memobank.model.changes import FileChange
 from memobank.model.document import Document
 from memobank.support import paths, progress
 
@@ -30,7 +31,7 @@ def source_files(scope: Scope) -> list[SourceFile]:
     if scope.changes.is_everything:
         files = _sources_on_disk(scope, rules)
     else:
-        files = _changed_sources(scope, rules)
+        files = _sources_in_git(list(scope.changes.files.values()), scope, rules)
     return with_documents(files, scope.catalog)
 
 
@@ -56,16 +57,23 @@ def with_documents(files: Iterable[str], catalog: Catalog) -> list[SourceFile]:
     return found
 
 
-def _changed_sources(scope: Scope, rules: SourceRules) -> list[str]:
+def sources_among(files: Sequence[str], scope: Scope) -> list[str]:
+    """Judge files as git has them after a change, whether or not the change touches them."""
+    versions = [
+        scope.changes.files.get(path) or FileChange(path, None, scope.snapshot.blob(path)) for path in files
+    ]
+    return _sources_in_git(versions, scope, SourceRules(scope.island, scope.cache)) if versions else []
+
+
+def _sources_in_git(versions: Sequence[FileChange], scope: Scope, rules: SourceRules) -> list[str]:
     sources = []
-    for path in progress.track(sorted(scope.changes.files), "reading files", len(scope.changes.files)):
-        change = scope.changes.files[path]
-        if change.new is None or change.is_symlink or not rules.is_source(path):
+    for change in progress.track(sorted(versions), "reading files", len(versions)):
+        if change.new is None or change.is_symlink or not rules.is_source(change.path):
             continue
         # Content that this clone lacks is judged by its path alone.
-        start = scope.snapshot.read(path, change.new, SNIFFED_BYTES) or b""
-        if _has_source_content(path, start, rules):
-            sources.append(path)
+        start = scope.snapshot.read(change.path, change.new, SNIFFED_BYTES) or b""
+        if _has_source_content(change.path, start, rules):
+            sources.append(change.path)
     return sources
 
 

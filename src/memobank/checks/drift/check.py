@@ -27,7 +27,7 @@ def run(scope: Scope) -> CheckResult:
         examined, verdicts = this_change.judge_change(scope.changes, judge)
 
     findings = []
-    for verdict in worst_first(verdicts):
+    for verdict in worst_first([judge.with_touches(verdict) for verdict in verdicts]):
         finding = finding_of(verdict, judge)
         if scope.changes.mode == "staged":
             finding = finding._replace(is_news=this_change.is_news(verdict, scope.changes, judge))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from memobank.checks.drift.contents import Contents
-from memobank.checks.drift.lines import changed_lines, fits_in_lines, has_word
+from memobank.checks.drift.lines import changed_lines_but_for_indent, fits_in_lines, has_word
 from memobank.checks.drift.verdict import RealChange
 from memobank.model.declaration import Declaration
 from memobank.model.finding import Evidence
@@ -81,12 +81,7 @@ class _ChangedFile:
 
     @cached_property
     def _changed_lines(self) -> tuple[set[bytes], set[bytes]]:
-        """Without the lines that were only indented, which does not change what stands on them."""
-        removed, added = changed_lines(self._old, self._new)
-        indented = {line.strip() for line in removed} & {line.strip() for line in added}
-        really_removed = {line for line in removed if line.strip() not in indented}
-        really_added = {line for line in added if line.strip() not in indented}
-        return really_removed, really_added
+        return changed_lines_but_for_indent(self._old, self._new)
 
     def _declarations_of(self, name: str, blob: str | None) -> list[Declaration]:
         declarations = self._contents.declarations(self._change.path, blob) or []

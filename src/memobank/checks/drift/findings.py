@@ -42,7 +42,13 @@ def finding_of(verdict: Verdict, judge: Judge) -> Finding:
         details=tuple(_details(verdict, broken, judge)),
         advice=_advice(verdict, island),
         facts=DriftFacts(
-            document.id, verdict.state, document.last_reviewed, changed, broken, verdict.evidence
+            document.id,
+            verdict.state,
+            document.last_reviewed,
+            changed,
+            broken,
+            verdict.evidence,
+            verdict.touched,
         ),
     )
 
@@ -55,10 +61,11 @@ def summary_of_changed(names: Sequence[str], limit: int) -> str:
     return f"{len(names):,} changed: {', '.join(listed)}"
 
 
-def review_command(document_id: str) -> str:
-    if document_id.startswith("-"):
-        return shell_command(["memobank", "review", "--", document_id])
-    return shell_command(["memobank", "review", document_id])
+def review_command(*document_ids: str) -> str:
+    """The command that shows what has changed. Plain `review` would only silence the warning."""
+    if any(id.startswith("-") for id in document_ids):
+        return shell_command(["memobank", "review", "--diff", "--", *document_ids])
+    return shell_command(["memobank", "review", *document_ids, "--diff"])
 
 
 def _with_new_place(reference: Reference, judge: Judge) -> Reference:
@@ -73,9 +80,18 @@ def _details(verdict: Verdict, broken: Sequence[Reference], judge: Judge) -> lis
     details = [Detail(reference.line, _broken_in_words(reference, island)) for reference in broken]
 
     broken_names = {reference.text for reference in broken}
-    for evidence in verdict.evidence:
-        if evidence.name not in broken_names:
+    evidence_by_name = {evidence.name: evidence for evidence in verdict.evidence}
+    touched = {touch.name: touch for touch in reversed(verdict.touched)}  # the first of each name
+    for name in dict.fromkeys([*(touch.name for touch in verdict.touched), *evidence_by_name]):
+        if name in broken_names:
+            continue
+        if name in evidence_by_name:
+            evidence = evidence_by_name[name]
             details.append(Detail(evidence.document_line, _evidence_in_words(evidence, island)))
+        else:
+            touch = touched[name]
+            place = f"{island.shown(touch.path)}:{touch.code_line}"
+            details.append(Detail(touch.line, f"line {touch.line} cites `{name}`, which changed at {place}"))
 
     if verdict.is_expired:
         line = judge.catalog.content(verdict.document).key_lines.get("valid_until", 1)
@@ -118,7 +134,7 @@ def _advice(verdict: Verdict, island: Island) -> str:
             f"edit {path}; if a line of its body is an example or notes a removal, add {IGNORE_MARKER} to it"
         )
     if verdict.state == "stale":
-        return f"check it, then: {review_command(verdict.document.id)}"
+        return f"see the change beside its rules: {review_command(verdict.document.id)}"
     if verdict.state == "expired":
         return f"update {path} and its `valid_until`, or retire it"
     return ""

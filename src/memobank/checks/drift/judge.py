@@ -7,20 +7,22 @@ from memobank.checks.drift.blind_spots import why_out_of_sight
 from memobank.checks.drift.contents import Contents
 from memobank.checks.drift.inputs import Inputs, freeze_for
 from memobank.checks.drift.lock_files import LockFiles
-from memobank.checks.drift.verdict import Examination, Verdict
+from memobank.checks.drift.verdict import Examination, RealChange, Verdict
 from memobank.corpus.catalog import Catalog
 from memobank.corpus.document_text import DocumentText
 from memobank.git.snapshot import Snapshot
 from memobank.model.document import Document
+from memobank.model.finding import Touch
 from memobank.support import progress
 from memobank.support.cache import Cache
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from memobank.checks.drift import confirmation, examine
+    from memobank.checks.drift import confirmation, examine, touched
 else:
     confirmation = LazyModule("memobank.checks.drift.confirmation")
     examine = LazyModule("memobank.checks.drift.examine")
+    touched = LazyModule("memobank.checks.drift.touched")
 
 Examined = tuple[Document, Examination]
 
@@ -82,6 +84,27 @@ class Judge:
                 Verdict(document, found.changes, found.evidence, references, found.unknown, is_expired)
             )
         return verdicts
+
+    def with_touches(self, verdict: Verdict) -> Verdict:
+        """Find what the changes touch. That parses code, so it is left to the callers that show it."""
+        document = verdict.document
+        if not verdict.changes:
+            return verdict
+        misses = self.contents.misses
+        text = DocumentText(document, self.catalog)
+        touches = self.cache.call(
+            _find_touches,
+            text,
+            verdict.changes,
+            self.contents,
+            about=document.path,
+            keep_if=lambda _: self.contents.misses == misses,
+        )
+        return verdict._replace(touched=touches)
+
+
+def _find_touches(text: DocumentText, changes: Sequence[RealChange], contents: Contents) -> tuple[Touch, ...]:
+    return tuple(touched.find_touches(text, changes, contents))
 
 
 def _examine(inputs: Inputs) -> Examination:

@@ -29,6 +29,14 @@ def changed_lines(old: bytes, new: bytes) -> ChangedLines:
     return ChangedLines(removed, added=differing - removed)
 
 
+def changed_lines_but_for_indent(old: bytes, new: bytes) -> ChangedLines:
+    """Leave out the lines that were only indented, which does not change what stands on them."""
+    removed, added = changed_lines(old, new)
+    indented = {line.strip() for line in removed} & {line.strip() for line in added}
+    really_removed = {line for line in removed if line.strip() not in indented}
+    return ChangedLines(really_removed, added={line for line in added if line.strip() not in indented})
+
+
 def count_changed_lines(old: bytes, new: bytes) -> int:
     if not fits_in_lines(old, new):
         return abs(old.count(b"\n") - new.count(b"\n"))

@@ -33,7 +33,7 @@ def judge_change(changes: ChangeSet, judge: Judge) -> ChangeVerdicts:
 
 def is_news(verdict: Verdict, changes: ChangeSet, judge: Judge) -> bool:
     """Whether the git hook should name this document. It does not repeat that a document is stale."""
-    if verdict.broken or any(evidence.kind == "signature" for evidence in verdict.evidence):
+    if verdict.broken or verdict.touched:
         return True
     if not verdict.changes:
         return False

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memobank.model.changes import FileChange
 from memobank.model.document import Document
-from memobank.model.finding import STATES_WORST_FIRST, Evidence, Reference, State
+from memobank.model.finding import STATES_WORST_FIRST, Evidence, Reference, State, Touch
 
 
 class RealChange(NamedTuple):
@@ -36,6 +36,7 @@ class Verdict(NamedTuple):
     broken: tuple[Reference, ...] = ()
     unknown: str = ""  # why we cannot tell
     is_expired: bool = False
+    touched: tuple[Touch, ...] = ()
 
     @property
     def state(self) -> State:
@@ -52,16 +53,17 @@ class Verdict(NamedTuple):
 
 
 def worst_first(verdicts: list[Verdict]) -> list[Verdict]:
-    """Sort the verdicts that are not fresh: by state, then by evidence, then by the size of the change."""
+    """Sort the verdicts that are not fresh: by state, the touched first, by evidence, and by size."""
     not_fresh = [verdict for verdict in verdicts if verdict.state != "fresh"]
     return sorted(not_fresh, key=_rank)
 
 
-def _rank(verdict: Verdict) -> tuple[int, int, int, int, str]:
+def _rank(verdict: Verdict) -> tuple[int, bool, int, int, int, str]:
     changed_declarations = sum(1 for evidence in verdict.evidence if evidence.kind != "use")
     changed_lines = sum(change.lines for change in verdict.changes)
     return (
         STATES_WORST_FIRST.index(verdict.state),
+        not verdict.touched,
         -changed_declarations,
         -len(verdict.evidence),
         -changed_lines,

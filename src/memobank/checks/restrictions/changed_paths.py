@@ -12,7 +12,6 @@ from memobank.checks.restrictions.rulebook import Rulebook
 from memobank.checks.restrictions.scanning import text_of
 from memobank.git.commits import messages_between
 from memobank.model.changes import FileChange
-from memobank.model.violation import AllowedViolation
 from memobank.support.globs import Globs
 
 
@@ -32,7 +31,7 @@ def add_breaches(rulebook: Rulebook, change: Change, files: Sequence[FileChange]
         for path, text in restriction.breaches(governed, own_changes).items():
             reason = excuses.reason_for(restriction.id)
             if reason:
-                results.allowed.append(AllowedViolation(restriction.id, path, 1, reason))
+                results.allowed.append(restriction.exception(path, 1, reason))
             else:
                 results.found.append(restriction.violation(path, 1, text))
 

@@ -36,4 +36,6 @@ def _finding_of(violation: Violation, scope: Scope) -> Finding:
     rule = violation.rule
     place = f"{scope.island.shown(rule.path)}:{rule.line}"
     message = f"{rule.text} (check {violation.check_id}, {place})"
-    return Finding("error", "violation", violation.path, violation.line, message, facts=violation)
+    return Finding(
+        "error", "violation", violation.path, violation.line, message, facts=violation, about=rule.path
+    )

@@ -25,7 +25,7 @@ class Results:
         older_copies -= Counter(each.key for each in new if not each.reason)
         for each in new:
             if each.reason:
-                self.allowed.append(AllowedViolation(restriction.id, path, each.line, each.reason))
+                self.allowed.append(restriction.exception(path, each.line, each.reason))
             else:
                 self.found.append(
                     restriction.violation(path, each.line, each.text, each.key, older_copies[each.key])

@@ -19,7 +19,7 @@ from memobank.corpus.document_text import DocumentText
 from memobank.corpus.roles import LOOSE, role_of
 from memobank.model.changes import FileChange
 from memobank.model.document import Document
-from memobank.model.violation import Violation, WrittenRule
+from memobank.model.violation import AllowedViolation, Violation, WrittenRule
 from memobank.support.cache import Cache
 from memobank.support.lazy import LazyModule
 
@@ -110,6 +110,9 @@ class Restriction:
 
     def violation(self, path: str, line: int, text: str, key: str = "", older_copies: int = 0) -> Violation:
         return Violation(self.id, self.rule_for(path), path, line, text, key, older_copies)
+
+    def exception(self, path: str, line: int, reason: str) -> AllowedViolation:
+        return AllowedViolation(self.id, path, line, reason, self.rule_for(path).path)
 
 
 class Fault(NamedTuple):

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from memobank.cli.findings.topics import FAILURE_KINDS, fails_on, failure_kinds
 from memobank.cli.options import add_location, bank_of
 from memobank.cli.output import say, say_json, say_lines
 from memobank.model.changes import MODES
@@ -33,6 +34,14 @@ def add_check_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--base", metavar="REF", help="with --mode ci: what the branch started from")
     parser.add_argument("--strict", action="store_true", help="exit 1 on any finding or validation error")
+    parser.add_argument(
+        "--fail-on",
+        action="extend",
+        default=[],
+        type=failure_kinds,
+        metavar="KIND[,KIND]",
+        help=f"exit 1 on these: {', '.join(FAILURE_KINDS)}",
+    )
     parser.add_argument("--format", choices=FORMATS, default="text")
     parser.add_argument(
         "--json", action="store_const", dest="format", const="json", help="short for --format json"
@@ -43,11 +52,15 @@ def add_check_options(parser: ArgumentParser) -> None:
 
 def run_checks(names: Sequence[str], as_json: Callable[[Report], object], args: Namespace) -> int:
     """Run some checks, print their report in the format that was asked for, and give the exit code."""
+    verbose = args.strict or args.verbose
+    is_git_hook = _mode(args) == "staged" and args.format == "text" and not verbose and len(names) > 1
+    if is_git_hook and "rule-change" not in args.fail_on:  # who commits knows what they did to the rules
+        names = [name for name in names if name != "rule_changes"]
     with progress.shown():
         report = bank_of(args).run_checks(names, _mode(args), args.base)
 
     if args.format == "text":
-        say_lines(*text.report_lines(report, verbose=args.strict or args.verbose))
+        say_lines(*text.report_lines(report, verbose, is_git_hook, args.fail_on))
     elif args.format == "json":
         say_json(as_json(report))
     elif args.format == "sarif":
@@ -56,7 +69,8 @@ def run_checks(names: Sequence[str], as_json: Callable[[Report], object], args: 
         say(*github.commands(report))
     else:
         say(markdown.render(report))
-    return EXIT_FINDINGS if args.strict and report.fails_strictly() else 0
+    fails = (args.strict and report.fails_strictly()) or fails_on(report, args.fail_on)
+    return EXIT_FINDINGS if fails else 0
 
 
 def _mode(args: Namespace) -> str:

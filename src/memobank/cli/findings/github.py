@@ -1,20 +1,34 @@
 """Findings as GitHub's workflow commands, which annotate a pull request."""
 
-from memobank.cli.findings.annotations import annotations, notes
+from collections import Counter
+
+from memobank.cli.findings.annotations import Annotation, annotations, notes, with_owner
 from memobank.model.finding import Report
-from memobank.support.text import one_line
+from memobank.support.text import one_line, plural
+
+SHOWN_OF_A_LEVEL = 10  # by GitHub, for each step; the rest are only in the log
+NOTES_AHEAD = 3
 
 
 def commands(report: Report) -> list[str]:
-    lines = []
-    for annotation in annotations(report, start=report.repository):
-        file = _property(annotation.path)
-        title = _property(f"memobank {annotation.code}")
-        message = _message(f"{annotation.message}\n{annotation.excerpt}".rstrip("\n"))
-        lines.append(f"::{annotation.level} file={file},line={annotation.line},title={title}::{message}")
-    for note in notes(report):
-        lines.append(f"::warning title=memobank::{_message(note)}")
+    """The worst come first, and so does what could not be checked."""
+    found = annotations(report, start=report.repository)
+    could_not = [f"::warning title=memobank::{_message(note)}" for note in notes(report)]
+    lines = [*could_not[:NOTES_AHEAD], *map(_command, found), *could_not[NOTES_AHEAD:]]
+
+    counts = Counter(annotation.level for annotation in found) + Counter(warning=len(could_not))
+    cut = [plural(count, level) for level, count in counts.items() if count > SHOWN_OF_A_LEVEL]
+    if cut:
+        remark = f"GitHub shows only the first {SHOWN_OF_A_LEVEL} of {' and '.join(cut)}; the log has all"
+        lines.insert(0, f"::notice title=memobank::{remark}")
     return lines
+
+
+def _command(annotation: Annotation) -> str:
+    file = _property(annotation.path)
+    title = _property(f"memobank {annotation.code}")
+    message = _message("\n".join([with_owner(annotation), *annotation.excerpts]))
+    return f"::{annotation.level} file={file},line={annotation.line},title={title}::{message}"
 
 
 def _message(text: str) -> str:

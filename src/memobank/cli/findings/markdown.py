@@ -1,31 +1,52 @@
-"""Findings as a Markdown table, for a job's summary or a comment."""
+"""Findings as Markdown tables, for a job's summary or a comment."""
 
 import re
 
-from memobank.cli.findings.annotations import annotations, notes
+from memobank.cli.findings.annotations import Annotation, annotations, notes
+from memobank.cli.findings.topics import HEADINGS
 from memobank.model.finding import Report
+from memobank.support.text import plural
 
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
 MARKUP_CHARACTER = re.compile(r"[\\`*_\[\]<>|&~@#]")
+TABLE_HEADER = ("| Finding | Where | What |", "|---|---|---|")
+MOST_BYTES = 1_000_000  # GitHub drops a job's summary that is over 1 MiB
 
 
 def render(report: Report) -> str:
-    lines = ["## memobank", ""]
-    found = annotations(report, start=report.root)
-    if found:
-        lines += ["| Finding | Where | What |", "|---|---|---|"]
-    else:
-        lines.append("No findings.")
-
-    for annotation in found:
-        place = _code_span(f"{annotation.path}:{annotation.line}")
-        what = _prose(annotation.message)
-        if annotation.excerpt:
-            what += f"<br>{_code_span(annotation.excerpt)}"
-        lines.append(f"| {annotation.code} | {place} | {what} |")
+    """One table for each of a reviewer's questions, worst first."""
+    lines = ["## memobank"]
     for note in notes(report):
         lines += ["", f"> {_prose(note)}"]
+    found = annotations(report, start=report.root)
+    if not found:
+        lines += ["", "No findings."]
+
+    size = len("\n".join(lines).encode(errors="replace"))
+    topic = ""
+    for number, annotation in enumerate(found):
+        heading = (
+            ["", f"### {HEADINGS[annotation.topic]}", "", *TABLE_HEADER] if annotation.topic != topic else []
+        )
+        text = "\n".join([*heading, _row(annotation)])
+        size += len(text.encode(errors="replace")) + 1
+        if size > MOST_BYTES:
+            lines += [
+                "",
+                f"There was no room for {plural(len(found) - number, 'more finding')}. `--json` has all.",
+            ]
+            break
+        lines.append(text)
+        topic = annotation.topic
     return "\n".join(lines)
+
+
+def _row(annotation: Annotation) -> str:
+    pieces = [_prose(annotation.message), *map(_code_span, annotation.excerpts)]
+    if annotation.owner:
+        pieces.append(f"owner: {_code_span(annotation.owner)}")
+    place = _code_span(f"{annotation.path}:{annotation.line}")
+    return f"| {annotation.code} | {place} | {'<br>'.join(pieces)} |"
 
 
 def _code_span(text: str) -> str:

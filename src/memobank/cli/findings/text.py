@@ -4,18 +4,25 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from memobank.checks.coverage.check import draft_remark
-from memobank.checks.drift.findings import summary_of_changed
-from memobank.model.finding import CheckResult, CoverageFacts, DriftFacts, Finding, Report
+from memobank.checks.drift.findings import review_command, summary_of_changed
+from memobank.cli.findings import reminder
+from memobank.cli.findings.topics import kinds_of, topic_of
+from memobank.model.finding import CheckResult, CoverageFacts, DriftFacts, Finding, Report, RuleChange, Touch
 from memobank.model.violation import Violation
-from memobank.support.text import plural
+from memobank.support.text import plural, shortened
 
 T = TypeVar("T")
 
 SHOWN = 10
 SHOWN_PER_CHECK = 5
+LONGEST_RULE = 300
 SHOWN_BRIEFLY = 3  # in the git hook, and within one finding
 DRIFT_HEADLINES = {
     "broken": ("doc cites something that is gone", "docs cite something that is gone"),
+    "touched": (
+        "doc names code that has changed; check that its rules still hold",
+        "docs name code that has changed; check that their rules still hold",
+    ),
     "stale": (
         "governing doc may be stale; governed code changed since its last review",
         "governing docs may be stale; governed code changed since their last review",
@@ -25,18 +32,23 @@ DRIFT_HEADLINES = {
 }
 
 
-def report_lines(report: Report, verbose: bool) -> list[str]:
-    """Without `verbose`, long lists are cut, and mode `staged` gives only the news."""
-    text = _Text(report, verbose)
+def report_lines(report: Report, verbose: bool, is_git_hook: bool, fail_on: Sequence[str]) -> list[str]:
+    """Without `verbose`, long lists are cut, and mode `staged` gives only the news and what makes it fail."""
+    text = _Text(report, verbose, is_git_hook, fail_on)
     writers = {
         "validation": text.validation,
         "restrictions": text.restrictions,
         "coverage": text.coverage,
         "drift": text.drift,
+        "rule_changes": text.rule_changes,
     }
+    names = list(report.results)
+    if report.mode != "all":  # of a change, the files with no spec matter least
+        names.sort(key=lambda name: name == "coverage")
+
     lines: list[str] = []
-    for name, result in report.results.items():
-        lines += writers[name](result)
+    for name in names:
+        lines += writers[name](report.results[name])
     return lines + [f"⚠ {note}" for note in report.notes()]
 
 
@@ -48,8 +60,21 @@ def finding_line(finding: Finding, report: Report) -> str:
     return f"{place}: {finding.level}: {finding.message} [{finding.code}]"
 
 
+def _headline_of(finding: Finding) -> str:
+    return "touched" if topic_of(finding) == "touched" else finding.code
+
+
+def _calm_line(stale: list[Finding]) -> str:
+    """Nothing that these documents name has changed, so one line is enough."""
+    ids = [finding.facts.document_id for finding in stale if isinstance(finding.facts, DriftFacts)]
+    command = review_command(*ids) if len(ids) <= SHOWN_BRIEFLY else "memobank review --all --diff"
+    return f"· {plural(len(ids), 'spec is', 'specs are')} due for a review, at your leisure: {command}"
+
+
 class _Text:
-    def __init__(self, report: Report, verbose: bool) -> None:
+    def __init__(self, report: Report, verbose: bool, is_git_hook: bool, fail_on: Sequence[str]) -> None:
+        self._is_git_hook = is_git_hook
+        self._fail_on = set(fail_on)
         self._report = report
         self._verbose = verbose
         self._is_commit = report.mode == "staged"
@@ -86,7 +111,8 @@ class _Text:
 
         for check_id, group in by_check.items():
             rule = group[0].rule
-            yield f"  {check_id} ({self._report.shown(rule.path)}:{rule.line}): {rule.text}"
+            place = f"{self._report.shown(rule.path)}:{rule.line}{self._owner(rule.path)}"
+            yield f"  {check_id} ({place}): {rule.text}"
             shown = self._first(group, SHOWN_PER_CHECK)
             for violation in shown:
                 yield f"    - {self._report.shown(violation.path)}:{violation.line}: {violation.text}"
@@ -96,10 +122,32 @@ class _Text:
         yield f"  fix it, or make an exception with a comment: memobank: allow {check_id}: REASON"
 
     def coverage(self, result: CheckResult) -> Iterator[str]:
-        uncovered = result.findings
+        lost = [finding for finding in result.findings if topic_of(finding) == "lost"]
+        yield from self._lost(lost)
+
+        uncovered = [finding for finding in result.findings if topic_of(finding) != "lost"]
+        is_rationed = self._is_git_hook and "uncovered" not in self._fail_on
+        if uncovered and is_rationed and not reminder.is_due(self._report.repository):
+            return
+        yield from self._uncovered(uncovered, result)
+        if uncovered and is_rationed:
+            yield "  (said for one commit a day)"
+
+    def _lost(self, lost: list[Finding]) -> Iterator[str]:
+        if lost:
+            yield f"⚠ {plural(len(lost), 'file lost its spec', 'files lost their spec')}:"
+        shown = self._first(lost, SHOWN)
+        for finding in shown:
+            assert isinstance(finding.facts, CoverageFacts)
+            former = f"{finding.facts.lost_spec}{self._owner(finding.about)}"
+            yield f"  - {self._report.shown(finding.path)} (was under {former})"
+        if len(lost) > len(shown):
+            yield f"  ... and {len(lost) - len(shown):,} more"
+
+    def _uncovered(self, uncovered: list[Finding], result: CheckResult) -> Iterator[str]:
         is_everything = self._report.mode == "all"
         if not uncovered:
-            if not self._is_commit:
+            if not self._is_commit and not result.findings:
                 files = plural(result.examined, "source file" if is_everything else "changed source file")
                 yield f"✓ {result.examined:,} of {files} covered by a spec"
             return
@@ -126,7 +174,11 @@ class _Text:
     def drift(self, result: CheckResult) -> Iterator[str]:
         findings = self._worth_showing(result.findings)
         for state in DRIFT_HEADLINES:
-            yield from self._drift_group(state, [finding for finding in findings if finding.code == state])
+            group = [finding for finding in findings if _headline_of(finding) == state]
+            if group and state == "stale" and self._is_commit and not self._verbose:
+                yield _calm_line(group)
+            else:
+                yield from self._drift_group(state, group)
 
         # A document that could not be checked is not news, but it must not pass in silence.
         unknown = [finding for finding in result.findings if finding.code == "unknown"]
@@ -139,6 +191,27 @@ class _Text:
             yield f"✓ {plural(result.examined, 'document')} checked, no drift"
         else:
             yield "No document to check for drift."
+
+    def rule_changes(self, result: CheckResult) -> Iterator[str]:
+        changes = [finding for finding in result.findings if topic_of(finding) == "rule-change"]
+        if changes:
+            yield f"⚠ {plural(len(changes), 'rule was', 'rules were')} added, changed or removed:"
+        shown = self._first(changes, SHOWN)
+        for finding in shown:
+            assert isinstance(finding.facts, RuleChange)
+            document_id, change, text = finding.facts
+            yield f"  - {change} ({document_id}{self._owner(finding.path)}): {shortened(text, LONGEST_RULE)}"
+            yield from (f"    {detail.message}" for detail in finding.details)
+        if len(changes) > len(shown):
+            yield f"  ... and {len(changes) - len(shown):,} more: add --verbose"
+
+        for finding in result.findings:
+            if topic_of(finding) == "reviewed":
+                yield f"· {finding.message}{self._owner(finding.path)}"
+
+    def _owner(self, document_path: str) -> str:
+        owner = self._report.owners.get(document_path)
+        return f", owner {owner}" if owner else ""
 
     def _drift_group(self, state: str, findings: list[Finding]) -> Iterator[str]:
         if not findings:
@@ -156,6 +229,7 @@ class _Text:
         headline = f"  - {facts.document_id}"
         if facts.last_reviewed:
             headline += f" (last_reviewed {facts.last_reviewed})"
+        headline += self._owner(finding.path)
         if facts.changed:
             changed = [self._report.shown(path) for path in facts.changed]
             headline += f": {summary_of_changed(changed, SHOWN_BRIEFLY)}"
@@ -166,12 +240,29 @@ class _Text:
             yield f"    {detail.message}"
         if len(finding.details) > len(details):
             yield f"    ... and {len(finding.details) - len(details)} more"
+        yield from self._touches(facts.touched)
         if finding.advice:
             yield f"    {finding.advice}"
 
+    def _touches(self, touches: Sequence[Touch]) -> Iterator[str]:
+        """Show each rule with the code that changed beside it."""
+        by_rule: dict[str, list[Touch]] = {}
+        for touch in touches:
+            by_rule.setdefault(touch.rule or f"it anchors on `{touch.name}`", []).append(touch)
+
+        shown = self._first(list(by_rule), SHOWN_BRIEFLY)
+        for rule in shown:
+            yield f"    > {shortened(rule, LONGEST_RULE)}"
+            first = by_rule[rule][0]
+            yield from (
+                f"      {self._report.shown(first.path)}:{first.code_line}: {code}" for code in first.code
+            )
+        if len(by_rule) > len(shown):
+            yield f"    ... and {plural(len(by_rule) - len(shown), 'more touched rule')}"
+
     def _worth_showing(self, findings: list[Finding]) -> list[Finding]:
         if self._is_commit and not self._verbose:
-            return [finding for finding in findings if finding.is_news]
+            return [each for each in findings if each.is_news or not self._fail_on.isdisjoint(kinds_of(each))]
         return findings
 
     def _first(self, items: Sequence[T], limit: int) -> Sequence[T]:

@@ -1,0 +1,120 @@
+"""Replay a clone's last commits through the git hook, with its own pages as specs, and count what the hook says.
+
+Each Markdown page that cites source files becomes a spec that governs those files and folders.
+After each warning the documents that it names are reviewed, as a team would. It works in a clone of its own.
+"""
+
+import json
+import re
+import subprocess
+import tempfile
+from argparse import ArgumentParser
+from collections import Counter
+from pathlib import Path, PurePosixPath
+
+from timing import MEMOBANK, isolate, run
+
+CITED_PATH = re.compile(r"[`(]\.?/?([\w@.\[\]-]+(?:/[\w@.\[\]-]+)+)/?[`)]")
+NOT_GUIDANCE = re.compile(r"(?i)changelog|release|migrat|upgrade|/plans?/|/projects/|/archive/")
+MOST_PLACES = 12  # a page that cites more is an index
+FULL_WARNINGS = ("✗", "names code", "name code", "is gone", "lost its", "lost their")
+
+
+def pages_as_specs(root, most):
+    """Give the registry's entry for each page that cites some code, those that cite most first."""
+    tracked = run(root, "git", "ls-files", "-z").split("\0")[:-1]
+    code = {name for name in tracked if not name.endswith((".md", ".mdx", ".mdc"))}
+    folders = {str(folder) for name in code for folder in PurePosixPath(name).parents}
+
+    entries = []
+    for page in tracked:
+        if not page.endswith(".md") or NOT_GUIDANCE.search(page) or (root / page).is_symlink():
+            continue
+        cited = set(CITED_PATH.findall((root / page).read_text("utf-8", errors="replace")))
+        places = sorted(cited & (code | folders))
+        if 0 < len(places) <= MOST_PLACES:
+            entries.append({"files": page, "applies_to": places})
+    return sorted(entries, key=lambda entry: -len(entry["applies_to"]))[:most]
+
+
+def stage(root, commit):
+    """Make the index and the files those of a commit, with our registry and locks beside them."""
+    ours = run(root, "git", "ls-files", "--stage", "-z", ".island-slices.json", ".memobank")
+    run(root, "git", "read-tree", "-u", "--reset", commit)
+    run(root, "git", "update-index", "-z", "--index-info", stdin=ours)
+    run(root, "git", "checkout", "--", ".")
+
+
+def commit(root, message):
+    run(root, "git", "add", "--force", "--", ".island-slices.json", ".memobank")
+    run(root, "git", "commit", "--quiet", "--allow-empty", "--no-verify", "--message", message)
+
+
+def review(root, *arguments):
+    """A broken document is refused, and stays as it is."""
+    subprocess.run(
+        [MEMOBANK, "review", "--keep-date", *arguments], cwd=root, capture_output=True, check=False
+    )
+
+
+def level_of(said):
+    headlines = [line for line in said.splitlines() if not line.startswith(" ")]
+    if any(sign in line for line in headlines for sign in FULL_WARNINGS):
+        return "a full warning"
+    if any("due for a review" in line for line in headlines):
+        return "one calm line"
+    return "other lines" if said else "nothing"
+
+
+def replay(root, commits, verbose):
+    levels = Counter()
+    for each in commits:
+        stage(root, each)
+        said = run(root, MEMOBANK, "check", "--mode", "staged")
+        level = level_of(said)
+        levels[level] += 1
+        if verbose and level == "a full warning":
+            print(f"\n{run(root, 'git', 'log', '-1', '--format=%h %s', each)}{said}", flush=True)
+
+        if level in ("a full warning", "one calm line"):
+            findings = json.loads(run(root, MEMOBANK, "drift", "--mode", "staged", "--json"))["findings"]
+            stale = [finding["id"] for finding in findings if finding["changed"]]
+            if stale:
+                review(root, "--", *stale)
+        commit(root, each)
+    return levels
+
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("clone", type=Path)
+    parser.add_argument("--commits", type=int, default=150)
+    parser.add_argument("--pages", type=int, default=40, help="the most pages to use as specs")
+    parser.add_argument("--verbose", action="store_true", help="print each full warning")
+    args = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder).resolve()
+        isolate(home)
+        run(home, "git", "clone", "--quiet", "--shared", str(args.clone.resolve()), "project")
+        root = home / "project"
+        newest_first = run(
+            root, "git", "rev-list", "--first-parent", f"--max-count={args.commits + 1}", "HEAD"
+        )
+        start, *commits = reversed(newest_first.split())
+        run(root, "git", "reset", "--quiet", "--hard", start)
+
+        documents = pages_as_specs(root, args.pages)
+        registry = {"slices": [{"name": "top", "root": "."}], "documents": documents}
+        (root / ".island-slices.json").write_text(json.dumps(registry))
+        review(root, "--all")
+        commit(root, "Start")
+
+        levels = replay(root, commits, args.verbose)
+        print(f"\n{len(documents)} pages as specs, {len(commits)} commits")
+        for level, count in levels.most_common():
+            print(f"{level}: {count} ({count / len(commits):.0%})")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What a change does to the rules themselves, and which specs it reviews."""
