@@ -27,6 +27,8 @@ TOOL_DIRECTIVE = "|".join(
 )
 JSDOC_TYPE = r"@(type|param|return|template|satisfies)"
 JSDOC_TAG_LINE = r"(?m)^[ \t/*]*(@(param|return|type))"
+PLAIN_KEY = r"[A-Za-z_$][A-Za-z0-9_$]*"
+DECIMAL_FRACTION = r"(0|[1-9][0-9]*)?\.([0-9]*)"
 
 DECLARING_KINDS = frozenset(
     """abstract_class_declaration abstract_method_signature class_declaration enum_declaration
@@ -106,6 +108,12 @@ class JavaScript(TreeLanguage):
             # The kind `string` is also TypeScript's keyword.
             if string.is_named:
                 _normalise_quotes(string)
+        for pair in tree.of_kind("pair"):
+            _normalise_key(pair)
+        for number in tree.of_kind("number"):
+            # The kind `number` is also TypeScript's keyword.
+            if number.is_named:
+                number.written_as = [f"number:{_plain_number(number.text)}"]
         for element in tree.of_kind("jsx_element"):
             _normalise_jsx_text(tree, element)
         for function in tree.of_kind("arrow_function"):
@@ -164,6 +172,24 @@ def _normalise_quotes(string: Node) -> None:
 
 def _without_needless_escape(escape: re.Match[str]) -> str:
     return escape[1] if escape[1] in "'\"" else escape[0]
+
+
+def _normalise_key(pair: Node) -> None:
+    """Write `{"id": 1}` as `{id: 1}`. A numeric key keeps its quotes, since `1e3` is the key "1000"."""
+    for key in pair.fields("key"):
+        name = key.text[1:-1] if key.kind == "string" else key.text
+        if re.fullmatch(PLAIN_KEY, name):
+            key.written_as = [f"key:{name}"]
+
+
+def _plain_number(text: str) -> str:
+    """Write `.20` as `0.2`, and `0xAB` as `0xab`."""
+    decimal = re.fullmatch(DECIMAL_FRACTION, text)
+    if decimal is None:
+        return text.lower()
+    whole = decimal[1] or "0"
+    fraction = decimal[2].rstrip("0")
+    return f"{whole}.{fraction}" if fraction else whole
 
 
 def _normalise_single_parameter(function: Node) -> None:
