@@ -1,4 +1,4 @@
-"""Replay a clone's last commits through the git hook, with its own pages as specs, and count what the hook says.
+"""Replay a clone's last commits through the git hook, with its pages as specs, and count the warnings.
 
 Each Markdown page that cites source files becomes a spec that governs those files and folders.
 After each warning the documents that it names are reviewed, as a team would. It works in a clone of its own.

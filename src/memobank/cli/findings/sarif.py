@@ -17,7 +17,7 @@ DESCRIPTIONS = {
         "Fix the code, or add `memobank: allow ID: reason` to the line.",
     ),
     "allowed": ("An exception to a rule's check", "Check that the reason holds."),
-    "broken": ("A document cites something that is gone", "Edit the document, or run `memobank fix`."),
+    "broken": ("A document cites something that is gone", "Edit the document to cite what is there now."),
     "stale": (
         "Code changed since its spec's review",
         "Read `memobank review ID --diff`, and then review it.",
