@@ -7,7 +7,7 @@ from memobank.cli.commands import Command
 from memobank.cli.options import add_location, bank_of, document_name
 from memobank.cli.output import complain, say, say_lines
 from memobank.corpus.island import Island
-from memobank.queries.review import ReviewDiff, ReviewSubject
+from memobank.queries.review import ReviewDiff, ReviewSubject, TouchedHunk
 from memobank.support import progress
 from memobank.support.errors import MemobankError
 from memobank.support.text import plural
@@ -85,9 +85,27 @@ def _print_diff(diff: ReviewDiff, island: Island) -> None:
     say_lines(f"# {document.id} is {diff.verdict.state} ({island.shown(document.path)})", "")
     for detail in diff.finding.details:
         say_lines(f"- {detail.message}")
+    if diff.touched:
+        _print_touched(diff.touched, island)
     if diff.verdict.state != "fresh":
         for section in diff.rules:
             say_lines("", f"## {section.name}", "")
             say(section.body)
     for text in diff.diffs:
         say("", text)
+
+
+def _print_touched(touched: list[TouchedHunk], island: Island) -> None:
+    say_lines("", "## Touched by the change")
+    hunks_shown = set()
+    for touch, hunk in touched:
+        say_lines("", f"Line {touch.line} cites `{touch.name}`:")
+        if touch.rule:
+            say_lines(f"> {touch.rule}")
+        place = f"{island.shown(touch.path)}:{touch.code_line}"
+        if (touch.path, hunk) in hunks_shown:
+            say_lines(f"{place}, as above")
+        else:
+            say_lines(place)
+            say(hunk or "(this change cannot be shown; read the file)")
+            hunks_shown.add((touch.path, hunk))

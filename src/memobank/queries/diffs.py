@@ -14,13 +14,24 @@ NO_FILE = "/dev/null"
 
 
 def unified_diff(change: RealChange, contents: Contents, island: Island) -> str:
+    return cut_to_length(diff_lines(change, contents, island))
+
+
+def cut_to_length(lines: list[str]) -> str:
+    shown = lines[:LONGEST_DIFF]
+    if len(lines) > LONGEST_DIFF:
+        shown.append(f"... and {len(lines) - LONGEST_DIFF:,} more lines")
+    return "\n".join(shown)
+
+
+def diff_lines(change: RealChange, contents: Contents, island: Island) -> list[str]:
     name = one_line(island.shown(change.path))
     old = contents.read(change.path, change.old)
     new = contents.read(change.path, change.new)
     if old is None or new is None:
-        return f"{name} changed, but this clone lacks the reviewed version; read the whole file"
+        return [f"{name} changed, but this clone lacks the reviewed version; read the whole file"]
     if not _can_be_shown(old, new):
-        return f"{name} changed, and is binary or too large to show"
+        return [f"{name} changed, and is binary or too large to show"]
 
     old_label = f"reviewed/{name}" if change.old else NO_FILE
     new_label = f"now/{name}" if change.new else NO_FILE
@@ -29,9 +40,7 @@ def unified_diff(change: RealChange, contents: Contents, island: Island) -> str:
     lines = list(difflib.unified_diff(old_lines, new_lines, old_label, new_label, lineterm=""))
     if not lines:
         lines = [f"--- {old_label}", f"+++ {new_label}"]  # an empty file came or went
-    if len(lines) > LONGEST_DIFF:
-        lines[LONGEST_DIFF:] = [f"... and {len(lines) - LONGEST_DIFF:,} more lines"]
-    return "\n".join(lines)
+    return lines
 
 
 def _can_be_shown(old: bytes, new: bytes) -> bool:

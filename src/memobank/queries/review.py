@@ -13,10 +13,16 @@ from memobank.checks.drift.verdict import Verdict
 from memobank.corpus.catalog import Catalog
 from memobank.corpus.markdown import Section
 from memobank.model.document import OURS, Content, Document
-from memobank.model.finding import Finding
-from memobank.queries.diffs import unified_diff
+from memobank.model.finding import Finding, Touch
+from memobank.queries.diffs import cut_to_length, diff_lines
+from memobank.queries.hunks import hunk_of
 from memobank.rules.sections import binding_sections
 from memobank.support import progress
+
+
+class TouchedHunk(NamedTuple):
+    touch: Touch
+    hunk: str
 
 
 class ReviewDiff(NamedTuple):
@@ -24,6 +30,7 @@ class ReviewDiff(NamedTuple):
 
     verdict: Verdict
     finding: Finding
+    touched: list[TouchedHunk]
     rules: list[Section]
     diffs: list[str]
 
@@ -46,8 +53,12 @@ def review_diffs(scope: Scope, names: Sequence[str], everything: bool) -> list[R
     found = []
     for verdict in judge.verdicts(_documents(scope.catalog, names, everything)):
         rules = binding_sections(verdict.document, scope.catalog.outline(verdict.document))
-        diffs = [unified_diff(change, judge.contents, scope.island) for change in verdict.changes]
-        found.append(ReviewDiff(verdict, finding_of(verdict, judge), rules, diffs))
+        lines = {each.path: diff_lines(each, judge.contents, scope.island) for each in verdict.changes}
+        touched = []
+        for touch in judge.with_touches(verdict).touched:
+            touched.append(TouchedHunk(touch, "\n".join(hunk_of(touch, lines[touch.path]))))
+        diffs = [cut_to_length(each) for each in lines.values()]
+        found.append(ReviewDiff(verdict, finding_of(verdict, judge), touched, rules, diffs))
     return found
 
 
