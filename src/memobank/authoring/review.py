@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memobank.authoring.files import line_end, write_atomically
 from memobank.checks.drift.locks import Lock, lock_path, render_lock
+from memobank.corpus.date_conflict import without_date_conflict
 from memobank.corpus.island import Island
 from memobank.corpus.markdown import IGNORE_MARKER
 from memobank.corpus.reading import header_of
@@ -31,13 +32,16 @@ class Review(NamedTuple):
 def prepare_review(subject: ReviewSubject, island: Island, keep_date: bool) -> Review:
     document = subject.verdict.document
     has_header = subject.content.body_line > 1
+    sets_date = document.source == OURS and has_header and not keep_date
+    day = today() if sets_date else document.last_reviewed
     dated = None
-    if subject.data is not None and document.source == OURS and has_header and not keep_date:
-        dated = with_date(subject.data, subject.content, today())
+    if subject.data is not None:
+        dated = _with_conflict_resolved(subject.data, subject.content)
+        if sets_date:
+            dated = with_date(dated, subject.content, today())
         if dated == subject.data:
             dated = None
 
-    day = today() if dated else document.last_reviewed
     lock = render_lock(Lock(day, subject.files), document.bases[0]).encode()
 
     caveats = []
@@ -46,7 +50,7 @@ def prepare_review(subject: ReviewSubject, island: Island, keep_date: bool) -> R
     if subject.is_lock_ignored:
         name = island.shown(lock_path(document))
         caveats.append(f"git ignores {name}; add `!.memobank/` and `!.memobank/**` to .gitignore")
-    return Review(subject, _refusal(subject, dated, island), lock, dated, caveats)
+    return Review(subject, _refusal(subject, dated if sets_date else None, island), lock, dated, caveats)
 
 
 def record(review: Review) -> None:
@@ -70,6 +74,14 @@ def with_date(data: bytes, content: Content, day: str) -> bytes:
     else:
         lines[date_line - 1] = _line_with_date(lines[date_line - 1], day.encode())
     return b"".join(lines)
+
+
+def _with_conflict_resolved(data: bytes, content: Content) -> bytes:
+    lines = data.splitlines(keepends=True)
+    header = b"".join(lines[: content.body_line - 1])
+    # Latin-1 gives every byte back as it was.
+    resolved = without_date_conflict(header.decode("latin-1")).encode("latin-1")
+    return resolved + data[len(header) :]
 
 
 def _line_with_date(line: bytes, day: bytes) -> bytes:

@@ -8,6 +8,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from memobank.corpus.date_conflict import without_date_conflict
 from memobank.corpus.yaml_text import Bare, Table, YamlSyntaxError, as_text, as_typed, parse_yaml
 from memobank.formats import all_formats
 from memobank.model.header import HANDLE_KEYS, QUOTES, Header, unquote
@@ -89,7 +90,7 @@ def split(text: str) -> SplitText:
 
 
 def read_header(parts: SplitText) -> Header:
-    text = parts.header or ""
+    text = without_date_conflict(parts.header or "", keep_line_numbers=True)
     if len(text.encode()) > MAX_HEADER_BYTES:
         raise MemobankError("the header is over 64 KiB; move its text into the body", line=parts.header_line)
 

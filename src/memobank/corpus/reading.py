@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from memobank.corpus import markdown
 from memobank.corpus.check_blocks import check_blocks, may_hold_check
 from memobank.corpus.citations import Citation, citations
+from memobank.corpus.date_conflict import has_date_conflict
 from memobank.corpus.foreign import read_foreign
 from memobank.corpus.header import MAX_HEADER_BYTES, SplitText, list_keys, read_header, split, without_header
 from memobank.corpus.header_reader import HeaderReader
@@ -21,6 +22,7 @@ from memobank.support.errors import MemobankError
 from memobank.support.text import MAX_DOCUMENT_BYTES, decode, one_line
 
 FIRST_WORD_CHARACTER = rb"\w"
+DATE_CONFLICT = "two reviews conflict in `last_reviewed`; check the merged code, then run `memobank review`"
 KEY_OF_OURS = rb"(?m)^(applies_to|kind)\s*:"
 
 
@@ -90,6 +92,9 @@ def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], islan
         content = content._replace(checks=check_blocks(parts.body, parts.body_line))
 
     problems = [*reader.problems, *_repeated_keys(path, header)]
+    if has_date_conflict(parts.header or ""):
+        line = header.lines.get("last_reviewed")
+        problems.append(Finding("error", "date-conflict", path, line, DATE_CONFLICT))
     if document.is_rule_file:
         problems = [problem._replace(level="warning") for problem in problems]
 

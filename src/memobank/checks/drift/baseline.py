@@ -32,7 +32,7 @@ class UnknownBaselineError(Exception):
 class Baseline(NamedTuple):
     reviewed: Blobs
     current: Blobs
-    unknown: str = ""  # why we cannot tell what was reviewed; `reviewed` is then the same as `current`
+    unknown: str = ""  # why we cannot tell what was reviewed; `reviewed` is then what little we know
 
 
 def governed_timelines(document: Document, island: Island, snapshot: Snapshot) -> Timelines:

@@ -11,6 +11,7 @@ from memobank.checks.drift.baseline import (
 from memobank.checks.drift.cited_names import cited_evidence, lost_citations
 from memobank.checks.drift.differences import differing_files, real_changes
 from memobank.checks.drift.inputs import Inputs
+from memobank.checks.drift.lock_conflict import reviewed_by_either_side
 from memobank.checks.drift.locks import Lock
 from memobank.checks.drift.references import dead_globs, lost_anchors, lost_paths
 from memobank.checks.drift.verdict import Examination
@@ -65,6 +66,10 @@ def _baseline(inputs: Inputs, lock: Lock | None, unknown: str) -> Baseline:
     current = current_blobs(timelines)
     if lock:
         return Baseline(lock.files, current)
+    if unknown and inputs.lock and not document.date_fault:
+        reviewed = reviewed_by_either_side(inputs.lock.data, document.bases[0], current)
+        if reviewed is not None:
+            return Baseline(reviewed, current, unknown)
     if unknown or not document.globs.includes:
         return Baseline(current, current, unknown)
     try:
