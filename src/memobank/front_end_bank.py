@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         dashboard,
         document_index,
         file_rules,
+        fixes,
         review,
     )
 else:
@@ -31,6 +32,7 @@ else:
     dashboard = LazyModule("memobank.queries.dashboard")
     document_index = LazyModule("memobank.queries.document_index")
     file_rules = LazyModule("memobank.queries.file_rules")
+    fixes = LazyModule("memobank.queries.fixes")
     review = LazyModule("memobank.queries.review")
 
 T = TypeVar("T")
@@ -74,6 +76,9 @@ class FrontEndBank(Bank):
             return review.review_subjects(parts.scope(for_drift=True), names, everything)
 
         return self._project.read(answer, "everywhere")
+
+    def fixes(self) -> fixes.Fixes:
+        return self._project.read(lambda parts: fixes.find_fixes(parts.scope(for_drift=True)), "everywhere")
 
     def benchmark_plan(
         self,

@@ -28,6 +28,7 @@ COMMANDS = {
     "backlog": "the uncovered folders that most need a spec",
     "drift": "specs whose code has changed",
     "review": "record that a spec still matches its code",
+    "fix": "point citations and globs at the files that moved",
     "init": "set a project up",
     "new": "start a draft document",
     "brief": "the evidence for a first spec of some code",

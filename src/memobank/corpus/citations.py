@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memobank.corpus.markdown import Span
 from memobank.support import paths
@@ -20,6 +20,9 @@ NAME_OR_CALL = re.compile(r"(?P<name>(?!\d)[\w$]+)(?P<call>\(\))?")
 NOT_A_PATH = re.compile(r"""[*?{}<>|"=;:]|\(\)|^[.,)] |^\W*$""")
 LIKE_A_PATH = re.compile(r"[/.]|^[A-Z][a-z]+file$")  # the second is for `Makefile` and its like
 
+IMPORTING_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
+IMPORT = re.compile(r"(?<!\S)@([\w.][\w./-]*+)")
+
 # A place in a file: `#anchor`, `::test_name` or `:12:4-20`. The pattern is written backwards and matched
 # on reversed text, because searching for a pattern that ends in `$` takes quadratic time.
 PLACE_IN_FILE_REVERSED = re.compile(r"[\w.$-]*#|[\w:.]+::|(\d+-)?(\d+:)+")
@@ -29,6 +32,8 @@ class Citation(NamedTuple):
     line: int
     text: str
     targets: tuple[str, ...]  # where a cited path may lie, the likeliest first; empty for a name
+    form: Literal["code", "link", "import"] = "code"
+    is_of_another_site: bool = False  # it is the text of a link to one
 
 
 def citations(spans: Iterable[Span], document: str, bases: Sequence[str], top: str) -> list[Citation]:
@@ -45,8 +50,36 @@ def citations(spans: Iterable[Span], document: str, bases: Sequence[str], top: s
             citation = _cited_by_link(span, document, top)
         else:
             citation = _cited_by_code(span, bases)
+        if citation and URL_START.match(span.inside_link):
+            citation = citation._replace(is_of_another_site=True)
         if citation:
             found.append(citation)
+    return list(dict.fromkeys(found))
+
+
+def may_import(document: str) -> bool:
+    """Whether an agent reads `@path` in this file as an order to load that path."""
+    if paths.name(document) in IMPORTING_FILES:
+        return True
+    return paths.extension(document) == "mdc" or "/.claude/rules/" in document
+
+
+def imports(lines: Iterable[tuple[int, str]], document: str, bases: Sequence[str]) -> list[Citation]:
+    """Find the `@path` imports in numbered lines. They start at the document's folder."""
+    starts = [paths.parent(document)]
+    if paths.extension(document) == "mdc":
+        starts = [*bases, *starts]  # Cursor starts at the project
+
+    found = []
+    for number, line in lines:
+        if "@" not in line:
+            continue
+        outside_code = "`".join(line.split("`")[::2])
+        for written in IMPORT.findall(outside_code):
+            path = written.rstrip(".")
+            if LIKE_A_PATH.search(path) and len(path) <= MAX_PATH_LENGTH:
+                targets = [paths.join(start, path) for start in starts]
+                found.append(Citation(number, path, tuple(dict.fromkeys(targets)), "import"))
     return list(dict.fromkeys(found))
 
 
@@ -61,7 +94,7 @@ def _cited_by_link(span: Span, document: str, top: str) -> Citation | None:
         return None
 
     start = top if path.startswith("/") else paths.parent(document)
-    return Citation(span.line, path, (paths.join(start, path),))
+    return Citation(span.line, path, (paths.join(start, path),), "link")
 
 
 def _cited_by_code(span: Span, bases: Sequence[str]) -> Citation | None:

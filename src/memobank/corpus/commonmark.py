@@ -41,6 +41,7 @@ class CodeOrLink(NamedTuple):
     line: int
     text: str  # the code, or the link's target
     is_link: bool
+    inside_link: str = ""  # for code in a link's text, the target of that link
 
 
 class Block(NamedTuple):
@@ -141,6 +142,7 @@ def _may_have_code_or_link(text: str, definitions: LinkDefinitions) -> bool:
 def _code_and_links_in(text: str, first_line: int, definitions: LinkDefinitions) -> Iterator[CodeOrLink]:
     lines = text.split("\n")
     breaks_seen = 0
+    open_link = ""
     for token in _inline_tokens(text, definitions):
         breaks_seen += token.content.count("\n")
         if token.type in ("softbreak", "hardbreak"):
@@ -150,7 +152,9 @@ def _code_and_links_in(text: str, first_line: int, definitions: LinkDefinitions)
         found = token.content if is_code else _target_of(token)
         if found:
             line = first_line + _line_holding(found, lines, breaks_seen)
-            yield CodeOrLink(line, found, is_link=not is_code)
+            yield CodeOrLink(line, found, not is_code, open_link if is_code else "")
+        if token.type in ("link_open", "link_close"):
+            open_link = found
 
 
 def _target_of(token: Token) -> str:

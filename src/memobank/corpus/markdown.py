@@ -25,6 +25,7 @@ PLAIN_FIRST_HEADING = r"(?m)\s*?^#{1,6} ([^\n#*_`\[<\\&]+)$"
 TARGET_IN_ANGLE_BRACKETS = r"<((?:\\<|[^<>\n])*)>"
 BARE_TARGET = r"((?:[^\s()]+|\([^\s()]*\))+)"
 LINK_TARGET = rf"\][(:]\s*(?:{TARGET_IN_ANGLE_BRACKETS}|{BARE_TARGET})"
+SHELL_FENCES = ("", "sh", "bash", "zsh", "shell", "console")
 ESCAPING_BACKSLASH = r"\\(?=\W|_)"
 
 
@@ -88,6 +89,7 @@ class Span(NamedTuple):
     line: int
     text: str
     is_link: bool
+    inside_link: str = ""  # for code in a link's text, the target of that link
 
 
 class FencedBlock(NamedTuple):
@@ -158,15 +160,31 @@ def fenced_blocks(body: str, first_line: int) -> Iterator[FencedBlock]:
 
 def spans(body: str, first_line: int) -> Iterator[Span]:
     """Yield the code spans and link targets, except in code blocks and on lines with the ignore marker."""
-    ignored_lines = set()
-    if "memobank:" in body:
-        for number, line in enumerate(body.split("\n")):
-            if re.search(IGNORE_MARKER_AS_TYPED, line):
-                ignored_lines.add(number)
-
-    for number, text, is_link in commonmark.code_and_links(body):
+    ignored_lines = _ignored_lines(body)
+    for number, text, is_link, inside_link in commonmark.code_and_links(body):
         if number not in ignored_lines:
-            yield Span(first_line + number, text, is_link)
+            yield Span(first_line + number, text, is_link, inside_link)
+
+
+def prose_lines(body: str, first_line: int) -> Iterator[tuple[int, str]]:
+    """Yield the lines of paragraphs and headings with their numbers, except those with the ignore marker."""
+    ignored_lines = _ignored_lines(body)
+    for token in commonmark.blocks(body):
+        if token.type != "inline" or not token.map:
+            continue
+        for number, line in enumerate(token.content.split("\n"), token.map[0]):
+            if number not in ignored_lines:
+                yield first_line + number, line
+
+
+def shell_lines(body: str, first_line: int) -> Iterator[tuple[int, str]]:
+    """Yield the lines of fenced shell blocks with their numbers, except those with the ignore marker."""
+    for block in fenced_blocks(body, first_line):
+        if block.info.strip().partition(" ")[0].lower() not in SHELL_FENCES:
+            continue
+        for number, line in enumerate(block.text.split("\n"), block.line):
+            if not re.search(IGNORE_MARKER_AS_TYPED, line):
+                yield number, line
 
 
 def possible_spans(body: str) -> list[Span]:
@@ -182,6 +200,14 @@ def possible_spans(body: str) -> list[Span]:
             target = re.sub(ESCAPING_BACKSLASH, "", in_brackets or bare)
             found.append(Span(0, target, True))
     return found
+
+
+def _ignored_lines(body: str) -> set[int]:
+    """Find the lines with the ignore marker, counting from 0."""
+    if "memobank:" not in body:
+        return set()
+    lines = enumerate(body.split("\n"))
+    return {number for number, line in lines if re.search(IGNORE_MARKER_AS_TYPED, line)}
 
 
 def _outermost(sections: list[Section]) -> list[Section]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from memobank.corpus import markdown
 from memobank.corpus.check_blocks import check_blocks, may_hold_check
-from memobank.corpus.citations import Citation, citations
+from memobank.corpus.citations import Citation, citations, imports, may_import
+from memobank.corpus.cited_commands import possible_manifests
 from memobank.corpus.foreign import read_foreign
 from memobank.corpus.header import MAX_HEADER_BYTES, SplitText, list_keys, read_header, split, without_header
 from memobank.corpus.header_reader import HeaderReader
@@ -52,7 +53,10 @@ def unreadable(path: str, role: Role, message: str, line: int | None = None) -> 
 
 def exact_citations(path: str, content: Content, bases: Sequence[str], island: Island) -> list[Citation]:
     spans = markdown.spans(content.body, content.body_line)
-    return citations(spans, path, bases, _top_of(path, island))
+    found = citations(spans, path, bases, _top_of(path, island))
+    if may_import(path) and "@" in content.body:
+        found += imports(markdown.prose_lines(content.body, content.body_line), path, bases)
+    return found
 
 
 def header_of(data: bytes) -> Header:
@@ -157,6 +161,10 @@ def _with_possible_citations(document: Document, role: Role, body: str, island: 
             cited_paths += citation.targets
         else:
             cited_names.append(citation.text)
+    if may_import(document.path):
+        for citation in imports(enumerate(body.split("\n")), document.path, bases):
+            cited_paths += citation.targets
+    cited_paths += possible_manifests(body, bases, top)
 
     return document._replace(
         bases=bases,

@@ -21,7 +21,7 @@ class Detail(NamedTuple):
 class Reference(NamedTuple):
     """Something in the code that a document points at."""
 
-    kind: Literal["path", "name", "anchor", "glob"]
+    kind: Literal["path", "name", "anchor", "glob", "script"]
     line: int  # in the document
     text: str  # as the document writes it
     path: str  # the file that it led to

@@ -54,7 +54,7 @@ def lost_citations(
 
     references = []
     for citation in text.citations():
-        if not citation.targets and citation.text in lost:
+        if not citation.targets and citation.text in lost and not citation.is_of_another_site:
             references.append(Reference("name", citation.line, citation.text, lost[citation.text]))
     return references
 

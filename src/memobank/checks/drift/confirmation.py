@@ -1,6 +1,7 @@
 """Which references that look broken really are."""
 
 import os
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -8,16 +9,20 @@ from memobank.checks.drift.contents import Contents
 from memobank.corpus.catalog import Catalog
 from memobank.git.checkouts import Checkouts
 from memobank.git.snapshot import Snapshot
+from memobank.model.document import Document
 from memobank.model.finding import Reference
 from memobank.support import paths
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
     from memobank.checks.coverage import sources
-    from memobank.checks.drift import name_holders
+    from memobank.checks.drift import name_holders, scripts
 else:
     sources = LazyModule("memobank.checks.coverage.sources")
     name_holders = LazyModule("memobank.checks.drift.name_holders")
+    scripts = LazyModule("memobank.checks.drift.scripts")
+
+WORD_OF_HEADING = r"[\w./@-]+"
 
 ByDocument = Mapping[str, tuple[Reference, ...]]  # the keys are the documents' paths
 
@@ -25,15 +30,18 @@ ByDocument = Mapping[str, tuple[Reference, ...]]  # the keys are the documents' 
 def confirm(
     suspects: ByDocument, catalog: Catalog, snapshot: Snapshot, contents: Contents
 ) -> dict[str, tuple[Reference, ...]]:
-    """Leave out each name that some source file still holds, and each path that lives on outside git."""
+    """Leave out each name or script that some other file still holds, and each path that lives on."""
     names = []
     cited_paths = set()
+    commands = set()
     for document_path, references in suspects.items():
         for reference in references:
             if reference.kind == "name":
                 names.append(name_holders.LostName(catalog.document(document_path), reference))
             elif reference.kind == "path":
                 cited_paths.add(reference.path)
+            elif reference.kind == "script":
+                commands.add(reference.text)
 
     held_nowhere = set()
     if names:
@@ -41,13 +49,16 @@ def confirm(
         holders = name_holders.NameHolders(snapshot, source_rules, contents)
         held_nowhere = {(name.document.path, name.reference) for name in holders.held_nowhere(names)}
     untracked = _paths_beyond_git(cited_paths, snapshot.checkouts)
+    still_defined = scripts.defined_anywhere(commands, snapshot, contents) if commands else set()
 
     def is_broken(document_path: str, reference: Reference) -> bool:
         if reference.kind == "name":
             return (document_path, reference) in held_nowhere
         if reference.kind == "path":
-            return reference.path not in untracked
-        return True
+            if reference.path in untracked:
+                return False
+            return not _is_shorthand(reference, catalog.document(document_path), catalog, snapshot)
+        return reference.kind != "script" or reference.text not in still_defined
 
     broken = {}
     for document_path, references in suspects.items():
@@ -55,14 +66,30 @@ def confirm(
     return broken
 
 
+def _is_shorthand(reference: Reference, document: Document, catalog: Catalog, snapshot: Snapshot) -> bool:
+    """Whether the path exists in a folder that one of the headings above it names."""
+    folders = []
+    for section in catalog.outline(document).sections:
+        if section.level and section.line < reference.line < section.end:
+            folders += [word for word in re.findall(WORD_OF_HEADING, section.name) if "/" in word.lstrip("/")]
+
+    for folder in folders:
+        for base in document.bases:
+            path = paths.join(base, f"{folder}/{reference.text}")
+            if any(snapshot.files_below(path)):
+                return True
+    return False
+
+
 def _paths_beyond_git(cited: set[str], checkouts: Checkouts) -> set[str]:
-    """Find the paths that history has lost sight of: ignored, in a submodule, or behind a symlink."""
+    """Find the paths that history has lost sight of: ignored, at a submodule, or behind a symlink."""
     beyond = set()
     for checkout in checkouts:
         own = sorted(path for path in cited if checkouts.holding(path) is checkout)
         beyond |= checkout.repo.ignored(own)
         for path in own:
             is_behind_symlink = paths.real(path) != path and os.path.exists(path)
-            if is_behind_symlink or checkout.lies_in_submodule(path):
+            holds_submodule = any(paths.is_within(root, path) for root in checkout.submodules)
+            if is_behind_symlink or holds_submodule or checkout.lies_in_submodule(path):
                 beyond.add(path)
     return beyond

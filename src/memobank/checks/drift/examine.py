@@ -13,6 +13,7 @@ from memobank.checks.drift.differences import differing_files, real_changes
 from memobank.checks.drift.inputs import Inputs
 from memobank.checks.drift.locks import Lock
 from memobank.checks.drift.references import dead_globs, lost_anchors, lost_paths
+from memobank.checks.drift.scripts import lost_scripts
 from memobank.checks.drift.verdict import Examination
 
 
@@ -43,6 +44,7 @@ def examine(inputs: Inputs) -> Examination:
 
     suspects = lost_paths(inputs, lock)
     suspects += lost_citations(inputs.text, differing, contents)
+    suspects += lost_scripts(inputs)
     suspects += lost_anchors(inputs, baseline)
     if not baseline.current:
         suspects += dead_globs(inputs, lock)

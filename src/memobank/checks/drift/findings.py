@@ -97,6 +97,8 @@ def _broken_in_words(reference: Reference, island: Island) -> str:
         return f"{line} cites {text}, which is gone"
     if reference.kind == "name":
         return f"{line} cites {text}, which no source file holds any more"
+    if reference.kind == "script":
+        return f"{line} cites {text}, which {old_place} no longer defines"
     if reference.kind == "anchor":
         return f"{line} anchors on {text}, which {old_place} does not declare"
 

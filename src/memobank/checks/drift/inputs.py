@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memobank.checks.drift.contents import Contents
 from memobank.checks.drift.lock_files import LockFile
+from memobank.corpus.cited_commands import is_manifest
 from memobank.corpus.document_text import DocumentText
 from memobank.corpus.island import Island
 from memobank.corpus.places import can_be_document
@@ -66,7 +67,7 @@ def _is_in_our_folders(path: str) -> bool:
 def _pending_changes(
     document: Document, prefixes: list[str], island: Island, snapshot: Snapshot
 ) -> dict[str, str | None]:
-    """The content of the code that the document governs, and whether its other files are there."""
+    """The content of the document's code and manifests, and whether its other files are there."""
     pending: dict[str, str | None] = {}
     for cited in document.maybe_cited_paths:
         for path in snapshot.pending_below(cited):
@@ -80,6 +81,10 @@ def _pending_changes(
                 pending[path] = snapshot.pending_blob(path)
             else:
                 pending[path] = _existence(path, snapshot)
+
+    for cited in document.maybe_cited_paths:
+        if cited in pending and is_manifest(cited):
+            pending[cited] = snapshot.pending_blob(cited)
     return pending
 
 

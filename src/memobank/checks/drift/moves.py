@@ -1,13 +1,25 @@
 """Where a file or a folder that is gone has moved to, as far as history shows."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
 from memobank.checks.drift.contents import Contents
 from memobank.checks.drift.lines import are_alike
 from memobank.git.checkouts import Checkout
-from memobank.git.snapshot import Snapshot
+from memobank.git.snapshot import Snapshot, newest_blob
 from memobank.support import paths
 
 CANDIDATES_READ = 30
 LONGEST_CHAIN = 10
+FILES_FOLLOWED = 20
+
+
+class Move(NamedTuple):
+    """Where some files went together."""
+
+    place: str
+    number: int  # of the commit in which they left
 
 
 def moved_to(path: str, snapshot: Snapshot, contents: Contents) -> str | None:
@@ -26,6 +38,84 @@ def moved_to(path: str, snapshot: Snapshot, contents: Contents) -> str | None:
     if target and target.endswith(place_in_folder):
         return target.removesuffix(place_in_folder)
     return None
+
+
+def common_move(place: str, files: Sequence[str], snapshot: Snapshot, contents: Contents) -> Move | None:
+    """Find where a place went, judging by the last of `files` to leave it. All of them must be gone.
+
+    This is stricter than `moved_to`: there is no result if they were scattered, or mostly deleted.
+    """
+    timelines = {file: snapshot.timeline(file) for file in files}
+    left_in = {file: versions[-1].commit.number for file, versions in timelines.items() if len(versions) > 1}
+    if not left_in:
+        return None
+    number = max(left_in.values())
+    last_files = sorted(file for file in left_in if left_in[file] == number)
+    spread = last_files[:: len(last_files) // FILES_FOLLOWED + 1]
+    # One empty file is like any other, so it shows nothing.
+    sample = [file for file in spread if contents.read(file, timelines[file][-2].blob) != b""]
+
+    targets = []
+    votes: Counter[str] = Counter()
+    for file in sample:
+        target = _follow_file(file, snapshot, contents)
+        if target is None:
+            continue
+        targets.append(target)
+        if target.endswith(file.removeprefix(place)):
+            votes[target.removesuffix(file.removeprefix(place))] += 1
+    if not votes or 2 * len(targets) < len(sample):
+        return None
+    new_place = votes.most_common(1)[0][0]
+    if all(paths.is_within(target, new_place) for target in targets):
+        return Move(new_place, number)
+    return None
+
+
+def former_paths(path: str, snapshot: Snapshot, contents: Contents) -> Iterator[str]:
+    """Yield the paths that a file had before, the latest first."""
+    for _ in range(LONGEST_CHAIN):
+        predecessor = _predecessor(path, snapshot, contents)
+        if predecessor is None:
+            return
+        yield predecessor
+        path = predecessor
+
+
+def _predecessor(path: str, snapshot: Snapshot, contents: Contents) -> str | None:
+    """Find a file that is like this one, and that was deleted in the commit that added this one."""
+    checkout = snapshot.checkouts.holding(path)
+    added = None
+    for version in reversed(snapshot.timeline(path)):
+        if version.blob:
+            added = version
+        elif added:
+            break
+    if checkout is None or added is None:
+        return None
+
+    deleted: dict[str, str | None]
+    if added.commit.number == snapshot.pending_commit(checkout).number:
+        removals = snapshot.pending_removals
+        deleted = {other: newest_blob(snapshot.committed_timeline(other)) for other in removals}
+    else:
+        deleted = dict(checkout.history.deleted_in(added.commit.number))
+    candidates = [other for other in deleted if paths.extension(other) == paths.extension(path)]
+    own_blob = added.blob
+
+    def likeliest_first(other: str) -> tuple[bool, bool, str]:
+        return deleted[other] != own_blob, paths.name(other) != paths.name(path), other
+
+    data = contents.read(path, own_blob)
+    for other in sorted(candidates, key=likeliest_first)[:CANDIDATES_READ]:
+        if deleted[other] == own_blob or _are_alike(data, contents.read(other, deleted[other])):
+            return other
+    return None
+
+
+def _are_alike(old: bytes | None, new: bytes | None) -> bool:
+    """A version that this clone lacks is like no other."""
+    return old is not None and new is not None and are_alike(old, new)
 
 
 def _follow_file(path: str, snapshot: Snapshot, contents: Contents) -> str | None:
@@ -49,9 +139,9 @@ def _successor(path: str, snapshot: Snapshot, contents: Contents) -> str | None:
     def likeliest_first(other: str) -> tuple[bool, bool, str]:
         return added[other] != last_blob, paths.name(other) != paths.name(path), other
 
-    data = contents.read(path, last_blob) or b""
+    data = contents.read(path, last_blob)
     for other in sorted(added, key=likeliest_first)[:CANDIDATES_READ]:
-        if are_alike(data, contents.read(other, added[other]) or b""):
+        if added[other] == last_blob or _are_alike(data, contents.read(other, added[other])):
             return other
     return None
 

@@ -4,8 +4,11 @@ from memobank.checks.drift.baseline import Baseline
 from memobank.checks.drift.contents import Contents
 from memobank.checks.drift.dated_review import current_text
 from memobank.checks.drift.differences import declared_forms, mentions
+from memobank.checks.drift.first_writing import FirstWriting
 from memobank.checks.drift.inputs import Inputs
 from memobank.checks.drift.locks import Lock
+from memobank.checks.drift.removal_notes import notes_removal
+from memobank.corpus.citations import Citation, may_import
 from memobank.git.snapshot import Snapshot
 from memobank.model.finding import Reference
 from memobank.support import paths
@@ -15,16 +18,28 @@ from memobank.support.globs import Globs
 def lost_paths(inputs: Inputs, lock: Lock | None) -> list[Reference]:
     """Find the cited paths that git once tracked and that are gone. One that never existed is an example."""
     snapshot = inputs.files
-    gone = {path for path in inputs.text.document.maybe_cited_paths if _is_gone(path, snapshot, lock)}
-    if not gone:
+    document = inputs.text.document
+    gone = {path for path in document.maybe_cited_paths if _is_gone(path, snapshot, lock)}
+    if not gone and not (may_import(document.path) and "@" in inputs.text.content().body):
         return []
 
+    content = inputs.text.content()
+    lines = content.body.split("\n")
+    first_writing = FirstWriting(inputs)
     references = []
     for citation in inputs.text.citations():
-        gone_targets = [target for target in citation.targets if target in gone]
-        if gone_targets and not any(_exists(target, snapshot) for target in citation.targets):
-            references.append(Reference("path", citation.line, citation.text, gone_targets[0]))
-    return references
+        line = lines[citation.line - content.body_line]
+        lost = [target for target in citation.targets if target in gone]
+        if not lost and _is_surely_an_import(citation, line, snapshot):
+            lost = [citation.targets[0]]
+        if not lost or any(_exists(target, snapshot) for target in citation.targets):
+            continue
+        if citation.is_of_another_site or notes_removal(line, citation.text):
+            continue
+        # An import that loads nothing is a fault however old it is.
+        if citation.form == "import" or not first_writing.came_after_loss(lost[0], citation.text):
+            references.append(Reference("path", citation.line, citation.text, lost[0]))
+    return list(dict.fromkeys(references))
 
 
 def lost_anchors(inputs: Inputs, baseline: Baseline) -> list[Reference]:
@@ -58,6 +73,13 @@ def dead_globs(inputs: Inputs, lock: Lock | None) -> list[Reference]:
         return []
     written = dict.fromkeys(pattern.typed for pattern in globs.includes)
     return [Reference("glob", _line_of_glob(glob, inputs), glob, former_match) for glob in written]
+
+
+def _is_surely_an_import(citation: Citation, line: str, snapshot: Snapshot) -> bool:
+    """`@scope/name` may be a package or a team. A page that stands alone on its line is neither."""
+    if citation.form != "import" or not snapshot.checkouts.holding(citation.targets[0]):
+        return False
+    return citation.text.endswith(".md") and line.strip("-* \t") == f"@{citation.text}"
 
 
 def _exists(path: str, snapshot: Snapshot) -> bool:

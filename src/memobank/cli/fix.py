@@ -1,0 +1,41 @@
+"""`memobank fix`"""
+
+from argparse import ArgumentParser, Namespace
+
+from memobank.authoring.fix import fixed_document, save
+from memobank.cli.commands import Command
+from memobank.cli.options import add_location, bank_of
+from memobank.cli.output import say, say_lines, warn
+from memobank.support import progress
+
+
+def define(parser: ArgumentParser) -> Command:
+    parser.add_argument("--dry-run", action="store_true", help="say what would change; write nothing")
+    add_location(parser)
+    return _run
+
+
+def _run(args: Namespace) -> None:
+    bank = bank_of(args)
+    island = bank.island()
+    with progress.shown():
+        fixes = bank.fixes()
+
+    verb = "would change" if args.dry_run else "changed"
+    unfixed = []
+    for document in fixes.documents:
+        name = island.shown(document.path)
+        fixed = fixed_document(document)
+        if fixed.done and not args.dry_run:
+            save(document, fixed.data)
+        for rewrite in fixed.done:
+            say_lines(f"{name}:{rewrite.line}: {verb} `{rewrite.old}` to `{rewrite.new}`")
+        for rewrite in fixed.failed:
+            unfixed.append(f"  {name}:{rewrite.line}: change `{rewrite.old}` to `{rewrite.new}` by hand")
+        unfixed += [f"  {name}: {detail.message}" for detail in document.unfixed]
+
+    if unfixed:
+        say_lines("Could not fix:", *unfixed)
+    if not fixes.documents:
+        say("Found nothing to fix.")
+    warn(fixes.notes)

@@ -1,0 +1,176 @@
+"""What `memobank fix` would rewrite, and what it cannot."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from memobank.checks.base import Scope
+from memobank.checks.drift.blind_spots import blind_spot_notes
+from memobank.checks.drift.check import judge_everything, judge_of
+from memobank.checks.drift.findings import finding_of
+from memobank.checks.drift.judge import Judge
+from memobank.checks.drift.moves import common_move, former_paths
+from memobank.checks.drift.verdict import Verdict
+from memobank.corpus.citations import Citation
+from memobank.git.snapshot import newest_blob
+from memobank.model.document import OURS, Content, Document
+from memobank.model.finding import Detail, Reference
+from memobank.support import paths
+from memobank.support.glob_syntax import has_wildcard, split_anchor
+from memobank.support.globs import Globs, compile_globs, escape
+
+
+class Rewrite(NamedTuple):
+    form: str  # `glob`, or the form of a citation
+    line: int  # of the citation, or of the key `applies_to`
+    old: str
+    new: str
+
+
+class DocumentFixes(NamedTuple):
+    path: str
+    data: bytes | None  # the file as it was judged; None if it has been edited since
+    content: Content
+    rewrites: list[Rewrite]
+    unfixed: list[Detail]
+
+
+class Fixes(NamedTuple):
+    documents: list[DocumentFixes]
+    notes: list[str]  # what could not be compared
+
+
+def find_fixes(scope: Scope) -> Fixes:
+    judge = judge_of(scope)
+    documents = [_fixes_of(verdict, judge) for verdict in judge_everything(judge)]
+    return Fixes([each for each in documents if each], blind_spot_notes(scope))
+
+
+def _fixes_of(verdict: Verdict, judge: Judge) -> DocumentFixes | None:
+    document = verdict.document
+    content = judge.catalog.content(document)
+    rewrites, dead_globs = _glob_fixes(document, content, judge)
+    moved_globs = [rewrite.old for rewrite in rewrites]
+    handled_globs = [*moved_globs, *dead_globs]
+    unfixed = list(dead_globs.values())
+
+    details = finding_of(verdict, judge).details if verdict.broken else ()
+    for reference, detail in zip(verdict.broken, details, strict=False):
+        if reference.kind == "glob" and reference.text in handled_globs:
+            continue
+        if reference.kind == "anchor" and any(f"#{reference.text}" in glob for glob in moved_globs):
+            continue
+        found = _citation_rewrites(reference, document, judge) if reference.kind == "path" else []
+        rewrites += found
+        if not found:
+            unfixed.append(detail)
+
+    if not rewrites and not unfixed:
+        return None
+    return DocumentFixes(document.path, judge.catalog.raw(document), content, rewrites, unfixed)
+
+
+def _citation_rewrites(reference: Reference, document: Document, judge: Judge) -> list[Rewrite]:
+    files = list(judge.snapshot.files_ever_below(reference.path))
+    move = common_move(reference.path, files, judge.snapshot, judge.contents)
+    if move is None:
+        return []
+
+    rewrites = []
+    for citation in judge.catalog.citations(document):
+        is_same = (citation.line, citation.text) == (reference.line, reference.text)
+        if is_same and reference.path in citation.targets:
+            new = _written_like(citation, reference.path, move.place, document, judge)
+            if new:
+                rewrites.append(Rewrite(citation.form, citation.line, citation.text, new))
+    return rewrites
+
+
+def _written_like(citation: Citation, old: str, new: str, document: Document, judge: Judge) -> str:
+    """Write the new path from the same folder as the old one, and in the same style."""
+    text = citation.text
+    starts = list(document.bases)
+    if citation.form != "code":
+        starts.insert(0, paths.parent(document.path))
+    checkout = judge.snapshot.checkouts.holding(document.path)
+    if citation.form == "link" and text.startswith("/") and checkout:
+        starts = [checkout.top]
+    starts = [start for start in starts if paths.join(start, text) == old]
+    if not starts:
+        return ""
+
+    written = paths.relative(new, starts[0])
+    if written.startswith("../") and citation.form == "code" and not text.startswith("../"):
+        written = paths.relative(new, document.bases[0])  # it left the folder of a nested rule file
+    if text.startswith("/"):
+        written = f"/{written}"
+    elif text.startswith("./") and not written.startswith("../"):
+        written = f"./{written}"
+    return f"{written}/" if text.endswith("/") else written
+
+
+def _glob_fixes(
+    document: Document, content: Content, judge: Judge
+) -> tuple[list[Rewrite], dict[str, Detail]]:
+    """Look at each glob alone. Drift calls none broken while another still matches a file."""
+    written = content.frontmatter.get("applies_to")
+    if not isinstance(written, list):
+        return [], {}
+
+    line = content.key_lines.get("applies_to", 1)
+    in_force = document.globs.as_typed()
+    base = document.bases[0] if document.source == OURS else document.bases[-1]
+    rewrites = []
+    unfixed = {}
+    for glob in dict.fromkeys(each for each in written if each in in_force):
+        former_files = _former_files(compile_globs(base, [glob.removeprefix("!")]), judge)
+        if not former_files:
+            continue
+        new = _moved_glob(glob, base, former_files, judge)
+        if new:
+            rewrites.append(Rewrite("glob", line, glob, new))
+        elif not glob.startswith("!"):
+            cause = "matches no file any more, and its files did not move to one place of their own"
+            unfixed[glob] = Detail(line, f"`{glob}` in `applies_to` {cause}")
+    return rewrites, unfixed
+
+
+def _former_files(globs: Globs, judge: Judge) -> list[str]:
+    """List the files that the globs once matched. The list is empty if they still match one."""
+    files: list[str] = []
+    for prefix in globs.prefixes():
+        if any(map(globs.matches, judge.snapshot.files_below(prefix))):
+            return []
+        files += filter(globs.matches, judge.snapshot.files_ever_below(prefix))
+    return files
+
+
+def _moved_glob(glob: str, base: str, former_files: list[str], judge: Judge) -> str:
+    """Replace the literal start of a glob. The result is empty if that would not be faithful."""
+    pattern = glob.removeprefix("!")
+    segments = split_anchor(pattern)[0].rstrip("/").split("/")
+    literal = list(takewhile(_is_literal, segments))
+    start = "/".join(literal)
+    place = paths.join(base, start)
+    if not start or not all(paths.is_within(file, place) for file in former_files):
+        return ""
+    move = common_move(place, former_files, judge.snapshot, judge.contents)
+    if move is None:
+        return ""
+
+    new_pattern = escape(paths.relative(move.place, base)) + pattern.removeprefix(start)
+    globs = compile_globs(base, [new_pattern])
+    # Files that were there before the move are not the document's.
+    for file in filter(globs.matches, judge.snapshot.files_below(move.place)):
+        versions = judge.snapshot.committed_timeline(file)
+        earlier = [version for version in versions if version.commit.number < move.number]
+        if newest_blob(earlier) and not _came_from(file, place, judge):
+            return ""
+    return glob.removesuffix(pattern) + new_pattern
+
+
+def _is_literal(segment: str) -> bool:
+    return not has_wildcard(segment) and "{" not in segment
+
+
+def _came_from(file: str, place: str, judge: Judge) -> bool:
+    return any(paths.is_within(old, place) for old in former_paths(file, judge.snapshot, judge.contents))
