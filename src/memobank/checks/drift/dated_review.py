@@ -69,7 +69,7 @@ def find_dated_review(inputs: Inputs, checkout: Checkout) -> DatedReview:
     uncommitted = inputs.files.pending_commit(checkout)
     review = DatedReview(day, uncommitted, False, checkout.top, document.path, document.blob)
 
-    for path, version in _DocumentHistory(inputs, checkout).newest_first():
+    for path, version in DocumentHistory(inputs, checkout).newest_first():
         assert version.blob
         if version.blob != document.blob:
             old = inputs.contents.read(path, version.blob)
@@ -118,7 +118,7 @@ def current_text(inputs: Inputs) -> bytes | None:
     return data
 
 
-class _DocumentHistory:
+class DocumentHistory:
     def __init__(self, inputs: Inputs, checkout: Checkout) -> None:
         self._inputs = inputs
         self._checkout = checkout

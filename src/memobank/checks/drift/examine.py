@@ -14,6 +14,7 @@ from memobank.checks.drift.inputs import Inputs
 from memobank.checks.drift.lock_conflict import reviewed_by_either_side
 from memobank.checks.drift.locks import Lock
 from memobank.checks.drift.references import dead_globs, lost_anchors, lost_paths
+from memobank.checks.drift.scripts import lost_scripts
 from memobank.checks.drift.verdict import Examination
 
 
@@ -44,6 +45,7 @@ def examine(inputs: Inputs) -> Examination:
 
     suspects = lost_paths(inputs, lock)
     suspects += lost_citations(inputs.text, differing, contents)
+    suspects += lost_scripts(inputs)
     suspects += lost_anchors(inputs, baseline)
     if not baseline.current:
         suspects += dead_globs(inputs, lock)

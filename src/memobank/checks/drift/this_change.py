@@ -8,8 +8,10 @@ from memobank.checks.drift.inputs import is_code
 from memobank.checks.drift.judge import Judge
 from memobank.checks.drift.lock_files import LocksBeforeChange
 from memobank.checks.drift.locks import LOCK_FOLDER, lock_name, lock_path
+from memobank.checks.drift.scripts import defines
 from memobank.checks.drift.verdict import Examination, RealChange, Verdict
 from memobank.corpus.catalog import Catalog
+from memobank.corpus.cited_commands import is_manifest
 from memobank.corpus.document_text import DocumentText
 from memobank.git.snapshot import Snapshot
 from memobank.model.changes import ChangeSet, FileChange
@@ -53,6 +55,8 @@ def _concerned_documents(changes: ChangeSet, catalog: Catalog) -> list[Document]
     deleted = changes.deleted_paths()
     if deleted:
         documents += catalog.citing(deleted)
+    for manifest in filter(is_manifest, changes.files):
+        documents += [each for each in catalog.citing([manifest]) if manifest in each.maybe_cited_paths]
     documents += [catalog.document(path) for path in changes.files if path in catalog]
     documents += _owners_of_changed_locks(changes, catalog)
 
@@ -82,6 +86,7 @@ class _Narrower:
         self._deleted = changes.deleted_paths()
         island = judge.catalog.island
         self._code = [changes.files[path] for path in sorted(changes.files) if is_code(path, island)]
+        self._manifests = set(filter(is_manifest, changes.files))
         self._at_or_above_deleted: set[str] = set()
         for path in self._deleted:
             self._at_or_above_deleted.update(paths.lineage(path))
@@ -92,7 +97,8 @@ class _Narrower:
         lost_names = {reference.text for reference in lost_citations(text, governed, self._contents)}
         changes_lock = lock_path(document) in self._changes.files
 
-        may_break = lost_names or self._deleted or document.path in self._changes.files
+        may_lose_script = not self._manifests.isdisjoint(document.maybe_cited_paths)
+        may_break = lost_names or may_lose_script or self._deleted or document.path in self._changes.files
         if document.is_rule_file and not may_break and self._judge.locks.of(document) is None:
             return Examination()  # this spares the hook a look at all that a broad rule file governs
 
@@ -134,6 +140,8 @@ class _Narrower:
             return True
         if suspect.kind == "path":
             return suspect.path in self._at_or_above_deleted
+        if suspect.kind == "script":
+            return any(self._defined_before(path, suspect) for path in self._manifests)
         if suspect.kind == "name":
             return suspect.text in lost_names
         if suspect.kind == "glob":
@@ -149,6 +157,10 @@ class _Narrower:
             return False  # the document was only moved
         old_text = self._changes.old_content(edit) or b""
         return reference.text.encode() not in old_text
+
+    def _defined_before(self, manifest: str, script: Reference) -> bool:
+        old = self._changes.old_content(self._changes.files[manifest]) or b""
+        return defines(manifest, old, script.text)
 
     def _declared_before(self, change: FileChange, anchor: Reference) -> bool:
         if not paths.is_within(change.path, anchor.path):
