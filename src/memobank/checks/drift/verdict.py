@@ -53,17 +53,16 @@ class Verdict(NamedTuple):
 
 
 def worst_first(verdicts: list[Verdict]) -> list[Verdict]:
-    """Sort the verdicts that are not fresh: by state, the touched first, by evidence, and by size."""
+    """Sort the verdicts that are not fresh: by state, then by evidence, then by the size of the change."""
     not_fresh = [verdict for verdict in verdicts if verdict.state != "fresh"]
     return sorted(not_fresh, key=_rank)
 
 
-def _rank(verdict: Verdict) -> tuple[int, bool, int, int, int, str]:
+def _rank(verdict: Verdict) -> tuple[int, int, int, int, str]:
     changed_declarations = sum(1 for evidence in verdict.evidence if evidence.kind != "use")
     changed_lines = sum(change.lines for change in verdict.changes)
     return (
         STATES_WORST_FIRST.index(verdict.state),
-        not verdict.touched,
         -changed_declarations,
         -len(verdict.evidence),
         -changed_lines,

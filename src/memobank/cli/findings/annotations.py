@@ -1,4 +1,4 @@
-"""What the formats for CI share: each finding as one message at one line, worst first."""
+"""What the formats for CI share: each finding as one message at one line."""
 
 from typing import NamedTuple
 
@@ -25,13 +25,18 @@ class Annotation(NamedTuple):
 
 def annotations(report: Report, start: str) -> list[Annotation]:
     """List the report's findings, with paths from the folder `start`."""
-    found = [_annotation(finding, report, start) for finding in report.findings()]
+    # Coverage can have thousands of findings, so they come after the others.
+    findings = sorted(report.findings(), key=lambda finding: finding.code == "uncovered")
+    found = [_annotation(finding, report, start) for finding in findings]
     for allowed in report.allowed():
         message = one_line(f"an exception to the check {allowed.check_id}: {allowed.reason}")
         path = paths.relative(allowed.path, start)
         owner = one_line(report.owners.get(allowed.rule_path, ""))
         found.append(Annotation("allowed", "notice", "allowed", path, allowed.line, message, owner=owner))
+    return found
 
+
+def worst_first(found: list[Annotation]) -> list[Annotation]:
     topics = list(HEADINGS)
     return sorted(found, key=lambda annotation: topics.index(annotation.topic))
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from memobank.cli.findings.annotations import Annotation, annotations, notes, with_owner
+from memobank.cli.findings.annotations import Annotation, annotations, notes, with_owner, worst_first
 from memobank.model.finding import Report
 from memobank.support.text import one_line, plural
 
@@ -11,17 +11,29 @@ NOTES_AHEAD = 3
 
 
 def commands(report: Report) -> list[str]:
-    """The worst come first, and so does what could not be checked."""
+    """Where GitHub would cut some, the worst come first, and so does what could not be checked."""
     found = annotations(report, start=report.repository)
     could_not = [f"::warning title=memobank::{_message(note)}" for note in notes(report)]
-    lines = [*could_not[:NOTES_AHEAD], *map(_command, found), *could_not[NOTES_AHEAD:]]
-
     counts = Counter(annotation.level for annotation in found) + Counter(warning=len(could_not))
     cut = [plural(count, level) for level, count in counts.items() if count > SHOWN_OF_A_LEVEL]
-    if cut:
-        remark = f"GitHub shows only the first {SHOWN_OF_A_LEVEL} of {' and '.join(cut)}; the log has all"
-        lines.insert(0, f"::notice title=memobank::{remark}")
-    return lines
+    if not cut:
+        return [*map(_command, found), *could_not]
+
+    remark = f"GitHub shows only the first {SHOWN_OF_A_LEVEL} of {' and '.join(cut)}; the log has all"
+    ahead = could_not[:NOTES_AHEAD]
+    shown = _worst_that_fit(found, taken=Counter(notice=1, warning=len(ahead)))
+    ordered = sorted(found, key=lambda annotation: annotation not in shown)
+    return [f"::notice title=memobank::{remark}", *ahead, *map(_command, ordered), *could_not[NOTES_AHEAD:]]
+
+
+def _worst_that_fit(found: list[Annotation], taken: Counter[str]) -> set[Annotation]:
+    """`taken` counts the places of each level that other lines have."""
+    chosen = set()
+    for annotation in worst_first(found):
+        if taken[annotation.level] < SHOWN_OF_A_LEVEL:
+            taken[annotation.level] += 1
+            chosen.add(annotation)
+    return chosen
 
 
 def _command(annotation: Annotation) -> str:

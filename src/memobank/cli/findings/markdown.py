@@ -2,7 +2,7 @@
 
 import re
 
-from memobank.cli.findings.annotations import Annotation, annotations, notes
+from memobank.cli.findings.annotations import Annotation, annotations, notes, worst_first
 from memobank.cli.findings.topics import HEADINGS
 from memobank.model.finding import Report
 from memobank.support.text import plural
@@ -18,7 +18,7 @@ def render(report: Report) -> str:
     lines = ["## memobank"]
     for note in notes(report):
         lines += ["", f"> {_prose(note)}"]
-    found = annotations(report, start=report.root)
+    found = worst_first(annotations(report, start=report.root))
     if not found:
         lines += ["", "No findings."]
 

@@ -4,7 +4,7 @@ import os
 from urllib.parse import quote
 
 from memobank import __version__
-from memobank.cli.findings.annotations import Annotation, annotations, notes, with_owner
+from memobank.cli.findings.annotations import Annotation, annotations, notes, with_owner, worst_first
 from memobank.model.finding import Report
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -38,7 +38,7 @@ def sarif_log(report: Report) -> dict[str, object]:
         remarks.append(
             f"only the worst {MOST_RESULTS:,} of {len(found):,} findings are given; `--json` has all"
         )
-        found = found[:MOST_RESULTS]
+        found = worst_first(found)[:MOST_RESULTS]
 
     rules = [_rule(code) for code in sorted({annotation.code for annotation in found})]
     driver = {"name": "memobank", "version": __version__, "rules": rules}
