@@ -7,13 +7,12 @@ import json
 import os
 import shutil
 import sys
-import tempfile
 import time
 from argparse import ArgumentParser
 from itertools import count
 from pathlib import Path
 
-from timing import MEMOBANK, against, isolate, run
+from timing import MEMOBANK, against, run, scratch_clone
 
 # Each pattern, with code that it matches. Some are rare, and some have words that nearly every file holds.
 PATTERNS = {
@@ -113,11 +112,7 @@ def main():
     parser.add_argument("file", help="a TypeScript file to edit, from the clone's root")
     args = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder).resolve()
-        isolate(home)
-        run(home, "git", "clone", "--quiet", "--shared", str(args.clone.resolve()), "project")
-        root = home / "project"
+    with scratch_clone(args.clone) as root:
         write_checks(root)
         measure_full_runs(root)
         measure_hook(root, root / args.file)

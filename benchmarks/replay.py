@@ -7,12 +7,11 @@ After each warning the documents that it names are reviewed, as a team would. It
 import json
 import re
 import subprocess
-import tempfile
 from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
-from timing import MEMOBANK, isolate, run
+from timing import MEMOBANK, run, scratch_clone
 
 CITED_PATH = re.compile(r"[`(]\.?/?([\w@.\[\]-]+(?:/[\w@.\[\]-]+)+)/?[`)]")
 NOT_GUIDANCE = re.compile(r"(?i)changelog|release|migrat|upgrade|/plans?/|/projects/|/archive/")
@@ -93,11 +92,7 @@ def main():
     parser.add_argument("--verbose", action="store_true", help="print each full warning")
     args = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder).resolve()
-        isolate(home)
-        run(home, "git", "clone", "--quiet", "--shared", str(args.clone.resolve()), "project")
-        root = home / "project"
+    with scratch_clone(args.clone) as root:
         newest_first = run(
             root, "git", "rev-list", "--first-parent", f"--max-count={args.commits + 1}", "HEAD"
         )

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sysconfig
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,6 +38,16 @@ def run(folder, *command, stdin=""):
     """Run a command that must succeed, and give its output."""
     done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, text=True, check=True)
     return done.stdout
+
+
+@contextmanager
+def scratch_clone(original):
+    """Give a clone to work in, with a home folder of its own. Both are removed afterwards."""
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder).resolve()
+        isolate(home)
+        run(home, "git", "clone", "--quiet", "--shared", str(original.resolve()), "project")
+        yield home / "project"
 
 
 def milliseconds_of(work):

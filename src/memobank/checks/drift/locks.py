@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from memobank.corpus.catalog import Catalog
 from memobank.model.document import Document
 from memobank.support import paths
 from memobank.support.errors import MemobankError
@@ -45,6 +47,19 @@ def lock_name(document_id: str) -> str:
         start = encoded[:KEPT_OF_LONG_NAME].decode(errors="ignore")
         name = f"{start}-{short_name(document_id)}"
     return name + LOCK_ENDING
+
+
+def documents_named_by_locks(files: Iterable[str], catalog: Catalog) -> list[Document]:
+    """List the documents whose lock has the name of one of these files, in any slice."""
+    names = {paths.name(path) for path in files if f"/{LOCK_FOLDER}/" in path}
+    if not names:
+        return []  # the usual commit need not load the table of ids
+
+    documents = []
+    for document_id in catalog.ids:
+        if lock_name(document_id) in names:
+            documents += catalog.with_id(document_id)
+    return documents
 
 
 def render_lock(lock: Lock, root: str) -> str:

@@ -7,7 +7,7 @@ from memobank.checks.drift.differences import declared_forms, mentions, real_cha
 from memobank.checks.drift.inputs import is_code
 from memobank.checks.drift.judge import Judge
 from memobank.checks.drift.lock_files import LocksBeforeChange
-from memobank.checks.drift.locks import LOCK_FOLDER, lock_name, lock_path
+from memobank.checks.drift.locks import documents_named_by_locks, lock_path
 from memobank.checks.drift.scripts import defines
 from memobank.checks.drift.verdict import Examination, RealChange, Verdict
 from memobank.corpus.catalog import Catalog
@@ -65,15 +65,8 @@ def _concerned_documents(changes: ChangeSet, catalog: Catalog) -> list[Document]
 
 
 def _owners_of_changed_locks(changes: ChangeSet, catalog: Catalog) -> list[Document]:
-    names = {paths.name(path) for path in changes.files if f"/{LOCK_FOLDER}/" in path}
-    if not names:
-        return []
-
-    owners = []
-    for document_id in catalog.ids:
-        if lock_name(document_id) in names:
-            owners += [each for each in catalog.with_id(document_id) if lock_path(each) in changes.files]
-    return owners
+    named = documents_named_by_locks(changes.files, catalog)
+    return [document for document in named if lock_path(document) in changes.files]
 
 
 class _Narrower:

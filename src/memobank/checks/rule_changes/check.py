@@ -3,11 +3,10 @@
 from typing import TYPE_CHECKING
 
 from memobank.checks.base import Scope
-from memobank.checks.drift.locks import LOCK_FOLDER, lock_name
+from memobank.checks.drift.locks import documents_named_by_locks
 from memobank.checks.edited_documents import EditedDocument, edited_documents
 from memobank.model.document import Document
 from memobank.model.finding import CheckResult, Finding, ReviewFacts
-from memobank.support import paths
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
@@ -36,11 +35,7 @@ def _reviewed(scope: Scope, edits: list[EditedDocument]) -> list[Document]:
         if before and after and (after.document.last_reviewed or "") > (before.document.last_reviewed or ""):
             documents[after.document.path] = after.document
 
-    written = [
-        path for path, change in scope.changes.files.items() if change.new and f"/{LOCK_FOLDER}/" in path
-    ]
-    names = {paths.name(path) for path in written}
-    for id in scope.catalog.ids if names else ():
-        if lock_name(id) in names:
-            documents.update({document.path: document for document in scope.catalog.with_id(id)})
+    written = [path for path, change in scope.changes.files.items() if change.new]
+    for document in documents_named_by_locks(written, scope.catalog):
+        documents[document.path] = document
     return sorted(documents.values(), key=lambda document: document.id)
