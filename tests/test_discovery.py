@@ -3,7 +3,7 @@
 import pytest
 from support import doc, ids, posix_only, registry
 
-from memobank.corpus import sweep
+from memobank.support import stamps
 
 RULE = "src/deep/AGENTS.md"
 CODE = "src/deep/a.py"
@@ -12,7 +12,7 @@ CODE = "src/deep/a.py"
 @pytest.fixture(autouse=True)
 def no_file_is_recent(monkeypatch):
     """A recent file gets another stamp when it grows old, which could renew the survey by chance."""
-    monkeypatch.setattr(sweep, "RECENT_NANOSECONDS", 0)
+    monkeypatch.setattr(stamps, "CLOCK_TICK_NS", 0)
 
 
 def governing(project, path=CODE):

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from memobank.corpus.island import Island
 from memobank.corpus.places import paths_and_folders
-from memobank.corpus.sweep import stamp
 from memobank.git.checkouts import Checkouts
 from memobank.git.repo import Repo
 from memobank.support import paths
+from memobank.support.stamps import stamp
 
 EXCLUDES_FILE_SETTING = r"""(?im)^[ \t]*(?:\[core\][ \t]*)?excludesfile[ \t]*=[ \t]*"?([^"#;\n]*)"""
 
@@ -64,7 +64,4 @@ def stamps_of(files: Iterable[str]) -> dict[str, object]:
 def _stamp_of(path: str) -> object:
     if path.endswith("/.git"):
         return os.path.lexists(path)  # its times change with every git command
-    try:
-        return stamp(path, os.stat(path))
-    except OSError:
-        return None
+    return stamp(path)

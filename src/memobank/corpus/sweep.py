@@ -2,8 +2,6 @@
 
 import os
 import stat
-import time
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -14,10 +12,8 @@ from memobank.corpus.places import can_be_document, entries_in_any_folder
 from memobank.corpus.roles import TERM_MAPS
 from memobank.support import paths
 from memobank.support.globs import Pattern
-from memobank.support.text import MAX_DOCUMENT_BYTES
+from memobank.support.stamps import stamp
 
-# A second edit within one tick of the file system's clock leaves the times alone, so a recent file is read.
-RECENT_NANOSECONDS = 2_000_000_000
 NEVER_WALKED = ("node_modules", ".git")
 WITHOUT_FOLLOWING = {"follow_symlinks": False} if os.access in os.supports_follow_symlinks else {}
 
@@ -65,20 +61,6 @@ def is_walked(pages: Pattern, island: Island) -> bool:
     return not pages.rest or "*" in pages.rest[-1]
 
 
-def stamp(path: str, status: os.stat_result) -> int:
-    """Give a number that changes whenever the file's content does."""
-    facts = (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-    age = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)
-    if abs(age) > RECENT_NANOSECONDS:
-        return hash(facts)
-
-    try:
-        checksum = zlib.crc32(paths.read_bytes(path, MAX_DOCUMENT_BYTES))
-    except OSError:
-        return hash(facts)
-    return hash((*facts, checksum))
-
-
 class _Sweeper:
     def __init__(self, island: Island, pruned: set[str]) -> None:
         self.found = Sweep({}, {}, {}, {})
@@ -86,7 +68,6 @@ class _Sweeper:
         self._pruned = pruned
         self._walked: set[str] = set()
         self._is_link = cache(os.path.islink)
-        self._recent_since = time.time_ns() - RECENT_NANOSECONDS
 
     def visit_slice(self, root: str) -> None:
         for ours in (*KIND_FOLDERS.values(), *TERM_MAPS):
@@ -174,9 +155,8 @@ class _Sweeper:
     def _visit_children(
         self, children: list[os.DirEntry[str]], folder: str, real: str, ignorable: bool
     ) -> None:
-        """This loop is most of a warm call, so it handles the usual file without calling our functions."""
+        """This loop is most of a warm call, so the usual file only gets its stamp."""
         stamps = self.found.stamps
-        recent_since = self._recent_since
         needs_only_stamp = not ignorable and real == folder
         for child in children:
             name = child.name
@@ -193,10 +173,8 @@ class _Sweeper:
             except OSError:
                 continue  # it was deleted after the listing
 
-            modified = status.st_mtime_ns
-            changed = status.st_ctime_ns
-            if needs_only_stamp and modified < recent_since and changed < recent_since:
-                stamps[path] = hash((modified, changed, status.st_size))  # as `stamp` would give it
+            if needs_only_stamp:
+                stamps[path] = stamp(path, status)
             else:
                 self._add(path, f"{real}/{name}", status, ignorable)
 

@@ -2,7 +2,6 @@
 
 import os
 import stat
-import time
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -11,11 +10,8 @@ from memobank.checks.coverage.sources import SNIFFED_BYTES, SourceRules, is_bina
 from memobank.corpus.catalog import Catalog
 from memobank.model.changes import FileChange
 from memobank.model.document import Document
-from memobank.support import paths, progress
+from memobank.support import paths, progress, stamps
 from memobank.support.report_mark import is_report
-
-# A second edit within the file system's clock tick leaves the times alone, so a recent file is read again.
-RECENT_NS = 2_000_000_000
 
 # For each file: None if its path rules it out; else its stamp, and whether its content is source code.
 Sniffed = dict[str, tuple[int, bool] | None]
@@ -95,7 +91,6 @@ class _Sniffer:
         self.sniffed: Sniffed = {}
         self._rules = rules
         self._known = known
-        self._settled_before = time.time_ns() - RECENT_NS
 
     def is_source(self, path: str) -> bool:
         earlier = self._known.get(path)
@@ -105,7 +100,7 @@ class _Sniffer:
 
         try:
             status = os.lstat(path)
-            stamp = hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+            stamp = stamps.stamp(path, status)
             if earlier and earlier[0] == stamp:
                 self.sniffed[path] = earlier
                 return earlier[1]
@@ -113,8 +108,7 @@ class _Sniffer:
         except OSError:
             return True  # it lies outside a sparse checkout, so only its path can tell
 
-        if max(status.st_mtime_ns, status.st_ctime_ns) < self._settled_before:
-            self.sniffed[path] = (stamp, is_source)
+        self.sniffed[path] = (stamp, is_source)
         return is_source
 
     def _read(self, path: str, status: os.stat_result) -> bool:

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from memobank.git import listing
 from memobank.git.repo import Repo
-from memobank.support import paths
-
-CLOCK_TICK_SECONDS = 0.02  # the time of a file may lag this far behind the clock
+from memobank.support import paths, stamps
 
 
 class UncommittedWork(NamedTuple):
@@ -30,11 +28,7 @@ class UncommittedWork(NamedTuple):
 
     def may_have_missed(self, path: str) -> bool:
         """Whether this file may have changed after the status was read."""
-        try:
-            status = os.lstat(f"{self.top}/{path}")
-        except OSError:
-            return True
-        return max(status.st_mtime, status.st_ctime) >= self.read_at - CLOCK_TICK_SECONDS
+        return stamps.may_have_changed_since(f"{self.top}/{path}", self.read_at)
 
 
 def read_uncommitted_work(repo: Repo) -> UncommittedWork:
