@@ -66,11 +66,6 @@ KEY_HEADER_BEFORE_DATA = rf"{KEY_HEADER}(?:\s|\\n)+(?:MII|[\w+/]{{16}})"
 PUTTY_KEY_HEADER = r"PuTTY-User-Key-File-\d"
 REST_OF_KEY = r".*?(?:-END [A-Z0-9 ]+-+|\Z)"
 
-PASSWORD_LABEL = r"passw(?:or)?d|passphrase|pwd"
-LABEL = rf"(?:{PASSWORD_LABEL}|secret|(?:api|access|secret|private)[ _-]?key|token)"
-ASSIGNMENT = r"[\"'*` ]{0,3}[:=][\"'*` ]{0,4}"  # also between quotes or Markdown's marks
-ASSIGNED_VALUE = r"(?P<value>[^\s\"'`]{8,})"
-
 OWN_PATTERNS = (
     CredentialPattern(
         "Private Key",
@@ -88,8 +83,40 @@ OWN_PATTERNS = (
         r"\b(?:bearer|authorization: *basic) +(?P<value>[\w.+/=-]{16,})",
         re.IGNORECASE,
     ),
-    CredentialPattern("Password or key", LABEL + ASSIGNMENT + ASSIGNED_VALUE, re.IGNORECASE),
 )
+
+# A credential's name is a label with any text before it and a suffix after it: `stagingApiKey2`.
+PASSWORD_LABEL = r"passw(?:or)?d(?!less)|passphrase|pwd|(?:(?<=_)pass|(?-i:(?<=[a-z])Pass))(?![a-z])"
+KEY_LABEL = r"(?:api|access|secret|priv(?:ate)?|auth|signing|encryption|master)[ _.-]{0,2}key"
+LABEL = rf"{PASSWORD_LABEL}|{KEY_LABEL}|secret(?!ar)|token(?!i[sz])|credential"
+# Such as `DEPLOYER_KEY`. Many keys are no secret, so this counts only in capitals and before a long value.
+ANY_KEY = r"(?-i:_(?<!PUBLIC_)(?<!PUB_)(?<!CACHE_)(?<!SITE_)(?<!PUBLISHABLE_)(?<!IDEMPOTENCY_)KEY)(?![a-z])"
+LONG_VALUE = r"[A-Za-z0-9+_]{32}"
+JOINED_SUFFIX = rf"(?:(?!{LABEL})[\w.-]){{0,60}}+"  # of two labels in one name, the last counts
+# After a space, most words go on with a sentence. These go on with the name: `API key for staging`.
+STAGE = r"prod(?:uction)?|stag(?:e|ing)|dev(?:elopment)?|test|live|old|new|backup|\d{1,3}"
+SPACED_SUFFIX = rf" (?:{STAGE}|for(?: [\w.-]{{1,30}}){{1,3}}|\([\w -]{{1,30}}\))"
+# With the quotes, brackets and Markdown marks around it. `::` joins names in code.
+OPERATOR = r"[\]\"'*`]{0,3}[ \t]{0,40}(?:: ?str(?:ing)? ?=|:=|=>|=|:(?!:)|\uff1a)[\"'*` \t]{0,40}"
+SECRET_NAME = re.compile(
+    rf"(?P<label>{LABEL}|{ANY_KEY})(?P<suffix>{JOINED_SUFFIX}(?:{SPACED_SUFFIX})?)(?P<operator>{OPERATOR})",
+    re.IGNORECASE,
+)
+ASSIGNED_VALUE = re.compile(r"[^\s\"'`]{8,}")
+LONGEST_JUDGED_VALUE = 200  # or a long run of names would take quadratic time
+
+HARMLESS_SUFFIXES = frozenset(
+    """
+    path file filename dir directory folder location url uri endpoint host server addr address contract mint
+    id name arn ref header field type class format algorithm alg hasher encoder provider model version
+    commit sha rev revision branch hash digest checksum fingerprint public pub issuer audience
+    expiry expire expiration ttl timeout date length count limit
+    """.split()
+)
+CONTRACT_ADDRESS = r"0x[0-9a-fA-F]{40}\b"  # a private key has 64 digits
+SHORT_COMMIT_ID = r"[0-9a-f]{7,12}(?![\w-])"
+FILE_EXTENSION = r"\.[a-z]{1,4}$"
+URL = r"\w+://"
 
 PLACEHOLDER = r"(?i)<.*>|\{.*\}|x+|\.+|(my|your)?[_-]?(pass(word)?|pwd?|secret|token)|postgres|changeme"
 PATH_VARIABLE_OR_CODE = r"[/$<{~.%]|[\w.]+[(\[]"
@@ -122,6 +149,7 @@ def find_credentials(text: str) -> Iterator[Credential]:
         for found in regex.finditer(text):
             if _is_credential(found):
                 yield Credential(kind, found.start(), found.end())
+    yield from _assigned_credentials(text)
 
 
 def redact(text: str) -> str:
@@ -148,11 +176,44 @@ def _is_credential(found: re.Match[str]) -> bool:
     if found.lastgroup == "skipped":
         return False
     if found.lastgroup == "value":
-        return _has_random_word(found["value"], is_password=bool(re.match(PASSWORD_LABEL, found[0].lower())))
+        return _has_random_word(found["value"], is_password=False)
     if found.re.groups and found[1]:
         # In a URL, the first group is the password.
         return not re.fullmatch(PLACEHOLDER, found[1])
     return True
+
+
+def _assigned_credentials(text: str) -> Iterator[Credential]:
+    """Find random values that are given to a credential's name, as in `DB_PASSWORD_OLD=...`."""
+    position = 0
+    while name := SECRET_NAME.search(text, position):
+        position = name.end()  # a harmless value may hold the next name, as a URL's query does
+        value = ASSIGNED_VALUE.match(text, position, position + LONGEST_JUDGED_VALUE)
+        if value and _is_secret_value(name, value[0]):
+            position = (ASSIGNED_VALUE.match(text, position) or value).end()
+            yield Credential("Password or key", name.start(), position)
+
+
+def _is_secret_value(name: re.Match[str], value: str) -> bool:
+    label = name["label"].lower()
+    if label == "token" and re.match(CONTRACT_ADDRESS, value):
+        return False
+    if label == "_key" and not re.match(LONG_VALUE, value):
+        return False
+    if name["suffix"] and _is_about_a_credential(name["suffix"], name["operator"], value):
+        return False
+    return _has_random_word(value, is_password=label.startswith(("pass", "pwd")))
+
+
+def _is_about_a_credential(suffix: str, operator: str, value: str) -> bool:
+    """Whether this only tells of a credential, as `TOKEN_URL=...` and `token-fix: 3f2a9c1d` do."""
+    for word in map(str.lower, re.findall(PART_OF_NAME, suffix)):
+        if word in HARMLESS_SUFFIXES or word.removesuffix("s") in HARMLESS_SUFFIXES:
+            return True
+    if operator.strip() == ":" and re.match(SHORT_COMMIT_ID, value):
+        return True
+    is_place_in_file = operator == ":" and re.search(FILE_EXTENSION, suffix)
+    return bool(is_place_in_file or re.match(URL, value))
 
 
 def _has_random_word(value: str, *, is_password: bool) -> bool:

@@ -23,7 +23,7 @@ def checked_text(text: str, what: str, *, required: bool = False) -> str:
         )
     if required and not text.strip():
         raise MemobankError(f"the {what} is empty; give one")
-    _refuse_credentials(text, what)
+    refuse_credentials(text, what)
 
     text = text.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -35,6 +35,7 @@ def checked_line(text: str, what: str, *, required: bool = False) -> str:
     line = single_spaced(checked_text(text, what, required=required))
     if len(line) > MAX_LINE_CHARACTERS:
         raise MemobankError(f"the {what} is over {MAX_LINE_CHARACTERS} characters; shorten it")
+    refuse_credentials(line, what)  # joining may have put a value beside its name
     return line
 
 
@@ -73,7 +74,7 @@ def without_repeats(items: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(items))
 
 
-def _refuse_credentials(text: str, what: str) -> None:
+def refuse_credentials(text: str, what: str) -> None:
     for credential in find_credentials(text):
         line = text.count("\n", 0, credential.start) + 1
         raise MemobankError(

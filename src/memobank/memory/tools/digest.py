@@ -35,7 +35,7 @@ def save_digest(memory: Memory, commit_range: str, scope: str) -> SaveReply:
     if not commits:
         raise MemobankError(f"there are no commits in {one_line(commit_range)}; {RANGE_HINT}")
 
-    title = f"Digest of {base[:SHORT_ID]}..{tip[:SHORT_ID]}: {commits[0].subject[:SUBJECT_IN_TITLE]}"
+    title = f"Digest of {base[:SHORT_ID]}..{tip[:SHORT_ID]}: {redact(commits[0].subject)[:SUBJECT_IN_TITLE]}"
     draft = EntryDraft(
         kind="note",
         title=redact(title),
@@ -59,7 +59,7 @@ def _resolve(repo: Repo, name: str) -> str:
 def _commit_list(commits: Sequence[LoggedCommit]) -> str:
     lines = []
     for commit in commits[:MAX_COMMITS]:
-        subject = commit.subject[:SUBJECT_IN_LIST]
+        subject = redact(commit.subject)[:SUBJECT_IN_LIST]
         lines.append(f"- {commit.id[:SHORT_ID]} {subject} ({commit.author}, {date_of(commit.date)})")
     if len(commits) > MAX_COMMITS:
         lines.append(f"- and {len(commits) - MAX_COMMITS} earlier ones")

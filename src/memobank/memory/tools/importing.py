@@ -123,7 +123,7 @@ def _as_entry(record: _ImportedRecord, stores: UserStores, scope: str) -> Entry:
         created=created,
         updated=record.timestamp("updated") or created,
         scope=stores.choose_scope(scope),
-        path=topic_path(record.text("path")) if kind == FACT else entry_path(kind, id),
+        path=topic_path(record.line("path")) if kind == FACT else entry_path(kind, id),
         status=require_one_of("status", record.text("status") or UNVERIFIED, STATUSES),
         tags=record.lines("tags"),
         project=record.line("project"),

@@ -1,12 +1,13 @@
 """Moving an entry between the personal store and the team's."""
 
 from memobank.memory.entries.entry import FACT, SUMMARY, TEAM, Entry
-from memobank.memory.entries.facts import fact_id
-from memobank.memory.inputs import checked_list, checked_text
+from memobank.memory.entries.entry_file import BODY, read_fields, render_entry
+from memobank.memory.entries.facts import attributes_of, fact_id
+from memobank.memory.inputs import checked_list, checked_text, refuse_credentials
 from memobank.memory.session import Session
 from memobank.memory.tools.edits import EntryEdit, deletion, relocation, replacement
 from memobank.support.errors import MemobankError
-from memobank.support.text import one_line
+from memobank.support.text import decode, one_line
 
 HISTORY_KEEPS_IT = (
     "the team's store no longer lists it, but its git history keeps it, and whoever can read that still can"
@@ -64,8 +65,19 @@ def _fit_to_share(session: Session, entry: Entry) -> Entry:
     checked_text(entry.title, "title")
     checked_text(entry.body, "body")
     checked_list(entry.tags, "tags")
+    for key, value in _other_fields(session, entry).items():
+        refuse_credentials(f"{key}: {value}", "entry's header")
 
     successors = session.query(lambda index: index.entries.with_id(entry.superseded_by))
     if any(successor.scope == TEAM for successor in successors):
         return entry
     return entry._replace(superseded_by="")  # not even a personal id goes to the team
+
+
+def _other_fields(session: Session, entry: Entry) -> dict[str, object]:
+    """What moves with an entry's text, also under keys that we do not know."""
+    stored = session.stores[entry.scope].read(entry.path)
+    if entry.kind == FACT:
+        return {"topic": entry.path, **attributes_of(decode(stored or b""), entry)}
+    fields = read_fields(render_entry(entry, stored))
+    return {key: value for key, value in fields.items() if key not in (BODY, "blobs")}
