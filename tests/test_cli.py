@@ -218,7 +218,7 @@ def test_a_warm_git_hook_loads_no_heavy_library(project):
     project.stage({"src/a.py": "A = 1\n"})
     project.run("check", "--mode", "staged")
     loaded = modules_loaded_by(project, "check", "--mode", "staged")
-    assert "memobank.bank" in loaded
+    assert "memobank.project" in loaded
     assert not loaded & HEAVY_MODULES
 
 

@@ -1,52 +1,11 @@
-"""The public Python API, and the one read-only way into a project for every front end."""
-
-from __future__ import annotations
+"""The public Python API. Each method runs one feature, and imports it only then, so a command starts fast."""
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
-from memobank.checks.base import CHECK_NAMES, check_named
-from memobank.corpus.island import Location
-from memobank.git.repo import find_top
-from memobank.model.finding import Finding, Report
-from memobank.project import Located, Project, Reach
-from memobank.support.errors import MemobankError
-from memobank.support.lazy import LazyModule
+from memobank.model import replies
+from memobank.project import Project, Reach
 from memobank.support.paths import StrPath
-from memobank.workspace import Workspace
-
-if TYPE_CHECKING:
-    from memobank.checks import owners
-    from memobank.checks.coverage import backlog, source_files
-    from memobank.model import replies
-    from memobank.queries import (
-        compose,
-        context_sources,
-        documents,
-        missing_files,
-        moved_files,
-        reports,
-        rule_list,
-        search,
-        terms,
-        violations,
-    )
-else:
-    owners = LazyModule("memobank.checks.owners")
-    backlog = LazyModule("memobank.checks.coverage.backlog")
-    source_files = LazyModule("memobank.checks.coverage.source_files")
-    replies = LazyModule("memobank.model.replies")
-    compose = LazyModule("memobank.queries.compose")
-    documents = LazyModule("memobank.queries.documents")
-    context_sources = LazyModule("memobank.queries.context_sources")
-    missing_files = LazyModule("memobank.queries.missing_files")
-    moved_files = LazyModule("memobank.queries.moved_files")
-    rule_list = LazyModule("memobank.queries.rule_list")
-    reports = LazyModule("memobank.queries.reports")
-    search = LazyModule("memobank.queries.search")
-    terms = LazyModule("memobank.queries.terms")
-    violations = LazyModule("memobank.queries.violations")
 
 
 class Bank:
@@ -64,7 +23,7 @@ class Bank:
         registry: StrPath | None = None,
         corpora: Mapping[str, str] | None = None,
     ) -> None:
-        self._project = Project(Location.of(root, registry, corpora))
+        self._project = Project(root, registry, corpora)
 
     def list(
         self,
@@ -77,64 +36,51 @@ class Bank:
         offset: int = 0,
     ) -> replies.ListReply:
         """List the documents, without their text."""
-        request = documents.ListRequest(subproject, kind, include_archive, tag, limit, offset)
-        return self._project.read(lambda parts: documents.list_documents(request, parts.catalog), "recent")
+        from memobank.queries.documents import ListRequest, list_documents
+
+        request = ListRequest(subproject, kind, include_archive, tag, limit, offset)
+        return self._project.read(list_documents, request, reach="recent")
 
     def get(self, id: str) -> replies.DocumentReply:
         """Read one whole document, by its id, `kind:id` or path."""
+        from memobank.queries.documents import get
 
-        def answer(parts: Workspace) -> replies.DocumentReply:
-            return documents.get(id, parts.catalog, parts.freshness)
-
-        return self._project.read(answer, "near", self._place_of(id))
+        return self._project.read(get, id, reach="near", near=_paths_in(id))
 
     def get_section(self, id: str, section: str) -> replies.SectionReply:
         """Read one section, by its heading or a part of that."""
+        from memobank.queries.documents import get_section
 
-        def answer(parts: Workspace) -> replies.SectionReply:
-            return documents.get_section(id, section, parts.catalog, parts.freshness)
-
-        return self._project.read(answer, "near", self._place_of(id))
+        return self._project.read(get_section, id, section, reach="near", near=_paths_in(id))
 
     def resolve_path(self, path: StrPath, *, subproject: str | None = None) -> replies.ResolveReply:
         """List the documents that govern a file, closest first."""
-        located = self._project.locate([os.fspath(path)], subproject)
+        from memobank.queries.documents import resolve_path
 
-        def answer(parts: Workspace) -> replies.ResolveReply:
-            hint = _hint_for(located, parts)
-            return documents.resolve_path(located.files[0], hint, parts.catalog, parts.freshness)
-
-        return self._project.read(answer, "near", located)
+        return self._project.read(resolve_path, reach="near", files=[os.fspath(path)], subproject=subproject)
 
     def search_live(
         self, query: str, *, subproject: str | None = None, kind: str | None = None, limit: int = 10
     ) -> replies.SearchReply:
         """Search everything but the archive."""
-        request = search.SearchRequest(query, subproject, limit)
+        from memobank.queries.search import SearchRequest, search_live
 
-        def answer(parts: Workspace) -> replies.SearchReply:
-            return search.search_live(request, kind, parts.catalog, parts.cache)
-
-        return self._project.read(answer, "recent")
+        return self._project.read(search_live, SearchRequest(query, subproject, limit), kind, reach="recent")
 
     def search_archive(
         self, query: str, *, feature: str | None = None, subproject: str | None = None, limit: int = 10
     ) -> replies.SearchReply:
         """Search the archive."""
-        request = search.SearchRequest(query, subproject, limit)
+        from memobank.queries.search import SearchRequest, search_archive
 
-        def answer(parts: Workspace) -> replies.SearchReply:
-            return search.search_archive(request, feature, parts.catalog, parts.cache)
-
-        return self._project.read(answer, "near")
+        request = SearchRequest(query, subproject, limit)
+        return self._project.read(search_archive, request, feature, reach="near")
 
     def resolve_term(self, term: str, *, subproject: str | None = None) -> replies.TermReply:
         """Say what a term means, and where it is used."""
+        from memobank.queries.terms import resolve_term
 
-        def answer(parts: Workspace) -> replies.TermReply:
-            return terms.resolve_term(term, subproject, parts.catalog, parts.cache)
-
-        return self._project.read(answer, "recent")
+        return self._project.read(resolve_term, term, subproject, reach="recent")
 
     def compose_context(
         self,
@@ -152,108 +98,72 @@ class Bank:
         `change` is the code that is about to be written: if not all rules fit, those that match it are given.
         `diff` names a base, and adds the paths and the lines that have changed since then.
         """
-        written_paths = _as_texts(paths)
+        from memobank.queries.compose import compose_context
+        from memobank.queries.context_sources import ContextRequest
+
+        files = _as_texts(paths)
         if path:
-            written_paths = (os.fspath(path), *written_paths)
-        question = question or ""
-        if not (written_paths or tags or question.strip() or diff is not None):
-            raise MemobankError("there is nothing to compose for; give a path, a question or tags")
-
-        located = self._project.locate(written_paths)
-        request = context_sources.ContextRequest(
-            question, located.files, _as_texts(tags), budget_tokens, change or ""
-        )
-
-        def answer(parts: Workspace) -> replies.ContextReply:
-            complete = request._replace(hint=_hint_for(located, parts))
-            if diff is not None:
-                changed, added = parts.changed_since(diff)
-                complete = complete._replace(
-                    files=[*request.files, *changed], change=f"{request.change}\n{added}"
-                )
-            return compose.compose_context(complete, parts.catalog, parts.cache, parts.freshness)
+            files = (os.fspath(path), *files)
+        request = ContextRequest(question or "", _as_texts(tags), budget_tokens, change or "")
 
         reach: Reach = "near"
         if diff is not None:
             reach = "everywhere"
         elif question or tags:
             reach = "recent"
-        return self._project.read(answer, reach, located)
+        return self._project.read(compose_context, request, diff, reach=reach, files=files)
 
     def rules(self, paths: Sequence[StrPath] = ()) -> replies.RulesReply:
         """List the rules that govern some files, one by one. With no files, list all rules."""
-        located = self._project.locate(_as_texts(paths))
+        from memobank.queries.rule_list import list_rules
 
-        def answer(parts: Workspace) -> replies.RulesReply:
-            return rule_list.list_rules(located.files, _hint_for(located, parts), parts.catalog, parts.cache)
-
-        return self._project.read(answer, "near" if located.files else "everywhere", located)
+        return self._project.read(list_rules, reach="near" if paths else "everywhere", files=_as_texts(paths))
 
     def validate(self) -> replies.ValidationReport:
         """List every problem of the documents."""
-        return reports.validation_report(self._run_checks(["validation"]))
+        from memobank.queries.reports import validation_report
+        from memobank.queries.run import make_report
+
+        return validation_report(self._project.read(make_report, ["validation"]))
 
     def coverage(self, *, mode: str = "all", base: str | None = None) -> replies.CoverageReport:
         """List the source files that no spec covers. `mode` is `all`, `staged` or `ci`."""
-        return reports.coverage_report(self._run_checks(["coverage"], mode, base))
+        from memobank.queries.reports import coverage_report
+        from memobank.queries.run import make_report
+
+        return coverage_report(self._project.read(make_report, ["coverage"], mode, base))
 
     def backlog(self) -> replies.BacklogReport:
         """List the uncovered files and folders, most edited first."""
+        from memobank.checks.coverage.backlog import backlog
 
-        def answer(parts: Workspace) -> replies.BacklogReport:
-            scope = parts.scope()
-            return backlog.backlog(scope, source_files.source_files(scope))
-
-        return self._project.read(answer, "everywhere")
+        return self._project.read(backlog)
 
     def drift(self, *, mode: str = "all", base: str | None = None) -> replies.DriftReport:
         """List the documents that are not fresh, worst first."""
-        return reports.drift_report(self._run_checks(["drift"], mode, base))
+        from memobank.queries.reports import drift_report
+        from memobank.queries.run import make_report
+
+        return drift_report(self._project.read(make_report, ["drift"], mode, base))
 
     def check(self, *, mode: str = "all", base: str | None = None) -> replies.CheckReport:
         """Run validation, the checks under rules, coverage and drift in one pass."""
-        return reports.check_report(self._run_checks(CHECK_NAMES, mode, base))
+        from memobank.queries.reports import check_report
+        from memobank.queries.run import ALL_PARTS, make_report
+
+        return check_report(self._project.read(make_report, ALL_PARTS, mode, base))
 
     def check_changes(self, paths: Sequence[StrPath] = ()) -> replies.ChangesReply:
         """List the violations that the working tree has and HEAD does not. `paths` are files or folders."""
-        located = self._project.locate(_as_texts(paths))
+        from memobank.queries.violations import check_changes
 
-        def answer(parts: Workspace) -> replies.ChangesReply:
-            return violations.check_changes(located.files, _hint_for(located, parts), parts.scope())
-
-        return self._project.read(answer, "everywhere", located)
+        return self._project.read(check_changes, files=_as_texts(paths))
 
     def run_rules(self, paths: Sequence[StrPath] = ()) -> replies.ChecksReply:
         """List what each check finds in the working tree, old violations and the checks of drafts too."""
-        located = self._project.locate(_as_texts(paths))
+        from memobank.queries.violations import run_every_check
 
-        def answer(parts: Workspace) -> replies.ChecksReply:
-            return violations.run_every_check(located.files, _hint_for(located, parts), parts.scope())
-
-        return self._project.read(answer, "everywhere", located)
-
-    def _run_checks(self, names: Sequence[str], mode: str = "all", base: str | None = None) -> Report:
-        def answer(parts: Workspace) -> Report:
-            # `check` judges one commit, as the git hook does. `coverage` and `drift` survey the island.
-            scope = parts.scope(mode, base, for_drift="drift" in names, wide=len(names) == 1)
-            results = {name: check_named(name)(scope) for name in names}
-            report = Report(parts.island.root, _repository_of(parts), scope.changes.mode, results)
-            if mode != "ci":
-                return report
-            documents = [
-                finding.about or finding.path for finding in report.findings() if _has_owner(finding)
-            ]
-            documents += [allowed.rule_path for allowed in report.allowed()]
-            return report._replace(owners=owners.owners_of(documents, scope))
-
-        return self._project.read(answer, "everywhere")
-
-    def _place_of(self, id: str) -> Located:
-        """A rule file's id is its path, so a new one can be found without looking everywhere."""
-        island = self._project.location.island()
-        if "/" not in id or "\0" in id:
-            return Located(island, [])
-        return Located(island, [island.path(id)])
+        return self._project.read(run_every_check, files=_as_texts(paths))
 
 
 def _as_texts(values: Sequence[StrPath]) -> tuple[str, ...]:
@@ -263,20 +173,6 @@ def _as_texts(values: Sequence[StrPath]) -> tuple[str, ...]:
     return tuple(os.fspath(value) for value in values)
 
 
-def _has_owner(finding: Finding) -> bool:
-    """A file that never had a spec has no document to ask."""
-    return bool(finding.about) or finding.code != "uncovered"
-
-
-def _hint_for(located: Located, parts: Workspace) -> str:
-    missing = missing_files.missing_files_hint(located.files, parts.island, parts.checkouts)
-    moved = moved_files.moved_file_notes(located.files, parts.catalog, parts.checkouts, parts.cache)
-    return " ".join([missing, *moved]).strip()
-
-
-def _repository_of(parts: Workspace) -> str:
-    """The repository that the user is in, if it is one of the island's. Else that of the island's root."""
-    checkout = parts.checkouts.at(parts.invocation.repository)
-    if checkout:
-        return checkout.top
-    return find_top(parts.island.root) or parts.island.root
+def _paths_in(id: str) -> Sequence[str]:
+    """A rule file's id is its path, so a new one can be found without looking everywhere."""
+    return [id] if "/" in id and "\0" not in id else []

@@ -1,20 +1,38 @@
-"""A project on disk over many calls, and the transaction that each call runs in."""
+"""A project on disk, and the workspace that one call reads.
 
+A feature is a function that takes a `Workspace`. A front end runs it with `Project.read`.
+"""
+
+from __future__ import annotations
+
+import errno
 import os
 import time
-from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Literal, TypeVar, TypeVarTuple
 
-from memobank.corpus.island import Island, Location
-from memobank.git.repo import find_top
+from memobank.checks.base import Scope
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.discovery import list_disk, list_snapshot
+from memobank.corpus.files import CorpusFiles
+from memobank.corpus.island import Island, find_island, registry_file
+from memobank.corpus.loading import load_catalog
+from memobank.corpus.locate import answering_island, locate
+from memobank.corpus.tables import has_tables
+from memobank.git.checkouts import Checkouts
+from memobank.git.history_tables import start_reading_history
+from memobank.git.repo import Repo, find_top
+from memobank.git.snapshot import Snapshot
+from memobank.git.working_tree import WorkingTree
 from memobank.model.changes import Invocation
-from memobank.queries.locate import locate, other_worktree
 from memobank.support import paths
 from memobank.support.cache import Cache
 from memobank.support.cache_file import CacheFile
-from memobank.workspace import Workspace
+from memobank.support.text import MAX_DOCUMENT_BYTES
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 # Finding new rule files anywhere in a project takes `git status`, which is too slow for every call.
 #   near:       look only where a rule file could govern the files that are asked about
@@ -23,27 +41,54 @@ T = TypeVar("T")
 Reach = Literal["near", "recent", "everywhere"]
 RECENT_SECONDS = 4.0
 
-
-class Located(NamedTuple):
-    """Some files, and the island that answers for them."""
-
-    island: Island
-    files: Sequence[str]
+# One byte more than a document may have shows that a file is too large, without reading all of it.
+DOCUMENT_READ_LIMIT = MAX_DOCUMENT_BYTES + 1
 
 
 class Project:
-    def __init__(self, location: Location) -> None:
-        self.location = location
+    """A project over many calls. Each finds the registry anew, so that an edit of it shows at once.
+
+    `root`, `registry` and `corpora` are the options `--root`, `--registry` and `--corpus`.
+    With no `root`, the search starts at `working_folder`.
+    """
+
+    def __init__(
+        self,
+        root: paths.StrPath | None = None,
+        registry: paths.StrPath | None = None,
+        corpora: Mapping[str, str] | None = None,
+        *,
+        working_folder: str = ".",
+    ) -> None:
+        self._start = paths.real(root or working_folder)
+        self._has_named_root = root is not None
+        self._registry_file = registry_file(registry) if registry else None
+        self._corpora = corpora
         self._cache_files: dict[str, CacheFile] = {}
         self._last_full_looks: dict[str, float] = {}
 
-    def read(self, work: Callable[[Workspace], T], reach: Reach, about: Located | None = None) -> T:
-        """Run `work` on the project as it is now.
+    def island(self) -> Island:
+        return find_island(self._start, self._registry_file, self._corpora, is_named=self._has_named_root)
 
-        `work` is started again if the cache is busy or damaged, so it must not write anything.
+    def read(
+        self,
+        feature: Callable[[Workspace, *Arguments], T],
+        *arguments: *Arguments,
+        reach: Reach = "everywhere",
+        files: Sequence[str] = (),
+        subproject: str | None = None,
+        near: Sequence[str] = (),
+    ) -> T:
+        """Run a feature on the project as it is now.
+
+        It is started again if the cache is busy or damaged, so it must not write anything.
+        `files` are what the call is about, as the user wrote them: from the root, or from `subproject`.
+        `near` are more paths at which to look for new rule files.
         """
-        island, files = about or Located(self.location.island(), [])
-        invocation = _current_invocation()
+        island = answering_island(files, self.island(), self._corpora)
+        located = [locate(written, island, subproject) for written in files]
+        places = [*located, *(os.path.join(island.root, path) for path in near)]
+
         started = time.monotonic()
         look_everywhere = reach == "everywhere"
         if reach == "recent":
@@ -51,11 +96,11 @@ class Project:
             look_everywhere = last_look is None or started - last_look > RECENT_SECONDS
 
         def run(cache: Cache) -> T:
-            workspace = Workspace(island, cache, invocation, files, look_everywhere)
+            workspace = Workspace(island, cache, located, places, look_everywhere)
             try:
-                return work(workspace)
+                return feature(workspace, *arguments)
             finally:
-                workspace.close()
+                workspace.checkouts.close()
 
         if island.root not in self._cache_files:
             self._cache_files[island.root] = CacheFile(island.root)
@@ -64,15 +109,84 @@ class Project:
             self._last_full_looks[island.root] = started
         return result
 
-    def locate(self, written_paths: Sequence[str], subproject: str | None = None) -> Located:
-        """Find the files that these paths mean. If one lies in another worktree, that worktree answers."""
-        island = self.location.island()
-        for written in written_paths:
-            elsewhere = other_worktree(written, island, self.location)
-            if elsewhere:
-                island = elsewhere.island()
-                break
-        return Located(island, [locate(written, island, subproject) for written in written_paths])
+
+class Workspace:
+    """The project as one call sees it. Each part is loaded when it is first needed."""
+
+    def __init__(
+        self, island: Island, cache: Cache, files: list[str], near: Sequence[str], look_everywhere: bool
+    ) -> None:
+        self.island = island
+        self.cache = cache
+        self.files = files  # those that the call is about, if any
+        self.invocation = _current_invocation()
+        self.checkouts = Checkouts(_repositories(island, self.invocation), cache)
+        self._near = near
+        self._look_everywhere = look_everywhere
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        """The documents on disk."""
+        if self._near and not has_tables(self.cache):
+            self._start_reading_history()  # the answer about a file will say how fresh its documents are
+        return load_catalog(self._files_on_disk, self.cache, self._former_paths, in_git=False)
+
+    @cached_property
+    def working_tree(self) -> WorkingTree:
+        roots_outside_git = [slice_.root for slice_ in self.island.reachable if not slice_.top]
+        return WorkingTree(self.checkouts, roots_outside_git)
+
+    def scope(
+        self, mode: str = "all", base: str | None = None, *, for_drift: bool = False, wide: bool = False
+    ) -> Scope:
+        """Put together the documents and the change that a mode judges.
+
+        Drift also needs the history. `modes.select` says what `wide` means.
+        """
+        from memobank.checks import modes
+
+        if for_drift and mode == "all":
+            modes.require_git(self.island, self.checkouts)
+            self._start_reading_history()
+
+        changes, snapshot = modes.select(self.island, self.checkouts, mode, base, self.invocation, wide)
+        catalog = self.catalog if changes.is_everything else self._catalog_in_git(snapshot)
+        return Scope(catalog, changes, snapshot, self.working_tree, self.cache)
+
+    def _start_reading_history(self) -> None:
+        for checkout in self.checkouts:
+            start_reading_history(checkout.repo, self.cache)
+
+    def _files_on_disk(self, imported: tuple[str, ...]) -> CorpusFiles:
+        listing = list_disk(
+            self.island, self.checkouts, self.cache, self._near, self._look_everywhere, imported
+        )
+        head = Snapshot.of_head(self.checkouts)
+
+        def read(path: str) -> bytes:
+            stamp = listing.stamps.get(path)
+            if isinstance(stamp, str):  # a blob id: the file lies outside a sparse checkout
+                return _read_from_git(head, path, stamp)
+            return paths.read_bytes(path, DOCUMENT_READ_LIMIT)
+
+        return CorpusFiles(self.island, self.cache, listing, read, in_git=False)
+
+    def _catalog_in_git(self, snapshot: Snapshot) -> Catalog:
+        list_files = partial(self._files_in_git, snapshot)
+        return load_catalog(list_files, self.cache, self._former_paths, in_git=True)
+
+    def _files_in_git(self, snapshot: Snapshot, imported: tuple[str, ...]) -> CorpusFiles:
+        listing = list_snapshot(self.island, snapshot, self.cache, imported)
+
+        def read(path: str) -> bytes:
+            return _read_from_git(snapshot, path, str(listing.stamps[path]))
+
+        return CorpusFiles(self.island, self.cache, listing, read, in_git=True)
+
+    def _former_paths(self, path: str, catalog: Catalog) -> list[str]:
+        from memobank.queries.moved_files import former_paths
+
+        return former_paths(path, catalog, self.checkouts, self.cache)
 
 
 def _current_invocation() -> Invocation:
@@ -91,3 +205,21 @@ def _current_invocation() -> Invocation:
         range_start=os.environ.get("PRE_COMMIT_FROM_REF"),
         range_end=os.environ.get("PRE_COMMIT_TO_REF"),
     )
+
+
+def _repositories(island: Island, invocation: Invocation) -> list[Repo]:
+    tops = {slice_.top for slice_ in island.reachable if slice_.top}
+    repos = []
+    for top in tops:
+        repo = Repo(top)
+        if top == invocation.repository and invocation.index_file:
+            repo.variables["GIT_INDEX_FILE"] = invocation.index_file
+        repos.append(repo)
+    return repos
+
+
+def _read_from_git(snapshot: Snapshot, path: str, blob: str) -> bytes:
+    data = snapshot.read(path, blob, DOCUMENT_READ_LIMIT)
+    if data is None:
+        raise OSError(errno.ENOENT, "this clone lacks its content")
+    return data

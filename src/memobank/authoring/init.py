@@ -19,7 +19,7 @@ from memobank.authoring.settings_file import edit_settings
 from memobank.authoring.shared_files import note_ignored, project_files
 from memobank.authoring.writer import Writer
 from memobank.clients import load_client
-from memobank.corpus.island import DEFAULT_SLICE, KIND_FOLDERS, Island, Location, Slice
+from memobank.corpus.island import DEFAULT_SLICE, KIND_FOLDERS, Island, Slice, find_island
 from memobank.support import paths
 from memobank.support.clock import today
 from memobank.support.errors import MemobankError
@@ -67,7 +67,7 @@ def init_project(
 
 
 def _keep_registry(writer: Writer, path: str, settings: dict[str, Any]) -> Island:
-    island = Location(paths.parent(path), path).island()
+    island = find_island(paths.parent(path), path)
     differing = [key for key in settings if island.settings.get(key) != settings[key]]
     if differing:
         writer.note(f"kept {writer.shown(path)} as it is; edit it to change {', '.join(differing)}")

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from memobank.authoring.files import shipped
 from memobank.authoring.plain_template import fill_plain_template
 from memobank.corpus.island import KIND_FOLDERS, Island, Slice
-from memobank.front_end_bank import FrontEndBank
+from memobank.project import Project
+from memobank.queries.documents import paths_with_id
 from memobank.support.clock import today
 from memobank.support.errors import MemobankError, located
 from memobank.support.globs import compile_globs
@@ -36,7 +37,7 @@ class NewDocument(NamedTuple):
 
 
 def draft(
-    bank: FrontEndBank, owner: Slice, name: str, kind: str, globs: Sequence[str], title: str = ""
+    project: Project, owner: Slice, name: str, kind: str, globs: Sequence[str], title: str = ""
 ) -> NewDocument:
     """Fill a template in. The id is made from `name`, and so is the title if none is given."""
     if not owner.reachable:
@@ -50,10 +51,10 @@ def draft(
         )
     compile_globs(owner.root, globs)  # refuses a bad glob
 
-    island = bank.island()
+    island = project.island()
     folder = KIND_FOLDERS.get(kind, KIND_FOLDERS["spec"])
     path = f"{owner.root}/{folder}/{id}.md"
-    taken_by = bank.paths_with_id(id)
+    taken_by = project.read(paths_with_id, id, reach="near")
     if os.path.lexists(path):
         taken_by.append(path)
     if taken_by:

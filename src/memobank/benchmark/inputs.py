@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from memobank.corpus.island import Island
+from memobank.corpus.locate import locate
 from memobank.queries.benchmark_plan import BenchmarkTask, GoldQuery
-from memobank.queries.locate import locate
 from memobank.search.words import parse_query
 from memobank.support.errors import MemobankError, located, nearest
 from memobank.support.text import MAX_DOCUMENT_BYTES, read_text

@@ -10,10 +10,10 @@ from mcp import Client
 
 from memobank.benchmark.inputs import read_queries, read_tasks
 from memobank.benchmark.results import BenchmarkReport, SearchScores, TaskResult
-from memobank.front_end_bank import FrontEndBank
 from memobank.mcp.client import call, with_server
 from memobank.model.replies import ContextReply
-from memobank.queries.benchmark_plan import BenchmarkPlan, BenchmarkTask, GoldQuery, TaskGoal
+from memobank.project import Project
+from memobank.queries.benchmark_plan import BenchmarkPlan, BenchmarkTask, GoldQuery, TaskGoal, plan_benchmark
 from memobank.support import paths, progress
 from memobank.support.text import tokens_of
 
@@ -29,12 +29,12 @@ class TaskCost(NamedTuple):
     milliseconds: float
 
 
-def run_benchmark(bank: FrontEndBank, task_file: str | None, query_file: str | None) -> BenchmarkReport:
+def run_benchmark(project: Project, task_file: str | None, query_file: str | None) -> BenchmarkReport:
     """Plan the benchmark from the corpus, then start a server and measure it."""
-    island = bank.island()
+    island = project.island()
     tasks = read_tasks(island, task_file)
     queries = read_queries(island, query_file)
-    plan = bank.benchmark_plan(tasks, queries)
+    plan = project.read(plan_benchmark, tasks, queries)
 
     command = [sys.executable, "-m", "memobank", "serve", *island.as_options()]
     return with_server(command, island.root, lambda client: _measure(client, plan))

@@ -1,21 +1,14 @@
-"""What every check is given, and how the checks are found.
-
-A check is a folder of this package whose module `check` has a function `run`.
-"""
+"""What each part of `memobank check` is given."""
 
 from collections.abc import Iterator
-from importlib import import_module
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from memobank.corpus.catalog import Catalog
 from memobank.corpus.island import Island
 from memobank.git.snapshot import Snapshot
 from memobank.git.working_tree import WorkingTree
 from memobank.model.changes import ChangeSet
-from memobank.model.finding import CheckResult
 from memobank.support.cache import Cache
-
-CHECK_NAMES = ("validation", "restrictions", "coverage", "drift", "rule_changes")
 
 
 class Scope(NamedTuple):
@@ -36,12 +29,3 @@ class Scope(NamedTuple):
         if self.changes.is_everything:
             return self.working_tree.files_below(prefix)
         return self.snapshot.files_below(prefix)
-
-
-class Check(Protocol):
-    def __call__(self, scope: Scope) -> CheckResult: ...
-
-
-def check_named(name: str) -> Check:
-    check: Check = import_module(f"memobank.checks.{name}.check").run
-    return check

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from memobank.cli.commands import Command
-from memobank.cli.options import add_json, add_location, bank_of
+from memobank.cli.options import add_json, add_location
 from memobank.cli.output import say_json, say_lines, table, warn
+from memobank.cli.replies import bank_of
 from memobank.model.replies import BacklogFolder, BacklogReport
 from memobank.support import progress
 from memobank.support.text import one_line, plural

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from memobank.benchmark.results import BenchmarkReport, SearchScores
 from memobank.benchmark.run import run_benchmark
-from memobank.cli.options import Command, add_json, add_location, bank_of
+from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say_json, say_lines, table
 from memobank.support import progress
 from memobank.support.text import plural
@@ -22,7 +22,7 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> None:
     with progress.shown():
-        report = run_benchmark(bank_of(args), args.tasks, args.queries)
+        report = run_benchmark(project_of(args), args.tasks, args.queries)
     if args.json:
         say_json(report)
     else:

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from memobank.cli.brief_text import brief_lines
-from memobank.cli.options import Command, add_json, add_location, bank_of, folder_in_island, island_of
+from memobank.cli.options import Command, add_json, add_location, folder_in_island, island_of, project_of
 from memobank.cli.output import say_json, say_lines
+from memobank.queries.brief import brief
 from memobank.support import paths, progress
 
 
@@ -26,7 +27,7 @@ def _run(args: Namespace) -> None:
         globs.append(glob)
 
     with progress.shown():
-        evidence = bank_of(args).brief(base, globs)
+        evidence = project_of(args).read(brief, base, globs)
     if args.json:
         say_json(evidence)
     else:

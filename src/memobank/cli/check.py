@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memobank.checks.base import CHECK_NAMES
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import add_check_options, run_checks
+from memobank.queries.run import ALL_PARTS
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
@@ -21,4 +21,4 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> int:
     # The git hook prints text, and should not pay for importing the JSON shapes.
-    return run_checks(CHECK_NAMES, lambda report: reports.check_report(report), args)
+    return run_checks(ALL_PARTS, lambda report: reports.check_report(report), args)

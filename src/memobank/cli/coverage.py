@@ -6,7 +6,7 @@ from memobank.authoring.stored_backlog import store_backlog
 from memobank.cli.backlog import FOLDERS_SHOWN, print_backlog
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import EXIT_FINDINGS, add_check_options, run_checks
-from memobank.cli.options import bank_of
+from memobank.cli.replies import bank_of
 from memobank.queries.reports import coverage_report
 from memobank.support import progress
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.cli.options import Command, add_json, add_location, bank_of
+from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say, say_json
 from memobank.doctor.diagnosis import Diagnosis
 from memobank.doctor.project import diagnose
@@ -20,7 +20,7 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> int:
     with progress.shown():
-        diagnoses = list(diagnose(bank_of(args), paths.real(".")))
+        diagnoses = list(diagnose(project_of(args), paths.real(".")))
 
     if args.json:
         say_json({"checks": [diagnosis._asdict() for diagnosis in diagnoses]})

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from memobank.authoring.export import carry_out
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import EXIT_FINDINGS
-from memobank.cli.options import add_json, add_location, bank_of
+from memobank.cli.options import add_json, add_location, project_of
 from memobank.cli.output import say_json, say_lines, warn
 from memobank.corpus.island import Island
 from memobank.exports.plan import CHANGES, Step
 from memobank.exports.vendors import VENDORS
+from memobank.queries.export_plan import export_plan
 from memobank.support import progress
 from memobank.support.text import plural
 
@@ -24,10 +25,10 @@ def define(parser: ArgumentParser) -> Command:
 
 
 def _run(args: Namespace) -> int:
-    bank = bank_of(args)
-    island = bank.island()
+    project = project_of(args)
+    island = project.island()
     with progress.shown():
-        plan = bank.export_plan(args.formats)
+        plan = project.read(export_plan, args.formats)
     steps = plan.steps if args.check else [carry_out(step) for step in plan.steps]
 
     failing = ("refuse", *CHANGES) if args.check else ("refuse",)

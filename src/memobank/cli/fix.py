@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from memobank.authoring.fix import fixed_document, save
 from memobank.cli.commands import Command
-from memobank.cli.options import add_location, bank_of
+from memobank.cli.options import add_location, project_of
 from memobank.cli.output import say, say_lines, warn
+from memobank.queries.fixes import find_fixes
 from memobank.support import progress
 
 
@@ -16,10 +17,10 @@ def define(parser: ArgumentParser) -> Command:
 
 
 def _run(args: Namespace) -> None:
-    bank = bank_of(args)
-    island = bank.island()
+    project = project_of(args)
+    island = project.island()
     with progress.shown():
-        fixes = bank.fixes()
+        fixes = project.read(find_fixes)
 
     verb = "would change" if args.dry_run else "changed"
     unfixed = []

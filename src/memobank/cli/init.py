@@ -11,7 +11,7 @@ from memobank.cli.backlog import backlog_lines
 from memobank.cli.options import Command, distinct_names, name_and_path
 from memobank.cli.output import say, say_lines
 from memobank.cli.unused_options import add_unused_option, warn_if_given
-from memobank.corpus.island import Location
+from memobank.corpus.island import find_island, registry_file
 from memobank.corpus.registry import REGISTRY_NAME
 from memobank.support import paths, progress
 from memobank.support.errors import MemobankError
@@ -82,8 +82,7 @@ def _registry_path(target: str | None, registry: str | None) -> str:
     if target and os.path.exists(target) and not os.path.isdir(target):
         raise MemobankError(f"{one_line(target)} is a file; give a folder as --target")
 
-    location = Location.of(None, registry, None)
-    if location.registry:
-        return location.registry
-    root = paths.real(target) if target else location.island().root
+    if registry:
+        return registry_file(registry)
+    root = paths.real(target) if target else find_island(paths.real(".")).root
     return f"{root}/{REGISTRY_NAME}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from memobank.authoring.install import Installer, InstallRequest
 from memobank.authoring.writer import Writer
-from memobank.cli.options import Command, add_location, bank_of
+from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import complain, say
 from memobank.clients import client_names
 from memobank.support import paths
@@ -55,7 +55,7 @@ def _run(args: Namespace) -> int:
         own_program=_own_program(),
     )
     writer = Writer(paths.real("."), dry_run=args.dry_run)
-    island = bank_of(args).island()
+    island = project_of(args).island()
     installer = Installer(writer, island, request)
     joins = _asks_to_join(args)
     try:

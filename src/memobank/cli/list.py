@@ -2,10 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.cli.options import Command, add_json, add_limit, add_location, add_subproject, bank_of
+from memobank.cli.options import Command, add_json, add_limit, add_location, add_subproject, project_of
 from memobank.cli.output import say_lines, table
 from memobank.cli.replies import print_reply
 from memobank.model.replies import ListReply
+from memobank.project import Workspace
+from memobank.queries.documents import ListRequest, list_documents
+from memobank.queries.passed_over import passed_over
 from memobank.support import progress
 
 
@@ -22,20 +25,18 @@ def define(parser: ArgumentParser) -> Command:
 
 
 def _run(args: Namespace) -> None:
+    request = ListRequest(args.subproject, args.kind, args.include_archive, args.tag, args.limit, args.offset)
     with progress.shown():
-        bank = bank_of(args)
-        reply = bank.list(
-            subproject=args.subproject,
-            kind=args.kind,
-            tag=args.tag,
-            include_archive=args.include_archive,
-            limit=args.limit,
-            offset=args.offset,
-        )
-        passed_over = bank.passed_over()
-    if passed_over:
-        reply["warnings"] = [*reply.get("warnings", []), *passed_over]
+        reply = project_of(args).read(_list_with_unread_files, request)
     print_reply(reply, args, _print_text)
+
+
+def _list_with_unread_files(workspace: Workspace, request: ListRequest) -> ListReply:
+    reply = list_documents(workspace, request)
+    unread = passed_over(workspace)
+    if unread:
+        reply["warnings"] = [*reply.get("warnings", []), *unread]
+    return reply
 
 
 def _print_text(reply: ListReply) -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from memobank.authoring.files import write_atomically
 from memobank.authoring.new import TEMPLATE_KINDS, default_owner, draft
-from memobank.cli.options import Command, add_location, bank_of
+from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import say
 from memobank.support import paths
 from memobank.support.text import one_line
@@ -29,14 +29,14 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> None:
     working_folder = paths.real(".")
-    bank = bank_of(args)
-    island = bank.island()
+    project = project_of(args)
+    island = project.island()
     if args.slice:
         owner = island.slice_named(args.slice)
     else:
         owner = default_owner(island, working_folder)
 
-    document = draft(bank, owner, args.id, args.kind, args.applies_to)
+    document = draft(project, owner, args.id, args.kind, args.applies_to)
     write_atomically(document.path, document.text.encode())
 
     shown = one_line(paths.relative(document.path, working_folder))

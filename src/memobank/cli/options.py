@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from memobank.cli.commands import Command as Command
 from memobank.corpus.island import Island
-from memobank.front_end_bank import FrontEndBank
+from memobank.project import Project
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 
@@ -31,13 +31,13 @@ def add_subproject(parser: ArgumentParser) -> None:
     parser.add_argument("--subproject", metavar="NAME", help="only this slice")
 
 
-def bank_of(args: Namespace) -> FrontEndBank:
-    """The bank of the project that the options of `add_location` point to."""
-    return FrontEndBank(args.root, registry=args.registry)
+def project_of(args: Namespace) -> Project:
+    """The project that the options of `add_location` point to."""
+    return Project(args.root, args.registry)
 
 
 def island_of(args: Namespace) -> Island:
-    return bank_of(args).island()
+    return project_of(args).island()
 
 
 def folder_in_island(island: Island) -> str | None:

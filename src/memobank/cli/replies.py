@@ -4,11 +4,16 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import TypeVar
 
+from memobank.bank import Bank
 from memobank.cli.output import say_json, warn
 from memobank.model.finding import State
 from memobank.model.replies import Reply
 
 R = TypeVar("R", bound=Reply)
+
+
+def bank_of(args: Namespace) -> Bank:
+    return Bank(args.root, registry=args.registry)
 
 
 def print_reply(reply: R, args: Namespace, print_text: Callable[[R], None]) -> None:

@@ -4,12 +4,12 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memobank.authoring.files import write_atomically
-from memobank.cli.options import Command, add_location, bank_of
+from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import say_lines
 from memobank.support import cold_work, paths, progress
 from memobank.support.errors import MemobankError
 from memobank.support.report_mark import is_report
-from memobank.web.pages import Pages, render_page
+from memobank.web.pages import report_page
 
 # The reports of release 0.1.0 have no mark at their start.
 OLD_SIGNATURE = b'<p class="quiet">Written by memobank on '
@@ -28,7 +28,7 @@ def _run(args: Namespace) -> None:
             " give --out another file, or move this one away"
         )
     with progress.shown(), cold_work.forking_allowed():
-        html = render_page(bank_of(args), Pages.report, is_one_file=True)
+        html = project_of(args).read(report_page)
     write_atomically(args.out, html.encode())
     say_lines(f"Wrote {args.out}")
 

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.cli.options import Command, add_json, add_location, bank_of, from_here
+from memobank.cli.options import Command, add_json, add_location, from_here
 from memobank.cli.output import say_lines, table
-from memobank.cli.replies import print_reply
+from memobank.cli.replies import bank_of, print_reply
 from memobank.model.replies import ResolveReply
 from memobank.support import progress
 

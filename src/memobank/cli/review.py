@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from memobank.authoring.review import Review, prepare_review, record
 from memobank.cli.commands import Command
-from memobank.cli.options import add_location, bank_of, document_name
+from memobank.cli.options import add_location, document_name, project_of
 from memobank.cli.output import complain, say, say_lines
 from memobank.corpus.island import Island
-from memobank.queries.review import ReviewDiff, ReviewSubject, TouchedHunk
+from memobank.queries.review import ReviewDiff, ReviewSubject, TouchedHunk, review_diffs, review_subjects
 from memobank.support import cold_work, progress
 from memobank.support.errors import MemobankError
 from memobank.support.text import plural
@@ -32,19 +32,19 @@ def define(parser: ArgumentParser) -> Command:
 def _run(args: Namespace) -> int:
     if not args.ids and not args.all:
         raise MemobankError("name the documents to review, or pass --all; `memobank drift` lists them")
-    bank = bank_of(args)
-    island = bank.island()
+    project = project_of(args)
+    island = project.island()
     names = [document_name(name, args) for name in args.ids]
 
     if args.diff:
         with progress.shown(), cold_work.forking_allowed():
-            diffs = bank.review_diffs(names, args.all)
+            diffs = project.read(review_diffs, names, args.all)
         for diff in diffs:
             _print_diff(diff, island)
         return 0
 
     with progress.shown(), cold_work.forking_allowed():
-        subjects = bank.review_subjects(names, args.all)
+        subjects = project.read(review_subjects, names, args.all)
     return _review(subjects, island, args.keep_date)
 
 

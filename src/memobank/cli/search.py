@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.cli.options import Command, add_json, add_limit, add_location, add_subproject, bank_of
+from memobank.cli.options import Command, add_json, add_limit, add_location, add_subproject
 from memobank.cli.output import say_lines
-from memobank.cli.replies import print_reply
+from memobank.cli.replies import bank_of, print_reply
 from memobank.model.replies import SearchReply
 from memobank.support import progress
 

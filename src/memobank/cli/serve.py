@@ -8,7 +8,7 @@ from memobank.bank import Bank
 from memobank.cli.options import Command, add_location, distinct_names, name_and_path
 from memobank.cli.output import say_lines, table
 from memobank.cli.unused_options import add_unused_option, warn_if_given
-from memobank.front_end_bank import FrontEndBank
+from memobank.project import Project
 from memobank.support.lazy import LazyModule
 
 # The MCP library is slow to import. A wrong option should fail before that.
@@ -78,4 +78,4 @@ def _run(args: Namespace) -> None:
 
 def _require_registry(root: str | None, registry: str) -> None:
     """Fail at the start if the registry cannot be read. Later, only the model would see the error."""
-    FrontEndBank(root, registry=registry).island()
+    Project(root, registry).island()

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.cli.options import Command, add_json, add_location, add_subproject, bank_of
+from memobank.cli.options import Command, add_json, add_location, add_subproject
 from memobank.cli.output import say, say_lines
-from memobank.cli.replies import print_reply
+from memobank.cli.replies import bank_of, print_reply
 from memobank.model.replies import TermReply
 from memobank.support import progress
 from memobank.support.text import one_line

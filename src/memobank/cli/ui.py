@@ -6,7 +6,7 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from memobank.cli.options import Command, add_location, bank_of, folder_in_island
+from memobank.cli.options import Command, add_location, folder_in_island, project_of
 from memobank.cli.output import say_lines
 from memobank.web import server
 from memobank.web.site import build_app
@@ -20,10 +20,9 @@ def define(parser: ArgumentParser) -> Command:
 
 
 def _run(args: Namespace) -> None:
-    bank = bank_of(args)
-    island = bank.island()
-    bank.working_folder = folder_in_island(island)
-    app = build_app(bank)
+    project = project_of(args)
+    island = project.island()
+    app = build_app(project, folder_in_island(island))
     with server.listen(args.port) as listener, suppress(KeyboardInterrupt):
         address = server.address_of(listener)
         say_lines(f"Showing {island.name} at {address} (Ctrl+C stops it)")

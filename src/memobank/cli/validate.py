@@ -8,10 +8,13 @@ from memobank.authoring.files import write_atomically
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import EXIT_FINDINGS
 from memobank.cli.findings.text import finding_line
-from memobank.cli.options import add_json, add_location, bank_of
+from memobank.cli.options import add_json, add_location, project_of
 from memobank.cli.output import say_json, say_lines
 from memobank.corpus.island import Island
+from memobank.queries.document_index import document_index
 from memobank.queries.reports import validation_report
+from memobank.queries.run import make_report
+from memobank.queries.slice_validation import validate_with_ids_by_slice
 from memobank.support import paths, progress
 from memobank.support.text import plural
 
@@ -31,17 +34,17 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> int:
     args.root = args.folder or args.root
-    bank = bank_of(args)
+    project = project_of(args)
     with progress.shown():
-        if args.folder and _is_one_of_several_slices(args.folder, bank.island()):
-            report = bank.validate_with_ids_by_slice()
+        if args.folder and _is_one_of_several_slices(args.folder, project.island()):
+            report = project.read(validate_with_ids_by_slice)
         else:
-            report = bank.run_checks(["validation"])
+            report = project.read(make_report, ["validation"])
     findings = report.findings()
     errors = [finding for finding in findings if finding.level == "error"]
 
     if args.index and not errors:
-        text = json.dumps(bank.document_index(), indent=2, ensure_ascii=False) + "\n"
+        text = json.dumps(project.read(document_index), indent=2, ensure_ascii=False) + "\n"
         write_atomically(os.path.join(args.root or report.root, args.index), text.encode(errors="replace"))
 
     if args.json:

@@ -135,42 +135,37 @@ class Island:
         return short_name(repr(settings))
 
 
-class Location(NamedTuple):
-    """Where a command was told to look. Each call finds the island anew, so that an edit shows at once."""
+def find_island(
+    start: str,
+    registry: str | None = None,
+    corpora: Mapping[str, str] | None = None,
+    *,
+    is_named: bool = False,
+) -> Island:
+    """Search upward from `start`, unless a registry or `corpora` list the slices.
 
-    start: str
-    registry: str | None = None
-    corpora: Mapping[str, str] | None = None  # slice roots by name, in place of a registry
-    explicit: bool = False  # `start` was named, and is not just the working directory
+    With `is_named`, the user gave `start` as the root, and it is not just the working directory.
+    """
+    if registry:
+        return _island_of_registry(registry)
+    if not os.path.isdir(start):
+        raise MemobankError(f"{start} is not a folder; pass the project's folder as --root")
+    if corpora:
+        return _island_without_registry(start, corpora)
 
-    @classmethod
-    def of(
-        cls, root: paths.StrPath | None, registry: paths.StrPath | None, corpora: Mapping[str, str] | None
-    ) -> "Location":
-        """Make a location from the options `--root`, `--registry` and `--corpus`."""
-        registry_file = _registry_file(registry) if registry else None
-        return cls(paths.real(root or "."), registry_file, corpora, explicit=root is not None)
+    top = find_top(start)
+    island = _registered_above(start, top)
+    if island:
+        return island
 
-    def island(self) -> Island:
-        if self.registry:
-            return _island_of_registry(self.registry)
-        if not os.path.isdir(self.start):
-            raise MemobankError(f"{self.start} is not a folder; pass the project's folder as --root")
-        if self.corpora:
-            return _island_without_registry(self.start, self.corpora)
-
-        top = find_top(self.start)
-        island = _registered_above(self.start, top)
-        if island:
-            return island
-
-        root = top or self.start
-        if self.explicit and _has_kind_folder(self.start):
-            root = self.start
-        return _island_without_registry(root, {DEFAULT_SLICE: "."})
+    root = top or start
+    if is_named and _has_kind_folder(start):
+        root = start
+    return _island_without_registry(root, {DEFAULT_SLICE: "."})
 
 
-def _registry_file(named: paths.StrPath) -> str:
+def registry_file(named: paths.StrPath) -> str:
+    """Give the absolute path of a registry that is named by its file or its folder."""
     if os.path.isdir(named):
         named = os.path.join(named, REGISTRY_NAME)
     # Only the folder is resolved: the island of a symlinked registry is where the link is.

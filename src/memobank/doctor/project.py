@@ -14,7 +14,9 @@ from memobank.corpus.island import Island
 from memobank.doctor.clients import ClientDoctor
 from memobank.doctor.diagnosis import PUT_ON_PATH, Diagnosis
 from memobank.doctor.machine import diagnose_cache, diagnose_git
-from memobank.front_end_bank import FrontEndBank
+from memobank.project import Project
+from memobank.queries.reports import validation_report
+from memobank.queries.run import make_report
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.lazy import LazyModule
@@ -26,21 +28,21 @@ else:
     memory = LazyModule("memobank.doctor.memory")
 
 
-def diagnose(bank: FrontEndBank, working_folder: str) -> Iterator[Diagnosis]:
+def diagnose(project: Project, working_folder: str) -> Iterator[Diagnosis]:
     """Check everything. What depends on a part that has a fault is skipped."""
     git = diagnose_git(working_folder)
     yield git
     yield diagnose_cache(paths.cache_folder())
 
     try:
-        island = bank.island()
+        island = project.island()
     except MemobankError as error:
         yield Diagnosis("fault", "registry", str(error))
         return
     yield from _diagnose_registry(island)
 
     if git.status == "ok":
-        yield _diagnose_documents(bank)
+        yield _diagnose_documents(project)
         tops = {slice_.top for slice_ in island.own_slices if slice_.top}
         for top in sorted(tops):
             yield _diagnose_git_hook(top)
@@ -66,9 +68,9 @@ def _diagnose_registry(island: Island) -> Iterator[Diagnosis]:
             yield Diagnosis("note", name, "it is not in git, so drift is unknown", "git init")
 
 
-def _diagnose_documents(bank: FrontEndBank) -> Diagnosis:
+def _diagnose_documents(project: Project) -> Diagnosis:
     try:
-        report = bank.validate()
+        report = validation_report(project.read(make_report, ["validation"]))
     except MemobankError as error:
         return Diagnosis("fault", "documents", str(error))
 

@@ -1,21 +1,24 @@
 """Running the checks for the agent's loop, and keeping the ledger of what the agent has made."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
 from memobank.hook.ledger import Ledger, Start
-from memobank.hook.lookup import LocatedFiles, bank_at
+from memobank.hook.lookup import LocatedFiles, project_at
 from memobank.hook.violation_text import DENIED_EDIT, JUST_MADE, STILL_STANDING, Wording, violations_text
 from memobank.model.tool_call import Before, MadeViolation
 from memobank.model.violation import Violation
+from memobank.project import Workspace
 from memobank.queries.agent_checks import AgentChecks, CallOutcome
 from memobank.support import paths
 
+T = TypeVar("T")
+
 
 def before_command(start: Start) -> Before:
-    return bank_at(start).with_checks(None, AgentChecks.before_command)
+    return _with_checks(start, None, AgentChecks.before_command)
 
 
 def before_edit(event: HookEvent, located: LocatedFiles) -> tuple[str, Before | None]:
@@ -25,7 +28,7 @@ def before_edit(event: HookEvent, located: LocatedFiles) -> tuple[str, Before | 
             return violations_text(DENIED_EDIT, frozen, [], _wording(event, checks, frozen)), None
         return "", checks.before_edit(located.files)
 
-    return located.bank.with_checks(located.files, look)
+    return _with_checks(located.start, located.files, look)
 
 
 def after_tool(event: HookEvent, start: Start, written: Sequence[Any]) -> str:
@@ -39,7 +42,7 @@ def after_tool(event: HookEvent, start: Start, written: Sequence[Any]) -> str:
         return outcome, _wording(event, checks, outcome.violations)
 
     files = None if before.is_whole_tree else list(before.versions)
-    outcome, wording = bank_at(start).with_checks(files, look)
+    outcome, wording = _with_checks(start, files, look)
 
     for made, moved in outcome.earlier:
         if ledger.remove(made) and moved:
@@ -78,9 +81,16 @@ def _standing(
     def look(checks: AgentChecks) -> tuple[list[list[Violation]], Wording]:
         return checks.standing(made), _wording(event, checks, made)
 
-    return bank_at(start).with_checks([each.path for each in made], look)
+    return _with_checks(start, [each.path for each in made], look)
 
 
 def _wording(event: HookEvent, checks: AgentChecks, about: Sequence[Violation | MadeViolation]) -> Wording:
     kinds = {each.check_id: checks.kind_of(each.check_id) for each in about}
     return Wording(checks.island.shown, kinds, event.hooks.max_characters // 2)
+
+
+def _with_checks(start: Start, files: Sequence[str] | None, view: Callable[[AgentChecks], T]) -> T:
+    def answer(workspace: Workspace) -> T:
+        return view(AgentChecks(workspace.catalog, workspace.checkouts, workspace.cache))
+
+    return project_at(start).read(answer, reach="everywhere" if files is None else "near", near=files or ())

@@ -3,15 +3,17 @@
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
-from memobank.corpus.island import Island, Location
+from memobank.corpus.island import Island
+from memobank.corpus.locate import answering_island, locate
 from memobank.corpus.registry import REGISTRY_NAME
-from memobank.front_end_bank import FrontEndBank
 from memobank.git.repo import find_top
 from memobank.hook.command_checks import CommandChecks
 from memobank.hook.conversation import Conversation
 from memobank.hook.event import HookEvent
 from memobank.hook.ledger import Start
-from memobank.project import Located
+from memobank.project import Project
+from memobank.queries.check_summary import check_summary
+from memobank.queries.file_rules import FileRules
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.lazy import LazyModule
@@ -26,7 +28,6 @@ else:
 class LocatedFiles(NamedTuple):
     """The files of an event that belong to the agent's own project."""
 
-    bank: FrontEndBank
     island: Island
     files: list[str]
     written: list[str]  # those that the call is seen to write
@@ -36,37 +37,40 @@ class LocatedFiles(NamedTuple):
         return Start(self.island.root, self.island.registry or None)
 
 
-def bank_at(start: Start) -> FrontEndBank:
-    return FrontEndBank.at(Location(start.folder, start.registry))
+def project_at(start: Start) -> Project:
+    return Project(start.folder, start.registry)
 
 
 def locate_files(event: HookEvent, registry_name: str) -> LocatedFiles:
     """Find the agent's project, and the event's files in it. A file in any other checkout is dropped."""
     start = _start_folder(event)
-    bank = FrontEndBank.at(Location(start, _find_registry(start, registry_name)))
-    island = bank.island()
+    own = island = Project(None, _find_registry(start, registry_name), working_folder=start).island()
     if _is_whole_home(island):
-        return LocatedFiles(bank, island, [], [])
+        return LocatedFiles(island, [], [])
 
     files: list[str] = []
     written: list[str] = []
     for named in event.files:
         try:
-            island, found = bank.locate([os.path.abspath(named)])
+            answering = answering_island([os.path.abspath(named)], own)
+            island, found = answering, [locate(os.path.abspath(named), answering)]
         except MemobankError:
             continue
         files += found
         if named in event.written_files:
             written += found
-    return LocatedFiles(bank, island, files, written)
+    return LocatedFiles(island, files, written)
 
 
 def pending_message(
     located: LocatedFiles, event: HookEvent, conversation: Conversation, used_room: int
 ) -> "next_message.PendingMessage":
-    about = Located(located.island, located.files)
-    return located.bank.with_rules(
-        about, lambda rules: next_message.next_message(rules, event, conversation, used_room)
+    return project_at(located.start).read(
+        lambda workspace: next_message.next_message(
+            FileRules(workspace, located.files), event, conversation, used_room
+        ),
+        reach="near",
+        near=located.files,
     )
 
 
@@ -77,12 +81,12 @@ def command_checks(
     for folder in filter(os.path.isdir, event.folders):
         if not find_top(folder) and not _find_registry(folder, registry_name or REGISTRY_NAME):
             continue  # any folder at all could be too much to look through
-        bank = FrontEndBank.at(Location(folder, _find_registry(folder, registry_name)))
-        island = bank.island()
+        project = Project(None, _find_registry(folder, registry_name), working_folder=folder)
+        island = project.island()
         if _is_whole_home(island):
             continue
 
-        summary = bank.check_summary(look_everywhere)
+        summary = project.read(check_summary, reach="everywhere" if look_everywhere else "near")
         forbidden = []
         for check_id, expression, rule in summary.forbidden_commands:
             forbidden.append((expression, violation_text.rule_line(check_id, rule, island.shown)))

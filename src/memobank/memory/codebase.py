@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from memobank.corpus.island import Location
+from memobank.corpus.island import find_island
 from memobank.git.config import read_settings
 from memobank.git.repo import Repo, find_top
 from memobank.memory.entries.entry import Entry
@@ -50,7 +50,7 @@ class Codebase:
     @cached_property
     def settings(self) -> MemorySettings:
         try:
-            island = Location(self._folder).island() if paths.name(self._folder) else None
+            island = find_island(self._folder) if paths.name(self._folder) else None
         except MemobankError as error:
             return MemorySettings(fault=str(error))
         if island is None or not island.registry:

@@ -15,6 +15,7 @@ from memobank.corpus.island import Island
 from memobank.corpus.markdown import is_blank
 from memobank.git.history import History
 from memobank.model.document import Document
+from memobank.project import Workspace
 from memobank.rules.governing import governing
 from memobank.support import paths
 from memobank.support.errors import MemobankError
@@ -76,9 +77,10 @@ class CorpusText(NamedTuple):
 
 
 def plan_benchmark(
-    scope: Scope, tasks: Sequence[BenchmarkTask] | None, queries: Sequence[GoldQuery]
+    workspace: Workspace, tasks: Sequence[BenchmarkTask] | None, queries: Sequence[GoldQuery]
 ) -> BenchmarkPlan:
     """Plan the benchmark. If `tasks` is None, the source files that were edited last are the tasks."""
+    scope = workspace.scope()
     if tasks is None:
         sources = {file.path for file in source_files(scope)}
         tasks = _recent_tasks(scope.island, _edit_times(scope, sources))

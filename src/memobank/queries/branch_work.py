@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memobank.checks.modes import BranchDiff, current_checkouts, require_git
-from memobank.corpus.island import Island
 from memobank.git.branches import merge_base
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.new_text import added_lines, untracked_files
 from memobank.git.snapshot import Snapshot
-from memobank.model.changes import Invocation
+from memobank.project import Workspace
 from memobank.rules.governing import content_of
 
 MOST_ADDED_CHARACTERS = 1024 * 1024
@@ -20,8 +19,9 @@ class BranchWork(NamedTuple):
     added_text: str
 
 
-def work_since(island: Island, checkouts: Checkouts, base: str, invocation: Invocation) -> BranchWork:
+def work_since(workspace: Workspace, base: str) -> BranchWork:
     """Find the files of the slices that differ from the merge base with `base`, and the lines added."""
+    island, checkouts, invocation = workspace.island, workspace.checkouts, workspace.invocation
     require_git(island, checkouts)
     branch = BranchDiff(checkouts, follows_pointers=False)
     for checkout in current_checkouts(island, checkouts, invocation):

@@ -11,6 +11,7 @@ from memobank.git.checkouts import Checkout
 from memobank.git.commits import LoggedCommit, commits_touching
 from memobank.languages.compare import MAX_PARSED_BYTES, declarations, has_declarations
 from memobank.model.replies import BacklogFile, Pointer
+from memobank.project import Workspace
 from memobank.queries.replies import pointer
 from memobank.support import paths
 from memobank.support.errors import MemobankError
@@ -57,8 +58,9 @@ class Brief(TypedDict):
     notes: list[str]
 
 
-def brief(scope: Scope, base: str, written_globs: Sequence[str]) -> Brief:
+def brief(workspace: Workspace, base: str, written_globs: Sequence[str]) -> Brief:
     """Describe the files that some globs match. The globs start at the folder `base`."""
+    scope = workspace.scope()
     globs = compile_globs(base, written_globs)
     files = [path for path in scope.working_tree.files if globs.matches(path)]
     if not files:

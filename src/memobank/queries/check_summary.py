@@ -7,8 +7,8 @@ from memobank.corpus.island import KIND_FOLDERS
 from memobank.corpus.places import entries_in_any_folder, paths_and_folders
 from memobank.git.checkouts import Checkouts
 from memobank.model.violation import WrittenRule
+from memobank.project import Workspace
 from memobank.support import paths
-from memobank.support.cache import Cache
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
@@ -24,7 +24,8 @@ class CheckSummary(NamedTuple):
     places: list[str]  # where a new document would show
 
 
-def check_summary(catalog: Catalog, checkouts: Checkouts, cache: Cache) -> CheckSummary:
+def check_summary(workspace: Workspace) -> CheckSummary:
+    catalog, checkouts, cache = workspace.catalog, workspace.checkouts, workspace.cache
     watches_files = False
     forbidden = []
     if catalog.has_checks:

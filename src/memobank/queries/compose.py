@@ -16,14 +16,15 @@ from memobank.model.replies import (
     Related,
 )
 from memobank.model.rule import RuleSection
+from memobank.project import Workspace
 from memobank.queries.context_sources import ContextRequest, context_sources
+from memobank.queries.missing_files import hint_about_files
 from memobank.queries.replies import UNDOCUMENTED, short_slice_status, with_gaps
 from memobank.rules.candidates import ALWAYS_ON, GOVERNING, Source
 from memobank.rules.choose import Budget, Choice, Subject, choose
 from memobank.rules.governing import content_of
 from memobank.rules.packing import Excerpt
-from memobank.support.cache import Cache
-from memobank.support.errors import require_at_least
+from memobank.support.errors import MemobankError, require_at_least
 from memobank.support.text import count_tokens, tokens_of
 
 Row = TypeVar("Row")
@@ -36,11 +37,21 @@ SHARE_FOR_AN_EXTRA = 0.25  # of the room that the rules leave
 LARGE_NUMBER = 99_999  # stands for a count that is not known yet
 
 
-def compose_context(
-    request: ContextRequest, catalog: Catalog, cache: Cache, freshness: Freshness
-) -> ContextReply:
+def compose_context(workspace: Workspace, request: ContextRequest, diff: str | None = None) -> ContextReply:
+    """`diff` names a base, and adds the files and the lines that have changed since then."""
+    if not (workspace.files or request.tags or request.question.strip() or diff is not None):
+        raise MemobankError("there is nothing to compose for; give a path, a question or tags")
     require_at_least("budget_tokens", request.budget, 0)
-    sources = context_sources(request, catalog, cache)
+
+    request = request._replace(files=workspace.files, hint=hint_about_files(workspace))
+    if diff is not None:
+        from memobank.queries.branch_work import work_since
+
+        changed, added = work_since(workspace, diff)
+        request = request._replace(files=[*request.files, *changed], change=f"{request.change}\n{added}")
+
+    catalog = workspace.catalog
+    sources = context_sources(request, catalog, workspace.cache)
     limit = int(request.budget * ALLOWANCE)
 
     reply = with_gaps(_assembled_reply(request), catalog)
@@ -55,7 +66,7 @@ def compose_context(
         return reply
 
     documents = [excerpt.document for excerpt in choice.excerpts]
-    states = freshness.of(documents, request.files)
+    states = Freshness(workspace).of(documents, request.files)
     reply["sections"] = [_section(each, states[each.document.path]) for each in choice.excerpts]
     reply["used_tokens"] = sum(section["tokens"] for section in reply["sections"])
     reply["omitted_total"] = len(choice.omitted)

@@ -30,10 +30,10 @@ WEAKEST_SHARE = 0.3  # of the best score; anything weaker is noise
 
 class ContextRequest(NamedTuple):
     question: str
-    files: Sequence[str]
     tags: Sequence[str]
     budget: int
     change: str
+    files: Sequence[str] = ()
     hint: str = ""  # about files that do not exist, or that have moved
 
 

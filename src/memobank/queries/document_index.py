@@ -1,15 +1,16 @@
 """The list of documents that `validate --index` writes. docs/formats.md has the format."""
 
 from memobank.checks.owners import written_owner
-from memobank.corpus.catalog import Catalog
 from memobank.model.header import HANDLE_KEYS
+from memobank.project import Workspace
 from memobank.queries.replies import pointer
 
 INDEX_VERSION = 1
 
 
-def document_index(catalog: Catalog) -> dict[str, object]:
+def document_index(workspace: Workspace) -> dict[str, object]:
     """The same corpus always gives the same index."""
+    catalog = workspace.catalog
     rows = []
     for document in sorted(catalog, key=lambda document: (document.id, document.path)):
         row: dict[str, object] = dict(pointer(document, catalog.island))

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from memobank.checks.drift.freshness import Freshness
-from memobank.corpus.catalog import Catalog
 from memobank.model.document import KINDS
 from memobank.model.replies import DocumentReply, GoverningDocument, ListReply, ResolveReply, SectionReply
+from memobank.project import Workspace
+from memobank.queries.missing_files import hint_about_files
 from memobank.queries.replies import (
     UNDOCUMENTED,
     belongs_to,
@@ -29,7 +30,8 @@ class ListRequest(NamedTuple):
     offset: int
 
 
-def list_documents(request: ListRequest, catalog: Catalog) -> ListReply:
+def list_documents(workspace: Workspace, request: ListRequest) -> ListReply:
+    catalog = workspace.catalog
     require_subproject(request.subproject, catalog)
     require_at_least("limit", request.limit, 0)
     require_at_least("offset", request.offset, 0)
@@ -52,23 +54,29 @@ def list_documents(request: ListRequest, catalog: Catalog) -> ListReply:
     return with_gaps(reply, catalog)
 
 
-def get(name: str, catalog: Catalog, freshness: Freshness) -> DocumentReply:
+def paths_with_id(workspace: Workspace, id: str) -> list[str]:
+    return list(workspace.catalog.ids.get(id, []))
+
+
+def get(workspace: Workspace, name: str) -> DocumentReply:
+    catalog = workspace.catalog
     document = catalog.find(name)
     content = catalog.content(document)
     reply: DocumentReply = {
         **pointer(document, catalog.island),  # type: ignore[typeddict-item]  # mypy wants every optional key
         "frontmatter": content.frontmatter,
         "body": content.body,
-        "freshness": freshness.of([document])[document.path],
+        "freshness": Freshness(workspace).of([document])[document.path],
         "partial": False,
     }
     return with_gaps(reply, catalog)
 
 
-def get_section(name: str, heading: str, catalog: Catalog, freshness: Freshness) -> SectionReply:
+def get_section(workspace: Workspace, name: str, heading: str) -> SectionReply:
     if not heading.strip("# \t\n"):
         raise MemobankError("the section's name is empty; name a heading, such as Restrictions")
 
+    catalog = workspace.catalog
     document = catalog.find(name)
     outline = catalog.outline(document)
     matches = outline.named(heading)
@@ -94,15 +102,18 @@ def get_section(name: str, heading: str, catalog: Catalog, freshness: Freshness)
         section=section.name,
         body=section.body,
         tokens=count_tokens(section.body),
-        freshness=freshness.of([document])[document.path],
+        freshness=Freshness(workspace).of([document])[document.path],
         partial=False,
     )
     return with_gaps(reply, catalog)
 
 
-def resolve_path(path: str, hint: str, catalog: Catalog, freshness: Freshness) -> ResolveReply:
+def resolve_path(workspace: Workspace) -> ResolveReply:
+    catalog = workspace.catalog
+    (path,) = workspace.files
+    hint = hint_about_files(workspace)
     matches = governing(catalog, path)
-    states = freshness.of([match.document for match in matches], [path])
+    states = Freshness(workspace).of([match.document for match in matches], [path])
     results: list[GoverningDocument] = []
     for document, pattern in matches:
         results.append(

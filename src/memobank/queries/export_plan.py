@@ -11,8 +11,8 @@ from memobank.exports.portable_globs import PortableGlobs
 from memobank.exports.render import code_spans
 from memobank.exports.vendors import VENDORS
 from memobank.git.checkouts import Checkouts
+from memobank.project import Workspace
 from memobank.support import paths
-from memobank.support.cache import Cache
 from memobank.support.errors import require_one_of
 
 MOST_GLOBS_NAMED = 3
@@ -24,9 +24,10 @@ class ExportPlan(NamedTuple):
     warnings: list[str]
 
 
-def export_plan(catalog: Catalog, checkouts: Checkouts, cache: Cache, formats: Sequence[str]) -> ExportPlan:
+def export_plan(workspace: Workspace, formats: Sequence[str]) -> ExportPlan:
+    catalog = workspace.catalog
     vendors = [VENDORS[require_one_of("format", name, VENDORS)] for name in dict.fromkeys(formats)]
-    planner = Planner(catalog, catalog, cache, read_folder)
+    planner = Planner(catalog, catalog, workspace.cache, read_folder)
     steps = planner.steps(vendors)
 
     island = catalog.island
@@ -34,7 +35,7 @@ def export_plan(catalog: Catalog, checkouts: Checkouts, cache: Cache, formats: S
         *_out_of_reach(catalog),
         *_widened(steps, island),
         *_too_long(steps, island),
-        *_ignored(steps, checkouts, island),
+        *_ignored(steps, workspace.checkouts, island),
     ]
     return ExportPlan(steps, planner.skipped_ids(), list(dict.fromkeys(warnings)))
 

@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from memobank.checks.drift.freshness import Freshness
-from memobank.corpus.catalog import Catalog
 from memobank.corpus.roles import role_of
-from memobank.git.checkouts import Checkouts
 from memobank.model.document import Document
 from memobank.model.finding import State
 from memobank.model.rule import DocumentRules
+from memobank.project import Workspace
 from memobank.queries.moved_files import moved_file_notes
 from memobank.rules.governing import content_of, governing_documents, rules_for
 from memobank.support import paths
-from memobank.support.cache import Cache
 from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
@@ -23,7 +21,9 @@ else:
 
 
 class FileRules:
-    def __init__(self, files: Sequence[str], catalog: Catalog, checkouts: Checkouts, cache: Cache) -> None:
+    def __init__(self, workspace: Workspace, files: Sequence[str]) -> None:
+        catalog, checkouts, cache = workspace.catalog, workspace.checkouts, workspace.cache
+        self._workspace = workspace
         self.files = files
         self.island = catalog.island
         self.has_checks = catalog.has_checks
@@ -67,5 +67,5 @@ class FileRules:
 
     def freshness(self, documents: Sequence[Document]) -> dict[str, State]:
         """The agent waits for this at every read, so do not tell it that a rule file is fresh."""
-        freshness = Freshness(self._catalog, self._checkouts, self._cache)
+        freshness = Freshness(self._workspace)
         return freshness.of(documents, self.files, in_a_hurry=True)

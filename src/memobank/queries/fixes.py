@@ -3,7 +3,6 @@
 from itertools import takewhile
 from typing import NamedTuple
 
-from memobank.checks.base import Scope
 from memobank.checks.drift.blind_spots import blind_spot_notes
 from memobank.checks.drift.check import judge_everything, judge_of
 from memobank.checks.drift.findings import finding_of
@@ -14,6 +13,7 @@ from memobank.corpus.citations import Citation
 from memobank.git.snapshot import newest_blob
 from memobank.model.document import OURS, Content, Document
 from memobank.model.finding import Detail, Reference
+from memobank.project import Workspace
 from memobank.support import paths
 from memobank.support.glob_syntax import has_wildcard, split_anchor
 from memobank.support.globs import Globs, compile_globs, escape
@@ -39,7 +39,8 @@ class Fixes(NamedTuple):
     notes: list[str]  # what could not be compared
 
 
-def find_fixes(scope: Scope) -> Fixes:
+def find_fixes(workspace: Workspace) -> Fixes:
+    scope = workspace.scope(for_drift=True)
     judge = judge_of(scope)
     documents = [_fixes_of(verdict, judge) for verdict in judge_everything(judge)]
     return Fixes([each for each in documents if each], blind_spot_notes(scope))

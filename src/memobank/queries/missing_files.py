@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from memobank.corpus.island import Island
 from memobank.git import listing
 from memobank.git.checkouts import Checkouts
+from memobank.project import Workspace
+from memobank.queries.moved_files import moved_file_notes
 from memobank.support import paths
 from memobank.support.errors import nearest
 from memobank.support.text import one_line
@@ -14,7 +16,14 @@ MOST_FILES = 5
 CLOSE_SPELLING = 0.8
 
 
-def missing_files_hint(files: Sequence[str], island: Island, checkouts: Checkouts) -> str:
+def hint_about_files(workspace: Workspace) -> str:
+    """Say which of the files that were asked about do not exist, or have moved away from their rules."""
+    missing = _missing_files_hint(workspace.files, workspace.island, workspace.checkouts)
+    moved = moved_file_notes(workspace.files, workspace.catalog, workspace.checkouts, workspace.cache)
+    return " ".join([missing, *moved]).strip()
+
+
+def _missing_files_hint(files: Sequence[str], island: Island, checkouts: Checkouts) -> str:
     """Give one sentence for each file that does not exist. The hint is empty if they all do."""
     missing = [path for path in dict.fromkeys(files) if not os.path.lexists(path)]
     sentences = []

@@ -7,6 +7,7 @@ from memobank.corpus.catalog import Catalog
 from memobank.corpus.places import can_be_document
 from memobank.corpus.roles import LOOSE, NESTED_WORKTREES, role_in_format, role_of
 from memobank.git.working_tree import WorkingTree
+from memobank.project import Workspace
 from memobank.support import paths
 from memobank.support.text import one_line, plural
 
@@ -27,11 +28,11 @@ IGNORED = "ignored by git, or in another repository"
 NOT_A_SOURCE = "left out by `sources` in the registry"
 
 
-def passed_over(catalog: Catalog, working_tree: WorkingTree) -> list[str]:
+def passed_over(workspace: Workspace) -> list[str]:
     """Give a line for each reason."""
     by_reason: dict[str, list[str]] = {}
-    for path, reason in _files_and_reasons(catalog, working_tree):
-        by_reason.setdefault(reason, []).append(catalog.island.shown(path))
+    for path, reason in _files_and_reasons(workspace.catalog, workspace.working_tree):
+        by_reason.setdefault(reason, []).append(workspace.island.shown(path))
 
     lines = []
     for reason, files in by_reason.items():

@@ -14,6 +14,7 @@ from memobank.corpus.catalog import Catalog
 from memobank.corpus.markdown import Section
 from memobank.model.document import OURS, Content, Document
 from memobank.model.finding import Finding, Touch
+from memobank.project import Workspace
 from memobank.queries.diffs import cut_to_length, diff_lines
 from memobank.queries.hunks import hunk_of
 from memobank.rules.sections import binding_sections
@@ -50,7 +51,8 @@ class ReviewSubject(NamedTuple):
     out_of_sight: str  # why some of its files cannot be pinned
 
 
-def review_diffs(scope: Scope, names: Sequence[str], everything: bool) -> list[ReviewDiff]:
+def review_diffs(workspace: Workspace, names: Sequence[str], everything: bool) -> list[ReviewDiff]:
+    scope = workspace.scope(for_drift=True)
     judge = judge_of(scope)
     found = []
     for verdict in judge.verdicts(_documents(scope.catalog, names, everything)):
@@ -64,7 +66,8 @@ def review_diffs(scope: Scope, names: Sequence[str], everything: bool) -> list[R
     return found
 
 
-def review_subjects(scope: Scope, names: Sequence[str], everything: bool) -> list[ReviewSubject]:
+def review_subjects(workspace: Workspace, names: Sequence[str], everything: bool) -> list[ReviewSubject]:
+    scope = workspace.scope(for_drift=True)
     catalog = scope.catalog
     judge = judge_of(scope)
     documents = _documents(catalog, names, everything)

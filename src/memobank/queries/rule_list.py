@@ -1,20 +1,19 @@
 """The rules of some files, or of the whole project, one by one."""
 
-from collections.abc import Sequence
-
 from memobank.checks.restrictions.rulebook import Rulebook
-from memobank.corpus.catalog import Catalog
 from memobank.model.replies import RuleRow, RulesReply
 from memobank.model.rule import Rule, RuleSection
+from memobank.project import Workspace
+from memobank.queries.missing_files import hint_about_files
 from memobank.queries.replies import with_gaps
 from memobank.rules.excerpt import headings_that_matter, joined
 from memobank.rules.governing import governing_documents, rules_for
 from memobank.support import progress
-from memobank.support.cache import Cache
 
 
-def list_rules(files: Sequence[str], hint: str, catalog: Catalog, cache: Cache) -> RulesReply:
+def list_rules(workspace: Workspace) -> RulesReply:
     """List the rules that govern the files, the closest document first. With no files, list all rules."""
+    files, catalog, cache = workspace.files, workspace.catalog, workspace.cache
     documents = governing_documents(catalog, files) if files else catalog.in_force()
     running = Rulebook(catalog, cache).places()
     rows = []
@@ -35,6 +34,7 @@ def list_rules(files: Sequence[str], hint: str, catalog: Catalog, cache: Cache) 
             rows.append(row)
 
     reply = RulesReply(rules=rows, partial=False)
+    hint = hint_about_files(workspace)
     if hint:
         reply["hint"] = hint
     return with_gaps(reply, catalog)

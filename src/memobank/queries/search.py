@@ -7,6 +7,7 @@ from memobank.corpus.catalog import Catalog
 from memobank.corpus.island import KIND_FOLDERS
 from memobank.model.document import KINDS, OURS, Document
 from memobank.model.replies import SearchHit, SearchReply
+from memobank.project import Workspace
 from memobank.queries.replies import belongs_to, pointer, require_subproject, short_slice_status, with_gaps
 from memobank.search.ranking import Hit, Ranking, Text, TextIndex
 from memobank.search.snippets import snippet
@@ -28,7 +29,7 @@ class SearchRequest(NamedTuple):
     limit: int
 
 
-def search_live(request: SearchRequest, kind: str | None, catalog: Catalog, cache: Cache) -> SearchReply:
+def search_live(workspace: Workspace, request: SearchRequest, kind: str | None) -> SearchReply:
     if kind == "archive":
         raise MemobankError("archives are searched apart; use search_archive, or `search --archive`")
     if kind:
@@ -37,12 +38,12 @@ def search_live(request: SearchRequest, kind: str | None, catalog: Catalog, cach
     def is_of_kind(document: Document) -> bool:
         return not kind or document.kind == kind
 
-    return _search(request, is_of_kind, catalog, text_index(catalog, cache))
+    catalog = workspace.catalog
+    return _search(request, is_of_kind, catalog, text_index(catalog, workspace.cache))
 
 
-def search_archive(
-    request: SearchRequest, feature: str | None, catalog: Catalog, cache: Cache
-) -> SearchReply:
+def search_archive(workspace: Workspace, request: SearchRequest, feature: str | None) -> SearchReply:
+    catalog = workspace.catalog
     wanted = (feature or "").casefold()
 
     def is_of_feature(document: Document) -> bool:
@@ -55,7 +56,7 @@ def search_archive(
         if features and not any(map(is_of_feature, entries)):
             require_one_of("feature", wanted, sorted(features))
 
-    return _search(request, is_of_feature, catalog, text_index(catalog, cache, of_archive=True))
+    return _search(request, is_of_feature, catalog, text_index(catalog, workspace.cache, of_archive=True))
 
 
 def best_current_documents(question: str, limit: int, catalog: Catalog, cache: Cache) -> list[Hit]:

@@ -2,14 +2,17 @@
 
 from memobank.corpus.catalog import Catalog
 from memobank.model.finding import Finding, Report
+from memobank.project import Workspace
+from memobank.queries.run import make_report
 
 
-def with_ids_by_slice(report: Report, catalog: Catalog) -> Report:
+def validate_with_ids_by_slice(workspace: Workspace) -> Report:
     """Make it a warning that two slices have the same id. Inside one slice, that stays an error."""
+    report = make_report(workspace, ["validation"])
     result = report.results["validation"]
     findings = []
     for finding in result.findings:
-        if _is_repeated_only_in_other_slices(finding, catalog):
+        if _is_repeated_only_in_other_slices(finding, workspace.catalog):
             findings.append(finding._replace(level="warning"))
         else:
             findings.append(finding)

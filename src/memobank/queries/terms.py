@@ -3,6 +3,7 @@
 from memobank.corpus.catalog import Catalog
 from memobank.model.document import Document, Term
 from memobank.model.replies import Definition, TermReply
+from memobank.project import Workspace
 from memobank.queries.replies import belongs_to, pointer, require_subproject, short_slice_status, with_gaps
 from memobank.queries.search import text_index
 from memobank.search.words import parse_query
@@ -13,7 +14,8 @@ MOST_REFERENCING = 20
 CLOSE_SPELLING = 0.75
 
 
-def resolve_term(word: str, subproject: str | None, catalog: Catalog, cache: Cache) -> TermReply:
+def resolve_term(workspace: Workspace, word: str, subproject: str | None) -> TermReply:
+    catalog, cache = workspace.catalog, workspace.cache
     if not word.strip():
         raise MemobankError("the term is empty; name the word to look up")
     parse_query(word)  # this enforces the limit on length

@@ -1,14 +1,13 @@
 """The JSON shapes of violations, and the two queries that run checks outside `check`."""
 
-from collections.abc import Sequence
-
-from memobank.checks.base import Scope
 from memobank.checks.modes import unversioned_slice_notes
 from memobank.checks.restrictions.covered_files import CoveredFiles
 from memobank.checks.restrictions.new_violations import judge_working_tree
 from memobank.checks.restrictions.rulebook import Rulebook
 from memobank.checks.restrictions.whole_tree import judge_tree
 from memobank.model.replies import ChangesReply, CheckRow, ChecksReply
+from memobank.project import Workspace
+from memobank.queries.missing_files import hint_about_files
 from memobank.queries.replies import with_gaps
 from memobank.queries.reports import allowed_rows, violation_rows
 
@@ -18,26 +17,29 @@ NOT_RUN_BECAUSE = {
 }
 
 
-def check_changes(only: Sequence[str], hint: str, scope: Scope) -> ChangesReply:
+def check_changes(workspace: Workspace) -> ChangesReply:
     """Find the violations that the working tree has and HEAD does not."""
+    scope = workspace.scope()
     rulebook = Rulebook(scope.catalog, scope.cache)
     reply = ChangesReply(violations=[], allowed=[], notes=rulebook.notes(), checks=0, partial=False)
     if rulebook.restrictions:
-        found, allowed, notes = judge_working_tree(rulebook, scope.snapshot.checkouts, only)
+        found, allowed, notes = judge_working_tree(rulebook, scope.snapshot.checkouts, workspace.files)
         reply["violations"] = violation_rows(found, scope.island.shown)
         reply["allowed"] = allowed_rows(allowed, scope.island.shown)
         reply["notes"] = [*notes, *unversioned_slice_notes(scope.island)]
         reply["checks"] = len(rulebook.of_subject("files", "named file", "change"))
+    hint = hint_about_files(workspace)
     if hint:
         reply["hint"] = hint
     return with_gaps(reply, scope.catalog)
 
 
-def run_every_check(only: Sequence[str], hint: str, scope: Scope) -> ChecksReply:
+def run_every_check(workspace: Workspace) -> ChecksReply:
     """Show what each check finds in the working tree. Those of drafts run too."""
+    scope = workspace.scope()
     shown = scope.island.shown
     rulebook = Rulebook(scope.catalog, scope.cache, with_drafts=True)
-    covered = CoveredFiles(rulebook, scope, only)
+    covered = CoveredFiles(rulebook, scope, workspace.files)
     found, allowed, notes = judge_tree(covered, scope)
 
     rows = []
@@ -65,6 +67,7 @@ def run_every_check(only: Sequence[str], hint: str, scope: Scope) -> ChecksReply
         notes=notes,
         partial=False,
     )
+    hint = hint_about_files(workspace)
     if hint:
         reply["hint"] = hint
     return with_gaps(reply, scope.catalog)

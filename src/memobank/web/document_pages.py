@@ -1,5 +1,6 @@
 """The page of one document, on the site and in the report."""
 
+from memobank.project import Workspace
 from memobank.queries.dashboard.base import Dashboard
 from memobank.queries.dashboard.document_profile import Profile, profiles_of
 from memobank.queries.dashboard.project_files import ProjectFiles, Target
@@ -21,20 +22,20 @@ def articles(dashboard: Dashboard, links: Links) -> list[dict[str, object]]:
 
 
 def _document(visit: Visit) -> str:
-    name = visit.query.get("id", "")
+    return visit.project.read(_document_page, visit.query.get("id", ""))
 
-    def page(dashboard: Dashboard) -> str:
-        files = _files_of(dashboard)
-        try:
-            document = dashboard.catalog.find(name)
-        except MemobankError as error:
-            raise not_found(str(error), files.find(paths.join(visit.island.root, name)), files) from None
 
-        (profile,) = profiles_of([document], dashboard)
-        article = _article(profile, LinkTargets(files, Links(), page=document.path))
-        return render("document", visit.island, {"article": article})
+def _document_page(workspace: Workspace, name: str) -> str:
+    dashboard = Dashboard(workspace)
+    files = _files_of(dashboard)
+    try:
+        document = dashboard.catalog.find(name)
+    except MemobankError as error:
+        raise not_found(str(error), files.find(paths.join(workspace.island.root, name)), files) from None
 
-    return visit.bank.with_dashboard(page)
+    (profile,) = profiles_of([document], dashboard)
+    article = _article(profile, LinkTargets(files, Links(), page=document.path))
+    return render("document", workspace.island, {"article": article})
 
 
 def _files_of(dashboard: Dashboard) -> ProjectFiles:

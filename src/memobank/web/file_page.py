@@ -1,5 +1,6 @@
 """The page of one tracked file or folder. It only reads."""
 
+from memobank.project import Workspace
 from memobank.queries.dashboard.project_files import ProjectFiles, Target
 from memobank.support import paths
 from memobank.support.errors import MemobankError
@@ -19,29 +20,30 @@ REASONS = {
 
 def _file(visit: Visit) -> str:
     path = paths.join(visit.island.root, visit.query.get("path", ""))
+    return visit.project.read(_file_page, path, "plain" in visit.query, reach="recent")
 
-    def page(files: ProjectFiles) -> str:
-        target = files.find(path)
-        if not target.can_be_shown:
-            raise not_found(REASONS[target.kind].format(files.island.shown(path)), target, files)
-        if target.kind == "document" and not files.is_tracked(target.path):
-            raise not_found(REASONS["untracked"].format(files.island.shown(path)), target, files)
 
-        targets = LinkTargets(files, Links(), page=target.path)
-        values: dict[str, object] = {
-            "path": files.island.shown(target.path),
-            "kind": target.kind,
-            "own_name": _name_of(target.path, files),
-            "folders": _folders_above(target.path, targets),
-        }
-        if target.kind == "folder":
-            entries = files.entries(target.path).items()
-            values["entries"] = [(name, entry.kind, targets.address(entry)) for name, entry in entries]
-        else:
-            values.update(_content(target, targets, is_plain="plain" in visit.query))
-        return render("file", visit.island, values)
+def _file_page(workspace: Workspace, path: str, is_plain: bool) -> str:
+    files = ProjectFiles(workspace.catalog, workspace.checkouts, workspace.cache)
+    target = files.find(path)
+    if not target.can_be_shown:
+        raise not_found(REASONS[target.kind].format(files.island.shown(path)), target, files)
+    if target.kind == "document" and not files.is_tracked(target.path):
+        raise not_found(REASONS["untracked"].format(files.island.shown(path)), target, files)
 
-    return visit.bank.with_files(page)
+    targets = LinkTargets(files, Links(), page=target.path)
+    values: dict[str, object] = {
+        "path": files.island.shown(target.path),
+        "kind": target.kind,
+        "own_name": _name_of(target.path, files),
+        "folders": _folders_above(target.path, targets),
+    }
+    if target.kind == "folder":
+        entries = files.entries(target.path).items()
+        values["entries"] = [(name, entry.kind, targets.address(entry)) for name, entry in entries]
+    else:
+        values.update(_content(target, targets, is_plain=is_plain))
+    return render("file", workspace.island, values)
 
 
 def _content(target: Target, targets: LinkTargets, is_plain: bool) -> dict[str, object]:

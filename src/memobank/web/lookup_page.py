@@ -8,9 +8,14 @@ from markupsafe import Markup
 
 from memobank.model.document import ADOPTED, OURS
 from memobank.model.replies import ContextReply, ContextSection, GoverningDocument, SearchHit
+from memobank.project import Workspace
+from memobank.queries.compose import compose_context
+from memobank.queries.context_sources import ContextRequest
 from memobank.queries.dashboard.project_files import ProjectFiles, Target
 from memobank.queries.dashboard.section_places import Place, RulePlaces, section_of_hit
+from memobank.queries.documents import resolve_path
 from memobank.queries.replies import UNDOCUMENTED
+from memobank.queries.search import SearchRequest, search_archive, search_live
 from memobank.search.snippets import snippet
 from memobank.search.words import parse_query
 from memobank.support import paths
@@ -23,7 +28,9 @@ from memobank.web.memory_pages import linked_entries
 from memobank.web.rendering import render
 from memobank.web.views import Visit
 
+LIVE_HITS = 10
 ARCHIVE_HITS = 5
+DEFAULT_REQUEST = ContextRequest(question="", tags=(), budget=4000, change="")  # as an agent asks
 ONLY_ALWAYS_ON = (
     "Only always-on documents apply here. An agent's own tool loads them for every task."
     " No rules are written for this path in particular."
@@ -47,7 +54,7 @@ class ShownHit(NamedTuple):
 
 def _look_up(visit: Visit) -> str:
     """An error is shown below the forms."""
-    start = visit.bank.working_folder
+    start = visit.working_folder
     path = visit.query.get("path", "").strip()
     if visit.query.get("file"):
         path = paths.relative(paths.join(visit.island.root, visit.query["file"]), start or visit.island.root)
@@ -58,33 +65,35 @@ def _look_up(visit: Visit) -> str:
         if path:
             values.update(_for_path(os.path.join(start, path.replace("\\", "/")) if start else path, visit))
         if words:
-            values.update(_for_words(words, visit))
+            values.update(visit.project.read(_for_words, words, reach="recent"))
     except MemobankError as error:
         values["errors"] = [str(error)]
     return render("lookup", visit.island, values)
 
 
 def _for_path(path: str, visit: Visit) -> TemplateValues:
-    located = visit.bank.locate([path])
-    (file,) = located.files
-    resolved = visit.bank.resolve_path(path)
-    context = visit.bank.compose_context(path=path)
+    file, values = visit.project.read(_rules_of_path, reach="recent", files=[path])
+    return values | {"linked": linked_entries(visit.island, file)}
 
-    def with_links(files: ProjectFiles) -> TemplateValues:
-        targets = LinkTargets(files, Links())
-        places = RulePlaces(file, files.catalog, files.cache)
-        target = files.find(file)
-        return {
-            "governing": [each for each in resolved["results"] if _is_shown(each["path"], files)],
-            "address": targets.address(target) if target.can_be_shown else "",
-            "sections": _sections(context, places, targets),
-            "left_out": _left_out(context, places),
-        }
 
-    values = visit.bank.with_files(with_links, located)
-    remarks = _remarks(resolved["results"], context)
-    linked = linked_entries(visit.island, file)
-    return values | {"resolved": resolved, "context": context, "remarks": remarks, "linked": linked}
+def _rules_of_path(workspace: Workspace) -> tuple[str, TemplateValues]:
+    (file,) = workspace.files
+    resolved = resolve_path(workspace)
+    context = compose_context(workspace, DEFAULT_REQUEST)
+
+    files = ProjectFiles(workspace.catalog, workspace.checkouts, workspace.cache)
+    targets = LinkTargets(files, Links())
+    places = RulePlaces(file, files.catalog, files.cache)
+    target = files.find(file)
+    return file, {
+        "resolved": resolved,
+        "context": context,
+        "remarks": _remarks(resolved["results"], context),
+        "governing": [each for each in resolved["results"] if _is_shown(each["path"], files)],
+        "address": targets.address(target) if target.can_be_shown else "",
+        "sections": _sections(context, places, targets),
+        "left_out": _left_out(context, places),
+    }
 
 
 def _remarks(governing: Sequence[GoverningDocument], context: ContextReply) -> list[str]:
@@ -122,18 +131,15 @@ def _left_out(context: ContextReply, places: RulePlaces) -> list[list[tuple[str,
     return list(by_document.values())
 
 
-def _for_words(words: str, visit: Visit) -> TemplateValues:
-    live = visit.bank.search_live(words)
-    archive = visit.bank.search_archive(words, limit=ARCHIVE_HITS)
-
-    def with_places(files: ProjectFiles) -> TemplateValues:
-        return {
-            "live": live,
-            "live_hits": _shown_hits(live["results"], words, files),
-            "archive_hits": _shown_hits(archive["results"], words, files),
-        }
-
-    return visit.bank.with_files(with_places)
+def _for_words(workspace: Workspace, words: str) -> TemplateValues:
+    live = search_live(workspace, SearchRequest(words, None, LIVE_HITS), kind=None)
+    archive = search_archive(workspace, SearchRequest(words, None, ARCHIVE_HITS), feature=None)
+    files = ProjectFiles(workspace.catalog, workspace.checkouts, workspace.cache)
+    return {
+        "live": live,
+        "live_hits": _shown_hits(live["results"], words, files),
+        "archive_hits": _shown_hits(archive["results"], words, files),
+    }
 
 
 def _is_shown(document_path: str, files: ProjectFiles) -> bool:

@@ -13,6 +13,7 @@ from memobank.memory.project_names import ProjectName
 from memobank.memory.session import Memory
 from memobank.memory.tools.browse import project_of
 from memobank.memory.tools.get import VERSIONS_SHOWN, EntryReply, get
+from memobank.queries.documents import paths_with_id
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.web.memory_rendering import render_memory
@@ -108,5 +109,6 @@ def _title_of(id: str, memory: Memory) -> str:
 
 def _spec_path(entry: EntryReply, visit: Visit) -> str:
     """Where the spec is that the entry became. It is empty if this checkout has none."""
-    found = visit.bank.paths_with_id(entry["promoted_to"]) if entry["promoted_to"] else []
+    id = entry["promoted_to"]
+    found = visit.project.read(paths_with_id, id, reach="near") if id else []
     return visit.island.shown(found[0]) if found else ""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from memobank.front_end_bank import FrontEndBank
+from memobank.project import Workspace
 from memobank.queries.dashboard.base import Dashboard
 from memobank.queries.dashboard.documents import listed_documents
 from memobank.queries.dashboard.exhibits import exhibit_of
@@ -23,10 +23,9 @@ FEW_FINDINGS = 10  # with more, the site loads a row's evidence only when the ro
 TemplateValues = dict[str, object]
 
 
-def render_page(bank: FrontEndBank, page: Callable[["Pages"], str], *, is_one_file: bool = False) -> str:
-    """Read the project as it is now, and give the HTML of one of its pages."""
-
-    return bank.with_dashboard(lambda dashboard: page(Pages(dashboard, is_one_file)))
+def report_page(workspace: Workspace) -> str:
+    """All the pages as one file."""
+    return Pages(Dashboard(workspace), is_one_file=True).report()
 
 
 class Pages:
@@ -113,11 +112,15 @@ class Pages:
 
 
 def _view_of(page: Callable[[Pages], str]) -> View:
-    return lambda visit: render_page(visit.bank, page)
+    return lambda visit: visit.project.read(_site_page, page)
 
 
 def _finding(visit: Visit) -> str:
-    return render_page(visit.bank, lambda pages: pages.finding(visit.query.get("id", "")))
+    return visit.project.read(_site_page, lambda pages: pages.finding(visit.query.get("id", "")))
+
+
+def _site_page(workspace: Workspace, page: Callable[[Pages], str]) -> str:
+    return page(Pages(Dashboard(workspace), is_one_file=False))
 
 
 VIEWS = {

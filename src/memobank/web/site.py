@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
 from memobank.corpus.island import Island
-from memobank.front_end_bank import FrontEndBank
+from memobank.project import Project
 from memobank.support.errors import MemobankError
 from memobank.web import document_pages, lookup_page, memory_pages, pages
 from memobank.web.not_found import NotFoundError
@@ -23,22 +23,23 @@ ALLOWED_HOSTS = [HOST, "localhost"]
 HEADERS = {"X-Frame-Options": "DENY", "Cache-Control": "no-store"}
 
 
-def build_app(bank: FrontEndBank) -> Starlette:
+def build_app(project: Project, working_folder: str | None) -> Starlette:
     views = pages.VIEWS | document_pages.VIEWS | lookup_page.VIEWS | memory_pages.VIEWS
-    routes = [_route(path, view, bank) for path, view in views.items()]
-    routes.append(_route("/{other:path}", _no_such_page, bank))
+    routes = [_route(path, view, project, working_folder) for path, view in views.items()]
+    routes.append(_route("/{other:path}", _no_such_page, project, working_folder))
     only_our_hosts = Middleware(TrustedHostMiddleware, allowed_hosts=ALLOWED_HOSTS)
     return Starlette(routes=routes, middleware=[only_our_hosts])
 
 
-def _route(path: str, view: View, bank: FrontEndBank) -> Route:
+def _route(path: str, view: View, project: Project, working_folder: str | None) -> Route:
     """Answer GET requests for a path with a view, or with a page that shows the view's error."""
 
     def respond(request: Request) -> HTMLResponse:
         island = None
         try:
-            island = bank.island()
-            return HTMLResponse(view(Visit(bank, island, request.query_params)), headers=HEADERS)
+            island = project.island()
+            visit = Visit(project, island, request.query_params, working_folder)
+            return HTMLResponse(view(visit), headers=HEADERS)
         except NotFoundError as error:
             return HTMLResponse(error.html, HTTPStatus.NOT_FOUND, HEADERS)
         except MemobankError as error:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from memobank.corpus.island import Island
-from memobank.front_end_bank import FrontEndBank
+from memobank.project import Project
 
 NOT_FOUND_EXIT_CODE = 1  # a `MemobankError` with this code gives a 404
 
@@ -12,9 +12,10 @@ NOT_FOUND_EXIT_CODE = 1  # a `MemobankError` with this code gives a 404
 class Visit(NamedTuple):
     """One request. It sees the project as it is at that moment."""
 
-    bank: FrontEndBank
+    project: Project
     island: Island
     query: Mapping[str, str]
+    working_folder: str | None  # a path that is typed into a page starts here, and not at the root
 
 
 View = Callable[[Visit], str]

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from memobank.checks.base import Scope
 from memobank.checks.coverage.edits import recent_edits
-from memobank.checks.coverage.source_files import SourceFile
+from memobank.checks.coverage.source_files import SourceFile, source_files
 from memobank.checks.coverage.tests import is_test
 from memobank.corpus.island import Island
 from memobank.model.replies import BacklogFile, BacklogFolder, BacklogReport
+from memobank.project import Workspace
 from memobank.support import paths
 from memobank.support.globs import escape
 from memobank.support.text import shell_command
@@ -22,7 +23,12 @@ class _Folder(NamedTuple):
     has_only_tests: bool
 
 
-def backlog(scope: Scope, files: list[SourceFile]) -> BacklogReport:
+def backlog(workspace: Workspace) -> BacklogReport:
+    scope = workspace.scope()
+    return rank_uncovered(scope, source_files(scope))
+
+
+def rank_uncovered(scope: Scope, files: list[SourceFile]) -> BacklogReport:
     """Rank the uncovered ones among `files`, which are all the source files.
 
     Tests come last. They are edited most, but the rules belong to the code that they test.

@@ -7,14 +7,12 @@ from memobank.checks.drift.blind_spots import is_out_of_sight
 from memobank.checks.drift.contents import MAX_READ_BYTES
 from memobank.checks.drift.judge import Judge
 from memobank.checks.drift.lock_files import LocksOnDisk
-from memobank.corpus.catalog import Catalog
 from memobank.git.blobs import read_as_blob
-from memobank.git.checkouts import Checkouts
 from memobank.git.snapshot import Snapshot
 from memobank.model.changes import FileChange
 from memobank.model.document import Document
 from memobank.model.finding import State
-from memobank.support.cache import Cache
+from memobank.project import Workspace
 
 
 class Freshness:
@@ -23,9 +21,10 @@ class Freshness:
     An agent's own uncommitted edits do not count, or every spec would turn stale as soon as it began.
     """
 
-    def __init__(self, catalog: Catalog, checkouts: Checkouts, cache: Cache) -> None:
-        self._checkouts = checkouts
-        self._judge = Judge(catalog, Snapshot.of_head(checkouts), LocksOnDisk(checkouts), cache)
+    def __init__(self, workspace: Workspace) -> None:
+        self._checkouts = workspace.checkouts
+        head = Snapshot.of_head(self._checkouts)
+        self._judge = Judge(workspace.catalog, head, LocksOnDisk(self._checkouts), workspace.cache)
 
     def of(
         self, documents: Iterable[Document], files: Sequence[str] = (), in_a_hurry: bool = False

@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from memobank.cli.findings.topics import FAILURE_KINDS, fails_on, failure_kinds
-from memobank.cli.options import add_location, bank_of
+from memobank.cli.options import add_location, project_of
 from memobank.cli.output import say, say_json, say_lines
 from memobank.model.changes import MODES
 from memobank.model.finding import Report
+from memobank.queries.run import make_report
 from memobank.support import cold_work, progress
 from memobank.support.lazy import LazyModule
 
@@ -57,7 +58,7 @@ def run_checks(names: Sequence[str], as_json: Callable[[Report], object], args: 
     if is_git_hook and "rule-change" not in args.fail_on:  # who commits knows what they did to the rules
         names = [name for name in names if name != "rule_changes"]
     with progress.shown(), cold_work.forking_allowed():
-        report = bank_of(args).run_checks(names, _mode(args), args.base)
+        report = project_of(args).read(make_report, names, _mode(args), args.base)
 
     if args.format == "text":
         say_lines(*text.report_lines(report, verbose, is_git_hook, args.fail_on))

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from memobank.cli.options import Command, add_json, add_location, bank_of
+from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say, say_json, warn
 from memobank.memory.replies import MemoryReply
 from memobank.memory.session import Memory
@@ -43,7 +43,7 @@ def add_scope(parser: ArgumentParser, default: str = "team, where there is one")
 
 def memory_of(args: Namespace, window: str = "", *, everywhere: bool = False) -> Memory:
     if args.registry:
-        folder = bank_of(args).island().root
+        folder = project_of(args).island().root
     else:
         folder = args.root or "."
     return Memory(folder, window, everywhere=everywhere)

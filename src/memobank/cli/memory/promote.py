@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from memobank.cli.memory._common import memory_of, print_warnings
-from memobank.cli.options import Command, add_json, add_location, bank_of
+from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say, say_json
 from memobank.memory.tools.promote import promote
 from memobank.support import paths, progress
@@ -20,7 +20,7 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> None:
     with progress.shown():
-        reply = promote(memory_of(args), bank_of(args), args.id, args.spec_id, paths.real("."))
+        reply = promote(memory_of(args), project_of(args), args.id, args.spec_id, paths.real("."))
 
     print_warnings(reply)
     path = paths.relative(reply["path"], paths.real("."))

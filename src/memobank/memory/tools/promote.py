@@ -3,14 +3,12 @@
 import json
 import os
 import re
-import sys
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memobank.authoring.files import write_atomically
 from memobank.authoring.new import default_owner, draft, kebab_case
 from memobank.corpus.island import Island, Slice
-from memobank.front_end_bank import FrontEndBank
 from memobank.memory.codebase import Codebase
 from memobank.memory.entries.entry import Entry, Moves
 from memobank.memory.moved_links import moves_of
@@ -19,6 +17,7 @@ from memobank.memory.session import Memory, Session
 from memobank.memory.store.activity_log import Activity
 from memobank.memory.tools.edits import commit_edits, replacement
 from memobank.memory.tools.moving import only_copy
+from memobank.project import Project, Workspace
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.globs import escape
@@ -45,7 +44,7 @@ class PromoteReply(MemoryReply):
     created: bool  # false if the entry had a spec already
 
 
-def promote(memory: Memory, bank: FrontEndBank, id: str, spec_id: str, working_folder: str) -> PromoteReply:
+def promote(memory: Memory, project: Project, id: str, spec_id: str, working_folder: str) -> PromoteReply:
     """Write the draft, unless the entry has a spec. It applies to the entry's files. Each names the other."""
     codebase = memory.codebase
     with memory.session() as session:
@@ -55,7 +54,7 @@ def promote(memory: Memory, bank: FrontEndBank, id: str, spec_id: str, working_f
                 f"that entry belongs to the project {one_line(entry.project)}; promote it from there"
             )
 
-        spec = _existing_spec(entry, bank)
+        spec = project.read(_existing_spec, entry)
         created = not spec
         if not spec:
             if entry.promoted_to and not spec_id:
@@ -65,7 +64,7 @@ def promote(memory: Memory, bank: FrontEndBank, id: str, spec_id: str, working_f
                 )
             moves = session.query(lambda index: moves_of(codebase, entry.files, index.cache))
             spec = _write_draft(
-                entry, _anchors_by_path(entry, codebase, moves), bank, spec_id, working_folder
+                entry, _anchors_by_path(entry, codebase, moves), project, spec_id, working_folder
             )
 
         # The spec is written first. After a kill, the next run finds it by the entry's id.
@@ -87,16 +86,15 @@ def _point_at(session: Session, entry: Entry, spec_id: str) -> None:
         session.warn(f"the entry does not name its spec yet: {error}, and promote it again")
 
 
-def _existing_spec(entry: Entry, bank: FrontEndBank) -> _Spec | None:
+def _existing_spec(workspace: Workspace, entry: Entry) -> _Spec | None:
     """The spec that the entry names, or else one that names the entry."""
-    for path in bank.paths_with_id(entry.promoted_to):
-        return _Spec(entry.promoted_to, path)
+    for document in workspace.catalog.with_id(entry.promoted_to):
+        return _Spec(document.id, document.path)
 
-    root = bank.island().root
-    for row in bank.list(kind="spec", limit=sys.maxsize)["results"]:
-        path = paths.join(root, row["path"])
-        if os.path.isfile(path) and _names_as_source(decode(paths.read_bytes(path)), entry):
-            return _Spec(row["id"], path)
+    for document in workspace.catalog:
+        is_spec_on_disk = document.kind == "spec" and os.path.isfile(document.path)
+        if is_spec_on_disk and _names_as_source(decode(paths.read_bytes(document.path)), entry):
+            return _Spec(document.id, document.path)
     return None
 
 
@@ -112,9 +110,9 @@ def _anchors_by_path(entry: Entry, codebase: Codebase, moves: Moves) -> dict[str
 
 
 def _write_draft(
-    entry: Entry, links: Mapping[str, Sequence[str]], bank: FrontEndBank, spec_id: str, working_folder: str
+    entry: Entry, links: Mapping[str, Sequence[str]], project: Project, spec_id: str, working_folder: str
 ) -> _Spec:
-    island = bank.island()
+    island = project.island()
     files = [path for path in links if island.slice_of(path)]
     owner = _owner_of(files, island) or default_owner(island, working_folder)
     globs = []
@@ -122,7 +120,7 @@ def _write_draft(
         glob = _glob_for(file, owner)
         globs += [f"{glob}#{name}" for name in links[file]] or [glob]
     name = spec_id or entry.title
-    path, text = draft(bank, owner, name, "spec", globs, title=entry.title)
+    path, text = draft(project, owner, name, "spec", globs, title=entry.title)
 
     id = kebab_case(name)
     source = json.dumps(entry.id, ensure_ascii=False)

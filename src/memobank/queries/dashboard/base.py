@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from memobank.checks.base import Scope
 from memobank.checks.coverage.source_files import SourceFile, source_files
 from memobank.checks.drift.check import judge_everything, judge_of
 from memobank.checks.drift.verdict import Verdict
@@ -10,6 +9,7 @@ from memobank.checks.restrictions import check as restrictions
 from memobank.git.new_text import untracked_files
 from memobank.model.document import Document
 from memobank.model.finding import CheckResult
+from memobank.project import Workspace
 from memobank.queries.dashboard.shown_catalog import ShownCatalog
 from memobank.queries.dashboard.unchecked import with_mistakes
 
@@ -18,7 +18,8 @@ NOT_QUOTED = "its content is not shown, since it is not a tracked file of this p
 
 
 class Dashboard:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, workspace: Workspace) -> None:
+        scope = workspace.scope(for_drift=bool(workspace.checkouts))
         self.catalog = ShownCatalog(scope.catalog, scope.snapshot.checkouts)
         self.island = scope.island
         self.scope = scope._replace(catalog=self.catalog)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from memobank.checks.coverage.backlog import backlog
+from memobank.checks.coverage.backlog import rank_uncovered
 from memobank.checks.coverage.source_files import SourceFile
 from memobank.checks.drift.blind_spots import blind_spot_notes
 from memobank.model.finding import STATES_WORST_FIRST
@@ -27,7 +27,7 @@ class Overview(NamedTuple):
 
 def overview_of(dashboard: Dashboard) -> Overview:
     files = dashboard.source_files
-    wanted = backlog(dashboard.scope, files)
+    wanted = rank_uncovered(dashboard.scope, files)
     documents = Counter(verdict.state for verdict in dashboard.verdicts.values())
     documents["unknown"] += len(unreadable_files(dashboard.catalog))
     rules = rule_rows(dashboard)

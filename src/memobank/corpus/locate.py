@@ -3,8 +3,9 @@
 import os
 import posixpath
 import re
+from collections.abc import Mapping, Sequence
 
-from memobank.corpus.island import Island, Location
+from memobank.corpus.island import Island, find_island
 from memobank.git.repo import Repo, find_top
 from memobank.support import paths
 from memobank.support.errors import MemobankError
@@ -28,8 +29,18 @@ def locate(written: str, island: Island, subproject: str | None = None) -> str:
     return path
 
 
-def other_worktree(written: str, island: Island, location: Location) -> Location | None:
-    """If the path lies in another worktree of one of our repositories, say where to answer from."""
+def answering_island(
+    files: Sequence[str], island: Island, corpora: Mapping[str, str] | None = None
+) -> Island:
+    """If a path lies in another worktree of one of our repositories, that worktree answers."""
+    for written in files:
+        elsewhere = _other_worktree(written, island, corpora)
+        if elsewhere:
+            return elsewhere
+    return island
+
+
+def _other_worktree(written: str, island: Island, corpora: Mapping[str, str] | None) -> Island | None:
     text = _with_slashes(written)
     if not ABSOLUTE_PATH.match(text):
         return None
@@ -42,10 +53,10 @@ def other_worktree(written: str, island: Island, location: Location) -> Location
         if Repo(our_top).common_dir != Repo(top).common_dir:
             continue
         if not paths.is_within(island.root, our_top):
-            return Location(top)
+            return find_island(top)
         root = top + island.root.removeprefix(our_top)
         registry = f"{root}/{paths.name(island.registry)}"
-        return Location(root, registry if os.path.isfile(registry) else None, location.corpora, explicit=True)
+        return find_island(root, registry if os.path.isfile(registry) else None, corpora, is_named=True)
     return None
 
 
