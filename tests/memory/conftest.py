@@ -4,6 +4,24 @@ import pytest
 from memory_support import CODE, Member
 from support import Project, remembering
 
+from memobank.memory.store import sync
+
+WAITS = ("READ_WAIT_SECONDS", "WRITE_WAIT_SECONDS", "SYNC_WAIT_SECONDS")
+
+
+@pytest.fixture(autouse=True)
+def long_waits(monkeypatch):
+    """A busy machine must not pass for a remote that hangs."""
+    for name in WAITS:
+        monkeypatch.setattr(sync, name, 60)
+
+
+@pytest.fixture
+def short_waits(long_waits, monkeypatch):
+    """For a test whose remote does hang."""
+    monkeypatch.setattr(sync, "READ_WAIT_SECONDS", 2)
+    monkeypatch.setattr(sync, "WRITE_WAIT_SECONDS", 5)
+
 
 @pytest.fixture
 def project(make):

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import threading
+import time
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
@@ -121,27 +122,60 @@ def test_a_retry_sends_what_the_first_save_could_not(join, remote):
     assert "Pool" in remote.git("log")
 
 
-def test_offline_edits_of_one_entry_keep_both_versions(join, serve, remote):
+@pytest.mark.parametrize("gap_seconds", [0.001, 2])
+@pytest.mark.parametrize("ann_syncs_first", [True, False])
+def test_offline_edits_of_one_entry_keep_both_versions(
+    join, serve, remote, monkeypatch, gap_seconds, ann_syncs_first
+):
     ann = join("ann")
     id = ann("save", "Pool", "Nine.")["id"]
     bob = join("bob")
 
-    def edit_offline(member, **changes):
-        with serve(member) as mcp:
+    start = int(time.time()) + 1
+
+    def edit_offline(member, delay, **changes):
+        with serve(member) as mcp, monkeypatch.context() as clock:
+            clock.setattr(time, "time_ns", lambda: start * 10**9 + int(delay * 10**9))
             assert mcp("memory_update", id=id, **changes)["synced"] is False
             assert ids(mcp("memory_search", query=changes["body"])) == [id]
 
     away = remote.root.rename(remote.root.with_name("away"))
-    edit_offline(ann, body="Ten.", status="verified")
-    edit_offline(bob, body="Eleven.", tags=["db"])
+    edit_offline(ann, 0, body="Ten.", status="stale")
+    edit_offline(bob, gap_seconds, body="Eleven.", tags=["db"])
     away.rename(remote.root)
-    for member in (ann, bob, ann):
+    for member in (ann, bob, ann) if ann_syncs_first else (bob, ann, bob):
         assert_in_step(member, remote)
 
     entry = ann("show", id, "--history")
-    assert entry["status"] == "verified"
+    assert entry["body"] == "Eleven."
+    assert entry["status"] == "stale"
     assert entry["tags"] == ["db"]
     assert {version["body"] for version in entry["history"]} == {"Nine.", "Ten.", "Eleven."}
+
+
+def test_a_verification_does_not_outlive_a_later_rewrite(join, remote):
+    ann = join("ann")
+    id = ann("save", "Pool", "Nine.")["id"]
+    bob = join("bob")
+
+    away = remote.root.rename(remote.root.with_name("away"))
+    ann("edit", id, "--body", "Ten.", "--status", "verified")
+    bob("edit", id, "--body", "Eleven.")
+    away.rename(remote.root)
+    for member in (bob, ann):
+        member("sync")
+
+    entry = ann("show", id)
+    assert (entry["body"], entry["status"]) == ("Eleven.", "unverified")
+
+
+def test_a_save_repeats_only_an_entry_of_its_own_store(join, remote):
+    ann = join("ann")
+    personal = ann("save", "Pool", "Nine.", "--scope", "personal")
+    shared = ann("save", "Pool", "Nine.", "--scope", "team")
+    assert (shared["created"], shared["scope"]) == (True, "team")
+    assert "Nine." in remote.git("show", f"HEAD:notes/{shared['id']}.md")
+    assert ann("save", "Pool", "Nine.", "--scope", "personal")["id"] == personal["id"]
 
 
 @pytest.mark.parametrize("deleted_first", [True, False])
@@ -178,6 +212,7 @@ def test_a_save_goes_out_after_a_fetch_that_was_not_merged(join):
         ("sleep 30; exit 1", "not answered"),
     ],
 )
+@pytest.mark.usefixtures("short_waits")
 def test_a_save_survives_a_remote_that_rejects_or_hangs(join, remote, script, said):
     ann = join("ann")
     hook = remote.root / "hooks/pre-receive"

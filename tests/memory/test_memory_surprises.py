@@ -6,7 +6,7 @@ import re
 import pytest
 from hook_support import send
 from memory_support import CODE, Member, save, save_fact, titles
-from support import Project, day, registry, remembering
+from support import Project, registry, remembering
 
 from memobank.memory.project_names import ProjectName
 
@@ -182,15 +182,15 @@ def test_claude_desktop_belongs_to_no_project(project, tmp_path):
 
 
 def test_search_by_status_and_dates(project, mcp, tmp_path):
-    old = {"kind": "note", "title": "Old", "created": day(-40), "files": ["src/db.py"], "status": "stale"}
+    old = {"kind": "note", "title": "Old", "created": "2020-03-04", "files": ["src/db.py"], "status": "stale"}
     (tmp_path / "old.jsonl").write_text(json.dumps(old))
     project.run("memory", "import", tmp_path / "old.jsonl")
     save_fact(mcp, "New")
 
     assert titles(mcp("memory_search", status="stale")) == ["Old"]
-    assert titles(mcp("memory_search", since=day(-39))) == ["New"]
-    (row,) = mcp("memory_search", since=day(-40), until=day(-40))["results"]
-    assert (row["created"][:10], row["files"]) == (day(-40), ["src/db.py"])
+    assert titles(mcp("memory_search", since="2020-03-05")) == ["New"]
+    (row,) = mcp("memory_search", since="2020-03-04", until="2020-03-04")["results"]
+    assert (row["created"][:10], row["files"]) == ("2020-03-04", ["src/db.py"])
     assert "2026-06-27" in project.error("memory", "search", "--since", "last week")
 
 

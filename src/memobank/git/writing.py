@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from memobank.git.file_edits import MICROSECONDS_TRAILER
 from memobank.git.process import quoted
 from memobank.git.repo import Repo
 from memobank.support.errors import MemobankError
@@ -150,7 +151,7 @@ def _age(path: str) -> float:
 
 
 def _import(repo: Repo, script: bytes) -> str:
-    command = ("fast-import", "--quiet", "--done", "--date-format=now")
+    command = ("fast-import", "--quiet", "--done")
     return repo.run(*WRITE_OPTIONS, *command, stdin=script + b"done\n").decode().strip()
 
 
@@ -159,9 +160,11 @@ def _commit_command(
 ) -> bytes:
     name = _identity_part(committer.name)
     email = _identity_part(committer.email)
+    seconds, microseconds = divmod(time.time_ns() // 1000, 1_000_000)
+    message += f"\n\n{MICROSECONDS_TRAILER}: {microseconds}\n"
     script = [
         f"commit {reference}\nmark :1\n".encode(),
-        f"committer {name} <{email}> now\n".encode(),
+        f"committer {name} <{email}> {seconds} {time.strftime('%z')}\n".encode(),
         _data_command(message.encode(errors="replace")),
     ]
     for word, parent in zip(("from", "merge"), parents, strict=False):
