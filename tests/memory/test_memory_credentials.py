@@ -7,8 +7,8 @@ from itertools import product
 import pytest
 from memory_support import entry_file, save
 
-from memobank.memory.credentials import find_credentials, redact
 from memobank.memory.tools.summary_text import Turn, with_turn
+from memobank.support.credentials import find_credentials, redact
 
 HEX = hashlib.sha256(b"made up").hexdigest()
 LEAK = f"PRIVATE_KEY_PRODUCTION=0x{HEX}"

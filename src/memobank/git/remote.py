@@ -16,9 +16,9 @@ from contextlib import suppress
 from typing import IO
 
 from memobank.git.process import environment
+from memobank.support.credentials import TOKEN_VARIABLE
 from memobank.support.errors import MemobankError
 
-TOKEN_VARIABLE = "MEMOBANK_MEMORY_TOKEN"
 TIMEOUT_SECONDS = 60
 CLONE_TIMEOUT_SECONDS = 300
 STOP_SECONDS = 1

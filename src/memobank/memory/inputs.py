@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from memobank.memory.credentials import find_credentials
 from memobank.memory.entries.bullets import is_only_a_link
 from memobank.memory.entries.entry import Entry
 from memobank.memory.entries.facts import fact_id
+from memobank.support.credentials import find_credentials
 from memobank.support.errors import MemobankError
 
 MAX_TEXT_CHARACTERS = 100_000

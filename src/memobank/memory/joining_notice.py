@@ -1,9 +1,9 @@
 """Telling someone that their memory is not the one that the project's team shares."""
 
 from memobank.memory.codebase import Codebase
-from memobank.memory.credentials import redact
 from memobank.memory.store.repository import Store
 from memobank.memory.store.urls import is_same_remote
+from memobank.support.credentials import redact
 from memobank.support.text import one_line, shell_command
 
 

@@ -12,12 +12,12 @@ from memobank.git import writing
 from memobank.git.ancestry import remote_tips
 from memobank.git.remote import GitNetwork
 from memobank.git.repo import Repo
-from memobank.memory.credentials import redact
 from memobank.memory.entries.facts import EMPTY_CORE
 from memobank.memory.entries.layout import CORE_FILE
 from memobank.memory.store.recognition import require_no_code, require_store
 from memobank.memory.store.repository import DEFAULT_REMOTE, Store
 from memobank.support import paths
+from memobank.support.credentials import redact
 from memobank.support.errors import MemobankError
 from memobank.support.text import one_line
 

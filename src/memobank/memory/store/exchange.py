@@ -6,12 +6,12 @@ from functools import cached_property
 
 from memobank.git.ancestry import common_ancestor, count_commits, is_ancestor, oldest_commit, remote_tips
 from memobank.git.remote import GitNetwork, PushRejectedError
-from memobank.memory.credentials import redact
 from memobank.memory.store import purges
 from memobank.memory.store.merge import merge_commit
 from memobank.memory.store.remote_record import RemoteRecord, checksum, read_record, write_record
 from memobank.memory.store.repository import Store, Upstream
 from memobank.memory.store.team_branch import AstrayError, follow_team, report_stragglers
+from memobank.support.credentials import redact
 from memobank.support.errors import MemobankError
 
 NO_REMOTE = "this store has no remote"

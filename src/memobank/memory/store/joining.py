@@ -1,7 +1,6 @@
 """Joining a team's store, and giving the personal store a remote."""
 
 from memobank.git import writing
-from memobank.memory.credentials import redact
 from memobank.memory.entries.entry import PERSONAL, TEAM
 from memobank.memory.store.creation import (
     clone_store,
@@ -15,6 +14,7 @@ from memobank.memory.store.repository import DEFAULT_REMOTE, Store
 from memobank.memory.store.urls import checked_url, is_same_remote
 from memobank.memory.store.user_stores import HELD_PATH_KEY, UserStores
 from memobank.support import paths
+from memobank.support.credentials import redact
 from memobank.support.errors import MemobankError
 from memobank.support.text import one_line
 

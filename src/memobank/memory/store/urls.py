@@ -4,8 +4,8 @@ import os
 import re
 
 from memobank.git.remote import TOKEN_VARIABLE
-from memobank.memory.credentials import redact
 from memobank.support import paths
+from memobank.support.credentials import redact
 from memobank.support.errors import MemobankError
 
 USER_IN_URL = r"\w+://([^/@]*)@"

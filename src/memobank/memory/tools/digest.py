@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from memobank.git.blame import commits_between
 from memobank.git.commits import LoggedCommit
 from memobank.git.repo import Repo
-from memobank.memory.credentials import redact
 from memobank.memory.entries.timestamps import date_of
 from memobank.memory.inputs import without_repeats
 from memobank.memory.session import Memory
 from memobank.memory.tools.save import EntryDraft, SaveReply, save
 from memobank.support import paths
+from memobank.support.credentials import redact
 from memobank.support.errors import MemobankError
 from memobank.support.text import one_line
 

@@ -4,7 +4,6 @@ from collections import Counter
 from typing import NamedTuple, TypedDict
 
 from memobank.git.ancestry import count_unpushed
-from memobank.memory.credentials import redact
 from memobank.memory.index.entry_index import EntryIndex
 from memobank.memory.replies import MemoryReply
 from memobank.memory.session import Memory
@@ -13,6 +12,7 @@ from memobank.memory.store.repository import Store
 from memobank.memory.team.activity import read_activity
 from memobank.memory.team.profiles import MemberProfile, read_profiles
 from memobank.memory.team.status import MemberStatus, read_statuses
+from memobank.support.credentials import redact
 
 
 class StoreSummary(TypedDict):

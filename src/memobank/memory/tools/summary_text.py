@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from memobank.memory.credentials import redact
 from memobank.memory.inputs import MAX_TEXT_CHARACTERS
+from memobank.support.credentials import redact
 from memobank.support.text import shortened
 
 ASKED = "## Asked"

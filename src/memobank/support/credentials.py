@@ -7,9 +7,10 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from memobank.git.remote import TOKEN_VARIABLE
 from memobank.support import paths
 from memobank.support.cache_file import CacheFile
+
+TOKEN_VARIABLE = "MEMOBANK_MEMORY_TOKEN"  # for the remote of a memory store
 
 
 class CredentialPattern(NamedTuple):
