@@ -49,10 +49,36 @@ def test_two_functions_do_not_share_results(cache):
     assert cache.call(triple, 1) == 3
 
 
-def test_a_result_that_is_not_worth_keeping_is_computed_again(cache):
-    cache.call(double, 0, keep_if=bool)
-    cache.call(double, 0, keep_if=bool)
-    assert calls == [0, 0]
+class Reader:
+    def __init__(self, cache, fails):
+        self.cache = cache
+        self.fails = fails
+
+    def __repr__(self):
+        return "Reader()"
+
+
+def read(reader):
+    if reader.fails:
+        reader.cache.note_failed_read()
+    return "nothing" if reader.fails else "content"
+
+
+def read_between_other_calls(reader):
+    return reader.cache.call(double, 1), reader.cache.call(read, reader), reader.cache.call(double, 2)
+
+
+def test_a_failed_read_keeps_its_call_and_those_around_it_out_of_the_cache(cache):
+    assert cache.call(read_between_other_calls, Reader(cache, fails=True)) == (2, "nothing", 4)
+    assert cache.call(read_between_other_calls, Reader(cache, fails=False)) == (2, "content", 4)
+    assert cache.call(read_between_other_calls, Reader(cache, fails=True)) == (2, "content", 4)
+    assert calls == [1, 2]
+
+
+def test_a_failed_read_outside_any_call_harms_no_later_one(cache):
+    cache.note_failed_read()
+    assert [cache.call(double, 1), cache.call(double, 1)] == [2, 2]
+    assert calls == [1]
 
 
 def test_only_the_last_few_results_about_a_subject_are_kept(cache):

@@ -174,6 +174,7 @@ class Catalog:
         try:
             return self._files.bytes_of(document.path, document.blob)
         except OSError:
+            self._files.cache.note_failed_read()
             return None
 
     def with_id(self, id: str) -> list[Document]:

@@ -93,7 +93,6 @@ class _FilesOnDisk:
         """Whether a change to the file that an entry links as `name` comes near what the entry says."""
         if change.old == change.new or not size_of_change(change, self._contents):
             return False
-        misses_before = self._contents.misses
         return self._contents.cache.call(
             _touches,
             f"{entry.title}\n\n{entry.body}",
@@ -101,7 +100,6 @@ class _FilesOnDisk:
             change,
             self._contents,
             about=f"{entry.id} {change.path}",
-            keep_if=lambda _: self._contents.misses == misses_before,
         )
 
     def last_commit_time(self, path: str) -> int | None:

@@ -50,14 +50,11 @@ class Cache:
         self.in_memory = in_memory
         self.misses = 0  # how often `call` had to compute
         self._computed: list[Row] | None = None
+        self._running: list[
+            bool
+        ] = []  # for each running `call`, outermost first: whether a read failed in it
 
-    def call(
-        self,
-        function: Callable[[*Arguments], T],
-        *arguments: *Arguments,
-        about: str = "",
-        keep_if: Callable[[T], bool] | None = None,
-    ) -> T:
+    def call(self, function: Callable[[*Arguments], T], *arguments: *Arguments, about: str = "") -> T:
         """Call a pure function, or give what it returned for these arguments before.
 
         The key is the `repr` of the arguments, so each `repr` must name all of its argument's content.
@@ -69,15 +66,30 @@ class Cache:
         key = f"{function.__module__}.{function.__qualname__} {about}"
         version = _version_name(arguments)
         result: T = self._get(key, version, MISSING)
-        if result is MISSING:
-            self.misses += 1
+        if result is not MISSING:
+            return result
+
+        self.misses += 1
+        self._running.append(False)
+        try:
             result = function(*arguments)
-            if keep_if is None or keep_if(result):
-                row = (key, version, serialize(result))
-                self._store(*row)
-                if self._computed is not None:
-                    self._computed.append(row)
+        finally:
+            has_failed_read = self._running.pop()
+        if not has_failed_read:
+            row = (key, version, serialize(result))
+            self._store(*row)
+            if self._computed is not None:
+                self._computed.append(row)
         return result
+
+    def note_failed_read(self) -> None:
+        """Keep the result of every running `call` out of the cache, since the read may succeed next time."""
+        self._running = [True] * len(self._running)
+
+    @property
+    def has_failed_read(self) -> bool:
+        """Whether a read has failed in the innermost running `call`. Ask before you `put` what it found."""
+        return bool(self._running) and self._running[-1]
 
     def get(self, key: str, version: object = None, default: Any = None) -> Any:
         """Read an index that its owner keeps up to date step by step. For anything else, use `call`."""

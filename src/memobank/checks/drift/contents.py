@@ -36,7 +36,6 @@ class Contents:
 
     def __init__(self, read_start: ReadStart, cache: Cache, read_many: ReadMany | None = None) -> None:
         self.cache = cache
-        self.misses = 0  # how often a version could not be read; a result is not cached after a miss
         self._read_start = read_start
         self._read_many = read_many
         # By path too: a version that only the disk has must not be readable just because a copy was read.
@@ -59,7 +58,7 @@ class Contents:
 
         data = self._read_start(path, blob, MAX_READ_BYTES + 1)
         if data is None:
-            self.misses += 1
+            self.cache.note_failed_read()
             return None
         if len(data) > MAX_READ_BYTES and not is_report(data):
             data = _stand_in(blob)

@@ -73,7 +73,7 @@ def find_dated_review(inputs: Inputs, checkout: Checkout) -> DatedReview:
         assert version.blob
         if version.blob != document.blob:
             old = inputs.contents.read(path, version.blob)
-            if day is None and not _is_same_text(old, current_text(inputs)):
+            if day is None and not _is_same_text(old, inputs.text.raw()):
                 break
             old_day = _date_in(old) if day else None
             if day and old_day != day:
@@ -108,14 +108,6 @@ def globs_at_review(review: DatedReview, inputs: Inputs) -> Globs:
         return compile_globs(root, header.items("applies_to"))
     except MemobankError:
         return Globs()
-
-
-def current_text(inputs: Inputs) -> bytes | None:
-    """The document's bytes. If someone is editing it right now, the result must not be cached."""
-    data = inputs.text.raw()
-    if data is None:
-        inputs.contents.misses += 1
-    return data
 
 
 class DocumentHistory:
@@ -156,7 +148,7 @@ class DocumentHistory:
         deleted = _pending_deletions_like(path, self._inputs.files, self._checkout)
         if not deleted:
             return None
-        return _moved_from(path, current_text(self._inputs) or b"", deleted, self._inputs.contents)
+        return _moved_from(path, self._inputs.text.raw() or b"", deleted, self._inputs.contents)
 
 
 def _with_same_ending(files: DeletedFiles, path: str) -> DeletedFiles:

@@ -54,15 +54,8 @@ def size_of_change(
     change: FileChange, contents: Contents, anchors: Sequence[str] = (), upcoming: _Upcoming | None = None
 ) -> int:
     """Count the lines that changed. The result is 0 if nothing that counts has changed."""
-    size = contents.cache.call(
-        _measure,
-        change,
-        tuple(anchors),
-        contents,
-        upcoming or _Upcoming(),
-        about=change.path,
-        keep_if=_is_measured,
-    )
+    upcoming = upcoming or _Upcoming()
+    size = contents.cache.call(_measure, change, tuple(anchors), contents, upcoming, about=change.path)
     if size is not None:
         return size
     return 0 if _differs_only_in_line_ends(change, contents) else 1
@@ -86,7 +79,7 @@ def mentions(path: str, blob: str | None, name: str, contents: Contents) -> bool
 def _measure(
     change: FileChange, anchors: tuple[str, ...], contents: Contents, upcoming: _Upcoming
 ) -> int | None:
-    """The result is None if a version cannot be read. It is not cached, since a fetch may bring that."""
+    """The result is None if a version cannot be read."""
     if not contents.has_at_hand(change.path, change.old or change.new):
         contents.prefetch((each.path, blob) for each in upcoming.changes for blob in (each.old, each.new))
     old = contents.read(change.path, change.old)
@@ -102,10 +95,6 @@ def _measure(
     if is_anchored and all(_keeps_declaration(change, name, contents) for name in anchors):
         return 0
     return max(count_changed_lines(old, new), 1)
-
-
-def _is_measured(size: int | None) -> bool:
-    return size is not None
 
 
 def _keeps_declaration(change: FileChange, name: str, contents: Contents) -> bool:

@@ -23,7 +23,6 @@ def examine(inputs: Inputs) -> Examination:
     """Examine one document. The result depends on `inputs` alone."""
     document = inputs.text.document
     contents = inputs.contents
-    misses_before = contents.misses
 
     lock = None
     unknown = ""
@@ -65,7 +64,6 @@ def examine(inputs: Inputs) -> Examination:
         unknown=baseline.unknown if can_go_stale else "",
         can_go_stale=can_go_stale,
         unlike_lock=tuple(differing) if lock else (),
-        is_complete=contents.misses == misses_before,
     )
 
 

@@ -80,7 +80,7 @@ class Judge:
         skips_names = in_a_hurry and document.is_rule_file and lock is None
         text = DocumentText(document, self.catalog)
         inputs = Inputs(text, lock, files, self.contents, self._past_names, not skips_names)
-        examination = self.cache.call(_examine, inputs, about=document.path, keep_if=_is_complete)
+        examination = self.cache.call(_examine, inputs, about=document.path)
 
         if examination.can_go_stale and not examination.unknown:
             reason = why_out_of_sight(document, island, self.snapshot.checkouts)
@@ -111,16 +111,8 @@ class Judge:
     def _touches(self, document: Document, changes: Sequence[RealChange]) -> tuple[Touch, ...]:
         if not changes:
             return ()
-        misses = self.contents.misses
         text = DocumentText(document, self.catalog)
-        return self.cache.call(
-            _find_touches,
-            text,
-            changes,
-            self.contents,
-            about=document.path,
-            keep_if=lambda _: self.contents.misses == misses,
-        )
+        return self.cache.call(_find_touches, text, changes, self.contents, about=document.path)
 
 
 def _find_touches(text: DocumentText, changes: Sequence[RealChange], contents: Contents) -> tuple[Touch, ...]:
@@ -130,7 +122,3 @@ def _find_touches(text: DocumentText, changes: Sequence[RealChange], contents: C
 def _examine(inputs: Inputs) -> Examination:
     """With a warm cache this is never called, and the modules that examine are never imported."""
     return examine.examine(inputs)
-
-
-def _is_complete(examination: Examination) -> bool:
-    return examination.is_complete

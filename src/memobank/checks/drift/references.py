@@ -2,7 +2,6 @@
 
 from memobank.checks.drift.baseline import Baseline
 from memobank.checks.drift.contents import Contents
-from memobank.checks.drift.dated_review import current_text
 from memobank.checks.drift.differences import declared_forms, mentions
 from memobank.checks.drift.first_writing import FirstWriting
 from memobank.checks.drift.inputs import Inputs
@@ -117,7 +116,7 @@ def _former_match(globs: Globs, snapshot: Snapshot, lock: Lock | None) -> str | 
 
 
 def _line_of_glob(glob: str, inputs: Inputs) -> int:
-    lines = (current_text(inputs) or b"").splitlines()
+    lines = (inputs.text.raw() or b"").splitlines()
     for number, line in enumerate(lines[: inputs.text.content().body_line], 1):
         if glob.encode() in line:
             return number

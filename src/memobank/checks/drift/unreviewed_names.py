@@ -113,7 +113,6 @@ class _Comparison:
         if known and through == history.length:
             return known.holders
 
-        misses = contents.misses
         if known and through and history.length - through < FEW_COMMITS:
             holders = known.holders
             self._add_holders_among(
@@ -121,7 +120,7 @@ class _Comparison:
             )
         else:
             holders = self._holders_in(self._inputs.past_names(self._checkout))
-        if contents.misses == misses:
+        if not contents.cache.has_failed_read:
             contents.cache.put(key, _Searched(history.tip.id, holders), version)
         return holders
 
@@ -130,7 +129,7 @@ class _Comparison:
         for pattern in globs.includes:
             past.search(pattern, self._edit.number)
         if past.has_gaps:
-            self._inputs.contents.misses += 1
+            self._inputs.contents.cache.note_failed_read()
 
         holders = {}
         for name in self._document.maybe_cited_names:

@@ -26,7 +26,6 @@ class Examination(NamedTuple):
     unknown: str = ""  # why we cannot tell
     can_go_stale: bool = False  # a rule file cannot, until it is reviewed
     unlike_lock: tuple[FileChange, ...] = ()  # from the version in the lock to the current one
-    is_complete: bool = True  # every version that it needed could be read
 
 
 class Verdict(NamedTuple):
