@@ -26,10 +26,23 @@ auto = false
 PREFIXES_OF_SETTINGS = ("GIT_", "XDG_", "CLAUDE", "MEMOBANK", "PRE_COMMIT")
 HOME_VARIABLES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA")
 
+# For pytest-timeout, in seconds. It ends a test that hangs, and leaves room for a busy machine.
+os.environ.setdefault("PYTEST_TIMEOUT", "600")
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--real-processes", action="store_true", help="start Python anew for each command")
+
+
+@pytest.fixture(autouse=True)
+def _real_processes(request, monkeypatch):
+    if request.config.getoption("real_processes") or request.node.get_closest_marker("real_processes"):
+        monkeypatch.setattr(Project, "real_processes", True)
 
 
 @pytest.fixture(autouse=True)

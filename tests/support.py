@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from datetime import date, timedelta
 from pathlib import Path
 
+import in_process
 import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
@@ -72,7 +73,10 @@ class Project:
     """A folder, with ways to edit it and to run git and memobank in it.
 
     `on` and `authored` date a commit, in days from today.
+    memobank runs in the test's own process, unless the test has the mark `real_processes`.
     """
+
+    real_processes = False
 
     def __init__(self, root):
         self.root = root
@@ -109,17 +113,21 @@ class Project:
     def call(self, command, *, code=0, stdin="", cwd=".", env=None):
         """Run a program, and check its exit code. With `code=None`, any code will do, but no crash."""
         program = shutil.which(command[0]) or command[0]
-        arguments = [str(argument) for argument in command[1:]]
-        done = subprocess.run(
-            [program, *arguments],
-            cwd=self.root / cwd,
-            env=os.environ | (env or {}),
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=COMMAND_TIMEOUT_SECONDS,
-        )
+        words = [program, *map(str, command[1:])]
+        env = os.environ | (env or {})
+        if command[0] == "memobank" and not self.real_processes and in_process.is_possible(words, env):
+            done = in_process.run(words, cwd=self.root / cwd, env=env, stdin=stdin)
+        else:
+            done = subprocess.run(
+                words,
+                cwd=self.root / cwd,
+                env=env,
+                input=stdin,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=COMMAND_TIMEOUT_SECONDS,
+            )
         assert "Traceback" not in done.stderr
         assert "internal error" not in done.stderr
         if code is not None:
