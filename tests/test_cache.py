@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from damage_support import keeping_times, with_flipped_bytes
 from drift_support import empty_cache
 from support import doc
 
 CACHED_LIBRARIES = ["ast_grep_py", "detect_secrets", "markdown_it_py", "pathspec", "PyYAML"]
+PAGE_BYTES = 4096  # SQLite's first page holds the schema
 
 
 @pytest.fixture
@@ -47,18 +49,65 @@ def with_other_paths(data):
     return data.replace(b"a/0", b"a/1")
 
 
-@pytest.mark.parametrize("damage", [garbage, truncated, with_other_paths])
+def with_a_bad_schema(data):
+    return data.replace(b"sqlite_autoindex_memo", b"sqlite\xfaautoindex_memo")
+
+
+@pytest.mark.filterwarnings("ignore:memobank discarded its cache")
+@pytest.mark.parametrize("damage", [garbage, truncated, with_other_paths, with_a_bad_schema])
 def test_a_damaged_cache(project, home, damage):
     expected = answers(project.bank)
     (file,) = cache_files(home)
-    file.write_bytes(damage(file.read_bytes()))
+    with keeping_times(file):
+        file.write_bytes(damage(file.read_bytes()))
     assert answers(project.bank) == expected
 
 
+def test_bytes_flipped_anywhere(project, home):
+    expected = answers(project.bank)
+    (file,) = cache_files(home)
+    for seed in range(6):
+        file.write_bytes(with_flipped_bytes(file.read_bytes(), seed, count=3**seed))
+        assert answers(project.bank) == expected, seed
+
+
+def test_a_history_that_another_program_has_changed(project, home):
+    """No checksum covers these rows, and nothing fails on them."""
+    expected = answers(project.bank)
+    (file,) = cache_files(home)
+    with closing(sqlite3.connect(file, isolation_level=None)) as db:
+        (table,) = db.execute("SELECT name FROM sqlite_master WHERE name LIKE 'commits%'").fetchone()
+        db.execute(f"UPDATE {table} SET committed = '1999-01-01'")
+        db.execute("DELETE FROM memo WHERE key LIKE '%drift%'")
+    assert answers(project.bank) == expected
+
+
+@pytest.mark.filterwarnings("ignore:memobank discarded its cache")
+def test_bytes_that_the_disk_has_flipped_in_the_schema(project, home):
+    expected = answers(project.bank)
+    (file,) = cache_files(home)
+    for seed in range(6):
+        data = file.read_bytes()
+        with keeping_times(file):
+            file.write_bytes(with_flipped_bytes(data[:PAGE_BYTES], seed, count=1) + data[PAGE_BYTES:])
+        assert answers(project.bank) == expected, seed
+
+
+def test_damage_that_looks_like_a_mistake_of_ours_is_mended_and_reported(project, home):
+    expected = answers(project.bank)
+    (file,) = cache_files(home)
+    with keeping_times(file):
+        file.write_bytes(file.read_bytes().replace(b"version, checksum", b"version, checksun"))
+    with pytest.warns(RuntimeWarning, match="discarded its cache after .*no such column"):
+        assert answers(project.bank) == expected
+    assert answers(project.bank) == expected
+
+
+@pytest.mark.filterwarnings("ignore:memobank discarded its cache")
 def test_a_cache_whose_text_is_no_longer_utf8(project, home):
     expected = project.bank.check()
     (file,) = cache_files(home)
-    with closing(sqlite3.connect(file, isolation_level=None)) as db:
+    with keeping_times(file), closing(sqlite3.connect(file, isolation_level=None)) as db:
         (table,) = db.execute("SELECT name FROM sqlite_master WHERE name LIKE 'commits%'").fetchone()
         db.execute(f"UPDATE {table} SET committed = CAST(x'ff' AS TEXT)")
 
@@ -66,10 +115,11 @@ def test_a_cache_whose_text_is_no_longer_utf8(project, home):
     assert project.bank.check() == expected
 
 
+@pytest.mark.filterwarnings("ignore:memobank discarded its cache")
 def test_a_cache_whose_text_index_has_lost_its_settings(project, home):
     expected = answers(project.bank)
     (file,) = cache_files(home)
-    with closing(sqlite3.connect(file, isolation_level=None)) as db:
+    with keeping_times(file), closing(sqlite3.connect(file, isolation_level=None)) as db:
         for (table,) in db.execute("SELECT name FROM sqlite_master WHERE name LIKE '%config'").fetchall():
             db.execute(f"DELETE FROM {table}")
     assert answers(project.bank) == expected

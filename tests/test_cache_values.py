@@ -6,7 +6,6 @@ import os
 import pickle
 import shutil
 import sqlite3
-import zlib
 from contextlib import closing
 from pathlib import Path
 
@@ -135,6 +134,13 @@ def test_a_value_with_the_wrong_checksum_is_damage(cache):
         cache.get("key")
 
 
+def test_the_value_of_another_key_is_damage(cache):
+    cache.put("other", "wrong")
+    cache.db.execute("UPDATE memo SET key = replace(key, 'other', 'key')")
+    with pytest.raises(CacheDamagedError):
+        cache.get("key")
+
+
 def test_a_step_that_fails_leaves_nothing_behind(cache):
     def fail_halfway():
         with cache.atomic():
@@ -187,11 +193,17 @@ def stored_value(file):
     return file.run(lambda cache: cache.get("key"))
 
 
-def test_a_cache_file_cannot_run_code(file, tmp_path):
-    data = pickle.dumps(MakesFolder(tmp_path / "made"))
-    update = "UPDATE memo SET value = ?, checksum = ?"
-    file.run(lambda cache: cache.db.execute(update, (data, zlib.crc32(data))))
+def test_our_own_writes_never_break_the_seal(file, tmp_path):
+    def write_during_a_read(cache):
+        CacheFile(str(tmp_path)).run(lambda other: other.put("large", bytes(5_000_000)))
 
+    file.run(lambda cache: cache.db.execute("CREATE TABLE empty(column)"))
+    file.run(write_during_a_read)
+    assert stored_value(file) == "value"
+
+
+def test_a_cache_file_cannot_run_code(file, tmp_path):
+    file.run(lambda cache: cache.put("key", MakesFolder(tmp_path / "made")))
     assert stored_value(file) is None
     assert not (tmp_path / "made").exists()
 
@@ -203,13 +215,18 @@ def test_a_cache_file_cannot_run_code(file, tmp_path):
         "SELECT * FROM no_such_table",
         "SELECT no_such_column FROM memo",
         "SELECT ?",
-        "INSERT INTO memo SELECT * FROM memo",
+        "INSERT INTO memo(rowid) VALUES (9), (9)",
     ],
 )
 def test_our_own_sql_mistake_is_an_error_and_leaves_the_file_alone(file, mistake):
     with pytest.raises(sqlite3.Error):
         file.run(lambda cache: cache.db.execute(mistake))
     assert stored_value(file) == "value"
+
+
+def test_a_mistake_that_needs_stored_rows_is_reported_although_the_call_succeeds(file):
+    with pytest.warns(RuntimeWarning, match="UNIQUE constraint failed"):
+        file.run(lambda cache: cache.db.execute("INSERT INTO memo SELECT * FROM memo").rowcount)
 
 
 @pytest.mark.parametrize(("error", "expected"), [(MemobankError, "new"), (KeyError, "value")])

@@ -7,6 +7,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from damage_support import keeping_times, with_flipped_bytes
 from memory_support import entry_file, save, titles
 from support import posix_only, remembering
 
@@ -107,12 +108,21 @@ def test_an_edit_during_a_call_is_not_remembered(mcp, store, home, monkeypatch):
     assert titles(mcp("memory_search")) == ["Committed"]
 
 
+def test_bytes_flipped_anywhere_in_the_index(mcp, store, home):
+    store.commit({path: random_content(random.Random(path), path) for path in PATHS})
+    expected = answers(mcp)
+    for seed in range(6):
+        for file in (home / "cache").rglob("*.sqlite"):
+            file.write_bytes(with_flipped_bytes(file.read_bytes(), seed, count=3**seed))
+        assert answers(mcp) == expected, seed
+
+
 def test_a_damaged_row_is_read_again(mcp, home):
     save(mcp, "Whole")
     mcp("memory_search")
     damaged = 0
     for file in (home / "cache").rglob("*.sqlite"):
-        with closing(sqlite3.connect(file)) as db, db:
+        with keeping_times(file), closing(sqlite3.connect(file)) as db, db:
             if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'memories'").fetchone():
                 damaged += db.execute(CHANGE_TITLE).rowcount
     assert damaged == 1

@@ -114,12 +114,12 @@ class Cache:
         if row is None:
             return default
         checksum, data = row
-        if not isinstance(data, bytes) or zlib.crc32(data) != checksum:
+        if not isinstance(data, bytes) or _checksum(key, version, data) != checksum:
             raise CacheDamagedError(f"the value of {key!r} has the wrong checksum")
         return deserialize(data)
 
     def _store(self, key: str, version: str, data: bytes) -> None:
-        self.db.execute(INSERT_VALUE, (ascii(key), version, zlib.crc32(data), data))
+        self.db.execute(INSERT_VALUE, (ascii(key), version, _checksum(key, version, data), data))
         (count,) = self.db.execute(COUNT_VERSIONS, (ascii(key),)).fetchone()
         if count > VERSIONS_KEPT:  # counting is much quicker than a deletion that finds nothing
             self.db.execute(DELETE_OLD_VERSIONS, (ascii(key), VERSIONS_KEPT))
@@ -170,6 +170,11 @@ def _is_named_by_key(function: object) -> bool:
     if not isinstance(function, FunctionType) or function.__closure__:
         return False
     return function.__qualname__.isidentifier()
+
+
+def _checksum(key: str, version: str, data: bytes) -> int:
+    """It covers the key too, since a damaged index can lead to another key's row."""
+    return zlib.crc32(data, zlib.crc32(f"{key!a} {version}".encode()))
 
 
 def _version_name(version: object) -> str:

@@ -1,10 +1,15 @@
 """The disposable SQLite file that holds the cache.
 
 If the file is missing, damaged, locked or unwritable, the answer is the same and only slower.
+
+SQLite keeps no checksums, and reading the whole file on each call would be too slow. So damage is found in
+three ways: the seal shows that something else wrote to the file, each stored value has a checksum, and work
+that fails on the file is tried on an empty cache.
 """
 
 import os
 import sys
+import time
 from _thread import allocate_lock  # `threading.Lock`, without the slow import
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -15,6 +20,7 @@ from memobank.support import paths
 from memobank.support.cache import CREATE_TABLE, Cache, CacheDamagedError
 from memobank.support.errors import MemobankError
 from memobank.support.lazy import LazyModule
+from memobank.support.stamps import CLOCK_TICK_NS
 from memobank.support.text import short_name
 
 if TYPE_CHECKING:
@@ -45,7 +51,7 @@ CACHED_LIBRARIES = (
 )
 
 BUSY_CODES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
-# Any other code means that our own SQL is wrong, which a new file would only hide.
+# Any other code may also mean that our own SQL is wrong.
 UNUSABLE_FILE_CODES = (
     sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_CORRUPT,
@@ -57,7 +63,8 @@ UNUSABLE_FILE_CODES = (
     sqlite3.SQLITE_PROTOCOL,
     sqlite3.SQLITE_READONLY,
 )
-DAMAGED_TEXT_INDEX = "invalid fts5 file format"  # SQLite gives this the same code as a mistake in SQL
+WAL_ENDING = "-wal"  # SQLite's log of new writes; it is there while anyone has the file open
+SEAL_ENDING = "-seal"
 
 
 class CacheFile:
@@ -79,29 +86,45 @@ class CacheFile:
         with self._lock:
             if self._fallback is None:
                 for _ in ("the file that is there", "a new file"):
-                    with self._removing_unusable_file():
+                    try:
                         return self._run_on_disk(work)
+                    except CacheDamagedError:
+                        _remove_database(self._file)
                 self._fallback = _connect(":memory:")
                 weakref.finalize(self, self._fallback.close)
             return self._transact(self._fallback, "BEGIN", work)
 
-    @contextmanager
-    def _removing_unusable_file(self) -> Iterator[None]:
-        try:
-            yield
-        except CacheDamagedError:
-            _remove_database(self._file)
-        except sqlite3.DatabaseError as error:
-            if not _is_fault_of_file(error):
-                raise
-            _remove_database(self._file)
-
     def _run_on_disk(self, work: Callable[[Cache], T]) -> T:
-        if not os.path.exists(self._file):
+        """Raises CacheDamagedError if the file is of no use."""
+        is_new = not os.path.exists(self._file)
+        if is_new:
             with suppress(OSError):
                 self._prepare_folder()
 
-        with closing(_connect(self._file)) as db:
+        try:
+            return self._run_in_file(work)
+        except (MemobankError, CacheDamagedError):
+            raise
+        except Exception as error:
+            if _primary_code(error) in UNUSABLE_FILE_CODES:
+                raise CacheDamagedError(str(error)) from error
+            if is_new:
+                raise
+            return self._run_after_failure(work, error)
+
+    def _run_after_failure(self, work: Callable[[Cache], T], error: Exception) -> T:
+        """Damage can cause any error. The file is to blame if the same work succeeds on an empty cache."""
+        import warnings
+
+        with closing(_connect(":memory:")) as empty:
+            result = self._transact(empty, "BEGIN", work)
+        _remove_database(self._file)
+        # A mistake in how we update the cache would look the same, and must not go unnoticed.
+        warnings.warn(f"memobank discarded its cache after {error!r:.200}", RuntimeWarning, stacklevel=1)
+        return result
+
+    def _run_in_file(self, work: Callable[[Cache], T]) -> T:
+        with _open_sealed(self._file) as db:
             # A reader never waits. One that turns out to have something to store queues as a writer.
             for begin in ("BEGIN", "BEGIN IMMEDIATE"):
                 with _unless_busy():
@@ -192,16 +215,54 @@ def _connect(file: str) -> sqlite3.Connection:
     return sqlite3.connect(file, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
 
 
-def _primary_code(error: sqlite3.Error) -> int:
-    """SQLite's result code, without its detail. An error of the Python module itself has none."""
+def _primary_code(error: Exception) -> int:
+    """SQLite's result code, without its detail. It is 0 for any other error."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def _is_fault_of_file(error: sqlite3.Error) -> bool:
-    code = _primary_code(error)
-    # SQLite does not notice stored text that is no longer UTF-8. The Python module does, and gives no code.
-    is_damaged_text = isinstance(error, sqlite3.OperationalError) and code == 0
-    return is_damaged_text or DAMAGED_TEXT_INDEX in str(error) or code in UNUSABLE_FILE_CODES
+@contextmanager
+def _open_sealed(file: str) -> Iterator[sqlite3.Connection]:
+    """Open the file, unless something else has written to it since we last closed it.
+
+    The seal holds the file's time of change. There is none while writes of ours wait in SQLite's log.
+    """
+    if _is_seal_broken(file):
+        raise CacheDamagedError("something else has written to the file")
+
+    db = _connect(file)
+    try:
+        yield db
+    finally:
+        with suppress(OSError):
+            if os.path.getsize(file + WAL_ENDING):
+                os.remove(file + SEAL_ENDING)
+        db.close()  # the last one to close copies the log into the file
+        with suppress(OSError):
+            if not os.path.exists(file + SEAL_ENDING) and not os.path.exists(file + WAL_ENDING):
+                _seal(file)
+
+
+def _seal(file: str) -> None:
+    # An earlier time shows even a write within this tick. A stamp would read the file instead, and closing
+    # it again would drop the locks that SQLite holds for other threads.
+    earlier = time.time_ns() - CLOCK_TICK_NS
+    os.utime(file, ns=(earlier, earlier))
+    with open(file + SEAL_ENDING, "wb") as seal:
+        seal.write(_time_of_change(file))
+
+
+def _is_seal_broken(file: str) -> bool:
+    try:
+        changed = _time_of_change(file)
+        if os.path.exists(file + WAL_ENDING):
+            return False  # another call may be writing to it
+        return paths.read_bytes(file + SEAL_ENDING) not in (changed, b"")  # empty while it is being written
+    except OSError:
+        return False
+
+
+def _time_of_change(file: str) -> bytes:
+    return b"%d" % os.stat(file).st_mtime_ns
 
 
 @contextmanager
@@ -214,7 +275,7 @@ def _unless_busy() -> Iterator[None]:
 
 
 def _remove_database(file: str) -> None:
-    for suffix in ("", "-wal", "-shm"):
+    for suffix in ("", WAL_ENDING, "-shm", SEAL_ENDING):
         with suppress(OSError):
             os.remove(file + suffix)
 
