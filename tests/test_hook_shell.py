@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import doc
 
-from memobank.hook.shell import named_files
+from memobank.hook.shell import named_files, only_reads
+from memobank.support.shell import parse, plain
 
 FILES = ["src/a.py", "src/b.py", "src/c d.py", "src/[id].ts", *(f"many/{number}.py" for number in range(9))]
 
@@ -70,6 +71,68 @@ def test_any_text_can_be_read(command):
 @given(st.text("ab '\"<>&|;#$*()é", min_size=1, max_size=12))
 def test_a_quoted_name_is_read_back(name):
     assert named_files(f"echo > {shlex.quote(name)}", "/nowhere").written == [f"/nowhere/{name}"]
+
+
+READS = [
+    "ls",
+    "cat a | grep -n 'b|c' 2>&1",
+    "git status",
+    "sed -n '1,40p' a.py",
+    "find . -name x 2>/dev/null",
+    'cd "$(git rev-parse --show-toplevel)" && grep -n "a > b" "$FILE"',
+    "cat a # it's b; touch c\ntrue",
+    "cat <<'E'\n$(touch a)\nE\ntrue",
+]
+WRITES = [
+    "make",
+    "echo a > b",
+    "cat <<E >>b\nx\nE",
+    "sed -i s/a/b/ c",
+    "sed -n 1p -i a",
+    "find . -delete",
+    "find . '-exec' rm x ;",
+    "echo $(touch a)",
+    'echo "`touch a`"',
+    'cd "$A" && sed -i "s/x/y/" f',
+    'echo "$A" > f; echo "b"',
+    "echo $'it\\'s'; touch a; echo $'\\''",
+    "cat <<E\n$(touch a)\nE\ntrue",
+    "cat <(touch a)",
+    "cat a &>b",
+    "cat a >&b",
+    "find . $ACTION",
+    "./cat a",
+    "GIT_EXTERNAL_DIFF=x git diff",
+    "sed -n 'w b' a",
+    "git stash pop",
+    "git diff --output=a",
+    "echo it\\'s; touch a; echo \\'",
+]
+
+
+@given(
+    st.lists(st.sampled_from(READS + WRITES), min_size=1, max_size=3), st.sampled_from([" && ", "; ", "\n"])
+)
+def test_a_command_with_a_part_that_may_write_never_counts_as_reading(parts, separator):
+    assert only_reads(separator.join(parts)) == set(parts).isdisjoint(WRITES)
+
+
+@pytest.mark.parametrize("command", ["cat 'a", 'cat "a', "(" * 5000, "$(" * 5000, "ls;" * 5000 + "touch a"])
+def test_a_command_that_cannot_be_read_to_its_end_may_write(command):
+    assert not only_reads(command)
+
+
+@given(st.lists(st.text("ab '\"\\<>&|;#$`\n()*é", min_size=1, max_size=8), max_size=4))
+def test_quoted_words_are_read_back(words):
+    (command,), is_complete = parse(shlex.join(["echo", *words]))
+    assert [plain(word) for word in command.arguments] == words
+    assert is_complete
+
+
+def test_a_heredoc_belongs_to_its_command_and_a_shell_runs_it():
+    first, _shell, _, inner, _ = parse("cat <<A; sh <<-'B'\ngit reset\nA\n\tgit stash\n\tB").commands
+    assert first.heredocs == ["git reset\n"]
+    assert inner.words == ["git", "stash"]
 
 
 @pytest.fixture

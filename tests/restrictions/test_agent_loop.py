@@ -297,3 +297,10 @@ def test_a_rule_file_that_it_writes_counts_for_its_next_command(make):
     assert agent.denial("Bash", command="npm install") == ""
     agent.edit("web/AGENTS.md", rule(NPM))
     assert "the check matches: npm install" in agent.denial("Bash", command="npm install")
+
+
+def test_a_git_command_that_is_only_mentioned_excuses_nothing(agent, upstream):
+    command = {"command": "python a.py; echo 'next: git checkout other'"}
+    agent.event("PreToolUse", "Bash", command)
+    agent.project.write({"src/b.py": BAD})
+    assert "src/b.py:1" in agent.event("PostToolUse", "Bash", command)["additionalContext"]

@@ -5,7 +5,7 @@ This file finds out whether an event concerns a check, and is quick to load. `ju
 
 from typing import TYPE_CHECKING
 
-from memobank.hook import read_only
+from memobank.hook import shell
 from memobank.hook.command_checks import command_checks, forget_command_checks
 from memobank.hook.event import HookEvent
 from memobank.hook.records import Records
@@ -30,7 +30,7 @@ def before_command(event: HookEvent, registry_name: str) -> str:
     if denials:
         return "\n\n".join([DENIED_COMMAND, *denials])[: event.hooks.max_characters]
 
-    if checks.watches_files and event.session and not read_only.only_reads(event.command):
+    if checks.watches_files and event.session and not shell.only_reads(event.command):
         start = ledger.Start(checks.folder, checks.registry)
         _calls().write(_call_name(event), [start, judging.before_command(start)])
     return ""
@@ -46,9 +46,7 @@ def before_edit(event: HookEvent, located: "lookup.LocatedFiles") -> str:
 
 def after_tool(event: HookEvent) -> str:
     """Say which violations the call has made. With no record from before it, none is known to be its own."""
-    if ".md" in f"{event.command or event.files}" and (
-        event.is_edit or not read_only.only_reads(event.command)
-    ):
+    if ".md" in f"{event.command or event.files}" and (event.is_edit or not shell.only_reads(event.command)):
         forget_command_checks()  # the agent may have written a new rule file
 
     record = _calls().take(_call_name(event))

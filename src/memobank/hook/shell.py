@@ -1,11 +1,11 @@
-"""The files that an agent's shell command names."""
+"""What an agent's shell command reads and writes, as far as its text shows."""
 
 import os
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.hook.shell_words import Program, expands, plain, programs_of
+from memobank.support.shell import Command, expands, has_variable, parse, plain
 
 # A command that reads more files than this, or a folder, is a search.
 MOST_FILES_OF_ONE_PROGRAM = 5
@@ -13,16 +13,24 @@ MOST_FILES = 8
 MOST_WRITTEN_FILES = 20
 LONGEST_PATH = 1024
 
-SCRIPT_OPTION = r"(?i)-[a-z]*c|-command"
 IN_PLACE = r"-[0-9Eaelnprsuwz]*i|--in-place"
 AROUND_PATH = r"^[\w~^]{2,}:|::.*|:\d+(:\d+)?$"  # as in HEAD:a.py, a.py::test_b and a.py:12
-SHELLS = ("bash", "powershell", "pwsh", "sh", "zsh")
 EDITS_IN_PLACE = ("gsed", "perl", "sed")
 WRITES_EVERY_ARGUMENT = ("tee",)
 WRITES_FIRST_ARGUMENT = ("add-content", "out-file", "set-content")
 WRITES_LAST_ARGUMENT = ("cp", "mv")
 TAKES_PATTERN_FIRST = ("awk", "egrep", "grep", "jq", "rg")
 TAKES_ONLY_TEXT = ("echo", "printf")
+
+# Most of an agent's commands only read, and they need no look at the files before and after.
+READERS = frozenset(
+    "( ) basename cat cd cut date diff dirname du echo egrep file grep head ls nl printf pwd sleep stat"
+    " tail tr true wc which".split()
+)
+GIT_READERS = frozenset("blame diff grep log ls-files rev-parse show status".split())
+# The options with which `find`, `git` and `rg` write a file or run a program.
+WRITING_OPTION = r"--output|--pre\b|--open-files|-O|-(exec|ok|delete|fprint|fls)"
+PRINTS_LINES = r"\d+(,\d+)?p"  # the script of `sed -n`
 
 
 class NamedFiles(NamedTuple):
@@ -32,18 +40,44 @@ class NamedFiles(NamedTuple):
     written: list[str]  # as far as the text shows; such a file need not exist yet
 
 
-def named_files(command: str, folder: str, patched: Sequence[str] = ()) -> NamedFiles:
+def only_reads(command_line: str) -> bool:
+    """Whether a command surely changes no file. When in doubt, it may."""
+    commands, is_complete = parse(command_line)
+    return is_complete and all(map(_only_reads, commands))
+
+
+def _only_reads(command: Command) -> bool:
+    if command.prefix or any(plain(word) != "/dev/null" for word in command.outputs):
+        return False
+    program = plain(command.words[0]) if command.words else "true"  # `./cat` could be anything
+    if program in READERS:
+        return True
+
+    arguments = [plain(word) for word in command.arguments]
+    if any(map(has_variable, command.arguments)) or any(re.match(WRITING_OPTION, word) for word in arguments):
+        return False
+    if program == "sed":
+        options = [word for word in arguments if word.startswith("-")]
+        script = "".join(arguments[1:2])
+        return options == arguments[:1] == ["-n"] and re.fullmatch(PRINTS_LINES, script) is not None
+    if program == "git":
+        return "".join(arguments[:1]) in GIT_READERS
+    return program in ("find", "rg")
+
+
+def named_files(command_line: str, folder: str, patched: Sequence[str] = ()) -> NamedFiles:
     """`patched` are the files of a patch in the command's text. They count if `apply_patch` is run."""
-    reader = _CommandReader(folder, patched)
-    reader.add(command)
-    read = list(dict.fromkeys(reader.read))
-    written = list(dict.fromkeys(reader.written))[:MOST_WRITTEN_FILES]
+    finder = _FileFinder(folder, patched)
+    for command in parse(command_line).commands:
+        finder.add(command)
+    read = list(dict.fromkeys(finder.read))
+    written = list(dict.fromkeys(finder.written))[:MOST_WRITTEN_FILES]
     if len(read) > MOST_FILES:
         read = []
     return NamedFiles(list(dict.fromkeys([*written, *read])), written)
 
 
-class _CommandReader:
+class _FileFinder:
     def __init__(self, folder: str, patched: Sequence[str]) -> None:
         self.read: list[str] = []
         self.written: list[str] = []
@@ -52,19 +86,13 @@ class _CommandReader:
         self._last_folder = folder
         self._saved_folders: list[str] = []
 
-    def add(self, command: str) -> None:
-        for program in programs_of(command):
-            arguments = program.words[1:]
-            if program.name in ("(", ")", "cd", "popd", "pushd", "set-location"):
-                self._change_folder(program.name, arguments)
-            elif program.name in SHELLS and len(arguments) > 1 and re.fullmatch(SCRIPT_OPTION, arguments[-2]):
-                folder = self._folder
-                self.add(plain(arguments[-1]))
-                self._folder = folder
-            elif program.name == "apply_patch":
-                self.written += [os.path.join(self._folder, path) for path in self._patched if self._folder]
-            elif program.name != "[[":
-                self._add_files(program)
+    def add(self, command: Command) -> None:
+        if command.name in ("(", ")", "cd", "popd", "pushd", "set-location"):
+            self._change_folder(command.name, command.arguments)
+        elif command.name == "apply_patch":
+            self.written += [os.path.join(self._folder, path) for path in self._patched if self._folder]
+        elif command.name != "[[":
+            self._add_files(command)
 
     def _change_folder(self, name: str, arguments: list[str]) -> None:
         if name in ("(", "pushd"):
@@ -77,20 +105,20 @@ class _CommandReader:
             self._last_folder = self._folder
             self._folder = self._path_of(arguments[-1]) if arguments else ""
 
-    def _add_files(self, program: Program) -> None:
-        arguments = [] if program.name in TAKES_ONLY_TEXT else program.words[1:]
+    def _add_files(self, command: Command) -> None:
+        arguments = [] if command.name in TAKES_ONLY_TEXT else command.arguments
         positional = [word for word in arguments if not word.startswith("-")]
-        if program.name in TAKES_PATTERN_FIRST and len(positional) > 1:
+        if command.name in TAKES_PATTERN_FIRST and len(positional) > 1:
             arguments.remove(positional[0])
 
-        named = [self._path_of(word) for word in (*arguments, *program.inputs) if plain(word) != "/"]
+        named = [self._path_of(word) for word in (*arguments, *command.inputs) if plain(word) != "/"]
         files = [path for path in named if os.path.isfile(path)]
         if len(files) <= MOST_FILES_OF_ONE_PROGRAM and not any(map(os.path.isdir, named)):
             self.read += files
 
-        if program.name in EDITS_IN_PLACE and any(re.match(IN_PLACE, word) for word in arguments):
+        if command.name in EDITS_IN_PLACE and any(re.match(IN_PLACE, word) for word in arguments):
             self.written += files
-        for word in (*_targets_among(program.name, positional), *program.outputs):
+        for word in (*_targets_among(command.name, positional), *command.outputs):
             path = "" if word.isdigit() else self._path_of(word)  # `$((a > 1))` writes nothing
             if os.path.isfile(path) or (path and not os.path.exists(path)):
                 self.written.append(path)

@@ -3,7 +3,6 @@
 What a merge, `git pull`, `git switch` or `git stash pop` brings is not the work of whoever made the change.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -11,8 +10,9 @@ from memobank.git import reflog
 from memobank.git.ancestry import common_ancestor
 from memobank.git.checkouts import Checkout
 from memobank.model.tool_call import Position
+from memobank.support import paths, shell
 
-GIT_COMMAND = r"""\bgit(?:\s++-[Cc]\s++\S++|\s++-\S++)*+\s++([a-z-]++)([^;&|\n]*+)"""
+OPTIONS_WITH_VALUE = ("-C", "-c")  # among those before git's subcommand
 STOPPED_AT = ("CHERRY_PICK_HEAD", "REBASE_HEAD")  # the commit that had a conflict
 MOST_REVISIONS = 10
 MOST_STASHES = 10
@@ -50,7 +50,7 @@ def head_moves(checkout: Checkout, start: Position) -> list[Step]:
 
 def steps_of_command(checkout: Checkout, start: Position, stashes: Sequence[str], command: str) -> list[Step]:
     """`start` and `stashes` are as they were before the command."""
-    git_commands = [(name, words.split()) for name, words in re.findall(GIT_COMMAND, command)]
+    git_commands = list(_git_commands(command))
     applies_stash = any(name == "stash" and "apply" in words for name, words in git_commands)
     steps = _stash_steps(checkout, stashes, applies_stash) + merges_in_progress([checkout])
 
@@ -68,9 +68,20 @@ def steps_of_command(checkout: Checkout, start: Position, stashes: Sequence[str]
 
 def may_have_put_away(command: str) -> bool:
     """Whether what a command took out of the files may come back, from the stash or from a branch."""
-    return any(
-        name in ("stash", "switch", "checkout", "rebase") for name, _ in re.findall(GIT_COMMAND, command)
-    )
+    return any(name in ("stash", "switch", "checkout", "rebase") for name, _ in _git_commands(command))
+
+
+def _git_commands(command_line: str) -> Iterator[tuple[str, list[str]]]:
+    """Yield each subcommand of git with its arguments. Another program may start git, as `timeout` does."""
+    for command in shell.parse(command_line).commands:
+        words = (shell.plain(word) for word in command.words)
+        if not any(paths.name(word).removesuffix(".exe") == "git" for word in words):
+            continue
+        for word in words:  # those after `git`
+            if word in OPTIONS_WITH_VALUE:
+                next(words, None)
+            elif not word.startswith("-"):
+                yield word, list(words)
 
 
 def _steps_named(checkout: Checkout, head: str | None, name: str, words: list[str]) -> Iterator[Step]:
@@ -90,7 +101,7 @@ def _steps_named(checkout: Checkout, head: str | None, name: str, words: list[st
 def _commits_among(checkout: Checkout, words: list[str]) -> list[str]:
     names = []
     for word in words[: words.index("--")] if "--" in words else words:
-        name = word.removeprefix("--source=").strip("'\"")
+        name = word.removeprefix("--source=")
         if name == "-":
             names.append("@{-1}")
         elif not name.startswith("-"):
