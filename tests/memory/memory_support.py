@@ -3,7 +3,7 @@
 import json
 import os
 
-from memobank.memory.entries.entry import Entry
+from memobank.memory.entry import Entry
 
 # Credentials are put together here, so that a scanner of this repository finds none.
 TOKEN = "ghp_" + "aB3dE6gH9" * 4

@@ -3,10 +3,9 @@
 import pytest
 from memory_support import an_entry, entry_file
 
+from memobank.memory.browse import EVERYWHERE, MOST_MATCHES, browse, logged_entry
+from memobank.memory.search import ALL_PROJECTS, SearchFilters
 from memobank.memory.session import Memory
-from memobank.memory.tools.browse import EVERYWHERE, MOST_MATCHES, browse
-from memobank.memory.tools.filters import ALL_PROJECTS, SearchFilters
-from memobank.memory.tools.logged_entries import logged_entry
 
 EARLY = "2026-01-01T10:00:00Z"
 LATE = "2026-02-01T10:00:00Z"

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from memory_support import entry_file, save
 
-from memobank.memory.tools.summary_text import Turn, with_turn
+from memobank.memory.summary import Turn, with_turn
 from memobank.support.credentials import find_credentials, redact
 
 HEX = hashlib.sha256(b"made up").hexdigest()

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from memory_support import entry_file, save
 
-from memobank.memory.tools.lookalikes import common_share, earlier_lookalikes
+from memobank.memory.similarity import common_share, earlier_lookalikes
 
 
 def log_of(actions):

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 from memory_support import entry_file
 
 from memobank.git.repo import Repo
-from memobank.memory.entries.entry_file import read_entry
-from memobank.memory.store.conflicts import merge_file
-from memobank.memory.store.later_wins import DatedValues, Edit, Side, merge_keys
+from memobank.memory.entry import read_entry
+from memobank.memory.store.conflicts import DatedValues, Edit, Side, merge_file, merge_keys
 
 
 @pytest.fixture

@@ -5,12 +5,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from memory_support import an_entry
 
-from memobank.memory.index.entry_index import ScoredEntry
-from memobank.memory.project_names import ProjectName
-from memobank.memory.tools.briefing import share_budget
-from memobank.memory.tools.filters import EntryFilter
-from memobank.memory.tools.results import confidence
-from memobank.memory.tools.search import rank_key, within_budget
+from memobank.memory.briefing import share_budget
+from memobank.memory.index import ScoredEntry
+from memobank.memory.search import EntryFilter, confidence, rank_key, within_budget
+from memobank.memory.worktree import ProjectName
 from memobank.support.text import tokens_of
 
 

@@ -6,7 +6,7 @@ import random
 import pytest
 from memory_support import TOKEN
 
-from memobank.memory.tools.summary_text import HEADING, HEADINGS, Turn, with_turn
+from memobank.memory.summary import HEADING, HEADINGS, Turn, with_turn
 
 ASK = "Make the logs easy to parse"
 

@@ -8,7 +8,7 @@ from hook_support import send
 from memory_support import CODE, Member, save, save_fact, titles
 from support import Project, registry, remembering
 
-from memobank.memory.project_names import ProjectName
+from memobank.memory.worktree import ProjectName
 
 
 @pytest.fixture

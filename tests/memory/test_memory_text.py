@@ -12,12 +12,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from memory_support import TOKEN, an_entry
 
-from memobank.memory.entries.bullets import escape, read_bullets, render_bullet, unescape
-from memobank.memory.entries.entry_file import read_entry, render_entry
-from memobank.memory.entries.facts import add_facts, link_topic, read_facts, replace_facts
-from memobank.memory.entries.layout import file_name_for
+from memobank.memory.entry import file_name_for, read_entry, render_entry
+from memobank.memory.facts import (
+    add_facts,
+    escape,
+    link_topic,
+    read_bullets,
+    read_facts,
+    render_bullet,
+    replace_facts,
+    unescape,
+)
 from memobank.memory.inputs import checked_fact
-from memobank.memory.store.urls import checked_url, is_same_remote, repository_name
+from memobank.memory.store.remote import checked_url, is_same_remote, repository_name
 from memobank.support.credentials import find_credentials, redact
 from memobank.support.errors import MemobankError
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from memobank.doctor.diagnosis import Diagnosis
-from memobank.memory.entries.entry import TEAM
-from memobank.memory.joining_notice import joining_notice
-from memobank.memory.session import Memory
+from memobank.memory.admin import OverviewReply, overview
+from memobank.memory.entry import TEAM
+from memobank.memory.session import Memory, joining_notice
 from memobank.memory.store.repository import Store
-from memobank.memory.tools.overview import OverviewReply, overview
 from memobank.support.errors import MemobankError
 
 SYNC_COMMAND = "memobank memory sync"
@@ -17,7 +16,7 @@ def diagnose_memory(root: str) -> Iterator[Diagnosis]:
     try:
         memory = Memory(root, may_push=False)
         report = overview(memory)
-        notice = joining_notice(memory.codebase, _team_store(memory, report))
+        notice = joining_notice(memory.worktree, _team_store(memory, report))
     except MemobankError as error:
         yield Diagnosis("fault", "memory", str(error))
         return

@@ -6,12 +6,9 @@ from memobank.hook.conversation import Conversation, mark_for, session_marks
 from memobank.hook.event import HookEvent
 from memobank.hook.message import PARAGRAPH_BREAK, MessageLimit
 from memobank.hook.turns import NotedTurn, summary_length
-from memobank.memory.replies import NOTICE
-from memobank.memory.session import Memory
-from memobank.memory.tools.briefing import briefing, briefing_text
-from memobank.memory.tools.file_notes import notes_for
-from memobank.memory.tools.summary import keep_summary
-from memobank.memory.tools.summary_text import Turn
+from memobank.memory.briefing import briefing, briefing_text, notes_for
+from memobank.memory.session import NOTICE, Memory
+from memobank.memory.summary import Turn, keep_summary
 from memobank.support import paths
 from memobank.support.text import one_line
 
@@ -67,7 +64,7 @@ def _is_second_hook(event: HookEvent) -> bool:
 
 def _keep_turn(memory: Memory, event: HookEvent, length: int) -> None:
     noted = NotedTurn(event)
-    root = memory.codebase.root
+    root = memory.worktree.root
     edited = [paths.real(path) for path in noted.edited_paths()]
     turn = Turn(
         prompts=noted.prompts(),

@@ -6,18 +6,17 @@ from mcp.types import ToolAnnotations
 
 from memobank.mcp import memory_zh
 from memobank.mcp.tool_server import ToolServer
-from memobank.memory.codebase import Codebase
-from memobank.memory.entries.entry import KINDS, SCOPES, STATUSES
+from memobank.memory.admin import SyncReply, sync_stores
+from memobank.memory.briefing import DEFAULT_BUDGET, BriefingReply, briefing
+from memobank.memory.entry import KINDS, SCOPES, STATUSES
+from memobank.memory.history import EntryReply, get
+from memobank.memory.mailbox import BoardReply, InboxReply, SentReply, read_board, read_inbox, send
+from memobank.memory.save import SAVED_KINDS, EntryDraft, SaveReply, save
+from memobank.memory.search import DEFAULT_LIMIT, MATCHES, EntrySearchReply, SearchFilters, search
 from memobank.memory.session import Memory
-from memobank.memory.team.mailbox import BoardReply, InboxReply, SentReply, read_board, read_inbox, send
-from memobank.memory.team.status import TeamStatusReply, team_status
-from memobank.memory.tools.briefing import DEFAULT_BUDGET, BriefingReply, briefing
-from memobank.memory.tools.filters import SearchFilters
-from memobank.memory.tools.get import EntryReply, get
-from memobank.memory.tools.save import SAVED_KINDS, EntryDraft, SaveReply, save
-from memobank.memory.tools.search import DEFAULT_LIMIT, MATCHES, EntrySearchReply, search
-from memobank.memory.tools.sync import SyncReply, sync_stores
-from memobank.memory.tools.update import DeleteReply, UpdateReply, delete, update
+from memobank.memory.team import TeamStatusReply, team_status
+from memobank.memory.update import DeleteReply, UpdateReply, delete, update
+from memobank.memory.worktree import Worktree
 
 NAME = "memobank-memory"
 INSTRUCTIONS = """\
@@ -48,7 +47,7 @@ def _offer_entry_tools(server: ToolServer, memory: Memory) -> None:
         """Call this first. Gives core facts, the latest hand-off and summary, who is doing what, and unread
         mail. `project_path` selects the project for later calls."""
         if project_path:
-            memory.codebase = Codebase(project_path)
+            memory.worktree = Worktree(project_path)
         return briefing(memory, budget_tokens)
 
     @server.offer("memory_save", ADDS, always_load=True, choices={"kind": SAVED_KINDS, "scope": SCOPES})

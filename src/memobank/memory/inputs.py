@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from memobank.memory.entries.bullets import is_only_a_link
-from memobank.memory.entries.entry import Entry
-from memobank.memory.entries.facts import fact_id
+from memobank.memory.entry import Entry
+from memobank.memory.facts import fact_id, is_only_a_link
 from memobank.support.credentials import find_credentials
 from memobank.support.errors import MemobankError
 

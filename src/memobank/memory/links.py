@@ -1,76 +1,273 @@
-"""Giving an entry its links: reading what a user wrote, and recording the files as they are now."""
+"""The files that an entry links: recording them, following their moves, and noticing when they change."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from datetime import datetime
 
-from memobank.memory.codebase import Codebase
-from memobank.memory.entries.entry import Entry, Moves, split_links
+from memobank.checks.drift.contents import Contents
+from memobank.checks.drift.differences import size_of_change
+from memobank.checks.drift.verdict import RealChange
+from memobank.git import listing
+from memobank.git.blobs import DiskFiles, blob_id
+from memobank.git.branches import merge_base
+from memobank.git.checkouts import Checkouts
+from memobank.git.snapshot import Snapshot
+from memobank.memory.entry import Entry, Moves, split_links
+from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_list, without_repeats
-from memobank.memory.linked_files import current_blobs
-from memobank.memory.moved_links import is_gone
+from memobank.memory.worktree import Worktree
+from memobank.model.changes import FileChange
 from memobank.support import paths
-from memobank.support.lazy import LazyModule
+from memobank.support.cache import Cache
 from memobank.support.text import one_line
-
-if TYPE_CHECKING:
-    from memobank.languages import compare
-else:
-    compare = LazyModule("memobank.languages.compare")
 
 FACT_HAS_NO_LINKS = "a fact is one line and links no files; save a note or a gotcha instead"
 
 
-def with_links(entry: Entry, written: Sequence[str], codebase: Codebase, moves: Moves) -> Entry:
+def with_links(entry: Entry, written: Sequence[str], worktree: Worktree, moves: Moves) -> Entry:
     """Link exactly these paths, each of which may end in `#name`.
 
     A file that was linked before keeps its recorded version, so that relinking hides no change.
     """
-    links = without_repeats(codebase.name_of(path) for path in written)
+    links = without_repeats(worktree.name_of(path) for path in written)
     checked_list(links, "files")  # only for its refusals: a file's name must be stored as it is
-    files, anchors = split_links(links, whole_names=[link for link in links if not is_gone(codebase, link)])
+    files, anchors = split_links(links, whole_names=[link for link in links if not is_gone(worktree, link)])
 
-    blobs = _blobs_now(files, codebase, moves)
+    blobs = _blobs_now(files, worktree, moves)
     for name, blob in entry.blobs.items():
         for spelling in {name, moves.get(name, name)}.intersection(files):
             blobs[spelling] = blob
     return entry._replace(files=files, anchors=anchors, blobs=blobs)
 
 
-def with_links_of(successor: Entry, old: Entry, codebase: Codebase, moves: Moves) -> Entry:
+def with_links_of(successor: Entry, old: Entry, worktree: Worktree, moves: Moves) -> Entry:
     """Give a correction the links of what it supersedes, with the files as they are now."""
-    blobs = _blobs_now(old.files, codebase, moves)
+    blobs = _blobs_now(old.files, worktree, moves)
     return successor._replace(files=old.files, anchors=old.anchors, blobs=blobs)
 
 
-def with_current_blobs(entry: Entry, codebase: Codebase, moves: Moves) -> Entry:
-    blobs = _blobs_now(entry.files, codebase, moves)
+def with_current_blobs(entry: Entry, worktree: Worktree, moves: Moves) -> Entry:
+    blobs = _blobs_now(entry.files, worktree, moves)
     if not entry.project:  # a file that is not here may be in another project
         blobs = {**entry.blobs, **blobs}
     return entry._replace(blobs=blobs)
 
 
-def link_warnings(entry: Entry, codebase: Codebase, moves: Moves) -> Iterator[str]:
+def link_warnings(entry: Entry, worktree: Worktree, moves: Moves) -> Iterator[str]:
     """Name the links that lead nowhere."""
     for name in entry.files:
         place = moves.get(name, name)
-        if is_gone(codebase, place):
-            yield f"{one_line(name)} does not exist in {one_line(codebase.root)}; check the path"
+        if is_gone(worktree, place):
+            yield f"{one_line(name)} does not exist in {one_line(worktree.root)}; check the path"
             continue
-        for anchor in _missing_anchors(entry.anchors_in(name), f"{codebase.root}/{place}"):
+        for anchor in _missing_anchors(entry.anchors_in(name), f"{worktree.root}/{place}"):
             yield one_line(f"found no declaration of {anchor} in {place}, so the whole file counts")
 
 
-def _blobs_now(names: Iterable[str], codebase: Codebase, moves: Moves) -> dict[str, str]:
+def _blobs_now(names: Iterable[str], worktree: Worktree, moves: Moves) -> dict[str, str]:
     places = {name: moves.get(name, name) for name in names}
-    blobs = current_blobs(codebase, places.values())
+    blobs = current_blobs(worktree, places.values())
     return {name: blobs[place] for name, place in places.items() if place in blobs}
 
 
 def _missing_anchors(anchors: Sequence[str], path: str) -> list[str]:
     if not anchors:
         return []
+    from memobank.languages import compare  # slow to import
+
     try:
         declared = compare.declarations(path, paths.read_bytes(path, compare.MAX_PARSED_BYTES + 1)) or []
     except OSError:  # such as a folder
         declared = []
     return [anchor for anchor in anchors if not any(each.is_called(anchor) for each in declared)]
+
+
+# Moves. An entry keeps the names that it was given, since a teammate's branch may not have the move.
+
+
+def all_moves(worktree: Worktree, index: EntryIndex) -> Moves:
+    """The moves of all that this project's entries link."""
+    # The hook asks at every read of a file, and must not load every entry each time.
+    key = f"links of {index.entries.name} in {worktree.root}"
+    version = (worktree.names, index.entries.checksum_of_links())
+    names: set[str] | None = index.cache.get(key, version)
+    if names is None:
+        names = set()
+        for entry in filter(worktree.is_relevant, index.entries.with_links()):
+            names.update(entry.files)
+        index.cache.put(key, names, version)
+    return moves_of(worktree, names, index.cache)
+
+
+def moves_of(worktree: Worktree, names: Iterable[str], cache: Cache) -> Moves:
+    """Find where each of these names has gone, committed or not. The others are left out."""
+    gone = {name for name in names if is_gone(worktree, name)}
+    if not gone or not worktree.top:
+        return {}
+
+    found = {}
+    repo = worktree.repo()
+    with closing(Checkouts([repo], cache)) as checkouts:
+        key = f"places of links in {worktree.root}"
+        places = cache.get(key, repo.head, default={})
+        unknown = gone.difference(places)
+        if unknown:
+            places |= _places(worktree, unknown, Snapshot.of_head(checkouts), cache)
+            cache.put(key, places, repo.head)
+
+        # Seeing a move that is not committed takes `git status`, so only ask if HEAD is wrong.
+        leaving = {name for name in gone if places[name] and is_gone(worktree, places[name])}
+        if leaving:
+            places |= _places(worktree, leaving, Snapshot.of_disk(checkouts), cache)
+
+    for name in gone:
+        if places[name] and places[name] != name:
+            found[name] = places[name]
+    return found
+
+
+def is_gone(worktree: Worktree, name: str) -> bool:
+    return not os.path.lexists(f"{worktree.root}/{name}")
+
+
+def _places(worktree: Worktree, names: Collection[str], snapshot: Snapshot, cache: Cache) -> dict[str, str]:
+    """The name that each file or folder has in a snapshot. It is empty for one that is not there."""
+    contents = Contents(snapshot.read, cache)
+    places = {}
+    for name in names:
+        path = worktree.path_of(name)
+        place = _place_of(path, snapshot, contents) if path else None
+        places[name] = paths.relative(place, worktree.root) if place else ""
+    return places
+
+
+def _place_of(path: str, snapshot: Snapshot, contents: Contents) -> str | None:
+    from memobank.checks.drift import moves  # slow to import, and seldom needed
+
+    if any(snapshot.files_below(path)):
+        return path
+    former_files = list(snapshot.files_ever_below(path))
+    if not former_files:
+        return None
+    if path in former_files:
+        return moves.moved_to(path, snapshot, contents)
+    move = moves.common_move(path, former_files, snapshot, contents)
+    return move.place if move else None
+
+
+# Changes. A change counts if drift would say that it touches the entry.
+
+
+def current_blobs(worktree: Worktree, names: Iterable[str]) -> dict[str, str]:
+    """Git's id for each of these files as it is on disk. Folders and missing files are left out."""
+    files = {}
+    for name in names:
+        path = worktree.path_of(name)
+        if path and os.path.isfile(path):
+            files[name] = path
+
+    if not worktree.top:
+        return {name: blob_id(paths.read_bytes(path)) for name, path in files.items()}
+
+    blobs = {}
+    with closing(worktree.repo()) as repo:
+        disk = DiskFiles(repo)
+        for name, path in files.items():
+            blob = disk.blob_id(path)
+            if blob:
+                blobs[name] = blob
+    return blobs
+
+
+def files_changed_since(worktree: Worktree, base: str) -> list[str]:
+    """The files that this branch has changed since it left `base`, committed or not."""
+    repo = worktree.repo()
+    committed = listing.between(repo, merge_base(repo, base), repo.head or "")
+    status = listing.status(repo)
+    changed = {*committed.files, *status.dirty, *status.removed}
+    return [paths.relative(path, worktree.root) for path in changed]
+
+
+def changed_files(worktree: Worktree, entries: Iterable[Entry], cache: Cache) -> dict[str, list[str]]:
+    """The changed files of each entry, by its id. Entries of other projects are left out."""
+    linking = [entry for entry in entries if entry.files and worktree.is_relevant(entry)]
+    names: set[str] = set()
+    for entry in linking:
+        names.update(entry.files)
+    moves = moves_of(worktree, names, cache)
+
+    pinned_places: set[str] = set()
+    for entry in linking:
+        pinned_places.update(moves.get(name, name) for name in entry.blobs)
+    blobs = current_blobs(worktree, pinned_places)
+
+    changed = {}
+    with closing(_FilesOnDisk(worktree, blobs, moves, cache)) as files:
+        for entry in linking:
+            changed[entry.id] = [name for name in entry.files if _has_changed(entry, name, worktree, files)]
+    return changed
+
+
+class _FilesOnDisk:
+    """Drift's two questions about a file, asked of the working tree."""
+
+    def __init__(self, worktree: Worktree, blobs: Mapping[str, str], moves: Moves, cache: Cache) -> None:
+        self.blobs = blobs
+        self.moves = moves
+        repos = [worktree.repo()] if worktree.top else []
+        pending = {f"{worktree.root}/{name}": blob for name, blob in blobs.items()}
+        self._checkouts = Checkouts(repos, cache)
+        self._contents = Contents(Snapshot(self._checkouts, "disk", pending).read, cache)
+
+    def concerns(self, change: FileChange, entry: Entry, name: str) -> bool:
+        """Whether a change to the file that an entry links as `name` comes near what the entry says."""
+        if change.old == change.new or not size_of_change(change, self._contents):
+            return False
+        return self._contents.cache.call(
+            _touches,
+            f"{entry.title}\n\n{entry.body}",
+            entry.anchors_in(name),
+            change,
+            self._contents,
+            about=f"{entry.id} {change.path}",
+        )
+
+    def last_commit_time(self, path: str) -> int | None:
+        """When a file or folder was last committed, in seconds since 1970."""
+        checkout = self._checkouts.holding(path)
+        if not checkout:
+            return None
+        newest = checkout.history.newest_touching([path])
+        return checkout.history.commit(newest.number).time if newest.number else None
+
+    def close(self) -> None:
+        self._checkouts.close()
+
+
+def _has_changed(entry: Entry, name: str, worktree: Worktree, files: _FilesOnDisk) -> bool:
+    place = files.moves.get(name, name)
+    path = worktree.path_of(place)
+    if not path:
+        return False
+    if name not in entry.blobs:
+        # A folder has no blob, and neither has a file in another tool's entry. Only the time can tell.
+        return _was_committed_after(entry.last_confirmed, path, files)
+    if place not in files.blobs:
+        # The file is gone. But an entry for all projects may mean a file of another project.
+        return bool(entry.project)
+    return files.concerns(FileChange(path, entry.blobs[name], files.blobs[place]), entry, name)
+
+
+def _touches(text: str, anchors: tuple[str, ...], change: FileChange, contents: Contents) -> bool:
+    from memobank.checks.drift.touched import touches_note  # slow to import, and seldom needed
+
+    real_change = RealChange(change.path, change.old, change.new, size_of_change(change, contents))
+    return touches_note(text, anchors, real_change, contents)
+
+
+def _was_committed_after(timestamp: str, path: str, files: _FilesOnDisk) -> bool:
+    if not timestamp:
+        return False
+    committed = files.last_commit_time(path)
+    return committed is not None and committed > datetime.fromisoformat(timestamp).timestamp()

@@ -6,13 +6,11 @@ from urllib.parse import unquote
 
 from memobank.corpus.island import Island
 from memobank.git.repo import find_top
-from memobank.memory.codebase import Codebase
-from memobank.memory.entries.entry import FACT
-from memobank.memory.entries.layout import CORE_FILE, stem
-from memobank.memory.project_names import ProjectName
+from memobank.memory.browse import project_of
+from memobank.memory.entry import CORE_FILE, FACT, stem
+from memobank.memory.history import VERSIONS_SHOWN, EntryReply, get
 from memobank.memory.session import Memory
-from memobank.memory.tools.browse import project_of
-from memobank.memory.tools.get import VERSIONS_SHOWN, EntryReply, get
+from memobank.memory.worktree import ProjectName, Worktree
 from memobank.queries.documents import paths_with_id
 from memobank.support import paths
 from memobank.support.errors import MemobankError
@@ -35,7 +33,7 @@ def page(visit: Visit) -> str:
     memory = Memory(island.root)
     entry = get(memory, visit.query.get("id", ""), history=True)
     home = _home_of(entry, island)
-    if home and home.root != memory.codebase.root:
+    if home and home.root != memory.worktree.root:
         entry = get(Memory(home.root), entry["id"], history=True)
 
     has_topic = entry["kind"] == FACT and entry["path"] != CORE_FILE
@@ -53,18 +51,18 @@ def page(visit: Visit) -> str:
     return render_memory("memory_entry", island, values)
 
 
-def _home_of(entry: EntryReply, island: Island) -> Codebase | None:
+def _home_of(entry: EntryReply, island: Island) -> Worktree | None:
     """The island's repository in which the entry's paths start. None for an entry of another project."""
     project = ProjectName(entry["project"], entry["project_owner"])
     other_tops = [find_top(slice_.root) for slice_ in island.slices]
     for folder in dict.fromkeys([island.root, *filter(None, other_tops)]):
-        codebase = Codebase(folder)
-        if not project.name or codebase.is_called(project):
-            return codebase
+        worktree = Worktree(folder)
+        if not project.name or worktree.is_called(project):
+            return worktree
     return None
 
 
-def _linked_file(name: str, entry: EntryReply, home: Codebase | None, island: Island) -> LinkedFile:
+def _linked_file(name: str, entry: EntryReply, home: Worktree | None, island: Island) -> LinkedFile:
     place = entry["moved_files"].get(name, name)
     path = _path_in_island(place, home, island)
     exists = os.path.lexists(path)
@@ -79,7 +77,7 @@ def _linked_file(name: str, entry: EntryReply, home: Codebase | None, island: Is
     )
 
 
-def _relink(target: str, home: Codebase | None, island: Island) -> str:
+def _relink(target: str, home: Worktree | None, island: Island) -> str:
     """A relative link in an entry's text starts at the top of its project, as its linked files do."""
     name, mark, anchor = target.partition("#")
     if not name:
@@ -88,7 +86,7 @@ def _relink(target: str, home: Codebase | None, island: Island) -> str:
     return SITE.file(island.shown(path)) + mark + anchor if path else "#"
 
 
-def _path_in_island(name: str, home: Codebase | None, island: Island) -> str:
+def _path_in_island(name: str, home: Worktree | None, island: Island) -> str:
     """The absolute path of a name in an entry. It is empty if that is not in the island."""
     path = home.path_of(name) if home else None
     if path and (paths.is_within(path, island.root) or island.slice_of(path)):

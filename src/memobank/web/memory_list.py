@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from memobank.corpus.island import Island
 from memobank.git.repo import find_top
+from memobank.memory.browse import Browsed, browse
+from memobank.memory.search import ALL_PROJECTS, SearchFilters
 from memobank.memory.session import Memory
-from memobank.memory.tools.browse import Browsed, browse
-from memobank.memory.tools.filters import ALL_PROJECTS, SearchFilters
 from memobank.search.snippets import snippet
 from memobank.search.words import parse_query
 from memobank.support import paths

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from memobank.corpus.island import Island
-from memobank.memory.entries.timestamps import parse_timestamp
+from memobank.memory.entry import parse_timestamp
 from memobank.web.rendering import render
 
 

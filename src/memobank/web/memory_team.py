@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from memobank.memory.entries.timestamps import now
-from memobank.memory.index.entry_index import EntryIndex
+from memobank.memory.admin import overview
+from memobank.memory.browse import choices_among, logged_entry
+from memobank.memory.entry import now
+from memobank.memory.index import EntryIndex
 from memobank.memory.session import Memory
-from memobank.memory.store.activity_log import ActivityRecord
-from memobank.memory.team.status import OLD_AFTER_DAYS, is_set
-from memobank.memory.tools.browse import choices_among
-from memobank.memory.tools.logged_entries import logged_entry
-from memobank.memory.tools.overview import overview
+from memobank.memory.store.activity import ActivityRecord
+from memobank.memory.team import OLD_AFTER_DAYS, is_set
 from memobank.web.memory_rendering import render_memory
 from memobank.web.views import Visit
 

@@ -7,8 +7,7 @@ from typing import TypeVar
 
 from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say, say_json, warn
-from memobank.memory.replies import MemoryReply
-from memobank.memory.session import Memory
+from memobank.memory.session import Memory, MemoryReply
 from memobank.support import progress
 
 R = TypeVar("R", bound=MemoryReply)

@@ -6,9 +6,9 @@ from memobank.authoring.writer import Writer
 from memobank.cli.memory._text import store_lines
 from memobank.cli.output import warn
 from memobank.corpus.island import Island
+from memobank.memory.admin import set_up
 from memobank.memory.session import Memory
-from memobank.memory.team.profiles import update_profile
-from memobank.memory.tools.setup import set_up
+from memobank.memory.team import update_profile
 
 
 def join(writer: Writer, island: Island, args: Namespace) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from memobank.memory.entries.timestamps import date_of
-from memobank.memory.replies import CommitRecord, EntryPointer
-from memobank.memory.tools.get import EntryReply
-from memobank.memory.tools.overview import StoreSummary
-from memobank.memory.tools.results import EntryRow
-from memobank.memory.tools.save import SaveReply
-from memobank.memory.tools.update import UpdateReply
+from memobank.memory.admin import StoreSummary
+from memobank.memory.entry import date_of
+from memobank.memory.history import EntryReply
+from memobank.memory.save import SaveReply
+from memobank.memory.search import EntryRow
+from memobank.memory.session import CommitRecord, EntryPointer
+from memobank.memory.update import UpdateReply
 from memobank.support.text import one_line, plural
 
 SHORT_COMMIT_ID = 10

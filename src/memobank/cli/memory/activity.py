@@ -6,11 +6,11 @@ from memobank.cli.memory._common import reply_command
 from memobank.cli.options import Command, add_limit
 from memobank.cli.output import table
 from memobank.memory.session import Memory
-from memobank.memory.team.activity import DEFAULT_LIMIT, ActivityReply, team_activity
+from memobank.memory.team import ACTIVITY_SHOWN, ActivityReply, team_activity
 
 
 def define(parser: ArgumentParser) -> Command:
-    add_limit(parser, default=DEFAULT_LIMIT)
+    add_limit(parser, default=ACTIVITY_SHOWN)
     return reply_command(parser, _ask, _lines)
 
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from memobank.cli.memory._common import reply_command
 from memobank.cli.options import Command
 from memobank.memory.session import Memory
-from memobank.memory.tools.update import DeleteReply, delete
+from memobank.memory.update import DeleteReply, delete
 from memobank.support.text import one_line
 
 

@@ -5,9 +5,8 @@ from argparse import ArgumentParser, Namespace
 from memobank.cli.memory._common import add_scope, reply_command
 from memobank.cli.memory._text import saved_lines
 from memobank.cli.options import Command
+from memobank.memory.save import SaveReply, save_digest
 from memobank.memory.session import Memory
-from memobank.memory.tools.digest import save_digest
-from memobank.memory.tools.save import SaveReply
 
 
 def define(parser: ArgumentParser) -> Command:

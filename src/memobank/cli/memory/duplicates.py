@@ -7,7 +7,7 @@ from memobank.cli.memory._common import reply_command
 from memobank.cli.memory._text import pointer_line
 from memobank.cli.options import Command
 from memobank.memory.session import Memory
-from memobank.memory.tools.similarity import DuplicatesReply, find_duplicates
+from memobank.memory.similarity import DuplicatesReply, find_duplicates
 from memobank.support.text import plural
 
 

@@ -7,7 +7,7 @@ from memobank.cli.memory._common import reply_command, typed_path
 from memobank.cli.memory._text import updated_lines
 from memobank.cli.options import Command
 from memobank.memory.session import Memory
-from memobank.memory.tools.update import UpdateReply, update
+from memobank.memory.update import UpdateReply, update
 from memobank.support.text import decode
 
 

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from memobank.authoring.files import write_atomically
 from memobank.cli.memory._common import add_scope, memory_of, print_warnings
 from memobank.cli.options import Command, add_location
-from memobank.memory.tools.export import export_entries
+from memobank.memory.export import export_entries
 from memobank.support import progress
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from memobank.cli.memory._common import add_scope, reply_command
 from memobank.cli.options import Command
+from memobank.memory.export import ImportReply, import_entries
 from memobank.memory.session import Memory
-from memobank.memory.tools.importing import ImportReply, import_entries
 
 
 def define(parser: ArgumentParser) -> Command:

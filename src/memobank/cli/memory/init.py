@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from memobank.cli.memory._common import reply_command
 from memobank.cli.memory._text import store_lines
 from memobank.cli.options import Command
-from memobank.memory.entries.entry import TEAM
+from memobank.memory.admin import OverviewReply, set_up
+from memobank.memory.entry import TEAM
 from memobank.memory.session import Memory
-from memobank.memory.tools.overview import OverviewReply
-from memobank.memory.tools.setup import set_up
 
 
 def define(parser: ArgumentParser) -> Command:

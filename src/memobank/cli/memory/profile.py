@@ -6,7 +6,7 @@ from memobank.cli.memory._common import reply_command
 from memobank.cli.options import Command
 from memobank.cli.output import table
 from memobank.memory.session import Memory
-from memobank.memory.team.profiles import ProfilesReply, update_profile
+from memobank.memory.team import ProfilesReply, update_profile
 
 SETTABLE_KEYS = ("role", "timezone", "about")
 SHOWN_KEYS = ("user", "email", *SETTABLE_KEYS)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from memobank.cli.memory._common import memory_of, print_warnings
 from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say, say_json
-from memobank.memory.tools.promote import promote
+from memobank.memory.promote import promote
 from memobank.support import paths, progress
 from memobank.support.text import one_line
 

@@ -7,7 +7,7 @@ from memobank.cli.memory._common import reply_command
 from memobank.cli.options import Command
 from memobank.cli.output import table
 from memobank.memory.session import Memory
-from memobank.memory.tools.prune import PruneReply, prune
+from memobank.memory.update import PruneReply, prune
 from memobank.support.text import plural
 
 DEFAULT_DAYS = 90

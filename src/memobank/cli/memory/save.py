@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from memobank.cli.memory._common import add_scope, reply_command, typed_path
 from memobank.cli.memory._text import saved_lines
 from memobank.cli.options import Command
+from memobank.memory.save import EntryDraft, SaveReply, save
 from memobank.memory.session import Memory
-from memobank.memory.tools.save import EntryDraft, SaveReply, save
 from memobank.support.errors import MemobankError
 from memobank.support.text import decode
 

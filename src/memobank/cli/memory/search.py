@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from memobank.cli.memory._common import add_scope, reply_command, typed_path
 from memobank.cli.memory._text import result_lines
 from memobank.cli.options import Command, add_limit
+from memobank.memory.search import DEFAULT_LIMIT, EntrySearchReply, SearchFilters, search
 from memobank.memory.session import Memory
-from memobank.memory.tools.filters import SearchFilters
-from memobank.memory.tools.search import DEFAULT_LIMIT, EntrySearchReply, search
 
 
 def define(parser: ArgumentParser) -> Command:

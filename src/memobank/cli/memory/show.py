@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from memobank.cli.memory._common import reply_command
 from memobank.cli.memory._text import commit_line, labels_line
 from memobank.cli.options import Command
-from memobank.memory.entries.timestamps import date_of
+from memobank.memory.entry import date_of
+from memobank.memory.history import EntryReply, get
 from memobank.memory.session import Memory
-from memobank.memory.tools.get import EntryReply, get
 from memobank.support.text import one_line
 
 

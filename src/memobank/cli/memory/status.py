@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from memobank.cli.memory._common import print_warnings, reply_command
 from memobank.cli.memory._text import store_lines
 from memobank.cli.options import Command
+from memobank.memory.admin import OverviewReply, overview
 from memobank.memory.session import Memory
-from memobank.memory.team.status import status_line, team_status
-from memobank.memory.tools.overview import OverviewReply, overview
+from memobank.memory.team import status_line, team_status
 
 
 def define(parser: ArgumentParser) -> Command:

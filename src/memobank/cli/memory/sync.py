@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from memobank.cli.memory._common import reply_command
 from memobank.cli.options import Command
+from memobank.memory.admin import SyncReply, set_automatic_pushes, sync_stores
 from memobank.memory.session import Memory
-from memobank.memory.store.joining import set_automatic_pushes
-from memobank.memory.tools.sync import SyncReply, sync_stores
 from memobank.support.text import one_line, plural
 
 FAILED = 2
@@ -23,7 +22,7 @@ def define(parser: ArgumentParser) -> Command:
 def _ask(memory: Memory, args: Namespace) -> SyncReply:
     if args.auto:
         set_automatic_pushes(memory.user_stores(), is_on=args.auto == "on")
-    return sync_stores(memory, was_asked=args.auto != "off")
+    return sync_stores(memory, is_explicit=args.auto != "off")
 
 
 def _lines(reply: SyncReply) -> Iterator[str]:

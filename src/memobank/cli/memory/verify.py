@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from memobank.cli.memory._common import reply_command
 from memobank.cli.memory._text import updated_lines
 from memobank.cli.options import Command
-from memobank.memory.entries.entry import VERIFIED
+from memobank.memory.entry import VERIFIED
 from memobank.memory.session import Memory
-from memobank.memory.tools.update import UpdateReply, update
+from memobank.memory.update import UpdateReply, update
 
 
 def define(parser: ArgumentParser) -> Command:

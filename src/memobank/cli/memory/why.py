@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from memobank.cli.memory._common import reply_command, typed_path
 from memobank.cli.memory._text import commit_line, result_lines
 from memobank.cli.options import Command
+from memobank.memory.history import WhyReply, why
 from memobank.memory.session import Memory
-from memobank.memory.tools.why import WhyReply, why
 
 LINE_NUMBER = r"\d{1,18}"
 

@@ -1,5 +1,6 @@
-"""Joining a teammate's commits with ours. A merge always succeeds, and leaves no conflict marker."""
+"""Joining the remote's commits with ours. A merge always succeeds, and leaves no conflict marker."""
 
+import math
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
@@ -7,16 +8,21 @@ from functools import cached_property
 from memobank.git.ancestry import common_ancestor, parents_and_subject
 from memobank.git.file_edits import FileEdit, edits_between
 from memobank.git.repo import Repo
-from memobank.git.writing import ExistingBlob
-from memobank.memory.store.conflicts import merge_file
-from memobank.memory.store.files import changes_between
-from memobank.memory.store.later_wins import Edit, Side
-from memobank.memory.store.repository import Store
+from memobank.memory.entry import is_entry_file, top_folder
+from memobank.memory.store import writing
+from memobank.memory.store.activity import ACTIVITY_FOLDER
+from memobank.memory.store.conflicts import Edit, Side, merge_file
+from memobank.memory.store.repository import Store, changes_between
+from memobank.memory.store.writing import ExistingBlob
 from memobank.model.changes import FileChange
 
 MERGE_SUBJECT = "Merge the remote's memory"
 
 Edits = dict[str, bytes | ExistingBlob | None]
+
+BACKUPS = "refs/memobank/backup"
+SHORT_ID = 10
+FILES_NAMED = 3
 
 
 class Branch:
@@ -88,3 +94,64 @@ def _merged_files(repo: Repo, ours: Branch, theirs: Branch) -> Edits:
             base = content_of(repo, their_change.old)
             edits[path] = merge_file(repo, path, base, ours.side(path), theirs.side(path))
     return edits
+
+
+# Purges. When the remote's history is rewritten to remove a secret, we must not push the secret back. So
+# the store is reset to the remote, and keeps only its unsent work. The old history stays under a backup ref.
+
+
+def reset_after_purge(store: Store, theirs: str, shared: str) -> None:
+    """Move the locked store onto `theirs`. `shared` is our last commit that the remote used to have."""
+    repo = store.repo()
+    assert repo.head
+    ours = Branch(repo, shared, repo.head)
+    their_changes = changes_between(repo, shared, theirs)
+
+    # The log repeats titles, also those of purged entries.
+    unsent = [path for path in ours.changes if top_folder(path) != ACTIVITY_FOLDER]
+    contested = [path for path in unsent if path in their_changes]
+    edits: Edits = {path: as_edit(ours.changes[path]) for path in unsent if path not in their_changes}
+    with closing(repo):
+        for path in contested:
+            edits |= _contested_edit(repo, path, ours, their_changes[path])
+
+    new_head = store.draft(edits, "Keep the work that was not sent", [theirs]) if edits else theirs
+    store.require_no_work_at(changes_between(repo, repo.head, new_head))
+    backup = f"{BACKUPS}/{repo.head[:SHORT_ID]}"
+    writing.set_reference(repo, backup, repo.head)
+    store.add_notice(_explanation(store, backup, contested))
+    store.move_to(new_head)
+
+
+def report_purge_undone(store: Store) -> None:
+    store.add_notice(
+        f"commits that a force-push removed from the {store.scope} store's remote are back;"
+        " an older memobank pushes them again, so have everyone upgrade, and then purge once more",
+    )
+
+
+def _contested_edit(repo: Repo, path: str, ours: Branch, their_change: FileChange) -> Edits:
+    """Our change to a file that differs in the new history. Where the two clash, the remote wins."""
+    is_purged_entry = their_change.new is None and is_entry_file(path)
+    if is_purged_entry or ours.changes[path].new in (None, their_change.new):
+        return {}
+
+    base = content_of(repo, their_change.old)
+    content = content_of(repo, their_change.new)
+    theirs = Side(content, lambda: [Edit(math.inf, base, content)])
+    merged = merge_file(repo, path, base, ours.side(path), theirs, after_purge=True)
+    return {} if merged == content else {path: merged}
+
+
+def _explanation(store: Store, backup: str, contested: list[str]) -> str:
+    kept = "your unsent work was kept"
+    if contested:
+        names = ", ".join(contested[:FILES_NAMED])
+        if len(contested) > FILES_NAMED:
+            names += f" and {len(contested) - FILES_NAMED} more"
+        kept += f", except where it clashes with the new history (check {names})"
+    return (
+        f"a force-push rewrote the {store.scope} store's remote; what it removed is gone here too,"
+        f" and {kept}. To see the difference, run {store.git_command(f'diff {backup} HEAD')};"
+        f" save again what was removed by mistake, and drop the backup with `update-ref -d {backup}` there"
+    )

@@ -1,21 +1,31 @@
-"""One store: a git repository that many processes share."""
+"""One store: a git repository that many processes share, any of which may be killed.
+
+A path here starts at the top of the store.
+"""
 
 import os
+import shlex
+import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from memobank.git import writing
+from memobank.git import listing
+from memobank.git.blobs import blob_id
 from memobank.git.config import read_settings
 from memobank.git.repo import Repo
-from memobank.memory.store import journal
-from memobank.memory.store.files import changes_between, read_file
-from memobank.memory.store.uncommitted import UncommittedWork, read_uncommitted_work
+from memobank.memory.store import writing
+from memobank.model.changes import FileChange
+from memobank.support import paths, stamps
 from memobank.support.errors import MemobankError
 from memobank.support.text import one_line
+
+if sys.platform != "win32":
+    import fcntl
 
 LOCK_WAIT_SECONDS = 60
 LOCK_POLL_SECONDS = 0.004
@@ -24,6 +34,42 @@ DEFAULT_EMAIL = "memobank@localhost"
 PACKING_ID_ENDING = "00"  # so that about one commit in 256 asks git to pack
 # Until it is packed, each save holds a whole listing of its folder. Git's own limit is 6,700.
 MOST_LOOSE_OBJECTS = "500"
+
+ORPHAN_WAIT_SECONDS = 50
+ORPHAN_POLL_SECONDS = 0.01
+
+
+class UncommittedWork(NamedTuple):
+    """A store's `git status` at one moment. The paths start at the top of the store."""
+
+    top: str
+    changed: set[str]  # new, edited and deleted files
+    ignored: set[str]  # files, and whole folders
+    read_at: float
+
+    def is_ignored(self, path: str) -> bool:
+        return not self.ignored.isdisjoint(paths.lineage(path))
+
+    def holds_work_at(self, path: str) -> bool:
+        """Whether writing this file would destroy or commit someone's work that git does not have."""
+        if not self.changed.isdisjoint(paths.lineage(path)):
+            return True
+        return self.is_ignored(path) and os.path.lexists(f"{self.top}/{path}")
+
+    def may_have_missed(self, path: str) -> bool:
+        """Whether this file may have changed after the status was read."""
+        return stamps.may_have_changed_since(f"{self.top}/{path}", self.read_at)
+
+
+def read_uncommitted_work(repo: Repo) -> UncommittedWork:
+    read_at = time.time()
+    status = listing.status(repo)
+    return UncommittedWork(
+        top=repo.top,
+        changed={paths.relative(path, repo.top) for path in (*status.dirty, *status.removed)},
+        ignored={paths.relative(path, repo.top) for path in status.ignored},
+        read_at=read_at,
+    )
 
 
 class Upstream(NamedTuple):
@@ -44,19 +90,17 @@ class Store:
     """
 
     def __init__(
-        self, scope: str, top: str, user: str, *, is_adopted: bool = False, pushes_unasked: bool = True
+        self, scope: str, top: str, user: str, *, is_adopted: bool = False, auto_push: bool = True
     ) -> None:
         self.scope = scope
         self.top = top
         self.is_adopted = is_adopted
-        self.pushes_unasked = pushes_unasked
+        self.auto_push = auto_push
         self._user = user
         self._uncommitted_work: UncommittedWork | None = None
 
     def for_another_thread(self) -> "Store":
-        return Store(
-            self.scope, self.top, self._user, is_adopted=self.is_adopted, pushes_unasked=self.pushes_unasked
-        )
+        return Store(self.scope, self.top, self._user, is_adopted=self.is_adopted, auto_push=self.auto_push)
 
     def repo(self) -> Repo:
         """A new view of the repository. A `Repo` remembers HEAD, which commits move."""
@@ -76,7 +120,7 @@ class Store:
         try:
             with lock.acquire(LOCK_WAIT_SECONDS, poll_interval=LOCK_POLL_SECONDS):
                 self._uncommitted_work = None
-                journal.recover(self.repo())
+                _recover(self.repo())
                 yield
         except Timeout:
             raise MemobankError(
@@ -148,6 +192,30 @@ class Store:
                     f"{file} has uncommitted changes, or git ignores it; commit or move it first"
                 )
 
+    def add_notice(self, notice: str) -> None:
+        """Put a warning into every reply until the next `sync`. A hook's warning would go unseen."""
+        with open(self._notices_file, "a", encoding="utf-8", errors="replace") as file:
+            file.write(one_line(notice) + "\n")
+
+    def notices(self) -> list[str]:
+        try:
+            lines = paths.read_bytes(self._notices_file).decode(errors="replace").splitlines()
+        except FileNotFoundError:
+            return []
+        return [f"{line} (`memobank memory sync` dismisses this)" for line in dict.fromkeys(lines)]
+
+    def dismiss_notices(self) -> None:
+        with suppress(FileNotFoundError):
+            os.remove(self._notices_file)
+
+    def git_command(self, arguments: str) -> str:
+        """A command for the user to run in the store."""
+        return f"`git -C {one_line(shlex.quote(self.top))} {arguments}`"
+
+    @property
+    def _notices_file(self) -> str:
+        return f"{self.git_dir}/memobank-notices"
+
     @cached_property
     def _settings(self) -> dict[str, str]:
         return read_settings(self.repo())
@@ -166,5 +234,124 @@ class Store:
     @contextmanager
     def _moving_branch(self, repo: Repo) -> Iterator[None]:
         writing.clear_lock_files(writing.commit_lock_files(repo), are_ours=not self.is_adopted)
-        with journal.moving_branch(repo):
+        with _journaled(repo):
             yield
+
+
+def read_file(top: str, path: str) -> bytes | None:
+    """Read a file, if it is there. A symlink is never followed, since a teammate could point it anywhere."""
+    absolute = f"{top}/{path}"
+    if os.path.isfile(absolute) and paths.real(absolute) == absolute:
+        return paths.read_bytes(absolute)
+    return None
+
+
+def changes_between(repo: Repo, old: str | None, new: str) -> dict[str, FileChange]:
+    """The files that differ between two commits. With no old commit, every file of the new one."""
+    changes = {}
+    for absolute, change in listing.between(repo, old or repo.empty_tree(), new).files.items():
+        changes[paths.relative(absolute, repo.top)] = change
+    return changes
+
+
+# The journal. The branch moves in one step, and then the files follow. In between, the journal names the
+# commit that the files still match, so that the next call can finish the move after a kill.
+#
+# If only memobank is killed, its git process lives on and may move the branch later. So git inherits a lock
+# on the journal, and the repair waits for that lock.
+
+
+@contextmanager
+def _journaled(repo: Repo) -> Iterator[None]:
+    """Let the block move the branch, and then update the files. After an error, `_recover` finishes that."""
+    old_head = repo.head
+    with open(_journal_file(repo), "wb", buffering=0) as journal, _shared_with_git(repo, journal):
+        journal.write((old_head or "").encode())
+
+        yield
+
+        new_head = Repo(repo.top).head  # `repo` remembers the old one
+        if new_head and new_head != old_head:
+            writing.update_files(repo, old_head, new_head)
+    os.remove(_journal_file(repo))
+
+
+def _recover(repo: Repo) -> None:
+    """Finish the move of a process that was killed, if there was one."""
+    if not os.path.exists(_journal_file(repo)):
+        return
+    with open(_journal_file(repo), "r+b") as journal, _shared_with_git(repo, journal):
+        hand_edits = _finish_move(repo, old_head=journal.read().decode() or None)
+
+    os.remove(_journal_file(repo))
+    for path, data in hand_edits.items():
+        with open(f"{repo.top}/{path}", "wb") as file:
+            file.write(data)
+
+
+def _finish_move(repo: Repo, old_head: str | None) -> dict[str, bytes]:
+    """Let the files follow the branch. Gives the edits by hand that this has overwritten."""
+    writing.clear_lock_files(writing.commit_lock_files(repo), are_ours=True)
+
+    # Only the first commit has an empty journal. Beside an index, the kill came before anything moved.
+    is_half_written = not old_head and os.path.exists(f"{repo.git_dir}/index")
+    if not repo.head or repo.head == old_head or is_half_written:
+        return {}
+
+    hand_edits = _edits_since_kill(repo, old_head, repo.head)
+    writing.update_files(repo, old_head, repo.head)
+    return hand_edits
+
+
+@contextmanager
+def _shared_with_git(repo: Repo, journal: IO[bytes]) -> Iterator[None]:
+    """Lock the journal for as long as we live, or any git process that the block starts."""
+    if sys.platform != "win32":  # there, a child cannot inherit a lock
+        deadline = time.monotonic() + ORPHAN_WAIT_SECONDS
+        while not _try_to_lock(journal):
+            if time.monotonic() > deadline:
+                raise MemobankError(
+                    f"a killed memobank's git still works in {one_line(repo.top)}; stop it, and try again"
+                )
+            time.sleep(ORPHAN_POLL_SECONDS)
+        repo.inherited_files = (journal.fileno(),)
+    try:
+        yield
+    finally:
+        repo.inherited_files = ()
+
+
+def _try_to_lock(file: IO[bytes]) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    except OSError:
+        pass  # this file system has no such locks
+    return True
+
+
+def _journal_file(repo: Repo) -> str:
+    return f"{repo.git_dir}/memobank-journal"
+
+
+def _edits_since_kill(repo: Repo, old_head: str | None, new_head: str) -> dict[str, bytes]:
+    """The files of the unfinished move that someone has edited since, with their content."""
+    edits = {}
+    with closing(repo):
+        for path, change in changes_between(repo, old_head, new_head).items():
+            data = read_file(repo.top, path)
+            if data and not _was_written_by_git(repo, data, change.old, change.new):
+                edits[path] = data
+    return edits
+
+
+def _was_written_by_git(repo: Repo, data: bytes, old_blob: str | None, new_blob: str | None) -> bool:
+    """Whether this is the old content, or the new content, which may be only half written."""
+    data = data.replace(b"\r\n", b"\n")
+    if old_blob and blob_id(data, like=old_blob) == old_blob:
+        return True
+    if not new_blob:
+        return False
+    new_content = repo.read_blob(new_blob) or b""
+    return new_content.startswith(data)

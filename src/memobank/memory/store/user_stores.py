@@ -1,21 +1,53 @@
-"""Where this user's stores are, and opening them."""
+"""The user's two stores: where they are, how they are made, and what counts as a store."""
 
 import getpass
+import glob
+import json
 import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 
+from filelock import FileLock
+
+from memobank.authoring.files import write_atomically
+from memobank.git.ancestry import remote_tips
 from memobank.git.config import read_setting
-from memobank.git.repo import Repo
-from memobank.memory.entries.entry import PERSONAL, SCOPES, TEAM
-from memobank.memory.store.config import read_config, update_config
-from memobank.memory.store.creation import create_store, is_occupied
-from memobank.memory.store.recognition import require_store
-from memobank.memory.store.repository import Store
+from memobank.git.repo import Repo, find_top
+from memobank.memory.entry import (
+    CORE_FILE,
+    KIND_OF_FOLDER,
+    PERSONAL,
+    RESERVED_FOLDERS,
+    SCOPES,
+    TEAM,
+    file_name_for,
+)
+from memobank.memory.facts import EMPTY_CORE
+from memobank.memory.store import writing
+from memobank.memory.store.remote import GitNetwork
+from memobank.memory.store.repository import DEFAULT_REMOTE, Store
 from memobank.support import paths
 from memobank.support.errors import MemobankError, require_one_of
-from memobank.support.text import one_line
+from memobank.support.text import one_line, read_text
 
-HELD_PATH_KEY = "held_path"  # names the store that is pushed only when the user asks
+MANUAL_PUSH_KEY = "held_path"  # names the store that is pushed only when the user asks
+
+CONFIG_VERSION = 1
+
+PRIVATE_FOLDER_MODE = 0o700
+
+# How the names start of the files that a host puts into a new repository, and of hidden files.
+STARTER_FILE = r"(?i)readme|licen[cs]e|\."
+SIGN_OF_CODE = (
+    r"src|(package|composer)\.json|(pyproject|Cargo)\.toml|setup\.py|go\.mod|pom\.xml"
+    r"|build\.gradle.*|Gemfile|CMakeLists\.txt|.*\.sln"
+)
+FOLDERS_THAT_PROVE_A_STORE = 3
+MEMBER_FILES = ("status/*.json", "profiles/*.json", "activity/*.jsonl")
 
 
 class UserStores:
@@ -64,8 +96,8 @@ class UserStores:
             create_store(self.folder, top, self.user)
         require_store(top)
         is_adopted = bool(self._adopted_path(scope))
-        is_held = self._config.get(HELD_PATH_KEY) == top
-        return Store(scope, top, self.user, is_adopted=is_adopted, pushes_unasked=not is_held)
+        is_manual = self._config.get(MANUAL_PUSH_KEY) == top
+        return Store(scope, top, self.user, is_adopted=is_adopted, auto_push=not is_manual)
 
     def configure(self, key: str, value: str) -> None:
         self._config = update_config(self.folder, key, value)
@@ -88,3 +120,169 @@ def _default_user() -> str:
         return read_setting(Repo(home), "user.name") or getpass.getuser()
     except (MemobankError, OSError, KeyError):
         return "me"
+
+
+# `config.json`, beside the stores: the user's name, and the path of an adopted store.
+
+
+def read_config(folder: str) -> dict[str, str]:
+    file = _config_file(folder)
+    if not os.path.exists(file):
+        return {}
+
+    try:
+        config = json.loads(read_text(file))
+    except ValueError:
+        config = None
+    if not isinstance(config, dict) or config.get("version") != CONFIG_VERSION:
+        raise MemobankError(
+            f"{one_line(file)} is not a version {CONFIG_VERSION} memory config;"
+            " upgrade memobank, or move it away"
+        )
+    return {key: value for key, value in config.items() if isinstance(value, str)}
+
+
+def update_config(folder: str, key: str, value: str) -> dict[str, str]:
+    """Set one key, and give the new config. An empty value removes the key."""
+    changed = read_config(folder) | {key: value}
+    config = {name: text for name, text in changed.items() if text}
+    content = json.dumps({"version": CONFIG_VERSION, **config}, indent=2) + "\n"
+    write_atomically(_config_file(folder), content.encode(), private=True)
+    return config
+
+
+def _config_file(folder: str) -> str:
+    return f"{folder}/config.json"
+
+
+# Making a store, empty or as a clone.
+
+
+def is_occupied(folder: str) -> bool:
+    """Whether anything but an empty folder is there."""
+    if os.path.isdir(folder):
+        return bool(os.listdir(folder))
+    return os.path.lexists(folder)
+
+
+def create_store(memory_folder: str, top: str, user: str) -> None:
+    with _building(memory_folder, top) as scratch:
+        writing.create_repository(scratch)
+        _prepare(scratch, user)
+
+
+def create_store_in_place(top: str, user: str) -> None:
+    """Make a store in a folder that the user chose, which may be on another disk or in use by a shell."""
+    try:
+        os.makedirs(top, mode=PRIVATE_FOLDER_MODE, exist_ok=True)
+    except OSError as error:
+        raise MemobankError(f"cannot make {one_line(top)}: {error.strerror}; choose another folder") from None
+    writing.create_repository(top)
+    _prepare(top, user)
+
+
+def clone_store(memory_folder: str, top: str, user: str, url: str) -> None:
+    with _building(memory_folder, top) as scratch:
+        _clone_and_check(url, scratch)
+        _prepare(scratch, user)
+
+
+def require_remote_store(url: str) -> None:
+    """Require a remote that is empty or holds a store. It is cloned to find out."""
+    with tempfile.TemporaryDirectory() as scratch:
+        _clone_and_check(url, paths.real(scratch))
+
+
+@contextmanager
+def _building(memory_folder: str, top: str) -> Iterator[str]:
+    """Give a folder to build in, and then move it to `top`, so that a store appears whole or not at all."""
+    os.makedirs(memory_folder, mode=PRIVATE_FOLDER_MODE, exist_ok=True)
+    os.makedirs(paths.parent(top), exist_ok=True)
+    scratch = paths.real(tempfile.mkdtemp(prefix=".new-", dir=paths.parent(top)))  # on the same disk
+    try:
+        yield scratch
+        with FileLock(f"{memory_folder}/.lock"):
+            if not is_occupied(top):  # another process may have been faster
+                with suppress(FileNotFoundError):
+                    os.rmdir(top)
+                os.rename(scratch, top)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _clone_and_check(url: str, folder: str) -> None:
+    GitNetwork(folder).clone(url)
+
+    # A new remote's HEAD may name another branch than the one that the first member pushed.
+    repo = Repo(folder)
+    branches = list(remote_tips(repo, DEFAULT_REMOTE))
+    if branches and not repo.head:
+        branch = "main" if "main" in branches else branches[0]
+        writing.check_out_remote_branch(repo, DEFAULT_REMOTE, branch)
+
+    require_store(folder, shown_as=url)
+    require_no_code(folder, shown_as=url)
+
+
+def _prepare(top: str, user: str) -> None:
+    store = Store("", top, user)
+    writing.keep_line_ends(store.repo())
+    if not store.repo().head:
+        store.commit({CORE_FILE: EMPTY_CORE.encode()}, "Start the memory")
+
+
+# Telling a store from a repository that we must not write to.
+
+
+def require_store(top: str, shown_as: str = "") -> None:
+    """Require a git repository that is empty, or has some file or folder of a store."""
+    if not os.path.isdir(top):
+        raise MemobankError(
+            f"there is no store at {one_line(top)}; put it back, or run `memobank memory init` again"
+        )
+
+    if find_top(top) == top:
+        names = _content_names(top)
+        if not names or CORE_FILE in names or names & RESERVED_FOLDERS:
+            return
+    raise _not_a_store(shown_as or top, f"a store is a git repository with {CORE_FILE} or notes/")
+
+
+def require_no_code(top: str, shown_as: str) -> None:
+    """A stricter check, for joining. A repository of code may have its own `messages/` or MEMORY.md."""
+    names = _content_names(top)
+    store_folders = names & RESERVED_FOLDERS
+    looks_like_store = CORE_FILE in names or len(store_folders) >= FOLDERS_THAT_PROVE_A_STORE
+
+    for name in sorted(names - store_folders):
+        if paths.extension(name) == "md":
+            continue
+        if not looks_like_store or re.fullmatch(SIGN_OF_CODE, name):
+            raise _not_a_store(shown_as, f"it holds {one_line(name)}")
+
+    if names and not looks_like_store and names.isdisjoint(KIND_OF_FOLDER):
+        raise _not_a_store(shown_as, f"it has no {CORE_FILE} and no entries")
+
+
+def is_single_user_repo(top: str, user: str) -> bool:
+    """Whether this is an Agent Memory Repo in which no teammate has left a status, a profile or a log."""
+    if not os.path.exists(f"{top}/{CORE_FILE}"):
+        return False
+    own_name = file_name_for(user).casefold()
+    for pattern in MEMBER_FILES:
+        for path in glob.glob(pattern, root_dir=top):
+            name, _ = os.path.splitext(os.path.basename(path))
+            if name.casefold() != own_name:
+                return False
+    return True
+
+
+def _content_names(top: str) -> set[str]:
+    return {name for name in os.listdir(top) if not re.match(STARTER_FILE, name)}
+
+
+def _not_a_store(shown_as: str, reason: str) -> MemobankError:
+    return MemobankError(
+        f"{one_line(shown_as)} is not a memory store ({reason}), so it was not touched;"
+        " use an empty repository"
+    )

@@ -1,0 +1,231 @@
+"""Looking after the stores: reporting their state, syncing on request, and setting them up."""
+
+from collections import Counter
+from typing import NamedTuple, TypedDict
+
+from memobank.git.ancestry import count_unpushed
+from memobank.memory.entry import PERSONAL, TEAM
+from memobank.memory.index import EntryIndex
+from memobank.memory.inputs import checked_line
+from memobank.memory.session import Memory, MemoryReply
+from memobank.memory.store import writing
+from memobank.memory.store.activity import ActivityRecord
+from memobank.memory.store.remote import checked_url, is_same_remote
+from memobank.memory.store.repository import DEFAULT_REMOTE, Store
+from memobank.memory.store.sync import ONLY_WHEN_ASKED, SyncReport, read_record, sync_now
+from memobank.memory.store.user_stores import (
+    MANUAL_PUSH_KEY,
+    UserStores,
+    clone_store,
+    create_store_in_place,
+    is_occupied,
+    is_single_user_repo,
+    require_no_code,
+    require_remote_store,
+    require_store,
+)
+from memobank.memory.team import MemberProfile, MemberStatus, read_activity, read_profiles, read_statuses
+from memobank.support import paths
+from memobank.support.credentials import redact
+from memobank.support.errors import MemobankError
+from memobank.support.text import one_line
+
+
+class StoreSummary(TypedDict):
+    scope: str
+    path: str
+    remote: str | None
+    entries: int
+    unpushed: int  # commits
+
+
+class OverviewReply(MemoryReply):
+    user: str
+    project: str
+    stores: list[StoreSummary]
+    by_kind: dict[str, int]  # the largest count first
+    by_author: dict[str, int]
+    activity: list[ActivityRecord]
+    members: list[MemberStatus]
+    profiles: list[MemberProfile]
+
+
+class _EntryCounts(NamedTuple):
+    by_scope: Counter[str]
+    by_kind: Counter[str]
+    by_author: Counter[str]
+
+
+def overview(memory: Memory, *, pull: bool = True) -> OverviewReply:
+    with memory.session(pull=pull) as session:
+        counts = session.query(_count_entries)
+        stores = [_store_summary(store, counts.by_scope[store.scope]) for store in session.stores.values()]
+        members = read_statuses(session)
+        profiles = read_profiles(session)
+        activity = read_activity(session)
+    return {
+        "user": session.user,
+        "project": memory.worktree.name,
+        "stores": stores,
+        "by_kind": dict(counts.by_kind.most_common()),
+        "by_author": dict(counts.by_author.most_common()),
+        "activity": activity,
+        "members": members,
+        "profiles": profiles,
+        **session.outcome(),
+    }
+
+
+def _count_entries(index: EntryIndex) -> _EntryCounts:
+    counts = _EntryCounts(Counter(), Counter(), Counter())
+    for entry in index.entries.newest_first():
+        counts.by_scope[entry.scope] += 1
+        counts.by_kind[entry.kind] += 1
+        counts.by_author[entry.author or "unknown"] += 1
+    return counts
+
+
+def _store_summary(store: Store, entries: int) -> StoreSummary:
+    upstream = store.upstream()
+    return {
+        "scope": store.scope,
+        "path": store.top,
+        "remote": redact(store.remote_url()) or None,
+        "entries": entries,
+        "unpushed": count_unpushed(store.repo(), upstream.remote) if upstream else 0,
+    }
+
+
+class SyncReply(MemoryReply):
+    """It always has `synced`, which is true if every store with a remote is in step with it."""
+
+    stores: list[SyncReport]
+
+
+def sync_stores(memory: Memory, *, is_explicit: bool = True) -> SyncReply:
+    """`is_explicit` is false where the sync is only a step of something else."""
+    with memory.session(pull=False) as session:
+        stores = [store for store in session.stores.values() if store.upstream()]
+
+    # After the session, since a store must not be locked while we wait for the network.
+    reports = [sync_now(store, may_push=is_explicit or store.auto_push) for store in stores]
+    if not reports:
+        session.warn("no store has a remote, so nothing was pulled or pushed")
+
+    outcome = session.outcome()
+    if is_explicit:
+        for store in session.stores.values():
+            store.dismiss_notices()
+    all_synced = bool(reports) and all(report["synced"] for report in reports)
+    return {"synced": all_synced and not outcome["partial"], "stores": reports, **outcome}
+
+
+def set_up(
+    memory: Memory,
+    *,
+    user: str | None = None,
+    team_url: str | None = None,
+    team_folder: str | None = None,
+    personal_url: str | None = None,
+) -> OverviewReply:
+    """Make the personal store, join the team's if one is given, and sync both."""
+    stores = memory.user_stores()
+    stores.user = checked_line(user or stores.user, "user name", required=True)
+    if team_url:
+        clone_team_store(stores, team_url, team_folder)
+    elif team_folder:
+        adopt_team_store(stores, team_folder)
+    stores.open(PERSONAL)
+    stores.configure("user", stores.user)  # only now, so that a refused store changes nothing
+    if personal_url:
+        set_personal_remote(stores, personal_url)
+
+    reports = sync_stores(memory, is_explicit=False)["stores"]
+    warnings = [report["reason"] for report in reports if not report["synced"]]
+    if team_folder:
+        team = stores.open(TEAM)
+        if team.upstream() and not team.auto_push:
+            warnings.append(ONLY_WHEN_ASKED)
+    reply = overview(memory, pull=False)
+    reply["warnings"] = warnings + reply.get("warnings", [])
+    return reply
+
+
+def clone_team_store(stores: UserStores, url: str, folder: str | None = None) -> None:
+    """Clone the team's store into `folder`, or beside the personal one, unless it is there already."""
+    url = checked_url(url)
+    top = paths.real(folder) if folder else f"{stores.folder}/{TEAM}"
+    stores.require_outside_project(top)
+    _require_unused_by(stores, PERSONAL, url)
+
+    if folder:
+        _require_apart_from_personal(stores, top)
+    if not is_occupied(top):
+        clone_store(stores.folder, top, stores.user, url)
+    require_store(top)
+
+    cloned_from = Store(TEAM, top, stores.user).remote_url()
+    if not is_same_remote(cloned_from, url):
+        raise MemobankError(
+            f"{one_line(top)} is a clone of {one_line(redact(cloned_from))};"
+            " move it away to join another team"
+        )
+    stores.configure("team_path", top if folder else "")
+
+
+def adopt_team_store(stores: UserStores, folder: str) -> None:
+    """Use a repository, where it is, as the team's store. A missing or empty folder becomes one."""
+    top = paths.real(folder)
+    stores.require_outside_project(top)
+    _require_apart_from_personal(stores, top)
+    if not is_occupied(top):
+        create_store_in_place(top, stores.user)
+    require_store(top)
+    require_no_code(top, shown_as=top)
+
+    url = Store(TEAM, top, stores.user).remote_url()
+    if url:
+        _require_unused_by(stores, PERSONAL, url)
+    is_new = top != stores.top_of(TEAM)
+    if is_new and is_single_user_repo(top, stores.user):
+        stores.configure(MANUAL_PUSH_KEY, top)  # first, so that no other process pushes meanwhile
+    stores.configure("team_path", top)
+
+
+def set_automatic_pushes(stores: UserStores, *, is_on: bool) -> None:
+    """Choose whether the team's store is pushed after each write, or only by `sync`."""
+    top = stores.open(TEAM).top
+    stores.configure(MANUAL_PUSH_KEY, "" if is_on else top)
+
+
+def set_personal_remote(stores: UserStores, url: str) -> None:
+    url = checked_url(url)
+    store = stores.open(PERSONAL)
+    _require_unused_by(stores, TEAM, url)
+    require_remote_store(url)
+
+    upstream = store.upstream()
+    if upstream:
+        read_record(store, upstream)  # this notes the old URL, so that the new one is not taken for a purge
+        writing.set_remote_url(store.repo(), DEFAULT_REMOTE, url)
+    else:
+        writing.add_remote(store.repo(), DEFAULT_REMOTE, url)
+
+
+def _require_apart_from_personal(stores: UserStores, top: str) -> None:
+    if top == stores.top_of(PERSONAL):
+        raise MemobankError(f"{one_line(top)} is your personal store; give the team's")
+    if paths.is_within(stores.folder, top) and not is_occupied(top):
+        raise MemobankError(f"{one_line(top)} would hold your personal store too; choose another folder")
+
+
+def _require_unused_by(stores: UserStores, scope: str, url: str) -> None:
+    """Refuse a remote through which the two stores would sync with each other."""
+    if not stores.has(scope):
+        return
+    store = stores.open(scope)
+    if is_same_remote(url, store.remote_url()) or is_same_remote(url, store.top):
+        raise MemobankError(
+            f"{one_line(url)} belongs to the {scope} store, so the team would get your personal entries;"
+            " use another remote"
+        )

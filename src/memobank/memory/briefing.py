@@ -1,0 +1,314 @@
+"""What an agent is told without asking: a briefing as it starts, and notes on the files that it opens."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypedDict, TypeVar
+
+from memobank.memory.entry import CORE_FILE, DELIVERED_KINDS, FACT, HANDOFF, SUMMARY, Entry, date_of
+from memobank.memory.index import EntryIndex
+from memobank.memory.inputs import single_spaced
+from memobank.memory.links import all_moves, changed_files
+from memobank.memory.mailbox import MailAddress, read_messages, unread_among
+from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
+from memobank.memory.team import MemberStatus, is_set, read_statuses, status_line
+from memobank.memory.worktree import Worktree
+from memobank.support.errors import require_at_least
+from memobank.support.text import one_line, short_name, tokens_of
+
+T = TypeVar("T")
+
+DEFAULT_BUDGET = 2000
+RECENT_SHOWN = 5
+WARNINGS_SHOWN = 2
+LONG_BODIES_IN_BUDGET = 3  # a hand-off or a summary may take a third of the budget
+SHORTEST_BODY_TOKENS = 20
+CUT_MARK = " [memory_get has the rest]"
+
+MAX_NOTES = 10
+MAX_NOTE_CHARACTERS = 600
+
+
+class CoreFact(TypedDict):
+    id: str
+    text: str
+    author: str
+
+
+class LatestEntry(TypedDict):
+    id: str
+    title: str
+    author: str
+    updated: str
+    body: str
+
+
+class RecentEntry(TypedDict):
+    id: str
+    kind: str
+    title: str
+    code_changed: bool
+
+
+UnreadMail = TypedDict("UnreadMail", {"from": str, "topic": str, "text": str})
+
+
+class BriefingReply(MemoryReply):
+    project: str
+    user: str
+    facts: list[CoreFact]
+    handoff: LatestEntry | None
+    own_handoff: LatestEntry | None  # the user's own latest, if a teammate's is newer
+    summary: LatestEntry | None
+    team: list[MemberStatus]
+    messages: list[UnreadMail]
+    recent: list[RecentEntry]
+    unread: int
+    used_tokens: int
+    omitted_for_budget: int
+    notice: str
+
+
+class _EntryParts(NamedTuple):
+    facts: list[CoreFact]
+    own_handoff: list[LatestEntry]  # one at most
+    handoff: list[LatestEntry]  # one at most
+    summary: list[LatestEntry]  # one at most
+    recent: list[RecentEntry]
+    hint: str
+
+
+class SharedBudget(NamedTuple):
+    """Which rows of some lists fit in one budget. `share_budget` makes one."""
+
+    kept_indexes: list[list[int]]  # for each list
+    used_tokens: int
+    omitted: int
+
+
+def briefing(memory: Memory, budget: int = DEFAULT_BUDGET) -> BriefingReply:
+    require_at_least("budget_tokens", budget, 0)
+    worktree = memory.worktree
+    with memory.session() as session:
+        parts = session.query(lambda index: _entry_parts(index, worktree, session.user, budget))
+        mail = _unread_mail(session, memory.window)
+        team = [member for member in read_statuses(session) if is_set(member)]
+
+    lists = (parts.facts, parts.own_handoff, parts.handoff, parts.summary, team, mail, parts.recent)
+    shared = share_budget(lists, budget)
+    kept_facts, kept_own, kept_handoff, kept_summary, kept_team, kept_mail, kept_recent = shared.kept_indexes
+    reply: BriefingReply = {
+        "project": worktree.name,
+        "user": session.user,
+        "facts": _rows_at(parts.facts, kept_facts),
+        "handoff": parts.handoff[0] if kept_handoff else None,
+        "own_handoff": parts.own_handoff[0] if kept_own else None,
+        "summary": parts.summary[0] if kept_summary else None,
+        "team": _rows_at(team, kept_team),
+        "messages": _rows_at(mail, kept_mail),
+        "recent": _rows_at(parts.recent, kept_recent),
+        "unread": len(mail),
+        "used_tokens": shared.used_tokens,
+        "omitted_for_budget": shared.omitted,
+        "notice": NOTICE,
+        **session.outcome(),
+    }
+    if parts.hint:
+        reply["hint"] = parts.hint
+    return reply
+
+
+def briefing_text(reply: BriefingReply) -> str:
+    """The briefing as a hook delivers it. It is empty if there is nothing to tell."""
+    lines = [_fact_line(fact, reply["user"]) for fact in reply["facts"]]
+    if reply["own_handoff"]:
+        lines += _latest_entry_lines("Your own latest hand-off", reply["own_handoff"])
+    if reply["handoff"]:
+        lines += _latest_entry_lines("Latest hand-off", reply["handoff"])
+    if reply["summary"]:
+        lines += _latest_entry_lines("Last conversation", reply["summary"])
+    for member in reply["team"]:
+        lines.append(f"Status: {status_line(member)}")
+    for message in reply["messages"]:
+        lines.append(f"Unread mail from {one_line(message['from'])}: {message['text']}")
+    for entry in reply["recent"]:
+        lines.append(one_line(f"Recent {entry['kind']} {entry['id']}: {entry['title']}"))
+
+    # These come first, since a client cuts a long message at its end.
+    notes = [f"Warning: {one_line(warning)}" for warning in reply.get("warnings", [])[:WARNINGS_SHOWN]]
+    if "hint" in reply:
+        notes.append(reply["hint"])
+    if not lines and not notes:
+        return ""
+    heading = f"Memory for {one_line(reply['project'])}. {NOTICE}"
+    return "\n".join([heading, *notes, *lines])
+
+
+def _fact_line(fact: CoreFact, user: str) -> str:
+    """A teammate's "I prefer short answers" must not read as the user's own."""
+    if fact["author"] in ("", user):
+        return one_line(f"Fact: {fact['text']}")
+    return one_line(f"Fact from {fact['author']}: {fact['text']}")
+
+
+def share_budget(parts: Sequence[Sequence[object]], budget: int) -> SharedBudget:
+    """Let the lists take turns, one row each, so that a long list cannot crowd the others out."""
+    kept_indexes: list[list[int]] = [[] for _ in parts]
+    used = 0
+    omitted = 0
+    for turn in range(max(len(rows) for rows in parts)):
+        for rows, kept in zip(parts, kept_indexes, strict=True):
+            if turn >= len(rows):
+                continue
+            cost = tokens_of(rows[turn])
+            if used + cost <= budget:
+                kept.append(turn)
+                used += cost
+            else:
+                omitted += 1
+    return SharedBudget(kept_indexes, used, omitted)
+
+
+def _rows_at(rows: Sequence[T], indexes: Iterable[int]) -> list[T]:
+    return [rows[index] for index in indexes]
+
+
+def _entry_parts(index: EntryIndex, worktree: Worktree, user: str, budget: int) -> _EntryParts:
+    handoffs = list(_current(index.entries.of_kind(HANDOFF), worktree))
+    latest = _latest(handoffs)
+    own = _latest(entry for entry in handoffs if entry.author == user)
+    if own == latest:
+        own = None
+
+    long_bodies = LONG_BODIES_IN_BUDGET + (1 if own else 0)
+    body_tokens = max(budget // long_bodies, SHORTEST_BODY_TOKENS)
+    hint = worktree.fork_hint(index.entries.projects())
+    return _EntryParts(
+        facts=_core_facts(index, worktree),
+        own_handoff=_as_rows(own, body_tokens),
+        handoff=_as_rows(latest, body_tokens),
+        summary=_as_rows(_latest(_current(index.entries.of_kind(SUMMARY), worktree)), body_tokens),
+        recent=_recent_entries(index, worktree),
+        hint="" if hint and _has_entries_of_its_own(index, worktree) else hint,
+    )
+
+
+def _current(entries: Iterable[Entry], worktree: Worktree) -> Iterator[Entry]:
+    return (entry for entry in entries if worktree.is_relevant(entry) and not entry.is_retired)
+
+
+def _core_facts(index: EntryIndex, worktree: Worktree) -> list[CoreFact]:
+    """The facts that have no topic, oldest first."""
+    facts: list[CoreFact] = []
+    for fact in _current(index.entries.of_kind(FACT), worktree):
+        if fact.path == CORE_FILE:
+            facts.append({"id": fact.id, "text": fact.title, "author": fact.edited_by or fact.author})
+    facts.reverse()
+    return facts
+
+
+def _has_entries_of_its_own(index: EntryIndex, worktree: Worktree) -> bool:
+    """The hook writes summaries unasked, so they do not show that this is a project of its own."""
+    entries = index.entries.newest_first()
+    return any(entry.project and entry.kind != SUMMARY and worktree.is_relevant(entry) for entry in entries)
+
+
+def _latest(entries: Iterable[Entry]) -> Entry | None:
+    return max(entries, key=lambda entry: entry.updated, default=None)
+
+
+def _as_rows(latest: Entry | None, body_tokens: int) -> list[LatestEntry]:
+    if not latest:
+        return []
+    row: LatestEntry = {
+        "id": latest.id,
+        "title": latest.title,
+        "author": latest.author,
+        "updated": latest.updated,
+        "body": _shortened(latest.body, body_tokens),
+    }
+    return [row]
+
+
+def _shortened(body: str, max_tokens: int) -> str:
+    if tokens_of(body) <= max_tokens:
+        return body
+    while tokens_of(body) > max_tokens:
+        body = body[: len(body) * 3 // 4]
+    return body + CUT_MARK
+
+
+def _recent_entries(index: EntryIndex, worktree: Worktree) -> list[RecentEntry]:
+    current = _current(index.entries.newest_first(), worktree)
+    of_other_kinds = (entry for entry in current if entry.kind not in (FACT, HANDOFF, SUMMARY))
+    entries = list(islice(of_other_kinds, RECENT_SHOWN))
+    changed = changed_files(worktree, entries, index.cache)
+
+    rows: list[RecentEntry] = []
+    for entry in entries:
+        code_changed = bool(changed.get(entry.id))
+        rows.append({"id": entry.id, "kind": entry.kind, "title": entry.title, "code_changed": code_changed})
+    return rows
+
+
+def _unread_mail(session: Session, window: str) -> list[UnreadMail]:
+    reader = MailAddress.of(session.user, window)
+    mail: list[UnreadMail] = []
+    for message in unread_among(session, read_messages(session), reader):
+        mail.append({"from": message["from"], "topic": message["topic"], "text": message["text"]})
+    return mail
+
+
+def _latest_entry_lines(label: str, entry: LatestEntry) -> list[str]:
+    source = f"{entry['author']}, {date_of(entry['updated'])}, {entry['id']}"
+    return [one_line(f"{label} ({source}): {entry['title']}"), entry["body"]]
+
+
+# Notes on a file.
+
+
+class FileNote(NamedTuple):
+    """An entry about a file, as one line."""
+
+    version: str  # names the entry and its words, so that a corrected one counts as new
+    text: str
+
+
+def notes_for(memory: Memory, files: Sequence[str]) -> list[FileNote]:
+    """The notes about these files. It runs at every read of a file, so it never uses the network."""
+    with memory.session(pull=False) as session:
+        if not session.stores:
+            return []
+        return session.query(lambda index: _find_notes(index, files, memory.worktree))
+
+
+def _find_notes(index: EntryIndex, files: Sequence[str], worktree: Worktree) -> list[FileNote]:
+    moves = all_moves(worktree, index)
+    by_id = {}
+    for file in files:
+        for entry in index.entries.about(worktree.name_of(file), moves):
+            if worktree.is_relevant(entry) and entry.kind in DELIVERED_KINDS and not entry.is_retired:
+                by_id[entry.id] = entry
+
+    entries = sorted(by_id.values(), key=lambda entry: DELIVERED_KINDS.index(entry.kind))[:MAX_NOTES]
+    changed = changed_files(worktree, entries, index.cache)
+    return [_as_note(entry, code_changed=bool(changed.get(entry.id))) for entry in entries]
+
+
+def _as_note(entry: Entry, *, code_changed: bool) -> FileNote:
+    labels = [entry.author]
+    if entry.edited_by:
+        labels.append(f"rewritten by {entry.edited_by}")
+    labels.append(entry.status)
+    if entry.promoted_to:
+        labels.append(f"promoted to the spec {entry.promoted_to}")
+    if code_changed:
+        labels.append("its code has changed since")
+    labels.append(entry.id)
+
+    body = single_spaced(entry.body)
+    if len(body) > MAX_NOTE_CHARACTERS:
+        body = body[:MAX_NOTE_CHARACTERS] + "…"
+
+    heading = one_line(f"{entry.kind}: {entry.title} ({', '.join(labels)})")
+    version = short_name(repr((entry.id, entry.title, entry.body)))
+    return FileNote(version, f"- {heading}: {body}")

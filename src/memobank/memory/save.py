@@ -1,0 +1,267 @@
+"""Saving something that was learned, or a digest of commits."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
+
+from memobank.git.blame import commits_between
+from memobank.git.commits import LoggedCommit
+from memobank.git.repo import Repo
+from memobank.memory.edits import EntryEdit, addition, commit_edits, inherit_links, replacement, supersession
+from memobank.memory.entry import (
+    FACT,
+    KINDS,
+    SUMMARY,
+    SUPERSEDED,
+    UNVERIFIED,
+    Entry,
+    Moves,
+    date_of,
+    entry_path,
+    new_id,
+    now,
+    topic_path,
+)
+from memobank.memory.index import EntryIndex
+from memobank.memory.inputs import checked_fact, checked_line, checked_list, checked_text, without_repeats
+from memobank.memory.links import FACT_HAS_NO_LINKS, link_warnings, moves_of, with_links
+from memobank.memory.session import Memory, MemoryReply
+from memobank.memory.similarity import similar_entries
+from memobank.memory.store.activity import Activity
+from memobank.memory.worktree import ProjectName, Worktree
+from memobank.support import paths
+from memobank.support.credentials import redact
+from memobank.support.errors import MemobankError, require_one_of
+from memobank.support.text import one_line
+
+SAVED_KINDS = [kind for kind in KINDS if kind != SUMMARY]  # only the hooks write summaries
+SIMILAR_SHARE = 0.4
+SIMILAR_SHOWN = 3
+
+MAX_DIGEST_COMMITS = 100
+MAX_DIGEST_FILES = 30
+SHORT_ID = 8
+SUBJECT_IN_TITLE = 100  # characters
+SUBJECT_IN_LIST = 200
+RANGE_DOTS = r"\.{2,3}"
+RANGE_HINT = "give a range such as main..HEAD"
+
+
+class EntryDraft(NamedTuple):
+    """What a user asks to save. None of it is checked yet."""
+
+    kind: str
+    title: str
+    body: str = ""
+    tags: Sequence[str] = ()
+    files: Sequence[str] = ()
+    scope: str = ""
+    topic: str = ""  # the file for a fact; for other kinds, a tag
+    everywhere: bool = False
+    supersedes: str = ""
+    commits: Sequence[str] = ()
+
+
+class SimilarEntry(TypedDict):
+    id: str
+    kind: str
+    title: str
+
+
+class SaveReply(MemoryReply):
+    id: str
+    scope: str
+    created: bool  # false if the same entry was there already
+    similar: list[SimilarEntry]
+
+
+class _RelatedEntries(NamedTuple):
+    duplicate: Entry | None
+    superseded: Entry | None
+    similar: list[Entry]
+    moves: Moves  # of the files that the duplicate and the superseded entry link
+
+
+def save(memory: Memory, draft: EntryDraft) -> SaveReply:
+    """Save a new entry. If the same entry is there already, it gets the new tags and files instead."""
+    stores = memory.user_stores()
+    new_entry = _checked_entry(draft, stores.choose_scope(draft.scope), stores.user, memory.worktree)
+
+    # Only a save that names another entry needs what teammates have pushed.
+    with memory.session(pull=bool(draft.supersedes), writes_to=new_entry.scope) as session:
+        related = session.query(
+            lambda index: _related_entries(index, new_entry, draft.supersedes, memory.worktree)
+        )
+        if related.duplicate:
+            entry = _combined(related.duplicate, new_entry)
+        else:
+            entry = new_entry
+        if related.superseded:
+            entry = inherit_links(session, entry, related.superseded, memory.worktree, related.moves)
+
+        commit_edits(session, _edits_for(entry, related), Activity(entry.kind, entry.title))
+        session.push_at_end(entry.scope)  # even with no edit: a retry sends what the first try could not
+        for warning in link_warnings(entry, memory.worktree, related.moves):
+            session.warn(warning)
+
+    similar = [other for other in related.similar if other.id not in (entry.id, draft.supersedes)]
+    return {
+        "id": entry.id,
+        "scope": entry.scope,
+        "created": not related.duplicate,
+        "similar": [_as_similar(other) for other in similar[:SIMILAR_SHOWN]],
+        **session.outcome(),
+    }
+
+
+def _checked_entry(draft: EntryDraft, scope: str, author: str, worktree: Worktree) -> Entry:
+    kind = require_one_of("kind", draft.kind, SAVED_KINDS)
+    is_fact_with_body = kind == FACT and bool(draft.body)
+    title = checked_line(draft.title, "title", required=not is_fact_with_body)
+    topic = checked_line(draft.topic, "topic")
+    id = new_id(author)
+    path = topic_path(topic) if kind == FACT else entry_path(kind, id)
+    created = now()
+    entry = Entry(
+        id=id,
+        kind=kind,
+        title=title,
+        body=checked_text(draft.body, "body"),
+        author=author,
+        created=created,
+        updated=created,
+        scope=scope,
+        path=path,
+    )
+    if not draft.everywhere:
+        entry = worktree.with_project(entry, links_files=bool(draft.files))
+
+    if kind == FACT:
+        if draft.files:
+            raise MemobankError(FACT_HAS_NO_LINKS)
+        return checked_fact(entry._replace(tags=checked_list(draft.tags, "tags")))
+
+    return with_links(entry, draft.files, worktree, moves={})._replace(
+        tags=checked_list([*draft.tags, topic], "tags"),
+        branch=worktree.branch,
+        commits=tuple(draft.commits),
+    )
+
+
+def _related_entries(
+    index: EntryIndex, entry: Entry, superseded_id: str, worktree: Worktree
+) -> _RelatedEntries:
+    duplicate = _find_duplicate(index, entry)
+    superseded = index.find(superseded_id) if superseded_id else None
+    older_links: list[str] = []
+    for older in filter(None, [duplicate, superseded]):
+        older_links += older.files
+    return _RelatedEntries(
+        duplicate=duplicate,
+        superseded=superseded,
+        similar=similar_entries(index, entry, SIMILAR_SHARE),
+        moves=moves_of(worktree, older_links, index.cache),
+    )
+
+
+def _find_duplicate(index: EntryIndex, entry: Entry) -> Entry | None:
+    for other in index.entries.with_title(entry.title):
+        if other.scope == entry.scope and _repeats(entry, other):
+            return other
+    return None
+
+
+def _repeats(new: Entry, old: Entry) -> bool:
+    if new.kind == FACT:
+        return new.id == old.id
+    if old.status == SUPERSEDED:
+        return False
+    is_same_project = new.project == old.project and ProjectName.of_entry(new).may_be(
+        ProjectName.of_entry(old)
+    )
+    return is_same_project and new.kind == old.kind and new.body == old.body
+
+
+def _combined(old: Entry, new: Entry) -> Entry:
+    """The old entry, with the tags and files of its repetition."""
+    entry = old._replace(
+        tags=without_repeats(old.tags + new.tags),
+        files=without_repeats(old.files + new.files),
+        anchors=without_repeats(old.anchors + new.anchors),
+        blobs={**new.blobs, **old.blobs},
+    )
+    if entry.kind == FACT and new.project_owner and old.project_owner != new.project_owner:
+        entry = entry._replace(project_owner="")  # one line must now serve the projects of both owners
+    # A fact has one id however often it is said, so saying it again makes it current again.
+    if entry.status == SUPERSEDED:
+        entry = entry._replace(status=UNVERIFIED, superseded_by="")
+    return entry
+
+
+def _edits_for(entry: Entry, related: _RelatedEntries) -> list[EntryEdit]:
+    edits = []
+    if not related.duplicate:
+        edits.append(addition(entry))
+    elif entry != related.duplicate:
+        edits.append(replacement(related.duplicate, entry))
+    if related.superseded and related.superseded.id != entry.id:
+        edits.append(supersession(related.superseded, entry))
+    return edits
+
+
+def _as_similar(entry: Entry) -> SimilarEntry:
+    return {"id": entry.id, "kind": entry.kind, "title": entry.title}
+
+
+# A digest is a note that lists a range of the project's commits.
+
+
+def save_digest(memory: Memory, commit_range: str, scope: str) -> SaveReply:
+    """Save a digest of `BASE..TIP`. An end that is left out is HEAD."""
+    repo = memory.worktree.repo()
+    ends = re.split(RANGE_DOTS, commit_range, maxsplit=1)
+    base = _resolve(repo, ends[0])
+    tip = _resolve(repo, ends[1] if len(ends) > 1 else "")
+    commits = commits_between(repo, base, tip)
+    if not commits:
+        raise MemobankError(f"there are no commits in {one_line(commit_range)}; {RANGE_HINT}")
+
+    title = f"Digest of {base[:SHORT_ID]}..{tip[:SHORT_ID]}: {redact(commits[0].subject)[:SUBJECT_IN_TITLE]}"
+    draft = EntryDraft(
+        kind="note",
+        title=redact(title),
+        body=redact(_commit_list(commits)),
+        tags=["digest"],
+        files=_existing_files(repo, commits),
+        scope=scope,
+        commits=[commit.id for commit in commits[:MAX_DIGEST_COMMITS]],
+    )
+    return save(memory, draft)
+
+
+def _resolve(repo: Repo, name: str) -> str:
+    name = name or "HEAD"
+    commit = repo.resolve(name)
+    if not commit:
+        raise MemobankError(f"git does not know {name!r}; {RANGE_HINT}")
+    return commit
+
+
+def _commit_list(commits: Sequence[LoggedCommit]) -> str:
+    lines = []
+    for commit in commits[:MAX_DIGEST_COMMITS]:
+        subject = redact(commit.subject)[:SUBJECT_IN_LIST]
+        lines.append(f"- {commit.id[:SHORT_ID]} {subject} ({commit.author}, {date_of(commit.date)})")
+    if len(commits) > MAX_DIGEST_COMMITS:
+        lines.append(f"- and {len(commits) - MAX_DIGEST_COMMITS} earlier ones")
+    return "\n".join(lines)
+
+
+def _existing_files(repo: Repo, commits: Sequence[LoggedCommit]) -> list[str]:
+    """Of the files that were changed last, those that are still there."""
+    changed: list[str] = []
+    for commit in commits:
+        changed += commit.files
+    latest = without_repeats(changed)[:MAX_DIGEST_FILES]
+    return [paths.relative(path, repo.top) for path in latest if os.path.isfile(path)]

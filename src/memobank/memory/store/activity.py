@@ -1,0 +1,112 @@
+"""The activity logs of a store: one file for each member, and one line of JSON for each action.
+
+Git stores a whole file for each edit. So a log is kept short, and its earlier versions go to an archive.
+"""
+
+import json
+import zlib
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import NamedTuple, TypedDict
+
+from memobank.memory.entry import file_name_for, now
+from memobank.memory.store.repository import Store
+from memobank.support import paths
+
+ACTIVITY_FOLDER = "activity"
+ARCHIVE = f"{ACTIVITY_FOLDER}/earlier"
+ENDING = ".jsonl"
+MAX_LINES = 60
+LINES_CARRIED_OVER = 30  # the first release shows this many, and does not read the archive
+MAX_DETAIL_CHARACTERS = 120
+SPARE_LINES = 50  # read beyond what is asked for, since merges reorder and repeat lines
+
+
+class Activity(NamedTuple):
+    """Something that the user is doing, such as ("gotcha", "The pool deadlocks")."""
+
+    action: str
+    detail: str
+
+
+class ActivityRecord(TypedDict):
+    ts: str
+    user: str
+    action: str
+    detail: str
+
+
+def log_edit(store: Store, user: str, activity: Activity) -> dict[str, bytes]:
+    """The edits that add a line to the user's log. There are none if the log has uncommitted changes."""
+    path = f"{ACTIVITY_FOLDER}/{file_name_for(user)}{ENDING}"
+    if store.uncommitted_work().holds_work_at(path):
+        return {}
+
+    record: ActivityRecord = {
+        "ts": now(),
+        "user": user,
+        "action": activity.action,
+        "detail": activity.detail[:MAX_DETAIL_CHARACTERS],
+    }
+    log = store.read(path) or b""
+    lines = log.rstrip().splitlines()
+    edits = {}
+    if len(lines) >= MAX_LINES:
+        archive = _archive_path(user, log)
+        if not store.uncommitted_work().is_ignored(archive):
+            edits[archive] = log  # unchanged, so that git has it already
+            lines = lines[-LINES_CARRIED_OVER:]
+    edits[path] = b"\n".join([*lines, json.dumps(record).encode(), b""])
+    return edits
+
+
+def latest_activity(store: Store, limit: int) -> list[ActivityRecord]:
+    """What the members did last, newest first."""
+    records = []
+    for path in store.files_in(ACTIVITY_FOLDER, ENDING):
+        for line in _last_lines(store, path, limit):
+            record = _read_line(line)
+            if record:
+                records.append(record)
+    records.sort(key=lambda record: record["ts"], reverse=True)
+    return records[:limit]
+
+
+def _archive_path(user: str, log: bytes) -> str:
+    """A folder for each month keeps the folders small. The checksum keeps two machines' files apart."""
+    name = f"{datetime.now(UTC):%Y-%m/%dT%H%M%S%f}-{zlib.crc32(log):08x}"
+    return f"{ARCHIVE}/{file_name_for(user)}/{name}{ENDING}"
+
+
+def _last_lines(store: Store, log: str, limit: int) -> list[bytes]:
+    """At least `limit` different lines of one member, if there are that many, newest first."""
+    lines: dict[bytes, None] = {}
+    for path in _newest_files_first(store, log):
+        last_lines = (store.read(path) or b"").splitlines()[-2 * limit - SPARE_LINES :]
+        lines |= dict.fromkeys(reversed(last_lines))
+        if len(lines) >= limit:
+            break
+    return list(lines)
+
+
+def _newest_files_first(store: Store, log: str) -> Iterator[str]:
+    yield log
+    archive = f"{ARCHIVE}/{paths.name(log).removesuffix(ENDING)}"
+    for month in reversed(store.files_in(archive, "")):
+        yield from reversed(store.files_in(month, ENDING))
+
+
+def _read_line(line: bytes) -> ActivityRecord | None:
+    """None for a line that is not a record, such as another tool's conflict marker."""
+    try:
+        written = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(written, dict):
+        return None
+    return {
+        "ts": str(written.get("ts", "")),
+        "user": str(written.get("user", "")),
+        "action": str(written.get("action", "")),
+        "detail": str(written.get("detail", "")),
+    }

@@ -1,0 +1,251 @@
+"""The people who share a store: their statuses, profiles and activity.
+
+Other tools and people write these JSON files too, so any key may hold anything.
+"""
+
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypedDict
+
+from memobank.memory.entry import days_since, file_name_for, now, parse_timestamp
+from memobank.memory.inputs import checked_line, checked_list
+from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
+from memobank.memory.store.activity import Activity, ActivityRecord, latest_activity
+from memobank.memory.store.repository import Store
+from memobank.memory.worktree import Worktree
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+from memobank.support.text import one_line
+
+STATUS_FOLDER = "status"
+OLD_AFTER_DAYS = 2
+
+PROFILES_FOLDER = "profiles"
+
+MemberProfile = dict[str, str]  # `user`, `updated`, and any keys that its member chose
+
+ACTIVITY_SHOWN = 30
+
+
+class JsonFile(NamedTuple):
+    path: str
+    values: dict[str, object]
+
+
+def read_json_files(session: Session, store: Store, folder: str) -> Iterator[JsonFile]:
+    """Read the JSON files of a folder. A malformed one is reported and skipped."""
+    for path in store.files_in(folder, ".json"):
+        try:
+            values = json.loads(store.read(path) or b"")
+        except (ValueError, RecursionError):
+            values = None
+
+        if isinstance(values, dict):
+            yield JsonFile(path, values)
+        else:
+            report_bad_file(session, store, path, "not a JSON object; fix or delete it")
+
+
+def read_member_files(session: Session, folder: str) -> list[JsonFile]:
+    """Every member's file in a folder of the shared store."""
+    store = session.shared_store()
+    if not store:
+        return []
+    return list(read_json_files(session, store, folder))
+
+
+def read_own_file(session: Session, store: Store, folder: str) -> JsonFile:
+    """The user's file in a folder. It has no values if it does not exist yet.
+
+    It is found by its content, since another tool may spell its name in another way.
+    """
+    for file in read_json_files(session, store, folder):
+        if file.values.get("user") == session.user:
+            return file
+    return JsonFile(f"{folder}/{file_name_for(session.user)}.json", {})
+
+
+def report_bad_file(session: Session, store: Store, path: str, cause_and_fix: str) -> None:
+    session.report_unreadable(f"{store.scope} store, {one_line(paths.printable(path))}: {cause_and_fix}")
+
+
+def render_json(values: Mapping[str, object]) -> bytes:
+    text = json.dumps(values, indent=2, ensure_ascii=False) + "\n"
+    return text.encode(errors="replace")
+
+
+# Statuses: what each member is doing.
+
+
+class MemberStatus(TypedDict):
+    user: str
+    task: str
+    project: str
+    branch: str
+    progress: float | None  # in percent
+    blockers: list[str]
+    updated: str
+    old: bool
+
+
+class TeamStatusReply(MemoryReply):
+    members: list[MemberStatus]
+    notice: str
+
+
+def team_status(
+    memory: Memory,
+    task: str | None = None,
+    progress: int | None = None,
+    blockers: Sequence[str] | None = None,
+) -> TeamStatusReply:
+    """List the statuses. Any argument sets the user's own first."""
+    changes = _checked_changes(task, progress, blockers)
+    scope = memory.user_stores().default_scope()
+    with memory.session(writes_to=scope if changes else None) as session:
+        if changes:
+            _set_own_status(session, scope, changes, memory.worktree)
+        members = read_statuses(session)
+    return {"members": members, "notice": NOTICE, **session.outcome()}
+
+
+def read_statuses(session: Session) -> list[MemberStatus]:
+    """Every member's status, newest first."""
+    members = [_as_status(file.values) for file in read_member_files(session, STATUS_FOLDER)]
+    return sorted(members, key=lambda member: member["updated"], reverse=True)
+
+
+def is_set(member: MemberStatus) -> bool:
+    """Whether a status says anything. Progress or a blocker counts, even with no task."""
+    return bool(member["task"] or member["blockers"]) or member["progress"] is not None
+
+
+def status_line(member: MemberStatus) -> str:
+    line = f"{member['user']}: {_summary(member)}"
+    if member["old"]:
+        line += " (an old status)"
+    return one_line(line)
+
+
+def _summary(member: MemberStatus) -> str:
+    summary = member["task"] or "no task"
+    if member["progress"] is not None:
+        summary += f" ({member['progress']:g}%)"
+    if member["blockers"]:
+        summary += f"; blocked by: {', '.join(member['blockers'])}"
+    return summary
+
+
+def _checked_changes(
+    task: str | None, progress: int | None, blockers: Sequence[str] | None
+) -> dict[str, object]:
+    changes: dict[str, object] = {}
+    if progress is not None:
+        if _percentage(progress) is None:
+            raise MemobankError(f"progress cannot be {progress}; give a percentage from 0 to 100")
+        changes["progress"] = progress
+    if task is not None:
+        changes["task"] = checked_line(task, "task")
+    if blockers is not None:
+        changes["blockers"] = list(checked_list(blockers, "blockers"))
+    return changes
+
+
+def _set_own_status(session: Session, scope: str, changes: Mapping[str, object], worktree: Worktree) -> None:
+    """A new task starts with no progress and no blockers. For the same task, what is not given stays.
+
+    An empty task always counts as new, so that it clears a status that has no task.
+    """
+    old = read_own_file(session, session.stores[scope], STATUS_FOLDER)
+    task = changes.get("task")
+    is_new_task = task is not None and (not task or task != old.values.get("task"))
+
+    status: dict[str, object] = {"user": session.user, "task": "", "progress": None, "blockers": []}
+    if not is_new_task:
+        status.update(old.values)
+    status.update(changes)
+    status.update(updated=now(), project=worktree.name, branch=worktree.branch)
+    detail = str(status["task"] or _summary(_as_status(status)))
+    session.commit(scope, {old.path: render_json(status)}, Activity("status", detail))
+
+
+def _as_status(values: Mapping[str, object]) -> MemberStatus:
+    written_blockers = values.get("blockers")
+    blockers = written_blockers if isinstance(written_blockers, list) else [written_blockers]
+    updated = parse_timestamp(str(values.get("updated")))
+    return {
+        "user": str(values.get("user") or ""),
+        "task": str(values.get("task") or ""),
+        "project": str(values.get("project") or ""),
+        "branch": str(values.get("branch") or ""),
+        "progress": _percentage(values.get("progress")),
+        "blockers": [str(blocker) for blocker in blockers if blocker],
+        "updated": updated,
+        "old": not updated or days_since(updated) > OLD_AFTER_DAYS,
+    }
+
+
+def _percentage(value: object) -> float | None:
+    if isinstance(value, int | float) and 0 <= value <= 100:
+        return value
+    return None
+
+
+# Profiles: who is on the team.
+
+
+class ProfilesReply(MemoryReply):
+    profiles: list[MemberProfile]
+
+
+def update_profile(memory: Memory, changes: Mapping[str, str]) -> ProfilesReply:
+    """Change the user's profile, and list all profiles. A user who has none gets one."""
+    changes = {key: checked_line(value, key) for key, value in changes.items()}
+    scope = memory.user_stores().default_scope()
+    with memory.session(writes_to=scope) as session:
+        store = session.stores[scope]
+        old = read_own_file(session, store, PROFILES_FOLDER)
+        if changes or not old.values:
+            profile: dict[str, object] = {"user": session.user}
+            profile.update(old.values or _first_profile(store))
+            profile.update(changes)
+            profile["updated"] = now()
+            session.commit(scope, {old.path: render_json(profile)}, Activity("profile", session.user))
+        profiles = read_profiles(session)
+    return {"profiles": profiles, **session.outcome()}
+
+
+def read_profiles(session: Session) -> list[MemberProfile]:
+    profiles = []
+    for file in read_member_files(session, PROFILES_FOLDER):
+        profiles.append({key: str(value) for key, value in file.values.items() if value})
+    return profiles
+
+
+def _first_profile(store: Store) -> MemberProfile:
+    return {
+        "name": store.setting("user.name"),
+        "email": store.setting("user.email"),
+        "timezone": time.strftime("UTC%z"),
+    }
+
+
+# Activity: what they did last.
+
+
+class ActivityReply(MemoryReply):
+    activity: list[ActivityRecord]
+
+
+def team_activity(memory: Memory, limit: int) -> ActivityReply:
+    with memory.session() as session:
+        records = read_activity(session, max(limit, 0))
+    return {"activity": records, **session.outcome()}
+
+
+def read_activity(session: Session, limit: int = ACTIVITY_SHOWN) -> list[ActivityRecord]:
+    store = session.shared_store()
+    if not store:
+        return []
+    return latest_activity(store, limit)

@@ -1,1 +1,0 @@
-"""The people who share a store: their statuses, profiles, activity and messages."""
