@@ -6,9 +6,9 @@ import sys
 import pytest
 from support import doc
 
-from memobank.support import forks
+from memobank.support import workers
 
-pytestmark = pytest.mark.skipif(not forks.is_possible(), reason="needs Linux and two cores")
+pytestmark = pytest.mark.skipif(not workers.can_fork(), reason="needs Linux and two cores")
 
 SPEC_COUNT = 130
 # In a process of its own, since the test runner has threads.

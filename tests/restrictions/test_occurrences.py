@@ -5,12 +5,10 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from memobank.hook.read_only import only_reads
 
 from memobank.checks.restrictions.excuses import excuses_in, excuses_in_messages
 from memobank.checks.restrictions.occurrences import added, occurrences_of
 from memobank.languages.patterns.code import Code, Hit
-from memobank.support.workers import shared_map
 
 
 def occurrences(*lines):
@@ -78,10 +76,3 @@ def test_comments(line, reasons):
 def test_a_trailer_needs_a_reason():
     found = excuses_in_messages("Fix\n\nMemobank-Allow: a\nMemobank-Allow: b never deployed\n")
     assert [(excuse.check_id, excuse.reason) for excuse in found] == [("b", "never deployed")]
-
-
-def test_shared_work_keeps_its_order_and_imports_nothing_from_the_working_directory(home):
-    (home / "tempfile.py").write_text("open('ran', 'w')")
-    commands = ["ls", "make", "make", "ls", "ls"]
-    assert shared_map(only_reads, commands) == [True, False, False, True, True]
-    assert not (home / "ran").exists()

@@ -3,21 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from memobank.support import progress
 from memobank.support.cache import Cache
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.support import forks
-else:
-    forks = LazyModule("memobank.support.forks")
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# This many unknown items in a row show that the cache is cold. They also load the code that a copy needs.
+# This many unknown items in a row show that the cache is cold. They also load the code that a fork needs.
 COLD_STREAK = 8
 ITEMS_WORTH_SHARING = 100
 
@@ -48,11 +42,16 @@ def map_items(
             break
 
     rest = items[len(results) :]
-    shared = forks.forked_results(function, rest, cache, label) if rest else {}
-    for position, item in enumerate(rest):
-        results.append(shared[position] if position in shared else function(item))
+    if rest:
+        from memobank.support.workers import shared_map
+
+        results += shared_map(function, rest, label, fork_with=cache)
     return results
 
 
 def _can_share(count: int) -> bool:
-    return count >= ITEMS_WORTH_SHARING and _may_fork.get() and forks.is_possible()
+    if count < ITEMS_WORTH_SHARING or not _may_fork.get():
+        return False
+    from memobank.support.workers import can_fork
+
+    return can_fork()

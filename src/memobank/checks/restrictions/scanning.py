@@ -120,7 +120,7 @@ def _first_look(version: Version) -> Scan | _Job:
 def _finish(batch: list[Scan | _Job], size: int) -> Iterator[Scan]:
     jobs = [step for step in batch if isinstance(step, _Job)]
     if size > WORTH_SHARING_BYTES and len(jobs) > 1:
-        results = iter(workers.shared_map(run_job, jobs))
+        results = iter(workers.shared_map(run_job, jobs, "checking files"))
     else:
         results = map(run_job, jobs)
     for step in batch:
