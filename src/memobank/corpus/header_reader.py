@@ -1,5 +1,6 @@
 """Reading the values of a header with a fallback for each, and noting what is wrong for `validate`."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memobank.corpus.dates import parse_day
@@ -23,9 +24,11 @@ class HeaderReader:
         self.header = header
         self.problems: list[Finding] = []
 
-    def note(self, level: Level, code: str, key: str, message: str) -> None:
+    def note(self, level: Level, code: str, key: str, message: str, missing: Sequence[str] = ()) -> None:
+        """Note a problem at `key`. `missing` names the keys that should have been written."""
         line = self.header.lines.get(key, 1)
-        self.problems.append(Finding(level, code, self.path, line, message))
+        keys = (*missing,) if key == WHOLE_HEADER else (key, *missing)
+        self.problems.append(Finding(level, code, self.path, line, message, header_keys=keys))
 
     def choice(self, key: str, allowed: tuple[str, ...], fallback: str) -> str:
         value = self.header.text(key).lower()

@@ -80,7 +80,7 @@ def _note_plain_page(reader: HeaderReader, kind: str) -> None:
     reader.problems.clear()
     if kind in LIVE_KINDS and paths.name(reader.path).lower() not in ("readme.md", "index.md"):
         message = "with no header of ours, it is searched and governs nothing; add one to make it a spec"
-        reader.note("warning", "no-header", WHOLE_HEADER, message)
+        reader.note("warning", "no-header", WHOLE_HEADER, message, missing=KEYS_THAT_MARK_OURS)
 
 
 def _check_required_keys(reader: HeaderReader, kind: str) -> None:
@@ -88,14 +88,12 @@ def _check_required_keys(reader: HeaderReader, kind: str) -> None:
     if kind in LIVE_KINDS:
         required += REQUIRED_KEYS_OF_LIVE_KINDS
 
-    missing = []
-    for key in required:
-        if reader.header.values.get(key) in (None, ""):
-            missing.append(f"`{key}`")
+    missing = [key for key in required if reader.header.values.get(key) in (None, "")]
     if missing:
         pronoun = "it" if len(missing) == 1 else "them"
-        message = f"the header lacks {', '.join(missing)}; add {pronoun}"
-        reader.note("error", "missing-key", WHOLE_HEADER, message)
+        names = ", ".join(f"`{key}`" for key in missing)
+        message = f"the header lacks {names}; add {pronoun}"
+        reader.note("error", "missing-key", WHOLE_HEADER, message, missing)
 
 
 def _check_shapes(reader: HeaderReader) -> None:
@@ -143,4 +141,4 @@ def _check_spelling(reader: HeaderReader, kind: str) -> None:
         meant = nearest(key.replace("-", "_"), KNOWN_KEYS, NEAR_MISS_SIMILARITY)
         if meant and meant not in values:
             message = f"`{one_line(key)}` is ignored; did you mean `{meant}`?"
-            reader.note("warning", "near-miss-key", key, message)
+            reader.note("warning", "near-miss-key", key, message, missing=[meant])

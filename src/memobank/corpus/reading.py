@@ -192,7 +192,7 @@ def _frontmatter(header: Header) -> dict[str, object]:
 def _repeated_keys(path: str, header: Header) -> Iterator[Finding]:
     for key, line in header.repeated:
         message = f"the key `{one_line(key)}` is repeated, and only the last counts; keep one"
-        yield Finding("error", "repeated-key", path, line, message)
+        yield Finding("error", "repeated-key", path, line, message, header_keys=(key,))
 
 
 def _with_possible_citations(document: Document, role: Role, body: str, island: Island) -> Document:

@@ -89,6 +89,7 @@ class Finding(NamedTuple):
     is_news: bool = True  # whether it is worth telling someone who is committing
     facts: DriftFacts | CoverageFacts | Violation | RuleChange | ReviewFacts | None = None
     about: str = ""  # the path of the document that it concerns, if that is not `path`
+    header_keys: tuple[str, ...] = ()  # the keys of the document's header that are wrong or missing
 
 
 class CheckResult(NamedTuple):

@@ -46,7 +46,7 @@ def _why_it_governs_nothing(document: Document, problems: Sequence[Finding], sco
 def _mistakes_in_header(document: Document, problems: Sequence[Finding]) -> list[Finding]:
     mistakes = []
     for problem in problems:
-        is_about_globs = problem.code == "no-header" or f"`{GLOBS_KEY}`" in problem.message
+        is_about_globs = GLOBS_KEY in problem.header_keys
         loses_globs = problem.level == "error" or not document.globs.includes
         if is_about_globs and loses_globs and problem.code != "lenient-header":
             mistakes.append(problem)
