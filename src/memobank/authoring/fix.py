@@ -4,11 +4,9 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote
 
-from memobank.authoring.files import read_if_present, write_atomically
 from memobank.corpus.reading import header_of
 from memobank.model.document import Content
 from memobank.queries.fixes import DocumentFixes, Rewrite
-from memobank.support.errors import MemobankError
 
 # What stands before and after a path, in each form of citation.
 AROUND = {
@@ -54,12 +52,6 @@ def fixed_document(fixes: DocumentFixes) -> FixedDocument:
         else:
             failed.append(rewrite)
     return FixedDocument(_edited(lines, sorted(edits)), done, failed)
-
-
-def save(fixes: DocumentFixes, data: bytes) -> None:
-    if read_if_present(fixes.path) != fixes.data:
-        raise MemobankError(f"{fixes.path}: it changed while it was being read; run `memobank fix` again")
-    write_atomically(fixes.path, data)
 
 
 def _citation_edits(rewrite: Rewrite, lines: list[str]) -> list[Edit]:

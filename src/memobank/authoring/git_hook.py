@@ -6,13 +6,13 @@ import shlex
 
 from memobank.authoring.files import find_block, line_end, shipped
 from memobank.authoring.hook_managers import advisory_line, manager_of
-from memobank.authoring.writer import Writer
 from memobank.corpus.island import Island
 from memobank.corpus.registry import REGISTRY_NAME
 from memobank.git.repo import find_top
 from memobank.git.settings import hooks_folder, is_hooks_path_shared
 from memobank.support import paths
 from memobank.support.text import one_line
+from memobank.support.writing import Writer
 
 CHECK_COMMAND = "memobank check --mode staged"
 BLOCK_BEGIN = b"# memobank:begin"
@@ -32,7 +32,7 @@ if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi
 
 
 def hook_path(top: str) -> str:
-    return f"{hooks_folder(top)}/pre-commit"
+    return f"{paths.real(hooks_folder(top))}/pre-commit"
 
 
 def runs_our_check(script: bytes | None) -> bool:
@@ -51,7 +51,8 @@ def install_git_hooks(writer: Writer, island: Island, *, renew: bool) -> None:
             "skipped the git hook: this is not a git repository; run `git init`, then `memobank init`"
         )
     for top in sorted(tops):
-        _install(writer, top, _check_command(island, top), renew)
+        with writer.noting_refusal():
+            _install(writer, top, _check_command(island, top), renew)
 
 
 def _check_command(island: Island, top: str) -> list[str]:
@@ -70,16 +71,17 @@ def _install(writer: Writer, top: str, command: list[str], renew: bool) -> None:
         writer.note(f"skipped the git hook: core.hooksPath is {one_line(folder)}, which turns hooks off")
         return
 
+    writer.check_links(hooks_folder(top))  # `path` has them resolved
     old = writer.read(path)
     if old and runs_our_check(old):
-        writer.write(path, _with_block_updated(old, command, renew))
+        writer.write(path, _with_block_updated(old, command, renew), replacing=old)
         return
 
     advice = _advice_if_not_ours(path, top, command)
     if advice:
         writer.note(advice)
     elif old is None and not os.path.islink(path):
-        writer.write(path, _script(command), executable=True)
+        _write_our_hook(writer, path, command)
     else:
         _join_existing_hook(writer, path, old or b"", command)
 
@@ -105,7 +107,7 @@ def _join_existing_hook(writer: Writer, path: str, old: bytes, command: list[str
         # Our block goes first, since the script may end in `exit` or `exec`.
         shebang, _, rest = old.partition(b"\n")
         block = (_block(command) + b"\n").replace(b"\n", line_end(old))
-        writer.write(path, shebang + b"\n" + block + rest)
+        writer.write(path, shebang + b"\n" + block + rest, replacing=old)
         return
 
     # Any other hook gets a new name, and ours runs it. That would break one that reads its own name.
@@ -113,8 +115,16 @@ def _join_existing_hook(writer: Writer, path: str, old: bytes, command: list[str
     if os.path.lexists(earlier) or READS_ITS_OWN_NAME.search(old):
         writer.note(f"left {writer.shown(path)} alone; add this line to it:\n    {advisory_line(command)}")
         return
-    writer.rename(path, earlier)
-    writer.write(path, _script(command) + RUN_EARLIER_HOOK, executable=True)
+    writer.rename(path, EARLIER_HOOK)
+    _write_our_hook(writer, path, command)
+
+
+def _write_our_hook(writer: Writer, path: str, command: list[str]) -> None:
+    """It runs the hook that was moved aside, whether by this run or by one that was killed after that."""
+    script = _script(command)
+    if os.path.lexists(f"{paths.parent(path)}/{EARLIER_HOOK}"):
+        script += RUN_EARLIER_HOOK
+    writer.write(path, script, replacing=None, executable=True)
 
 
 def _is_shell_script(script: bytes) -> bool:

@@ -7,9 +7,9 @@ import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.authoring.files import read_if_present
 from memobank.support import paths
 from memobank.support.text import shell_command
+from memobank.support.writing import read_if_present
 
 NEEDS_NO_YAML_QUOTES = re.compile(r"[\w ./|'=-]+")
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from memobank.authoring.files import writer_for
 from memobank.authoring.hook_command import new_command
 from memobank.authoring.hook_entry import HookEntries
 from memobank.authoring.plugin import command_in, is_our_plugin, plugin_text
@@ -24,12 +25,12 @@ from memobank.authoring.settings_file import edit_settings, revert_settings
 from memobank.authoring.settings_text import SettingsText, is_toml, parse_settings
 from memobank.authoring.shared_files import client_files, note_ignored
 from memobank.authoring.skill import add_skill, remove_skill
-from memobank.authoring.writer import Writer
 from memobank.clients import hooks_by_client, load_client
 from memobank.clients.base import Hooks
 from memobank.corpus.island import Island
 from memobank.support import paths
 from memobank.support.errors import MemobankError
+from memobank.support.writing import Writer
 
 NOT_LETTERS_OR_DIGITS = re.compile(r"[^a-z0-9]+")
 
@@ -42,6 +43,7 @@ class InstallRequest(NamedTuple):
     hooks: bool
     gate: bool
     memory: bool
+    dry_run: bool
     server_files: list[str]  # absolute; empty for the client's usual files
     own_program: list[str]  # the command that runs this installation without PATH
 
@@ -49,9 +51,7 @@ class InstallRequest(NamedTuple):
 class Installer:
     """Carries out one request. A file that it cannot understand is left alone, and the rest goes on."""
 
-    def __init__(self, writer: Writer, island: Island, request: InstallRequest) -> None:
-        self.left_a_file_alone = False
-        self._writer = writer
+    def __init__(self, island: Island, request: InstallRequest) -> None:
         self._island = island
         self._request = request
         self._client = load_client(request.client_name)
@@ -62,27 +62,34 @@ class Installer:
         if self._client.knows_projects and not request.for_user:
             self._root = island.root
             self._registry_name = unusual_registry_name(island)
+            self.writer = writer_for(island, dry_run=request.dry_run)
+        else:
+            # The user's own settings may be linked anywhere, even if the home folder is the project.
+            self.writer = Writer([], dry_run=request.dry_run)
 
     def install(self) -> None:
         self.refuse_what_the_client_lacks()
         for path in self._server_files():
             self._install_servers(path)
         if self._client.hooks:
-            self._install_hooks(self._client.hooks)
-        add_skill(self._writer, self._client, self._root)
+            with self.writer.noting_refusal():
+                self._install_hooks(self._client.hooks)
+        with self.writer.noting_refusal():
+            add_skill(self.writer, self._client, self._root)
         if self._root:
-            note_ignored(self._writer, client_files(self._client, self._root, self._writer.read))
+            note_ignored(self.writer, client_files(self._client, self._root, self.writer.read))
         self._note_limit_of_subfolders()
         if self._client.install_note:
-            self._writer.note(self._client.install_note)
+            self.writer.note(self._client.install_note)
 
     def undo(self) -> None:
         for path in self._files_to_undo():
             try:
                 self._undo_in(path)
             except MemobankError as error:
-                self._leave_alone(path, error, "remove memobank's entries by hand")
-        remove_skill(self._writer, self._client, self._root)
+                self.writer.note_left_alone(path, error, "remove memobank's entries by hand")
+        with self.writer.noting_refusal():
+            remove_skill(self.writer, self._client, self._root)
 
     def refuse_what_the_client_lacks(self) -> None:
         name = self._request.client_name
@@ -97,7 +104,7 @@ class Installer:
         ending = ".toml" if uses_toml else ".json"
         for path in self._request.server_files:
             if is_toml(path) != uses_toml:
-                shown = self._writer.shown(path)
+                shown = self.writer.shown(path)
                 raise MemobankError(f"{shown}: {name} keeps its settings in a {ending} file")
 
     def _server_files(self) -> list[str]:
@@ -139,7 +146,7 @@ class Installer:
     def _add_server(self, settings: SettingsText, name: str, command: list[str]) -> None:
         name_in_use = add_server(settings, self._client, name, command)
         if name_in_use != name:
-            self._writer.note(f"did not add {name!r}: the entry {name_in_use!r} already runs that server")
+            self.writer.note(f"did not add {name!r}: the entry {name_in_use!r} already runs that server")
 
     def _free_name(self, settings: SettingsText) -> str:
         """A name for this project's entry: "memobank", else "memobank-shop", else "memobank-shop-2"."""
@@ -182,18 +189,20 @@ class Installer:
         elif self._request.hooks:
             command = new_command(program, self._request.client_name, hooks.command_ending)
             self._edit(path, lambda settings: HookEntries(settings, hooks, path).add(command, flags))
-        elif b" agent-hook " in (self._writer.read(path) or b"") and not self._request.server_files:
+        elif b" agent-hook " in (self.writer.read(path) or b"") and not self._request.server_files:
             self._edit(path, lambda settings: HookEntries(settings, hooks, path).upgrade())
 
     def _install_plugin(self, hooks: Hooks, path: str, program: list[str], flags: list[str]) -> None:
-        old = self._writer.read(path)
+        old = self.writer.read(path)
         if not self._request.hooks and not is_our_plugin(old):
             return
         if old is not None and not is_our_plugin(old):
-            self._leave_alone(path, MemobankError("it is not our plugin"), "rename it, and run this again")
+            self.writer.note_left_alone(
+                path, MemobankError("it is not our plugin"), "rename it, and run this again"
+            )
             return
         command = command_in(old) or [*program, "agent-hook", self._request.client_name]
-        self._writer.write(path, plugin_text(hooks, list(dict.fromkeys([*command, *flags]))))
+        self.writer.write(path, plugin_text(hooks, list(dict.fromkeys([*command, *flags]))), replacing=old)
 
     def _note_limit_of_subfolders(self) -> None:
         name = self._request.client_name
@@ -205,7 +214,7 @@ class Installer:
                 "--memory": self._request.memory,
             }
             command = " ".join(["memobank install", name, "--user", *filter(flags.get, flags)])
-            self._writer.note(
+            self.writer.note(
                 f"{name} reads these {missed} only when it is started in the project's root folder."
                 f" To have them in a subfolder too, also run: {command}"
             )
@@ -219,9 +228,11 @@ class Installer:
 
     def _undo_in(self, path: str) -> None:
         if not path.endswith(".js"):
-            revert_settings(self._writer, path, partial(self._remove_ours, path))
-        elif is_our_plugin(self._writer.read(path)):
-            self._writer.remove(path)
+            revert_settings(self.writer, path, partial(self._remove_ours, path))
+            return
+        plugin = self.writer.read(path)
+        if is_our_plugin(plugin):
+            self.writer.remove(path, holding=plugin, tidy=True)
 
     def _remove_ours(self, path: str, settings: SettingsText) -> bool:
         """Remove servers and hooks together, since they may share a file. Says whether there were any."""
@@ -245,12 +256,10 @@ class Installer:
 
     def _edit(self, path: str, change: Callable[[SettingsText], None]) -> None:
         try:
-            edit_settings(self._writer, path, change)
+            edit_settings(self.writer, path, change)
         except MemobankError as error:
             snippet = parse_settings(path, None)
             change(snippet)
-            self._leave_alone(path, error, f"fix it and run this again, or add by hand:\n{snippet.text}")
-
-    def _leave_alone(self, path: str, error: MemobankError, fix: str) -> None:
-        self.left_a_file_alone = True
-        self._writer.note_left_alone(path, error, fix)
+            self.writer.note_left_alone(
+                path, error, f"fix it and run this again, or add by hand:\n{snippet.text}"
+            )

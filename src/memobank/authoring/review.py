@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from memobank.authoring.files import line_end, write_atomically
-from memobank.checks.drift.locks import Lock, lock_path, render_lock
+from memobank.authoring.files import line_end
+from memobank.checks.drift.locks import PREAMBLE, Lock, lock_path, render_lock
 from memobank.corpus.date_conflict import without_date_conflict
 from memobank.corpus.island import Island
 from memobank.corpus.markdown import IGNORE_MARKER
@@ -12,6 +12,8 @@ from memobank.corpus.reading import header_of
 from memobank.model.document import OURS, Content
 from memobank.queries.review import ReviewSubject
 from memobank.support.clock import today
+from memobank.support.errors import MemobankError
+from memobank.support.writing import Writer
 
 DATE_KEY = re.compile(rb"""[ \t]*+["']?last_reviewed["']?[ \t]*+:[ \t]*+["']?""")
 DATE_VALUE = re.compile(rb"""[^"'#\r\n]*""")
@@ -20,16 +22,16 @@ REMARK = re.compile(rb"\(|\d{4}\S{0,40}\s++[A-Za-z]")  # words after the date, w
 
 
 class Review(NamedTuple):
-    """What reviewing one document would write, or why it is refused."""
+    """What reviewing one document would write."""
 
     subject: ReviewSubject
-    refusal: str  # empty if the review can be recorded
     lock: bytes
     dated_document: bytes | None  # None if the document stays as it is
     caveats: list[str]
 
 
 def prepare_review(subject: ReviewSubject, island: Island, keep_date: bool) -> Review:
+    """Raises `MemobankError` if the document cannot be reviewed as it is."""
     document = subject.verdict.document
     has_header = subject.content.body_line > 1
     sets_date = document.source == OURS and has_header and not keep_date
@@ -42,6 +44,9 @@ def prepare_review(subject: ReviewSubject, island: Island, keep_date: bool) -> R
         if dated == subject.data:
             dated = None
 
+    refusal = _refusal(subject, dated if sets_date else None, island)
+    if refusal:
+        raise MemobankError(refusal)
     lock = render_lock(Lock(day, subject.files), document.bases[0]).encode()
 
     caveats = []
@@ -50,15 +55,15 @@ def prepare_review(subject: ReviewSubject, island: Island, keep_date: bool) -> R
     if subject.is_lock_ignored:
         name = island.shown(lock_path(document))
         caveats.append(f"git ignores {name}; add `!.memobank/` and `!.memobank/**` to .gitignore")
-    return Review(subject, _refusal(subject, dated if sets_date else None, island), lock, dated, caveats)
+    return Review(subject, lock, dated, caveats)
 
 
-def record(review: Review) -> None:
+def record(writer: Writer, review: Review) -> None:
     """Write the lock first. Until the date follows, the lock is ignored, so a crash in between is safe."""
     document = review.subject.verdict.document
-    write_atomically(lock_path(document), review.lock)
+    writer.renew(lock_path(document), review.lock, mark=PREAMBLE.encode())
     if review.dated_document:
-        write_atomically(document.path, review.dated_document)
+        writer.write(document.path, review.dated_document, replacing=review.subject.data)
 
 
 def with_date(data: bytes, content: Content, day: str) -> bytes:

@@ -5,25 +5,26 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 
-from memobank.authoring.files import write_atomically
 from memobank.authoring.settings_text import SettingsText, parse_settings
-from memobank.authoring.writer import Writer
 from memobank.support import paths
 from memobank.support.text import one_line
+from memobank.support.writing import Writer, replace_atomically
 
 
 def edit_settings(writer: Writer, path: str, change: Callable[[SettingsText], object]) -> None:
     """Apply a change to a file. If we cannot understand it, write nothing and raise `MemobankError`."""
-    settings = parse_settings(path, writer.read(path))
+    old = writer.read(path)
+    settings = parse_settings(path, old)
     old_text = settings.text
     change(settings)
     if settings.text != old_text:
-        _save(writer, path, settings.to_bytes())
+        _save(writer, path, old, settings.to_bytes())
 
 
 def revert_settings(writer: Writer, path: str, remove_ours: Callable[[SettingsText], bool]) -> None:
     """Take our entries out of a file. `remove_ours` does that, and says whether there were any."""
-    settings = parse_settings(path, writer.read(path))
+    old = writer.read(path)
+    settings = parse_settings(path, old)
     if not remove_ours(settings):
         return
 
@@ -32,13 +33,13 @@ def revert_settings(writer: Writer, path: str, remove_ours: Callable[[SettingsTe
         earlier = parse_settings(path, backup)
         had_ours = remove_ours(earlier)
         if not had_ours and earlier.is_same_as(settings):
-            _save(writer, path, backup)
+            _save(writer, path, old, backup)
             return
 
     if settings.is_empty and not os.path.islink(path):
-        _save(writer, path, None)
+        _save(writer, path, old, None)
     else:
-        _save(writer, path, settings.to_bytes())
+        _save(writer, path, old, settings.to_bytes())
 
 
 def backup_checksum(real_path: str) -> str:
@@ -52,24 +53,20 @@ def backup_checksum(real_path: str) -> str:
     return f"{forwards:08x}{backwards:08x}"
 
 
-def _save(writer: Writer, path: str, data: bytes | None) -> None:
-    """Back a file up, and then write it. With no data, remove it."""
-    backup = _back_up(writer, path)
-    if data is None:
-        writer.remove(path)
+def _save(writer: Writer, path: str, old: bytes | None, new: bytes | None) -> None:
+    """Back a file up, and then write it. With nothing new, remove it."""
+    writer.check_links(path)  # or we would copy a file that we may not change
+    backup = ""
+    if old is not None and not writer.dry_run:
+        backup = f"{_backup_folder(path)}/{time.time_ns()}"
+        replace_atomically(backup, old, private=True)
+
+    if new is None:
+        writer.remove(path, holding=old, tidy=True)
     else:
-        writer.write(path, data)
+        writer.write(path, new, replacing=old)
     if backup:
         writer.note(f"  its backup is {one_line(backup)}")
-
-
-def _back_up(writer: Writer, path: str) -> str | None:
-    old = writer.read(path)
-    if old is None or writer.dry_run:
-        return None
-    backup = f"{_backup_folder(path)}/{time.time_ns()}"
-    write_atomically(backup, old, private=True)
-    return backup
 
 
 def _backup_folder(path: str) -> str:

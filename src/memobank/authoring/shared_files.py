@@ -8,7 +8,6 @@ from typing import NamedTuple
 from memobank.authoring.new import TEMPLATE_FOLDER, TEMPLATE_KINDS, template_names
 from memobank.authoring.server_entry import PROGRAM
 from memobank.authoring.skill import skill_path
-from memobank.authoring.writer import Writer
 from memobank.checks.drift.locks import LOCK_ENDING, LOCK_FOLDER
 from memobank.clients import all_clients
 from memobank.clients.base import Client
@@ -18,6 +17,7 @@ from memobank.git.ignore_rules import IgnoreLine, ignoring_lines
 from memobank.git.repo import find_top
 from memobank.support import paths
 from memobank.support.text import one_line, shell_command
+from memobank.support.writing import Writer
 
 ANY_NAME = "*"  # in place of a file's stem: one that is still to be written
 MOST_NAMED = 5

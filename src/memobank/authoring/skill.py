@@ -3,11 +3,11 @@
 from memobank.authoring.files import shipped
 from memobank.authoring.server_entry import our_servers
 from memobank.authoring.settings_text import parse_settings
-from memobank.authoring.writer import Writer
 from memobank.clients import all_clients
 from memobank.clients.base import Client, user_path
 from memobank.support.errors import MemobankError
 from memobank.support.text import digest, unix_line_ends
+from memobank.support.writing import Writer
 
 TEMPLATE = "templates/SKILL.md"
 # The digest of the template in each release. A file with one of these holds no edit of the user's.
@@ -16,10 +16,14 @@ RELEASED_DIGESTS = ("9e063546103532b28290cbcc", "2a597eec4eebe72e21ebcfa1")
 
 def add_skill(writer: Writer, client: Client, root: str | None) -> None:
     """Write the skill into the project at `root`. With no root, into the user's home folder."""
-    if client.skills_folder:
-        path = skill_path(client, root)
-        content = writer.read(path) or b""
-        writer.create(path, shipped(TEMPLATE), renew=digest(unix_line_ends(content)) in RELEASED_DIGESTS)
+    if not client.skills_folder:
+        return
+    path = skill_path(client, root)
+    content = writer.read(path)
+    if content and digest(unix_line_ends(content)) in RELEASED_DIGESTS:
+        writer.write(path, shipped(TEMPLATE).encode(), replacing=content)
+    else:
+        writer.create(path, shipped(TEMPLATE).encode())
 
 
 def remove_skill(writer: Writer, client: Client, root: str | None) -> None:
@@ -31,7 +35,7 @@ def remove_skill(writer: Writer, client: Client, root: str | None) -> None:
     if not content:
         return
     if _is_unedited(content):
-        writer.remove(path)
+        writer.remove(path, holding=content, tidy=True)
     else:
         writer.note(f"kept {writer.shown(path)}, since it differs from ours")
 

@@ -1,11 +1,14 @@
 """`memobank coverage`"""
 
+import json
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.stored_backlog import store_backlog
+from memobank.authoring.files import writer_for
+from memobank.authoring.outputs import BACKLOG
 from memobank.cli.backlog import FOLDERS_SHOWN, print_backlog
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import EXIT_FINDINGS, add_check_options, run_checks
+from memobank.cli.options import project_of
 from memobank.cli.replies import bank_of
 from memobank.queries.reports import coverage_report
 from memobank.support import progress
@@ -32,5 +35,6 @@ def _run(args: Namespace) -> int:
 
     # The file is written last, so that the check does not see it.
     if args.store:
-        store_backlog(args.store, backlog)
+        text = json.dumps(backlog, indent=2) + "\n"
+        writer_for(project_of(args).island()).write_output(args.store, text.encode(), BACKLOG)
     return exit_code

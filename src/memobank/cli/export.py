@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from memobank.authoring.export import carry_out
+from memobank.authoring.files import writer_for
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import EXIT_FINDINGS
 from memobank.cli.options import add_json, add_location, project_of
@@ -29,7 +30,8 @@ def _run(args: Namespace) -> int:
     island = project.island()
     with progress.shown():
         plan = project.read(export_plan, args.formats)
-    steps = plan.steps if args.check else [carry_out(step) for step in plan.steps]
+    writer = writer_for(island)
+    steps = plan.steps if args.check else [carry_out(writer, step) for step in plan.steps]
 
     failing = ("refuse", *CHANGES) if args.check else ("refuse",)
     out_of_date = [step for step in steps if step.action in failing]

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.fix import fixed_document, save
+from memobank.authoring.files import writer_for
+from memobank.authoring.fix import fixed_document
 from memobank.cli.commands import Command
 from memobank.cli.options import add_location, project_of
 from memobank.cli.output import say, say_lines, warn
@@ -22,13 +23,14 @@ def _run(args: Namespace) -> None:
     with progress.shown():
         fixes = project.read(find_fixes)
 
+    writer = writer_for(island, dry_run=args.dry_run)
     verb = "would change" if args.dry_run else "changed"
     unfixed = []
     for document in fixes.documents:
         name = island.shown(document.path)
         fixed = fixed_document(document)
-        if fixed.done and not args.dry_run:
-            save(document, fixed.data)
+        if fixed.done:
+            writer.write(document.path, fixed.data, replacing=document.data)
         for rewrite in fixed.done:
             say_lines(f"{name}:{rewrite.line}: {verb} `{rewrite.old}` to `{rewrite.new}`")
         for rewrite in fixed.failed:

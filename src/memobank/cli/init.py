@@ -4,8 +4,8 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from memobank.authoring.init import init_project
-from memobank.authoring.writer import Writer
+from memobank.authoring.files import writer_for
+from memobank.authoring.init import init_project, island_to_set_up
 from memobank.bank import Bank
 from memobank.cli.backlog import backlog_lines
 from memobank.cli.options import Command, distinct_names, name_and_path
@@ -49,14 +49,14 @@ def define(parser: ArgumentParser) -> Command:
 def _run(args: Namespace) -> None:
     warn_if_given("--engine", args.engine, "the project runs the memobank on your PATH")
     settings = _registry_settings(args)
-    registry = _registry_path(args.target, args.registry)
-    writer = Writer(paths.real("."), dry_run=args.dry_run)
+    island = island_to_set_up(_registry_path(args.target, args.registry), settings)
+    writer = writer_for(island, dry_run=args.dry_run)
     try:
-        island = init_project(writer, registry, settings, git_hook=not args.no_hook, renew=args.force)
+        init_project(writer, island, settings, git_hook=not args.no_hook, renew=args.force)
     finally:
         say(*writer.log)  # after an error too, so that the user knows what was written
 
-    if not writer.changed:
+    if not writer.changed and not writer.left_a_file_alone:
         say("Nothing to change: this project is set up.")
     if not args.dry_run:
         with progress.shown():

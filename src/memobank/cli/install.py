@@ -6,7 +6,6 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from memobank.authoring.install import Installer, InstallRequest
-from memobank.authoring.writer import Writer
 from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import complain, say
 from memobank.clients import client_names
@@ -51,12 +50,13 @@ def _run(args: Namespace) -> int:
         hooks=args.hooks or args.gate,
         gate=args.gate,
         memory=args.memory,
+        dry_run=args.dry_run,
         server_files=[_absolute(path) for path in args.config],
         own_program=_own_program(),
     )
-    writer = Writer(paths.real("."), dry_run=args.dry_run)
     island = project_of(args).island()
-    installer = Installer(writer, island, request)
+    installer = Installer(island, request)
+    writer = installer.writer
     joins = _asks_to_join(args)
     try:
         if args.undo:
@@ -69,7 +69,7 @@ def _run(args: Namespace) -> int:
     finally:
         say(*writer.log)  # after an error too, so that the user knows what was written
 
-    if installer.left_a_file_alone:
+    if writer.left_a_file_alone:
         complain("error: a settings file was left alone, for the reason above")
         return 2
     if not writer.changed and not joins:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.files import write_atomically
+from memobank.authoring.files import writer_for
 from memobank.authoring.new import TEMPLATE_KINDS, default_owner, draft
 from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import say
@@ -37,7 +37,7 @@ def _run(args: Namespace) -> None:
         owner = default_owner(island, working_folder)
 
     document = draft(project, owner, args.id, args.kind, args.applies_to)
-    write_atomically(document.path, document.text.encode())
+    writer_for(island).write(document.path, document.text.encode(), replacing=None)
 
     shown = one_line(paths.relative(document.path, working_folder))
     if args.kind == "archive":  # an archive has no draft status

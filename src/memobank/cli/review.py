@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.authoring.files import writer_for
 from memobank.authoring.review import Review, prepare_review, record
 from memobank.cli.commands import Command
 from memobank.cli.options import add_location, document_name, project_of
@@ -53,13 +54,15 @@ def _review(subjects: list[ReviewSubject], island: Island, keep_date: bool) -> i
         say("There is no spec or state document to review.")
         return 0
 
+    writer = writer_for(island)
     recorded = 0
     for subject in subjects:
-        review = prepare_review(subject, island, keep_date)
-        if review.refusal:
-            complain(f"{subject.verdict.document.id} was not reviewed: {review.refusal}")
+        try:
+            review = prepare_review(subject, island, keep_date)
+            record(writer, review)
+        except MemobankError as error:
+            complain(f"{subject.verdict.document.id} was not reviewed: {error}")
             continue
-        record(review)
         recorded += 1
         say_lines(*_summary(review, island))
 

@@ -4,7 +4,8 @@ import json
 import os
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.files import write_atomically
+from memobank.authoring.files import writer_for
+from memobank.authoring.outputs import INDEX
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import EXIT_FINDINGS
 from memobank.cli.findings.text import finding_line
@@ -45,7 +46,8 @@ def _run(args: Namespace) -> int:
 
     if args.index and not errors:
         text = json.dumps(project.read(document_index), indent=2, ensure_ascii=False) + "\n"
-        write_atomically(os.path.join(args.root or report.root, args.index), text.encode(errors="replace"))
+        path = os.path.join(paths.real(args.root or report.root), args.index)
+        writer_for(project.island()).write_output(path, text.encode(errors="replace"), INDEX)
 
     if args.json:
         say_json(validation_report(report))

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from memobank.authoring.files import read_if_present
 from memobank.authoring.git_hook import hook_path, runs_our_check
 from memobank.authoring.hook_managers import manager_of
 from memobank.authoring.server_entry import PROGRAM
@@ -21,6 +20,7 @@ from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.lazy import LazyModule
 from memobank.support.text import shell_command
+from memobank.support.writing import read_if_present
 
 if TYPE_CHECKING:
     from memobank.doctor import memory

@@ -3,7 +3,6 @@
 import os
 
 from memobank.git.repo import Repo
-from memobank.support import paths
 
 KEY_NOT_SET = 1  # the exit code of `git config --get`
 SHARED_SCOPES = ("global", "system")
@@ -15,9 +14,9 @@ def git_version(folder: str) -> str:
 
 
 def hooks_folder(top: str) -> str:
-    """The folder whose hooks git runs for a working tree. It follows `core.hooksPath`, and may not exist."""
+    """The folder whose hooks git runs for a working tree. It may not exist, and its symlinks are kept."""
     from_top = Repo(top).text("rev-parse", "--git-path", "hooks")
-    return paths.real(os.path.join(top, from_top))
+    return os.path.join(top, from_top).replace(os.sep, "/")
 
 
 def is_hooks_path_shared(top: str) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memobank.authoring.files import write_atomically
+from memobank.authoring.files import writer_for
 from memobank.authoring.new import default_owner, draft, kebab_case
 from memobank.corpus.island import Island, Slice
 from memobank.memory.edits import commit_edits, replacement
@@ -128,7 +128,7 @@ def _write_draft(
     text = _with_section(text, "Restrictions", PLACE_FOR_A_CHECK.format(id=id))
     if files:
         text = _with_section(text, "Code references", _reference_list(files, owner))
-    write_atomically(path, text.encode())
+    writer_for(island).write(path, text.encode(), replacing=None)
     return _Spec(id, path)
 
 

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
-from memobank.authoring.writer import Writer
 from memobank.cli.memory._text import store_lines
 from memobank.cli.output import warn
 from memobank.corpus.island import Island
 from memobank.memory.admin import set_up
 from memobank.memory.session import Memory
 from memobank.memory.team import update_profile
+from memobank.support.writing import Writer
 
 
 def join(writer: Writer, island: Island, args: Namespace) -> None:

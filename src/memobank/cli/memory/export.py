@@ -3,9 +3,10 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.files import write_atomically
+from memobank.authoring.files import writer_for
+from memobank.authoring.outputs import MEMORY_EXPORT
 from memobank.cli.memory._common import add_scope, memory_of, print_warnings
-from memobank.cli.options import Command, add_location
+from memobank.cli.options import Command, add_location, island_of
 from memobank.memory.export import export_entries
 from memobank.support import progress
 
@@ -24,6 +25,6 @@ def _run(args: Namespace) -> None:
 
     text = "".join(json.dumps(record) + "\n" for record in reply["records"])
     if args.file:
-        write_atomically(args.file, text.encode(), private=True)
+        writer_for(island_of(args)).write_output(args.file, text.encode(), MEMORY_EXPORT)
     else:
         print(text, end="")

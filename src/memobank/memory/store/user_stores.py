@@ -13,7 +13,6 @@ from functools import cache, cached_property
 
 from filelock import FileLock
 
-from memobank.authoring.files import write_atomically
 from memobank.git.ancestry import remote_tips
 from memobank.git.config import read_setting
 from memobank.git.repo import Repo, find_top
@@ -33,6 +32,7 @@ from memobank.memory.store.repository import DEFAULT_REMOTE, Store
 from memobank.support import paths
 from memobank.support.errors import MemobankError, require_one_of
 from memobank.support.text import one_line, read_text
+from memobank.support.writing import replace_atomically
 
 MANUAL_PUSH_KEY = "held_path"  # names the store that is pushed only when the user asks
 
@@ -147,7 +147,7 @@ def update_config(folder: str, key: str, value: str) -> dict[str, str]:
     changed = read_config(folder) | {key: value}
     config = {name: text for name, text in changed.items() if text}
     content = json.dumps({"version": CONFIG_VERSION, **config}, indent=2) + "\n"
-    write_atomically(_config_file(folder), content.encode(), private=True)
+    replace_atomically(_config_file(folder), content.encode(), private=True)
     return config
 
 
