@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from contextlib import ExitStack, chdir, contextmanager
 from unittest import mock
 
@@ -17,7 +18,7 @@ from memobank.cli.main import run as run_command_line
 # These run an event loop, or serve until they are stopped.
 COMMANDS_WITH_SERVERS = {"serve", "ui", "doctor", "benchmark"}
 # Python reads these when it starts. A test changes PATH to put in a git that may kill its caller.
-VARIABLES_OF_A_PROCESS = ("PYTHON", "LC_", "LANG", "TZ", "TMPDIR", "PATH")
+VARIABLES_OF_A_PROCESS = ("PYTHON", "LC_", "LANG", "TMPDIR", "PATH")
 THREAD_ENDING_SECONDS = 5
 CACHED_FUNCTION = type(functools.cache(print))
 
@@ -94,6 +95,8 @@ def _set_environment(env):
     for name in os.environ.keys() - env.keys():
         del os.environ[name]
     os.environ.update(env)
+    if sys.platform != "win32":
+        time.tzset()
 
 
 @contextmanager

@@ -6,13 +6,14 @@ It may add keys and rows, reword text for people, and measure differently. All e
 import re
 from dataclasses import dataclass
 
-# Stands in a recording for a new id, a time or a version: any text will do.
+# Stands in a recording for a new id, a time, a version or wording: any text will do.
 VARIES = "<varies>"
 
 # The values of these keys keep only their type.
 WORDING = {
     *("description", "error", "fix", "hint", "message", "notes", "notice", "reason", "snippet", "warnings"),
     *("additionalContext", "additional_context", "permissionDecisionReason"),
+    *("not_run", "shortDescription", "fullDescription", "help"),
 }
 MEASUREMENTS = {
     *("tokens", "used_tokens", "corpus_tokens", "median_tokens", "median_grep_tokens"),
@@ -84,6 +85,20 @@ def is_free(key, where):
     if where.endswith((".keys", ".arguments")):  # here `message` is a name that is being described
         return False
     return key in FREE_KEYS
+
+
+def without_wording(value, where="result", is_wording=False):
+    """What a recording keeps of a result. Of text for people, that is only its shape."""
+    if isinstance(value, dict):
+        kept = {}
+        for key, inner in value.items():
+            starts_wording = key in WORDING and is_free(key, where)
+            kept[key] = without_wording(inner, f"{where}.{key}", is_wording or starts_wording)
+        return kept
+    if isinstance(value, list):
+        rows = value[:1] if is_wording else value
+        return [without_wording(row, f"{where}[]", is_wording) for row in rows]
+    return VARIES if is_wording and isinstance(value, str) else value
 
 
 def newly_required(old, new, where):

@@ -5,21 +5,27 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+# The tests' shared helpers lie one folder up.
+sys.path.append(str(Path(__file__).parent.parent))
+
 import help_text
 import yaml
-from comparison import VARIES
+from comparison import VARIES, without_wording
 from installed import installed_scenarios
 from recordings import RELEASES_FOLDER, load
 from sandbox import Sandbox, fill_names, map_strings, write_file
 
 PLAN = Path(__file__).with_name("plan")
 SCENARIO_FILES = ("commands.yaml", "tools.yaml", "python.yaml", "stored.yaml")
+# Only the latest release keeps these.
+INTERFACE_FILES = ("flags.yaml", "commands.yaml", "tools.yaml", "python.yaml")
 STEP_KEYS = {
     *("write", "read", "run", "shell", "python", "serve", "call", "prompt"),
     *("in", "env", "stdin", "day", "with", "prints", "describe", "keeps_running", "keep_id"),
@@ -54,6 +60,8 @@ class Recorder:
         require_every_flag_used(flags, plans)
         self.save("flags.yaml", flags)
         for file_name, scenarios in plans.items():
+            if file_name not in INTERFACE_FILES:
+                scenarios = not_yet_recorded(file_name, scenarios)
             self.save(file_name, {name: self.play(scenario) for name, scenario in scenarios.items()})
 
     def store_project(self, name, steps):
@@ -105,7 +113,7 @@ class Recorder:
                 result = play_as_planned(sandbox, planned)
                 step = {key: value for key, value in planned.items() if key != "fails"}
                 if result:
-                    step["result"] = map_strings(result, hide)
+                    step["result"] = without_wording(map_strings(result, hide))
                 steps.append(step)
         return scenario | {"steps": steps}
 
@@ -136,7 +144,8 @@ class Recorder:
                 sort_keys=False,
                 width=110,
             )
-        write_file(self.folder / name, text)
+        if entries:
+            write_file(self.folder / name, text)
 
 
 class ReadableDumper(yaml.SafeDumper):
@@ -147,6 +156,20 @@ class ReadableDumper(yaml.SafeDumper):
 
     def represent_scalar(self, tag, value, style=None):
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
+def not_yet_recorded(file_name, scenarios):
+    """A stored format is recorded once, under its name. An installed file is recorded when it has changed."""
+    new = dict(scenarios)
+    for path in RELEASES_FOLDER.glob(f"*/{file_name}"):
+        for name, earlier in load(path).items():
+            if name in new and (file_name == "stored.yaml" or files_of(earlier) == files_of(new[name])):
+                del new[name]
+    return new
+
+
+def files_of(scenario):
+    return [step["write"] for step in scenario["steps"] if "write" in step]
 
 
 def play_as_planned(sandbox, step):
@@ -187,6 +210,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, version)
         Recorder(bin_folder, version, folder).record()
+        for name in INTERFACE_FILES:
+            for earlier in RELEASES_FOLDER.glob(f"*/{name}"):
+                earlier.unlink()
         shutil.copytree(folder, target)
     print(f"Recorded {target}")
 

@@ -8,9 +8,9 @@ import pytest
 import yaml
 from comparison import Comparison
 from sandbox import Sandbox
+from support import Project
 
 RELEASES_FOLDER = Path(__file__).parent.parent / "releases"
-RELEASES = sorted(path for path in RELEASES_FOLDER.iterdir() if path.is_dir())
 TODAYS_BIN = sysconfig.get_path("scripts")
 
 
@@ -19,11 +19,13 @@ def load(path):
 
 
 def recorded(file_name):
-    """Test parameters: `release, entry` for each entry of this file, in every release."""
+    """Test parameters: `release, entry` for each entry of this file, in every release that has it."""
     parameters = []
-    for release in RELEASES:
-        for name, entry in load(release / file_name).items():
+    for path in sorted(RELEASES_FOLDER.glob(f"*/{file_name}")):
+        release = path.parent
+        for name, entry in load(path).items():
             parameters.append(pytest.param(release, entry, id=f"{release.name}: {name}"))
+    assert parameters, f"no release has {file_name}"
     return parameters
 
 
@@ -32,7 +34,7 @@ def broken_promises(release, scenario, folder):
     if scenario.get("posix_only") and sys.platform == "win32":
         pytest.skip("needs file names or programs that Windows lacks")
     report = []
-    with Sandbox(folder, TODAYS_BIN) as sandbox:
+    with Sandbox(folder, TODAYS_BIN, real_processes=Project.real_processes) as sandbox:
         sandbox.restore(release, scenario)
         for recorded_step in scenario["steps"]:
             step = dict(recorded_step)

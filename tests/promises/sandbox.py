@@ -14,6 +14,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import unquote
 
+import in_process
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
@@ -37,8 +38,9 @@ SECONDS_PER_STEP = 120
 class Sandbox(ExitStack):
     """Holds the project in `shop`, the memory in `memory`, and a home folder of its own."""
 
-    def __init__(self, top, bin_folder):
+    def __init__(self, top, bin_folder, *, real_processes=True):
         super().__init__()
+        self.real_processes = real_processes
         self.top = Path(top).resolve()
         self.project = self.top / "shop"
         self.home = self.top / "user"
@@ -55,8 +57,9 @@ class Sandbox(ExitStack):
             kept[name] = str(self.home)
         # We start Python hundreds of times. Compiling every module anew each time doubles the run.
         kept.pop("PYTHONDONTWRITEBYTECODE", None)
+        if self.real_processes:
+            kept["PATH"] = self.names["bin"] + os.pathsep + kept["PATH"]
         return kept | {
-            "PATH": self.names["bin"] + os.pathsep + os.environ["PATH"],
             "MEMOBANK_CACHE_DIR": str(self.top / "cache"),
             "MEMOBANK_MEMORY_DIR": str(self.top / "memory"),
             "GIT_CONFIG_NOSYSTEM": "1",
@@ -169,15 +172,21 @@ class Sandbox(ExitStack):
             moment = f"{step.get('day', DEFAULT_COMMIT_DAY)}T12:00:00Z"
             environment |= {"GIT_AUTHOR_DATE": moment, "GIT_COMMITTER_DATE": moment}
         stdin = step.get("stdin", "")
-        done = subprocess.run(
-            [self._find(words[0]), *words[1:]],
-            cwd=self.project / step.get("in", "."),
-            env=environment,
-            input=stdin if isinstance(stdin, str) else json.dumps(stdin),
-            capture_output=True,
-            encoding="utf-8",
-            timeout=SECONDS_PER_STEP,
-        )
+        stdin = stdin if isinstance(stdin, str) else json.dumps(stdin)
+        command = [self._find(words[0]), *words[1:]]
+        cwd = self.project / step.get("in", ".")
+        if words[0] == "memobank" and not self.real_processes and in_process.is_possible(words, environment):
+            done = in_process.run(command, cwd=cwd, env=environment, stdin=stdin)
+        else:
+            done = subprocess.run(
+                command,
+                cwd=cwd,
+                env=environment,
+                input=stdin,
+                capture_output=True,
+                encoding="utf-8",
+                timeout=SECONDS_PER_STEP,
+            )
         # A crash also exits with 1 or 2, and must not pass for a refusal.
         assert "Traceback" not in done.stderr, f"{words}: {done.stderr}"
         assert "internal error" not in done.stderr, f"{words}: {done.stderr}"

@@ -1,7 +1,7 @@
 """The comparison itself. If it were too lenient, every other test here would pass for nothing."""
 
 import pytest
-from comparison import VARIES, Comparison
+from comparison import VARIES, Comparison, without_wording
 
 ALLOWED = {
     "a new key": ({"a": 1}, {"a": 1, "b": 2}),
@@ -31,12 +31,17 @@ BREAKING = {
 
 @pytest.mark.parametrize(("old", "new"), ALLOWED.values(), ids=ALLOWED)
 def test_an_allowed_change_passes(old, new):
-    assert Comparison().differences(old, new) == []
+    assert Comparison().differences(without_wording(old), new) == []
 
 
 @pytest.mark.parametrize(("old", "new"), BREAKING.values(), ids=BREAKING)
 def test_a_breaking_change_is_reported(old, new):
-    assert Comparison().differences(old, new)
+    assert Comparison().differences(without_wording(old), new)
+
+
+def test_a_recording_holds_no_wording():
+    result = {"id": "a", "warnings": ["One.", "Two."], "frontmatter": {"reason": "Mine."}}
+    assert without_wording(result) == result | {"warnings": [VARIES]}
 
 
 def test_a_closed_list_may_not_gain_rows():

@@ -2,12 +2,12 @@
 
 import help_text
 import pytest
-from recordings import TODAYS_BIN, recorded
+from recordings import recorded
 
 
 @pytest.mark.parametrize(("release", "offered"), recorded("flags.yaml"))
-def test_the_help_offers_what_it_did(release, offered):
-    text = help_text.help_of(TODAYS_BIN, offered["command"])
+def test_the_help_offers_what_it_did(release, offered, make):
+    text = make(git=False).call([*offered["command"].split(), "--help"]).stdout
     # Whole words, wherever they stand, so that the help is free to change its layout.
     words = help_text.words_in(text)
     for kind in ("subcommands", "flags", "choices"):

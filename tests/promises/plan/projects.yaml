@@ -272,6 +272,25 @@ checked:
   - run: git add --all
   - {run: git commit --quiet --message "Move the jobs", day: "2020-02-01"}
 
+# A spec, and the files that the release exports from it.
+exported:
+  - run: git init --quiet
+  - write:
+      src/clock.py: "def frozen_now():\n    return 0\n"
+      docs/specs/clock.md: |
+        ---
+        id: clock
+        kind: spec
+        title: The clock
+        status: active
+        applies_to: ["src/**"]
+        ---
+        ## Restrictions
+        - NEVER read the clock directly.
+  - run: memobank export claude copilot cursor kiro windsurf
+  - run: git add --all
+  - run: git commit --quiet --message "Export the rules"
+
 # Only what the release's own `init` and `new` write.
 started:
   - run: git init --quiet

@@ -1,4 +1,5 @@
 # Reading back all that the release stored in projects.yaml and memory.yaml.
+# A scenario is recorded once. For a new version of a format, add one whose name has that version.
 
 the registry and the documents:
   project: shop
@@ -136,3 +137,26 @@ an adopted store:
   memory: config-adopted.json
   steps:
     - run: memobank memory status --json
+
+check blocks:
+  project: checked
+  closed: [problems, violations]
+  steps:
+    - run: memobank rules --run --json
+    - run: memobank check --mode ci --base first --json
+
+a check block in the template's comment:
+  project: started
+  closed: [problems]
+  steps:
+    - run: memobank list --json
+    - run: memobank validate --json
+
+exported files:
+  project: exported
+  steps:
+    # Each is still known for ours: it is no second document, and it goes when its spec has gone.
+    - {run: memobank resolve src/clock.py --json, closed: [results]}
+    - write: {docs/specs/clock.md: null}
+    - run: memobank export claude copilot cursor kiro windsurf
+    - {shell: git grep NEVER, fails: true}

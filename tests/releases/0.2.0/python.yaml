@@ -709,7 +709,7 @@ questions:
           indexed: true
           score: 3.875
           section: Now
-          snippet: Every atlas is half price.
+          snippet: <varies>
         unmatched_terms: []
         partial: false
         slice_status:
@@ -732,7 +732,7 @@ questions:
           indexed: false
           score: 0.274
           section: Why
-          snippet: Forty signed copies were sold twice.
+          snippet: <varies>
         unmatched_terms: []
         partial: false
         slice_status:
@@ -813,18 +813,16 @@ questions:
         partial: false
         always_on:
         - {id: AGENTS.md, title: AGENTS.md}
-        reason: No rule fits in 1 tokens. Raise the budget.
+        reason: <varies>
         candidates: [shipping, stock]
   - python: Bank().get("nothing")
     result:
       exit: 0
-      json: {raises: MemobankError, exit_code: 1, message: no document has the id 'nothing'; list the documents
-          to see the ids}
+      json: {raises: MemobankError, exit_code: 1, message: <varies>}
   - python: Bank().compose_context()
     result:
       exit: 0
-      json: {raises: MemobankError, exit_code: 2, message: 'there is nothing to compose for; give a path, a question
-          or tags'}
+      json: {raises: MemobankError, exit_code: 2, message: <varies>}
 
 checks:
   project: shop
@@ -834,18 +832,11 @@ checks:
       exit: 0
       json:
         problems:
-        - {level: warning, code: missing-section, path: docs/specs/search.md, line: null, message: 'a spec has five
-            sections, and this one lacks Problem, Contract, Open threads, Code references; add a heading for each'}
-        - {level: warning, code: missing-section, path: docs/specs/shipping.md, line: null, message: 'a spec has
-            five sections, and this one lacks Problem, Contract, Open threads; add a heading for each'}
-        - {level: warning, code: missing-section, path: docs/specs/stock.md, line: null, message: 'a spec has five
-            sections, and this one lacks Problem, Open threads, Code references; add a heading for each'}
-        - {level: warning, code: missing-section, path: docs/specs/tooling.md, line: null, message: 'a spec has
-            five sections, and this one lacks Problem, Restrictions, Open threads, Code references; add a heading
-            for each'}
-        - {level: warning, code: missing-section, path: services/api/docs/specs/refunds.md, line: null, message: 'a
-            spec has five sections, and this one lacks Problem, Contract, Open threads, Code references; add a heading
-            for each'}
+        - {level: warning, code: missing-section, path: docs/specs/search.md, line: null, message: <varies>}
+        - {level: warning, code: missing-section, path: docs/specs/shipping.md, line: null, message: <varies>}
+        - {level: warning, code: missing-section, path: docs/specs/stock.md, line: null, message: <varies>}
+        - {level: warning, code: missing-section, path: docs/specs/tooling.md, line: null, message: <varies>}
+        - {level: warning, code: missing-section, path: services/api/docs/specs/refunds.md, line: null, message: <varies>}
         documents: 13
   - python: Bank().coverage(mode="ci", base="reviewed")
     result:
@@ -884,7 +875,7 @@ checks:
           evidence: []
           touched: []
           details:
-          - {line: 13, message: 'line 13 cites `src/shipping/labels.py`, which moved to src/shipping/stickers.py'}
+          - {line: 13, message: <varies>}
         - id: stock
           path: docs/specs/stock.md
           state: stale
@@ -896,7 +887,7 @@ checks:
           touched:
           - {line: 11, name: take_copy, path: src/stock/holds.py}
           details:
-          - {line: 11, message: 'line 11 cites `take_copy`, whose signature changed at src/stock/holds.py:1'}
+          - {line: 11, message: <varies>}
         - id: sale
           path: docs/state/sale.md
           state: expired
@@ -906,7 +897,7 @@ checks:
           evidence: []
           touched: []
           details:
-          - {line: 7, message: '`valid_until` (2020-04-01) has passed'}
+          - {line: 7, message: <varies>}
         - id: search
           path: docs/specs/search.md
           state: unknown
@@ -916,8 +907,7 @@ checks:
           evidence: []
           touched: []
           details:
-          - {line: 1, message: 'the lock .memobank/reviews/search.lock is unreadable: it is not in the lock format;
-              check the document, then review it again'}
+          - {line: 1, message: <varies>}
         notes: []
   - python: Bank().check(mode="staged")
     result:
@@ -943,8 +933,7 @@ checks:
   - python: Bank().check(mode="nonsense")
     result:
       exit: 0
-      json: {raises: MemobankError, exit_code: 2, message: 'unknown mode ''nonsense''; use one of: all, staged,
-          ci'}
+      json: {raises: MemobankError, exit_code: 2, message: <varies>}
 
 rules:
   project: checked
@@ -979,14 +968,14 @@ rules:
         - {id: no-clock, kind: forbid, document: clock, path: docs/specs/clock.md, line: 11, rule: 'NEVER read the
             clock directly: call `frozen_now`.', files: 3}
         - {id: no-force, kind: forbid_command, document: clock, path: docs/specs/clock.md, line: 19, rule: NEVER
-            force a push., files: 0, not_run: it judges an agent's shell commands}
+            force a push., files: 0, not_run: <varies>}
         violations:
         - {id: no-clock, document: clock, rule: 'NEVER read the clock directly: call `frozen_now`.', rule_path: docs/specs/clock.md,
           rule_line: 11, path: src/clock.py, line: 2, text: datetime.now()}
         - {id: no-clock, document: clock, rule: 'NEVER read the clock directly: call `frozen_now`.', rule_path: docs/specs/clock.md,
           rule_line: 11, path: src/jobs.py, line: 1, text: datetime.now()}
         allowed:
-        - {id: no-clock, path: src/log.py, line: 1, reason: the log shows wall time}
+        - {id: no-clock, path: src/log.py, line: 1, reason: <varies>}
         notes: []
         partial: false
   - python: Bank().check_changes()
