@@ -2,6 +2,7 @@
 
 import pytest
 
+from memobank.corpus.markdown import parse
 from memobank.rules.excerpt import joined
 from memobank.rules.split import split_rules
 
@@ -10,7 +11,7 @@ LONG = "word " * 70 + "end"  # two such items make a list too long to be one rul
 
 
 def rules_of(body, restriction_lines=()):
-    return split_rules(body, 1, set(restriction_lines))
+    return split_rules(parse(body), 1, set(restriction_lines))
 
 
 def shown(rule):
@@ -90,6 +91,8 @@ NEGATED = {
     "bold": f"**Never**\n\n{ITEMS}",
     "a bare word": f"Never\n\n{ITEMS}",
     "a comment between": f"Never:\n\n<!-- note -->\n\n{ITEMS}",
+    "an item that is commented out": f"Never:\n- a\n<!-- - b -->\n{ITEMS}",
+    "an item that is only a comment": f"Never:\n- <!-- b -->\n{ITEMS}",
     "code between": f"Never call these:\n{CODE}\n{ITEMS}",
     "no blank lines": f"Do:\n- a\nNever:\n{ITEMS}",
     "right below a table": f"|a|\n|-|\n|1|\nNever:\n{ITEMS}",

@@ -3,6 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memobank.corpus.markdown import parse
 from memobank.rules.excerpt import joined
 from memobank.rules.sentences import LONGEST_WHOLE
 from memobank.rules.split import split_rules
@@ -49,14 +50,14 @@ def words_of(body):
 
 def own_passages(body):
     passages = []
-    for rule in split_rules(body, FIRST_LINE, set()):
+    for rule in split_rules(parse(body), FIRST_LINE, set()):
         passages += rule.passages + rule.example
     return passages
 
 
 def all_passages(body):
     passages = set(own_passages(body))
-    for rule in split_rules(body, FIRST_LINE, set()):
+    for rule in split_rules(parse(body), FIRST_LINE, set()):
         passages.update(rule.headings, rule.context, rule.lead_ins)
     return sorted(passages)
 
@@ -83,7 +84,7 @@ def test_numbers_follow_the_document(body):
 
 @given(bodies())
 def test_a_passage_stands_at_its_line(body):
-    lines = body.split("\n")
+    lines = body.replace("<!-- note -->", "").split("\n")
     for passage in all_passages(body):
         from_there = "\n".join(lines[passage.line - FIRST_LINE :])
         assert "".join(from_there.split()).startswith("".join(passage.text.split()))

@@ -1,15 +1,9 @@
 """Finding the `yaml check` blocks of a Markdown body. What they say is read in `checks/restrictions/`."""
 
 import re
-from typing import TYPE_CHECKING
 
+from memobank.corpus import markdown
 from memobank.model.document import CheckBlock
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.corpus import commonmark
-else:
-    commonmark = LazyModule("memobank.corpus.commonmark")
 
 CHECK_INFO = r"(?i)ya?ml\s++check(\s.*)?"
 # Also what was surely meant as a check, so that a slip is reported and not passed over.
@@ -35,16 +29,15 @@ def check_blocks(body: str, first_line: int) -> tuple[CheckBlock, ...]:
     if not re.search(MEANT_AS_CHECK, body):
         return ()  # most documents need no parser
 
-    lines = body.split("\n")
+    parsed = markdown.parse(body)
     blocks = []
-    for leaf in commonmark.leaves(body):
-        own_lines = lines[leaf.start : leaf.end]
+    for leaf in parsed.leaves:
+        own_lines = parsed.lines[leaf.start : leaf.end]
         line = first_line + leaf.start
         if leaf.kind == "fence" and re.search(MEANT_AS_CHECK, own_lines[0]):
             source = "\n".join(own_lines).rstrip()
-            blocks.append(
-                CheckBlock(line, _id_in(leaf.text), leaf.text, source, _fault_of_fence(leaf, source))
-            )
+            fault = _fault_of_fence(leaf.info, leaf.is_open_fence)
+            blocks.append(CheckBlock(line, _id_in(leaf.text), leaf.text, source, fault))
         elif leaf.kind == "fence":
             # Its own fence could not close inside a block with the same one, so that block was left open.
             inner = [text if text.lstrip(" \t>").startswith(leaf.fence) else "" for text in own_lines]
@@ -54,12 +47,10 @@ def check_blocks(body: str, first_line: int) -> tuple[CheckBlock, ...]:
     return tuple(blocks)
 
 
-def _fault_of_fence(fence: "commonmark.Leaf", source: str) -> str:
-    if not re.fullmatch(CHECK_INFO, fence.info.strip()):
+def _fault_of_fence(info: str, is_open: bool) -> str:
+    if not re.fullmatch(CHECK_INFO, info.strip()):
         return WRONG_INFO
-    if fence.end - fence.start < 2 or not source.endswith(("```", "~~~")):
-        return NOT_CLOSED
-    return ""
+    return NOT_CLOSED if is_open else ""
 
 
 def _misplaced(lines: list[str], first_line: int, fault: str) -> list[CheckBlock]:

@@ -1,16 +1,25 @@
-"""Our use of markdown-it, a CommonMark parser. Lines are counted from 0 here.
+"""The one reading of a Markdown body, by markdown-it. Lines are counted from 0 here.
 
-Blocks and the text inside them are parsed apart, since most callers need only the blocks.
+We read what an agent sees in the plain text, so we depart from CommonMark in two ways. HTML comments are
+taken out first. And the text between tags, such as `<rules>` and `</rules>`, is Markdown like any other.
+
+The text inside blocks is parsed only on request, since most callers need only the blocks.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, blockquote, html_block
 from markdown_it.token import Token
+
+from memobank.corpus import comments
+
+CODE = ("fence", "code_block")
+WITH_INLINE_TEXT = ("paragraph", "heading", "th", "td")
 
 BODIES_KEPT = 2
 # A link, a tag, an escape, an entity, or code in double backticks.
@@ -29,6 +38,7 @@ ENDED_BY_A_QUOTE = ["paragraph", "reference", "blockquote", "list"]
 TAG = r"""</?[A-Za-z][\w-]*+(?:\s++[\w:-]++=(?:"[^"<>]*+"|'[^'<>]*+'|[\w-]++))*+\s*+/?>"""
 ONLY_TAGS = re.compile(rf"\s*+(?:{TAG}\s*+)++")
 NOT_MARKDOWN_INSIDE = re.compile(r"<([!?]|(pre|script|style|table)\b)", re.IGNORECASE)
+LAST_COMMENT_END = "last_comment_end"  # a key of ours in the parser's state
 
 LinkDefinitions = dict[str, Any]  # the parser collects these from the blocks, and uses them in the text
 
@@ -54,82 +64,115 @@ class Block(NamedTuple):
     start: int
     end: int  # the line after its last
     children: list["Block"]
-    level: int  # of a heading; else 0
+    level: int = 0  # of a heading
+    text: str = ""  # of a block with no children, without its markers and indentation
+    fence: str = ""  # the backticks or tildes
+    info: str = ""  # what follows them
+
+    @property
+    def is_open_fence(self) -> bool:
+        lines_inside = self.text.removesuffix("\n").count("\n") + 1 if self.text else 0
+        return self.kind == "fence" and self.end - self.start < lines_inside + 2
 
 
-class Leaf(NamedTuple):
-    """A block that holds text and no other block."""
+class Parsed(NamedTuple):
+    """A body without its comments. It is shared among callers, so do not change it."""
 
-    kind: str  # `fence`, `code_block`, `html_block`, or `inline` for the text of a paragraph or a heading
-    start: int
-    end: int
-    fence: str  # the backticks or tildes
-    info: str  # what follows them
-    text: str
+    lines: list[str]
+    comment_lines: set[int]  # they held only a comment, and are now empty
+    blocks: list[Block]  # the outermost
+    leaves: list[Block]  # the innermost
+    definitions: LinkDefinitions
 
+    def text_of(self, numbers: Iterable[int]) -> str:
+        """Join some lines, and close the gaps that comments have left."""
+        if not self.comment_lines:
+            return "\n".join(self.lines[number] for number in numbers)
 
-def leaves(body: str) -> Iterator[Leaf]:
-    """Yield the innermost blocks, as `block_tree` finds them."""
-    for token in _tree_parser().parse(body):
-        if token.map and token.nesting == 0:
-            yield Leaf(token.type, token.map[0], token.map[1], token.markup, token.info, token.content)
+        kept = []
+        for _, group in groupby(numbers, lambda number: not self.lines[number].strip()):
+            run = list(group)
+            written = [self.lines[number] for number in run if number not in self.comment_lines]
+            kept += written if len(written) == len(run) else written[:1]
+        return "\n".join(kept)
 
+    def headings(self) -> Iterator[Heading]:
+        """Yield the headings that are not inside a list or a quote."""
+        for block in self.blocks:
+            if block.kind == "heading":
+                yield Heading(block.start, block.end, block.level, _plain_text(block.text))
 
-def block_tree(body: str) -> list[Block]:
-    """Find the blocks as a reader of the plain text sees them.
-
-    Text between tags is Markdown like any other, and a link's definition is a paragraph.
-    """
-    top_level: list[Block] = []
-    open_lists = [top_level]
-    for token in _tree_parser().parse(body):
-        if token.nesting < 0:
-            open_lists.pop()
-            continue
-        children: list[Block] = []
-        if token.map and token.type != "inline":
-            kind = token.type.removesuffix("_open")
-            level = int(token.tag.removeprefix("h")) if kind == "heading" else 0
-            open_lists[-1].append(Block(kind, token.map[0], token.map[1], children, level))
-        if token.nesting > 0:
-            open_lists.append(children)
-    return top_level
-
-
-def blocks(body: str) -> list[Token]:
-    """Do not change the result."""
-    return _parse_blocks(body)[0]
+    def code_and_links(self) -> Iterator[CodeOrLink]:
+        definitions = self.definitions
+        for block in self.leaves:
+            if block.kind not in WITH_INLINE_TEXT:
+                continue
+            line = block.start
+            for piece in _pieces(block.text):
+                if not MORE_THAN_PLAIN_CODE.search(piece) and not (definitions and "]" in piece):
+                    yield from _plain_code_in(piece, line)
+                elif _may_have_code_or_link(piece, definitions):
+                    yield from _code_and_links_in(piece, line, definitions)
+                line += piece.count("\n")
 
 
 @lru_cache(maxsize=BODIES_KEPT)
-def _parse_blocks(body: str) -> tuple[list[Token], LinkDefinitions]:
-    """One document is often asked for its headings, its code spans and its commands in a row."""
-    definitions: LinkDefinitions = {}
-    return _block_parser().parse(body, definitions), definitions
+def parse(body: str) -> Parsed:
+    """One document is often asked for its headings, its rules and its code spans in a row."""
+    if comments.OPENING not in body or comments.CLOSING not in body:
+        return _parse_as_written(body)
+
+    # Only the parser knows what is code. For that, it need not read past the last comment's paragraph.
+    end = body.find("\n\n", body.rindex(comments.CLOSING))
+    leaves = _parse_as_written(body if end < 0 else body[:end]).leaves
+    lines, comment_lines = comments.without_comments(body, _outside_code(leaves))
+    return _parse_as_written("\n".join(lines))._replace(comment_lines=comment_lines)
 
 
-def headings(body: str) -> Iterator[Heading]:
-    """Yield the headings that are not inside a list or a quote."""
-    tokens = blocks(body)
+def _outside_code(leaves: list[Block]) -> Iterator[comments.TextBlock]:
+    end_of_html = None
+    end_of_last = 0
+    for block in leaves:
+        # What is indented right below a tag is the tag's content.
+        is_html = block.kind == "html_block" or (block.kind == "code_block" and block.start == end_of_html)
+        if is_html:
+            end_of_html = block.end
+        if (is_html or block.kind not in CODE) and block.end > end_of_last:  # a row's cells share its line
+            yield comments.TextBlock(block.start, block.end, is_html)
+        end_of_last = block.end
+
+
+def _parse_as_written(body: str) -> Parsed:
+    state: dict[str, Any] = {LAST_COMMENT_END: body.rfind(comments.CLOSING)}
+    tokens = _block_parser().parse(body, state)
+    del state[LAST_COMMENT_END]
+
+    parsed = Parsed(body.split("\n"), set(), [], [], definitions=state)
+    open_lists = [parsed.blocks]
     for position, token in enumerate(tokens):
-        if token.type == "heading_open" and token.level == 0 and token.map:
-            start, text_start = token.map
-            level = int(token.tag.removeprefix("h"))
-            yield Heading(start, text_start, level, _plain_text(tokens[position + 1].content))
-
-
-def code_and_links(body: str) -> Iterator[CodeOrLink]:
-    tokens, definitions = _parse_blocks(body)
-    for block in tokens:
-        if block.type != "inline" or not block.map:
+        if token.nesting < 0:
+            open_lists.pop()
             continue
-        line = block.map[0]
-        for piece in _pieces(block.content):
-            if not MORE_THAN_PLAIN_CODE.search(piece) and not (definitions and "]" in piece):
-                yield from _plain_code_in(piece, line)
-            elif _may_have_code_or_link(piece, definitions):
-                yield from _code_and_links_in(piece, line, definitions)
-            line += piece.count("\n")
+        if token.type == "inline":
+            continue
+        block = _block_at(position, tokens)
+        open_lists[-1].append(block)
+        if token.nesting > 0:
+            open_lists.append(block.children)
+        if token.nesting == 0 or block.kind in WITH_INLINE_TEXT:
+            parsed.leaves.append(block)
+    return parsed
+
+
+def _block_at(position: int, tokens: list[Token]) -> Block:
+    token = tokens[position]
+    kind = token.type.removesuffix("_open")
+    inner = tokens[position + 1] if kind in WITH_INLINE_TEXT else token
+    start, end = token.map or inner.map or (0, 0)
+    if kind == "fence":
+        return Block(kind, start, end, [], text=token.content, fence=token.markup, info=token.info)
+    level = int(token.tag.removeprefix("h")) if kind == "heading" else 0
+    return Block(kind, start, end, [], level, inner.content)
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -228,6 +271,10 @@ def _quote_rule(state: StateBlock, start: int, end: int, only_asking: bool) -> b
 def _tag_rule(state: StateBlock, start: int, end: int, only_asking: bool) -> bool:
     """Take a line of tags as a block. The parser's own rule would take all up to the next blank line."""
     first = state.bMarks[start] + state.tShift[start]
+    if not state.src.startswith("<", first):
+        return False
+    if state.src.startswith(comments.OPENING, first) and first > state.env[LAST_COMMENT_END]:
+        return False  # it is never closed
     if NOT_MARKDOWN_INSIDE.match(state.src, first):
         return html_block(state, start, end, only_asking)
     if state.is_code_block(start) or not ONLY_TAGS.fullmatch(state.src, first, state.eMarks[start]):
@@ -248,19 +295,10 @@ class _Parser(MarkdownIt):
 
 @cache
 def _block_parser() -> MarkdownIt:
-    return _new_block_parser()
-
-
-@cache
-def _tree_parser() -> MarkdownIt:
-    parser = _new_block_parser().disable("reference")
-    parser.block.ruler.at("html_block", _tag_rule, {"alt": ["paragraph", "blockquote"]})
-    return parser
-
-
-def _new_block_parser() -> MarkdownIt:
-    parser = _Parser("commonmark").enable("table").disable(["inline", "text_join"])
+    parser = _Parser("commonmark", {"inline_definitions": True})
+    parser.enable("table").disable(["inline", "text_join"])
     parser.block.ruler.at("blockquote", _quote_rule, {"alt": ENDED_BY_A_QUOTE})
+    parser.block.ruler.at("html_block", _tag_rule, {"alt": ["paragraph", "reference", "blockquote"]})
     return parser
 
 

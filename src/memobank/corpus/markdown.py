@@ -1,18 +1,14 @@
 """The structure of a Markdown body: its sections, fenced blocks, code spans and links.
 
-The parser is slow to import, so it lies in `commonmark.py`, which is loaded only when a body is parsed.
+All of it comes from `commonmark.parse`, so none of it holds an HTML comment.
 """
 
 import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from memobank.support.lazy import LazyModule
-
 if TYPE_CHECKING:
-    from memobank.corpus import commonmark
-else:
-    commonmark = LazyModule("memobank.corpus.commonmark")
+    from memobank.corpus.commonmark import Parsed
 
 IGNORE_MARKER = "<!-- memobank: ignore -->"
 IGNORE_MARKER_AS_TYPED = r"<!--\s*memobank:\s*ignore\s*-->"
@@ -33,6 +29,7 @@ class Section(NamedTuple):
     name: str
     level: int  # 0 for the text before the first heading
     line: int  # of its heading
+    body_line: int  # the line after its heading
     end: int  # the line after its last
     body: str
 
@@ -98,22 +95,33 @@ class FencedBlock(NamedTuple):
     line: int  # the first inside the fences
 
 
+def parse(body: str) -> "Parsed":
+    from memobank.corpus import commonmark  # slow to import, and a warm call parses nothing
+
+    return commonmark.parse(body)
+
+
 def outline(body: str, first_line: int, title: str) -> Outline:
     """Cut a body at its headings. The text before the first one is named `title`."""
-    lines = body.split("\n")
-    opening = commonmark.Heading(start=0, text_start=0, level=0, name=title)
-    headings = [opening, *commonmark.headings(body)]
+    from memobank.corpus.commonmark import Heading
+
+    parsed = parse(body)
+    headings = [Heading(start=0, text_start=0, level=0, name=title), *parsed.headings()]
 
     def section_at(position: int, ended_by_level: int) -> Section:
         heading = headings[position]
-        end = len(lines)
+        end = len(parsed.lines)
         for later in range(position + 1, len(headings)):
             if headings[later].level <= ended_by_level:
                 end = headings[later].start
                 break
-        text = "\n".join(lines[heading.text_start : end]).strip("\n").rstrip()
         return Section(
-            heading.name or title, heading.level, first_line + heading.start, first_line + end, text
+            name=heading.name or title,
+            level=heading.level,
+            line=first_line + heading.start,
+            body_line=first_line + heading.text_start,
+            end=first_line + end,
+            body=parsed.text_of(range(heading.text_start, end)).strip("\n").rstrip(),
         )
 
     # The first heading is usually the title, so the others decide at which level the parts are cut.
@@ -135,44 +143,58 @@ def first_heading(body: str) -> str:
     plain = re.match(PLAIN_FIRST_HEADING, body)  # the usual case needs no parser
     if plain:
         return plain[1].strip()
-    for heading in commonmark.headings(body):
+    for heading in parse(body).headings():
         return heading.name
     return ""
 
 
-def is_blank(text: str) -> bool:
-    """Whether the text holds nothing but comments, as the sections of a new draft do."""
-    before_comments, *from_each_comment = text.split("<!--")
-    if before_comments.strip():
-        return False
-    for piece in from_each_comment:
-        after_comment = piece.partition("-->")[2]
-        if after_comment.strip():
-            return False
-    return True
+def prose(body: str) -> str:
+    """Give the text without its comments, and with one blank line in the place of each fenced block."""
+    if not any(mark in body for mark in ("<!--", "```", "~~~")):
+        return body
+
+    parsed = parse(body)
+    pieces = []
+    start = 0
+    for block in parsed.leaves:
+        if block.kind == "fence":
+            pieces += [parsed.text_of(range(start, block.start)), ""]
+            start = block.end
+    return "\n".join([*pieces, parsed.text_of(range(start, len(parsed.lines)))])
+
+
+def first_paragraph(body: str) -> str:
+    """Give the first block that is not a heading."""
+    parsed = parse(body)
+    for block in parsed.blocks:
+        if block.kind != "heading":
+            return parsed.text_of(range(block.start, block.end)).strip()
+    return ""
 
 
 def fenced_blocks(body: str, first_line: int) -> Iterator[FencedBlock]:
-    for token in commonmark.blocks(body):
-        if token.type == "fence" and token.map:
-            yield FencedBlock(token.info, token.content, first_line + token.map[0] + 1)
+    for block in parse(body).leaves:
+        if block.kind == "fence":
+            yield FencedBlock(block.info, block.text, first_line + block.start + 1)
 
 
 def spans(body: str, first_line: int) -> Iterator[Span]:
     """Yield the code spans and link targets, except in code blocks and on lines with the ignore marker."""
     ignored_lines = _ignored_lines(body)
-    for number, text, is_link, inside_link in commonmark.code_and_links(body):
+    for number, text, is_link, inside_link in parse(body).code_and_links():
         if number not in ignored_lines:
             yield Span(first_line + number, text, is_link, inside_link)
 
 
 def prose_lines(body: str, first_line: int) -> Iterator[tuple[int, str]]:
     """Yield the lines of paragraphs and headings with their numbers, except those with the ignore marker."""
+    from memobank.corpus.commonmark import WITH_INLINE_TEXT
+
     ignored_lines = _ignored_lines(body)
-    for token in commonmark.blocks(body):
-        if token.type != "inline" or not token.map:
+    for block in parse(body).leaves:
+        if block.kind not in WITH_INLINE_TEXT:
             continue
-        for number, line in enumerate(token.content.split("\n"), token.map[0]):
+        for number, line in enumerate(block.text.split("\n"), block.start):
             if number not in ignored_lines:
                 yield first_line + number, line
 

@@ -1,7 +1,5 @@
 """The terms of a term map, of a `kind: term` document and of a glossary."""
 
-import re
-
 from memobank.corpus import markdown
 from memobank.corpus.roles import Role
 from memobank.model.document import Document, Reading, Term
@@ -14,7 +12,6 @@ from memobank.support.yaml_text import Table, as_text, parse_yaml
 
 FENCE_INFO = ["yaml", "term-map"]
 REQUIRED_KEYS = ("term", "domain", "definition")
-HEADING_LINE = r"(?m)^#{1,6} .*"
 
 
 def read_term_map(path: str, text: str, corpus: str) -> Reading:
@@ -56,19 +53,11 @@ def _term_of(document: Document, header: Header, body: str) -> Term:
     return Term(
         term=header.text("term") or document.title,
         domain=header.text("domain") or document.subproject,
-        definition=header.text("definition") or _first_paragraph(body),
+        definition=header.text("definition") or markdown.first_paragraph(body),
         aliases=tuple(header.items("aliases")),
         corpus=document.corpus,
         path=document.path,
     )
-
-
-def _first_paragraph(body: str) -> str:
-    text = re.sub(HEADING_LINE, "", body)
-    for paragraph in text.split("\n\n"):
-        if not markdown.is_blank(paragraph):
-            return paragraph.strip()
-    return ""
 
 
 def _written_terms(block: markdown.FencedBlock) -> list[object]:

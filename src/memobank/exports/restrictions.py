@@ -9,7 +9,6 @@ from urllib.parse import quote
 from memobank.corpus import commonmark
 from memobank.corpus.citations import URL_START
 from memobank.corpus.document_text import DocumentText
-from memobank.corpus.markdown import is_blank
 from memobank.model.document import Content
 from memobank.rules.sections import template_sections
 
@@ -28,9 +27,11 @@ def restrictions_text(text: DocumentText, way_to_spec: str) -> str:
     which only we can run.
     """
     content = text.content()
-    lines = dict(enumerate(content.body.split("\n"), content.body_line))
-    code_lines = _code_lines(content)
-    left_out = {*_check_lines(content, lines), *_comment_lines(content, lines)}
+    parsed = commonmark.parse(content.body)
+    lines = dict(enumerate(parsed.lines, content.body_line))
+    code_lines = _code_lines(parsed, content.body_line)
+    comment_lines = {content.body_line + number for number in parsed.comment_lines}
+    left_out = {*_check_lines(content, lines, comment_lines), *comment_lines}
 
     numbers = []
     sections, _ = template_sections(text.document, text.outline())
@@ -38,7 +39,7 @@ def restrictions_text(text: DocumentText, way_to_spec: str) -> str:
         body = section.body
         for block in content.checks:
             body = body.replace(block.source, "")
-        if not is_blank(body):
+        if body.strip():
             numbers += [line for line in range(section.line, section.end) if line not in left_out]
 
     pieces = []
@@ -53,25 +54,15 @@ def restrictions_text(text: DocumentText, way_to_spec: str) -> str:
     return f"{rules}\n\n{_with_moved_links(definitions, way_to_spec)}".strip()
 
 
-def _code_lines(content: Content) -> set[int]:
+def _code_lines(parsed: commonmark.Parsed, first_line: int) -> set[int]:
     lines: set[int] = set()
-    for leaf in commonmark.leaves(content.body):
-        if leaf.kind in ("fence", "code_block"):
-            lines.update(range(content.body_line + leaf.start, content.body_line + leaf.end))
+    for leaf in parsed.leaves:
+        if leaf.kind in commonmark.CODE:
+            lines.update(range(first_line + leaf.start, first_line + leaf.end))
     return lines
 
 
-def _comment_lines(content: Content, lines: dict[int, str]) -> set[int]:
-    """The hint in our template holds an example rule, which a bot would take for a real one."""
-    found: set[int] = set()
-    for leaf in commonmark.leaves(content.body):
-        numbers = range(content.body_line + leaf.start, content.body_line + leaf.end)
-        if leaf.kind == "html_block" and is_blank("\n".join(lines[line] for line in numbers)):
-            found.update(numbers)
-    return found
-
-
-def _check_lines(content: Content, lines: dict[int, str]) -> Collection[int]:
+def _check_lines(content: Content, lines: dict[int, str], comment_lines: set[int]) -> Collection[int]:
     """Give the lines of the check blocks, with the blank line that would otherwise come twice."""
     found: set[int] = set()
     for block in content.checks:
@@ -79,7 +70,8 @@ def _check_lines(content: Content, lines: dict[int, str]) -> Collection[int]:
             continue  # a block that is not closed may hold rules
         end = block.line + block.source.count("\n") + 1
         found.update(range(block.line, end))
-        if not lines.get(block.line - 1, "").strip() and not lines.get(end, "").strip():
+        around = (block.line - 1, end)
+        if not any(line in comment_lines or lines.get(line, "").strip() for line in around):
             found.add(end)
     return found
 

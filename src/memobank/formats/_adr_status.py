@@ -2,6 +2,8 @@
 
 import re
 
+from memobank.corpus import markdown
+
 STATUS_OF_WORD = {
     "accepted": "active",
     "proposed": "draft",
@@ -13,7 +15,7 @@ STATUS_OF_WORD = {
 # The top of a record ends where it starts to argue.
 LINES_AT_TOP = 30
 FIRST_ARGUMENT = r"(?m)^#{2,6} \W*(\d\W*)?(context|background|problem|motivation|decision\W*$|options)"
-NEVER_STATED = r"(?s)~~[^\n]*?~~|<!--.*?(-->|\Z)|```.*?(```|\Z)"
+STRUCK_OUT = r"~~.*?~~"
 
 STATUS_SECTION = r"(?m)^[#*_ ]{0,12}status[*_: ]*\n(?:[=-]{3,}\n)?((?:(?!#).*\n?){1,12})"
 STATUS_LINE = r"(?m)^[>#*_\- \t]{0,9}status[*_ ]*[:=-](.*)"
@@ -35,9 +37,9 @@ NOT_ITS_OWN_END = r"in part|part|by[\W_]*+($|(n/?a|no|none|nothing|null|tbd|this
 
 def status_of(in_header: str, body: str) -> str:
     """Take the first status that the record names, unless it says that it is superseded."""
-    body = re.sub(NEVER_STATED, "", body.lower())
+    body = _as_stated(body)
     top = _top_of(body)
-    stated = re.sub(NEVER_STATED, "", in_header.lower()) or _statement(body, top)
+    stated = _as_stated(in_header) or _statement(body, top)
     if _has_banner(top):
         return "superseded"
 
@@ -48,6 +50,10 @@ def status_of(in_header: str, body: str) -> str:
         if word in STATUS_OF_WORD:
             return STATUS_OF_WORD[word]
     return "active"
+
+
+def _as_stated(text: str) -> str:
+    return re.sub(STRUCK_OUT, "", markdown.prose(text).lower())
 
 
 def _top_of(body: str) -> str:

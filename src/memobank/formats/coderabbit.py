@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from memobank.corpus import markdown
 from memobank.formats.base import Converted, FileSet, RuleFormat, on_request
 from memobank.support.errors import MemobankError
 from memobank.support.lazy import LazyModule
@@ -13,7 +14,6 @@ else:
     yaml_text = LazyModule("memobank.support.yaml_text")
 
 TITLE = "# CodeRabbit's path instructions"
-FENCE = "```"
 
 
 def _is_at_root(path: str) -> bool:
@@ -36,7 +36,7 @@ def _convert(text: str) -> Converted:
         lines += [""] * (entry.lines["instructions"] - 1 - len(lines))
         lines.append(f"# For `{one_line(glob)}`")
         parts.append((len(lines), glob))
-        lines += _with_closed_fences(instructions.rstrip().split("\n"))
+        lines += _with_closed_fence(instructions.rstrip()).split("\n")
     return Converted("\n".join(lines) if parts else "", parts)
 
 
@@ -51,10 +51,10 @@ def _entries(settings: Any) -> "list[yaml_text.Table]":
     return entries
 
 
-def _with_closed_fences(lines: list[str]) -> list[str]:
+def _with_closed_fence(text: str) -> str:
     """A code block that is left open would swallow the entries after it."""
-    fences = sum(line.lstrip().startswith(FENCE) for line in lines)
-    return [*lines, FENCE] if fences % 2 else lines
+    blocks = markdown.parse(text).blocks if "```" in text or "~~~" in text else []
+    return f"{text}\n{blocks[-1].fence}" if blocks and blocks[-1].is_open_fence else text
 
 
 FORMAT = RuleFormat(

@@ -2,6 +2,7 @@
 
 import re
 
+from memobank.corpus import markdown
 from memobank.formats.base import Definition, FileSet, RuleFormat, on_request
 
 # `**Order**: text`, `- **Order:** text` or `**Order** - text`. The text may also start on the next line.
@@ -11,11 +12,11 @@ BOLD_TERM = (
 )
 WORDS_TO_AVOID = r"(?i)[-*+ ]*[_*]+(?:aliases to )?avoid[_*:]+ *(.*)"
 TERM_COLUMNS = ("term", "concept", "word")
-NOT_TEXT_OF_A_TERM = ("#", "|", "```", "- ", "* ", ">")
+NOT_TEXT_OF_A_TERM = ("#", "|", "- ", "* ", ">")
 
 
 def _definitions(body: str) -> list[Definition]:
-    lines = re.sub(r"(?ms)^```.*?(^```|\Z)", "", body).split("\n")
+    lines = markdown.prose(body).split("\n")
     found = [*_in_paragraphs(lines), *_in_tables(lines)]
     return [definition for definition in found if definition.term and definition.text]
 

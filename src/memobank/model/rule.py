@@ -16,6 +16,7 @@ class Passage(NamedTuple):
     text: str
     gap: str  # what stands between it and the passage before: a space, a line break or a blank line
     block: int  # the passages of one list or table share this with the line that introduces it
+    is_fence: bool = False
 
 
 class RuleTerms(NamedTuple):

@@ -12,7 +12,6 @@ from memobank.checks.base import Scope
 from memobank.checks.coverage.source_files import source_files
 from memobank.corpus.catalog import Catalog
 from memobank.corpus.island import Island
-from memobank.corpus.markdown import is_blank
 from memobank.git.history import History
 from memobank.model.document import Document
 from memobank.project import Workspace
@@ -168,7 +167,7 @@ def _goal(file: str, catalog: Catalog, corpus: Mapping[str, CorpusText]) -> Task
         id=spec.id,
         path=catalog.island.shown(spec.path),
         section=section_name,
-        sections=[section.name for section in sections if not is_blank(section.body)],
+        sections=[section.name for section in sections if section.body],
         grep_tokens=sum(corpus[path].tokens for path in found),
         grep_finds_it=spec.path in found,
     )

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from memobank.corpus import markdown
 from memobank.corpus.document_text import DocumentText
 from memobank.model.document import CheckBlock, Document
 from memobank.model.rule import PLAIN, DocumentRules, Passage, Rule, RuleSection, RuleTerms
@@ -31,8 +32,12 @@ def extract_rules(text: DocumentText, only_offered: bool, *, only_to_quote: bool
     restriction_lines = {line for line, n in sections.by_line.items() if sections.sections[n].is_restrictions}
     offers_all = all(section.is_offered for section in sections.sections)
 
-    body = sections.offered_body(outline) if only_offered and not offers_all else content.body
-    found = _description(text) + split_rules(body, content.body_line, restriction_lines)
+    parsed = markdown.parse(content.body)
+    if only_offered and not offers_all:
+        offered = sections.offered_lines(outline)
+        blocks = [block for block in parsed.blocks if content.body_line + block.start in offered]
+        parsed = parsed._replace(blocks=blocks)
+    found = _description(text) + split_rules(parsed, content.body_line, restriction_lines)
     rules = []
     for rule_text in found:
         first = rule_text.passages[0]
@@ -143,7 +148,7 @@ def _terms(text: RuleText, own_text: str, headings: str) -> RuleTerms:
 
 
 def _is_only_code(text: RuleText) -> bool:
-    return text.passages[-1].text.lstrip().startswith(("```", "~~~"))
+    return text.passages[-1].is_fence
 
 
 def _fingerprint(text: str, headings: list[str]) -> str:

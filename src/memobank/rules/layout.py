@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 
-from memobank.corpus.commonmark import Block, block_tree
+from memobank.corpus.commonmark import CODE, Block
 from memobank.rules import wording
 
 LISTS = ("bullet_list", "ordered_list")
-CODE = ("fence", "code_block")
-PROSE = ("paragraph", "blockquote", "html_block")
+PROSE = ("paragraph", "blockquote", "html_block", "definition")
 TABLE_HEADER_LINES = 2
 
 
-def blocks_as_meant(lines: list[str]) -> list[Block]:
+def blocks_as_meant(parsed_blocks: list[Block], lines: list[str]) -> list[Block]:
     blocks: list[Block] = []
-    for parsed in block_tree("\n".join(lines)):
+    for parsed in parsed_blocks:
         for block in _with_lead_ins_apart(parsed, lines):
             if blocks and _belongs_to_last_item(block, blocks[-1], lines):
                 blocks[-1] = _with_nested(blocks[-1], block)
+            elif blocks and _follows_definition(block, blocks[-1]):
+                blocks[-1] = blocks[-1]._replace(end=block.end)
             else:
                 blocks.append(block)
     return blocks
@@ -80,11 +81,16 @@ def _belongs_to_last_item(block: Block, above: Block, lines: list[str]) -> bool:
     return wording.ends_in_colon(lines[_last_line(above, lines)])
 
 
+def _follows_definition(block: Block, above: Block) -> bool:
+    """Lines such as `[guide]: docs/guide.md` read as one paragraph."""
+    is_right_below = above.kind == "definition" and above.end == block.start
+    return is_right_below and block.kind in ("definition", "paragraph")
+
+
 def _with_nested(outer: Block, inner: Block) -> Block:
-    item = outer.children[-1]
-    item.children.append(inner)
-    outer.children[-1] = item._replace(end=inner.end)
-    return outer._replace(end=inner.end)
+    *earlier, item = outer.children
+    item = item._replace(end=inner.end, children=[*item.children, inner])
+    return outer._replace(end=inner.end, children=[*earlier, item])
 
 
 def _last_line(block: Block, lines: list[str]) -> int:
@@ -95,7 +101,7 @@ def _last_line(block: Block, lines: list[str]) -> int:
 
 
 def _paragraph_at(line: int) -> Block:
-    return Block("paragraph", line, line + 1, children=[], level=0)
+    return Block("paragraph", line, line + 1, children=[])
 
 
 def _indent(line: str) -> int:

@@ -10,8 +10,8 @@ SHORT_RULER = "---"
 class PassageMaker:
     """Numbers passages as they are made, so they must be asked for in the order of the document."""
 
-    def __init__(self, body: str, first_line: int) -> None:
-        self.lines = body.split("\n")
+    def __init__(self, lines: list[str], first_line: int) -> None:
+        self.lines = lines
         self._first_line = first_line
         self._count = 0
         self._block_number = 0
@@ -29,6 +29,9 @@ class PassageMaker:
         while start < end - 1 and not self.lines[start].strip():
             start += 1
         return self._numbered(start, self.text(start, end), self._gap_before(start))
+
+    def code(self, block: Block) -> Passage:
+        return self.passage(block.start, block.end)._replace(is_fence=block.kind == "fence")
 
     def pieces(self, paragraph: Block) -> list[Passage]:
         """A very long paragraph gives several passages, and any other gives one."""

@@ -2,7 +2,7 @@
 
 import re
 
-from memobank.corpus.markdown import Outline, Section
+from memobank.corpus.markdown import Outline, Section, parse
 from memobank.model.document import OURS, Content, Document
 from memobank.model.rule import RuleSection
 
@@ -18,7 +18,6 @@ class SectionMap:
         self.sections: list[RuleSection] = []
         self.by_line: dict[int, int] = {}  # the place in `sections` of each line's section
         self._content = content
-        self._lines = content.body.split("\n")
 
     def add(
         self, section: Section, is_offered: bool, is_binding: bool, is_restrictions: bool = False
@@ -34,28 +33,19 @@ class SectionMap:
             RuleSection(section.name, section.line, text, is_offered, is_binding, is_restrictions)
         )
 
-    def offered_body(self, outline: Outline) -> str:
-        """The offered sections and the headings above them. Other lines are blank, so that none moves."""
+    def offered_lines(self, outline: Outline) -> set[int]:
+        """The lines of the offered sections, and of the headings above them."""
         offered = {line for line, number in self.by_line.items() if self.sections[number].is_offered}
-        kept = set(offered)
+        above: set[int] = set()
         for section in outline.sections:
             if section.line not in offered and not offered.isdisjoint(range(section.line, section.end)):
-                kept.update(range(section.line, self._first_line_of_body(section)))
-
-        numbered = enumerate(self._lines, self._content.body_line)
-        return "\n".join(text if line in kept else "" for line, text in numbered)
+                above.update(range(section.line, section.body_line))
+        return offered | above
 
     def _text_of(self, own_lines: list[int], section: Section) -> str:
         """The section's body, without the subsections that others have taken."""
-        offset = self._content.body_line
-        first_of_body = self._first_line_of_body(section)
-        kept = [self._lines[line - offset] for line in own_lines if line >= first_of_body]
-        return "\n".join(kept).strip("\n").rstrip()
-
-    def _first_line_of_body(self, section: Section) -> int:
-        offset = self._content.body_line
-        with_heading = "\n".join(self._lines[section.line - offset : section.end - offset])
-        return section.line + with_heading.count("\n", 0, with_heading.rindex(section.body))
+        numbers = [line - self._content.body_line for line in own_lines if line >= section.body_line]
+        return parse(self._content.body).text_of(numbers).strip("\n").rstrip()
 
 
 def map_sections(document: Document, outline: Outline, content: Content) -> SectionMap:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memobank.corpus.commonmark import ONLY_TAGS, Block
-from memobank.corpus.markdown import is_blank
+from memobank.corpus.commonmark import CODE, ONLY_TAGS, Block, Parsed
 from memobank.model.rule import Passage
 from memobank.rules import wording
-from memobank.rules.layout import CODE, LISTS, PROSE, TABLE_HEADER_LINES, blocks_as_meant, code_in
+from memobank.rules.layout import LISTS, PROSE, TABLE_HEADER_LINES, blocks_as_meant, code_in
 from memobank.rules.passages import PassageMaker
 from memobank.rules.sentences import LONGEST_WHOLE
 
@@ -36,11 +35,12 @@ class RuleText(NamedTuple):
     context: Passages = ()  # shown like a lead-in, but not matched: what "Instead," refers to
 
 
-def split_rules(body: str, first_line: int, restriction_lines: set[int]) -> list[RuleText]:
+def split_rules(parsed: Parsed, first_line: int, restriction_lines: set[int]) -> list[RuleText]:
     """List the rules in their order. Among the Restrictions, each item of a list is a rule of its own."""
-    maker = PassageMaker(body, first_line)
-    splitter = _Splitter(maker, closed_tags=set(CLOSING_TAG.findall(body)))
-    blocks = [block for block in blocks_as_meant(maker.lines) if not _says_nothing(maker.text_of(block))]
+    maker = PassageMaker(parsed.lines, first_line)
+    splitter = _Splitter(maker, closed_tags=set(CLOSING_TAG.findall("\n".join(parsed.lines))))
+    blocks = blocks_as_meant(parsed.blocks, parsed.lines)
+    blocks = [block for block in blocks if not _says_nothing(maker.text_of(block))]
     for position, block in enumerate(blocks):
         following = blocks[position + 1] if position + 1 < len(blocks) else None
         splitter.add(block, following, first_line + block.start in restriction_lines)
@@ -159,7 +159,7 @@ class _Splitter:
             labels.insert(0, self._waiting.pop())
         self._keep_waiting_text()
 
-        example = [*labels, self._maker.passage(block.start, block.end)]
+        example = [*labels, self._maker.code(block)]
         if labels:
             self._before_code = tuple(labels)
         if self._rule_above and self._rule_above.passages:
@@ -251,7 +251,7 @@ class _Splitter:
             if self._maker.text(start, code.start):
                 rule.passages.append(self._maker.passage(start, code.start))
             owner = rule.example if rule.passages else rule.passages
-            owner.append(self._maker.passage(code.start, code.end))
+            owner.append(self._maker.code(code))
             start = code.end
 
         if not _is_empty_item(self._maker.text(start, block.end)):
@@ -313,13 +313,11 @@ def _continues(rule: RuleText, passage: Passage) -> bool:
 
 
 def _says_nothing(text: str) -> bool:
-    return is_blank(text) or text in ONLY_IMPORTS
+    return not text or text in ONLY_IMPORTS
 
 
 def _is_empty_item(text: str) -> bool:
-    """An item of a new draft holds nothing, or only a comment."""
-    bullet = BULLET.match(text)
-    return is_blank(text[bullet.end() :] if bullet else text)
+    return not text or BULLET.fullmatch(text) is not None
 
 
 def _is_tags(passage: Passage) -> bool:
