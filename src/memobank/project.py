@@ -149,9 +149,11 @@ class Workspace:
             modes.require_git(self.island, self.checkouts)
             self._start_reading_history()
 
-        changes, snapshot = modes.select(self.island, self.checkouts, mode, base, self.invocation, wide)
-        catalog = self.catalog if changes.is_everything else self._catalog_in_git(snapshot)
-        return Scope(catalog, changes, snapshot, self.working_tree, self.cache)
+        mode, change, notes, snapshot = modes.select(
+            self.island, self.checkouts, mode, base, self.invocation, wide
+        )
+        catalog = self.catalog if mode == "all" else self._catalog_in_git(snapshot)
+        return Scope(catalog, mode, change, notes, snapshot, self.working_tree, self.cache)
 
     def _start_reading_history(self) -> None:
         for checkout in self.checkouts:

@@ -45,10 +45,10 @@ def edited_documents(scope: Scope) -> EditedDocuments:
     """A document that the change has superseded counts too, although its file is the same."""
     catalog = scope.catalog
     found = EditedDocuments([], [])
-    for path, change in sorted(scope.changes.files.items()):
+    for path, change in sorted(scope.change.files.items()):
         if not can_be_document(path) or change.is_symlink or not catalog.may_be_document(path):
             continue
-        old_data = scope.changes.old_content(change)
+        old_data = scope.change.old_content(change)
         if old_data is None:
             found.notes.append(
                 f"{scope.island.shown(path)} was not compared: this clone lacks its earlier version"
@@ -76,7 +76,7 @@ def edited_documents(scope: Scope) -> EditedDocuments:
 
 
 def _was_superseded(document: Document, scope: Scope) -> bool:
-    return any(each.path not in scope.changes.files for each in scope.catalog.successors(document))
+    return any(each.path not in scope.change.files for each in scope.catalog.successors(document))
 
 
 def _newly_superseded(successor: Document, before: DocumentText | None, scope: Scope) -> list[EditedDocument]:
@@ -84,7 +84,7 @@ def _newly_superseded(successor: Document, before: DocumentText | None, scope: S
     for handle in successor.handles:
         for older in scope.catalog.with_id(handle.id):
             was_so = before and before.document.status == "active" and before.document.supersedes(older)
-            is_news = older.is_live and older.path not in scope.changes.files and not was_so
+            is_news = older.is_live and older.path not in scope.change.files and not was_so
             if is_news and scope.catalog.successors(older) == [successor]:
                 edits.append(EditedDocument(DocumentText(older, scope.catalog), None))
     return edits

@@ -3,18 +3,19 @@
 from typing import NamedTuple
 
 from memobank.corpus.island import Island
-from memobank.git import listing
 from memobank.git.branches import merge_base
+from memobank.git.change import BranchDiff, Change, staged_change
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.repo import find_top
 from memobank.git.snapshot import Snapshot
-from memobank.model.changes import MODES, ChangeSet, FileChange, Invocation
-from memobank.support import paths
+from memobank.model.changes import MODES, Invocation, Mode
 from memobank.support.errors import MemobankError, require_one_of
 
 
 class Selection(NamedTuple):
-    changes: ChangeSet
+    mode: Mode
+    change: Change
+    notes: tuple[str, ...]  # what could not be compared
     snapshot: Snapshot  # every file, as it is after the change
 
 
@@ -26,7 +27,8 @@ def select(
     if base is not None and mode != "ci":
         raise MemobankError("--base only has a meaning with --mode ci; add that, or leave it out")
     if mode == "all":
-        return _working_tree(island, checkouts)
+        notes = tuple(_missing_slice_notes(island))
+        return Selection("all", Change(checkouts, files={}, bases={}), notes, Snapshot.of_disk(checkouts))
 
     require_git(island, checkouts)
     current = current_checkouts(island, checkouts, invocation)
@@ -51,31 +53,10 @@ def require_git(island: Island, checkouts: Checkouts) -> None:
         )
 
 
-def _working_tree(island: Island, checkouts: Checkouts) -> Selection:
-    snapshot = Snapshot.of_disk(checkouts)
-    changes = ChangeSet("all", {}, snapshot.read, notes=tuple(_missing_slice_notes(island)))
-    return Selection(changes, snapshot)
-
-
 def _commit(island: Island, checkouts: Checkouts, committing: list[Checkout]) -> Selection:
-    files: dict[str, FileChange] = {}
-    submodules: list[str] = []
-    for checkout in committing:
-        files.update(_own_staged_files(checkout))
-        submodules.extend(checkout.staged.submodules)
-
-    snapshot = Snapshot.of_index(checkouts, committing)
     notes = (*_missing_slice_notes(island), *unversioned_slice_notes(island))
-    return Selection(ChangeSet("staged", files, snapshot.read, tuple(submodules), notes), snapshot)
-
-
-def _own_staged_files(checkout: Checkout) -> dict[str, FileChange]:
-    """A merge is not blamed for what it takes whole from one of its parents."""
-    files = checkout.staged.files
-    for parent in checkout.repo.merge_heads:
-        differs_from_parent = listing.staged(checkout.repo, parent).files
-        files = {path: change for path, change in files.items() if path in differs_from_parent}
-    return files
+    snapshot = Snapshot.of_index(checkouts, committing)
+    return Selection("staged", staged_change(checkouts, committing), notes, snapshot)
 
 
 def _branch(island: Island, checkouts: Checkouts, current: list[Checkout], base: str | None) -> Selection:
@@ -83,11 +64,8 @@ def _branch(island: Island, checkouts: Checkouts, current: list[Checkout], base:
     for checkout in current:
         branch.add(checkout, merge_base(checkout.repo, base))
 
-    snapshot = Snapshot.of_head(checkouts)
     notes = (*_missing_slice_notes(island), *unversioned_slice_notes(island), *branch.notes)
-    bases = {checkout.top: commit for checkout, commit in branch.bases.items()}
-    changes = ChangeSet("ci", branch.files, snapshot.read, tuple(branch.submodules), notes, bases)
-    return Selection(changes, snapshot)
+    return Selection("ci", branch.as_change(), notes, Snapshot.of_head(checkouts))
 
 
 def _end_range_at(checkout: Checkout, name: str | None) -> None:
@@ -98,43 +76,6 @@ def _end_range_at(checkout: Checkout, name: str | None) -> None:
     if commit is None:
         raise MemobankError(f"git does not know {name!r}, which PRE_COMMIT_TO_REF names; fetch it")
     checkout.treat_as_head(commit)
-
-
-class BranchDiff:
-    """Collects what changed from a commit to HEAD, and inside each slice whose submodule pointer moved."""
-
-    def __init__(self, checkouts: Checkouts, follows_pointers: bool) -> None:
-        self._checkouts = checkouts
-        self._follows_pointers = follows_pointers  # else a submodule is judged as it is checked out
-        self.files: dict[str, FileChange] = {}
-        self.submodules: list[str] = []
-        self.notes: list[str] = []
-        self.bases: dict[Checkout, str] = {}  # the commit that each repository was compared with
-
-    def add(self, checkout: Checkout, old: str) -> None:
-        assert checkout.repo.head
-        diff = listing.between(checkout.repo, old, checkout.repo.head)
-        self.bases[checkout] = old
-        self.files.update(diff.files)
-        self.submodules.extend(diff.submodules)
-        for pointer in diff.submodules.values():
-            inner = self._checkouts.at(pointer.path)
-            if inner and not self._add_submodule(inner, pointer):
-                name = paths.relative(inner.top, checkout.top)
-                self.notes.append(
-                    f"the changes inside the submodule {name} were not checked; fetch its history"
-                )
-
-    def _add_submodule(self, inner: Checkout, pointer: FileChange) -> bool:
-        new = pointer.new if self._follows_pointers else inner.repo.head
-        if not (pointer.old and new and inner.repo.resolve(pointer.old)):
-            return False
-        if new != inner.repo.head:
-            if not inner.repo.resolve(new):
-                return False
-            inner.treat_as_head(new)
-        self.add(inner, pointer.old)
-        return True
 
 
 def current_checkouts(island: Island, checkouts: Checkouts, invocation: Invocation) -> list[Checkout]:

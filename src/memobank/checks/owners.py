@@ -57,9 +57,9 @@ def _owner_in_header(path: str, scope: Scope) -> str:
     """A document that the change has removed is asked as it was."""
     catalog = scope.catalog
     content = catalog.content(catalog.document(path)) if path in catalog else None
-    change = scope.changes.files.get(path)
+    change = scope.change.files.get(path)
     if content is None and change and change.old and catalog.may_be_document(path):
-        data = scope.changes.old_content(change)
+        data = scope.change.old_content(change)
         content = catalog.read_version(path, change.old, data).content if data is not None else None
 
     return written_owner(content) if content else ""

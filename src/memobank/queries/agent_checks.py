@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.checks.restrictions.change import Change, heads_of
-from memobank.checks.restrictions.changed_paths import ExcusesOfChange
 from memobank.checks.restrictions.excuses import excuses_in
-from memobank.checks.restrictions.new_violations import change_since
+from memobank.checks.restrictions.new_violations import ExcusesOfChange
 from memobank.checks.restrictions.rulebook import Rulebook
 from memobank.checks.restrictions.scanning import text_of
-from memobank.checks.restrictions.standing import Standing, moved_files
+from memobank.checks.restrictions.standing import OpenViolations
 from memobank.checks.restrictions.steps import may_have_put_away
 from memobank.checks.restrictions.tool_call import ToolCalls
 from memobank.corpus.catalog import Catalog
+from memobank.git.change import (
+    Change,
+    working_tree_change,
+)
 from memobank.git.checkouts import Checkouts
 from memobank.model.tool_call import Before, MadeViolation
 from memobank.model.violation import Violation
@@ -50,7 +52,7 @@ class AgentChecks:
                     found.append(restriction.violation(path, 1, "this file is frozen"))
         if not found:
             return []
-        change = change_since(heads_of(self._checkouts), self._checkouts)
+        change = working_tree_change(self._checkouts)
         excuses = ExcusesOfChange(self._rulebook, change)
         unexcused = [violation for violation in found if not excuses.reason_for(violation.check_id)]
         return [violation for violation in unexcused if not _puts_back(violation.path, added_text, change)]
@@ -63,16 +65,16 @@ class AgentChecks:
 
     def after(self, before: Before, command: str, earlier: Sequence[MadeViolation]) -> CallOutcome:
         violations, change, owing = self._calls.after(before, command)
-        moved = moved_files(change, [made.path for made in earlier])
-        standing = Standing(self._rulebook, self._checkouts)
+        standing = OpenViolations(self._rulebook, self._checkouts)
         is_put_away = may_have_put_away(command)
 
         updates: list[tuple[MadeViolation, MadeViolation | None]] = []
         restored = set()
         for made in earlier:
             kind = self.kind_of(made.check_id)
-            if made.path in moved and kind != "frozen":
-                updates.append((made, made._replace(path=moved[made.path])))
+            new_path = change.renames.new_path(made.path)
+            if new_path and kind != "frozen":
+                updates.append((made, made._replace(path=new_path)))
             elif made.path in change.files and kind != "changes_with" and not standing.of(made):
                 if not is_put_away:
                     updates.append((made, None))
@@ -91,7 +93,7 @@ class AgentChecks:
 
     def standing(self, made: Sequence[MadeViolation]) -> list[list[Violation]]:
         """For each violation that was made, give the places where it still stands."""
-        standing = Standing(self._rulebook, self._checkouts)
+        standing = OpenViolations(self._rulebook, self._checkouts)
         return [standing.of(each) for each in made]
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memobank.checks.modes import BranchDiff, current_checkouts, require_git
+from memobank.checks.modes import current_checkouts, require_git
 from memobank.git.branches import merge_base
+from memobank.git.change import BranchDiff
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.new_text import added_lines, untracked_files
 from memobank.git.snapshot import Snapshot

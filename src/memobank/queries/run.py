@@ -17,7 +17,7 @@ def make_report(
     # `check` judges one commit, as the git hook does. `coverage` and `drift` survey the island.
     scope = workspace.scope(mode, base, for_drift="drift" in parts, wide=len(parts) == 1)
     results = _run_parts(scope, parts)
-    report = Report(workspace.island.root, _repository_of(workspace), scope.changes.mode, results)
+    report = Report(workspace.island.root, _repository_of(workspace), scope.mode, results)
     if mode != "ci":
         return report
 

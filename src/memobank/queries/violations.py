@@ -2,9 +2,10 @@
 
 from memobank.checks.modes import unversioned_slice_notes
 from memobank.checks.restrictions.covered_files import CoveredFiles
-from memobank.checks.restrictions.new_violations import judge_working_tree
+from memobank.checks.restrictions.new_violations import judge_change
 from memobank.checks.restrictions.rulebook import Rulebook
 from memobank.checks.restrictions.whole_tree import judge_tree
+from memobank.git.change import working_tree_change
 from memobank.model.replies import ChangesReply, CheckRow, ChecksReply
 from memobank.project import Workspace
 from memobank.queries.missing_files import hint_about_files
@@ -23,7 +24,8 @@ def check_changes(workspace: Workspace) -> ChangesReply:
     rulebook = Rulebook(scope.catalog, scope.cache)
     reply = ChangesReply(violations=[], allowed=[], notes=rulebook.notes(), checks=0, partial=False)
     if rulebook.restrictions:
-        found, allowed, notes = judge_working_tree(rulebook, scope.snapshot.checkouts, workspace.files)
+        change = working_tree_change(scope.snapshot.checkouts)
+        found, allowed, notes = judge_change(rulebook, change, workspace.files)
         reply["violations"] = violation_rows(found, scope.island.shown)
         reply["allowed"] = allowed_rows(allowed, scope.island.shown)
         reply["notes"] = [*notes, *unversioned_slice_notes(scope.island)]

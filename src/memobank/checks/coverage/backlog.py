@@ -41,7 +41,7 @@ def rank_uncovered(scope: Scope, files: list[SourceFile]) -> BacklogReport:
     return BacklogReport(
         files=[BacklogFile(path=shown(file.path), edits=edits[file.path]) for file in uncovered],
         folders=_folders(scope, files, _ranked_folders(uncovered, edits, tests)),
-        notes=[*scope.changes.notes, *_limits(scope)],
+        notes=[*scope.notes, *_limits(scope)],
     )
 
 

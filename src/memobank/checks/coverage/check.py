@@ -11,13 +11,13 @@ from memobank.model.finding import CheckResult, CoverageFacts, Finding
 
 def run(scope: Scope) -> CheckResult:
     files = source_files(scope)
-    notes = list(scope.changes.notes)
+    notes = list(scope.notes)
     lost = {}
-    if not scope.changes.is_everything:
+    if not scope.is_everything:
         edits, edit_notes = edited_documents(scope)
         notes += edit_notes
         lost = lost_files(scope, edits, [file for file in files if not file.covering])
-        files += with_documents(lost.keys() - scope.changes.files.keys(), scope.catalog)
+        files += with_documents(lost.keys() - scope.change.files.keys(), scope.catalog)
         files.sort(key=lambda file: file.path)
 
     findings = [_uncovered(file, lost.get(file.path), scope.island) for file in files if not file.covering]

@@ -1,21 +1,11 @@
 """The source files that a spec covered before a change, and that none covers after it."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING
 
 from memobank.checks.base import Scope
 from memobank.checks.coverage.source_files import SourceFile, sources_among, with_documents
 from memobank.checks.edited_documents import EditedDocument
 from memobank.model.document import Document
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.checks.restrictions import change, renames, versions
-else:
-    change = LazyModule("memobank.checks.restrictions.change")
-    renames = LazyModule("memobank.checks.restrictions.renames")
-    versions = LazyModule("memobank.checks.restrictions.versions")
 
 
 def lost_files(
@@ -32,7 +22,7 @@ def lost_files(
     for document in narrowed:
         for prefix in document.globs.prefixes():
             for path in filter(document.globs.matches, scope.files_below(prefix)):
-                if path not in scope.changes.files or scope.changes.files[path].old:
+                if path not in scope.change.files or scope.change.files[path].old:
                     former.setdefault(path, document)
 
     without_spec = [file.path for file in with_documents(former, scope.catalog) if not file.covering]
@@ -43,17 +33,15 @@ def lost_files(
 def _moved_out(
     scope: Scope, narrowed: Sequence[Document], uncovered: Sequence[SourceFile]
 ) -> dict[str, Document]:
-    files = scope.changes.files
+    files = scope.change.files
     added = [files[file.path] for file in uncovered if files[file.path].old is None]
     former = {}
-    for file in with_documents(scope.changes.deleted_paths() if added else (), scope.catalog):
+    for file in with_documents(scope.change.deleted_paths() if added else (), scope.catalog):
         covering = [*file.covering, *(document for document in narrowed if document.globs.matches(file.path))]
         if covering:
             former[file.path] = covering[0]
     if not former:
         return {}
 
-    read = partial(versions.read_version, scope.snapshot.checkouts)
-    moves = renames.Renames(change.Change(files, read, bases={}, steps=tuple))
-    origins = {file.path: moves.origin_of(file) for file in added}
-    return {path: former[origin.path] for path, origin in origins.items() if origin and origin.path in former}
+    old_paths = {file.path: scope.change.renames.old_path(file.path) for file in added}
+    return {path: former[old_path] for path, old_path in old_paths.items() if old_path in former}

@@ -25,10 +25,10 @@ class SourceFile(NamedTuple):
 
 def source_files(scope: Scope) -> list[SourceFile]:
     rules = SourceRules(scope.island, scope.cache)
-    if scope.changes.is_everything:
+    if scope.is_everything:
         files = _sources_on_disk(scope, rules)
     else:
-        files = _sources_in_git(list(scope.changes.files.values()), scope, rules)
+        files = _sources_in_git(list(scope.change.files.values()), scope, rules)
     return with_documents(files, scope.catalog)
 
 
@@ -57,7 +57,7 @@ def with_documents(files: Iterable[str], catalog: Catalog) -> list[SourceFile]:
 def sources_among(files: Sequence[str], scope: Scope) -> list[str]:
     """Judge files as git has them after a change, whether or not the change touches them."""
     versions = [
-        scope.changes.files.get(path) or FileChange(path, None, scope.snapshot.blob(path)) for path in files
+        scope.change.files.get(path) or FileChange(path, None, scope.snapshot.blob(path)) for path in files
     ]
     return _sources_in_git(versions, scope, SourceRules(scope.island, scope.cache)) if versions else []
 

@@ -42,11 +42,11 @@ def is_out_of_sight(path: str, checkouts: Checkouts) -> bool:
 def blind_spot_notes(scope: Scope) -> list[str]:
     notes = []
     for fault in scope.catalog.faults:
-        if fault.path not in scope.catalog and scope.changes.includes(fault.path):
+        if fault.path not in scope.catalog and scope.includes(fault.path):
             notes.append(f"{scope.island.shown(fault.path)} was not checked: {fault.message}")
 
     checkouts = [each for each in scope.snapshot.checkouts if not scope.island.is_shared(each.top)]
-    if scope.changes.is_everything and any(checkout.history.cut_off for checkout in checkouts):
+    if scope.is_everything and any(checkout.history.cut_off for checkout in checkouts):
         notes.append(SHALLOW_CLONE)
 
     for root in _submodules_that_are_not_slices(scope):
@@ -65,7 +65,7 @@ def _submodules_that_are_not_slices(scope: Scope) -> list[str]:
     for checkout in scope.snapshot.checkouts:
         for root in checkout.submodules:
             holds_a_slice = any(paths.is_within(slice_.root, root) for slice_ in scope.island.slices)
-            is_in_scope = scope.changes.is_everything or root in scope.changes.submodules
+            is_in_scope = scope.is_everything or root in scope.change.submodules
             if is_in_scope and not holds_a_slice:
                 roots.append(root)
     return roots

@@ -20,27 +20,27 @@ else:
 
 def run(scope: Scope) -> CheckResult:
     judge = judge_of(scope)
-    if scope.changes.is_everything:
+    if scope.is_everything:
         verdicts = judge_everything(judge, with_touches=True)
         examined = len(verdicts)
     else:
-        examined, verdicts = this_change.judge_change(scope.changes, judge)
+        examined, verdicts = this_change.judge_change(scope.change, judge)
         verdicts = [judge.with_touches(verdict) for verdict in verdicts]
 
     findings = []
     for verdict in worst_first(verdicts):
         finding = finding_of(verdict, judge)
-        if scope.changes.mode == "staged":
-            finding = finding._replace(is_news=this_change.is_news(verdict, scope.changes, judge))
+        if scope.mode == "staged":
+            finding = finding._replace(is_news=this_change.is_news(verdict, scope.change, judge))
         findings.append(finding)
 
-    notes = [*scope.changes.notes, *blind_spot_notes(scope)]
+    notes = [*scope.notes, *blind_spot_notes(scope)]
     return CheckResult(findings, examined, notes, fails_strictly=bool(findings))
 
 
 def judge_of(scope: Scope) -> Judge:
     """A judge of the files and locks that are in scope."""
-    if scope.changes.is_everything:
+    if scope.is_everything:
         # Git may ignore a lock, so the snapshot of the working tree would not have it.
         return Judge(scope.catalog, scope.snapshot, LocksOnDisk(scope.snapshot.checkouts), scope.cache)
     return Judge(scope.catalog, scope.snapshot, LocksInGit(scope.snapshot), scope.cache)

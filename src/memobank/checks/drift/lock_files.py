@@ -2,15 +2,17 @@
 
 import os
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from memobank.checks.drift.locks import lock_path
 from memobank.git.checkouts import Checkouts
 from memobank.git.snapshot import Snapshot
-from memobank.model.changes import ChangeSet
 from memobank.model.document import Document
 from memobank.support import paths
 from memobank.support.text import digest
+
+if TYPE_CHECKING:
+    from memobank.git.change import Change
 
 
 class LockFile(NamedTuple):
@@ -47,17 +49,17 @@ class LocksInGit:
 class LocksBeforeChange:
     """The locks as they were before a commit or a branch changed them."""
 
-    def __init__(self, changes: ChangeSet, after: LockFiles) -> None:
-        self._changes = changes
+    def __init__(self, change: "Change", after: LockFiles) -> None:
+        self._change = change
         self._after = after
 
     def of(self, document: Document) -> LockFile | None:
-        change = self._changes.files.get(lock_path(document))
-        if change is None:
+        file = self._change.files.get(lock_path(document))
+        if file is None:
             return self._after.of(document)
-        if change.old is None:
+        if file.old is None:
             return None
-        return _lock_file(self._changes.old_content(change))
+        return _lock_file(self._change.old_content(file))
 
 
 class LocksOnDisk:

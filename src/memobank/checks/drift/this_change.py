@@ -13,8 +13,9 @@ from memobank.checks.drift.verdict import Examination, RealChange, Verdict
 from memobank.corpus.catalog import Catalog
 from memobank.corpus.cited_commands import is_manifest
 from memobank.corpus.document_text import DocumentText
+from memobank.git.change import Change
 from memobank.git.snapshot import Snapshot
-from memobank.model.changes import ChangeSet, FileChange
+from memobank.model.changes import FileChange
 from memobank.model.document import Document
 from memobank.model.finding import Reference
 from memobank.support import paths
@@ -25,73 +26,73 @@ class ChangeVerdicts(NamedTuple):
     verdicts: list[Verdict]  # only on the documents that the change leaves broken, stale or unknown
 
 
-def judge_change(changes: ChangeSet, judge: Judge) -> ChangeVerdicts:
-    documents = _concerned_documents(changes, judge.catalog)
-    narrower = _Narrower(changes, judge)
+def judge_change(change: Change, judge: Judge) -> ChangeVerdicts:
+    documents = _concerned_documents(change, judge.catalog)
+    narrower = _Narrower(change, judge)
     verdicts = judge.conclude([(document, narrower.examine(document)) for document in documents])
     caused = [verdict for verdict in verdicts if verdict.broken or verdict.changes or verdict.unknown]
     return ChangeVerdicts(len(documents), caused)
 
 
-def is_news(verdict: Verdict, changes: ChangeSet, judge: Judge) -> bool:
+def is_news(verdict: Verdict, change: Change, judge: Judge) -> bool:
     """Whether the git hook should name this document. It does not repeat that a document is stale."""
     if verdict.broken or verdict.touched:
         return True
     if not verdict.changes:
         return False
     # The commit reviews the spec and then changes its code again, so report it as newly stale.
-    if lock_path(verdict.document) in changes.files:
+    if lock_path(verdict.document) in change.files:
         return True
     before = judge.with_files(Snapshot.of_head(judge.snapshot.checkouts))
     return not before.examine(verdict.document).changes
 
 
-def _concerned_documents(changes: ChangeSet, catalog: Catalog) -> list[Document]:
+def _concerned_documents(change: Change, catalog: Catalog) -> list[Document]:
     documents = []
-    for document in catalog.near(changes.files):
-        if any(map(document.globs.matches, changes.files)):
+    for document in catalog.near(change.files):
+        if any(map(document.globs.matches, change.files)):
             documents.append(document)
 
-    deleted = changes.deleted_paths()
+    deleted = change.deleted_paths()
     if deleted:
         documents += catalog.citing(deleted)
-    for manifest in filter(is_manifest, changes.files):
+    for manifest in filter(is_manifest, change.files):
         documents += [each for each in catalog.citing([manifest]) if manifest in each.maybe_cited_paths]
-    documents += [catalog.document(path) for path in changes.files if path in catalog]
-    documents += _owners_of_changed_locks(changes, catalog)
+    documents += [catalog.document(path) for path in change.files if path in catalog]
+    documents += _owners_of_changed_locks(change, catalog)
 
     in_force = {document.path: document for document in documents if catalog.is_in_force(document)}
     return [document for document in in_force.values() if not document.shared]
 
 
-def _owners_of_changed_locks(changes: ChangeSet, catalog: Catalog) -> list[Document]:
-    named = documents_named_by_locks(changes.files, catalog)
-    return [document for document in named if lock_path(document) in changes.files]
+def _owners_of_changed_locks(change: Change, catalog: Catalog) -> list[Document]:
+    named = documents_named_by_locks(change.files, catalog)
+    return [document for document in named if lock_path(document) in change.files]
 
 
 class _Narrower:
     """Keeps the part of a document's examination that the change is to blame for."""
 
-    def __init__(self, changes: ChangeSet, judge: Judge) -> None:
-        self._changes = changes
+    def __init__(self, change: Change, judge: Judge) -> None:
+        self._change = change
         self._judge = judge
         self._contents = judge.contents
-        self._deleted = changes.deleted_paths()
+        self._deleted = change.deleted_paths()
         island = judge.catalog.island
-        self._code = [changes.files[path] for path in sorted(changes.files) if is_code(path, island)]
-        self._manifests = set(filter(is_manifest, changes.files))
+        self._code = [change.files[path] for path in sorted(change.files) if is_code(path, island)]
+        self._manifests = set(filter(is_manifest, change.files))
         self._at_or_above_deleted: set[str] = set()
         for path in self._deleted:
             self._at_or_above_deleted.update(paths.lineage(path))
 
     def examine(self, document: Document) -> Examination:
         text = DocumentText(document, self._judge.catalog)
-        governed = [change for change in self._code if document.globs.matches(change.path)]
+        governed = [file for file in self._code if document.globs.matches(file.path)]
         lost_names = {reference.text for reference in lost_citations(text, governed, self._contents)}
-        changes_lock = lock_path(document) in self._changes.files
+        changes_lock = lock_path(document) in self._change.files
 
         may_lose_script = not self._manifests.isdisjoint(document.maybe_cited_paths)
-        may_break = lost_names or may_lose_script or self._deleted or document.path in self._changes.files
+        may_break = lost_names or may_lose_script or self._deleted or document.path in self._change.files
         if document.is_rule_file and not may_break and self._judge.locks.of(document) is None:
             return Examination()  # this spares the hook a look at all that a broad rule file governs
 
@@ -99,8 +100,8 @@ class _Narrower:
         own_changes = []
         if whole.changes or whole.unknown:
             own_changes = real_changes(governed, document.globs, self._contents)
-        unreviewed = {change.path for change in whole.changes}
-        brought = [change for change in own_changes if change.path in unreviewed]
+        unreviewed = {file.path for file in whole.changes}
+        brought = [file for file in own_changes if file.path in unreviewed]
         suspects = [each for each in whole.suspects if self._breaks(document, each, lost_names, governed)]
         if changes_lock and (whole.changes or whole.suspects):
             brought, suspects = self._with_effect_of_lock(document, whole, brought, suspects)
@@ -116,15 +117,15 @@ class _Narrower:
         self, document: Document, whole: Examination, brought: list[RealChange], suspects: list[Reference]
     ) -> tuple[list[RealChange], list[Reference]]:
         """Add what the old lock had as reviewed and the new one, or the lack of one, does not."""
-        old_locks = LocksBeforeChange(self._changes, self._judge.locks)
+        old_locks = LocksBeforeChange(self._change, self._judge.locks)
         with_old_lock = self._judge.with_locks(old_locks).examine(document)
 
-        accounted_for = {change.path for change in (*with_old_lock.changes, *brought)}
-        reopened = [change for change in whole.changes if change.path not in accounted_for]
+        accounted_for = {file.path for file in (*with_old_lock.changes, *brought)}
+        reopened = [file for file in whole.changes if file.path not in accounted_for]
         all_suspects = [
             each for each in whole.suspects if each in suspects or each not in with_old_lock.suspects
         ]
-        return sorted(brought + reopened, key=lambda change: change.path), all_suspects
+        return sorted(brought + reopened, key=lambda file: file.path), all_suspects
 
     def _breaks(
         self, document: Document, suspect: Reference, lost_names: set[str], governed: list[FileChange]
@@ -139,25 +140,26 @@ class _Narrower:
             return suspect.text in lost_names
         if suspect.kind == "glob":
             return any(map(document.globs.matches, self._deleted))
-        return any(self._declared_before(change, suspect) for change in governed)
+        return any(self._declared_before(file, suspect) for file in governed)
 
     def _writes(self, document: Document, reference: Reference) -> bool:
         """Whether the change itself writes this reference into the document."""
-        edit = self._changes.files.get(document.path)
+        edit = self._change.files.get(document.path)
         if edit is None:
             return False
-        if any(self._changes.files[path].old == edit.new for path in self._deleted):
+        origin = self._change.origin_of(edit)
+        if origin and origin.old == edit.new:
             return False  # the document was only moved
-        old_text = self._changes.old_content(edit) or b""
+        old_text = self._change.old_content(edit) or b""
         return reference.text.encode() not in old_text
 
     def _defined_before(self, manifest: str, script: Reference) -> bool:
-        old = self._changes.old_content(self._changes.files[manifest]) or b""
+        old = self._change.old_content(self._change.files[manifest]) or b""
         return defines(manifest, old, script.text)
 
-    def _declared_before(self, change: FileChange, anchor: Reference) -> bool:
-        if not paths.is_within(change.path, anchor.path):
+    def _declared_before(self, file: FileChange, anchor: Reference) -> bool:
+        if not paths.is_within(file.path, anchor.path):
             return False
-        if not mentions(change.path, change.old, anchor.text, self._contents):
+        if not mentions(file.path, file.old, anchor.text, self._contents):
             return False
-        return bool(declared_forms(change.path, change.old, anchor.text, self._contents))
+        return bool(declared_forms(file.path, file.old, anchor.text, self._contents))

@@ -21,11 +21,11 @@ def run(scope: Scope) -> CheckResult:
         return CheckResult([], examined=0, notes=[], fails_strictly=False)
 
     book = rulebook.Rulebook(scope.catalog, scope.cache)
-    if scope.changes.is_everything:
+    if scope.is_everything:
         violations = whole_tree.judge_tree(covered_files.CoveredFiles(book, scope), scope)
         ran = book.of_subject("files", "named file")
     else:
-        violations = new_violations.judge_scope(book, scope)
+        violations = new_violations.judge_change(book, scope.change)
         ran = book.of_subject("files", "named file", "change")
 
     findings = [_finding_of(violation, scope) for violation in violations.found]

@@ -1,62 +1,44 @@
-"""The violations that a commit, a branch or the working tree adds."""
+"""The violations that a change adds. A commit, a branch, the working tree and a tool call are judged alike.
 
-from collections.abc import Sequence
-from functools import cache, partial
+Old violations are not the change's, and neither is what a merge, a pull or a stash brought in.
+"""
 
-from memobank.checks.base import Scope
-from memobank.checks.restrictions.change import Change, files_changed_since, heads_of
-from memobank.checks.restrictions.changed_paths import add_breaches
-from memobank.checks.restrictions.new_matches import add_new_matches
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from memobank.checks.restrictions.excuses import KEYWORD, Excuse, excuses_in, excuses_in_messages
+from memobank.checks.restrictions.occurrences import Occurrence, added
 from memobank.checks.restrictions.results import Results
 from memobank.checks.restrictions.rulebook import Restriction, Rulebook
-from memobank.checks.restrictions.scanning import Version, scan
-from memobank.checks.restrictions.steps import merges_in_progress
-from memobank.checks.restrictions.versions import read_from_disk, read_version
-from memobank.git.checkouts import Checkout, Checkouts
+from memobank.checks.restrictions.scanning import TOO_LARGE, Version, scan, scan_all, text_of
+from memobank.git import listing
+from memobank.git.change import ON_DISK, Change, Step, read_from_disk
+from memobank.git.commits import messages_between
+from memobank.model.changes import FileChange
 from memobank.model.violation import Violations
 from memobank.support import paths
+from memobank.support.globs import Globs
 
 
-def judge_scope(rulebook: Rulebook, scope: Scope) -> Violations:
-    """Judge the commit or the branch of a scope."""
-    checkouts = scope.snapshot.checkouts
-    files = scope.changes.files
-    bases = {checkout: scope.changes.bases.get(checkout.top, checkout.repo.head) for checkout in checkouts}
-    merging = checkouts if scope.changes.mode == "staged" else ()
-    change = Change(
-        files, partial(read_version, checkouts), bases, cache(partial(merges_in_progress, merging)), files
-    )
-    return _judge(rulebook, change, checkouts)
+def judge_change(rulebook: Rulebook, change: Change, only: Sequence[str] = ()) -> Violations:
+    """With `only`, judge just these files and folders."""
 
-
-def judge_working_tree(rulebook: Rulebook, checkouts: Checkouts, only: Sequence[str]) -> Violations:
-    """Judge the working tree against HEAD. With `only`, judge just these files and folders."""
-    return _judge(rulebook, change_since(heads_of(checkouts), checkouts), checkouts, only)
-
-
-def change_since(bases: dict[Checkout, str | None], checkouts: Checkouts) -> Change:
-    files = files_changed_since(bases)
-    return Change(
-        files, partial(read_version, checkouts), bases, cache(partial(merges_in_progress, checkouts)), files
-    )
-
-
-def _judge(rulebook: Rulebook, change: Change, checkouts: Checkouts, only: Sequence[str] = ()) -> Violations:
     def is_wanted(path: str) -> bool:
         return not only or any(paths.is_within(path, place) for place in only)
 
     files = [file for path, file in sorted(change.files.items()) if is_wanted(path)]
     results = Results(rulebook)
     add_new_matches(rulebook, change, files, results)
-    add_breaches(rulebook, change, files, results)
+    add_path_violations(rulebook, change, files, results)
 
-    # A check that names a test which never existed is news in the change that adds the check.
+    # If a new check names a test that never existed, blame the change that adds the check.
     reported = {(each.check_id, each.path) for each in results.found}
     reported.update((each.check_id, each.path) for each in results.allowed)
     for restriction in rulebook.of_subject("named file"):
         for path in restriction.named_files:
             if (restriction.id, path) not in reported and is_wanted(path) and _is_new(restriction, change):
-                data = _content_after(path, change, checkouts)
+                data = _content_after(path, change)
                 results.add(restriction, path, scan(Version(path, data, [restriction])).of(restriction))
     return results.finish()
 
@@ -65,16 +47,202 @@ def _is_new(restriction: Restriction, change: Change) -> bool:
     document = change.files.get(restriction.first.document.path)
     if document is None:
         return False
-    earlier = change.read(document.path, document.old) if document.old else b""
-    return restriction.named_test.written.encode() not in (earlier or b"")
+    return restriction.named_test.written.encode() not in (change.read(document.path, document.old) or b"")
 
 
-def _content_after(path: str, change: Change, checkouts: Checkouts) -> bytes | None:
-    checkout = checkouts.holding(path)
+def _content_after(path: str, change: Change) -> bytes | None:
+    checkout = change.checkouts.holding(path)
     if checkout is None:
         return read_from_disk(path)
     if path in change.files:
-        version = change.files[path].new
-    else:
-        version = checkout.repo.blob_at(checkout.repo.head, path)
-    return change.read(path, version) if version else b""
+        return change.read(path, change.files[path].new)
+    return change.read(path, checkout.repo.blob_at(checkout.repo.head, path))
+
+
+def add_new_matches(
+    rulebook: Rulebook, change: Change, files: Sequence[FileChange], results: Results
+) -> None:
+    """Run the checks that read text. A file's earlier version is read only if the file has a match now."""
+    due = []
+    for file in files:
+        restrictions = rulebook.covering(file.path, "named file")
+        if file.new:
+            restrictions += rulebook.covering(file.path, "files")
+        if restrictions and not file.is_symlink:
+            due.append((file, restrictions))
+
+    afters = scan_all(_version(change, file.path, file.new, restrictions) for file, restrictions in due)
+    suspects = []
+    for (file, restrictions), after in zip(due, afters, strict=True):
+        if after.fault:
+            for restriction in restrictions:
+                results.add_unchecked(restriction, file.path, after.fault)
+        firing = [restriction for restriction in restrictions if after.of(restriction)]
+        if firing:
+            suspects.append((file, firing, after))
+
+    befores = scan_all(
+        _earlier_version(change, change.origin_of(file), firing) for file, firing, _ in suspects
+    )
+    for (file, firing, after), before in zip(suspects, befores, strict=True):
+        for restriction in firing:
+            if before.fault and before.fault != TOO_LARGE:
+                results.add_unchecked(restriction, file.path, f"in its earlier version, {before.fault}")
+            else:
+                _compare(restriction, file, before.of(restriction), after.of(restriction), change, results)
+
+
+def _compare(
+    restriction: Restriction,
+    file: FileChange,
+    before: Sequence[Occurrence],
+    after: Sequence[Occurrence],
+    change: Change,
+    results: Results,
+) -> None:
+    if restriction.subject == "named file" and file.old is None:
+        return  # the file was not there before, so the test was already gone
+    if not added(before, after):
+        return
+    known = [*before, *_merged_in_occurrences(restriction, file.path, before, change)]
+    results.add(restriction, file.path, added(known, after), among=after)
+
+
+def _earlier_version(
+    change: Change, origin: FileChange | None, restrictions: Sequence[Restriction]
+) -> Version:
+    """Old matches count as new if a file moves into a rule's scope, unless its document changed too."""
+    if origin is None:
+        return Version("", b"", [])
+    known = []
+    for restriction in restrictions:
+        is_edited = any(change.is_edited(copy.document.path) for copy in restriction.copies)
+        if is_edited or restriction.copy_for(origin.path):
+            known.append(restriction)
+    return _version(change, origin.path, origin.old, known)
+
+
+def _version(change: Change, path: str, version: str | None, restrictions: Sequence[Restriction]) -> Version:
+    data = change.read(path, version) if restrictions else b""
+    return Version(path, data, restrictions)
+
+
+def add_path_violations(
+    rulebook: Rulebook, change: Change, files: Sequence[FileChange], results: Results
+) -> None:
+    """Run the checks that judge which files change. `files` may be only a part of the change."""
+    excuses = ExcusesOfChange(rulebook, change)
+
+    def own_changes(globs: Globs) -> list[FileChange]:
+        matching = [file for path, file in change.files.items() if globs.matches(path)]
+        return [file for file in matching if not is_merged_in(file, change)]
+
+    for restriction in rulebook.of_subject("change"):
+        covered = [file for file in files if restriction.copy_for(file.path)]
+        governed = [
+            file for file in covered if not rulebook.is_exempt(file.path) and not is_merged_in(file, change)
+        ]
+        for path, text in restriction.breaches(governed, own_changes).items():
+            reason = excuses.reason_for(restriction.id)
+            if reason:
+                results.allowed.append(restriction.exception(path, 1, reason))
+            else:
+                results.found.append(restriction.violation(path, 1, text))
+
+
+class ExcusesOfChange:
+    """The comments on the lines that a change adds, and the trailers of its commits."""
+
+    def __init__(self, rulebook: Rulebook, change: Change) -> None:
+        self._rulebook = rulebook
+        self._change = change
+
+    def reason_for(self, check_id: str) -> str:
+        for excuse in self._excuses:
+            if excuse.check_id == check_id:
+                return excuse.reason
+        return ""
+
+    @cached_property
+    def _excuses(self) -> list[Excuse]:
+        # They are counted over all files, so that a comment that only moves is not new.
+        before: Counter[Excuse] = Counter()
+        after: Counter[Excuse] = Counter()
+        for file in self._change.files.values():
+            if not self._rulebook.is_exempt(file.path):
+                before.update(self._comments_in(file.path, file.old))
+                after.update(self._comments_in(file.path, file.new))
+
+        excuses = list(after - before)
+        for checkout, base in self._change.bases.items():
+            excuses += excuses_in_messages(messages_between(checkout.repo, base))
+        return excuses
+
+    def _comments_in(self, path: str, version: str | None) -> list[Excuse]:
+        data = self._change.read(path, version)
+        if not data or KEYWORD.encode() not in data:
+            return []
+        return [Excuse(excuse.check_id, excuse.reason) for excuse in excuses_in(text_of(data))]
+
+
+def _merged_in_occurrences(
+    restriction: Restriction, path: str, before: Sequence[Occurrence], change: Change
+) -> list[Occurrence]:
+    """List the occurrences that a file has gained from other people's commits."""
+    steps = [step for step in change.steps if step.checkout.holds(path)]
+    if all(step.kind == "own" for step in steps):
+        return []
+
+    def found_in(blob: str | None, name: str) -> Sequence[Occurrence]:
+        if blob is None and restriction.subject != "named file":
+            return ()
+        return scan(Version(name, change.read(name, blob), [restriction])).of(restriction)
+
+    merged_in: list[Occurrence] = []
+    own: list[Occurrence] = []
+    for step in steps:
+        for name, old, new, _ in _versions_in(step, path):
+            earlier = before if step.kind == "restore" else found_in(old, name)
+            gained = added(earlier, found_in(new, name))
+            if step.kind == "own":
+                own += gained
+            elif step.kind == "move":
+                merged_in += added(own, gained)  # a rebase or a merge may bring one's own commit back
+            else:
+                merged_in += gained
+    return merged_in
+
+
+def is_merged_in(file: FileChange, change: Change) -> bool:
+    """Whether other people's commits account for all that has happened to a file."""
+    for step in change.steps:
+        if not step.checkout.holds(file.path):
+            continue
+        _, old, new, _ = _version_at(step, file.path)
+        if old == new and step.kind != "restore":
+            continue
+        if step.kind == "own":
+            return False
+
+        current = step.checkout.disk.blob_id(file.path) if file.new == ON_DISK else file.new
+        was_merged = step.kind == "patch" and file.old != old  # both sides had changed it
+        if current == new or was_merged:
+            return True
+    return False
+
+
+def _version_at(step: Step, path: str) -> FileChange:
+    repo = step.checkout.repo
+    return FileChange(path, repo.blob_at(step.old, path), repo.blob_at(step.new, path))
+
+
+def _versions_in(step: Step, path: str) -> Iterator[FileChange]:
+    """A merge follows renames, so its patch may have the file under an old name that HEAD no longer has."""
+    same_name = _version_at(step, path)
+    repo = step.checkout.repo
+    if same_name.old or same_name.new or step.kind != "patch":
+        yield same_name
+    elif not step.old.endswith("^") or repo.resolve(step.old):
+        for file in listing.between(repo, step.old, step.new).files.values():
+            if file.old and file.new and not repo.blob_at(repo.head, file.path):
+                yield file

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memobank.checks.restrictions.kinds.base import TextCriterion
 from memobank.checks.restrictions.occurrences import Occurrence, occurrences_of
 from memobank.checks.restrictions.rulebook import Restriction
+from memobank.git.change import LARGEST_FILE
 from memobank.languages.patterns.code import Code
 from memobank.languages.patterns.module_names import python_package_of
 from memobank.languages.patterns.syntaxes import has_syntax, is_written_in
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
 else:
     workers = LazyModule("memobank.support.workers")
 
-LARGEST_FILE = 2 * 1024 * 1024
-READ_LIMIT = LARGEST_FILE + 1  # one byte more shows that a file is too large
 SNIFFED_BYTES = 8000  # as git does
 # Parsing less than this takes no longer than starting another process.
 WORTH_SHARING_BYTES = 1024 * 1024

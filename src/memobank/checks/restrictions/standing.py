@@ -1,24 +1,27 @@
-"""Whether the violations that an agent has made are still there."""
+"""Which of the violations that an agent has made are still open."""
 
 from collections.abc import Sequence
 
-from memobank.checks.restrictions.change import Change
-from memobank.checks.restrictions.changed_paths import add_breaches
-from memobank.checks.restrictions.new_violations import change_since
+from memobank.checks.restrictions.new_violations import add_path_violations
 from memobank.checks.restrictions.occurrences import Occurrence
-from memobank.checks.restrictions.renames import Renames
 from memobank.checks.restrictions.results import Results
 from memobank.checks.restrictions.rulebook import Restriction, Rulebook
 from memobank.checks.restrictions.scanning import Scan, Version, scan
-from memobank.checks.restrictions.steps import head_moves, merges_in_progress
+from memobank.checks.restrictions.steps import head_moves
 from memobank.checks.restrictions.tool_call import bases_of, position_of
-from memobank.checks.restrictions.versions import is_plain_file, read_from_disk
+from memobank.git.change import (
+    Change,
+    is_plain_file,
+    merges_in_progress,
+    read_from_disk,
+    working_tree_change,
+)
 from memobank.git.checkouts import Checkouts
 from memobank.model.tool_call import MadeViolation
 from memobank.model.violation import Violation
 
 
-class Standing:
+class OpenViolations:
     """Looks at each file once, however many violations were made in it."""
 
     def __init__(self, rulebook: Rulebook, checkouts: Checkouts) -> None:
@@ -28,12 +31,12 @@ class Standing:
         self._changes: dict[str, Change] = {}
 
     def of(self, made: MadeViolation) -> list[Violation]:
-        """Give the violation as it is now. The list is empty if it is fixed, excused or no longer checked."""
+        """Give the violation as it is now. The list is empty if it is fixed, allowed or no longer checked."""
         restriction = self._rulebook.with_id(made.check_id)
         if restriction is None or restriction.copy_for(made.path) is None:
             return []
         if restriction.subject == "change":
-            return self._breaches(made)
+            return self._path_violations(made)
 
         equal = _with_key(self._scan(made.path, restriction).of(restriction), made.key)
         count = len(equal) - made.older_copies
@@ -53,7 +56,7 @@ class Standing:
             return 0
 
         change = self._change_since(made)
-        origin = Renames(change).origin_of(change.files[made.path]) if made.path in change.files else None
+        origin = change.origin_of(change.files[made.path]) if made.path in change.files else None
         if origin is None or origin.old is None or not restriction.copy_for(origin.path):
             return 0
         earlier = scan(Version(origin.path, change.read(origin.path, origin.old), [restriction]))
@@ -72,31 +75,17 @@ class Standing:
             steps = merges_in_progress(self._checkouts)
             for checkout in self._checkouts:
                 steps += head_moves(checkout, position_of(made.positions, checkout))
-            change = change_since(bases_of(made.positions, self._checkouts), self._checkouts)
-            self._changes[start] = change._replace(steps=lambda: steps)
+            bases = bases_of(made.positions, self._checkouts)
+            self._changes[start] = working_tree_change(self._checkouts, bases, lambda: steps)
         return self._changes[start]
 
-    def _breaches(self, made: MadeViolation) -> list[Violation]:
+    def _path_violations(self, made: MadeViolation) -> list[Violation]:
         change = self._change_since(made)
         results = Results(self._rulebook)
         if made.path in change.files:
-            add_breaches(self._rulebook, change, [change.files[made.path]], results)
+            add_path_violations(self._rulebook, change, [change.files[made.path]], results)
         return [violation for violation in results.found if violation.check_id == made.check_id]
 
 
 def _with_key(occurrences: Sequence[Occurrence], key: str) -> list[Occurrence]:
     return [each for each in occurrences if each.key == key and not each.reason]
-
-
-def moved_files(change: Change, watched: Sequence[str]) -> dict[str, str]:
-    """Find where a change has moved some files."""
-    removed = {path for path in watched if path in change.files and change.files[path].new is None}
-    if not removed:
-        return {}
-    renames = Renames(change)
-    moved = {}
-    for file in change.files.values():
-        origin = renames.origin_of(file) if file.old is None else None
-        if origin and origin.path in removed:
-            moved[origin.path] = file.path
-    return moved

@@ -3,11 +3,10 @@
 What a merge, `git pull`, `git switch` or `git stash pop` brings is not the work of whoever made the change.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
 
 from memobank.git import reflog
-from memobank.git.ancestry import common_ancestor
+from memobank.git.change import Step, merge_of, merges_in_progress
 from memobank.git.checkouts import Checkout
 from memobank.model.tool_call import Position
 from memobank.support import paths, shell
@@ -16,28 +15,6 @@ OPTIONS_WITH_VALUE = ("-C", "-c")  # among those before git's subcommand
 STOPPED_AT = ("CHERRY_PICK_HEAD", "REBASE_HEAD")  # the commit that had a conflict
 MOST_REVISIONS = 10
 MOST_STASHES = 10
-
-
-class Step(NamedTuple):
-    """The difference between two commits, as a part of a change.
-
-    own:      whoever made the change made the commit `new`
-    move:     HEAD moved to a commit of someone else, or to one that was there before
-    patch:    the difference was applied to the files, as in a merge or a stash
-    restore:  some files were replaced by those of `new`, and `old` is the same commit
-    """
-
-    kind: Literal["own", "move", "patch", "restore"]
-    checkout: Checkout
-    old: str
-    new: str
-
-
-def merges_in_progress(checkouts: Iterable[Checkout]) -> list[Step]:
-    steps = []
-    for checkout in checkouts:
-        steps += [_merge_of(checkout, parent) for parent in checkout.repo.merge_heads]
-    return steps
 
 
 def head_moves(checkout: Checkout, start: Position) -> list[Step]:
@@ -91,7 +68,7 @@ def _steps_named(checkout: Checkout, head: str | None, name: str, words: list[st
             yield Step("restore", checkout, commit, commit)
     elif name in ("merge", "pull") and "--squash" in words:
         for commit in _commits_among(checkout, words if name == "merge" else ["FETCH_HEAD"]):
-            yield _merge_of(checkout, commit)
+            yield merge_of(checkout, commit)
     elif name in ("cherry-pick", "revert") and ("-n" in words or "--no-commit" in words):
         for commit in _commits_among(checkout, words):
             old, new = (f"{commit}^", commit) if name == "cherry-pick" else (commit, f"{commit}^")
@@ -107,12 +84,6 @@ def _commits_among(checkout: Checkout, words: list[str]) -> list[str]:
         elif not name.startswith("-"):
             names.append(name)
     return list(filter(None, map(checkout.repo.resolve, names[:MOST_REVISIONS])))
-
-
-def _merge_of(checkout: Checkout, commit: str) -> Step:
-    repo = checkout.repo
-    base = common_ancestor(repo, repo.head, commit) if repo.head else None
-    return Step("patch", checkout, base or repo.empty_tree(), commit)
 
 
 def _stash_steps(checkout: Checkout, before: Sequence[str], may_keep_stash: bool) -> list[Step]:

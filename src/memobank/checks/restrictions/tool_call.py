@@ -8,19 +8,21 @@ import os
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
-from memobank.checks.restrictions.borrowed import is_borrowed
-from memobank.checks.restrictions.change import Change, mode_on_disk
-from memobank.checks.restrictions.changed_paths import add_breaches
-from memobank.checks.restrictions.new_matches import add_new_matches
-from memobank.checks.restrictions.new_violations import change_since
+from memobank.checks.restrictions.new_violations import add_new_matches, add_path_violations, is_merged_in
 from memobank.checks.restrictions.results import Results
 from memobank.checks.restrictions.rulebook import Rulebook
-from memobank.checks.restrictions.steps import Step, steps_of_command
-from memobank.checks.restrictions.versions import ON_DISK, read_from_disk, read_version
+from memobank.checks.restrictions.steps import steps_of_command
 from memobank.git import listing, reflog
+from memobank.git.change import (
+    ON_DISK,
+    Change,
+    Step,
+    mode_on_disk,
+    read_from_disk,
+    working_tree_change,
+)
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.model.changes import FileChange
 from memobank.model.tool_call import Before, Position, Positions
@@ -72,7 +74,6 @@ class ToolCalls:
     def after(self, before: Before, command: str) -> CallResult:
         bases = bases_of(before.positions, self._checkouts)
 
-        @cache
         def steps() -> list[Step]:
             found: list[Step] = []
             for checkout in self._checkouts if before.is_whole_tree else ():
@@ -81,7 +82,14 @@ class ToolCalls:
             return found
 
         files = self._changed_files(before, bases)
-        change = Change(files, self._read, bases, steps, edited_documents={*before.differing, *files})
+        change = Change(
+            self._checkouts,
+            files,
+            bases,
+            find_steps=steps,
+            read_copy=self._read,
+            already_edited=set(before.differing),
+        )
         results = Results(self._rulebook)
         add_new_matches(self._rulebook, change, list(files.values()), results)
         owing = self._add_breaches(before, change, results)
@@ -99,14 +107,14 @@ class ToolCalls:
         touched = call.files.keys() - set(before.differing)
         if not any(self._rulebook.covering(path, "change") for path in touched):
             return []
-        since_head = change_since(dict(call.bases), self._checkouts)._replace(steps=call.steps)
+        since_head = working_tree_change(self._checkouts, call.bases, lambda: call.steps)
         files = [file for path, file in sorted(since_head.files.items()) if path in touched]
-        add_breaches(self._rulebook, since_head, files, results)
+        add_path_violations(self._rulebook, since_head, files, results)
 
         owing = []
         for file in files:
             for restriction in self._rulebook.covering(file.path, "change"):
-                if restriction.first.check.kind == "changes_with" and not is_borrowed(file, since_head):
+                if restriction.first.check.kind == "changes_with" and not is_merged_in(file, since_head):
                     owing.append((restriction.id, file.path))
         return owing
 
@@ -162,9 +170,7 @@ class ToolCalls:
         if version.startswith(COPY):
             data: bytes | None = self._cache.get(COPY + path, version)
             return data
-        if version.startswith(STAMP):
-            return None
-        return read_version(self._checkouts, path, version)
+        return None
 
     def _positions(self, with_moves: bool) -> Positions:
         positions: Positions = {}

@@ -11,9 +11,9 @@ from memobank.checks.restrictions.occurrences import Occurrence
 from memobank.checks.restrictions.results import Results
 from memobank.checks.restrictions.rulebook import Restriction
 from memobank.checks.restrictions.scanning import NOT_AT_HAND, Scan, Version, package_of, scan_all
-from memobank.checks.restrictions.versions import read_committed, read_from_disk
 from memobank.git import listing
-from memobank.git.blobs import blob_id
+from memobank.git.blobs import blob_id, read_as_blob
+from memobank.git.change import READ_LIMIT, read_from_disk
 from memobank.model.changes import SYMLINK
 from memobank.model.violation import Violations
 from memobank.support import progress
@@ -59,11 +59,22 @@ class _Contents:
     def read(self, path: str) -> bytes | None:
         """Give the content that `name` stands for, or None if the file has been edited since."""
         if path in self._blobs:
-            return read_committed(self._checkouts, path, self._blobs[path])
+            return self._read_committed(path, self._blobs[path])
         data = read_from_disk(path)
         if data is None or blob_id(data) != self.name(path):
             return None
         return data
+
+    def _read_committed(self, path: str, blob: str) -> bytes | None:
+        """The disk is likely to hold the blob too, and is faster than git."""
+        try:
+            data = read_as_blob(path, blob) if os.path.getsize(path) < READ_LIMIT else None
+        except OSError:
+            data = None
+        if data is not None:
+            return data
+        checkout = self._checkouts.holding(path)
+        return checkout.repo.read_blob(blob, READ_LIMIT) if checkout else None
 
     def _name(self, path: str) -> str:
         return self._blobs.get(path) or blob_id(read_from_disk(path) or b"")

@@ -16,7 +16,7 @@ else:
 
 
 def run(scope: Scope) -> CheckResult:
-    if scope.changes.is_everything:
+    if scope.is_everything:
         return CheckResult([], examined=0, notes=[], fails_strictly=False)
 
     edits, notes = edited_documents(scope)
@@ -35,7 +35,7 @@ def _reviewed(scope: Scope, edits: list[EditedDocument]) -> list[Document]:
         if before and after and (after.document.last_reviewed or "") > (before.document.last_reviewed or ""):
             documents[after.document.path] = after.document
 
-    written = [path for path, change in scope.changes.files.items() if change.new]
+    written = [path for path, change in scope.change.files.items() if change.new]
     for document in documents_named_by_locks(written, scope.catalog):
         documents[document.path] = document
     return sorted(documents.values(), key=lambda document: document.id)

@@ -28,14 +28,14 @@ else:
 def run(scope: Scope) -> CheckResult:
     catalog = scope.catalog
     found = set(_file_findings(scope))
-    if scope.changes.includes(scope.island.registry):
+    if scope.includes(scope.island.registry):
         found.update(registry_findings(scope.island), unused_adoptions(scope))
     if catalog.has_checks:
         found.update(rule_checks.check_findings(scope))
     if _may_concern_exports(scope):
         found.update(exports.export_findings(scope))
 
-    if scope.changes.is_everything:
+    if scope.is_everything:
         found.update(orphaned_locks(scope))
     else:
         ids = removed_ids(scope)
@@ -50,9 +50,9 @@ def run(scope: Scope) -> CheckResult:
 
 
 def _may_concern_exports(scope: Scope) -> bool:
-    if scope.changes.is_everything:
+    if scope.is_everything:
         return True
-    has_markdown = any(path.lower().endswith((".md", ".mdc")) for path in scope.changes.files)
+    has_markdown = any(path.lower().endswith((".md", ".mdc")) for path in scope.change.files)
     return has_markdown and bool(scope.catalog.exports)
 
 
@@ -63,7 +63,7 @@ def _file_findings(scope: Scope) -> Iterator[Finding]:
         schema = team_schema.load_team_schema(scope.island)
 
     problems = catalog.problems
-    files = {*catalog.paths, *problems} if scope.changes.is_everything else scope.changes.files
+    files = {*catalog.paths, *problems} if scope.is_everything else scope.change.files
     for path in sorted(files):
         yield from problems.get(path, ())
         if path not in catalog:

@@ -35,7 +35,7 @@ def export_findings(scope: Scope) -> Iterator[Finding]:
 
 
 def _steps_in_scope(scope: Scope) -> list[Step]:
-    if not scope.changes.is_everything:
+    if not scope.is_everything:
         return _steps_of_change(scope)
     planner = Planner(scope.catalog, scope.catalog, scope.cache, read_folder)
     return planner.steps(planner.vendors_in_use())
@@ -61,7 +61,7 @@ def _steps_of_change(scope: Scope) -> list[Step]:
 def _touched_ids(scope: Scope) -> Iterator[str]:
     catalog = scope.catalog
     yield from removed_ids(scope)
-    for path in scope.changes.files:
+    for path in scope.change.files:
         if path in catalog:
             yield catalog.document(path).id
         elif path in catalog.exports:

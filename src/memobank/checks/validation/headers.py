@@ -76,10 +76,10 @@ def dangling_handles(
 def removed_ids(scope: Scope) -> set[str]:
     """Find the ids that documents had before the change, and that the change may have taken away."""
     ids = set()
-    for path, change in scope.changes.files.items():
+    for path, change in scope.change.files.items():
         if change.old is None or paths.extension(path) != "md" or "/docs/" not in path:
             continue
-        old = scope.changes.old_content(change) or b""
+        old = scope.change.old_content(change) or b""
         if path in scope.catalog:
             # An ordinary edit keeps the id, and seeing that needs no YAML parser.
             id_line = f"\nid: {scope.catalog.document(path).id}\n".encode()

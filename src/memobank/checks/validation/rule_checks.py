@@ -13,7 +13,7 @@ from memobank.model.finding import Finding
 def check_findings(scope: Scope) -> Iterator[Finding]:
     rulebook = Rulebook(scope.catalog, scope.cache, with_drafts=True)
     for document, check, rival in rulebook.faults:
-        if scope.changes.includes(document.path) or scope.changes.includes(rival):
+        if scope.includes(document.path) or scope.includes(rival):
             yield Finding(
                 "error", check.code, document.path, check.error_line, f"{check.name}: {check.reason}"
             )
@@ -21,7 +21,7 @@ def check_findings(scope: Scope) -> Iterator[Finding]:
     covered = CoveredFiles(rulebook, scope)
     for restriction in rulebook.of_subject("files", "change"):
         document, first = restriction.first
-        if document.shared or not scope.changes.includes(document.path):
+        if document.shared or not scope.includes(document.path):
             continue
         start = "the project's root" if first.base == scope.island.root else scope.island.shown(first.base)
         for cause in _why_it_cannot_work(restriction, covered):
