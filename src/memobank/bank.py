@@ -131,7 +131,7 @@ class Bank:
         from memobank.queries.reports import coverage_report
         from memobank.queries.run import make_report
 
-        return coverage_report(self._project.read(make_report, ["coverage"], mode, base))
+        return coverage_report(self._project.read(make_report, ["coverage"], mode, base, "every repository"))
 
     def backlog(self) -> replies.BacklogReport:
         """List the uncovered files and folders, most edited first."""
@@ -144,7 +144,7 @@ class Bank:
         from memobank.queries.reports import drift_report
         from memobank.queries.run import make_report
 
-        return drift_report(self._project.read(make_report, ["drift"], mode, base))
+        return drift_report(self._project.read(make_report, ["drift"], mode, base, "every repository"))
 
     def check(self, *, mode: str = "all", base: str | None = None) -> replies.CheckReport:
         """Run validation, the checks under rules, coverage and drift in one pass."""

@@ -25,7 +25,7 @@ from memobank.git.history_tables import start_reading_history
 from memobank.git.repo import Repo, find_top
 from memobank.git.snapshot import Snapshot
 from memobank.git.working_tree import WorkingTree
-from memobank.model.changes import Invocation
+from memobank.model.changes import Invocation, StagedIn
 from memobank.support import paths
 from memobank.support.cache import Cache
 from memobank.support.cache_file import CacheFile
@@ -137,12 +137,14 @@ class Workspace:
         return WorkingTree(self.checkouts, roots_outside_git)
 
     def scope(
-        self, mode: str = "all", base: str | None = None, *, for_drift: bool = False, wide: bool = False
+        self,
+        mode: str = "all",
+        base: str | None = None,
+        *,
+        for_drift: bool = False,
+        staged_in: StagedIn = "this repository",
     ) -> Scope:
-        """Put together the documents and the change that a mode judges.
-
-        Drift also needs the history. `modes.select` says what `wide` means.
-        """
+        """Put together the documents and the change that a mode judges. Drift also needs the history."""
         from memobank.checks import modes
 
         if for_drift and mode == "all":
@@ -150,7 +152,7 @@ class Workspace:
             self._start_reading_history()
 
         mode, change, notes, snapshot = modes.select(
-            self.island, self.checkouts, mode, base, self.invocation, wide
+            self.island, self.checkouts, mode, base, self.invocation, staged_in
         )
         catalog = self.catalog if mode == "all" else self._catalog_in_git(snapshot)
         return Scope(catalog, mode, change, notes, snapshot, self.working_tree, self.cache)

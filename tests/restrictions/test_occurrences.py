@@ -1,4 +1,4 @@
-"""Which matches are new, and which comments excuse them, with no repository."""
+"""Which matches are new, and which comments allow them, with no repository."""
 
 from collections import Counter
 
@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memobank.checks.restrictions.excuses import excuses_in, excuses_in_messages
+from memobank.checks.restrictions.excuses import allowances_in, allowances_in_messages
 from memobank.checks.restrictions.occurrences import added, occurrences_of
 from memobank.languages.patterns.code import Code, Hit
 
@@ -70,9 +70,9 @@ def test_a_comment_excuses_its_own_line_or_else_the_next():
     ],
 )
 def test_comments(line, reasons):
-    assert [excuse.reason for excuse in excuses_in(line)] == reasons
+    assert [allowance.reason for allowance in allowances_in(line)] == reasons
 
 
 def test_a_trailer_needs_a_reason():
-    found = excuses_in_messages("Fix\n\nMemobank-Allow: a\nMemobank-Allow: b never deployed\n")
-    assert [(excuse.check_id, excuse.reason) for excuse in found] == [("b", "never deployed")]
+    found = allowances_in_messages("Fix\n\nMemobank-Allow: a\nMemobank-Allow: b never deployed\n")
+    assert [(allowance.check_id, allowance.reason) for allowance in found] == [("b", "never deployed")]

@@ -8,7 +8,7 @@ from memobank.git.change import BranchDiff, Change, staged_change
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.repo import find_top
 from memobank.git.snapshot import Snapshot
-from memobank.model.changes import MODES, Invocation, Mode
+from memobank.model.changes import MODES, Invocation, Mode, StagedIn
 from memobank.support.errors import MemobankError, require_one_of
 
 
@@ -20,9 +20,14 @@ class Selection(NamedTuple):
 
 
 def select(
-    island: Island, checkouts: Checkouts, mode: str, base: str | None, invocation: Invocation, wide: bool
+    island: Island,
+    checkouts: Checkouts,
+    mode: str,
+    base: str | None,
+    invocation: Invocation,
+    staged_in: StagedIn,
 ) -> Selection:
-    """With `wide`, mode `staged` at the island's root takes in every repository, unless git is committing."""
+    """Find the change that a mode judges, and the files as they are after it."""
     require_one_of("mode", mode, MODES)
     if base is not None and mode != "ci":
         raise MemobankError("--base only has a meaning with --mode ci; add that, or leave it out")
@@ -34,7 +39,7 @@ def select(
     current = current_checkouts(island, checkouts, invocation)
     if mode == "staged":
         is_at_root = current[0].top == find_top(island.root)
-        if wide and is_at_root and not invocation.is_in_git_hook:
+        if staged_in == "every repository" and is_at_root and not invocation.is_in_git_hook:
             current = list(checkouts)
         return _commit(island, checkouts, current)
 

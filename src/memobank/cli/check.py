@@ -21,4 +21,4 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> int:
     # The git hook prints text, and should not pay for importing the JSON shapes.
-    return run_checks(ALL_PARTS, lambda report: reports.check_report(report), args)
+    return run_checks(ALL_PARTS, lambda report: reports.check_report(report), args, is_commit_gate=True)

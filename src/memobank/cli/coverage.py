@@ -23,7 +23,7 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> int:
     if not args.render and not args.store:
-        return run_checks(["coverage"], coverage_report, args)
+        return run_checks(["coverage"], coverage_report, args, is_commit_gate=False)
 
     with progress.shown():
         backlog = bank_of(args).backlog()
@@ -31,7 +31,7 @@ def _run(args: Namespace) -> int:
         print_backlog(backlog, args.format == "json", FOLDERS_SHOWN)
         exit_code = EXIT_FINDINGS if args.strict and backlog["files"] else 0
     else:
-        exit_code = run_checks(["coverage"], coverage_report, args)
+        exit_code = run_checks(["coverage"], coverage_report, args, is_commit_gate=False)
 
     # The file is written last, so that the check does not see it.
     if args.store:

@@ -13,4 +13,4 @@ def define(parser: ArgumentParser) -> Command:
 
 
 def _run(args: Namespace) -> int:
-    return run_checks(["drift"], drift_report, args)
+    return run_checks(["drift"], drift_report, args, is_commit_gate=False)

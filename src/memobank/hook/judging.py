@@ -23,9 +23,9 @@ def before_command(start: Start) -> Before:
 
 def before_edit(event: HookEvent, located: LocatedFiles) -> tuple[str, Before | None]:
     def look(checks: AgentChecks) -> tuple[str, Before | None]:
-        frozen = checks.frozen_among(located.files, event.added_text)
-        if frozen:
-            return violations_text(DENIED_EDIT, frozen, [], _wording(event, checks, frozen)), None
+        denied = checks.denied_edits(located.files, event.added_text)
+        if denied:
+            return violations_text(DENIED_EDIT, denied, [], _wording(event, checks)), None
         return "", checks.before_edit(located.files)
 
     return _with_checks(located.start, located.files, look)
@@ -39,7 +39,7 @@ def after_tool(event: HookEvent, start: Start, written: Sequence[Any]) -> str:
     def look(checks: AgentChecks) -> tuple[CallOutcome, Wording]:
         own = [made for each in earlier.values() for made in each if checks.island.slice_of(made.path)]
         outcome = checks.after(before, event.command, own)
-        return outcome, _wording(event, checks, outcome.violations)
+        return outcome, _wording(event, checks)
 
     files = None if before.is_whole_tree else list(before.versions)
     outcome, wording = _with_checks(start, files, look)
@@ -55,7 +55,7 @@ def after_tool(event: HookEvent, start: Start, written: Sequence[Any]) -> str:
     conversation = Conversation(event.conversation, paths.cache_folder())
     news = []
     for each in outcome.violations:
-        is_repeated = wording.kinds[each.check_id] == "changes_with"
+        is_repeated = wording.kinds[each.check_id].needs_follow_up
         if not is_repeated or conversation.claim([mark_for(f"{each.check_id} {before.positions}")]):
             news.append(each)
     notes = [note for note in outcome.notes if conversation.claim([mark_for(note)])]
@@ -79,14 +79,13 @@ def _standing(
     event: HookEvent, start: Start, made: list[MadeViolation]
 ) -> tuple[list[list[Violation]], Wording]:
     def look(checks: AgentChecks) -> tuple[list[list[Violation]], Wording]:
-        return checks.standing(made), _wording(event, checks, made)
+        return checks.standing(made), _wording(event, checks)
 
     return _with_checks(start, [each.path for each in made], look)
 
 
-def _wording(event: HookEvent, checks: AgentChecks, about: Sequence[Violation | MadeViolation]) -> Wording:
-    kinds = {each.check_id: checks.kind_of(each.check_id) for each in about}
-    return Wording(checks.island.shown, kinds, event.hooks.max_characters // 2)
+def _wording(event: HookEvent, checks: AgentChecks) -> Wording:
+    return Wording(checks.island.shown, checks.kinds(), event.hooks.max_characters // 2)
 
 
 def _with_checks(start: Start, files: Sequence[str] | None, view: Callable[[AgentChecks], T]) -> T:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from memobank.checks.restrictions.kinds import Kind
 from memobank.model.violation import Violation, WrittenRule
 from memobank.support import paths
 from memobank.support.text import one_line, plural
@@ -14,16 +15,13 @@ ADVICE = (
     "If the task cannot be done within a rule, tell the user. If they agree to an exception,"
     " a comment `memobank: allow {id}: REASON` on the line or the one above records it."
 )
-ADVICE_BY_KIND = {
-    "frozen": "Put the change into a new file, and restore with git any frozen file that has changed."
-}
 PLACES_PER_CHECK = 8
 MOST_NOTES = 3
 
 
 class Wording(NamedTuple):
     shown: Callable[[str], str]
-    kinds: Mapping[str, str]  # by the id of the check
+    kinds: Mapping[str, Kind]  # by the id of the check
     room: int  # in characters
 
 
@@ -73,6 +71,6 @@ def _paragraph(group: list[Violation], wording: Wording) -> str:
         lines.append(one_line(f"- {wording.shown(violation.path)}:{violation.line}: {violation.text}"))
     if len(group) > PLACES_PER_CHECK:
         lines.append(f"- and {len(group) - PLACES_PER_CHECK:,} more: `memobank rules --run` lists all")
-    if wording.kinds[check_id] in ADVICE_BY_KIND:
-        lines.append(ADVICE_BY_KIND[wording.kinds[check_id]])
+    if wording.kinds[check_id].advice:
+        lines.append(wording.kinds[check_id].advice)
     return "\n".join(lines)

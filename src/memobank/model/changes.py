@@ -4,6 +4,9 @@ from typing import Literal, NamedTuple
 
 Mode = Literal["all", "staged", "ci"]
 MODES: tuple[Mode, ...] = ("all", "staged", "ci")
+# Whose staged files mode `staged` judges, when it is run at the root of a project with several repositories.
+# Below the root, and while git is committing, it is always the current one.
+StagedIn = Literal["this repository", "every repository"]
 SYMLINK = "120000"
 
 

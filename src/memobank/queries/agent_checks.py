@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.checks.restrictions.excuses import excuses_in
-from memobank.checks.restrictions.new_violations import ExcusesOfChange
+from memobank.checks.restrictions.excuses import allowances_in
+from memobank.checks.restrictions.kinds import Kind
+from memobank.checks.restrictions.new_violations import AllowancesOfChange
 from memobank.checks.restrictions.rulebook import Rulebook
 from memobank.checks.restrictions.scanning import text_of
 from memobank.checks.restrictions.standing import OpenViolations
@@ -36,26 +37,26 @@ class AgentChecks:
         self._checkouts = checkouts
         self._calls = ToolCalls(self._rulebook, checkouts, cache)
 
-    def kind_of(self, check_id: str) -> str:
-        restriction = self._rulebook.with_id(check_id)
-        return restriction.first.check.kind if restriction else ""
+    def kinds(self) -> dict[str, Kind]:
+        """Give the kind of each check, by its id."""
+        return {check.id: check.kind for check in self._rulebook.checks}
 
-    def frozen_among(self, files: Sequence[str], added_text: str) -> list[Violation]:
-        """List the frozen files that an edit would change with no exception."""
-        excused = {excuse.check_id for excuse in excuses_in(added_text)}
+    def denied_edits(self, files: Sequence[str], added_text: str) -> list[Violation]:
+        """List the files that a check protects, and that an edit would change with no exception."""
+        allowed = {allowance.check_id for allowance in allowances_in(added_text)}
         found = []
         for path in files:
             checkout = self._checkouts.holding(path)
-            for restriction in self._rulebook.covering(path, "change"):
-                is_frozen = self.kind_of(restriction.id) == "frozen" and restriction.id not in excused
-                if is_frozen and checkout and checkout.repo.blob_at(checkout.repo.head, path):
-                    found.append(restriction.violation(path, 1, "this file is frozen"))
+            for check in self._rulebook.covering(path, "change"):
+                is_denied = check.kind.edit_denial and check.id not in allowed
+                if is_denied and checkout and checkout.repo.blob_at(checkout.repo.head, path):
+                    found.append(check.violation(path, 1, check.kind.edit_denial))
         if not found:
             return []
         change = working_tree_change(self._checkouts)
-        excuses = ExcusesOfChange(self._rulebook, change)
-        unexcused = [violation for violation in found if not excuses.reason_for(violation.check_id)]
-        return [violation for violation in unexcused if not _puts_back(violation.path, added_text, change)]
+        allowances = AllowancesOfChange(self._rulebook, change)
+        denied = [violation for violation in found if not allowances.reason_for(violation.check_id)]
+        return [violation for violation in denied if not _puts_back(violation.path, added_text, change)]
 
     def before_edit(self, files: Sequence[str]) -> Before | None:
         return self._calls.before_edit(files)
@@ -64,25 +65,27 @@ class AgentChecks:
         return self._calls.before_command()
 
     def after(self, before: Before, command: str, earlier: Sequence[MadeViolation]) -> CallOutcome:
-        violations, change, owing = self._calls.after(before, command)
+        violations, change, follow_ups = self._calls.after(before, command)
         standing = OpenViolations(self._rulebook, self._checkouts)
         is_put_away = may_have_put_away(command)
 
         updates: list[tuple[MadeViolation, MadeViolation | None]] = []
         restored = set()
         for made in earlier:
-            kind = self.kind_of(made.check_id)
+            check = self._rulebook.with_id(made.check_id)
+            protects_path = check is not None and bool(check.kind.edit_denial)
+            needs_follow_up = check is not None and check.kind.needs_follow_up
             new_path = change.renames.new_path(made.path)
-            if new_path and kind != "frozen":
+            if new_path and not protects_path:
                 updates.append((made, made._replace(path=new_path)))
-            elif made.path in change.files and kind != "changes_with" and not standing.of(made):
+            elif made.path in change.files and not needs_follow_up and not standing.of(made):
                 if not is_put_away:
                     updates.append((made, None))
-                if kind == "frozen":  # to undo a committed edit is an edit too, but not a violation
+                if protects_path:  # to undo a committed edit is an edit too, but not a violation
                     restored.add((made.check_id, made.path))
 
         found = [each for each in violations.found if (each.check_id, each.path) not in restored]
-        new = [MadeViolation(check_id, path, 1, "", 0, before.positions) for check_id, path in owing]
+        new = [MadeViolation(check_id, path, 1, "", 0, before.positions) for check_id, path in follow_ups]
         for each in found:
             new.append(
                 MadeViolation(

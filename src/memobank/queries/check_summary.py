@@ -31,8 +31,8 @@ def check_summary(workspace: Workspace) -> CheckSummary:
     if catalog.has_checks:
         book = rulebook.Rulebook(catalog, cache)
         watches_files = bool(book.notes() or book.of_subject("files", "named file", "change"))
-        for restriction in book.of_subject("command"):
-            forbidden.append((restriction.id, restriction.command_expression, restriction.first.check.rule))
+        for check in book.of_subject("command"):
+            forbidden.append((check.id, check.command_expression, check.first.definition.rule))
 
     documents = list(dict.fromkeys([*catalog.listed_files, *catalog.imported]))
     if catalog.island.registry:

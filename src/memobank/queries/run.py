@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from memobank.checks.base import Scope
 from memobank.git.repo import find_top
+from memobank.model.changes import StagedIn
 from memobank.model.finding import CheckResult, Finding, Report
 from memobank.project import Workspace
 
@@ -11,11 +12,14 @@ ALL_PARTS = ("validation", "restrictions", "coverage", "drift", "rule_changes")
 
 
 def make_report(
-    workspace: Workspace, parts: Collection[str], mode: str = "all", base: str | None = None
+    workspace: Workspace,
+    parts: Collection[str],
+    mode: str = "all",
+    base: str | None = None,
+    staged_in: StagedIn = "this repository",
 ) -> Report:
     """Judge the working tree (mode `all`), a commit (`staged`) or a branch (`ci`)."""
-    # `check` judges one commit, as the git hook does. `coverage` and `drift` survey the island.
-    scope = workspace.scope(mode, base, for_drift="drift" in parts, wide=len(parts) == 1)
+    scope = workspace.scope(mode, base, for_drift="drift" in parts, staged_in=staged_in)
     results = _run_parts(scope, parts)
     report = Report(workspace.island.root, _repository_of(workspace), scope.mode, results)
     if mode != "ci":

@@ -23,7 +23,7 @@ def check_changes(workspace: Workspace) -> ChangesReply:
     scope = workspace.scope()
     rulebook = Rulebook(scope.catalog, scope.cache)
     reply = ChangesReply(violations=[], allowed=[], notes=rulebook.notes(), checks=0, partial=False)
-    if rulebook.restrictions:
+    if rulebook.checks:
         change = working_tree_change(scope.snapshot.checkouts)
         found, allowed, notes = judge_change(rulebook, change, workspace.files)
         reply["violations"] = violation_rows(found, scope.island.shown)
@@ -45,21 +45,21 @@ def run_every_check(workspace: Workspace) -> ChecksReply:
     found, allowed, notes = judge_tree(covered, scope)
 
     rows = []
-    for restriction in rulebook.restrictions:
-        document, check = restriction.first
+    for check in rulebook.checks:
+        document, definition = check.first
         row = CheckRow(
-            id=check.id,
-            kind=check.kind,
+            id=definition.id,
+            kind=definition.kind,
             document=document.id,
             path=shown(document.path),
-            line=check.rule.line,
-            rule=check.rule.text,
-            files=len(covered.of(restriction)),
+            line=definition.rule.line,
+            rule=definition.rule.text,
+            files=len(covered.of(check)),
         )
-        if restriction.is_draft:
+        if check.is_draft:
             row["status"] = "draft"
-        if restriction.subject in NOT_RUN_BECAUSE:
-            row["not_run"] = NOT_RUN_BECAUSE[restriction.subject]
+        if check.subject in NOT_RUN_BECAUSE:
+            row["not_run"] = NOT_RUN_BECAUSE[check.subject]
         rows.append(row)
 
     reply = ChecksReply(

@@ -1,31 +1,27 @@
-"""The check that runs the checks under rules. A project with none loads no more than this file."""
-
-from typing import TYPE_CHECKING
+"""The violations in the report of `memobank check`. A project with no checks loads only this file."""
 
 from memobank.checks.base import Scope
 from memobank.model.finding import CheckResult, Finding
 from memobank.model.violation import Violation
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.checks.restrictions import covered_files, new_violations, rulebook, whole_tree
-else:
-    covered_files = LazyModule("memobank.checks.restrictions.covered_files")
-    new_violations = LazyModule("memobank.checks.restrictions.new_violations")
-    rulebook = LazyModule("memobank.checks.restrictions.rulebook")
-    whole_tree = LazyModule("memobank.checks.restrictions.whole_tree")
 
 
 def run(scope: Scope) -> CheckResult:
     if not scope.catalog.has_checks:
         return CheckResult([], examined=0, notes=[], fails_strictly=False)
 
-    book = rulebook.Rulebook(scope.catalog, scope.cache)
+    from memobank.checks.restrictions.rulebook import Rulebook
+
+    book = Rulebook(scope.catalog, scope.cache)
     if scope.is_everything:
-        violations = whole_tree.judge_tree(covered_files.CoveredFiles(book, scope), scope)
+        from memobank.checks.restrictions.covered_files import CoveredFiles
+        from memobank.checks.restrictions.whole_tree import judge_tree
+
+        violations = judge_tree(CoveredFiles(book, scope), scope)
         ran = book.of_subject("files", "named file")
     else:
-        violations = new_violations.judge_change(book, scope.change)
+        from memobank.checks.restrictions.new_violations import judge_change
+
+        violations = judge_change(book, scope.change)
         ran = book.of_subject("files", "named file", "change")
 
     findings = [_finding_of(violation, scope) for violation in violations.found]

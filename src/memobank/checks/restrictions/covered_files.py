@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memobank.checks.base import Scope
-from memobank.checks.restrictions.rulebook import Restriction, Rulebook
+from memobank.checks.restrictions.rulebook import Check, Rulebook
 from memobank.model.document import Document
 from memobank.support import paths
 
@@ -17,16 +17,16 @@ class CoveredFiles:
         self.only = only
         self._by_document: dict[str, list[str]] = {}
 
-    def of(self, restriction: Restriction) -> list[str]:
+    def of(self, check: Check) -> list[str]:
         """A file that a check names is listed even if it is gone."""
-        files = {path for path in restriction.named_files if self._is_wanted(path)}
-        if restriction.subject in ("files", "change"):
-            for copy in restriction.copies:
-                files.update(filter(copy.narrows_to, self._governed_by(copy.document)))
+        files = {path for path in check.named_files if self._is_wanted(path)}
+        if check.subject in ("files", "change"):
+            for copy in check.copies:
+                files.update(filter(copy.selects, self._governed_by(copy.document)))
         return sorted(files)
 
-    def has_any(self, restriction: Restriction) -> bool:
-        for copy in restriction.copies:
+    def has_any(self, check: Check) -> bool:
+        for copy in check.copies:
             for prefix in copy.document.globs.prefixes():
                 for path in self._scope.files_below(prefix):
                     if copy.covers(path) and not self.rulebook.is_exempt(path):

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from memobank.checks.restrictions.kinds import kind_keys, kind_of
-from memobank.checks.restrictions.kinds.base import Criterion, Kind, Setting, texts_of
-from memobank.checks.restrictions.rule_check import BadCheck, RuleCheck
+from memobank.checks.restrictions.kinds import KINDS, Criterion, Kind, Setting, texts_of
+from memobank.checks.restrictions.rulebook import BadCheck, Definition
 from memobank.corpus.document_text import DocumentText
 from memobank.corpus.native import VALID_ID
 from memobank.corpus.roles import role_of
@@ -37,10 +36,10 @@ class _UnprovenError(MemobankError):
         self.code = code
 
 
-def read_checks(text: DocumentText) -> tuple[RuleCheck | BadCheck, ...]:
+def read_checks(text: DocumentText) -> tuple[Definition | BadCheck, ...]:
     """Read each block by itself, so that a bad one stops no other."""
     rules = rule_of_each_check(extract_rules(text, only_offered=False))
-    checks: list[RuleCheck | BadCheck] = []
+    checks: list[Definition | BadCheck] = []
     for block in text.content().checks:
         rule_line, rule_text = rules.get(block.line, (block.line, ""))
         rule = WrittenRule(text.document.id, text.document.path, rule_line, rule_text or text.document.title)
@@ -68,9 +67,9 @@ class _BlockReader:
         self._island = text.island
         self._slice_root, self._base = start
 
-    def check(self, rule: WrittenRule) -> RuleCheck:
+    def check(self, rule: WrittenRule) -> Definition:
         key = self._kind_key()
-        kind = kind_of(key)
+        kind = KINDS[key]
         id = self._id()
         self._refuse_unused_keys(key, kind)
         files = self._files(kind)
@@ -83,11 +82,11 @@ class _BlockReader:
             self._refuse_file_outside(criterion, kind)
         self._prove(criterion, kind)
 
-        definition = short_name(repr(sorted(self._values.items())))
-        return RuleCheck(id, key, kind.subject, criterion, files, self._base, definition, self._line, rule)
+        digest = short_name(repr(sorted(self._values.items())))
+        return Definition(id, key, kind.subject, criterion, files, self._base, digest, self._line, rule)
 
     def _kind_key(self) -> str:
-        known = [*kind_keys(), *COMMON_KEYS]
+        known = [*KINDS, *COMMON_KEYS]
         for key in self._values:
             if key not in known:
                 meant = nearest(key.replace("-", "_"), known)
@@ -96,9 +95,9 @@ class _BlockReader:
                     f"`{one_line(key)}` is not a key of a check; {fix}", line=self._key_lines[key]
                 )
 
-        keys = [key for key in self._values if key in kind_keys()]
+        keys = [key for key in self._values if key in KINDS]
         if not keys:
-            raise MemobankError(f"it does not say what to check; add one of {', '.join(kind_keys())}")
+            raise MemobankError(f"it does not say what to check; add one of {', '.join(KINDS)}")
         if len(keys) > 1:
             message = f"it has both `{keys[0]}` and `{keys[1]}`; give each a block and an id of its own"
             raise MemobankError(message, line=self._key_lines[keys[1]])
@@ -114,7 +113,7 @@ class _BlockReader:
         return id
 
     def _refuse_unused_keys(self, key: str, kind: Kind) -> None:
-        """A key that is passed over would promise what the check does not do."""
+        """If a key were ignored, its writer would think that it has an effect."""
         unused = []
         if kind.fires_on is None:
             unused += ["bad", "good"]

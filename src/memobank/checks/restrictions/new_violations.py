@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from memobank.checks.restrictions.excuses import KEYWORD, Excuse, excuses_in, excuses_in_messages
+from memobank.checks.restrictions.excuses import KEYWORD, Allowance, allowances_in, allowances_in_messages
 from memobank.checks.restrictions.occurrences import Occurrence, added
 from memobank.checks.restrictions.results import Results
-from memobank.checks.restrictions.rulebook import Restriction, Rulebook
+from memobank.checks.restrictions.rulebook import Check, Rulebook
 from memobank.checks.restrictions.scanning import TOO_LARGE, Version, scan, scan_all, text_of
 from memobank.git import listing
 from memobank.git.change import ON_DISK, Change, Step, read_from_disk
@@ -35,19 +35,19 @@ def judge_change(rulebook: Rulebook, change: Change, only: Sequence[str] = ()) -
     # If a new check names a test that never existed, blame the change that adds the check.
     reported = {(each.check_id, each.path) for each in results.found}
     reported.update((each.check_id, each.path) for each in results.allowed)
-    for restriction in rulebook.of_subject("named file"):
-        for path in restriction.named_files:
-            if (restriction.id, path) not in reported and is_wanted(path) and _is_new(restriction, change):
+    for check in rulebook.of_subject("named file"):
+        for path in check.named_files:
+            if (check.id, path) not in reported and is_wanted(path) and _is_new(check, change):
                 data = _content_after(path, change)
-                results.add(restriction, path, scan(Version(path, data, [restriction])).of(restriction))
+                results.add(check, path, scan(Version(path, data, [check])).of(check))
     return results.finish()
 
 
-def _is_new(restriction: Restriction, change: Change) -> bool:
-    document = change.files.get(restriction.first.document.path)
+def _is_new(check: Check, change: Change) -> bool:
+    document = change.files.get(check.first.document.path)
     if document is None:
         return False
-    return restriction.named_test.written.encode() not in (change.read(document.path, document.old) or b"")
+    return check.named_test.written.encode() not in (change.read(document.path, document.old) or b"")
 
 
 def _content_after(path: str, change: Change) -> bytes | None:
@@ -65,19 +65,19 @@ def add_new_matches(
     """Run the checks that read text. A file's earlier version is read only if the file has a match now."""
     due = []
     for file in files:
-        restrictions = rulebook.covering(file.path, "named file")
+        checks = rulebook.covering(file.path, "named file")
         if file.new:
-            restrictions += rulebook.covering(file.path, "files")
-        if restrictions and not file.is_symlink:
-            due.append((file, restrictions))
+            checks += rulebook.covering(file.path, "files")
+        if checks and not file.is_symlink:
+            due.append((file, checks))
 
-    afters = scan_all(_version(change, file.path, file.new, restrictions) for file, restrictions in due)
+    afters = scan_all(_version(change, file.path, file.new, checks) for file, checks in due)
     suspects = []
-    for (file, restrictions), after in zip(due, afters, strict=True):
+    for (file, checks), after in zip(due, afters, strict=True):
         if after.fault:
-            for restriction in restrictions:
-                results.add_unchecked(restriction, file.path, after.fault)
-        firing = [restriction for restriction in restrictions if after.of(restriction)]
+            for check in checks:
+                results.add_unchecked(check, file.path, after.fault)
+        firing = [check for check in checks if after.of(check)]
         if firing:
             suspects.append((file, firing, after))
 
@@ -85,72 +85,70 @@ def add_new_matches(
         _earlier_version(change, change.origin_of(file), firing) for file, firing, _ in suspects
     )
     for (file, firing, after), before in zip(suspects, befores, strict=True):
-        for restriction in firing:
+        for check in firing:
             if before.fault and before.fault != TOO_LARGE:
-                results.add_unchecked(restriction, file.path, f"in its earlier version, {before.fault}")
+                results.add_unchecked(check, file.path, f"in its earlier version, {before.fault}")
             else:
-                _compare(restriction, file, before.of(restriction), after.of(restriction), change, results)
+                _compare(check, file, before.of(check), after.of(check), change, results)
 
 
 def _compare(
-    restriction: Restriction,
+    check: Check,
     file: FileChange,
     before: Sequence[Occurrence],
     after: Sequence[Occurrence],
     change: Change,
     results: Results,
 ) -> None:
-    if restriction.subject == "named file" and file.old is None:
+    if check.subject == "named file" and file.old is None:
         return  # the file was not there before, so the test was already gone
     if not added(before, after):
         return
-    known = [*before, *_merged_in_occurrences(restriction, file.path, before, change)]
-    results.add(restriction, file.path, added(known, after), among=after)
+    known = [*before, *_merged_in_occurrences(check, file.path, before, change)]
+    results.add(check, file.path, added(known, after), among=after)
 
 
-def _earlier_version(
-    change: Change, origin: FileChange | None, restrictions: Sequence[Restriction]
-) -> Version:
+def _earlier_version(change: Change, origin: FileChange | None, checks: Sequence[Check]) -> Version:
     """Old matches count as new if a file moves into a rule's scope, unless its document changed too."""
     if origin is None:
         return Version("", b"", [])
     known = []
-    for restriction in restrictions:
-        is_edited = any(change.is_edited(copy.document.path) for copy in restriction.copies)
-        if is_edited or restriction.copy_for(origin.path):
-            known.append(restriction)
+    for check in checks:
+        is_edited = any(change.is_edited(copy.document.path) for copy in check.copies)
+        if is_edited or check.copy_for(origin.path):
+            known.append(check)
     return _version(change, origin.path, origin.old, known)
 
 
-def _version(change: Change, path: str, version: str | None, restrictions: Sequence[Restriction]) -> Version:
-    data = change.read(path, version) if restrictions else b""
-    return Version(path, data, restrictions)
+def _version(change: Change, path: str, version: str | None, checks: Sequence[Check]) -> Version:
+    data = change.read(path, version) if checks else b""
+    return Version(path, data, checks)
 
 
 def add_path_violations(
     rulebook: Rulebook, change: Change, files: Sequence[FileChange], results: Results
 ) -> None:
     """Run the checks that judge which files change. `files` may be only a part of the change."""
-    excuses = ExcusesOfChange(rulebook, change)
+    allowances = AllowancesOfChange(rulebook, change)
 
     def own_changes(globs: Globs) -> list[FileChange]:
         matching = [file for path, file in change.files.items() if globs.matches(path)]
         return [file for file in matching if not is_merged_in(file, change)]
 
-    for restriction in rulebook.of_subject("change"):
-        covered = [file for file in files if restriction.copy_for(file.path)]
+    for check in rulebook.of_subject("change"):
+        covered = [file for file in files if check.copy_for(file.path)]
         governed = [
             file for file in covered if not rulebook.is_exempt(file.path) and not is_merged_in(file, change)
         ]
-        for path, text in restriction.breaches(governed, own_changes).items():
-            reason = excuses.reason_for(restriction.id)
+        for path, text in check.path_violations(governed, own_changes).items():
+            reason = allowances.reason_for(check.id)
             if reason:
-                results.allowed.append(restriction.exception(path, 1, reason))
+                results.allowed.append(check.exception(path, 1, reason))
             else:
-                results.found.append(restriction.violation(path, 1, text))
+                results.found.append(check.violation(path, 1, text))
 
 
-class ExcusesOfChange:
+class AllowancesOfChange:
     """The comments on the lines that a change adds, and the trailers of its commits."""
 
     def __init__(self, rulebook: Rulebook, change: Change) -> None:
@@ -158,35 +156,35 @@ class ExcusesOfChange:
         self._change = change
 
     def reason_for(self, check_id: str) -> str:
-        for excuse in self._excuses:
-            if excuse.check_id == check_id:
-                return excuse.reason
+        for allowance in self._allowances:
+            if allowance.check_id == check_id:
+                return allowance.reason
         return ""
 
     @cached_property
-    def _excuses(self) -> list[Excuse]:
+    def _allowances(self) -> list[Allowance]:
         # They are counted over all files, so that a comment that only moves is not new.
-        before: Counter[Excuse] = Counter()
-        after: Counter[Excuse] = Counter()
+        before: Counter[Allowance] = Counter()
+        after: Counter[Allowance] = Counter()
         for file in self._change.files.values():
             if not self._rulebook.is_exempt(file.path):
                 before.update(self._comments_in(file.path, file.old))
                 after.update(self._comments_in(file.path, file.new))
 
-        excuses = list(after - before)
+        allowances = list(after - before)
         for checkout, base in self._change.bases.items():
-            excuses += excuses_in_messages(messages_between(checkout.repo, base))
-        return excuses
+            allowances += allowances_in_messages(messages_between(checkout.repo, base))
+        return allowances
 
-    def _comments_in(self, path: str, version: str | None) -> list[Excuse]:
+    def _comments_in(self, path: str, version: str | None) -> list[Allowance]:
         data = self._change.read(path, version)
         if not data or KEYWORD.encode() not in data:
             return []
-        return [Excuse(excuse.check_id, excuse.reason) for excuse in excuses_in(text_of(data))]
+        return [Allowance(allowance.check_id, allowance.reason) for allowance in allowances_in(text_of(data))]
 
 
 def _merged_in_occurrences(
-    restriction: Restriction, path: str, before: Sequence[Occurrence], change: Change
+    check: Check, path: str, before: Sequence[Occurrence], change: Change
 ) -> list[Occurrence]:
     """List the occurrences that a file has gained from other people's commits."""
     steps = [step for step in change.steps if step.checkout.holds(path)]
@@ -194,9 +192,9 @@ def _merged_in_occurrences(
         return []
 
     def found_in(blob: str | None, name: str) -> Sequence[Occurrence]:
-        if blob is None and restriction.subject != "named file":
+        if blob is None and check.subject != "named file":
             return ()
-        return scan(Version(name, change.read(name, blob), [restriction])).of(restriction)
+        return scan(Version(name, change.read(name, blob), [check])).of(check)
 
     merged_in: list[Occurrence] = []
     own: list[Occurrence] = []

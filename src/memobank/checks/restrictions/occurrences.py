@@ -8,8 +8,8 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
-from memobank.checks.restrictions.excuses import Excuse, excuses_in
-from memobank.checks.restrictions.kinds.base import WHOLE_FILE
+from memobank.checks.restrictions.excuses import Allowance, allowances_in
+from memobank.checks.restrictions.kinds import WHOLE_FILE
 from memobank.languages.patterns.code import Code, Hit
 from memobank.support.text import short_name, shortened
 
@@ -33,15 +33,17 @@ class Occurrence(NamedTuple):
     line_key: str = ""
     key_above: str = ""
     key_below: str = ""
-    reason: str = ""  # of the comment that excuses it
+    reason: str = ""  # of its exception, if it has one
 
 
 def occurrences_of(check_id: str, hits: list[Hit], code: Code) -> tuple[Occurrence, ...]:
     if not hits:
         return ()
-    excuses = {excuse.line: excuse for excuse in excuses_in(code.text) if excuse.check_id == check_id}
+    allowances = {
+        allowance.line: allowance for allowance in allowances_in(code.text) if allowance.check_id == check_id
+    }
     if hits[0].line == WHOLE_FILE:
-        reasons = [excuse.reason for excuse in excuses.values()]
+        reasons = [allowance.reason for allowance in allowances.values()]
         return (Occurrence(1, shortened(hits[0].text, LONGEST_TEXT), key="", reason="".join(reasons[:1])),)
 
     @cache
@@ -52,17 +54,19 @@ def occurrences_of(check_id: str, hits: list[Hit], code: Code) -> tuple[Occurren
     found = []
     for hit in hits:
         line, text = hit
-        if line in excuses and excuses[line].stands_alone and text == code.lines[line - 1].strip():
-            continue  # a regular expression has matched the comment that excuses the next line
+        if line in allowances and allowances[line].stands_alone and text == code.lines[line - 1].strip():
+            continue  # a regular expression has matched the exception for the next line
         around = (key_of_line(line), key_of_line(line - 1), key_of_line(line + 1))
         first, last = _first_and_last_line(hit)
-        reason = _reason_for(first, excuses, lines_with_hits) or _reason_for(last, excuses, lines_with_hits)
+        reason = _reason_for(first, allowances, lines_with_hits) or _reason_for(
+            last, allowances, lines_with_hits
+        )
         found.append(Occurrence(line, shortened(text, LONGEST_TEXT), _key_of(text), *around, reason))
     return tuple(found)
 
 
 def added(before: Sequence[Occurrence], after: Sequence[Occurrence]) -> list[Occurrence]:
-    """List the occurrences that `after` has more of. An excused one is never paired with one that is not."""
+    """List the occurrences that `after` has more of. An allowed one is never paired with one that is not."""
     for identity in IDENTITIES:
         before, after = _unpaired(before, after, identity), _unpaired(after, before, identity)
     return list(after)
@@ -87,10 +91,10 @@ def _first_and_last_line(hit: Hit) -> tuple[int, int]:
     return hit.line, hit.line + hit.text.rstrip().count("\n")
 
 
-def _reason_for(line: int, excuses: dict[int, Excuse], lines_with_hits: set[int]) -> str:
-    if line in excuses:
-        return excuses[line].reason
-    above = excuses.get(line - 1)
+def _reason_for(line: int, allowances: dict[int, Allowance], lines_with_hits: set[int]) -> str:
+    if line in allowances:
+        return allowances[line].reason
+    above = allowances.get(line - 1)
     # A comment at the end of a line with a match is about that match.
     if above and (above.stands_alone or above.line not in lines_with_hits):
         return above.reason

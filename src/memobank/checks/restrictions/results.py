@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from memobank.checks.restrictions.occurrences import Occurrence
-from memobank.checks.restrictions.rulebook import Restriction, Rulebook
+from memobank.checks.restrictions.rulebook import Check, Rulebook
 from memobank.model.violation import AllowedViolation, Violation, Violations
 
 FILES_NAMED_IN_NOTES = 20
@@ -18,22 +18,22 @@ class Results:
         self._unchecked: dict[str, tuple[str, list[str]]] = {}  # by path: the reason, and the checks' ids
 
     def add(
-        self, restriction: Restriction, path: str, new: Sequence[Occurrence], among: Sequence[Occurrence] = ()
+        self, check: Check, path: str, new: Sequence[Occurrence], among: Sequence[Occurrence] = ()
     ) -> None:
         """Report the `new` occurrences of a file. `among` are all that it holds, if some are not new."""
         older_copies = Counter(each.key for each in among if not each.reason)
         older_copies -= Counter(each.key for each in new if not each.reason)
         for each in new:
             if each.reason:
-                self.allowed.append(restriction.exception(path, each.line, each.reason))
+                self.allowed.append(check.exception(path, each.line, each.reason))
             else:
                 self.found.append(
-                    restriction.violation(path, each.line, each.text, each.key, older_copies[each.key])
+                    check.violation(path, each.line, each.text, each.key, older_copies[each.key])
                 )
 
-    def add_unchecked(self, restriction: Restriction, path: str, reason: str) -> None:
+    def add_unchecked(self, check: Check, path: str, reason: str) -> None:
         _, ids = self._unchecked.setdefault(path, (reason, []))
-        ids.append(restriction.id)
+        ids.append(check.id)
 
     def finish(self) -> Violations:
         self.found.sort(key=lambda each: (each.check_id, each.path, each.line))

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from memobank.checks.drift.locks import LOCK_FOLDER
-from memobank.checks.restrictions.kinds.base import (
+from memobank.checks.restrictions.kinds import (
+    KINDS,
     ChangeCriterion,
     ChangesTo,
     CommandCriterion,
+    Criterion,
+    Kind,
+    NamedTest,
     Subject,
     TextCriterion,
 )
-from memobank.checks.restrictions.rule_check import BadCheck, RuleCheck
 from memobank.corpus.catalog import Catalog
 from memobank.corpus.document_text import DocumentText
 from memobank.corpus.generated import has_export_name
@@ -23,33 +26,57 @@ from memobank.model.document import Document
 from memobank.model.violation import AllowedViolation, Violation, WrittenRule
 from memobank.support import paths
 from memobank.support.cache import Cache
-from memobank.support.lazy import LazyModule
+from memobank.support.globs import Globs
 
-if TYPE_CHECKING:
-    from memobank.checks.restrictions import definition
-    from memobank.checks.restrictions.kinds.test import NamedTest
-else:
-    definition = LazyModule("memobank.checks.restrictions.definition")
+
+class Definition(NamedTuple):
+    """A check as one document defines it. It is valid, and has been seen to fire."""
+
+    id: str
+    kind: str  # its key, such as `forbid`
+    subject: Subject
+    criterion: Criterion
+    files: Globs | None  # narrows the document's globs
+    base: str  # the folder where its paths start
+    digest: str  # the same for identical copies
+    line: int  # of its block
+    rule: WrittenRule
+
+
+class BadCheck(NamedTuple):
+    """A check that does not run."""
+
+    id: str  # empty if it has none
+    line: int  # of its block
+    code: str
+    error_line: int
+    reason: str  # the cause and the fix
+
+    @property
+    def name(self) -> str:
+        return f"the check {self.id}" if self.id else "a check"
 
 
 class Copy(NamedTuple):
     """A check in one of the documents that hold it."""
 
     document: Document
-    check: RuleCheck
+    definition: Definition
 
     def covers(self, path: str) -> bool:
-        if self.check.subject == "named file":
-            return self.narrows_to(path)
-        return self.check.subject != "command" and self.narrows_to(path) and self.document.governs(path)
+        if self.definition.subject == "named file":
+            return self.selects(path)
+        return self.definition.subject != "command" and self.selects(path) and self.document.governs(path)
 
-    def narrows_to(self, path: str) -> bool:
-        """Whether the check's language and `files` take in a file."""
-        if self.document.shared and not paths.is_within(path, self.check.base):
+    def selects(self, path: str) -> bool:
+        """Whether a file fits the check's language and `files`, whatever the document's globs say."""
+        if self.document.shared and not paths.is_within(path, self.definition.base):
             return False  # another copy stands for that slice
-        if self.check.subject != "change" and not cast(TextCriterion, self.check.criterion).reads(path):
+        if self.definition.subject != "change" and not cast(TextCriterion, self.definition.criterion).reads(
+            path
+        ):
             return False
-        files = self.check.files
+        files = self.definition.files
         if files is None:
             return True
         if files.includes:
@@ -57,14 +84,15 @@ class Copy(NamedTuple):
         return not any(pattern.matches(path) for pattern in files.excludes)
 
 
-class Restriction:
+class Check:
     """One check. If several documents hold identical copies, it covers the files of all of them."""
 
     def __init__(self, first: Copy) -> None:
-        self.id = first.check.id
+        self.id = first.definition.id
         self.first = first
         self.copies = [first]
-        self.subject = first.check.subject
+        self.kind: Kind = KINDS[first.definition.kind]
+        self.subject = self.kind.subject
 
     @property
     def is_draft(self) -> bool:
@@ -73,21 +101,23 @@ class Restriction:
     @property
     def version(self) -> object:
         """All that decides what the check finds in a file."""
-        return [(copy.check.criterion, copy.check.files, copy.document.globs) for copy in self.copies]
+        return [
+            (copy.definition.criterion, copy.definition.files, copy.document.globs) for copy in self.copies
+        ]
 
     @property
     def command_expression(self) -> str:
-        return cast(CommandCriterion, self.first.check.criterion).expression
+        return cast(CommandCriterion, self.first.definition.criterion).expression
 
     @property
     def named_test(self) -> NamedTest:
-        return cast("NamedTest", self.first.check.criterion)
+        return cast(NamedTest, self.first.definition.criterion)
 
     @property
     def named_files(self) -> list[str]:
         if self.subject != "named file":
             return []
-        return sorted({cast("NamedTest", copy.check.criterion).path for copy in self.copies})
+        return sorted({cast(NamedTest, copy.definition.criterion).path for copy in self.copies})
 
     def copy_for(self, path: str) -> Copy | None:
         """Find the copy that covers a file."""
@@ -96,21 +126,21 @@ class Restriction:
                 return copy
         return None
 
-    def breaches(self, governed: Sequence[FileChange], changes_to: ChangesTo) -> dict[str, str]:
+    def path_violations(self, governed: Sequence[FileChange], changes_to: ChangesTo) -> dict[str, str]:
         """Each copy judges its own files: two packages may each have a changelog."""
         found = {}
         for copy in self.copies:
             own = [file for file in governed if self.copy_for(file.path) is copy]
-            found.update(cast(ChangeCriterion, copy.check.criterion).breaches(own, changes_to))
+            found.update(cast(ChangeCriterion, copy.definition.criterion).violations(own, changes_to))
         return found
 
     def rule_for(self, path: str) -> WrittenRule:
-        return (self.copy_for(path) or self.first).check.rule
+        return (self.copy_for(path) or self.first).definition.rule
 
     def criterion_for(self, path: str) -> TextCriterion:
         """A path in a check starts at its own document's folder, so copies can differ in that."""
         copy = self.copy_for(path) if len(self.copies) > 1 else None
-        return cast(TextCriterion, (copy or self.first).check.criterion)
+        return cast(TextCriterion, (copy or self.first).definition.criterion)
 
     def violation(self, path: str, line: int, text: str, key: str = "", older_copies: int = 0) -> Violation:
         return Violation(self.id, self.rule_for(path), path, line, text, key, older_copies)
@@ -134,23 +164,23 @@ class Rulebook:
         self.catalog = catalog
         self.island = catalog.island
         self.faults: list[Fault] = []
-        self._by_id: dict[str, Restriction] = {}
+        self._by_id: dict[str, Check] = {}
 
         for document in sorted(catalog.with_checks(), key=_precedence):
             if document.status != "draft" or with_drafts:
                 self._add_document(document, cache)
-        self.restrictions = list(self._by_id.values())
+        self.checks = list(self._by_id.values())
 
-    def with_id(self, id: str) -> Restriction | None:
+    def with_id(self, id: str) -> Check | None:
         return self._by_id.get(id)
 
-    def of_subject(self, *subjects: Subject) -> list[Restriction]:
-        return [restriction for restriction in self.restrictions if restriction.subject in subjects]
+    def of_subject(self, *subjects: Subject) -> list[Check]:
+        return [check for check in self.checks if check.subject in subjects]
 
-    def covering(self, path: str, *subjects: Subject) -> list[Restriction]:
+    def covering(self, path: str, *subjects: Subject) -> list[Check]:
         if self.is_exempt(path):
             return []
-        return [each for each in self.restrictions if each.subject in subjects and each.copy_for(path)]
+        return [each for each in self.checks if each.subject in subjects and each.copy_for(path)]
 
     def is_exempt(self, path: str) -> bool:
         """No check judges a shared slice, or a document, its lock or its export.
@@ -168,8 +198,8 @@ class Rulebook:
     def places(self) -> set[tuple[str, int]]:
         """Give the document and the line of each block whose check runs."""
         places: set[tuple[str, int]] = set()
-        for restriction in self.restrictions:
-            places.update((copy.document.path, copy.check.line) for copy in restriction.copies)
+        for check in self.checks:
+            places.update((copy.document.path, copy.definition.line) for copy in check.copies)
         return places
 
     def notes(self) -> list[str]:
@@ -182,24 +212,26 @@ class Rulebook:
         return notes
 
     def _add_document(self, document: Document, cache: Cache) -> None:
-        for check in cache.call(_read_checks, DocumentText(document, self.catalog), about=document.path):
-            if isinstance(check, BadCheck):
-                self.faults.append(Fault(document, check))
-            elif check.id not in self._by_id:
-                self._by_id[check.id] = Restriction(Copy(document, check))
+        for definition in cache.call(_read_checks, DocumentText(document, self.catalog), about=document.path):
+            if isinstance(definition, BadCheck):
+                self.faults.append(Fault(document, definition))
+            elif definition.id not in self._by_id:
+                self._by_id[definition.id] = Check(Copy(document, definition))
             else:
-                self._add_second(Copy(document, check), self._by_id[check.id])
+                self._add_second(Copy(document, definition), self._by_id[definition.id])
 
-    def _add_second(self, copy: Copy, restriction: Restriction) -> None:
-        first = restriction.first
-        if copy.check.definition == first.check.definition:
-            restriction.copies.append(copy)
+    def _add_second(self, copy: Copy, check: Check) -> None:
+        first = check.first
+        if copy.definition.digest == first.definition.digest:
+            check.copies.append(copy)
             return
         if copy.document.shared != first.document.shared:
             return  # the project's own check wins
-        place = f"{self.island.shown(first.document.path)}:{first.check.line}"
+        place = f"{self.island.shown(first.document.path)}:{first.definition.line}"
         reason = f"a different check at {place} has the same id; rename one, or make them identical"
-        bad = BadCheck(copy.check.id, copy.check.line, "invalid-check", copy.check.line, reason)
+        bad = BadCheck(
+            copy.definition.id, copy.definition.line, "invalid-check", copy.definition.line, reason
+        )
         self.faults.append(Fault(copy.document, bad, rival=first.document.path))
 
 
@@ -208,6 +240,8 @@ def _precedence(document: Document) -> tuple[bool, bool, bool, str]:
     return document.status == "draft", document.shared, document.is_rule_file, document.path
 
 
-def _read_checks(text: DocumentText) -> tuple[RuleCheck | BadCheck, ...]:
+def _read_checks(text: DocumentText) -> tuple[Definition | BadCheck, ...]:
     """With a warm cache this is never called, and neither YAML nor Markdown is parsed."""
-    return definition.read_checks(text)
+    from memobank.checks.restrictions.definition import read_checks
+
+    return read_checks(text)

@@ -6,9 +6,9 @@ import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from memobank.checks.restrictions.kinds.base import TextCriterion
+from memobank.checks.restrictions.kinds import TextCriterion
 from memobank.checks.restrictions.occurrences import Occurrence, occurrences_of
-from memobank.checks.restrictions.rulebook import Restriction
+from memobank.checks.restrictions.rulebook import Check
 from memobank.git.change import LARGEST_FILE
 from memobank.languages.patterns.code import Code
 from memobank.languages.patterns.module_names import python_package_of
@@ -28,7 +28,7 @@ BATCH_BYTES = 24 * 1024 * 1024
 
 TOO_LARGE = "it is over 2 MiB; leave it out with `files`"
 NOT_UTF8 = "it is not UTF-8; save it as UTF-8"
-NOT_AT_HAND = "its content is out of reach; make the file readable, or fetch it in a partial clone"
+UNREADABLE = "its content is out of reach; make the file readable, or fetch it in a partial clone"
 
 
 class Version(NamedTuple):
@@ -36,7 +36,7 @@ class Version(NamedTuple):
 
     path: str
     data: bytes | None  # at most `READ_LIMIT` bytes; None if the clone lacks it
-    restrictions: Sequence[Restriction]
+    checks: Sequence[Check]
 
 
 class Scan(NamedTuple):
@@ -44,8 +44,8 @@ class Scan(NamedTuple):
     occurrences: dict[str, tuple[Occurrence, ...]]
     fault: str = ""  # why the file could not be checked
 
-    def of(self, restriction: Restriction) -> tuple[Occurrence, ...]:
-        return self.occurrences.get(restriction.id, ())
+    def of(self, check: Check) -> tuple[Occurrence, ...]:
+        return self.occurrences.get(check.id, ())
 
 
 class _Job(NamedTuple):
@@ -74,12 +74,12 @@ def scan_all(versions: Iterable[Version]) -> Iterator[Scan]:
     yield from _finish(batch, size)
 
 
-def package_of(path: str, restrictions: Sequence[Restriction]) -> str:
-    """Find the one fact outside a file that a check of it may depend on."""
-    for restriction in restrictions:
-        if restriction.first.check.kind == "forbid_import" and is_written_in(path, "python"):
-            document, check = restriction.copy_for(path) or restriction.first
-            slice_root = check.base if document.shared else document.bases[0]
+def package_of(path: str, checks: Sequence[Check]) -> str:
+    """Name a file's Python package, if a check needs it. Nothing else outside the file affects a scan."""
+    for check in checks:
+        if check.kind.needs_python_package and is_written_in(path, "python"):
+            document, definition = check.copy_for(path) or check.first
+            slice_root = definition.base if document.shared else document.bases[0]
             return python_package_of(path, slice_root)
     return ""
 
@@ -91,9 +91,9 @@ def text_of(data: bytes) -> str:
 
 def _first_look(version: Version) -> Scan | _Job:
     """Settle what needs no parsing."""
-    path, data, restrictions = version
+    path, data, checks = version
     if data is None:
-        return Scan({}, NOT_AT_HAND)
+        return Scan({}, UNREADABLE)
     start = data[:SNIFFED_BYTES]
     is_source_with_nuls = has_syntax(path) and start.count(b"\0") * 4 > len(start)
     if is_source_with_nuls or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -107,13 +107,13 @@ def _first_look(version: Version) -> Scan | _Job:
 
     code = Code(path, text_of(data))
     criteria = {}
-    for restriction in restrictions:
-        criterion = restriction.criterion_for(path)
+    for check in checks:
+        criterion = check.criterion_for(path)
         if criterion.may_fire(code):
-            criteria[restriction.id] = criterion
+            criteria[check.id] = criterion
     if not criteria:
         return Scan({})
-    return _Job(path, code.text, package_of(path, restrictions), criteria)
+    return _Job(path, code.text, package_of(path, checks), criteria)
 
 
 def _finish(batch: list[Scan | _Job], size: int) -> Iterator[Scan]:

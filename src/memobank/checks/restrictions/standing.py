@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memobank.checks.restrictions.new_violations import add_path_violations
 from memobank.checks.restrictions.occurrences import Occurrence
 from memobank.checks.restrictions.results import Results
-from memobank.checks.restrictions.rulebook import Restriction, Rulebook
+from memobank.checks.restrictions.rulebook import Check, Rulebook
 from memobank.checks.restrictions.scanning import Scan, Version, scan
 from memobank.checks.restrictions.steps import head_moves
 from memobank.checks.restrictions.tool_call import bases_of, position_of
@@ -32,22 +32,22 @@ class OpenViolations:
 
     def of(self, made: MadeViolation) -> list[Violation]:
         """Give the violation as it is now. The list is empty if it is fixed, allowed or no longer checked."""
-        restriction = self._rulebook.with_id(made.check_id)
-        if restriction is None or restriction.copy_for(made.path) is None:
+        check = self._rulebook.with_id(made.check_id)
+        if check is None or check.copy_for(made.path) is None:
             return []
-        if restriction.subject == "change":
+        if check.subject == "change":
             return self._path_violations(made)
 
-        equal = _with_key(self._scan(made.path, restriction).of(restriction), made.key)
+        equal = _with_key(self._scan(made.path, check).of(check), made.key)
         count = len(equal) - made.older_copies
-        if count > 0 and restriction.subject == "files":
-            count -= self._copies_before_a_move(made, restriction)
+        if count > 0 and check.subject == "files":
+            count -= self._copies_before_a_move(made, check)
 
         nearest_first = sorted(equal, key=lambda each: abs(each.line - made.line))
         own = nearest_first[: max(count, 0)]
-        return [restriction.violation(made.path, each.line, each.text, each.key) for each in own]
+        return [check.violation(made.path, each.line, each.text, each.key) for each in own]
 
-    def _copies_before_a_move(self, made: MadeViolation, restriction: Restriction) -> int:
+    def _copies_before_a_move(self, made: MadeViolation, check: Check) -> int:
         """An agent often moves a file in two calls: it writes the new one, and then removes the old one."""
         checkout = self._checkouts.holding(made.path)
         if made.older_copies or checkout is None:
@@ -57,17 +57,17 @@ class OpenViolations:
 
         change = self._change_since(made)
         origin = change.origin_of(change.files[made.path]) if made.path in change.files else None
-        if origin is None or origin.old is None or not restriction.copy_for(origin.path):
+        if origin is None or origin.old is None or not check.copy_for(origin.path):
             return 0
-        earlier = scan(Version(origin.path, change.read(origin.path, origin.old), [restriction]))
-        return len(_with_key(earlier.of(restriction), made.key))
+        earlier = scan(Version(origin.path, change.read(origin.path, origin.old), [check]))
+        return len(_with_key(earlier.of(check), made.key))
 
-    def _scan(self, path: str, restriction: Restriction) -> Scan:
-        if restriction.subject == "files" and not is_plain_file(path):
+    def _scan(self, path: str, check: Check) -> Scan:
+        if check.subject == "files" and not is_plain_file(path):
             return Scan({})
-        if (path, restriction.id) not in self._scans:
-            self._scans[path, restriction.id] = scan(Version(path, read_from_disk(path), [restriction]))
-        return self._scans[path, restriction.id]
+        if (path, check.id) not in self._scans:
+            self._scans[path, check.id] = scan(Version(path, read_from_disk(path), [check]))
+        return self._scans[path, check.id]
 
     def _change_since(self, made: MadeViolation) -> Change:
         start = repr(made.positions)

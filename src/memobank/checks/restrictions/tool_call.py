@@ -39,7 +39,7 @@ COARSEST_CLOCK_SECONDS = 2  # of any file system
 class CallResult(NamedTuple):
     violations: Violations
     change: Change
-    owing: list[tuple[str, str]]  # each `changes_with` check and changed file, with a violation or not
+    follow_ups: list[tuple[str, str]]  # each check and changed file to judge again when the agent stops
 
 
 class ToolCalls:
@@ -92,7 +92,7 @@ class ToolCalls:
         )
         results = Results(self._rulebook)
         add_new_matches(self._rulebook, change, list(files.values()), results)
-        owing = self._add_breaches(before, change, results)
+        follow_ups = self._add_path_violations(before, change, results)
 
         violations = results.finish()
         if not before.is_whole_tree:
@@ -100,9 +100,9 @@ class ToolCalls:
             violations = violations._replace(
                 found=[each for each in violations.found if each.path not in ignored]
             )
-        return CallResult(violations, change, owing)
+        return CallResult(violations, change, follow_ups)
 
-    def _add_breaches(self, before: Before, call: Change, results: Results) -> list[tuple[str, str]]:
+    def _add_path_violations(self, before: Before, call: Change, results: Results) -> list[tuple[str, str]]:
         """These kinds compare with HEAD. A file that differed from it before the call is not news."""
         touched = call.files.keys() - set(before.differing)
         if not any(self._rulebook.covering(path, "change") for path in touched):
@@ -111,12 +111,12 @@ class ToolCalls:
         files = [file for path, file in sorted(since_head.files.items()) if path in touched]
         add_path_violations(self._rulebook, since_head, files, results)
 
-        owing = []
+        follow_ups = []
         for file in files:
-            for restriction in self._rulebook.covering(file.path, "change"):
-                if restriction.first.check.kind == "changes_with" and not is_merged_in(file, since_head):
-                    owing.append((restriction.id, file.path))
-        return owing
+            for check in self._rulebook.covering(file.path, "change"):
+                if check.kind.needs_follow_up and not is_merged_in(file, since_head):
+                    follow_ups.append((check.id, file.path))
+        return follow_ups
 
     def _changed_files(self, before: Before, bases: dict[Checkout, str | None]) -> dict[str, FileChange]:
         old_versions: dict[str, str | None] = {}

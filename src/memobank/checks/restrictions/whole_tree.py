@@ -9,8 +9,8 @@ from memobank.checks.base import Scope
 from memobank.checks.restrictions.covered_files import CoveredFiles
 from memobank.checks.restrictions.occurrences import Occurrence
 from memobank.checks.restrictions.results import Results
-from memobank.checks.restrictions.rulebook import Restriction
-from memobank.checks.restrictions.scanning import NOT_AT_HAND, Scan, Version, package_of, scan_all
+from memobank.checks.restrictions.rulebook import Check
+from memobank.checks.restrictions.scanning import UNREADABLE, Scan, Version, package_of, scan_all
 from memobank.git import listing
 from memobank.git.blobs import blob_id, read_as_blob
 from memobank.git.change import READ_LIMIT, read_from_disk
@@ -28,7 +28,7 @@ class _Table(NamedTuple):
     faults: dict[str, str]
 
     def add(self, path: str, inputs: str, occurrences: tuple[Occurrence, ...], fault: str) -> None:
-        if fault != NOT_AT_HAND:  # a fetch may bring it
+        if fault != UNREADABLE:  # a fetch may bring it
             self.inputs[path] = inputs
         if occurrences:
             self.occurrences[path] = occurrences
@@ -84,66 +84,66 @@ def judge_tree(covered: CoveredFiles, scope: Scope) -> Violations:
     """Run the checks that need no change."""
     rulebook = covered.rulebook
     results = Results(rulebook)
-    restrictions = rulebook.of_subject("files", "named file")
-    if not restrictions:
+    checks = rulebook.of_subject("files", "named file")
+    if not checks:
         return results.finish()
 
     contents = _Contents(scope)
-    last = {each.id: _load(each, scope.cache) for each in restrictions}
-    tables = {each.id: _Table({}, {}, {}) for each in restrictions}
+    last = {each.id: _load(each, scope.cache) for each in checks}
+    tables = {each.id: _Table({}, {}, {}) for each in checks}
 
-    due: dict[str, list[Restriction]] = {}
-    for restriction in restrictions:
-        files = [path for path in covered.of(restriction) if not contents.is_symlink(path)]
-        for path in _keep_cached(restriction, files, contents, last[restriction.id], tables[restriction.id]):
-            due.setdefault(path, []).append(restriction)
+    due: dict[str, list[Check]] = {}
+    for check in checks:
+        files = [path for path in covered.of(check) if not contents.is_symlink(path)]
+        for path in _keep_cached(check, files, contents, last[check.id], tables[check.id]):
+            due.setdefault(path, []).append(check)
 
     for path, scan in _scans(due, contents):
-        for restriction in due[path]:
-            inputs = _inputs(restriction, path, contents)
-            tables[restriction.id].add(path, inputs, scan.of(restriction), scan.fault)
+        for check in due[path]:
+            inputs = _inputs(check, path, contents)
+            tables[check.id].add(path, inputs, scan.of(check), scan.fault)
 
-    for restriction in restrictions:
-        table = tables[restriction.id]
-        _report(restriction, table, results)
-        if not covered.only and table != last[restriction.id]:
-            scope.cache.put(_key_of(restriction), table, restriction.version)
+    for check in checks:
+        table = tables[check.id]
+        _report(check, table, results)
+        if not covered.only and table != last[check.id]:
+            scope.cache.put(_key_of(check), table, check.version)
     return results.finish()
 
 
 def _keep_cached(
-    restriction: Restriction, files: list[str], contents: _Contents, last: _Table, table: _Table
+    check: Check, files: list[str], contents: _Contents, last: _Table, table: _Table
 ) -> Iterator[str]:
     """Copy the results that still hold into the new table, and yield the other files."""
     for path in files:
-        inputs = _inputs(restriction, path, contents)
+        inputs = _inputs(check, path, contents)
         if last.inputs.get(path) == inputs:
             table.add(path, inputs, last.occurrences.get(path, ()), last.faults.get(path, ""))
         else:
             yield path
 
 
-def _scans(due: dict[str, list[Restriction]], contents: _Contents) -> Iterator[tuple[str, Scan]]:
+def _scans(due: dict[str, list[Check]], contents: _Contents) -> Iterator[tuple[str, Scan]]:
     tracked = progress.track(due, "checking files", len(due))
     versions = (Version(path, contents.read(path), due[path]) for path in tracked)
     return zip(due, scan_all(versions), strict=True)
 
 
-def _report(restriction: Restriction, table: _Table, results: Results) -> None:
+def _report(check: Check, table: _Table, results: Results) -> None:
     for path, occurrences in table.occurrences.items():
-        results.add(restriction, path, occurrences)
+        results.add(check, path, occurrences)
     for path, fault in table.faults.items():
-        results.add_unchecked(restriction, path, fault)
+        results.add_unchecked(check, path, fault)
 
 
-def _inputs(restriction: Restriction, path: str, contents: _Contents) -> str:
-    return contents.name(path) + package_of(path, [restriction])
+def _inputs(check: Check, path: str, contents: _Contents) -> str:
+    return contents.name(path) + package_of(path, [check])
 
 
-def _load(restriction: Restriction, cache: Cache) -> _Table:
-    table: _Table = cache.get(_key_of(restriction), restriction.version, default=_Table({}, {}, {}))
+def _load(check: Check, cache: Cache) -> _Table:
+    table: _Table = cache.get(_key_of(check), check.version, default=_Table({}, {}, {}))
     return table
 
 
-def _key_of(restriction: Restriction) -> str:
-    return f"occurrences of {restriction.id}"
+def _key_of(check: Check) -> str:
+    return f"occurrences of {check.id}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from memobank.cli.findings.topics import FAILURE_KINDS, fails_on, failure_kinds
 from memobank.cli.options import add_location, project_of
 from memobank.cli.output import say, say_json, say_lines
-from memobank.model.changes import MODES
+from memobank.model.changes import MODES, StagedIn
 from memobank.model.finding import Report
 from memobank.queries.run import make_report
 from memobank.support import cold_work, progress
@@ -51,14 +51,21 @@ def add_check_options(parser: ArgumentParser) -> None:
     add_location(parser)
 
 
-def run_checks(names: Sequence[str], as_json: Callable[[Report], object], args: Namespace) -> int:
-    """Run some checks, print their report in the format that was asked for, and give the exit code."""
+def run_checks(
+    names: Sequence[str], as_json: Callable[[Report], object], args: Namespace, *, is_commit_gate: bool
+) -> int:
+    """Run some checks, print their report in the format that was asked for, and give the exit code.
+
+    The command that the git hook runs `is_commit_gate`: it judges one repository's commit, and is brief.
+    """
+    staged_in: StagedIn = "this repository" if is_commit_gate else "every repository"
     verbose = args.strict or args.verbose
-    is_git_hook = _mode(args) == "staged" and args.format == "text" and not verbose and len(names) > 1
-    if is_git_hook and "rule-change" not in args.fail_on:  # who commits knows what they did to the rules
+    is_git_hook = is_commit_gate and _mode(args) == "staged" and args.format == "text" and not verbose
+    if is_git_hook and "rule-change" not in args.fail_on:
+        # Changes to rules are listed for reviewers. The author already knows them.
         names = [name for name in names if name != "rule_changes"]
     with progress.shown(), cold_work.forking_allowed():
-        report = project_of(args).read(make_report, names, _mode(args), args.base)
+        report = project_of(args).read(make_report, names, _mode(args), args.base, staged_in)
 
     if args.format == "text":
         say_lines(*text.report_lines(report, verbose, is_git_hook, args.fail_on))

@@ -86,21 +86,21 @@ def _checks_by_block(dashboard: Dashboard) -> dict[str, dict[int, CheckStatus]]:
     violations = violations_by_check(dashboard)
     exceptions = exceptions_by_check(dashboard)
     warnings = {(each.path, each.line): each.message for each in check_findings(dashboard.scope)}
-    for restriction in rulebook.restrictions:
-        for document, check in restriction.copies:
+    for check in rulebook.checks:
+        for document, definition in check.copies:
             state = "checked"
-            note = warnings.get((document.path, check.line), "")
+            note = warnings.get((document.path, definition.line), "")
             if document.status == "draft":
                 state = "unchecked"
                 note = "it does not run while its document is a draft"
-            elif not note and check.subject in NOT_RUN_BECAUSE:
-                note = f"it finds nothing here, since {NOT_RUN_BECAUSE[check.subject]}"
-            key = (document.path, check.id)
-            checks[document.path][check.line] = CheckStatus(
-                id=check.id,
+            elif not note and definition.subject in NOT_RUN_BECAUSE:
+                note = f"it finds nothing here, since {NOT_RUN_BECAUSE[definition.subject]}"
+            key = (document.path, definition.id)
+            checks[document.path][definition.line] = CheckStatus(
+                id=definition.id,
                 state=state,
-                rule=check.rule.text,
-                line=check.rule.line,
+                rule=definition.rule.text,
+                line=definition.rule.line,
                 note=note,
                 violations=violations.get(key, []),
                 exceptions=exceptions.get(key, []),
