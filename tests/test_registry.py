@@ -7,7 +7,7 @@ import pytest
 from support import REGISTRY, ROOT, doc, ids, registry
 
 from memobank.corpus.registry import SHAPE
-from memobank.formats import format_names
+from memobank.formats.table import format_names
 
 
 def shipped_schema(name):

@@ -276,20 +276,18 @@ def test_a_records_status_as_people_write_it(make, text, status):
     assert project.bank.get("docs/adr/1.md")["status"] == status
 
 
-NEW_FORMAT = """
+RUN_WITH_NEW_FORMAT = """
+import sys
+from memobank.formats import table
 from memobank.formats.base import Activation, FileSet, RuleFormat
 
 def activation(header):
     return Activation(header.items("scope"))
 
-FORMAT = RuleFormat("acme", [FileSet(".acme/policies/**/*.policy", activation)], glob_keys=["scope"])
-"""
-RUN_WITH_MORE_FORMATS = """
-import sys
-import memobank.formats
-from memobank.__main__ import main
+acme = RuleFormat("acme", [FileSet(".acme/policies/**/*.policy", activation)], glob_keys=["scope"])
+table.FORMATS += (acme,)
 
-memobank.formats.__path__.append(sys.argv.pop(1))
+from memobank.__main__ import main
 sys.exit(main())
 """
 POLICY = "src/.acme/policies/one.policy"
@@ -301,14 +299,10 @@ def with_new_format(make):
 
 
 def run_with_new_format(project, *words):
-    folder = project.root.parent / "formats"
-    folder.mkdir(exist_ok=True)
-    (folder / "acme.py").write_text(NEW_FORMAT)
-    done = project.call([sys.executable, "-c", RUN_WITH_MORE_FORMATS, folder, *words])
-    return done.stdout
+    return project.call([sys.executable, "-c", RUN_WITH_NEW_FORMAT, *words]).stdout
 
 
-def test_a_new_format_is_one_file(with_new_format):
+def test_a_new_format_is_one_row(with_new_format):
     reply = run_with_new_format(with_new_format, "resolve", "src/a.ts", "--json")
     (result,) = json.loads(reply)["results"]
     assert result["id"] == POLICY

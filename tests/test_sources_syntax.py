@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from memobank.formats._adr_status import status_of
-from memobank.formats._rst import to_markdown
+from memobank.formats.adr_status import status_of
+from memobank.formats.rst import to_markdown
 
 BODY = "\n\n## Context\n\nSums are slow.\n"
 

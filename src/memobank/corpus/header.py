@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memobank.corpus.date_conflict import without_date_conflict
-from memobank.formats import all_formats
+from memobank.formats.table import FORMATS
 from memobank.model.header import HANDLE_KEYS, QUOTES, Header, unquote
 from memobank.support.errors import MemobankError
 from memobank.support.glob_syntax import split_commas
@@ -57,7 +57,7 @@ class _KeyLines(NamedTuple):
 def glob_keys() -> frozenset[str]:
     """The keys that hold globs, in our own format or in any other."""
     keys = {"applies_to"}
-    for rule_format in all_formats():
+    for rule_format in FORMATS:
         keys.update(rule_format.glob_keys)
     return frozenset(keys)
 

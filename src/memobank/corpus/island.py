@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memobank.corpus.registry import REGISTRY_NAME, Settings, read_registry
-from memobank.formats import format_names
+from memobank.formats.table import format_names
 from memobank.git.repo import find_top
 from memobank.git.submodules import is_submodule
 from memobank.model.finding import Finding

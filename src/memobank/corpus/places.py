@@ -1,11 +1,11 @@
-"""Where documents can lie. All of it is derived from the files in `formats/`."""
+"""Where documents can lie. All of it is derived from the table of formats."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from memobank.formats import all_formats
 from memobank.formats.base import FileSet, RuleFormat
+from memobank.formats.table import FORMATS
 from memobank.support import paths
 from memobank.support.glob_syntax import has_wildcard
 from memobank.support.globs import ANY_FOLDERS, Globs, Pattern, compile_globs
@@ -103,7 +103,7 @@ def _patterns() -> Iterator[tuple[Place, Pattern]]:
 @cache
 def _places() -> list[Place]:
     places = []
-    for rule_format in all_formats():
+    for rule_format in FORMATS:
         for files in rule_format.files:
             places.append(Place(rule_format, files, compile_globs("", [files.glob])))
     return places

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from memobank.formats import format_names
+from memobank.formats.table import format_names
 from memobank.model.finding import Finding
 from memobank.support.errors import MemobankError, located, suggest
 from memobank.support.text import read_text

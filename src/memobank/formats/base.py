@@ -1,7 +1,4 @@
-"""What a rule format declares.
-
-Every hook call loads every format, so a format's file must do no work when it is imported.
-"""
+"""What a rule format declares."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -20,24 +17,8 @@ class Activation(NamedTuple):
     vendor_warning: str = ""  # why its own tool would not load it as its author meant
 
 
-ALWAYS = Activation(always=True)
-ON_REQUEST = Activation()  # the rule can be searched, and governs nothing
-
-
-def always(header: Header) -> Activation:
-    return ALWAYS
-
-
 def active(header: Header, body: str) -> str:
     return "active"
-
-
-def on_request(header: Header) -> Activation:
-    return ON_REQUEST
-
-
-def is_in_docs(path: str) -> bool:
-    return not DOCS_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
 
 
 class Converted(NamedTuple):
@@ -89,14 +70,3 @@ class RuleFormat(NamedTuple):
     files: Sequence[FileSet]  # the first set that fits a file counts
     glob_keys: Sequence[str] = ()  # the header keys that hold globs, which people write without quotes
     has_header: bool = True  # otherwise a first line of `---` may be just a horizontal rule
-
-
-def globs_without_commas(header: Header, key: str, vendor: str) -> Activation:
-    """Read the globs of a tool that does not split them at commas. We do split them, and warn."""
-    globs = header.items(key)
-    written = header.values.get(key)
-    items_written = len(written) if isinstance(written, list) else 1
-    if len(globs) <= items_written:
-        return Activation(globs)
-    warning = f"{vendor} does not split `{key}` at commas; write a list, one glob an item"
-    return Activation(globs, vendor_warning=warning)

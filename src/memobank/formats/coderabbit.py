@@ -1,26 +1,17 @@
 """CodeRabbit's `reviews.path_instructions`. Each entry becomes a section that governs the entry's `path`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from memobank.corpus import markdown
-from memobank.formats.base import Converted, FileSet, RuleFormat, on_request
+from memobank.formats.base import Converted
+from memobank.support import yaml_text
 from memobank.support.errors import MemobankError
-from memobank.support.lazy import LazyModule
 from memobank.support.text import MAX_DOCUMENT_BYTES, one_line
-
-if TYPE_CHECKING:
-    from memobank.support import yaml_text
-else:
-    yaml_text = LazyModule("memobank.support.yaml_text")
 
 TITLE = "# CodeRabbit's path instructions"
 
 
-def _is_at_root(path: str) -> bool:
-    return "/" not in path
-
-
-def _convert(text: str) -> Converted:
+def convert(text: str) -> Converted:
     lines = [TITLE]
     parts = []
     for entry in _entries(yaml_text.parse_yaml(text, 1, MAX_DOCUMENT_BYTES)):
@@ -40,7 +31,7 @@ def _convert(text: str) -> Converted:
     return Converted("\n".join(lines) if parts else "", parts)
 
 
-def _entries(settings: Any) -> "list[yaml_text.Table]":
+def _entries(settings: Any) -> list[yaml_text.Table]:
     reviews = settings.get("reviews") if isinstance(settings, dict) else None
     entries = reviews.get("path_instructions") if isinstance(reviews, dict) else None
     if not yaml_text.as_text(entries):
@@ -55,10 +46,3 @@ def _with_closed_fence(text: str) -> str:
     """A code block that is left open would swallow the entries after it."""
     blocks = markdown.parse(text).blocks if "```" in text or "~~~" in text else []
     return f"{text}\n{blocks[-1].fence}" if blocks and blocks[-1].is_open_fence else text
-
-
-FORMAT = RuleFormat(
-    name="coderabbit",
-    files=[FileSet("{.coderabbit.yaml,.coderabbit.yml}", on_request, accepts=_is_at_root, convert=_convert)],
-    has_header=False,
-)

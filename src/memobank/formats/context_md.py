@@ -3,7 +3,7 @@
 import re
 
 from memobank.corpus import markdown
-from memobank.formats.base import Definition, FileSet, RuleFormat, on_request
+from memobank.formats.base import Definition
 
 # `**Order**: text`, `- **Order:** text` or `**Order** - text`. The text may also start on the next line.
 BOLD_TERM = (
@@ -15,7 +15,7 @@ TERM_COLUMNS = ("term", "concept", "word")
 NOT_TEXT_OF_A_TERM = ("#", "|", "- ", "* ", ">")
 
 
-def _definitions(body: str) -> list[Definition]:
+def definitions(body: str) -> list[Definition]:
     lines = markdown.prose(body).split("\n")
     found = [*_in_paragraphs(lines), *_in_tables(lines)]
     return [definition for definition in found if definition.term and definition.text]
@@ -60,10 +60,3 @@ def _aliases(text: str) -> list[str]:
     listed = re.split(r"\. | [\u2013\u2014-] ", re.sub(r"\([^()]*\)", "", text))[0]
     words = [word.strip('"`*_.\u2013\u2014\u201c\u201d- ') for word in re.split("[,;]", listed)]
     return [word for word in words if 0 < len(word.split()) <= 3]
-
-
-FORMAT = RuleFormat(
-    name="context-md",
-    files=[FileSet("CONTEXT.md", on_request, definitions=_definitions, yields_to_our_header=True)],
-    has_header=False,
-)
