@@ -1,18 +1,19 @@
-"""The list of commands, and how to load one.
+"""The list of commands, and how to declare and load one.
 
 The summaries are here and not in the commands' modules, so that `--help` does not import them all.
 """
 
-import keyword
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # Runs with the parsed options, and gives the exit code. None means 0.
 Command = Callable[[Namespace], int | None]
 # Adds a command's options to a parser, and gives the command.
 Define = Callable[[ArgumentParser], Command]
+# An `Option`, or a function that adds options, such as `add_json`.
+AddOptions = Callable[[ArgumentParser], None]
 
 COMMANDS = {
     "context": "the rules for some paths, a diff or a question",
@@ -67,33 +68,70 @@ MEMORY_COMMANDS = {
 
 
 class CommandGroup(NamedTuple):
-    """The commands that can follow `program`. Each is a module of `package`."""
+    """The commands that can follow `program`. `module` names the module of each, and may hold `{name}`."""
 
     program: str
     description: str
-    package: str
+    module: str
     summaries: dict[str, str]
 
 
 MAIN_GROUP = CommandGroup(
     program="memobank",
     description="Tells a coding agent which specs govern a file.",
-    package="memobank.cli",
+    module="memobank.cli.{name}",
     summaries=COMMANDS,
 )
 MEMORY_GROUP = CommandGroup(
     program="memobank memory",
     description=f"Memory: {COMMANDS['memory']}.",
-    package="memobank.cli.memory",
+    module="memobank.cli.memory",
     summaries=MEMORY_COMMANDS,
 )
 
 
-def load_command(group: CommandGroup, name: str) -> Define:
-    """Import the module of one command, and no other."""
-    module_name = f"{group.package}.{name}"
-    if keyword.iskeyword(name):
-        module_name += "_"
+_declared: dict[tuple[str, str], Define] = {}  # by module and name
 
-    define: Define = import_module(module_name).define
+
+class Option:
+    """An argument of a command, with the settings that `add_argument` takes."""
+
+    def __init__(self, *names: str, **settings: Any) -> None:
+        self.names = names
+        self.settings = settings
+
+    def __call__(self, parser: ArgumentParser) -> None:
+        parser.add_argument(*self.names, **self.settings)
+
+
+def one_of(*options: Option) -> AddOptions:
+    """Options that cannot be given together."""
+
+    def add(parser: ArgumentParser) -> None:
+        group = parser.add_mutually_exclusive_group()
+        for option in options:
+            group.add_argument(*option.names, **option.settings)
+
+    return add
+
+
+def command(name: str, *options: AddOptions) -> Callable[[Command], Command]:
+    """Declare a function as the command `name`. Its `--help` lists the options in this order."""
+
+    def declare(run: Command) -> Command:
+        def define(parser: ArgumentParser) -> Command:
+            for add in options:
+                add(parser)
+            return run
+
+        _declared[run.__module__, name] = define
+        return run
+
+    return declare
+
+
+def load_command(group: CommandGroup, name: str) -> Define:
+    """Import the module of one command, and no other. It uses `@command`, or has a function `define`."""
+    module = import_module(group.module.format(name=name))
+    define: Define = _declared.get((module.__name__, name)) or module.define
     return define

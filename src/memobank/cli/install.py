@@ -3,20 +3,15 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
 
 from memobank.authoring.install import Installer, InstallRequest
 from memobank.cli.options import Command, add_location, project_of
-from memobank.cli.output import complain, say
+from memobank.cli.output import complain, say, warn
 from memobank.clients import client_names
+from memobank.corpus.island import Island
 from memobank.support import paths
 from memobank.support.errors import MemobankError, require_one_of
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.cli.memory import _joining
-else:
-    _joining = LazyModule("memobank.cli.memory._joining")
+from memobank.support.writing import Writer
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -64,7 +59,7 @@ def _run(args: Namespace) -> int:
         else:
             installer.refuse_what_the_client_lacks()
             if joins:
-                _joining.join(writer, island, args)  # first, so that a wrong URL changes no settings
+                _join_team(writer, island, args)  # first, so that a wrong URL changes no settings
             installer.install()
     finally:
         say(*writer.log)  # after an error too, so that the user knows what was written
@@ -97,3 +92,26 @@ def _own_program() -> list[str]:
 def _absolute(path: str) -> str:
     """Make a path absolute, and keep its symlinks: their targets can move with an upgrade."""
     return os.path.abspath(path).replace(os.sep, "/")
+
+
+def _join_team(writer: Writer, island: Island, args: Namespace) -> None:
+    if args.dry_run:
+        writer.note("would set up your memory stores, and make your profile")
+        return
+
+    # Memory is loaded only for those who ask for it.
+    from memobank.cli.memory import store_lines
+    from memobank.memory.admin import set_up
+    from memobank.memory.session import Memory
+    from memobank.memory.team import update_profile
+
+    memory = Memory(island.root)
+    reply = set_up(memory, user=args.user_name, team_url=args.repo, team_folder=args.dir)
+    profile = update_profile(memory, {})
+    warn(list(dict.fromkeys([*reply.get("warnings", []), *profile.get("warnings", [])])))
+    for line in store_lines(reply["stores"]):
+        writer.note(line)
+    if args.repo:
+        writer.note("Whoever can read a store's remote can read every entry in it.")
+    if args.repo and "memory" not in island.settings:
+        writer.note('To tell newcomers where it is, add "memory": {"remote": URL} to the registry.')

@@ -10,6 +10,7 @@ from memobank.support import paths
 from memobank.support.errors import MemobankError
 
 DOCUMENT_EXTENSIONS = ("md", "mdc", "txt")
+LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
 def add_location(parser: ArgumentParser) -> None:
@@ -29,6 +30,22 @@ def add_limit(parser: ArgumentParser, default: int) -> None:
 
 def add_subproject(parser: ArgumentParser) -> None:
     parser.add_argument("--subproject", metavar="NAME", help="only this slice")
+
+
+def add_log_level(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--log-level", type=str.upper, choices=LOG_LEVELS, default="WARNING", help="for the log on stderr"
+    )
+
+
+def project_folder(args: Namespace) -> str | None:
+    """The folder that a server should start from, or None for the working directory.
+
+    A client may start a server anywhere, and may pass `${workspaceFolder}` without filling it in.
+    """
+    if args.root and not args.root.startswith("${"):
+        return str(args.root)
+    return os.environ.get("CLAUDE_PROJECT_DIR") or None
 
 
 def project_of(args: Namespace) -> Project:

@@ -5,7 +5,14 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from memobank.bank import Bank
-from memobank.cli.options import Command, add_location, distinct_names, name_and_path
+from memobank.cli.options import (
+    Command,
+    add_location,
+    add_log_level,
+    distinct_names,
+    name_and_path,
+    project_folder,
+)
 from memobank.cli.output import say_lines, table
 from memobank.cli.unused_options import add_unused_option, warn_if_given
 from memobank.project import Project
@@ -19,8 +26,6 @@ if TYPE_CHECKING:
 else:
     asyncio = LazyModule("asyncio")
     spec_server = LazyModule("memobank.mcp.spec_server")
-
-LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -38,22 +43,6 @@ def define(parser: ArgumentParser) -> Command:
     add_log_level(parser)
     add_location(parser)
     return _run
-
-
-def add_log_level(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--log-level", type=str.upper, choices=LOG_LEVELS, default="WARNING", help="for the log on stderr"
-    )
-
-
-def project_folder(args: Namespace) -> str | None:
-    """The folder that a server should start from, or None for the working directory.
-
-    A client may start a server anywhere, and may pass `${workspaceFolder}` without filling it in.
-    """
-    if args.root and not args.root.startswith("${"):
-        return str(args.root)
-    return os.environ.get("CLAUDE_PROJECT_DIR") or None
 
 
 def _run(args: Namespace) -> None:

@@ -1,1 +1,0 @@
-"""`memobank memory ...`: one module for each subcommand. The modules that start with `_` are shared."""
