@@ -68,4 +68,4 @@ class FileRules:
     def freshness(self, documents: Sequence[Document]) -> dict[str, State]:
         """The agent waits for this at every read, so do not tell it that a rule file is fresh."""
         freshness = Freshness(self._workspace)
-        return freshness.of(documents, self.files, in_a_hurry=True)
+        return freshness.of(documents, self.files, quick=True)

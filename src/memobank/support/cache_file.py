@@ -19,19 +19,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from memobank.support import paths
 from memobank.support.cache import CREATE_TABLE, Cache, CacheDamagedError
 from memobank.support.errors import MemobankError
-from memobank.support.lazy import LazyModule
 from memobank.support.stamps import CLOCK_TICK_NS
 from memobank.support.text import short_name
 
 if TYPE_CHECKING:
-    import shutil
     import sqlite3
-    import weakref
 else:
     import _sqlite3 as sqlite3  # `sqlite3` adds only support for dates, and is slow to import for it
-
-    shutil = LazyModule("shutil")
-    weakref = LazyModule("weakref")
 
 T = TypeVar("T")
 
@@ -90,6 +84,8 @@ class CacheFile:
                         return self._run_on_disk(work)
                     except CacheDamagedError:
                         _remove_database(self._file)
+                import weakref
+
                 self._fallback = _connect(":memory:")
                 weakref.finalize(self, self._fallback.close)
             return self._transact(self._fallback, "BEGIN", work)
@@ -293,4 +289,6 @@ def _remove_caches_of_vanished_roots(islands_folder: str) -> None:
         with suppress(OSError):
             root = paths.read_bytes(f"{entry.path}/root")
             if root and not os.path.exists(root):
+                import shutil
+
                 shutil.rmtree(entry.path)

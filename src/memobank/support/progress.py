@@ -4,14 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
-
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    import threading
-else:
-    threading = LazyModule("threading")
+from typing import TypeVar
 
 T = TypeVar("T")
 
@@ -39,6 +32,8 @@ def shown() -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
+
+    import threading
 
     finished = threading.Event()
     drawer = threading.Thread(target=_draw, args=[finished.wait], daemon=True)

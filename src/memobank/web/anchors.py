@@ -35,7 +35,7 @@ def heading_names(tokens: list[Token]) -> dict[int, str]:
             repeats[slug] += 1
             name = f"{slug}-{repeats[slug]}"
         taken.add(name)
-        # No other name has a capital letter and no digit, so this one is free.
+        # `Main` is free: slugs are in lower case, and the names of lines hold a digit.
         names[position] = name.capitalize() if name in PAGE_IDS else name
     return names
 
@@ -61,7 +61,7 @@ class Places:
 
 
 def line_marks(tokens: list[Token], body_line: int, lines: range, id_of: IdOf) -> dict[int, Markup]:
-    """Share out the marks of `lines` among the innermost blocks, by the position of their tokens.
+    """Give each innermost block the marks of its lines. The key is the position of its token.
 
     A blank line goes with the next block.
     """

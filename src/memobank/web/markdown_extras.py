@@ -72,7 +72,7 @@ def check_as_table(token: Token) -> Token:
 
 
 def plain_text(markdown: str) -> str:
-    """Give the words that a reader sees, on one line. A dot parts the blocks."""
+    """Give the words that a reader sees, on one line. A dot separates the blocks."""
     tokens = prose.parse(markdown, prose.FILE_PARSER)
     add_check_boxes(tokens)
     blocks = [words_of(token.children) if token.children else token.content for token in tokens]

@@ -1,41 +1,40 @@
 """The way into the pages about memory. Memory's code is loaded only for a user who has set it up."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from memobank.corpus.island import Island
 from memobank.support.errors import MemobankError
-from memobank.support.lazy import LazyModule
 from memobank.web.rendering import has_memory
 from memobank.web.views import NOT_FOUND_EXIT_CODE, Visit
-
-if TYPE_CHECKING:
-    from memobank.web import memory_entry, memory_list, memory_team
-else:
-    memory_entry = LazyModule("memobank.web.memory_entry")
-    memory_list = LazyModule("memobank.web.memory_list")
-    memory_team = LazyModule("memobank.web.memory_team")
 
 
 def linked_entries(island: Island, absolute_path: str) -> Mapping[str, object]:
     """The value `linked` of `_linked_entries.html`. It is empty if there is nothing to show for the path."""
     if not has_memory():
         return {}
+    from memobank.web import memory_list
+
     return memory_list.linked_to(island, absolute_path)
 
 
 def _team(visit: Visit) -> str:
     _require_memory()
+    from memobank.web import memory_team
+
     return memory_team.page(visit)
 
 
 def _list(visit: Visit) -> str:
     _require_memory()
+    from memobank.web import memory_list
+
     return memory_list.page(visit)
 
 
 def _entry(visit: Visit) -> str:
     _require_memory()
+    from memobank.web import memory_entry
+
     return memory_entry.page(visit)
 
 

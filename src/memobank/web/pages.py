@@ -29,7 +29,7 @@ def report_page(workspace: Workspace) -> str:
 
 
 class Pages:
-    """Each public method gives the HTML of one page. `render_page` makes an instance."""
+    """Each public method gives the HTML of one page."""
 
     def __init__(self, dashboard: Dashboard, is_one_file: bool) -> None:
         self._dashboard = dashboard

@@ -22,6 +22,8 @@ class _Line(NamedTuple):
 
 
 class ChangedFile:
+    """If either version is unreadable or too large, `old` and `new` are both empty."""
+
     def __init__(self, change: RealChange, contents: Contents) -> None:
         self._words: frozenset[str] | None = None
         self.path = change.path
@@ -30,8 +32,8 @@ class ChangedFile:
         old = contents.read(change.path, change.old)
         new = contents.read(change.path, change.new)
         is_readable = old is not None and new is not None and fits_in_lines(old, new)
-        self._old = (old or b"") if is_readable else b""
-        self._new = (new or b"") if is_readable else b""
+        self.old = (old or b"") if is_readable else b""
+        self.new = (new or b"") if is_readable else b""
 
     def narrow_to(self, names: Iterable[str]) -> None:
         """Look only at the declarations of these names. Call it before any is asked for."""
@@ -39,7 +41,7 @@ class ChangedFile:
 
     def holds(self, name: str) -> bool:
         word = name.rpartition(".")[2]
-        return has_word(self._old, word) or has_word(self._new, word)
+        return has_word(self.old, word) or has_word(self.new, word)
 
     @cached_property
     def before(self) -> list[Declaration] | None:
@@ -70,7 +72,7 @@ class ChangedFile:
 
         start = min(now, key=lambda line: abs(line - old_declaration.line))
         new_lines = [line for line in self._new_code if line.number >= start]
-        removed, added = self._changed_lines
+        removed, added = self.changed_lines
         for old, new in zip_longest(old_lines, new_lines, fillvalue=_Line(start, b"")):
             if old.text.strip() == new.text.strip():
                 continue
@@ -83,7 +85,7 @@ class ChangedFile:
         return start, ()
 
     def changed_line_with(self, name: str) -> tuple[int, tuple[str, ...]]:
-        removed, added = self._changed_lines
+        removed, added = self.changed_lines
         if not any(has_word(text, name) for text in removed | added):
             return 1, ()
         for sign, lines, changed in (("+", self._new_code, added), ("-", self._old_code, removed)):
@@ -93,16 +95,16 @@ class ChangedFile:
         return 1, ()
 
     @cached_property
-    def _changed_lines(self) -> ChangedLines:
-        return changed_lines_but_for_indent(self._old, self._new)
+    def changed_lines(self) -> ChangedLines:
+        return changed_lines_but_for_indent(self.old, self.new)
 
     @cached_property
     def _old_code(self) -> list[_Line]:
-        return _lines_of_code(self.path, self._old)
+        return _lines_of_code(self.path, self.old)
 
     @cached_property
     def _new_code(self) -> list[_Line]:
-        return _lines_of_code(self.path, self._new)
+        return _lines_of_code(self.path, self.new)
 
 
 def _lines_of_code(path: str, data: bytes) -> list[_Line]:

@@ -1,7 +1,6 @@
 """The drift check."""
 
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
 from memobank.checks.base import Scope
 from memobank.checks.drift.blind_spots import blind_spot_notes
@@ -10,12 +9,6 @@ from memobank.checks.drift.judge import Judge
 from memobank.checks.drift.lock_files import LocksInGit, LocksOnDisk
 from memobank.checks.drift.verdict import Verdict, worst_first
 from memobank.model.finding import CheckResult
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.checks.drift import this_change
-else:
-    this_change = LazyModule("memobank.checks.drift.this_change")
 
 
 def run(scope: Scope) -> CheckResult:
@@ -24,6 +17,8 @@ def run(scope: Scope) -> CheckResult:
         verdicts = judge_everything(judge, with_touches=True)
         examined = len(verdicts)
     else:
+        from memobank.checks.drift import this_change
+
         examined, verdicts = this_change.judge_change(scope.change, judge)
         verdicts = [judge.with_touches(verdict) for verdict in verdicts]
 

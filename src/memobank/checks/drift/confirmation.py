@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from memobank.checks.drift.contents import Contents
 from memobank.corpus.catalog import Catalog
@@ -16,15 +15,6 @@ from memobank.model.document import Document
 from memobank.model.finding import Reference
 from memobank.support import paths
 from memobank.support.cache import Cache
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.checks.coverage import sources
-    from memobank.checks.drift import name_holders, scripts
-else:
-    sources = LazyModule("memobank.checks.coverage.sources")
-    name_holders = LazyModule("memobank.checks.drift.name_holders")
-    scripts = LazyModule("memobank.checks.drift.scripts")
 
 WORD_OF_HEADING = r"[\w./@-]+"
 
@@ -34,26 +24,26 @@ ByDocument = Mapping[str, tuple[Reference, ...]]  # the keys are the documents' 
 def confirm(
     suspects: ByDocument, catalog: Catalog, snapshot: Snapshot, contents: Contents
 ) -> dict[str, tuple[Reference, ...]]:
-    """Leave out each name or script that some other file still holds, and each path that lives on."""
+    """Leave out each name or script that some other file still holds, and each path that may exist."""
     names = []
     cited_paths = set()
     commands = set()
     for document_path, references in suspects.items():
         for reference in references:
             if reference.kind == "name":
-                names.append(name_holders.LostName(catalog.document(document_path), reference))
+                names.append((catalog.document(document_path), reference))
             elif reference.kind == "path":
                 cited_paths.add(reference.path)
             elif reference.kind == "script":
                 commands.add(reference.text)
 
-    held_nowhere = set()
-    if names:
-        source_rules = sources.SourceRules(catalog.island, contents.cache)
-        holders = name_holders.NameHolders(snapshot, source_rules, contents)
-        held_nowhere = {(name.document.path, name.reference) for name in holders.held_nowhere(names)}
-    untracked = _paths_beyond_git(cited_paths, catalog.island, snapshot.checkouts, contents.cache)
-    still_defined = scripts.defined_anywhere(commands, snapshot, contents) if commands else set()
+    held_nowhere = _held_nowhere(names, catalog.island, snapshot, contents) if names else set()
+    still_defined = set()
+    if commands:
+        from memobank.checks.drift.scripts import defined_anywhere
+
+        still_defined = defined_anywhere(commands, snapshot, contents)
+    untracked = _untracked_paths(cited_paths, catalog.island, snapshot.checkouts, contents.cache)
 
     def is_broken(document_path: str, reference: Reference) -> bool:
         if reference.kind == "name":
@@ -68,6 +58,17 @@ def confirm(
     for document_path, references in suspects.items():
         broken[document_path] = tuple(each for each in references if is_broken(document_path, each))
     return broken
+
+
+def _held_nowhere(
+    names: list[tuple[Document, Reference]], island: Island, snapshot: Snapshot, contents: Contents
+) -> set[tuple[str, Reference]]:
+    from memobank.checks.coverage.sources import SourceRules
+    from memobank.checks.drift.name_holders import LostName, NameHolders
+
+    holders = NameHolders(snapshot, SourceRules(island, contents.cache), contents)
+    lost = holders.held_nowhere([LostName(*name) for name in names])
+    return {(name.document.path, name.reference) for name in lost}
 
 
 def _is_shorthand(reference: Reference, document: Document, catalog: Catalog, snapshot: Snapshot) -> bool:
@@ -85,21 +86,21 @@ def _is_shorthand(reference: Reference, document: Document, catalog: Catalog, sn
     return False
 
 
-def _paths_beyond_git(cited: set[str], island: Island, checkouts: Checkouts, cache: Cache) -> set[str]:
-    """Find the paths that history has lost sight of: ignored, at a submodule, or behind a symlink."""
-    beyond = set()
+def _untracked_paths(cited: set[str], island: Island, checkouts: Checkouts, cache: Cache) -> set[str]:
+    """Find the paths that may exist although git lacks them: ignored, in a submodule, or behind a link."""
+    untracked = set()
     for checkout in checkouts:
         own = sorted(path for path in cited if checkouts.holding(path) is checkout)
         if own:
             # The agent hook may ask this at every read, and starting git takes a tenth of its time.
             rules = sorted(stamps_of(ignore_files(island, checkouts, own)).items())
-            beyond |= cache.call(_ignored, checkout.repo, own, rules, about=own[0])
+            untracked |= cache.call(_ignored, checkout.repo, own, rules, about=own[0])
         for path in own:
             is_behind_symlink = paths.real(path) != path and os.path.exists(path)
             holds_submodule = any(paths.is_within(root, path) for root in checkout.submodules)
             if is_behind_symlink or holds_submodule or checkout.lies_in_submodule(path):
-                beyond.add(path)
-    return beyond
+                untracked.add(path)
+    return untracked
 
 
 def _ignored(repo: Repo, candidates: list[str], stamps_of_rules: object) -> set[str]:

@@ -6,14 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from memobank.support.cache import Cache
-from memobank.support.lazy import LazyModule
 from memobank.support.report_mark import is_report
 
 if TYPE_CHECKING:
-    from memobank.languages import compare
     from memobank.model.declaration import Declaration
-else:
-    compare = LazyModule("memobank.languages.compare")
 
 MAX_READ_BYTES = 16 * 1024 * 1024
 KEPT_BYTES = 8 * 1024 * 1024
@@ -61,10 +57,10 @@ class Contents:
             self.cache.note_failed_read()
             return None
         if len(data) > MAX_READ_BYTES and not is_report(data):
-            data = _stand_in(blob)
+            data = _placeholder(blob)
         return self._keep(path, blob, data)
 
-    def has_at_hand(self, path: str, blob: str | None) -> bool:
+    def is_in_memory(self, path: str, blob: str | None) -> bool:
         return (path, blob) in self._kept
 
     def prefetch(self, versions: Iterable[tuple[str, str | None]]) -> None:
@@ -79,7 +75,7 @@ class Contents:
     def read_whole(self, path: str, blob: str) -> bytes | None:
         """Like `read`, but the result is also None for a version that is too large."""
         data = self.read(path, blob)
-        return None if data == _stand_in(blob) else data
+        return None if data == _placeholder(blob) else data
 
     def declarations(
         self, path: str, blob: str | None, words: frozenset[str] | None = None
@@ -90,6 +86,8 @@ class Contents:
             return None
         key = (path, blob, words)
         if key not in self._parsed:
+            from memobank.languages import compare
+
             if len(self._parsed) >= KEPT_PARSES:
                 self._parsed.clear()
             self._parsed[key] = compare.declarations(path, data, words)
@@ -106,5 +104,5 @@ class Contents:
         return data
 
 
-def _stand_in(blob: str) -> bytes:
+def _placeholder(blob: str) -> bytes:
     return b"\0" + blob.encode()

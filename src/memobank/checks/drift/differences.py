@@ -14,7 +14,7 @@ from memobank.support.globs import Globs
 from memobank.support.text import unix_line_ends
 
 Blobs = Mapping[str, str]  # the blob id of each file
-NAMESAKES_TRIED = 5
+SAME_NAMES_TRIED = 5
 FILES_READ_AHEAD = 16
 
 
@@ -80,7 +80,7 @@ def _measure(
     change: FileChange, anchors: tuple[str, ...], contents: Contents, upcoming: _Upcoming
 ) -> int | None:
     """The result is None if a version cannot be read."""
-    if not contents.has_at_hand(change.path, change.old or change.new):
+    if not contents.is_in_memory(change.path, change.old or change.new):
         contents.prefetch((each.path, blob) for each in upcoming.changes for blob in (each.old, each.new))
     old = contents.read(change.path, change.old)
     new = contents.read(change.path, change.new)
@@ -135,8 +135,8 @@ def _moved_files(differing: Sequence[FileChange], contents: Contents) -> set[str
             moved.update((source.path, target.path))
 
     for target in added:
-        namesakes = deleted_by_name.get(paths.name(target.path), [])[:NAMESAKES_TRIED]
-        sources = [source for source in namesakes if source.path not in moved]
+        same_name = deleted_by_name.get(paths.name(target.path), [])[:SAME_NAMES_TRIED]
+        sources = [source for source in same_name if source.path not in moved]
         if target.path in moved or not sources:
             continue
         if not size_of_change(FileChange(target.path, sources[0].old, target.new), contents):

@@ -1,10 +1,10 @@
-"""The names that a document cites, set against the code that changed."""
+"""How a change affects the names that a document cites: a signature, a declaration, or only a use."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
+from memobank.checks.drift.changed_file import ChangedFile
 from memobank.checks.drift.contents import Contents
-from memobank.checks.drift.lines import changed_lines_but_for_indent, fits_in_lines, has_word
+from memobank.checks.drift.lines import has_word
 from memobank.checks.drift.verdict import RealChange
 from memobank.model.declaration import Declaration
 from memobank.model.finding import Evidence
@@ -22,13 +22,9 @@ def find_evidence(names: Sequence[str], changes: Iterable[RealChange], contents:
 
     found = []
     for change in changes:
-        old = contents.read(change.path, change.old)
-        new = contents.read(change.path, change.new)
-        if old is None or new is None or not fits_in_lines(old, new):
-            continue
-        file = _ChangedFile(change, old, new, contents)
+        file = ChangedFile(change, contents)
         for name in names:
-            evidence = file.evidence_for(name)
+            evidence = _evidence_for(name, file)
             if evidence:
                 found.append(evidence)
 
@@ -39,53 +35,38 @@ def find_evidence(names: Sequence[str], changes: Iterable[RealChange], contents:
     return list(strongest.values())
 
 
-class _ChangedFile:
-    def __init__(self, change: RealChange, old: bytes, new: bytes, contents: Contents) -> None:
-        self._change = change
-        self._old = old
-        self._new = new
-        self._contents = contents
-
-    def evidence_for(self, name: str) -> Evidence | None:
-        if not has_word(self._old, name) and not has_word(self._new, name):
-            return None
-
-        new_lines = _lines_with(name, self._new)
-        changed = self._changed_line_numbers(name, new_lines)
-        # A signature may go on past the line that holds the name. If none does, we need no parser.
-        if not changed and all(_is_complete(line) for _, line in new_lines):
-            return None
-
-        path = self._change.path
-        before = self._declarations_of(name, self._change.old)
-        after = self._declarations_of(name, self._change.new)
-        line = _line_of_changed_signature(before, after)
-        if line:
-            return Evidence("signature", name, path, line)
-        if not changed:
-            return None
-        if [each.form for each in before] != [each.form for each in after]:
-            return Evidence("declaration", name, path, after[0].line if after else changed[0])
-
-        declaring_lines = {each.line for each in before + after}
-        for line in changed:
-            if line not in declaring_lines:
-                return Evidence("use", name, path, line)
+def _evidence_for(name: str, file: ChangedFile) -> Evidence | None:
+    if not has_word(file.old, name) and not has_word(file.new, name):
         return None
 
-    def _changed_line_numbers(self, name: str, new_lines: NumberedLines) -> list[int]:
-        """The added lines that hold the name, or else the removed ones."""
-        removed, added = self._changed_lines
-        numbers = [number for number, line in new_lines if line in added]
-        return numbers or [number for number, line in _lines_with(name, self._old) if line in removed]
+    new_lines = _lines_with(name, file.new)
+    changed = _changed_line_numbers(name, new_lines, file)
+    # A signature may go on past the line that holds the name. If none does, we need no parser.
+    if not changed and all(_is_complete(line) for _, line in new_lines):
+        return None
 
-    @cached_property
-    def _changed_lines(self) -> tuple[set[bytes], set[bytes]]:
-        return changed_lines_but_for_indent(self._old, self._new)
+    before = [each for each in file.before or () if each.is_called(name)]
+    after = [each for each in file.after or () if each.is_called(name)]
+    line = _line_of_changed_signature(before, after)
+    if line:
+        return Evidence("signature", name, file.path, line)
+    if not changed:
+        return None
+    if [each.form for each in before] != [each.form for each in after]:
+        return Evidence("declaration", name, file.path, after[0].line if after else changed[0])
 
-    def _declarations_of(self, name: str, blob: str | None) -> list[Declaration]:
-        declarations = self._contents.declarations(self._change.path, blob) or []
-        return [each for each in declarations if each.is_called(name)]
+    declaring_lines = {each.line for each in before + after}
+    for line in changed:
+        if line not in declaring_lines:
+            return Evidence("use", name, file.path, line)
+    return None
+
+
+def _changed_line_numbers(name: str, new_lines: NumberedLines, file: ChangedFile) -> list[int]:
+    """The added lines that hold the name, or else the removed ones."""
+    removed, added = file.changed_lines
+    numbers = [number for number, line in new_lines if line in added]
+    return numbers or [number for number, line in _lines_with(name, file.old) if line in removed]
 
 
 def _line_of_changed_signature(before: list[Declaration], after: list[Declaration]) -> int | None:

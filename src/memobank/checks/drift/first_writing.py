@@ -1,4 +1,4 @@
-"""Whether a path was already gone when a document was first written. Its author then meant something else."""
+"""Whether a path was already gone when a document was first written. Then it is no broken reference."""
 
 from functools import cached_property
 

@@ -27,11 +27,11 @@ class Freshness:
         self._judge = Judge(workspace.catalog, head, LocksOnDisk(self._checkouts), workspace.cache)
 
     def of(
-        self, documents: Iterable[Document], files: Sequence[str] = (), in_a_hurry: bool = False
+        self, documents: Iterable[Document], files: Sequence[str] = (), quick: bool = False
     ) -> dict[str, State]:
         """Give each document's state by its path. `files` are those that the answer is about.
 
-        In a hurry, "fresh" says less of a rule file: see `Judge.examine`.
+        With `quick`, a "fresh" rule file may still cite a name that is gone: see `Judge.examine`.
         """
         by_path = {document.path: document for document in documents}
         states: dict[str, State] = dict.fromkeys(by_path, "unknown")
@@ -40,7 +40,7 @@ class Freshness:
         for document in by_path.values():
             if not self._judge.catalog.is_in_force(document) or not self._checkouts.holding(document.path):
                 continue
-            examination = self._judge.examine(document, in_a_hurry)
+            examination = self._judge.examine(document, quick)
             reviewed = self._reviewed_but_uncommitted(examination.unlike_lock)
             if reviewed:
                 judge = self._judge.with_files(Snapshot(self._checkouts, "disk", reviewed))
@@ -59,7 +59,7 @@ class Freshness:
     def _would_watch(self, document: Document, files: list[str]) -> bool:
         if not any(map(document.globs.matches, files)):
             return False
-        return self._judge.examine(document, in_a_hurry=True).can_go_stale
+        return self._judge.examine(document, quick=True).can_go_stale
 
     def _reviewed_but_uncommitted(self, unlike_lock: Iterable[FileChange]) -> dict[str, str | None]:
         """Find the versions that a lock pins and that are on disk, so that a review shows at once."""

@@ -20,12 +20,9 @@ from memobank.git.checkouts import Checkout
 from memobank.git.snapshot import NOT_HASHED, FrozenSnapshot, Snapshot
 from memobank.model.document import Document
 from memobank.support import paths
-from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from memobank.checks.drift import past_names
-else:
-    past_names = LazyModule("memobank.checks.drift.past_names")
+    from memobank.checks.drift.past_names import PastNames
 
 OUR_FOLDERS = ("/.memobank/", "/.haft/")
 MARKDOWN_ENDINGS = ("md", "mdx", "markdown")
@@ -40,15 +37,17 @@ class SharedPastNames:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._searches: dict[str, past_names.PastNames] = {}
+        self._searches: dict[str, PastNames] = {}
 
     def __repr__(self) -> str:
         return "SharedPastNames()"
 
-    def __call__(self, checkout: Checkout) -> "past_names.PastNames":
+    def __call__(self, checkout: Checkout) -> "PastNames":
         if checkout.top not in self._searches:
+            from memobank.checks.drift.past_names import PastNames
+
             is_code_here = partial(is_code, island=self._catalog.island)
-            search = past_names.PastNames(checkout, self._all_names, is_code_here)
+            search = PastNames(checkout, self._all_names, is_code_here)
             self._searches[checkout.top] = search
         return self._searches[checkout.top]
 
@@ -85,7 +84,7 @@ def freeze_for(document: Document, island: Island, snapshot: Snapshot) -> Frozen
 
 
 def is_code(path: str, island: Island) -> bool:
-    """Whether a change to this file can make a document stale. Writing about the code cannot."""
+    """Whether a change to this file can make a document stale. A change to a document cannot."""
     if island.is_shared(path):
         return False
     if _is_in_our_folders(path):

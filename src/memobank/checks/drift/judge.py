@@ -1,7 +1,6 @@
 """Verdicts on documents. This is the way into drift for the rest of the program."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from memobank.checks.drift.blind_spots import why_out_of_sight
 from memobank.checks.drift.contents import Contents
@@ -15,14 +14,6 @@ from memobank.model.document import Document
 from memobank.model.finding import Touch
 from memobank.support import cold_work, progress
 from memobank.support.cache import Cache
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.checks.drift import confirmation, examine, touched
-else:
-    confirmation = LazyModule("memobank.checks.drift.confirmation")
-    examine = LazyModule("memobank.checks.drift.examine")
-    touched = LazyModule("memobank.checks.drift.touched")
 
 Examined = tuple[Document, Examination]
 
@@ -47,7 +38,7 @@ class Judge:
     def verdicts(self, documents: Sequence[Document], *, with_touches: bool = False) -> list[Verdict]:
         def look_at(document: Document) -> tuple[Examination, tuple[Touch, ...]]:
             examination = self.examine(document)
-            # Now, while the versions that changed are still in memory.
+            # Find the touches now, while the changed versions are still in memory.
             return examination, self._touches(document, examination.changes) if with_touches else ()
 
         # Rule files share one search of the history, which each process would repeat.
@@ -63,10 +54,10 @@ class Judge:
             verdicts.append(verdict._replace(touched=touches) if touches else verdict)
         return verdicts
 
-    def examine(self, document: Document, in_a_hurry: bool = False) -> Examination:
+    def examine(self, document: Document, quick: bool = False) -> Examination:
         """The first step: look at the document's own files.
 
-        In a hurry, a rule file that nobody has reviewed is not searched for names that are gone.
+        With `quick`, a rule file that nobody has reviewed is not searched for names that are gone.
         """
         if document.shared:
             return Examination()  # it is reviewed where it is written
@@ -77,7 +68,7 @@ class Judge:
 
         island = self.catalog.island
         files = freeze_for(document, island, self.snapshot)
-        skips_names = in_a_hurry and document.is_rule_file and lock is None
+        skips_names = quick and document.is_rule_file and lock is None
         text = DocumentText(document, self.catalog)
         inputs = Inputs(text, lock, files, self.contents, self._past_names, not skips_names)
         examination = self.cache.call(_examine, inputs, about=document.path)
@@ -89,11 +80,13 @@ class Judge:
         return examination
 
     def conclude(self, examined: Sequence[Examined]) -> list[Verdict]:
-        """The second step: hold the suspects of all documents against the whole project, in one search."""
+        """The second step: check the suspects of all documents in one search of the whole project."""
         suspects = {document.path: found.suspects for document, found in examined if found.suspects}
         broken = {}
         if suspects:
-            broken = confirmation.confirm(suspects, self.catalog, self.snapshot, self.contents)
+            from memobank.checks.drift.confirmation import confirm
+
+            broken = confirm(suspects, self.catalog, self.snapshot, self.contents)
 
         verdicts = []
         for document, found in examined:
@@ -116,9 +109,13 @@ class Judge:
 
 
 def _find_touches(text: DocumentText, changes: Sequence[RealChange], contents: Contents) -> tuple[Touch, ...]:
-    return tuple(touched.find_touches(text, changes, contents))
+    from memobank.checks.drift.touched import find_touches
+
+    return tuple(find_touches(text, changes, contents))
 
 
 def _examine(inputs: Inputs) -> Examination:
     """With a warm cache this is never called, and the modules that examine are never imported."""
-    return examine.examine(inputs)
+    from memobank.checks.drift.examine import examine
+
+    return examine(inputs)

@@ -65,7 +65,7 @@ class PastNames:
         """Read the pattern's files as commit `number` had them, except those that are still the same."""
         versions, searched = self._progress_of(pattern._replace(typed="", group=0))
         position = bisect_right(searched, number)
-        # A version that is older than the search before this one was there for that search too.
+        # The nearest earlier search has read every older version that was still there.
         first = _first_after(versions, searched[position - 1]) if position else 0
         since_then = versions[first : _first_after(versions, number)]
         unread = [each for each in since_then if each.end > number and each not in self._read]
@@ -89,7 +89,7 @@ class PastNames:
             self._names_in_blob[blob] = self._find_names(data) if data and is_searched else []
 
     def _find_names(self, data: bytes) -> list[str]:
-        """A name such as `$scope` is more than one word to this split, so `has_word` has the last say."""
+        """A name such as `$scope` is more than one word to this split, so `has_word` decides."""
         found = []
         for word in self._words.intersection(data.translate(ONLY_WORDS).split()):
             names = self._names_by_word[word]

@@ -59,7 +59,7 @@ def defines(path: str, data: bytes, text: str) -> bool:
 
 
 def _still_defined(commands: set[Command], path: str, snapshot: Snapshot, contents: Contents) -> set[Command]:
-    """A manifest that we cannot read, or that may make the name up as it runs, is given the benefit."""
+    """A command counts as defined if we cannot read the manifest, or if that may compute its name."""
     wanted = {command for command in commands if command.can_be_defined_in(path)}
     blob = snapshot.blob(path) if wanted else None
     if blob is None:

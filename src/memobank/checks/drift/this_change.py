@@ -1,4 +1,4 @@
-"""Drift narrowed to one commit or one branch: only what it brings or breaks."""
+"""Drift narrowed to one commit or one branch: only what it makes stale or breaks."""
 
 from typing import NamedTuple
 

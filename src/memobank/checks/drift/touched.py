@@ -1,4 +1,4 @@
-"""Whether a change comes near what a document says, and does not merely alter a file that it governs."""
+"""Whether a change affects code that a document names, and not just a file that it governs."""
 
 import re
 from collections import Counter

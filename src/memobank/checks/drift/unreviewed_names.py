@@ -31,7 +31,7 @@ class _Searched(NamedTuple):
 
 
 def only_checkout(inputs: Inputs) -> Checkout | None:
-    """Give the repository that holds the document and all its files, if this shorter way suits it."""
+    """Give the repository that holds the document and all its files, if `lost_since_edit` can judge it."""
     document = inputs.text.document
     checkouts = inputs.files.checkouts
     own = checkouts.holding(document.path)
