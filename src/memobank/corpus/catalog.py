@@ -183,7 +183,7 @@ class Catalog:
         return [document for document in documents if not document.shared] or documents
 
     def namesakes(self, document: Document) -> list[Document]:
-        """List the others that claim its id. A plain page claims none, and a shared one gives way."""
+        """List the others with the same id. Plain pages and overridden shared ones do not count."""
         if len(self.ids[document.id]) == 1:
             return []
         others = [

@@ -39,7 +39,7 @@ def check_blocks(body: str, first_line: int) -> tuple[CheckBlock, ...]:
             fault = _fault_of_fence(leaf.info, leaf.is_open_fence)
             blocks.append(CheckBlock(line, _id_in(leaf.text), leaf.text, source, fault))
         elif leaf.kind == "fence":
-            # Its own fence could not close inside a block with the same one, so that block was left open.
+            # A check cannot be an example inside a block with the same fence. That block was left open.
             inner = [text if text.lstrip(" \t>").startswith(leaf.fence) else "" for text in own_lines]
             blocks += _misplaced(inner, line, INSIDE_BLOCK)
         elif leaf.kind != "html_block":

@@ -2,16 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from memobank.corpus.markdown import Span
 from memobank.support import paths
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from urllib import parse as urls
-else:
-    urls = LazyModule("urllib.parse")
 
 MAX_PATH_LENGTH = 4096  # no system has a longer path
 
@@ -89,7 +83,9 @@ def _cited_by_link(span: Span, document: str, top: str) -> Citation | None:
 
     path = span.text.partition("#")[0].partition("?")[0]
     if "%" in path:
-        path = urls.unquote(path)
+        from urllib.parse import unquote  # slow to import
+
+        path = unquote(path)
     if not path or "\0" in path:
         return None
 

@@ -102,11 +102,13 @@ class Parsed(NamedTuple):
             if block.kind == "heading":
                 yield Heading(block.start, block.end, block.level, _plain_text(block.text))
 
+    def with_inline_text(self) -> list[Block]:
+        """List the paragraphs, the headings and the cells of tables."""
+        return [block for block in self.leaves if block.kind in WITH_INLINE_TEXT]
+
     def code_and_links(self) -> Iterator[CodeOrLink]:
         definitions = self.definitions
-        for block in self.leaves:
-            if block.kind not in WITH_INLINE_TEXT:
-                continue
+        for block in self.with_inline_text():
             line = block.start
             for piece in _pieces(block.text):
                 if not MORE_THAN_PLAIN_CODE.search(piece) and not (definitions and "]" in piece):

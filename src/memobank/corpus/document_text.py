@@ -22,7 +22,8 @@ class DocumentText:
 
     def __repr__(self) -> str:
         document = self.document
-        return repr((document.path, self._catalog.version(document.path, document.blob), document.borrowed))
+        version = self._catalog.version(document.path, document.blob)
+        return repr((document.path, version, document.link_digest))
 
     def names(self) -> list[str]:
         """The document's path, and the paths that lead to it through symlinks."""

@@ -14,15 +14,12 @@ from memobank.git.blobs import blob_id
 from memobank.model.document import Content, Document, Reading
 from memobank.support.cache import Cache
 from memobank.support.errors import MemobankError
-from memobank.support.lazy import LazyModule
 from memobank.support.text import one_line
 
+# A warm call reads no file, so the readers are imported where they are used.
 if TYPE_CHECKING:
-    from memobank.corpus import markdown, reading
     from memobank.corpus.citations import Citation
-else:
-    markdown = LazyModule("memobank.corpus.markdown")
-    reading = LazyModule("memobank.corpus.reading")
+    from memobank.corpus.markdown import Outline
 
 ReadFile = Callable[[str], bytes]  # gives the bytes of a listed path, or raises OSError
 
@@ -76,10 +73,12 @@ class CorpusFiles:
 
     def refusal(self, path: str, reason: str) -> Reading:
         """Report a file or a folder that cannot be read, if a document is expected there."""
+        from memobank.corpus.reading import unreadable
+
         roles = self.roles(path) or self.roles(f"{path}/page.md")
         if not roles or roles[0].source == LOOSE:
             return Reading()
-        return reading.unreadable(path, roles[0], reason)
+        return unreadable(path, roles[0], reason)
 
     def bytes_of(self, path: str, blob: str) -> bytes:
         """Read one version of a file. Raises OSError if the file no longer holds it."""
@@ -92,7 +91,7 @@ class CorpusFiles:
     def content(self, document: Document) -> Content:
         return self._version_of(document).content()
 
-    def outline(self, document: Document) -> "markdown.Outline":
+    def outline(self, document: Document) -> "Outline":
         return self.cache.call(_outline, self._version_of(document), document.title, about=document.path)
 
     def citations(self, document: Document) -> "list[Citation]":
@@ -145,16 +144,22 @@ class FileVersion:
 
 
 def _reading(file: FileVersion) -> Reading:
-    return reading.read_file(file.path, file.data(), file.blob, file.roles(), file.island)
+    from memobank.corpus.reading import read_file
+
+    return read_file(file.path, file.data(), file.blob, file.roles(), file.island)
 
 
-def _outline(file: FileVersion, title: str) -> "markdown.Outline":
+def _outline(file: FileVersion, title: str) -> "Outline":
+    from memobank.corpus.markdown import outline
+
     content = file.content()
-    return markdown.outline(content.body, content.body_line, title)
+    return outline(content.body, content.body_line, title)
 
 
 def _citations(file: FileVersion) -> "list[Citation]":
+    from memobank.corpus.reading import exact_citations
+
     content = file.content()  # first, since it says what to do if the file has changed
     document = file.reading().document
     assert document is not None, "only a document has citations"
-    return reading.exact_citations(document, content, file.island)
+    return exact_citations(document, content, file.island)

@@ -6,20 +6,14 @@ If that fails, each key is parsed alone, and the keys that still fail are read a
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from memobank.corpus.date_conflict import without_date_conflict
 from memobank.formats.table import FORMATS
 from memobank.model.header import HANDLE_KEYS, QUOTES, Header, unquote
 from memobank.support.errors import MemobankError
 from memobank.support.glob_syntax import split_commas
-from memobank.support.lazy import LazyModule
 from memobank.support.yaml_text import Bare, Table, YamlSyntaxError, as_text, as_typed, parse_yaml
-
-if TYPE_CHECKING:
-    import textwrap
-else:
-    textwrap = LazyModule("textwrap")
 
 MAX_HEADER_BYTES = 64 * 1024
 SHOWN_CHARACTERS = 40
@@ -163,8 +157,10 @@ def _parse_key_by_key(text: str, first_line: int) -> tuple[Table, list[str]]:
 
 
 def _group_by_key(text: str, first_line: int) -> list[_KeyLines]:
+    from textwrap import dedent  # slow to import, and few headers get here
+
     groups: list[_KeyLines] = []
-    lines = textwrap.dedent(text).split("\n")
+    lines = dedent(text).split("\n")
     for number, line in enumerate(lines, first_line):
         start = re.match(KEY_AND_COLON, line)
         if start:

@@ -25,7 +25,7 @@ def link(
 ) -> Links:
     """`document_at` gives a document as it reads alone."""
     linker = _Linker(relations, document_at, files)
-    linker.lend_cited_files()
+    linker.add_files_of_tasks()
     overridden = linker.overridden()
     for path in relations:
         if path not in overridden:
@@ -54,10 +54,11 @@ class _Linker:
         documents = {}
         for path, document in self._changed.items():
             scope = (document.globs, document.always, document.status, document.source)
-            documents[path] = document._replace(borrowed=short_name(repr(scope)))
+            documents[path] = document._replace(link_digest=short_name(repr(scope)))
         return Links(documents, self._loads, tuple(sorted(self._imported)), sorted(self._problems))
 
-    def lend_cited_files(self) -> None:
+    def add_files_of_tasks(self) -> None:
+        """A feature's spec also governs the files that its plan and its tasks cite."""
         cited: dict[str, list[Pattern]] = defaultdict(list)
         works: dict[str, dict[str, None]] = defaultdict(dict)
         for relations in self._relations.values():
@@ -81,7 +82,7 @@ class _Linker:
         return found - self._files.listing.links.keys()
 
     def retire(self, overridden: set[str]) -> None:
-        """A client that knows no overrides may still import the file."""
+        """Mark the overridden files as superseded, except those that another rule file imports."""
         for path in overridden.difference(*self._loads.values()):
             document = self._alone(path)
             if document:
@@ -128,7 +129,10 @@ class _Linker:
         return may_import(page) and role is not None and role.files.activation is not None
 
     def _extend(self, path: str, importer: Document) -> None:
-        """A spec or a record keeps its own globs. So does a scoped rule that an always-on file lists."""
+        """Let an imported page govern the importer's files.
+
+        A spec or a record keeps its own globs. So does a scoped rule that an always-on file imports.
+        """
         alone = self._alone(path)
         assert alone is not None
         is_rule_file = alone.is_rule_file and not alone.governs_citations

@@ -15,7 +15,7 @@ ListFiles = Callable[[tuple[str, ...]], CorpusFiles]
 def load_catalog(list_files: ListFiles, cache: Cache, former_paths: FormerPaths, *, in_git: bool) -> Catalog:
     """Bring the cached catalog up to date.
 
-    The cache holds one catalog of the disk and one of git, so loading another of a kind ends the last one.
+    The cache holds one catalog of the disk and one of git. Once that is loaded again, do not use the old one.
     """
     files = list_files(imported_last_time(cache, in_git))
     catalog_tables = load_tables(files)

@@ -188,12 +188,8 @@ def spans(body: str, first_line: int) -> Iterator[Span]:
 
 def prose_lines(body: str, first_line: int) -> Iterator[tuple[int, str]]:
     """Yield the lines of paragraphs and headings with their numbers, except those with the ignore marker."""
-    from memobank.corpus.commonmark import WITH_INLINE_TEXT
-
     ignored_lines = _ignored_lines(body)
-    for block in parse(body).leaves:
-        if block.kind not in WITH_INLINE_TEXT:
-            continue
+    for block in parse(body).with_inline_text():
         for number, line in enumerate(block.text.split("\n"), block.start):
             if number not in ignored_lines:
                 yield first_line + number, line

@@ -6,7 +6,7 @@ stamps of the files that it rests on.
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memobank.corpus.ignore_files import ignore_files, stamps_of
 from memobank.corpus.island import KIND_FOLDERS, Island
@@ -17,12 +17,6 @@ from memobank.corpus.tracked import tracked_at_head, tracked_in_index
 from memobank.git.checkouts import Checkouts
 from memobank.support import paths
 from memobank.support.cache import Cache
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.git import unversioned
-else:
-    unversioned = LazyModule("memobank.git.unversioned")
 
 CACHE_KEY = "survey"
 # While `git commit PATH` holds the lock, git shows its hooks another index.
@@ -132,7 +126,9 @@ class Surveyor:
             changed += checkout.status.dirty
         for slice_ in self._island.reachable:
             if not slice_.top:
-                changed += unversioned.files_outside_git(slice_.root)
+                from memobank.git.unversioned import files_outside_git  # slow to import
+
+                changed += files_outside_git(slice_.root)
         return committed, {path for path in changed if can_be_document(path) or os.path.islink(path)}
 
     def _folders_of(self, files: set[str]) -> set[str]:

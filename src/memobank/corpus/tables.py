@@ -4,19 +4,13 @@ import os
 import zlib
 from bisect import insort
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from memobank.corpus.discovery import Listing
 from memobank.corpus.files import CorpusFiles
 from memobank.model.document import Document, Reading
 from memobank.support import paths, progress
 from memobank.support.cache import Cache, CacheDamagedError
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.corpus import linking
-else:
-    linking = LazyModule("memobank.corpus.linking")
 
 # These map the path of a file to what it adds to the corpus.
 PATHS = "paths"
@@ -142,7 +136,9 @@ class CatalogTables:
             self.imported = ()
             return
 
-        links = linking.link(dict(sorted(self.rows(RELATIONS).items())), self._unlinked, files)
+        from memobank.corpus.linking import link  # most calls have nothing to link
+
+        links = link(dict(sorted(self.rows(RELATIONS).items())), self._unlinked, files)
         unlinked = {path: self._unlinked(path) for path in links.documents}
         for path, document in (self.rows(UNLINKED) | links.documents).items():
             if document != self.document(path):

@@ -59,7 +59,7 @@ class Document(NamedTuple):
     always: bool = False  # its own tool loads it for every task
     governs_citations: bool = False  # its globs are the paths that it cites, where those are files
     parts: tuple[Part, ...] = ()  # none if all of its text is for all of its files
-    borrowed: str = ""  # a short name for what other files have changed in its globs and its status
+    link_digest: str = ""  # for cache keys: what imports and overrides have made of its globs and status
     shared: bool = False  # it lies in a shared slice
     may_import: bool = False  # an agent reads `@path` in it as an order to load that file
     is_plain: bool = False  # it lies in a folder of ours, and has no header of ours

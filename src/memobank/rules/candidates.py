@@ -83,6 +83,6 @@ def without_copies(candidates: list[Candidate], delivered: Collection[str]) -> l
 
 
 def _best_copy_first(candidate: Candidate) -> tuple[bool, bool, bool]:
-    """A copy that needs a match may be dropped, and would take the others with it."""
+    """Prefer a copy that is always sent. If we kept one that needs a match, the rule might be lost."""
     is_draft = candidate.source.document.status == "draft"
     return candidate.needs_a_match, is_draft, not candidate.is_our_restriction

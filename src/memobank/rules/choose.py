@@ -32,7 +32,7 @@ SHARE_OF_BEST_MATCH = 0.4
 
 # A large change shares something with most rules. Leave room to name the other documents.
 MATCHES_SHARE = 0.8
-MOST_NEIGHBOURS = 4  # of one document, the rules that come early only because another of its rules matches
+MOST_NEIGHBOURS = 4  # the most rules of a document that rank high only because another of its rules matches
 SHORT_EXAMPLE = 240  # characters; it always goes with its rule
 USEFUL_EXAMPLE = 700  # it goes with a rule that matches through it
 MOST_MISFITS = 50  # after this many rules in a row that do not fit, the budget is full
@@ -126,7 +126,7 @@ class _Chooser:
         used = self._packing.used
         most_of_room = used + int((room - used) * MATCHES_SHARE)
         if has_change:
-            self._take(matches[:1], room, scores)  # the best match gives way to no lead rule
+            self._take(matches[:1], room, scores)  # the best match may use all the room
         else:
             self._take(answers, most_of_room)
         self._take(matches, most_of_room, scores)
@@ -152,7 +152,7 @@ class _Chooser:
         return [each for each in candidates if not each.needs_a_match or id(each) in kept]
 
     def _is_mere_summary(self, candidate: Candidate) -> bool:
-        """Beside the whole of its document, a description that gives no direction adds nothing."""
+        """A description adds nothing when its whole document is sent, unless it gives an order."""
         if not candidate.section.is_bare or self._budget.wants_every_description:
             return False
         return candidate.rule.force < DIRECTIVE and len(candidate.source.rules.rules) > 1

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from memobank.corpus.catalog import Catalog, Match
 from memobank.corpus.document_text import DocumentText
@@ -10,12 +9,6 @@ from memobank.model.document import Document
 from memobank.model.rule import DocumentRules
 from memobank.support import paths
 from memobank.support.cache import Cache
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.rules import extract
-else:
-    extract = LazyModule("memobank.rules.extract")
 
 MOST_CONTENT_BYTES = 512 * 1024  # of all the files together
 
@@ -95,8 +88,12 @@ def content_of(files: Sequence[str], root: str) -> str:
 
 def _extract_offered(text: DocumentText) -> DocumentRules:
     """With a warm cache this is never called, and the Markdown parser is never imported."""
-    return extract.extract_rules(text, only_offered=True)
+    from memobank.rules.extract import extract_rules
+
+    return extract_rules(text, only_offered=True)
 
 
 def _extract_all(text: DocumentText) -> DocumentRules:
-    return extract.extract_rules(text, only_offered=False)
+    from memobank.rules.extract import extract_rules
+
+    return extract_rules(text, only_offered=False)

@@ -73,10 +73,10 @@ class Packing:
         new = [each for each in passages_of(candidate.rule, with_example) if shown.get(each.number) != each]
         new_numbers = {passage.number for passage in new}
         for passage in new:
-            # What comes to stand before a passage is not known until every rule has been chosen.
+            # We do not know yet what will come before this passage, so we assume the longest gap.
             follows_on = passage.number - 1 in shown or passage.number - 1 in new_numbers
             gap = passage.gap if follows_on else LEFT_OUT
-            opens_section = not shown and passage is new[0]  # any that is put before it pays for the gap
+            opens_section = not shown and passage is new[0]  # so it has no gap before it, for now
             cost += self._costs.of_text(passage.text if opens_section else passage.text + gap)
         if self.used + cost > limit:
             return False

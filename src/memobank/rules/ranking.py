@@ -44,7 +44,7 @@ class Scores:
         return sorted(matching, key=lambda candidate: -self.of(candidate).score)
 
     def matches(self, candidates: list[Candidate]) -> list[Candidate]:
-        """List the rules that match, alone or through their document. The most for its size comes first."""
+        """List the rules that match, alone or through their document. The best score per size is first."""
         ranked = []
         for of_one_document in by_source(candidates):
             best = max(self.of(candidate).score for candidate in of_one_document)

@@ -165,7 +165,7 @@ class _Splitter:
         if self._rule_above and self._rule_above.passages:
             self._rule_above.example.extend(example)
             return
-        # With no rule above it, the code is all that there is to say. More code below is not its example.
+        # Code with no rule above it is a rule itself. More code below it is not its example.
         self._new_rule((), example, self._before_code)
         self._rule_above = None
 
