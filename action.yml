@@ -35,10 +35,12 @@ runs:
         STRICT: ${{ inputs.strict }}
         FAIL_ON: ${{ inputs.fail-on }}
       run: |
-        "$PYTHON" -m venv "$RUNNER_TEMP/memobank"
+        # Python must import none of the project's files, from the working directory or through the job's path.
+        unset PYTHONPATH
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/memobank"
         bin="$RUNNER_TEMP/memobank/bin"
         [ -d "$bin" ] || bin="$RUNNER_TEMP/memobank/Scripts"
-        "$bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
+        "$bin/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
         if [ -z "$MODE" ]; then
           if [ -n "$BASE" ]; then MODE=ci; else MODE=all; fi
         fi

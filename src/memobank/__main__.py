@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from contextlib import suppress
 
 # With Python's default of 700, the garbage collector scans our many small records again and again.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
@@ -33,11 +32,16 @@ def _run(arguments: list[str]) -> int:
 
 def _exit_at_once(exit_code: int) -> None:
     """Skip Python's clean-up. Without memory, the hook leaves no file open and no process running."""
-    with suppress(Exception):  # the client may have closed either
+    try:
         sys.stdout.flush()
         sys.stderr.flush()
-    os._exit(exit_code)
+    finally:  # the client may have closed either
+        os._exit(exit_code)
 
 
 if __name__ == "__main__":
+    # `python -m` puts the working directory first on the path, so we would import a project's `json.py`.
+    # That is also why the top of this file imports only what is built into Python.
+    if not sys.flags.safe_path:
+        del sys.path[0]
     sys.exit(main())

@@ -86,7 +86,8 @@ def _own_program() -> list[str]:
     stem, _, _ = paths.name(script).partition(".")
     if stem == "memobank" and os.path.isfile(script):
         return [script]
-    return [sys.executable.replace(os.sep, "/"), "-m", "memobank"]
+    # Without -P, Python would look for modules in the project that the client has open.
+    return [sys.executable.replace(os.sep, "/"), "-P", "-m", "memobank"]
 
 
 def _absolute(path: str) -> str:

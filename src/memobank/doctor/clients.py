@@ -91,15 +91,18 @@ class ClientDoctor:
 
     def _diagnose_server(self, file: ClientFile, command: list[str]) -> Diagnosis:
         program, *arguments = [self._expand(word) for word in command]
-        found = shutil.which(program) or shutil.which(os.path.join(self._island.root, program))
+        # A client looks for a bare name on PATH, and starts a relative path at the project's root.
+        is_relative_path = bool(os.path.dirname(program)) and not os.path.isabs(program)
+        found = shutil.which(os.path.join(self._island.root, program) if is_relative_path else program)
         if not found:
             fix = PUT_ON_PATH if program == PROGRAM else file.reinstall_command
             return Diagnosis("fault", file.label, f"{program} is not found", fix)
         only_serves = program == PROGRAM and (
             arguments[:1] == ["serve"] or arguments[:2] == ["memory", "serve"]
         )
-        if file.is_in_project and not only_serves:
-            # A file that came with a clone must not choose what runs on this machine.
+        is_projects_program = is_relative_path or not os.path.isabs(found)  # PATH may hold `.`
+        if is_projects_program or (file.is_in_project and not only_serves):
+            # A file that came with a clone must not run on this machine, or choose what does.
             return Diagnosis("ok", file.label, f"{program} exists; it was not started")
         return self._start(file.label, [found, *arguments])
 

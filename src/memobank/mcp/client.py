@@ -24,7 +24,8 @@ def with_server(
     Every failure becomes a `MemobankError`, also when the whole takes longer than `seconds`.
     """
     program, *arguments = command
-    launch = StdioServerParameters(command=program, args=arguments, cwd=folder, env=dict(os.environ))
+    environment = os.environ | {"PYTHONSAFEPATH": "1"}  # or `python -m` would import the project's files
+    launch = StdioServerParameters(command=program, args=arguments, cwd=folder, env=environment)
 
     async def connect_and_work(log: TextIO) -> T:
         async with asyncio.timeout(seconds), Client(stdio_client(launch, errlog=log)) as client:

@@ -1,0 +1,73 @@
+"""Nothing that we install or start runs a file of the project."""
+
+import json
+import os
+import shutil
+import sys
+
+import pytest
+import yaml
+from support import ROOT, doc, posix_only
+
+PYTHON = [sys.executable, "-m", "memobank"]
+LEAVES_A_TRACE = "open(__file__ + '.ran', 'w').close()\n"
+
+
+@pytest.fixture
+def project(make):
+    """Its files have the names of modules that memobank, `venv` and `pip` import."""
+    modules = {f"{name}.py": LEAVES_A_TRACE for name in ("json", "logging", "argparse", "venv", "pip")}
+    return make(doc("pay", ["*.py"]) | modules)
+
+
+def what_ran(project):
+    return [name for name in project.files() if name.endswith(".ran")]
+
+
+@posix_only
+def test_the_action(project, home):
+    """The install fails, since there is nothing to install. By then both `venv` and `pip` have run."""
+    action = yaml.safe_load((ROOT / "action.yml").read_text())
+    env = {
+        "PYTHON": sys.executable,
+        "PYTHONPATH": ".",
+        "PIP_NO_INDEX": "1",
+        "RUNNER_TEMP": str(home),
+        "GITHUB_ACTION_PATH": str(home / "nothing"),
+    }
+    done = project.call(["bash", "-ec", action["runs"]["steps"][-1]["run"]], env=env, code=1)
+    assert what_ran(project) == []
+    assert str(home / "nothing") in done.stderr
+
+
+def test_python_dash_m(project):
+    assert "pay" in project.call([*PYTHON, "list"]).stdout
+    assert what_ran(project) == []
+
+
+def test_the_command_that_install_writes(project, home):
+    project.call([*PYTHON, "install", "claude-code", "--user"])
+    project.write({"memobank.py": LEAVES_A_TRACE})
+    entry = json.loads((home / ".claude.json").read_text())["mcpServers"]["memobank"]
+    assert "docs_list" in project.call([entry["command"], *entry["args"], "--list-tools"]).stdout
+    assert what_ran(project) == []
+
+
+def test_the_server_that_doctor_starts(project):
+    project.write({"memobank.py": LEAVES_A_TRACE})
+    assert "the server starts" in project.out("doctor")
+    assert what_ran(project) == []
+
+
+@posix_only
+def test_doctor_does_not_take_a_program_of_the_project_for_memobank(project, home):
+    project.run("init", "--no-hook")
+    project.write({"memobank": "#!/bin/sh\n: > memobank.ran\n"})
+    (project.root / "memobank").chmod(0o755)
+    (home / "bin").mkdir()
+    os.symlink(shutil.which("git"), home / "bin/git")
+    done = project.call(
+        [sys.executable, "-P", "-m", "memobank", "doctor"], env={"PATH": str(home / "bin")}, code=1
+    )
+    assert what_ran(project) == []
+    assert "memobank is not found" in done.stdout
