@@ -1,5 +1,6 @@
 """Text inside a line of our output, and inside a command that a person pastes."""
 
+import json
 import os
 import random
 import subprocess
@@ -7,11 +8,16 @@ import subprocess
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import posix_only
+from support import doc, posix_only
 
 from memobank.support.text import one_line, shell_command
 
-PIECES = [*"a1f é語'\"\\$`!*?~#;&|<>(){}[]=-%\n\r\t\x01\x1b\x7f\x85\u2028", "$(touch RAN)", "$HOME", "\\n"]
+PIECES = [
+    *"a1f é語'\"\\$`!*?~#;&|<>(){}[]=-%\n\r\t\x01\x1b\x7f\x85\u2028\u202e",
+    "$(touch RAN)",
+    "$HOME",
+    "\\n",
+]
 
 
 @given(st.text(st.characters() | st.sampled_from("\n\r\v\f\x1c\x85\u2028\u2029")))
@@ -26,6 +32,8 @@ def test_one_line_has_no_line_break(text):
         ("a\u00a0b", "a\u00a0b"),
         ("a\r\nb\t", "a\\r\\nb\\t"),
         ("\x1b[2J", "\\x1b[2J"),
+        ("a\u202eb\u2066", "a\\u202eb\\u2066"),
+        ("\u05e9\u200f \u0645\u200c\u0646", "\u05e9\u200f \u0645\u200c\u0646"),
     ],
 )
 def test_one_line_escapes_only_control_characters(text, expected):
@@ -38,6 +46,22 @@ def test_one_line_escapes_only_control_characters(text, expected):
 )
 def test_a_word_is_quoted_only_as_far_as_it_needs(word, expected):
     assert shell_command(["memobank", word]) == f"memobank {expected}"
+
+
+def test_no_format_lets_a_file_turn_the_text_around(make):
+    controls = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+    check = "  ```yaml check\n  id: no-float\n  forbid_regex: float\n  bad: float\n  ```"
+    project = make(doc("pay", ["src/**"], f"## Restrictions\n- NEVER use {controls} floats.\n{check}\n"))
+    name = f"src/a{controls}.py"
+    project.stage({name: f"x = float('{controls}')\n"})
+
+    outputs = {"get": project.out("get", "pay")}
+    for format in ("text", "markdown", "github", "sarif", "json"):
+        outputs[format] = project.out("check", "--mode", "staged", "--format", format)
+    for output in outputs.values():
+        assert "no-float" in output
+        assert not set(output) & set(controls)
+    assert name in json.dumps(json.loads(outputs["json"]), ensure_ascii=False)
 
 
 def random_words(seed):

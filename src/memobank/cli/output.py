@@ -5,16 +5,14 @@ Anyone may have committed the text that we print. So no control character reache
 """
 
 import json
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from memobank.support import paths
-from memobank.support.text import one_line
+from memobank.support.text import one_line, safe_json, safe_lines
 
 ASCII_SYMBOLS = str.maketrans({"⚠": "!", "✓": "ok:", "✗": "x", "…": "...", "·": "-"})
-CONTROL_EXCEPT_TAB_AND_NEWLINE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 COLUMN_GAP = "  "
 
 
@@ -36,7 +34,7 @@ def say_json(value: object) -> None:
     # Indenting needs Python's slow encoder, and only a person at a terminal gains from it.
     indent = 2 if sys.stdout.isatty() else None
     text = json.dumps(value, ensure_ascii=not _is_utf8(sys.stdout), indent=indent)
-    print(paths.printable(text))
+    print(safe_json(paths.printable(text)))
 
 
 def complain(message: str) -> None:
@@ -77,7 +75,7 @@ def _is_utf8(stream: TextIO) -> bool:
 
 
 def _write(text: str, stream: TextIO) -> None:
-    text = re.sub(CONTROL_EXCEPT_TAB_AND_NEWLINE, "?", paths.printable(text))
+    text = safe_lines(paths.printable(text))
     if not _is_utf8(stream):
         text = text.translate(ASCII_SYMBOLS)
     print(text, file=stream)

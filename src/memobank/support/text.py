@@ -10,7 +10,11 @@ from memobank.support.errors import MemobankError, located
 
 MAX_DOCUMENT_BYTES = 2 * 1024 * 1024
 CHARACTERS_PER_TOKEN = 4
-CONTROL_CHARACTER = "[\x00-\x1f\x7f-\x9f\u2028\u2029]"
+# Embeddings, overrides and isolates change the direction of the rest of a line. Arabic and Hebrew need none.
+DIRECTION_CONTROLS = "\u202a-\u202e\u2066-\u2069"
+CONTROL_CHARACTER = f"[\x00-\x1f\x7f-\x9f\u2028\u2029{DIRECTION_CONTROLS}]"
+CONTROL_IN_LINES = f"[\x00-\x08\x0b-\x1f\x7f-\x9f{DIRECTION_CONTROLS}]"  # a tab and a line feed may stay
+CONTROL_IN_JSON = f"[\x7f-\x9f{DIRECTION_CONTROLS}]"  # JSON itself escapes the others
 NEEDS_NO_QUOTES = r"[\w./=:+@%-]+"
 SHELL_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t", "\\": "\\\\"}
 
@@ -61,6 +65,18 @@ def one_line(text: str) -> str:
     if text.isprintable():
         return text
     return re.sub(CONTROL_CHARACTER, _escaped, text)
+
+
+def safe_lines(text: str) -> str:
+    """Put `?` for each control character in a text that keeps its lines and tabs."""
+    return re.sub(CONTROL_IN_LINES, "?", text)
+
+
+def safe_json(text: str) -> str:
+    """Escape the control characters that are left in JSON. It still reads back as the same value."""
+    if text.isascii():
+        return text
+    return re.sub(CONTROL_IN_JSON, lambda control: f"\\u{ord(control[0]):04x}", text)
 
 
 def shortened(text: str, longest: int) -> str:
