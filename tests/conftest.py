@@ -1,7 +1,9 @@
 """The fixtures that every test can use."""
 
 import os
+import sys
 import sysconfig
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,6 +20,8 @@ email = dev@example.com
 defaultBranch = main
 [protocol "file"]
 allow = always
+[core]
+fsync = none
 [gc]
 auto = 0
 [maintenance]
@@ -28,6 +32,11 @@ HOME_VARIABLES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA")
 
 # For pytest-timeout, in seconds. It ends a test that hangs, and leaves room for a busy machine.
 os.environ.setdefault("PYTEST_TIMEOUT", "600")
+
+# A test's `day()` and the command's today must be the same day. In the evening, go six hours west.
+if sys.platform != "win32":
+    os.environ["TZ"] = "UTC" if time.gmtime().tm_hour < 18 else "WEST+6"
+    time.tzset()
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -54,6 +54,7 @@ def code(number, limit):
     return {f"part{number}/pay.py": f"def refund_{number}(amount):\n    return min(amount, {limit})\n"}
 
 
+@pytest.mark.real_processes
 def test_a_shared_drift_answers_as_the_library_does_alone(make, monkeypatch, tmp_path):
     files = {}
     for number in range(SPEC_COUNT):

@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 import pytest
 from firefox_support import FIREFOXES, running_firefox
 from page_support import BODY, MARKUP, report_of
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from support import doc, serving_pages
 
 BROWSERS = (
@@ -25,6 +25,9 @@ NO_BACKGROUND_TRAFFIC = [
     "--disable-sync",
     "--disable-quic",
 ]
+WAIT_MILLISECONDS = 60_000  # the default of five seconds is too short for a busy machine
+
+expect.set_options(timeout=WAIT_MILLISECONDS)
 
 
 @pytest.fixture
@@ -46,10 +49,21 @@ def find_browser(names=BROWSERS, title="Chromium or Chrome"):
     pytest.skip(f"no {title} was found")
 
 
-@pytest.fixture
-def page():
-    """A page that fails its test if it runs a user's script or fetches from elsewhere."""
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    """One for each file of tests. Playwright keeps an event loop running, which must not meet other tests."""
     program = find_browser()
+    env = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
+    env["HOME"] = str(tmp_path_factory.mktemp("browser"))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=NO_BACKGROUND_TRAFFIC, env=env)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A page that fails its test if it runs a user's script or fetches from elsewhere."""
     alarms = []
 
     def on_dialog(dialog):
@@ -61,14 +75,13 @@ def page():
         if request.url != page.url and not request.is_navigation_request() and not is_evidence:
             alarms.append(request.url)
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=NO_BACKGROUND_TRAFFIC)
-        page = browser.new_page()
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.set_default_timeout(WAIT_MILLISECONDS)
         page.on("dialog", on_dialog)
         page.on("request", on_request)
         page.on("pageerror", alarms.append)
         yield page
-        browser.close()
     assert alarms == []
 
 

@@ -150,7 +150,7 @@ def test_a_link_to_a_renamed_document_offers_the_new_one(renamed, page):
 def test_the_old_address_of_a_renamed_document_offers_the_new_one(renamed, page):
     with serving_pages(renamed) as address:
         assert page.goto(f"{address}document?id=docs/specs/old.md").status == 404
-        page.get_by_role("link", name="docs/specs/new.md").click(timeout=5000)
+        page.get_by_role("link", name="docs/specs/new.md").click()
         expect(page.locator(".prose")).to_contain_text("NEVER guess")
 
 

@@ -78,5 +78,5 @@ def test_the_old_address_of_a_moved_file_offers_the_new_one(make, page):
     project.git("mv src/old.py src/new.py")
     with serving_pages(project) as address:
         assert page.goto(f"{address}file?path=src/old.py").status == 404
-        page.get_by_role("link", name="src/new.py").click(timeout=5000)
+        page.get_by_role("link", name="src/new.py").click()
         expect(page.locator("#L1")).to_contain_text("line_1 ")
