@@ -1,101 +1,84 @@
 """What the project's checks mean for shell commands, without loading the project.
 
 An agent runs many commands, and loading the documents would double the hook's time. So the answer is kept
-with the times of the files that it rests on.
+with the stamps of the files that it rests on.
 """
 
-import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from memobank.hook.event import HookEvent
-from memobank.hook.records import Records
-from memobank.support import paths
-from memobank.support.lazy import LazyModule
+from memobank.hook.store import Store
+from memobank.support.stamps import NO_FILE, has_changed, may_have_changed_since, stamp
 from memobank.support.text import one_line, short_name, shortened
 
-if TYPE_CHECKING:
-    from memobank.hook import lookup
-    from memobank.support import regex
-else:
-    lookup = LazyModule("memobank.hook.lookup")
-    regex = LazyModule("memobank.support.regex")
-
-# A new rule file that git does not track, in a folder with no other, changes none of the times.
+# A new rule file that git does not track, in a folder with no other, changes none of the stamps.
 KEPT_SECONDS = 300
-# A second edit within one tick of the file system's clock leaves the times alone.
-RECENT_SECONDS = 2
 LONGEST_MATCH = 200
+ALL_SESSIONS = "all sessions"  # a rule file that one agent writes binds the others too
+RECORD = "commands-"
 
 
 class CommandChecks(NamedTuple):
-    folder: str  # empty if the agent is in no project
-    registry: str | None
-    watches_files: bool
-    forbidden: Sequence[Sequence[str]]  # an expression, and its rule as a message gives it
+    root: str = ""  # empty if the agent is in no project
+    registry: str = ""
+    watches_files: bool = False
+    forbidden: Sequence[Sequence[str]] = ()  # an expression, and its rule as a message gives it
 
     def denials(self, command: str) -> list[str]:
         denials = []
         for expression, rule in self.forbidden:
-            match = regex.match_in_command(expression, command)
+            from memobank.support.regex import match_in_command
+
+            match = match_in_command(expression, command)
             if match is not None:
                 denials.append(f"{rule}\n- the check matches: {one_line(shortened(match, LONGEST_MATCH))}")
         return denials
 
 
-class _Kept(NamedTuple):
+class _Record(NamedTuple):
     last_full_look: float = 0
-    watched: Sequence[str] = ()
-    stamps: int | None = None  # of the watched files; None if they could not be trusted
+    stamps: Sequence[tuple[str, int]] = ()  # of each file and folder in which a change could alter the answer
     checks: Sequence[Any] = ()
 
 
 def command_checks(event: HookEvent, registry_name: str) -> CommandChecks:
-    name = short_name(repr((event.folders, registry_name)))
-    kept = _Kept(*_records().read(name) or ())
+    store = Store(ALL_SESSIONS)
+    name = RECORD + short_name(repr((event.folders, registry_name)))
+    kept = _Record(*store.read(name) or ())
     now = time.time()
     is_due = not 0 <= now - kept.last_full_look < KEPT_SECONDS
-    if not is_due and kept.stamps == _stamps(kept.watched):
+    if not is_due and kept.stamps and not any(has_changed(path, earlier) for path, earlier in kept.stamps):
         return CommandChecks(*kept.checks)
 
-    checks, documents, places = lookup.command_checks(event, registry_name, look_everywhere=is_due)
-    watched = [*documents, *places]
-    stamps = _stamps(watched)
-    is_settled = all(abs(now - _time_of_change(path)) > RECENT_SECONDS for path in documents)
+    checks, watched = _read_checks(event, registry_name, look_everywhere=is_due)
+    stamps = [(path, stamp(path)) for path in watched]
+    if any(earlier != NO_FILE and may_have_changed_since(path, now) for path, earlier in stamps):
+        stamps = []  # we may have read the file before that edit
     with suppress(OSError):  # it only saves time
-        _records().write(
-            name,
-            _Kept(now if is_due else kept.last_full_look, watched, stamps if is_settled else None, checks),
-        )
+        store.write(name, _Record(now if is_due else kept.last_full_look, stamps, checks))
     return checks
 
 
 def forget_command_checks() -> None:
-    for name in _records().names():
-        _records().remove(name)
+    store = Store(ALL_SESSIONS)
+    for name in store.names(RECORD):
+        store.remove(name)
 
 
-def _records() -> Records:
-    return Records(f"{paths.cache_folder()}/command checks")
+def _read_checks(
+    event: HookEvent, registry_name: str, look_everywhere: bool
+) -> tuple[CommandChecks, list[str]]:
+    """Read the checks of the project that the agent works in. Also give the paths to watch."""
+    from memobank.hook.locate import project_of_command
+    from memobank.queries.check_summary import check_summary
 
-
-def _stamps(files: Sequence[str]) -> int:
-    stamps = []
-    for path in files:
-        try:
-            status = os.stat(path)
-        except OSError:
-            stamps.append(0)
-        else:
-            stamps.append(hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size)))
-    return hash(tuple(stamps))  # numbers hash the same in every process
-
-
-def _time_of_change(path: str) -> float:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return time.time()
-    return max(status.st_mtime, status.st_ctime)
+    project = project_of_command(event, registry_name)
+    if project is None:
+        return CommandChecks(), list(event.folders)
+    summary = project.read(check_summary, reach="everywhere" if look_everywhere else "near")
+    island = project.island()
+    checks = CommandChecks(island.root, island.registry, summary.watches_files, summary.forbidden_commands)
+    return checks, summary.watched

@@ -1,22 +1,20 @@
-"""What has been delivered to one conversation.
+"""One conversation with a model, and what has been delivered to it.
 
-Each fact is a mark. A hook appends its marks to the conversation's file as one line, which is atomic, so
+Each fact is a mark. A hook appends its marks to the conversation's record as one line, which is atomic, so
 hooks can run at the same time. A mark belongs to the first line that has it.
 """
 
 import os
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
-from memobank.support import paths
+from memobank.hook.event import HookEvent
+from memobank.hook.store import Store
 from memobank.support.text import short_name
 
-KEPT_SECONDS = 14 * 24 * 3600
-PRUNE_ONE_IN = 16  # new conversations
 TURN_PREFIX = "turn:"
-APPEND = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+SUBAGENT = "subagent-"
 
 
 def mark_for(fact: str) -> str:
@@ -25,12 +23,12 @@ def mark_for(fact: str) -> str:
 
 
 class Conversation:
-    """The marks of one conversation. A conversation with no name can record nothing."""
+    """The marks of an agent or of one subagent. If the client names no session, nothing is recorded."""
 
-    def __init__(self, name: str, cache_folder: str) -> None:
-        self._name = name
-        self._folder = f"{cache_folder}/delivered"
-        self._file = f"{self._folder}/{short_name(name)}"
+    def __init__(self, session: str, name: str) -> None:
+        self._is_named = bool(session)
+        self._store = Store(session)
+        self._record = f"marks-{short_name(name)}"
 
     @cached_property
     def marks(self) -> set[str]:
@@ -49,14 +47,14 @@ class Conversation:
     def record(self, marks: Iterable[str]) -> set[str] | None:
         """Make some marks, and give those that nobody had made before. It is None if that cannot be done."""
         new = set(marks)
-        if not self._name:
+        if not self._is_named:
             return None
         if not new:
             return new
 
         own_word = os.urandom(8).hex()
         try:
-            self._append(" ".join([own_word, *new]))
+            self._store.append_line(self._record, " ".join([own_word, *new]))
         except OSError:
             return None
         earlier, found, _ = self._read().partition(own_word)
@@ -72,36 +70,40 @@ class Conversation:
         return wanted if first is None else first
 
     def forget(self) -> None:
-        with suppress(OSError):
-            os.remove(self._file)
+        self._store.remove(self._record)
 
     def _read(self) -> str:
-        try:
-            return paths.read_bytes(self._file).decode(errors="replace")
-        except OSError:
-            return ""
-
-    def _append(self, line: str) -> None:
-        if not os.path.exists(self._file):
-            os.makedirs(self._folder, mode=0o700, exist_ok=True)
-            lot = int(short_name(self._name), 16)  # as good as a random number, and needs no import
-            if lot % PRUNE_ONE_IN == 0:
-                remove_old_files(self._folder)
-
-        descriptor = os.open(self._file, APPEND, 0o600)
-        try:
-            os.write(descriptor, f"\n{line}\n".encode())  # a killed hook may have left half a line
-        finally:
-            os.close(descriptor)
+        return (self._store.read_bytes(self._record) or b"").decode(errors="replace")
 
 
 def session_marks(session: str) -> Conversation:
     """Marks that an agent shares with its subagents, and that outlast a compaction."""
-    return Conversation(session, paths.cache_folder())
+    return Conversation(session, "all")
 
 
-def remove_old_files(folder: str) -> None:
-    for name in os.listdir(folder):
-        with suppress(OSError):  # another hook may be removing it too
-            if time.time() - os.path.getmtime(f"{folder}/{name}") > KEPT_SECONDS:
-                os.remove(f"{folder}/{name}")
+def with_subagent(event: HookEvent) -> HookEvent:
+    """Tell a subagent's calls from its parent's, in a client that gives both the same session and no id.
+
+    The parent waits while its subagent works. So whatever comes between the start and the end of the tool
+    call that runs a subagent is that subagent's.
+    """
+    store = Store(event.session)
+    if event.tool in event.hooks.subagent_tools:
+        name = SUBAGENT + short_name(repr(event.hooks.tool_arguments(event.payload)))
+        if event.is_before_tool:
+            with suppress(OSError):
+                store.write(name, os.urandom(8).hex())
+        else:
+            store.remove(name)
+        return event
+
+    running = store.names(SUBAGENT)
+    if event.name == event.hooks.stop_event:  # a call that was cancelled has had no end
+        for name in running:
+            store.remove(name)
+    elif running:
+        ids = [store.read(name) for name in running]
+        # Of several subagents, any may have sent this. Rules then go once for each file.
+        files = event.files if len(ids) > 1 else ""
+        return event._replace(conversation=f"{event.session} {ids} {files}")
+    return event

@@ -3,21 +3,11 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memobank.clients import hooks_by_client
 from memobank.clients.base import Hooks, JsonObject
-from memobank.hook.edit_text import added_text, edit_text, is_patch, patched_files
 from memobank.support import paths
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from urllib import request
-
-    from memobank.hook import shell
-else:
-    shell = LazyModule("memobank.hook.shell")
-    request = LazyModule("urllib.request")
 
 # Clients have many tools and rename them often, so a tool is known by a word in its name.
 EDIT_WORDS = ("edit", "write", "replace", "create", "insert", "patch", "delete")
@@ -29,6 +19,10 @@ MENTION = r"""(?<![^\s(])@(?:"([^"\n]++)"|([^\s#]++))"""
 MOST_MENTIONS = 20
 FILE_LIST_KEYS = ("files", "replacements")
 FRESH_START_SOURCES = ("compact", "clear")
+
+EDIT_LIST_KEYS = ("edits", "replacements")  # for tools that make several edits in one call
+PATCH_KEYS = ("command", "input", "patch", "patchText")
+PATCH_FILE_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 
 
 class HookEvent(NamedTuple):
@@ -78,15 +72,15 @@ class HookEvent(NamedTuple):
 
     @property
     def edit_text(self) -> str:
-        """The lines that the tool changes. It is empty for a read."""
+        """The lines that the tool changes. Removed lines count: taking a guard out can break a rule."""
         if not self.is_edit:
             return self.command if self.written_files else ""
-        return edit_text(self.hooks, self.hooks.tool_arguments(self.payload))
+        return "\n".join(line for _sign, line in _changed_lines(self.hooks, self.payload))
 
     @property
     def added_text(self) -> str:
         """The lines that an edit writes, and that it does not take from the file."""
-        return added_text(self.hooks, self.hooks.tool_arguments(self.payload))
+        return "\n".join(line for sign, line in _changed_lines(self.hooks, self.payload) if sign == "+")
 
     @property
     def starts_afresh(self) -> bool:
@@ -107,8 +101,10 @@ def read_event(registered: Hooks, payload: JsonObject, environment: Mapping[str,
     command = _command_of(arguments) if tool in SHELL_TOOLS else ""
 
     if command:
+        from memobank.hook.shell import named_files
+
         start = os.path.join(folders[0], _first_text(arguments, WORKING_FOLDER_KEYS))
-        files, written_files = shell.named_files(command, os.path.abspath(start), patched_files(arguments))
+        files, written_files = named_files(command, os.path.abspath(start), _patched_files(arguments))
     elif name == hooks.prompt_event:
         files, written_files = _mentioned_files(_first_text(payload, ["prompt"]), folders[0]), []
     else:
@@ -192,8 +188,8 @@ def _named_files(hooks: Hooks, tool: str, arguments: JsonObject) -> list[str]:
 
     for key in FILE_LIST_KEYS:
         files += _listed_files(arguments.get(key), keys_with_path)
-    if is_patch(arguments):
-        files += patched_files(arguments)
+    if _is_patch(arguments):
+        files += _patched_files(arguments)
     return files
 
 
@@ -215,7 +211,9 @@ def _is_edit(tool: str) -> bool:
 
 def _local_path(written: str) -> str:
     if written.startswith("file://"):
-        return request.url2pathname(written.removeprefix("file://"))
+        from urllib.request import url2pathname
+
+        return url2pathname(written.removeprefix("file://"))
     return written.replace("\\", "/")
 
 
@@ -225,3 +223,61 @@ def _first_text(table: JsonObject, keys: Sequence[str]) -> str:
         if isinstance(value, str) and value:
             return value
     return ""
+
+
+def _changed_lines(hooks: Hooks, payload: JsonObject) -> list[tuple[str, str]]:
+    """List the lines that an edit adds or removes, each with its sign."""
+    arguments = hooks.tool_arguments(payload)
+    if _is_patch(arguments):
+        return [(line[0], line[1:]) for line in _patch_lines(arguments) if line.startswith(("+", "-"))]
+
+    edits = [arguments]
+    for key in EDIT_LIST_KEYS:
+        listed = arguments.get(key)
+        if isinstance(listed, list):
+            edits += [edit for edit in listed if isinstance(edit, dict)]
+
+    changed = []
+    for edit in edits:
+        old = _lines_under(hooks.old_text_keys, edit)
+        new = _lines_under(hooks.new_text_keys, edit)
+        # A replacement repeats the lines around it, to find its place.
+        unchanged = set(old) & set(new)
+        changed += [("+", line) for line in new if line not in unchanged]
+        changed += [("-", line) for line in old if line not in unchanged]
+    return changed
+
+
+def _patch_lines(arguments: JsonObject) -> list[str]:
+    for key in PATCH_KEYS:
+        patch = arguments.get(key)
+        if isinstance(patch, list):  # the words of a command, of which the patch is one
+            return "\n".join(map(str, patch)).split("\n")
+        if patch:
+            return str(patch).split("\n")
+    return []
+
+
+def _is_patch(arguments: JsonObject) -> bool:
+    """A patch is known by its text: it also comes through the shell, and under the name of an edit."""
+    return any(line.startswith(PATCH_FILE_HEADERS) for line in _patch_lines(arguments))
+
+
+def _patched_files(arguments: JsonObject) -> list[str]:
+    files = []
+    for line in _patch_lines(arguments):
+        if line.startswith(PATCH_FILE_HEADERS):
+            _, _, path = line.partition(":")
+            files.append(path.strip())
+    return files
+
+
+def _lines_under(keys: Sequence[str], edit: JsonObject) -> list[str]:
+    lines = []
+    for key in keys:
+        text = edit.get(key)
+        if isinstance(text, list):  # a notebook cell can come as a list of lines
+            text = "\n".join(map(str, text))
+        if isinstance(text, str):
+            lines += text.splitlines()
+    return lines

@@ -1,41 +1,107 @@
-"""The violations that one conversation has made, and that it has not yet been sent back for.
+"""A session's open tool calls, and the violations that it has made.
 
 A subagent's count as its parent's. They outlast a compaction, since they are still in the files.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
-from memobank.hook.records import Records
-from memobank.model.tool_call import MadeViolation
+from memobank.hook.event import HookEvent
+from memobank.hook.store import CALL, COPY, Store
+from memobank.model.tool_call import Before, MadeViolation
 from memobank.support.text import short_name
 
+VIOLATIONS = "violations-"
+CLAIMED = "-claimed"
 
-class Start(NamedTuple):
-    """Where a project was found. An agent's working folder can change during a call."""
+# A project's root and its registry file, if it has one. The agent's working folder can change during a call.
+ProjectKey = tuple[str, str]
 
-    folder: str
-    registry: str | None
+
+class OpenCall:
+    """The record of a tool call, from before it runs until we have judged it."""
+
+    def __init__(self, event: HookEvent) -> None:
+        self._store = Store(event.session)
+        self._prefix = f"{CALL}{short_name(repr(event.payload.get('agent_id')))}-"
+        call = event.payload.get("tool_use_id") or event.command or event.files  # not every client gives ids
+        self._name = self._prefix + short_name(repr(call))
+
+    def start(self, project: ProjectKey, before: Before, contents: Mapping[str, bytes]) -> None:
+        """`contents` are those of the uncommitted files, by their versions."""
+        self._store.write(self._name, [project, before])  # first, so that no other hook drops its copies
+        copies = set(self._store.names(COPY))
+        for version, data in contents.items():
+            if COPY + version not in copies:
+                from memobank.support.credentials import mask
+
+                self._store.write_bytes(COPY + version, mask(data))
+
+    def claim(self) -> tuple[ProjectKey, Before] | None:
+        """If two of our hooks hear of the end of one call, only one gets its record."""
+        record = self._store.read(self._name)
+        if record is None or not self._store.rename(self._name, self._name + CLAIMED):
+            return None
+        (root, registry), before = record
+        return (root, registry), Before(*before)
+
+    def finish(self, replaced_versions: Iterable[str | None]) -> None:
+        """The copies of the files that the call left alone will serve the next one."""
+        self._store.remove(self._name + CLAIMED)
+        self._drop_copies(replaced_versions)
+
+    def read_copy(self, version: str) -> bytes | None:
+        return self._store.read_bytes(COPY + version)
+
+    def drop_all(self) -> None:
+        """The agent has stopped, so a call of its own that is still open was refused or cancelled."""
+        for name in self._store.names(self._prefix):
+            self._store.remove(name)
+        self._drop_copies(name.removeprefix(COPY) for name in self._store.names(COPY))
+
+    def _drop_copies(self, versions: Iterable[str | None]) -> None:
+        """Drop some copies, except those that another open call needs."""
+        unneeded = {version for version in versions if version}
+        for name in self._store.names(CALL) if unneeded else ():
+            record = self._store.read(name)
+            if record:
+                unneeded -= set(Before(*record[1]).versions.values())
+        for version in unneeded:
+            self._store.remove(COPY + version)
 
 
 class Ledger:
-    def __init__(self, session: str, cache_folder: str) -> None:
-        self._records = Records(f"{cache_folder}/violations")
-        self._prefix = short_name(session)
+    """The violations that the agent has not been sent back for. One record holds any number of them."""
 
-    def by_project(self) -> dict[Start, list[MadeViolation]]:
-        found: dict[Start, list[MadeViolation]] = {}
-        for name in self._records.names(self._prefix):
-            record = self._records.read(name)
-            if record:
-                start, made = record
-                found.setdefault(Start(*start), []).append(MadeViolation(*made))
+    def __init__(self, session: str) -> None:
+        self._store = Store(session)
+        self._names = self._store.names(VIOLATIONS)
+        self._entries: dict[object, tuple[ProjectKey, MadeViolation]] = {}
+        for name in self._names:  # hooks that run at the same time each leave a record
+            for (root, registry), fields in self._store.read(name) or ():
+                made = MadeViolation(*fields)
+                self._entries[made.identity] = ((root, registry), made)
+
+    def violations(self) -> list[MadeViolation]:
+        return [made for _, made in self._entries.values()]
+
+    def by_project(self) -> dict[ProjectKey, list[MadeViolation]]:
+        found: dict[ProjectKey, list[MadeViolation]] = {}
+        for project, made in self._entries.values():
+            found.setdefault(project, []).append(made)
         return found
 
-    def add(self, start: Start, made: MadeViolation) -> None:
-        self._records.write(self._name_of(made), [start, made])
+    def update(self, project: ProjectKey, removed: list[MadeViolation], added: list[MadeViolation]) -> None:
+        if not removed and not added:
+            return
+        for made in removed:
+            self._entries.pop(made.identity, None)
+        for made in added:
+            self._entries[made.identity] = (project, made)
+        if self._entries:
+            self._store.add(VIOLATIONS, list(self._entries.values()))
+        self.clear()
 
-    def remove(self, made: MadeViolation) -> bool:
-        return self._records.remove(self._name_of(made))
-
-    def _name_of(self, made: MadeViolation) -> str:
-        return self._prefix + short_name(repr((made.check_id, made.path, made.key, made.older_copies)))
+    def clear(self) -> bool:
+        """Remove the records that were read. Say whether this caller was the one to remove any."""
+        removed = [name for name in self._names if self._store.remove(name)]
+        return bool(removed)

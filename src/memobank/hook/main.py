@@ -1,32 +1,21 @@
 """`memobank agent-hook CLIENT`: read an event on stdin, and print the reply.
 
 It exits 0 whatever happens, since exit 2 would block the agent.
-It runs at every read of a file, so it does without `argparse` and loads only what the event needs.
+It runs at every read of a file, so it does without `argparse` and imports only what the event needs.
 """
 
 import json
 import os
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from memobank.clients import client_names, hooks_by_client, load_client
 from memobank.clients.base import Hooks, JsonObject
-from memobank.hook.conversation import Conversation
+from memobank.hook import gate
+from memobank.hook.conversation import Conversation, with_subagent
 from memobank.hook.event import HookEvent, read_event
-from memobank.hook.options import Answer, HookOptions, parse_options, report, reported, words_of
-from memobank.support import paths
-from memobank.support.lazy import LazyModule
-
-if TYPE_CHECKING:
-    from memobank.hook import enforcing, file_answer, gate, remembering, subagents, turns
-else:
-    enforcing = LazyModule("memobank.hook.enforcing")
-    file_answer = LazyModule("memobank.hook.file_answer")
-    gate = LazyModule("memobank.hook.gate")
-    remembering = LazyModule("memobank.hook.remembering")
-    subagents = LazyModule("memobank.hook.subagents")
-    turns = LazyModule("memobank.hook.turns")
 
 USAGE = """usage: memobank agent-hook {{{clients}}} [--gate] [--memory] [--registry FILE]
 
@@ -38,13 +27,25 @@ It also runs the checks that rules carry: before a tool call, after it, and when
   --memory  also brief the agent from memory, and keep a summary of the conversation.
             MEMOBANK_SUMMARY_LENGTH is the most characters of that summary, or off"""
 PARAGRAPH_BREAK = "\n\n"
+STDERR = 2
+
+
+class Options(NamedTuple):
+    gate: bool
+    memory: bool
+    registry: str  # the registry's file name, if it is not the usual one
+
+
+class Answer(NamedTuple):
+    text: str = ""
+    is_denial: bool = False
 
 
 def run(argv: Sequence[str]) -> int:
     try:
-        _run(words_of(argv))
+        _run(_words_of(argv))
     except BaseException as error:
-        report("no rules were given", error)
+        _report("no rules were given", error)
     return 0
 
 
@@ -57,19 +58,134 @@ def _run(words: Sequence[str]) -> None:
         print(_usage(), file=sys.stderr)
         return
 
-    payload = json.loads(sys.stdin.buffer.read())
-    event = read_event(hooks, payload, os.environ)
+    event = read_event(hooks, json.loads(sys.stdin.buffer.read()), os.environ)
     if event.hooks.subagent_tools and event.session:
-        event = subagents.with_subagent(event)
+        event = with_subagent(event)
 
-    reply = _respond(event, parse_options(words))
+    reply = _respond(event, _parse_options(words))
     if reply:
         # Not `print`: a buffer that fails to flush at exit would change the exit code.
         os.write(sys.stdout.fileno(), json.dumps(reply).encode() + b"\n")
 
 
-def _usage() -> str:
-    return USAGE.format(clients=",".join(hooks_by_client()))
+def _respond(event: HookEvent, options: Options) -> JsonObject | None:
+    conversation = Conversation(event.session, event.conversation)
+    if event.starts_afresh:
+        conversation.forget()
+    if options.gate and event.hooks.starts_turn(event.name, event.payload):
+        gate.start_turn(event, conversation)
+
+    if options.memory and (event.written_files or event.name == event.hooks.prompt_event):
+        with _reported("the summary will lack this"):
+            from memobank.hook.turns import note_event
+
+            note_event(event)
+
+    if event.tool or event.files:
+        text, is_denial = _answer_to_call(event, options, conversation)
+        if is_denial:
+            return event.hooks.denial_reply(event.name, text)
+        return event.hooks.context_reply(event.name, text) if text else None
+
+    briefing = ""
+    if options.memory and event.concerns_memory:
+        with _reported("memory was not used"):
+            from memobank.hook.remember import handle_session_event
+
+            briefing = handle_session_event(event)
+    if event.name == event.hooks.stop_event and event.session:
+        from memobank.hook.enforce import at_stop
+
+        reason = at_stop(event)
+        return event.hooks.send_back_reply(event.name, reason) if reason else None
+    return event.hooks.context_reply(event.name, briefing) if briefing else None
+
+
+def _answer_to_call(event: HookEvent, options: Options, conversation: Conversation) -> Answer:
+    """What a call has broken comes first, and then the rules of its files."""
+    violations = ""
+    with _reported("no checks were run"):
+        if event.is_after_tool and (event.is_edit or event.command):
+            from memobank.hook.enforce import after_tool
+
+            violations = after_tool(event, conversation)
+        elif event.is_before_tool and event.command:
+            from memobank.hook.enforce import before_command
+
+            denial = before_command(event, options.registry)
+            if denial:
+                return Answer(denial, is_denial=True)
+
+    answer = Answer()
+    may_be_denied = event.is_before_tool and (event.is_edit or (options.gate and event.written_files))
+    if event.files and (event.takes_context or may_be_denied):
+        with _reported("no rules were given"):
+            used_room = len(violations + PARAGRAPH_BREAK) if violations else 0
+            answer = _answer_about_files(event, options, conversation, used_room)
+    return answer._replace(text=PARAGRAPH_BREAK.join(filter(None, [violations, answer.text])))
+
+
+def _answer_about_files(
+    event: HookEvent, options: Options, conversation: Conversation, used_room: int
+) -> Answer:
+    """Choose the rules, see whether the edit may go ahead, and deliver them.
+
+    `used_room` is how much of the client's limit other text has taken.
+    """
+    from memobank.hook import deliver
+    from memobank.hook.locate import files_of_event
+    from memobank.project import Project
+
+    island, files, written = files_of_event(event, options.registry)
+    if not files:
+        return Answer()
+    project = (island.root, island.registry)
+    pending = Project(*project).read(
+        deliver.next_message, files, event, conversation, used_room, reach="near", near=files
+    )
+
+    if event.is_before_tool and event.is_edit and pending.project_has_checks:
+        with _reported("no checks were run"):
+            from memobank.hook.enforce import before_edit
+
+            denial = before_edit(event, project, files)
+            if denial:
+                return Answer(denial, is_denial=True)
+
+    decision: gate.Decision = "pass"
+    if options.gate and event.is_before_tool and written:
+        governing = pending.documents_of(written)
+        decision = gate.Gate(event, conversation).decide(written, governing, pending.news_about(governing))
+    if decision == "unseen":
+        return Answer(gate.HELD_FOR_UNSEEN_RULES, is_denial=True)
+    if decision == "twin" or (decision == "pass" and not event.takes_context):
+        return Answer()
+    if decision == "pass" and pending.documents:  # even with no gate here: the user's own hook may have one
+        pending.marks.extend(gate.Gate(event, conversation).marks_of_context(pending.documents))
+
+    text = deliver.deliver(pending, conversation, is_denial=decision == "rules")
+    if options.memory:
+        with _reported("no memories were given"):
+            from memobank.hook.remember import add_notes
+
+            text = add_notes(text, pending.message.limit, island.root, files, conversation)
+    return Answer(text, is_denial=decision == "rules")
+
+
+def _words_of(argv: Sequence[str]) -> list[str]:
+    """cmd does not know `;`, and passes it on with the rest of the line."""
+    words = []
+    for word in argv:
+        words += word.removesuffix(";").split("=", 1)
+    return words
+
+
+def _parse_options(words: Sequence[str]) -> Options:
+    """Unknown options are ignored: a teammate's newer memobank may have written the command."""
+    registry = ""
+    if "--registry" in words[:-1]:
+        registry = words[words.index("--registry") + 1]
+    return Options(gate="--gate" in words, memory="--memory" in words, registry=registry)
 
 
 def _named_hooks(words: Sequence[str]) -> Hooks | None:
@@ -81,47 +197,18 @@ def _named_hooks(words: Sequence[str]) -> Hooks | None:
     return None
 
 
-def _respond(event: HookEvent, options: HookOptions) -> JsonObject | None:
-    conversation = Conversation(event.conversation, paths.cache_folder())
-    if event.starts_afresh:
-        conversation.forget()
-    if options.gate and event.hooks.starts_turn(event.name, event.payload):
-        gate.start_turn(event, conversation)
-
-    if options.memory and (event.written_files or event.name == event.hooks.prompt_event):
-        with reported("the summary will lack this"):
-            turns.note_event(event)
-
-    if event.tool or event.files:
-        answer = _answer_to_call(event, options, conversation)
-        if answer.is_denial:
-            return event.hooks.denial_reply(event.name, answer.text)
-        return event.hooks.context_reply(event.name, answer.text) if answer.text else None
-
-    briefing = ""
-    if options.memory and event.concerns_memory:
-        with reported("memory was not used"):
-            briefing = remembering.handle_session_event(event)
-    if event.name == event.hooks.stop_event and event.hooks.may_send_back(event.payload):
-        reason = enforcing.at_stop(event)
-        return event.hooks.send_back_reply(event.name, reason) if reason else None
-    return event.hooks.context_reply(event.name, briefing) if briefing else None
+def _usage() -> str:
+    return USAGE.format(clients=",".join(hooks_by_client()))
 
 
-def _answer_to_call(event: HookEvent, options: HookOptions, conversation: Conversation) -> Answer:
-    violations = ""
-    with reported("no checks were run"):
-        if event.is_after_tool and (event.is_edit or event.command):
-            violations = enforcing.after_tool(event)
-        elif event.is_before_tool and event.command:
-            denial = enforcing.before_command(event, options.registry)
-            if denial:
-                return Answer(denial, is_denial=True)
+@contextmanager
+def _reported(consequence: str) -> Iterator[None]:
+    """A fault in one part must not cost the agent the others, and must never deny or block anything."""
+    try:
+        yield
+    except Exception as error:
+        _report(consequence, error)
 
-    answer = Answer()
-    may_be_denied = event.is_before_tool and (event.is_edit or (options.gate and event.written_files))
-    if event.files and (event.takes_context or may_be_denied):
-        with reported("no rules were given"):
-            used_room = len(violations + PARAGRAPH_BREAK) if violations else 0
-            answer = file_answer.answer_about_files(event, options, conversation, used_room)
-    return answer._replace(text=PARAGRAPH_BREAK.join(filter(None, [violations, answer.text])))
+
+def _report(consequence: str, error: BaseException) -> None:
+    os.write(STDERR, f"memobank agent-hook: {consequence}: {error!a}\n".encode())

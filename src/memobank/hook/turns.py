@@ -1,23 +1,22 @@
-"""What is asked and edited in a turn. It waits in the cache until the agent stops and the summary is kept.
+"""What is asked and edited in a turn. It waits in the store until the agent stops and the summary is kept.
 
-This runs at every prompt and every edit, so it opens no store.
+This runs at every prompt and every edit, so it opens no memory store.
 """
 
 import json
 import os
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 
 from memobank.hook.event import HookEvent
-from memobank.hook.records import Records
-from memobank.support import paths
+from memobank.hook.store import Store
 from memobank.support.errors import MemobankError
-from memobank.support.text import short_name
+from memobank.support.stamps import has_changed, stamp
 
 LENGTH_VARIABLE = "MEMOBANK_SUMMARY_LENGTH"
 DEFAULT_LENGTH = 8000  # characters
 LENGTHS = range(100, 100_001)
+RECORD = "turn-"
 TRANSCRIPT_TAIL_BYTES = 4 * 1024 * 1024
 
 
@@ -39,15 +38,17 @@ def note_event(event: HookEvent) -> None:
     if not event.session or not summary_length():
         return
     if event.name == event.hooks.prompt_event:
-        record: dict[str, object] = {"prompt": _text_of(event.payload.get("prompt"))}
+        from memobank.support.credentials import redact
+
+        record: dict[str, object] = {"prompt": redact(_text_of(event.payload.get("prompt")))}
     elif event.is_before_tool:
-        # The user may yet refuse the call, and hooks that an older release installed do not hear of its end.
-        record = {"files": {path: _stamp(path) for path in event.written_files}}
+        # The user may yet refuse the call, and not every client tells us of its end.
+        record = {"files": {path: stamp(path) for path in event.written_files}}
     elif event.name == event.hooks.after_events[0]:  # the others are failures
         record = {"files": dict.fromkeys(event.written_files)}
     else:
         return
-    _records().write(f"{_prefix(event)}{time.time_ns()}-{os.getpid()}", record)
+    Store(event.session).add(RECORD, record)
 
 
 class NotedTurn:
@@ -55,8 +56,9 @@ class NotedTurn:
 
     def __init__(self, event: HookEvent) -> None:
         self._event = event
-        self._names = _records().names(_prefix(event))
-        self._noted = [record for record in map(_records().read, self._names) if isinstance(record, dict)]
+        self._store = Store(event.session)
+        self._names = self._store.names(RECORD)
+        self._noted = [record for record in map(self._store.read, self._names) if isinstance(record, dict)]
 
     def prompts(self) -> list[str]:
         """If no hook heard the prompt, the event or the client's transcript may have it."""
@@ -69,12 +71,12 @@ class NotedTurn:
     def edited_paths(self) -> Iterator[str]:
         for record in self._noted:
             for path, stamp_before in record.get("files", {}).items():
-                if _stamp(path) != stamp_before:
+                if stamp_before is None or has_changed(path, stamp_before):
                     yield path
 
     def forget(self) -> None:
         for name in self._names:
-            _records().remove(name)
+            self._store.remove(name)
 
 
 def _last_prompt_in_transcript(event: HookEvent) -> str:
@@ -95,21 +97,5 @@ def _last_prompt_in_transcript(event: HookEvent) -> str:
     return ""
 
 
-def _stamp(path: str) -> str:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return ""
-    return f"{status.st_mtime_ns} {status.st_size}"
-
-
 def _text_of(value: object) -> str:
     return value.strip() if isinstance(value, str) else ""
-
-
-def _prefix(event: HookEvent) -> str:
-    return f"{short_name(event.session)}-"
-
-
-def _records() -> Records:
-    return Records(f"{paths.cache_folder()}/turns")

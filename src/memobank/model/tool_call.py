@@ -22,7 +22,7 @@ class Before(NamedTuple):
     positions: Positions
     stashes: dict[str, list[str]]
     versions: dict[str, str | None]  # by path; None for a file that was not there
-    differing: list[str]  # the files that differed from HEAD
+    uncommitted: list[str]  # the files that differed from HEAD
     is_whole_tree: bool  # else the call edits only the files in `versions`
 
 
@@ -35,3 +35,8 @@ class MadeViolation(NamedTuple):
     key: str
     older_copies: int
     positions: Positions  # from before the call that made it
+
+    @property
+    def identity(self) -> tuple[str, str, str, int]:
+        """The same if a later call makes the violation again."""
+        return self.check_id, self.path, self.key, self.older_copies

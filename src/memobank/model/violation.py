@@ -1,6 +1,9 @@
 """What the checks under rules find."""
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+from memobank.support.text import one_line
 
 
 class WrittenRule(NamedTuple):
@@ -10,6 +13,10 @@ class WrittenRule(NamedTuple):
     path: str
     line: int
     text: str  # on one line, without its examples
+
+    def cited(self, check_id: str, shown: Callable[[str], str]) -> str:
+        """Quote the rule to an agent."""
+        return one_line(f"Rule ({shown(self.path)}:{self.line}, check {check_id}): {self.text}")
 
 
 class Violation(NamedTuple):
@@ -22,6 +29,7 @@ class Violation(NamedTuple):
     text: str  # the code that matched, or else what is wrong
     key: str = ""  # the same wherever the code moves in its file, and however it is laid out
     older_copies: int = 0  # how many matches with this key the file holds that are not new
+    advice: str = ""  # how to fix it, where that is not obvious
 
 
 class AllowedViolation(NamedTuple):

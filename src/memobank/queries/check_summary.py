@@ -6,7 +6,6 @@ from memobank.corpus.catalog import Catalog
 from memobank.corpus.island import KIND_FOLDERS
 from memobank.corpus.places import entries_in_any_folder, paths_and_folders
 from memobank.git.checkouts import Checkouts
-from memobank.model.violation import WrittenRule
 from memobank.project import Workspace
 from memobank.support import paths
 from memobank.support.lazy import LazyModule
@@ -19,9 +18,8 @@ else:
 
 class CheckSummary(NamedTuple):
     watches_files: bool  # whether any check judges files
-    forbidden_commands: list[tuple[str, str, WrittenRule]]  # the check's id, its expression and its rule
-    documents: list[str]  # an edit of one may change the answer
-    places: list[str]  # where a new document would show
+    forbidden_commands: list[tuple[str, str]]  # a check's expression, and its rule as a message gives it
+    watched: list[str]  # the documents, and the places where a new one would show
 
 
 def check_summary(workspace: Workspace) -> CheckSummary:
@@ -32,12 +30,13 @@ def check_summary(workspace: Workspace) -> CheckSummary:
         book = rulebook.Rulebook(catalog, cache)
         watches_files = bool(book.notes() or book.of_subject("files", "named file", "change"))
         for check in book.of_subject("command"):
-            forbidden.append((check.id, check.command_expression, check.first.definition.rule))
+            rule = check.first.definition.rule.cited(check.id, catalog.island.shown)
+            forbidden.append((check.command_expression, rule))
 
     documents = list(dict.fromkeys([*catalog.listed_files, *catalog.imported]))
     if catalog.island.registry:
         documents.append(catalog.island.registry)
-    return CheckSummary(watches_files, forbidden, documents, _places(catalog, checkouts, documents))
+    return CheckSummary(watches_files, forbidden, [*documents, *_places(catalog, checkouts, documents)])
 
 
 def _places(catalog: Catalog, checkouts: Checkouts, documents: list[str]) -> list[str]:

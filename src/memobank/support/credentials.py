@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
 from memobank.support import paths
 from memobank.support.cache_file import CacheFile
+from memobank.support.text import short_name
 
 TOKEN_VARIABLE = "MEMOBANK_MEMORY_TOKEN"  # for the remote of a memory store
 
@@ -138,6 +139,9 @@ MOST_OTHER_PARTS = 4
 SHORTEST_RANDOM_WORD = 8
 SHORTEST_RANDOM_WORD_OF_LETTERS = 32
 
+MASK = "masked_"
+MASKED_WORD = re.compile(r"""[^\s"'`()\[\]{}=:,;]+""")
+
 
 def find_credentials(text: str) -> Iterator[Credential]:
     """Find what looks like a credential. The results come pattern by pattern, and may overlap."""
@@ -155,16 +159,53 @@ def find_credentials(text: str) -> Iterator[Credential]:
 
 def redact(text: str) -> str:
     """Replace each credential with `[redacted]`."""
+    return _replaced(text, lambda credential: "[redacted]")
+
+
+def mask(data: bytes) -> bytes:
+    """Replace each word of a file's credentials with a digest. The lines and the punctuation stay."""
+
+    def masked(credential: str) -> str:
+        return MASKED_WORD.sub(lambda word: MASK + short_name(word[0]), credential)
+
+    return _replaced(_as_text(data), masked, whole_words=True).encode(errors="surrogateescape")
+
+
+def unmask(masked: bytes, sources: Iterable[bytes]) -> bytes:
+    """Put back each masked word that some other file holds."""
+    if MASK.encode() not in masked:
+        return masked
+    words = {word for source in sources for word in MASKED_WORD.findall(_as_text(source))}
+    by_mask = {MASK + short_name(word): word for word in words}
+    text = MASKED_WORD.sub(lambda word: by_mask.get(word[0], word[0]), _as_text(masked))
+    return text.encode(errors="surrogateescape")
+
+
+def _as_text(data: bytes) -> str:
+    return data.decode(errors="surrogateescape")
+
+
+def _replaced(text: str, replace: Callable[[str], str], whole_words: bool = False) -> str:
+    spans: list[list[int]] = []
+    for _kind, start, end in sorted(find_credentials(text), key=lambda found: found.start):
+        if spans and end <= spans[-1][1]:
+            continue
+        end = _end_of_token(text, end)
+        while whole_words and start > 0 and MASKED_WORD.match(text[start - 1]):
+            start -= 1
+        while whole_words and MASKED_WORD.match(text[end : end + 1]):
+            end += 1
+        if spans and start < spans[-1][1]:
+            spans[-1][1] = end
+        else:
+            spans.append([start, end])
+
     pieces = []
-    hidden_up_to = 0
-    for credential in sorted(find_credentials(text), key=lambda found: found.start):
-        if credential.start >= hidden_up_to:
-            pieces.append(text[hidden_up_to : credential.start])
-            pieces.append("[redacted]")
-        if credential.end > hidden_up_to:
-            hidden_up_to = _end_of_token(text, credential.end)
-    pieces.append(text[hidden_up_to:])
-    return "".join(pieces)
+    position = 0
+    for start, end in spans:
+        pieces += [text[position:start], replace(text[start:end])]
+        position = end
+    return "".join([*pieces, text[position:]])
 
 
 def _end_of_token(text: str, position: int) -> int:

@@ -143,7 +143,7 @@ class Check:
         return cast(TextCriterion, (copy or self.first).definition.criterion)
 
     def violation(self, path: str, line: int, text: str, key: str = "", older_copies: int = 0) -> Violation:
-        return Violation(self.id, self.rule_for(path), path, line, text, key, older_copies)
+        return Violation(self.id, self.rule_for(path), path, line, text, key, older_copies, self.kind.advice)
 
     def exception(self, path: str, line: int, reason: str) -> AllowedViolation:
         return AllowedViolation(self.id, path, line, reason, self.rule_for(path).path)

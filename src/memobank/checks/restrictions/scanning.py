@@ -89,11 +89,12 @@ def text_of(data: bytes) -> str:
     return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _first_look(version: Version) -> Scan | _Job:
-    """Settle what needs no parsing."""
-    path, data, checks = version
-    if data is None:
-        return Scan({}, UNREADABLE)
+def is_scanned(path: str, data: bytes) -> bool:
+    return _skipped(path, data) is None
+
+
+def _skipped(path: str, data: bytes) -> Scan | None:
+    """Give the result for content that no check reads."""
     start = data[:SNIFFED_BYTES]
     is_source_with_nuls = has_syntax(path) and start.count(b"\0") * 4 > len(start)
     if is_source_with_nuls or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -104,6 +105,17 @@ def _first_look(version: Version) -> Scan | _Job:
         return Scan({})  # it quotes the violations
     if len(data) > LARGEST_FILE:
         return Scan({}, TOO_LARGE)
+    return None
+
+
+def _first_look(version: Version) -> Scan | _Job:
+    """Settle what needs no parsing."""
+    path, data, checks = version
+    if data is None:
+        return Scan({}, UNREADABLE)
+    skipped = _skipped(path, data)
+    if skipped is not None:
+        return skipped
 
     code = Code(path, text_of(data))
     criteria = {}

@@ -8,13 +8,17 @@ from collections.abc import Iterator, Sequence
 from memobank.git import reflog
 from memobank.git.change import Step, merge_of, merges_in_progress
 from memobank.git.checkouts import Checkout
-from memobank.model.tool_call import Position
+from memobank.model.tool_call import Position, Positions
 from memobank.support import paths, shell
 
 OPTIONS_WITH_VALUE = ("-C", "-c")  # among those before git's subcommand
 STOPPED_AT = ("CHERRY_PICK_HEAD", "REBASE_HEAD")  # the commit that had a conflict
 MOST_REVISIONS = 10
 MOST_STASHES = 10
+
+
+def position_of(positions: Positions, checkout: Checkout) -> Position:
+    return Position(*positions.get(checkout.top, (checkout.repo.head, 0)))
 
 
 def head_moves(checkout: Checkout, start: Position) -> list[Step]:

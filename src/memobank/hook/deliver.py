@@ -1,0 +1,264 @@
+"""Delivering each rule once to a conversation.
+
+The first message about a document gives the best of its rules. After that, an event brings only our own
+Restrictions that are still undelivered, rules that have changed, and those that clearly match its edit.
+A document for which there was no room is named once, and stays new until one of its rules is shown.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from memobank.checks.drift.freshness import Freshness
+from memobank.corpus.catalog import Catalog
+from memobank.corpus.roles import role_of
+from memobank.git.repo import find_top
+from memobank.hook.conversation import Conversation, mark_for
+from memobank.hook.event import HookEvent
+from memobank.hook.message import (
+    LEFT_OUT_ROOM,
+    DocumentPart,
+    HookMessage,
+    MessageCosts,
+    MessageLimit,
+    names_that_fit,
+    render,
+    room_for_rules,
+)
+from memobank.model.document import Document
+from memobank.model.rule import DocumentRules, Rule
+from memobank.project import Workspace
+from memobank.queries.moved_files import moved_file_notes
+from memobank.rules.candidates import Source
+from memobank.rules.choose import Budget, Choice, Subject, choose
+from memobank.rules.governing import content_of, governing_documents, rules_for
+from memobank.rules.packing import Excerpt
+from memobank.support import paths
+
+# Characters for rules other than our Restrictions, in a message that brings no new file's documents.
+LATER_ROOM = 1800
+
+# What a mark can say of a rule: that the agent has it, or that it was there when the agent met its document.
+DELIVERED = "="
+PRESENT = "+"
+
+
+class PendingMessage(NamedTuple):
+    """A message, and what becomes true when it is delivered, apart from the rules that it shows."""
+
+    message: HookMessage
+    marks: list[str]
+    project_has_checks: bool = False  # so that a project with none is not loaded a second time
+    governing: Sequence[Document] = ()
+
+    @property
+    def documents(self) -> list[str]:
+        """The paths of the documents that the message shows."""
+        return [part.document.path for part in self.message.parts]
+
+    def documents_of(self, files: Sequence[str]) -> set[str]:
+        """Give the paths of the documents that govern some of the event's files."""
+        return {document.path for document in self.governing if any(map(document.governs, files))}
+
+    def news_about(self, governing: set[str]) -> list[str] | None:
+        """A shell command may also read files. Their rules alone are no reason to hold it back."""
+        return self.documents if self.message.left_out or not governing.isdisjoint(self.documents) else None
+
+
+def next_message(
+    workspace: Workspace, files: Sequence[str], event: HookEvent, conversation: Conversation, used_room: int
+) -> PendingMessage:
+    """Choose the next message. Nothing is marked as delivered yet. `used_room` goes to other text."""
+    catalog = workspace.catalog
+    shown = catalog.island.shown
+    known = conversation.marks
+    documents = governing_documents(catalog, files)
+    loaded = _loaded_by_client(documents, catalog, event)
+    sources = []
+    for document in documents:
+        rules = rules_for(files, document, catalog, workspace.cache)
+        sources.append(_source(document, rules, known, is_loaded=document.path in loaded))
+    from_client = _marks_of_exports(sources, files, workspace, event)
+
+    limit = MessageLimit(event.hooks.max_characters - used_room, event.hooks.max_tokens)
+    names = [shown(path) for path in files]
+    unreadable = [shown(path) for path in _unreadable_paths(catalog)]
+    new_files = [path for path in files if _file_mark(path) not in known]
+    moves = moved_file_notes(new_files, catalog, workspace.checkouts, workspace.cache)
+    notes = names_that_fit(moves, limit.characters // 4, limit)
+    room = room_for_rules(limit, names, unreadable, notes)
+
+    budget = Budget(MessageCosts(limit, shown), room, room, wants_every_description=True)
+    subject = Subject(event.edit_text, delivered=_delivered(sources, known.union(from_client)))
+    if new_files and any(source.wanted == "all" for source in sources):
+        subject = subject._replace(read_files=partial(content_of, files, catalog.island.root))
+    else:  # the rules that match the file's content were sent before, so the room is for the edit
+        budget = budget._replace(room_for_others=LATER_ROOM)
+    choice = choose(sources, subject, budget)
+
+    without_room = {document.path for document, _ in choice.omitted}
+    without_room -= {excerpt.document.path for excerpt in choice.excerpts}
+    marks = [*map(_file_mark, files), *from_client]
+    left_out = []
+    for source in sources:
+        path = source.document.path
+        if path not in without_room:
+            marks += _marks_of_meeting(source)
+        elif source.wanted == "all" and _named_mark(shown(path)) not in known:
+            left_out.append(shown(path))
+
+    parts = _parts(choice, sources, catalog)
+    states = Freshness(workspace).of([part.document for part in parts], files, quick=True)
+    message = HookMessage(limit, names, parts, states, left_out, unreadable, notes)
+    return PendingMessage(message, marks, catalog.has_checks, documents)
+
+
+def deliver(pending: PendingMessage, conversation: Conversation, *, is_denial: bool) -> str:
+    """Mark a message as delivered, and give its text.
+
+    What another hook has delivered in the meantime is dropped, except from a denial, which needs a reason.
+    """
+    message = pending.message
+    # A document that is only counted among "N more" is still to be named.
+    named = names_that_fit(message.left_out, LEFT_OUT_ROOM, message.limit) or message.left_out[:1]
+    marks = [*pending.marks, *map(_named_mark, named)]
+    marks += map(_unreadable_mark, message.unreadable)
+    for part in message.parts:
+        marks += _marks_of_part(part)
+    ours = conversation.claim(marks)
+
+    unreadable = [path for path in message.unreadable if _unreadable_mark(path) in ours]
+    message = message._replace(unreadable=unreadable)
+    if not is_denial:
+        parts = [part for part in message.parts if not ours.isdisjoint(_marks_of_part(part))]
+        left_out = [] if ours.isdisjoint(map(_named_mark, named)) else message.left_out
+        message = message._replace(parts=parts, left_out=left_out)
+    return render(message, is_denial=is_denial)
+
+
+def _source(document: Document, rules: DocumentRules, known: set[str], is_loaded: bool) -> Source:
+    if is_loaded:
+        return Source(document, rules, "none")
+    if _document_mark(document) not in known:
+        return Source(document, rules, "all")
+    present = _rule_marks(PRESENT, document, rules.rules)
+    changed = {fingerprint for fingerprint, mark in present.items() if mark not in known}
+    return Source(document, rules, "restrictions", changed=changed)
+
+
+def _delivered(sources: list[Source], known: set[str]) -> set[str]:
+    """Give the fingerprints of the rules that the agent has from any of these documents."""
+    delivered: set[str] = set()
+    for source in sources:
+        marks = _rule_marks(DELIVERED, source.document, source.rules.rules)
+        delivered.update(fingerprint for fingerprint, mark in marks.items() if mark in known)
+    return delivered
+
+
+def _unreadable_paths(catalog: Catalog) -> list[str]:
+    """The files that may hold rules, and that cannot be read. A missing shared slice is one."""
+    missing = [each.root for each in catalog.island.slices if each.shared and not each.reachable]
+    return list(dict.fromkeys([*missing, *(fault.path for fault in catalog.faults)]))
+
+
+def _parts(choice: Choice, sources: list[Source], catalog: Catalog) -> list[DocumentPart]:
+    by_document: dict[str, list[Excerpt]] = {}
+    for excerpt in choice.excerpts:
+        by_document.setdefault(excerpt.document.path, []).append(excerpt)
+
+    rules_by_path = {source.document.path: source.rules for source in sources}
+    parts = []
+    for path, excerpts in by_document.items():
+        offered = sum(section.rule_count for section in rules_by_path[path].sections if section.is_offered)
+        is_whole = offered == sum(len(excerpt.rules) for excerpt in excerpts)
+        parts.append(DocumentPart(excerpts[0].document, catalog.island.shown(path), excerpts, is_whole))
+    return parts
+
+
+def _loaded_by_client(documents: list[Document], catalog: Catalog, event: HookEvent) -> set[str]:
+    """Give the paths of the documents that the client shows to the agent by itself at this event."""
+    loaded = set()
+    for document in documents:
+        # A client loads a scoped rule file when its own tool reads a file: not for a write or a command.
+        if not document.is_rule_file or ((event.is_edit or event.command) and not document.always):
+            continue
+        # No client looks for `AGENTS.md` in another tool's folder.
+        roles = [role_of(path, catalog.island) for path in catalog.names(document)]
+        names = [paths.name(role.path) for role in roles if role and role.source == "agents-md"]
+        if not document.shared and event.hooks.loads_itself(document.source, names, document.always):
+            loaded.add(document.path)
+            if event.hooks.follows_imports:
+                loaded.update(catalog.imports_of(document))
+    return loaded
+
+
+def _marks_of_exports(
+    sources: list[Source], files: Sequence[str], workspace: Workspace, event: HookEvent
+) -> list[str]:
+    """Say that the agent has the Restrictions that its client loads from the files that `export` wrote."""
+    if event.is_edit or event.command or not workspace.catalog.exports:
+        return []
+
+    from memobank.exports.current import current_exports
+
+    # A client is sure to load only the files of the repository that it works in.
+    top = find_top(paths.real(event.folder)) or workspace.island.root
+    files = [path for path in files if paths.is_within(path, top) and os.path.isfile(path)]
+    loads = partial(event.hooks.loads_itself, file_names=(), is_always_on=False)
+
+    marks: list[str] = []
+    for source in sources:
+        document, (sections, rules) = source.document, source.rules
+        formats = current_exports(document, top, workspace.catalog, workspace.cache)
+        if any(map(document.governs, files)) and any(map(loads, formats)):
+            # It does not load a file twice, so a rule that is new since then still has to come from us.
+            unchanged = [rule for rule in rules if rule.fingerprint not in source.changed]
+            restrictions = [rule for rule in unchanged if sections[rule.section].is_restrictions]
+            marks += _rule_marks(DELIVERED, document, restrictions).values()
+    return marks
+
+
+def _marks_of_meeting(source: Source) -> list[str]:
+    """Say that the agent has met a document, and which rules it held then."""
+    if source.wanted == "restrictions" and not source.changed:
+        return []
+    document, rules = source.document, source.rules.rules
+    marks = [_document_mark(document), *_rule_marks(PRESENT, document, rules).values()]
+    if source.wanted == "none":
+        marks += _rule_marks(DELIVERED, document, rules).values()  # by the client
+    return marks
+
+
+def _marks_of_part(part: DocumentPart) -> list[str]:
+    rules = []
+    for excerpt in part.excerpts:
+        rules += excerpt.rules
+    return list(_rule_marks(DELIVERED, part.document, rules).values())
+
+
+def _rule_marks(fact: str, document: Document, rules: Iterable[Rule]) -> dict[str, str]:
+    """Give a mark for each rule, by its fingerprint.
+
+    It holds for one document. "Never edit this folder" is news again where another document says it.
+    """
+    prefix = mark_for(document.path) + fact
+    return {rule.fingerprint: prefix + rule.fingerprint for rule in rules}
+
+
+def _file_mark(path: str) -> str:
+    return mark_for(f"file {path}")
+
+
+def _document_mark(document: Document) -> str:
+    """A draft is new again once it is agreed."""
+    return mark_for(f"document {document.path} {document.status}")
+
+
+def _named_mark(shown_path: str) -> str:
+    """The agent has been told that there was no room for this document."""
+    return mark_for(f"named {shown_path}")
+
+
+def _unreadable_mark(path: str) -> str:
+    return mark_for(f"unreadable {path}")

@@ -1,0 +1,166 @@
+"""The agent's loop: deny what a check forbids, tell the agent what it has broken, and send it back for that.
+
+Most events concern no check. Each function finds that out before it imports the project.
+"""
+
+from collections.abc import Callable, Sequence
+
+from memobank.hook import shell
+from memobank.hook.command_checks import command_checks, forget_command_checks
+from memobank.hook.conversation import Conversation, mark_for
+from memobank.hook.event import HookEvent
+from memobank.hook.ledger import Ledger, OpenCall, ProjectKey
+from memobank.model.violation import Violation
+from memobank.support import paths
+from memobank.support.text import one_line, plural
+
+DENIED_COMMAND = "This command was not run. It breaks a rule of this project, so a retry is denied too."
+DENIED_EDIT = "This edit was not made. It breaks a rule of this project, so a retry is denied too."
+JUST_MADE = "That tool call broke this project's rules."
+STILL_OPEN = "Before you finish: your changes in this conversation still break this project's rules."
+ADVICE = (
+    "If the task cannot be done within a rule, tell the user. If they agree to an exception,"
+    " a comment `memobank: allow {id}: REASON` on the line or the one above records it."
+)
+PLACES_PER_CHECK = 8
+MOST_NOTES = 3
+
+
+def before_command(event: HookEvent, registry_name: str) -> str:
+    """Give the reason to deny the command. If there is none, note the files as they are now."""
+    checks = command_checks(event, registry_name)
+    denials = checks.denials(event.command)
+    if denials:
+        return "\n\n".join([DENIED_COMMAND, *denials])[: event.hooks.max_characters]
+    if not checks.watches_files or not event.session or shell.only_reads(event.command):
+        return ""
+
+    from memobank.checks.restrictions import tool_calls
+    from memobank.project import Project
+
+    project = (checks.root, checks.registry)
+    before, contents = Project(*project).read(tool_calls.record_working_tree)
+    OpenCall(event).start(project, before, contents)
+    return ""
+
+
+def before_edit(event: HookEvent, project: ProjectKey, files: Sequence[str]) -> str:
+    """Give the reason to deny the edit. If there is none, note the files as they are now."""
+    from memobank.checks.restrictions import tool_calls
+    from memobank.project import Project
+
+    denied, recording = Project(*project).read(
+        tool_calls.prepare_edit, files, event.added_text, reach="near", near=files
+    )
+    if denied:
+        return _message(DENIED_EDIT, denied, [], project, event)
+    if recording and event.session:
+        OpenCall(event).start(project, *recording)
+    return ""
+
+
+def after_tool(event: HookEvent, conversation: Conversation) -> str:
+    """Say which violations the call has made. With no record from before it, none is known to be its own."""
+    if ".md" in f"{event.command or event.files}" and (event.is_edit or not shell.only_reads(event.command)):
+        forget_command_checks()  # the agent may have written a new rule file
+
+    call = OpenCall(event)
+    record = call.claim()
+    if record is None:
+        return ""
+
+    from memobank.checks.restrictions import tool_calls
+    from memobank.project import Project
+
+    project, before = record
+    ledger = Ledger(event.session)
+    outcome = Project(*project).read(
+        tool_calls.judge_call,
+        tool_calls.Call(event.command, before, call.read_copy),
+        ledger.violations(),
+        reach="everywhere" if before.is_whole_tree else "near",
+        near=[] if before.is_whole_tree else list(before.versions),
+    )
+    ledger.update(project, removed=outcome.closed, added=outcome.opened)
+    call.finish(before.versions.get(path) for path in outcome.changed_files)
+
+    # To hear once of a missing changelog, or of a check that cannot run, is enough.
+    news = []
+    for violation in outcome.violations:
+        is_told_once = violation.check_id in outcome.follow_up_checks
+        if not is_told_once or conversation.claim([mark_for(f"{violation.check_id} {before.positions}")]):
+            news.append(violation)
+    notes = [note for note in outcome.notes if conversation.claim([mark_for(note)])]
+    return _message(JUST_MADE, news, notes, project, event)
+
+
+def at_stop(event: HookEvent) -> str:
+    """Give the reason to send the agent back. Only the run that clears the ledger does, so it can stop."""
+    OpenCall(event).drop_all()
+    if not event.hooks.may_send_back(event.payload):
+        return ""
+
+    ledger = Ledger(event.session)
+    messages = []
+    for project, made in ledger.by_project().items():
+        from memobank.checks.restrictions.open_violations import still_open
+        from memobank.project import Project
+
+        files = list({each.path for each in made})
+        violations = Project(*project).read(still_open, made, reach="near", near=files)
+        messages.append(_message(STILL_OPEN, violations, [], project, event))
+    return "\n\n".join(filter(None, messages)) if ledger.clear() else ""
+
+
+def _message(
+    opening: str, violations: Sequence[Violation], notes: Sequence[str], project: ProjectKey, event: HookEvent
+) -> str:
+    """It is empty if there is nothing to say. It leaves half of the client's limit to the rules."""
+    root, _registry = project
+
+    def shown(path: str) -> str:
+        return paths.relative(path, root)
+
+    paragraphs = []
+    if violations:
+        ids = {violation.check_id for violation in violations}
+        advice = ADVICE.format(id=violations[0].check_id if len(ids) == 1 else "CHECK")
+        room = event.hooks.max_characters // 2
+        paragraphs = [opening, *_paragraphs_that_fit(violations, room, shown), advice]
+    paragraphs += [f"Note: {one_line(note)}." for note in notes[:MOST_NOTES]]
+    return paths.printable("\n\n".join(paragraphs))
+
+
+def _paragraphs_that_fit(
+    violations: Sequence[Violation], room: int, shown: Callable[[str], str]
+) -> list[str]:
+    by_check: dict[str, list[Violation]] = {}
+    for violation in sorted(violations, key=lambda each: (each.check_id, each.path, each.line)):
+        by_check.setdefault(violation.check_id, []).append(violation)
+
+    paragraphs: list[str] = []
+    left_out = 0
+    for group in by_check.values():
+        paragraph = _paragraph(group, shown)
+        if paragraphs and len(paragraph) > room:
+            left_out += len(group)
+        else:
+            paragraphs.append(paragraph)
+            room -= len(paragraph)
+    if left_out:
+        paragraphs.append(
+            f"There was no room for {plural(left_out, 'violation')}: `memobank check` lists all."
+        )
+    return paragraphs
+
+
+def _paragraph(group: list[Violation], shown: Callable[[str], str]) -> str:
+    first = group[0]
+    lines = [first.rule.cited(first.check_id, shown)]
+    for violation in group[:PLACES_PER_CHECK]:
+        lines.append(one_line(f"- {shown(violation.path)}:{violation.line}: {violation.text}"))
+    if len(group) > PLACES_PER_CHECK:
+        lines.append(f"- and {len(group) - PLACES_PER_CHECK:,} more: `memobank rules --run` lists all")
+    if first.advice:
+        lines.append(first.advice)
+    return "\n".join(lines)

@@ -1,0 +1,83 @@
+"""Finding the agent's own project, and an event's files in it."""
+
+import os
+from typing import NamedTuple
+
+from memobank.corpus.island import Island
+from memobank.corpus.locate import answering_island, locate
+from memobank.corpus.registry import REGISTRY_NAME
+from memobank.git.repo import find_top
+from memobank.hook.event import HookEvent
+from memobank.project import Project
+from memobank.support import paths
+from memobank.support.errors import MemobankError
+
+
+class EventFiles(NamedTuple):
+    """The files of an event that belong to the agent's own project."""
+
+    island: Island
+    all: list[str]
+    written: list[str]  # those that the call is seen to write
+
+
+def files_of_event(event: HookEvent, registry_name: str) -> EventFiles:
+    """A file in a worktree of the project counts. One in any other checkout is dropped."""
+    own = _project_at(_start_folder(event), registry_name).island()
+    found = EventFiles(own, [], [])
+    if _is_whole_home(own):
+        return found
+
+    for named in event.files:
+        written = os.path.abspath(named)
+        try:
+            island = answering_island([written], own)
+            path = locate(written, island)
+        except MemobankError:
+            continue
+        found = found._replace(island=island)
+        found.all.append(path)
+        if named in event.written_files:
+            found.written.append(path)
+    return found
+
+
+def project_of_command(event: HookEvent, registry_name: str) -> Project | None:
+    for folder in filter(os.path.isdir, event.folders):
+        if not find_top(folder) and not _find_registry(folder, registry_name or REGISTRY_NAME):
+            continue  # any folder at all could be too much to look through
+        project = _project_at(folder, registry_name)
+        if not _is_whole_home(project.island()):
+            return project
+    return None
+
+
+def _project_at(folder: str, registry_name: str) -> Project:
+    return Project(registry=_find_registry(folder, registry_name), working_folder=folder)
+
+
+def _is_whole_home(island: Island) -> bool:
+    """Some people keep their home folder in git. It is too much to look through."""
+    return not island.registry and island.root == paths.real(os.path.expanduser("~"))
+
+
+def _start_folder(event: HookEvent) -> str:
+    """Where to look for the registry: at the first file, if that is in the agent's own repository."""
+    first_file = event.files[0].replace(os.sep, "/")
+    file_folder = paths.real(paths.parent(first_file) or os.curdir)
+    agents_top = find_top(event.folder) or event.folder
+    if paths.is_within(file_folder, agents_top) and find_top(file_folder):
+        for folder in paths.lineage(file_folder):  # a new file's folder may not exist yet
+            if os.path.isdir(folder):
+                return folder
+    return event.folder
+
+
+def _find_registry(start: str, name: str) -> str | None:
+    if not name:
+        return None
+    for folder in paths.lineage(start):
+        path = os.path.join(folder, name)
+        if os.path.isfile(path):
+            return path
+    return None
