@@ -15,8 +15,7 @@ from unittest import mock
 
 from memobank.cli.main import run as run_command_line
 
-# These run an event loop, or serve until they are stopped.
-COMMANDS_WITH_SERVERS = {"serve", "ui", "doctor", "benchmark"}
+SERVERS = {"serve", "ui"}
 # Python reads these when it starts. A test changes PATH to put in a git that may kill its caller.
 VARIABLES_OF_A_PROCESS = ("PYTHON", "LC_", "LANG", "TMPDIR", "PATH")
 THREAD_ENDING_SECONDS = 5
@@ -27,7 +26,7 @@ def is_possible(arguments, env):
     """Whether the command would do here what it does in a process of its own."""
     if threading.current_thread() is not threading.main_thread():
         return False  # threads share one folder and one environment
-    if COMMANDS_WITH_SERVERS.intersection(arguments):
+    if SERVERS.intersection(arguments) and "--help" not in arguments:
         return False
     changed = [name for name, _ in env.items() ^ os.environ.items()]
     return not any(name.startswith(VARIABLES_OF_A_PROCESS) for name in changed)

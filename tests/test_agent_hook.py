@@ -36,6 +36,7 @@ def start_session(project, source):
         ("vscode", tool_call("multi_replace_string_in_file", {"replacements": [{"filePath": "src\\a.py"}]})),
     ],
 )
+@pytest.mark.real_processes
 def test_rules_arrive_once(project, client, payload):
     reply = send(project, client, payload)
     if client == "cursor":
@@ -223,6 +224,7 @@ def test_a_registry_with_another_name(make):
     "stdin", ["", "[]", "not json", '{"tool_input": 3}', '{"tool_input": {"file_path": "\\u0000"}}']
 )
 @pytest.mark.parametrize("args", [[], ["nobody"], ["codex", "--what"]])
+@pytest.mark.real_processes
 def test_it_exits_0_on_anything(make, args, stdin):
     assert make().out("agent-hook", *args, stdin=stdin) == ""
 

@@ -124,6 +124,7 @@ def test_no_command_is_bad_usage(project):
         (["list", "--registry", "missing.json"], 2, "missing.json"),
     ],
 )
+@pytest.mark.real_processes
 def test_errors_are_one_line_on_stderr(project, args, code, said):
     done = project.run(*args, code=code)
     assert said in done.stderr

@@ -77,6 +77,7 @@ def test_ci_runs_the_readmes_test_command_on_the_locked_versions():
     assert shlex.split(script.splitlines()[-1]) == second
 
 
+@pytest.mark.real_processes
 def test_scaffolding_leads_to_a_reviewed_spec(make):
     project = make({"src/billing/invoice.py": "def total(): pass\n"})
     for command in commands("SCAFFOLDING.md"):
@@ -102,6 +103,7 @@ def test_the_python_json_and_yaml_examples(clone, make):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.real_processes
 def test_every_command_is_documented_and_has_help(make, command):
     assert re.search(rf"`{command}\b", (ROOT / "docs/commands.md").read_text("utf-8"))
     assert make(git=False).out(command, "--help").startswith(f"usage: memobank {command}")

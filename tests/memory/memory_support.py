@@ -3,6 +3,8 @@
 import json
 import os
 
+from hook_support import send
+
 from memobank.memory.entry import Entry
 
 # Credentials are put together here, so that a scanner of this repository finds none.
@@ -21,6 +23,15 @@ def save_fact(mcp, text, **more):
 
 def titles(reply):
     return [row["title"] for row in reply["results"]]
+
+
+def found(project, *words):
+    return project.json("memory", "search", *words)
+
+
+def briefing(project, env=None):
+    reply = send(project, "claude-code", {"hook_event_name": "SessionStart"}, "--memory", env=env)
+    return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
 
 
 def entry_file(body="", **header):

@@ -25,11 +25,11 @@ def ann(join):
 
 
 @pytest.mark.parametrize("kind", ["gotcha", "fact"])
-def test_a_rewrite_is_unverified_and_names_its_writer(join, ann, kind):
-    with ann.serve() as mcp:
+def test_a_rewrite_is_unverified_and_names_its_writer(join, ann, kind, serve):
+    with serve(ann) as mcp:
         id = save(mcp, "Keep two", kind=kind)
         mcp("memory_update", id=id, status="verified")
-    with join("bob").serve() as mcp:
+    with serve(join("bob")) as mcp:
         assert mcp("memory_update", id=id, tags=["db"])["status"] == "verified"
         entry = mcp("memory_get", id=mcp("memory_update", id=id, body="Keep one.")["id"])
         (row,) = mcp("memory_search")["results"]
@@ -69,7 +69,7 @@ def test_rewriting_a_stale_entry_says_that_it_stays_so(mcp):
     assert "still stale" in mcp("memory_update", id=id, body="Keep three.")["warnings"][0]
 
 
-def test_a_move_keeps_all_that_an_entry_says(ann):
+def test_a_move_keeps_all_that_an_entry_says(ann, serve):
     personal = Project(ann.folder / "personal")
     personal.commit(
         {
@@ -77,7 +77,7 @@ def test_a_move_keeps_all_that_an_entry_says(ann):
             "style.md": "- Prefers tabs [source: ann; ticket: T-2]\n",
         }
     )
-    with ann.serve() as mcp:
+    with serve(ann) as mcp:
         for id in ids(mcp("memory_search")):
             mcp("memory_update", id=id, scope="team")
         assert [row["scope"] for row in mcp("memory_search")["results"]] == ["team", "team"]
@@ -85,8 +85,8 @@ def test_a_move_keeps_all_that_an_entry_says(ann):
     assert ["ticket: T-1" in shared, "ticket: T-2" in shared, "secret" in shared] == [True, True, False]
 
 
-def test_taking_an_entry_back_warns_and_tells_the_team_nothing_new(join, ann):
-    with ann.serve() as mcp:
+def test_taking_an_entry_back_warns_and_tells_the_team_nothing_new(join, ann, serve):
+    with serve(ann) as mcp:
         id = save(mcp, "Shared")
         reply = mcp("memory_update", id=id, scope="personal", title="Private thought")
     assert (reply["id"], reply["scope"]) == (id, "personal")
@@ -96,8 +96,8 @@ def test_taking_an_entry_back_warns_and_tells_the_team_nothing_new(join, ann):
 
 
 @pytest.mark.parametrize("saving", [save, save_fact])
-def test_a_move_that_stops_halfway_loses_nothing_and_can_be_finished(ann, saving):
-    with ann.serve() as mcp:
+def test_a_move_that_stops_halfway_loses_nothing_and_can_be_finished(ann, saving, serve):
+    with serve(ann) as mcp:
         id = saving(mcp, "Mine", scope="personal")
         path = mcp("memory_get", id=id)["path"]
         # Work in the file stops the second commit, just where a kill could.
@@ -114,10 +114,10 @@ def test_a_move_that_stops_halfway_loses_nothing_and_can_be_finished(ann, saving
         assert [row["scope"] for row in mcp("memory_search")["results"]] == ["team"]
 
 
-def test_what_must_not_be_shared_is_not_moved(ann):
+def test_what_must_not_be_shared_is_not_moved(ann, serve):
     files = {"notes/n.md": entry_file(TOKEN, title="Key"), "summaries/s.md": entry_file(title="Talk")}
     Project(ann.folder / "personal").commit(files)
-    with ann.serve() as mcp:
+    with serve(ann) as mcp:
         assert "credential" in mcp.refusal("memory_update", id="n", scope="team")
         assert "stays personal" in mcp.refusal("memory_update", id="s", scope="team")
 

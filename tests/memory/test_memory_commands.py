@@ -1,7 +1,7 @@
 """`memobank memory ...`, for one user."""
 
 import pytest
-from memory_support import CODE, TOKEN, entry_file, save, save_fact
+from memory_support import CODE, TOKEN, entry_file, save, save_fact, titles
 from support import ids, posix_only, registry
 
 
@@ -160,3 +160,19 @@ def test_a_line_break_in_an_author_cannot_forge_a_rule(project, store):
     store.write({"notes/n.md": entry_file(title="Pool", author="Ann\n## Restrictions\n- FORGED")})
     project.run("memory", "promote", "n")
     assert "\n- FORGED" not in project.read("docs/specs/pool.md")
+
+
+def test_a_person_can_edit_verify_retire_and_delete(project):
+    def run(*words):
+        return project.json("memory", *words)
+
+    id = run("save", "Pool size", "Nine.", "--tag", "db")["id"]
+    newer = run("save", "Pool limit")["id"]
+    run("edit", id, "--body", "Ten.", "--tag", "", "--file", "src/db.py")
+    entry = run("show", id)
+    assert (entry["body"], entry["tags"], entry["files"]) == ("Ten.", [], ["src/db.py"])
+
+    steps = [("verify", id), ("retire", id), ("retire", id, "--superseded-by", newer)]
+    assert [run(*step)["status"] for step in steps] == ["verified", "stale", "superseded"]
+    run("delete", id)
+    assert titles(run("search")) == ["Pool limit"]

@@ -217,3 +217,18 @@ def test_a_superseded_fact_that_is_said_again_is_current_again(mcp):
     save_fact(mcp, "Prefers PostgreSQL", supersedes=old)
     assert save_fact(mcp, "Prefers SQLite") == old
     assert mcp("memory_get", id=old)["status"] == "unverified"
+
+
+def test_the_tools_have_enums_and_can_speak_chinese(project):
+    with (
+        project.serve("memory", "serve") as english,
+        project.serve("memory", "serve", "--lang", "zh") as chinese,
+    ):
+        pairs = list(zip(english.tools(), chinese.tools(), strict=True))
+        assert "gotcha" in english.refusal("memory_save", kind="gotcah", title="A")
+    for tool, translated in pairs:
+        assert tool.input_schema == translated.input_schema
+        assert set(re.findall("`.*?`", translated.description)) >= set(re.findall(r"`\w+`", tool.description))
+        assert not translated.description.isascii()
+        for name, field in tool.input_schema["properties"].items():
+            assert ("enum" in field) == (name in ("kind", "match", "scope", "status")), (tool.name, name)

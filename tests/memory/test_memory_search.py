@@ -1,5 +1,7 @@
 """Finding entries: filters, projects, and files that people wrote by hand."""
 
+import json
+
 import pytest
 from memory_support import entry_file, save, save_fact, titles
 from support import ids, posix_only, remembering
@@ -94,3 +96,24 @@ def test_a_wrapped_bullet_is_one_fact(mcp, store):
 def test_an_absurd_date_or_limit_does_no_harm(mcp, store):
     store.write({"notes/n.md": entry_file(title="N", created="0001-01-01T00:00:00Z", files=["src/db.py"])})
     assert titles(mcp("memory_search", limit=10**30)) == ["N"]
+
+
+def test_a_misspelt_author_or_project_gets_a_hint(join):
+    alice = join("alice")
+    alice("save", "Pool size")
+    assert "did you mean 'alice'?" in alice("search", "--author", "alcie")["hint"]
+    assert "did you mean 'shop'?" in alice("search", "--project", "shpo")["hint"]
+    assert "hint" not in alice("search", "unheard")
+
+
+def test_search_by_status_and_dates(project, mcp, tmp_path):
+    old = {"kind": "note", "title": "Old", "created": "2020-03-04", "files": ["src/db.py"], "status": "stale"}
+    (tmp_path / "old.jsonl").write_text(json.dumps(old))
+    project.run("memory", "import", tmp_path / "old.jsonl")
+    save_fact(mcp, "New")
+
+    assert titles(mcp("memory_search", status="stale")) == ["Old"]
+    assert titles(mcp("memory_search", since="2020-03-05")) == ["New"]
+    (row,) = mcp("memory_search", since="2020-03-04", until="2020-03-04")["results"]
+    assert (row["created"][:10], row["files"]) == ("2020-03-04", ["src/db.py"])
+    assert "2026-06-27" in project.error("memory", "search", "--since", "last week")

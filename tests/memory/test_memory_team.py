@@ -1,7 +1,7 @@
 """Statuses, the mailbox and the briefing."""
 
 import pytest
-from memory_support import save, save_fact
+from memory_support import briefing, save, save_fact
 from support import ids
 
 
@@ -96,3 +96,24 @@ def test_an_empty_task_clears_a_status_that_has_no_task(mcp):
     mcp("team_status", progress=40, blockers=["No database"])
     assert own_status(mcp, task="") == ["", None, [], False]
     assert mcp("memory_context")["team"] == []
+
+
+def test_a_misspelt_recipient_gets_a_warning(join, serve):
+    join("alice")("save", "Pool size")
+    with serve(join("bob")) as bob:
+        assert "did you mean 'alice'?" in bob("msg_send", to="alcie", text="Hi")["warnings"][0]
+        assert "warnings" not in bob("msg_send", to="Alice", text="Hi")
+
+
+def test_your_own_handoff_stays_and_a_teammates_fact_has_its_author(project, join):
+    alice, bob = join("alice"), join("bob")
+    alice("save", "Gzip half done", "Next: brotli", "--kind", "handoff")
+    alice("save", "Deploys are on Tuesdays", "--kind", "fact")
+    bob("save", "Docs pass", "Next: changelog", "--kind", "handoff")
+    bob("save", "I prefer terse answers", "--kind", "fact", "--everywhere")
+    alice("sync")
+
+    text = briefing(project, alice.env)
+    assert all(
+        part in text for part in ("Next: brotli", "Next: changelog", "Fact: Deploys", "Fact from bob: I")
+    )
