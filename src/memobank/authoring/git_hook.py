@@ -39,18 +39,19 @@ def runs_our_check(script: bytes | None) -> bool:
     return script is not None and CHECK_COMMAND.encode() in script
 
 
-def install_git_hooks(writer: Writer, island: Island, *, renew: bool) -> None:
-    """Install the hook in each repository that holds a part of the island."""
-    tops = {slice_.top for slice_ in island.own_slices if slice_.top}
-    own_top = find_top(island.root)
-    if own_top:
-        tops.add(own_top)
+def repositories_to_hook(island: Island) -> list[str]:
+    """The top of each repository that holds a part of the island."""
+    tops = {find_top(island.root), *(slice_.top for slice_ in island.own_slices)}
+    return sorted(top for top in tops if top)
 
+
+def install_git_hooks(writer: Writer, island: Island, *, renew: bool) -> None:
+    tops = repositories_to_hook(island)
     if not tops:
         writer.note(
             "skipped the git hook: this is not a git repository; run `git init`, then `memobank init`"
         )
-    for top in sorted(tops):
+    for top in tops:
         with writer.noting_refusal():
             _install(writer, top, _check_command(island, top), renew)
 

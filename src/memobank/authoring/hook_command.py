@@ -53,6 +53,11 @@ class HookCommand(NamedTuple):
         return HookCommand(_requoted(self.call), _requoted(self.options), ending)
 
 
+def may_run_our_hook(settings: bytes | None) -> bool:
+    """A quick look that needs no parsing, so it also works on a file that has a mistake."""
+    return b" agent-hook " in (settings or b"")
+
+
 def new_command(program: Sequence[str], client_name: str, ending: str) -> HookCommand:
     return HookCommand(" ".join(map(portable_word, [*program, "agent-hook", client_name])), "", ending)
 

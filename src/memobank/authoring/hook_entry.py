@@ -54,9 +54,8 @@ class HookEntries:
         for handler in reversed(self.handlers()):  # from the end, so that the other indexes stay right
             upgraded = handler.command.upgraded(self._hooks.command_ending)
             self._update(handler, upgraded.with_flags(all_flags))
-            if upgraded._replace(
-                options=""
-            ).runs_nothing_else:  # the user may start memobank in a way of their own
+            # The user may start memobank in a way of their own. New handlers then do the same.
+            if upgraded._replace(options="").runs_nothing_else:
                 command = command._replace(call=upgraded.call)
 
         registered_events = {handler.event for handler in self.handlers()}

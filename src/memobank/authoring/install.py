@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from memobank.authoring.files import writer_for
-from memobank.authoring.hook_command import new_command
+from memobank.authoring.hook_command import may_run_our_hook, new_command
 from memobank.authoring.hook_entry import HookEntries
 from memobank.authoring.plugin import command_in, is_our_plugin, plugin_text
 from memobank.authoring.server_entry import (
@@ -189,7 +189,7 @@ class Installer:
         elif self._request.hooks:
             command = new_command(program, self._request.client_name, hooks.command_ending)
             self._edit(path, lambda settings: HookEntries(settings, hooks, path).add(command, flags))
-        elif b" agent-hook " in (self.writer.read(path) or b"") and not self._request.server_files:
+        elif may_run_our_hook(self.writer.read(path)) and not self._request.server_files:
             self._edit(path, lambda settings: HookEntries(settings, hooks, path).upgrade())
 
     def _install_plugin(self, hooks: Hooks, path: str, program: list[str], flags: list[str]) -> None:

@@ -2,20 +2,16 @@
 
 import re
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import tomlkit
 
 from memobank.authoring import jsonc
 from memobank.authoring.jsonc import Keys
 from memobank.authoring.jsonc_parser import has_no_value
 from memobank.support import paths
 from memobank.support.errors import MemobankError
-from memobank.support.lazy import LazyModule
 from memobank.support.text import decode
-
-if TYPE_CHECKING:
-    import tomlkit
-else:
-    tomlkit = LazyModule("tomlkit")
 
 BYTE_ORDER_MARK = "\ufeff"
 INDENT_BEFORE_QUOTE = re.compile(r'^[ \t]*"', re.MULTILINE)

@@ -1,10 +1,10 @@
 """Checking a client's agent hook. Its command hides every fault from the client, so only we can tell."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 
+from memobank.authoring.hook_command import may_run_our_hook
 from memobank.authoring.hook_entry import HookEntries, HookHandler
 from memobank.authoring.plugin import command_in, plugin_text
 from memobank.authoring.server_entry import PROGRAM
@@ -16,6 +16,7 @@ from memobank.doctor.diagnosis import PUT_ON_PATH, Diagnosis
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.text import unix_line_ends
+from memobank.support.writing import read_if_present
 
 
 def diagnose_hooks(file: ClientFile, hooks: Hooks, settings: SettingsText) -> Iterator[Diagnosis]:
@@ -35,7 +36,8 @@ def diagnose_hooks(file: ClientFile, hooks: Hooks, settings: SettingsText) -> It
     entries.upgrade()
     if settings.text != before:
         yield _upgrade_is_due(file)
-    if file.is_in_project and file.client.reads_only_at_root and not _has_user_hooks(hooks):
+    is_only_at_root = file.is_in_project and file.client.reads_only_at_root
+    if is_only_at_root and not may_run_our_hook(read_if_present(hooks.settings_file(None))):
         flags = " ".join(["--hooks", *(flag for flag in command.flags() if "=" not in flag)])
         message = (
             f"it reads these {file.client.reads_only_at_root} only when it is started in the root folder"
@@ -85,8 +87,3 @@ def _upgrade_is_due(file: ClientFile) -> Diagnosis:
     return Diagnosis(
         "note", file.label, "its agent hook is due for an upgrade", f"{file.install_command} --hooks"
     )
-
-
-def _has_user_hooks(hooks: Hooks) -> bool:
-    path = hooks.settings_file(None)
-    return os.path.isfile(path) and b" agent-hook " in paths.read_bytes(path)

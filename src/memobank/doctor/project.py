@@ -3,9 +3,8 @@
 import os
 import shutil
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from memobank.authoring.git_hook import hook_path, runs_our_check
+from memobank.authoring.git_hook import hook_path, repositories_to_hook, runs_our_check
 from memobank.authoring.hook_managers import manager_of
 from memobank.authoring.server_entry import PROGRAM
 from memobank.authoring.shared_files import ignored_files, project_files
@@ -18,14 +17,8 @@ from memobank.queries.reports import validation_report
 from memobank.queries.run import make_report
 from memobank.support import paths
 from memobank.support.errors import MemobankError
-from memobank.support.lazy import LazyModule
 from memobank.support.text import shell_command
 from memobank.support.writing import read_if_present
-
-if TYPE_CHECKING:
-    from memobank.doctor import memory
-else:
-    memory = LazyModule("memobank.doctor.memory")
 
 
 def diagnose(project: Project, working_folder: str) -> Iterator[Diagnosis]:
@@ -43,15 +36,16 @@ def diagnose(project: Project, working_folder: str) -> Iterator[Diagnosis]:
 
     if git.status == "ok":
         yield _diagnose_documents(project)
-        tops = {slice_.top for slice_ in island.own_slices if slice_.top}
-        for top in sorted(tops):
+        for top in repositories_to_hook(island):
             yield _diagnose_git_hook(top)
         yield from _diagnose_shared_files(island, working_folder)
 
     clients = ClientDoctor(island)
     yield from clients.diagnose()
     if clients.has_memory_server or "memory" in island.settings or os.path.isdir(paths.memory_folder()):
-        yield from memory.diagnose_memory(island.root)
+        from memobank.doctor.memory import diagnose_memory
+
+        yield from diagnose_memory(island.root)
 
 
 def _diagnose_registry(island: Island) -> Iterator[Diagnosis]:
