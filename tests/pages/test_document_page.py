@@ -11,7 +11,6 @@ from support import doc, serving_pages
 from memobank import web
 from memobank.web import anchors, prose
 from memobank.web.links import Links
-from memobank.web.markdown_extras import with_bare_urls_linked
 
 FILLER = "Some words.\n\n" * 60
 PAY = f"""[to code](../../src/a.py#L70) [to folder](../../src/) [to guide](/GUIDE.md#set-up)
@@ -199,8 +198,10 @@ def test_no_heading_can_take_an_id_that_every_page_or_a_script_uses():
         ("(see http://a.org/b_(c)).", ["http://a.org/b_(c)"]),
         ("https://a.org/?b=1&c=2, https://d.org!", ["https://a.org/?b=1&c=2", "https://d.org"]),
         ("`https://a.org` [https://b.org](c.md) https://", ["c.md"]),
+        ("setup.py README.md a@b.org //c.org ftp://d.org", []),
+        ("http://localhost:8000/a_b_c and http://wiki/x", ["http://localhost:8000/a_b_c", "http://wiki/x"]),
     ],
 )
 def test_where_a_bare_url_ends(text, urls):
-    tokens = with_bare_urls_linked(prose.parse(text)[1].children)
+    tokens = prose.parse(text, prose.FILE_PARSER)[1].children
     assert [token.attrs["href"] for token in tokens if token.type == "link_open"] == urls

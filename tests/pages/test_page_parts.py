@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memobank.web import prose
-from memobank.web.boxes import Box, squarify
-from memobank.web.treemap import treemap
+from memobank.web.treemap import Box, divide, treemap
 
 PATHS = st.text("ab/", max_size=12).map("d{}x".format)
 FILES = st.dictionaries(PATHS, st.sampled_from(["fresh", "stale"]))
@@ -42,13 +41,13 @@ def test_a_long_label_keeps_the_start_of_a_name_or_the_end_of_a_path(folder, lab
 @given(st.lists(st.integers(1, 1000), min_size=1))
 def test_areas_are_in_proportion_to_sizes(sizes):
     sizes.sort(reverse=True)
-    areas = [box.width * box.height for box in squarify(Box(0, 0, 400, 300), sizes)]
+    areas = [box.width * box.height for box in divide(Box(0, 0, 400, 300), sizes)]
     expected = [400 * 300 * size / sum(sizes) for size in sizes]
     assert areas == pytest.approx(expected)
 
 
 def test_four_equal_sizes_make_four_squares():
-    for box in squarify(Box(0, 0, 100, 100), [1, 1, 1, 1]):
+    for box in divide(Box(0, 0, 100, 100), [1, 1, 1, 1]):
         assert (box.width, box.height) == (50, 50)
 
 

@@ -50,11 +50,9 @@ class FileProse:
 
     def _parse(self, text: str) -> list[Token]:
         tokens = prose.parse(text, prose.FILE_PARSER)
-        markdown_extras.add_check_boxes(tokens)
         for token in tokens:
             if token.children:
-                linked = markdown_extras.with_bare_urls_linked(token.children)
-                token.children = self._with_our_links(linked)
+                token.children = self._with_our_links(token.children)
         return tokens
 
     def _to_html(self, tokens: list[Token], marks: dict[int, Markup]) -> Markup:

@@ -1,11 +1,14 @@
 """Users' Markdown as harmless HTML: raw HTML stays text, and nothing is loaded from anywhere."""
 
 import re
+import threading
 from collections.abc import Callable, Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
 from markupsafe import Markup, escape
+from mdit_py_plugins.tasklists import tasklists_plugin
 
 SAFE_SCHEME = re.compile(r"(https?|mailto):", re.IGNORECASE)
 SCHEME_OR_HOST = re.compile(r"[^/?#]*:|//")
@@ -30,7 +33,23 @@ class _HarmlessMarkdown(MarkdownIt):
 
 
 class _FileMarkdown(_HarmlessMarkdown):
-    """It also reads Cursor's links. Whoever uses it must rewrite those."""
+    """It also reads task lists, bare web addresses and Cursor's links. The caller must rewrite the last."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.use(tasklists_plugin, label=True)
+        self.enable("linkify").options["linkify"] = True
+        assert self.linkify
+        self.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # or `setup.py` would be a website
+        self._lock = threading.Lock()  # `linkify` keeps its last match, and the site has threads
+
+    def parse(self, src: str, env: EnvType | None = None) -> list[Token]:
+        with self._lock:
+            return super().parse(src, env)
+
+    def parseInline(self, src: str, env: EnvType | None = None) -> list[Token]:  # noqa: N802
+        with self._lock:
+            return super().parseInline(src, env)
 
     def validateLink(self, url: str) -> bool:  # noqa: N802 (the library's name)
         return super().validateLink(url.removeprefix(CURSOR_SCHEME))
@@ -38,7 +57,8 @@ class _FileMarkdown(_HarmlessMarkdown):
 
 PARSER = _HarmlessMarkdown()
 FILE_PARSER = _FileMarkdown()
-BLOCK_PARSER = _FileMarkdown().disable(["inline", "text_join"])  # quicker: it leaves the text unparsed
+# This one is quicker, since it leaves the text unparsed.
+BLOCK_PARSER = _FileMarkdown().disable(["inline", "github-tasklists", "linkify", "text_join"])
 
 
 def render(text: str, relink: Relink = str, *, title: str = "", below: int = 1) -> Markup:
@@ -82,7 +102,7 @@ def link_around(token: Token, address: str) -> list[Token]:
     return [opening, token, Token("link_close", "a", nesting=-1)]
 
 
-def with_link_state(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
+def _with_link_state(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
     """Yield each token, and whether it is part of a link. A link cannot hold another."""
     open_links = 0
     for token in tokens:
@@ -122,7 +142,7 @@ def _level(heading: Token) -> int:
 def _replace_images(tokens: list[Token]) -> list[Token]:
     """Turn each image into a link to it. Inside another link, it becomes plain text."""
     replaced = []
-    for token, is_in_link in with_link_state(tokens):
+    for token, is_in_link in _with_link_state(tokens):
         if token.type != "image":
             replaced.append(token)
         elif is_in_link:

@@ -1,11 +1,12 @@
 """The source folders as nested tiles, each with an area in proportion to its number of files."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import squarify
+
 from memobank.support import paths
-from memobank.web.boxes import Box, side_by_side, squarify
 
 STATES = ("fresh", "stale", "unknown", "uncovered")
 SHORTEST_CUT_LABEL = 5  # characters; fewer would say nothing
@@ -19,6 +20,23 @@ CHARACTER_WIDTH = 7
 MIN_OPEN_WIDTH = 110
 MIN_OPEN_HEIGHT = 70
 MIN_AREA_PER_SUBFOLDER = 500
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def inset(self, margin: float, top: float = 0) -> "Box":
+        """Take a margin off each side, and `top` more off the top. A tiny box gets a smaller margin."""
+        margin = min(margin, self.width / 4, self.height / 4)
+        return Box(
+            x=self.x + margin,
+            y=self.y + margin + top,
+            width=self.width - 2 * margin,
+            height=self.height - 2 * margin - top,
+        )
 
 
 class Tile(NamedTuple):
@@ -43,6 +61,12 @@ def treemap(files: Mapping[str, str], width: int, height: int) -> list[Tile]:
     return list(_tiles_inside(root, Box(0, 0, width, height)))
 
 
+def divide(box: Box, sizes: Sequence[int]) -> list[Box]:
+    """Cut a box into nearly square pieces, with areas in proportion to the sizes. The largest comes first."""
+    areas = squarify.normalize_sizes(sizes, box.width, box.height)
+    return [Box(each["x"], each["y"], each["dx"], each["dy"]) for each in squarify.squarify(areas, *box)]
+
+
 def _build_tree(files: Mapping[str, str]) -> _Folder:
     counts = Counter((paths.parent(path), state) for path, state in files.items())
     root = _Folder("")
@@ -62,7 +86,7 @@ def _build_tree(files: Mapping[str, str]) -> _Folder:
 def _tiles_inside(folder: _Folder, room: Box) -> Iterator[Tile]:
     parts = _parts(folder)
     sizes = [part.all_files.total() for part in parts]
-    for part, outer_box in zip(parts, squarify(room, sizes), strict=True):
+    for part, outer_box in zip(parts, divide(room, sizes), strict=True):
         box = outer_box.inset(GAP / 2)
         label = _label(_name_in(folder, part), box)
         if _has_room_for_subfolders(part, box):
@@ -125,6 +149,10 @@ def _summary(folder: _Folder) -> str:
 
 
 def _bands(folder: _Folder, box: Box) -> list[tuple[str, Box]]:
-    states = _states_in(folder)
-    sizes = [folder.all_files[state] for state in states]
-    return list(zip(states, side_by_side(box, sizes), strict=True))
+    bands = []
+    x = box.x
+    for state in _states_in(folder):
+        width = box.width * folder.all_files[state] / folder.all_files.total()
+        bands.append((state, box._replace(x=x, width=width)))
+        x += width
+    return bands
