@@ -58,8 +58,8 @@ class _EntryCounts(NamedTuple):
 
 def overview(memory: Memory, *, pull: bool = True) -> OverviewReply:
     with memory.session(pull=pull) as session:
-        counts = session.query(_count_entries)
-        stores = [_store_summary(store, counts.by_scope[store.scope]) for store in session.stores.values()]
+        by_scope, by_kind, by_author = session.query(_count_entries)
+        stores = [_store_summary(store, by_scope[store.scope]) for store in session.stores.values()]
         members = read_statuses(session)
         profiles = read_profiles(session)
         activity = read_activity(session)
@@ -67,8 +67,8 @@ def overview(memory: Memory, *, pull: bool = True) -> OverviewReply:
         "user": session.user,
         "project": memory.worktree.name,
         "stores": stores,
-        "by_kind": dict(counts.by_kind.most_common()),
-        "by_author": dict(counts.by_author.most_common()),
+        "by_kind": dict(by_kind.most_common()),
+        "by_author": dict(by_author.most_common()),
         "activity": activity,
         "members": members,
         "profiles": profiles,
@@ -103,7 +103,7 @@ class SyncReply(MemoryReply):
 
 
 def sync_stores(memory: Memory, *, is_explicit: bool = True) -> SyncReply:
-    """`is_explicit` is false where the sync is only a step of something else."""
+    """`is_explicit` means that the user asked for it. Only then is a store without `auto_push` pushed."""
     with memory.session(pull=False) as session:
         stores = [store for store in session.stores.values() if store.upstream()]
 
@@ -120,6 +120,9 @@ def sync_stores(memory: Memory, *, is_explicit: bool = True) -> SyncReply:
     return {"synced": all_synced and not outcome["partial"], "stores": reports, **outcome}
 
 
+# Setting up. Running it again changes only what is given.
+
+
 def set_up(
     memory: Memory,
     *,
@@ -132,13 +135,13 @@ def set_up(
     stores = memory.user_stores()
     stores.user = checked_line(user or stores.user, "user name", required=True)
     if team_url:
-        clone_team_store(stores, team_url, team_folder)
+        _clone_team_store(stores, team_url, team_folder)
     elif team_folder:
-        adopt_team_store(stores, team_folder)
+        _adopt_team_store(stores, team_folder)
     stores.open(PERSONAL)
     stores.configure("user", stores.user)  # only now, so that a refused store changes nothing
     if personal_url:
-        set_personal_remote(stores, personal_url)
+        _set_personal_remote(stores, personal_url)
 
     reports = sync_stores(memory, is_explicit=False)["stores"]
     warnings = [report["reason"] for report in reports if not report["synced"]]
@@ -151,7 +154,7 @@ def set_up(
     return reply
 
 
-def clone_team_store(stores: UserStores, url: str, folder: str | None = None) -> None:
+def _clone_team_store(stores: UserStores, url: str, folder: str | None = None) -> None:
     """Clone the team's store into `folder`, or beside the personal one, unless it is there already."""
     url = checked_url(url)
     top = paths.real(folder) if folder else f"{stores.folder}/{TEAM}"
@@ -173,7 +176,7 @@ def clone_team_store(stores: UserStores, url: str, folder: str | None = None) ->
     stores.configure("team_path", top if folder else "")
 
 
-def adopt_team_store(stores: UserStores, folder: str) -> None:
+def _adopt_team_store(stores: UserStores, folder: str) -> None:
     """Use a repository, where it is, as the team's store. A missing or empty folder becomes one."""
     top = paths.real(folder)
     stores.require_outside_project(top)
@@ -198,7 +201,7 @@ def set_automatic_pushes(stores: UserStores, *, is_on: bool) -> None:
     stores.configure(MANUAL_PUSH_KEY, "" if is_on else top)
 
 
-def set_personal_remote(stores: UserStores, url: str) -> None:
+def _set_personal_remote(stores: UserStores, url: str) -> None:
     url = checked_url(url)
     store = stores.open(PERSONAL)
     _require_unused_by(stores, TEAM, url)

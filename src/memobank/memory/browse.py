@@ -29,7 +29,7 @@ EVERYWHERE = "(everywhere)"  # stands for the project of the entries that are fo
 
 Choices = dict[str, dict[str, int]]  # for each filter, how many entries have each value, the most first
 
-CHANGES = ("edit", "lifecycle", "promote")  # the action of a save is the entry's kind
+CHANGE_ACTIONS = ("edit", "lifecycle", "promote")  # the action of a save is the entry's kind
 BEFORE_LIFECYCLE_TITLE = re.compile(r"marked \w+: ")
 
 
@@ -134,7 +134,7 @@ def _place_of_page(wanted: int, total: int) -> tuple[int, int, slice]:
 def logged_entry(record: ActivityRecord, newest_first: Sequence[Entry]) -> Entry | None:
     """Find the entry that has this line's title. There is none after a deletion or a change of title."""
     is_save = record["action"] in KINDS
-    if not is_save and record["action"] not in CHANGES:
+    if not is_save and record["action"] not in CHANGE_ACTIONS:
         return None
 
     title = _title_in(record)

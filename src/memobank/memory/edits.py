@@ -131,7 +131,7 @@ def _read_text(store: Store, path: str) -> str:
 
 
 def inherit_links(session: Session, successor: Entry, old: Entry, worktree: Worktree, moves: Moves) -> Entry:
-    """A successor with no links gets the old ones. Warn if a file will bring neither of the two entries."""
+    """Give a successor with no links those of the old entry. Warn if the hook will now send neither."""
     if not old.files:
         return successor
 

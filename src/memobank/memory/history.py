@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from typing import NamedTuple, NotRequired, TypedDict, cast
+from typing import NotRequired, TypedDict, cast
 
 from memobank.git.blame import commits_of_file, commits_of_line, every_edit_of_file, read_file_at
 from memobank.git.commits import LoggedCommit
@@ -24,7 +24,6 @@ from memobank.memory.worktree import Worktree
 from memobank.support.errors import MemobankError
 
 VERSIONS_SHOWN = 20
-
 COMMITS_SHOWN = 10
 SHORTEST_COMMIT_ID = 7
 
@@ -55,12 +54,6 @@ class EntryReply(EntryRecord, _HistoryKeys, MemoryReply):
     notice: str
 
 
-class _CheckedEntry(NamedTuple):
-    entry: Entry
-    changed_files: list[str]
-    moves: Moves
-
-
 def get(memory: Memory, id: str, *, history: bool = False) -> EntryReply:
     with memory.session() as session:
         entry, changed, moves = session.query(lambda index: _find_and_check(index, id, memory.worktree))
@@ -85,11 +78,12 @@ def get(memory: Memory, id: str, *, history: bool = False) -> EntryReply:
     }
 
 
-def _find_and_check(index: EntryIndex, id: str, worktree: Worktree) -> _CheckedEntry:
+def _find_and_check(index: EntryIndex, id: str, worktree: Worktree) -> tuple[Entry, list[str], Moves]:
+    """The entry, its changed files, and where its links have moved."""
     entry = index.find(id)
     changed = changed_files(worktree, [entry], index.cache)
     moves = moves_of(worktree, entry.files, index.cache) if worktree.is_relevant(entry) else {}
-    return _CheckedEntry(entry, changed.get(entry.id, []), moves)
+    return entry, changed.get(entry.id, []), moves
 
 
 def _commits_of(repo: Repo, entry: Entry) -> list[LoggedCommit]:

@@ -4,10 +4,9 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from memobank.git.blame import read_file_at
-from memobank.git.repo import Repo
 from memobank.memory.entry import FACT, SCOPES, Entry, Moves, is_entry_file, is_fact_file, read_entry, stem
 from memobank.memory.facts import read_facts
 from memobank.memory.store.repository import Store, changes_between
@@ -35,7 +34,10 @@ NOT_FOUND_EXIT_CODE = 1
 
 
 class EntryTable:
-    """One row for each entry. A row's key is made of its scope, its path and its number in that file."""
+    """One row for each entry. A row's key is made of its scope, its path and its number in that file.
+
+    Ids, titles and paths are stored through `ascii`, since SQLite refuses text that is not valid Unicode.
+    """
 
     def __init__(self, db: sqlite3.Connection, name: str) -> None:
         self.name = name
@@ -136,14 +138,14 @@ class EntryTable:
 
 
 def _position(entry: Entry, file: str, number: int) -> str:
-    """What orders entries of the same time. A later fact is lower in its file, and ids sort by time."""
+    """Orders the entries of one second. A later fact is lower in its file, and ids sort by time."""
     if entry.kind == FACT:
         return f"{file} {number:09}"
     return f"{entry.id!a} {file}"
 
 
 def _may_link(links: str, name: str) -> bool:
-    """A quick test that spares loading most entries. It is never false for one that is about `name`."""
+    """A quick test that spares loading most entries. It is true for any that is about `name`."""
     if name == "." or name in links:
         return True
     return name.startswith(tuple(links.split("\n")))
@@ -171,22 +173,6 @@ class IndexedStore(NamedTuple):
     errors: Mapping[str, str] = {}  # "LINE: message" for each malformed file, by its path
 
 
-class StoreContent(Protocol):
-    """The files of a store, at one point in time."""
-
-    repo: Repo
-    commit: str | None
-
-    def uncommitted_files(self) -> Mapping[str, bytes | None]:
-        """The files of entries that differ from the commit. None stands for a deleted one."""
-
-    def read_committed(self, path: str) -> bytes | None:
-        """Read any other file. None if the commit does not have it."""
-
-    def may_be_uncommitted(self, path: str) -> bool:
-        """Whether what `read_committed` has just given may differ from the commit after all."""
-
-
 class PresentContent:
     """A store as it is on disk, with uncommitted work. The store must be locked."""
 
@@ -196,6 +182,7 @@ class PresentContent:
         self._store = store
 
     def uncommitted_files(self) -> Mapping[str, bytes | None]:
+        """The files of entries that differ from the commit. None stands for a deleted one."""
         uncommitted = self._store.uncommitted_work().changed
         return {path: self._store.read(path) for path in sorted(uncommitted) if _holds_entries(path)}
 
@@ -206,6 +193,7 @@ class PresentContent:
         return self._store.read(path)
 
     def may_be_uncommitted(self, path: str) -> bool:
+        """Whether the file may have been edited between `git status` and `read_committed`."""
         return self._store.uncommitted_work().may_have_missed(path)
 
 
@@ -228,7 +216,10 @@ class PastContent:
         return False
 
 
-def refresh_scope(cache: Cache, table: EntryTable, scope: str, content: StoreContent | None) -> IndexedStore:
+StoreContent = PresentContent | PastContent
+
+
+def _refresh_scope(cache: Cache, table: EntryTable, scope: str, content: StoreContent | None) -> IndexedStore:
     """Make the table hold exactly this content for a scope. None stands for a scope with no store."""
     key = f"{table.name} of {scope}"
     old: IndexedStore = cache.get(key, default=IndexedStore())
@@ -256,10 +247,11 @@ def _update_rows(table: EntryTable, scope: str, content: StoreContent, old: Inde
     if outdated is None:
         table.remove_scope(scope)
         errors.clear()
-        outdated = _committed_paths(content)
+        outdated = set(changes_between(content.repo, None, content.commit)) if content.commit else set()
     outdated.update(uncommitted)
 
-    for path in _with_progress(sorted(filter(_holds_entries, outdated))):
+    files = sorted(filter(_holds_entries, outdated))
+    for path in progress.track(files, "reading memories", len(files)):
         if path in uncommitted:
             data = uncommitted[path]
         else:
@@ -289,16 +281,6 @@ def _paths_changed_since(old: StoreRevision, content: StoreContent) -> set[str] 
         except MemobankError:  # the store was replaced, and the new one lacks the old commit
             return None
     return changed
-
-
-def _committed_paths(content: StoreContent) -> set[str]:
-    if not content.commit:
-        return set()
-    return set(changes_between(content.repo, None, content.commit))
-
-
-def _with_progress(files: Sequence[str]) -> Iterator[str]:
-    return progress.track(files, "reading memories", len(files))
 
 
 def _holds_entries(path: str) -> bool:
@@ -416,12 +398,12 @@ def open_index(
     indexed = {}
     with cache.atomic():
         for scope in SCOPES:
-            content: PresentContent | PastContent | None
+            content: StoreContent | None
             if scope not in stores:
                 content = None
             elif commits is None:
                 content = PresentContent(stores[scope])
             else:
                 content = PastContent(stores[scope], commits.get(scope))
-            indexed[scope] = refresh_scope(cache, table, scope, content)
+            indexed[scope] = _refresh_scope(cache, table, scope, content)
     return EntryIndex(cache, table, indexed)

@@ -67,7 +67,7 @@ def link_warnings(entry: Entry, worktree: Worktree, moves: Moves) -> Iterator[st
 
 def _blobs_now(names: Iterable[str], worktree: Worktree, moves: Moves) -> dict[str, str]:
     places = {name: moves.get(name, name) for name in names}
-    blobs = current_blobs(worktree, places.values())
+    blobs = _current_blobs(worktree, places.values())
     return {name: blobs[place] for name, place in places.items() if place in blobs}
 
 
@@ -159,7 +159,7 @@ def _place_of(path: str, snapshot: Snapshot, contents: Contents) -> str | None:
 # Changes. A change counts if drift would say that it touches the entry.
 
 
-def current_blobs(worktree: Worktree, names: Iterable[str]) -> dict[str, str]:
+def _current_blobs(worktree: Worktree, names: Iterable[str]) -> dict[str, str]:
     """Git's id for each of these files as it is on disk. Folders and missing files are left out."""
     files = {}
     for name in names:
@@ -197,10 +197,10 @@ def changed_files(worktree: Worktree, entries: Iterable[Entry], cache: Cache) ->
         names.update(entry.files)
     moves = moves_of(worktree, names, cache)
 
-    pinned_places: set[str] = set()
+    recorded_files: set[str] = set()
     for entry in linking:
-        pinned_places.update(moves.get(name, name) for name in entry.blobs)
-    blobs = current_blobs(worktree, pinned_places)
+        recorded_files.update(moves.get(name, name) for name in entry.blobs)
+    blobs = _current_blobs(worktree, recorded_files)
 
     changed = {}
     with closing(_FilesOnDisk(worktree, blobs, moves, cache)) as files:
@@ -210,7 +210,7 @@ def changed_files(worktree: Worktree, entries: Iterable[Entry], cache: Cache) ->
 
 
 class _FilesOnDisk:
-    """Drift's two questions about a file, asked of the working tree."""
+    """The linked files in the working tree, and what git knows of them."""
 
     def __init__(self, worktree: Worktree, blobs: Mapping[str, str], moves: Moves, cache: Cache) -> None:
         self.blobs = blobs
@@ -220,7 +220,7 @@ class _FilesOnDisk:
         self._checkouts = Checkouts(repos, cache)
         self._contents = Contents(Snapshot(self._checkouts, "disk", pending).read, cache)
 
-    def concerns(self, change: FileChange, entry: Entry, name: str) -> bool:
+    def touches(self, change: FileChange, entry: Entry, name: str) -> bool:
         """Whether a change to the file that an entry links as `name` comes near what the entry says."""
         if change.old == change.new or not size_of_change(change, self._contents):
             return False
@@ -256,7 +256,7 @@ def _has_changed(entry: Entry, name: str, worktree: Worktree, files: _FilesOnDis
     if place not in files.blobs:
         # The file is gone. But an entry for all projects may mean a file of another project.
         return bool(entry.project)
-    return files.concerns(FileChange(path, entry.blobs[name], files.blobs[place]), entry, name)
+    return files.touches(FileChange(path, entry.blobs[name], files.blobs[place]), entry, name)
 
 
 def _touches(text: str, anchors: tuple[str, ...], change: FileChange, contents: Contents) -> bool:

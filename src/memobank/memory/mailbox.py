@@ -8,13 +8,12 @@ from typing import NamedTuple, TypedDict
 from memobank.memory.entry import TEAM, file_name_for, new_id, now
 from memobank.memory.inputs import checked_line, checked_text
 from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
-from memobank.memory.store.repository import Store
+from memobank.memory.store.repository import Store, render_json
 from memobank.memory.team import (
     JsonFile,
     read_json_files,
     read_profiles,
     read_statuses,
-    render_json,
     report_bad_file,
 )
 from memobank.support import paths
@@ -24,6 +23,7 @@ from memobank.support.text import one_line
 VERSION = 1
 FOLDER = "messages"
 EVERYONE = ("all", "*", "everyone")
+MESSAGES_AT_ONCE = 50
 
 # It is not a class, because `from` is a keyword.
 MailMessage = TypedDict(
@@ -39,8 +39,6 @@ MailMessage = TypedDict(
         "scope": str,
     },
 )
-
-MESSAGES_AT_ONCE = 50
 
 
 class MailAddress(NamedTuple):
@@ -63,7 +61,7 @@ class MailAddress(NamedTuple):
         return recipient in EVERYONE or recipient == self.user.casefold()
 
 
-def write_message(session: Session, scope: str, sender: MailAddress, to: str, topic: str, text: str) -> str:
+def _write_message(session: Session, scope: str, sender: MailAddress, to: str, topic: str, text: str) -> str:
     """Commit a new message, and give its id."""
     id = new_id(sender.user)
     values = {
@@ -117,7 +115,7 @@ def unread_among(session: Session, messages: Iterable[MailMessage], reader: Mail
     return unread
 
 
-def mark_as_read(session: Session, messages: Sequence[MailMessage], reader: MailAddress) -> None:
+def _mark_as_read(session: Session, messages: Sequence[MailMessage], reader: MailAddress) -> None:
     path = _marks_path(reader)
     for scope, store in session.stores.items():
         new_marks = [_mark_for(id).encode() for id in _ids_in(scope, messages)]
@@ -127,7 +125,7 @@ def mark_as_read(session: Session, messages: Sequence[MailMessage], reader: Mail
             session.commit(scope, {path: b"\n".join(lines) + b"\n"})
 
 
-def windows_that_have_read(store: Store) -> list[str]:
+def _windows_that_have_read(store: Store) -> list[str]:
     """List the names of the users and windows that have read mail, as their files spell them."""
     names = []
     for user in map(paths.name, store.files_in("read", "")):
@@ -168,7 +166,7 @@ def _mark_for(id: str) -> str:
     return one_line(paths.printable(id)).strip()
 
 
-# The tools.
+# Sending and reading.
 
 
 class SentReply(MemoryReply):
@@ -205,8 +203,8 @@ def send(
 
     with memory.session(writes_to=scope) as session:
         sender = MailAddress.of(session.user, window)
-        warn_of_unknown_recipient(session, scope, sender, to)
-        id = write_message(session, scope, sender, to, topic, text)
+        _warn_of_unknown_recipient(session, scope, sender, to)
+        id = _write_message(session, scope, sender, to, topic, text)
     return {"id": id, "scope": scope, **session.outcome()}
 
 
@@ -223,7 +221,7 @@ def read_inbox(memory: Memory, *, all_history: bool = False, window: str = "") -
             shown = unread[:MESSAGES_AT_ONCE]
 
         newly_read = [message for message in shown if message in unread]
-        mark_as_read(session, newly_read, reader)
+        _mark_as_read(session, newly_read, reader)
     return {
         "messages": shown,
         "unread": len(unread) - len(newly_read),
@@ -252,12 +250,12 @@ def read_board(memory: Memory, *, topic: str = "", window: str = "") -> BoardRep
     }
 
 
-def warn_of_unknown_recipient(session: Session, scope: str, sender: MailAddress, to: str) -> None:
-    """A window has no record until it acts, so an unknown name is no error."""
+def _warn_of_unknown_recipient(session: Session, scope: str, sender: MailAddress, to: str) -> None:
+    """A window has no record until it acts, so an unknown name is only a warning."""
     if to.casefold() in EVERYONE:
         return
     known = set()
-    for name in _names(session, scope, sender):
+    for name in _known_names(session, scope, sender):
         if name.casefold() == to.casefold():
             return
         known.add(name)
@@ -273,10 +271,10 @@ def warn_of_unknown_recipient(session: Session, scope: str, sender: MailAddress,
     session.warn(one_line(f"only your own windows get this, and none named {to!r} has been seen; {advice}"))
 
 
-def _names(session: Session, scope: str, sender: MailAddress) -> Iterator[str]:
+def _known_names(session: Session, scope: str, sender: MailAddress) -> Iterator[str]:
     """Yield the users and windows that can read a store, starting with those that are quick to find."""
     yield from sender
-    yield from windows_that_have_read(session.stores[scope])
+    yield from _windows_that_have_read(session.stores[scope])
     if scope == TEAM:
         yield from (profile.get("user", "") for profile in read_profiles(session))
         yield from (member["user"] for member in read_statuses(session))

@@ -42,8 +42,8 @@ SIMILAR_SHOWN = 3
 MAX_DIGEST_COMMITS = 100
 MAX_DIGEST_FILES = 30
 SHORT_ID = 8
-SUBJECT_IN_TITLE = 100  # characters
-SUBJECT_IN_LIST = 200
+DIGEST_TITLE_CHARACTERS = 100
+DIGEST_LINE_CHARACTERS = 200
 RANGE_DOTS = r"\.{2,3}"
 RANGE_HINT = "give a range such as main..HEAD"
 
@@ -167,12 +167,12 @@ def _related_entries(
 
 def _find_duplicate(index: EntryIndex, entry: Entry) -> Entry | None:
     for other in index.entries.with_title(entry.title):
-        if other.scope == entry.scope and _repeats(entry, other):
+        if other.scope == entry.scope and _is_duplicate(entry, other):
             return other
     return None
 
 
-def _repeats(new: Entry, old: Entry) -> bool:
+def _is_duplicate(new: Entry, old: Entry) -> bool:
     if new.kind == FACT:
         return new.id == old.id
     if old.status == SUPERSEDED:
@@ -184,7 +184,7 @@ def _repeats(new: Entry, old: Entry) -> bool:
 
 
 def _combined(old: Entry, new: Entry) -> Entry:
-    """The old entry, with the tags and files of its repetition."""
+    """The old entry, with the tags and files of its duplicate."""
     entry = old._replace(
         tags=without_repeats(old.tags + new.tags),
         files=without_repeats(old.files + new.files),
@@ -227,7 +227,8 @@ def save_digest(memory: Memory, commit_range: str, scope: str) -> SaveReply:
     if not commits:
         raise MemobankError(f"there are no commits in {one_line(commit_range)}; {RANGE_HINT}")
 
-    title = f"Digest of {base[:SHORT_ID]}..{tip[:SHORT_ID]}: {redact(commits[0].subject)[:SUBJECT_IN_TITLE]}"
+    subject = redact(commits[0].subject)[:DIGEST_TITLE_CHARACTERS]  # before the cut, which could hide a token
+    title = f"Digest of {base[:SHORT_ID]}..{tip[:SHORT_ID]}: {subject}"
     draft = EntryDraft(
         kind="note",
         title=redact(title),
@@ -251,7 +252,7 @@ def _resolve(repo: Repo, name: str) -> str:
 def _commit_list(commits: Sequence[LoggedCommit]) -> str:
     lines = []
     for commit in commits[:MAX_DIGEST_COMMITS]:
-        subject = redact(commit.subject)[:SUBJECT_IN_LIST]
+        subject = redact(commit.subject)[:DIGEST_LINE_CHARACTERS]
         lines.append(f"- {commit.id[:SHORT_ID]} {subject} ({commit.author}, {date_of(commit.date)})")
     if len(commits) > MAX_DIGEST_COMMITS:
         lines.append(f"- and {len(commits) - MAX_DIGEST_COMMITS} earlier ones")

@@ -30,7 +30,10 @@ from memobank.support.text import one_line, plural, tokens_of
 
 ALL_PROJECTS = "*"
 ONLY_A_DATE = r"\d{4}-\d\d-\d\d"
+START_OF_DAY = "T00:00:00"
+END_OF_DAY = "T23:59:59"
 
+# What an entry's confidence is made of.
 STATUS_FACTORS = {VERIFIED: 1.0, UNVERIFIED: 0.7, STALE: 0.3, SUPERSEDED: 0.1}
 LOWEST_AGE_FACTOR = 0.5
 HALF_LIFE_DAYS = 180
@@ -42,9 +45,9 @@ MATCHES = ("any", "all")
 CONFIDENCE_BOOST = 0.2
 BRANCH_BOOST = 0.05
 CANDIDATES_PER_RESULT = 2  # the boosts may lift an entry from below the limit
-MATCHES_FOR_HINT = 30
 
-NAMES_SHOWN = 5
+MATCHES_FOR_HINT = 30
+NAMES_IN_HINT = 5
 
 
 class SearchFilters(NamedTuple):
@@ -116,8 +119,8 @@ def prepare_filter(filters: SearchFilters, worktree: Worktree) -> EntryFilter:
 
     if filters.status:
         require_one_of("status", filters.status, STATUSES)
-    since = _end_of_range("since", filters.since, "T00:00:00")
-    until = _end_of_range("until", filters.until, "T23:59:59")
+    since = _end_of_range("since", filters.since, START_OF_DAY)
+    until = _end_of_range("until", filters.until, END_OF_DAY)
     if since and until and since > until:
         raise MemobankError("`since` is after `until`; swap them")
 
@@ -151,10 +154,15 @@ def _wanted_projects(written: str, worktree: Worktree) -> Sequence[ProjectName] 
 
 def _end_of_range(name: str, written: str, time_of_day: str) -> str:
     written = written.strip()
-    timestamp = parse_timestamp(written + time_of_day if re.fullmatch(ONLY_A_DATE, written) else written)
+    timestamp = _as_timestamp(written, time_of_day)
     if written and not timestamp:
         raise MemobankError(f"`{name}` cannot be {written!r}; write a date such as 2026-06-27")
     return timestamp
+
+
+def _as_timestamp(written: str, time_of_day: str) -> str:
+    """Read a time, or a date with this time of day. Any other text gives an empty timestamp."""
+    return parse_timestamp(written + time_of_day if re.fullmatch(ONLY_A_DATE, written) else written)
 
 
 # A row of the result, with how far its entry can still be trusted.
@@ -269,7 +277,7 @@ def search(
         if not found.rows and entry_filter.projects:
             anywhere = entry_filter._replace(projects=None)
             elsewhere = _some_matches(index, query if text.strip() else None, anywhere, match_all)
-        return found._replace(hint=search_hint(index, filters, memory.worktree, elsewhere))
+        return found._replace(hint=_search_hint(index, filters, memory.worktree, elsewhere))
 
     with memory.session() as session:
         commits = _commits_at(session, at) if at else None
@@ -363,7 +371,7 @@ def best_matches(
 
 def _commits_at(session: Session, at: str) -> dict[str, str | None]:
     """Find the commit that `at` means in each store. None stands for a time before the first commit."""
-    timestamp = _as_timestamp(at)
+    timestamp = _as_timestamp(at, END_OF_DAY) if "-" in at else ""  # 20260627 may be a commit's id
     commits = {}
     for scope, store in session.stores.items():
         if timestamp:
@@ -378,19 +386,10 @@ def _commits_at(session: Session, at: str) -> dict[str, str | None]:
     return commits
 
 
-def _as_timestamp(at: str) -> str:
-    """A date stands for the end of that day. The result is empty if `at` is not a time."""
-    if "-" not in at:  # 20260627 may be the start of a commit's id
-        return ""
-    if re.fullmatch(ONLY_A_DATE, at):
-        at += "T23:59:59"
-    return parse_timestamp(at)
-
-
 # Hints at why little was found: a fork, a misspelt name, or another project.
 
 
-def search_hint(
+def _search_hint(
     index: EntryIndex, filters: SearchFilters, worktree: Worktree, elsewhere: Iterable[Entry]
 ) -> str:
     """For a search that found nothing of its project. `elsewhere` is what the others would give."""
@@ -417,7 +416,7 @@ def _other_projects_hint(matches: Iterable[Entry]) -> str:
     counts = Counter(str(ProjectName.of_entry(entry)) for entry in matches if entry.project)
     if not counts:
         return ""
-    names = ", ".join(name for name, _ in counts.most_common(NAMES_SHOWN))
+    names = ", ".join(name for name, _ in counts.most_common(NAMES_IN_HINT))
     return one_line(
         f"There are matches in {plural(len(counts), 'other project')} ({names}); set project to *."
     )
@@ -425,7 +424,9 @@ def _other_projects_hint(matches: Iterable[Entry]) -> str:
 
 def _unknown(what: str, written: str, known: Iterable[str]) -> str:
     names = sorted(set(known) - {""})
-    some = f"there are {', '.join(names[:NAMES_SHOWN])}" + (" and more" if len(names) > NAMES_SHOWN else "")
+    some = f"there are {', '.join(names[:NAMES_IN_HINT])}" + (
+        " and more" if len(names) > NAMES_IN_HINT else ""
+    )
     return one_line(
         f"No entry has the {what} {written!r}; {suggest(written, names, some if names else 'none has one')}"
     )

@@ -30,6 +30,7 @@ LONGEST_ITEM = 240
 SHORTEST_USEFUL_BYTES = 24  # less is "Thanks!" or "go on"; bytes, since Chinese says more in a character
 SHORTEST_SECTION = 40
 CUT_MARK = "…"
+ID_DIGITS = 16
 
 CODE_BLOCK = re.compile(r"(?ms)^[ \t]*+```.*?(?:^[ \t]*+```|\Z)")
 LINE_MARKER = re.compile(r"(?m)^[ \t]*+(?:[-*>]|#++|\d++\.)[ \t]++")
@@ -41,8 +42,6 @@ DECISION_WORDS = re.compile(
     r"|(?:we['\u2019]ll|we will|let['\u2019]s) (?:use|keep|drop))\b|决定|选择了|采用|改用|而不是"
 )
 
-ID_DIGITS = 16
-
 
 class Turn(NamedTuple):
     """What has happened in a conversation since its summary was last kept."""
@@ -53,6 +52,42 @@ class Turn(NamedTuple):
     compaction: str = ""
 
 
+def keep_summary(memory: Memory, conversation: str, turn: Turn, length: int) -> None:
+    """Add a turn to a conversation's summary, which may have `length` characters."""
+    digest = hashlib.sha256(conversation.encode(errors="replace")).hexdigest()
+    id = f"summary-{digest[:ID_DIGITS]}"
+
+    with memory.session(pull=False, writes_to=PERSONAL) as session:
+        existing = session.query(lambda index: index.entries.with_id(id))
+        if not existing:
+            entry = _new_summary(id, with_turn("", turn, length), session.user, memory.worktree)
+            commit_edits(session, [addition(entry)], activity=None)
+            return
+
+        old = existing[0]
+        body = with_turn(old.body, turn, length)
+        if body != old.body:
+            commit_edits(session, [replacement(old, old._replace(body=body))], activity=None)
+
+
+def _new_summary(id: str, body: str, author: str, worktree: Worktree) -> Entry:
+    created = now()
+    return Entry(
+        id=id,
+        kind=SUMMARY,
+        title=f"Conversation of {date_of(created)}",
+        body=body,
+        author=author,
+        created=created,
+        updated=created,
+        scope=PERSONAL,
+        path=entry_path(SUMMARY, id),
+        project=worktree.name,
+        project_owner=worktree.project.owner,
+        branch=worktree.branch,
+    )
+
+
 def with_turn(body: str, turn: Turn, length: int) -> str:
     """Add a turn to a summary, and keep that within `length` characters."""
     sections = _read_sections(body)
@@ -60,7 +95,7 @@ def with_turn(body: str, turn: Turn, length: int) -> str:
     reply = _cleaned(turn.reply)
 
     for prompt in prompts:
-        if _says_much(prompt) or ASKED not in sections:
+        if _is_substantial(prompt) or ASKED not in sections:
             _add_items(sections, ASKED, [prompt])
     for text in [*prompts, reply]:
         _add_items(sections, DECIDED, _decisions_in(text))
@@ -69,8 +104,8 @@ def with_turn(body: str, turn: Turn, length: int) -> str:
     if reply:
         previous = sections.get(LAST, "")
         is_repeated = reply.startswith(previous.removesuffix(CUT_MARK))  # as when two hooks get one event
-        # Words do not show every decision, least of all in other languages.
-        if _says_much(previous) and not is_repeated and _item(previous) not in sections.get(DECIDED, ""):
+        # Earlier replies are kept, since DECISION_WORDS misses some decisions and most languages.
+        if _is_substantial(previous) and not is_repeated and _item(previous) not in sections.get(DECIDED, ""):
             _add_items(sections, EARLIER, [previous])
         sections[LAST] = reply
     if turn.compaction:
@@ -79,13 +114,13 @@ def with_turn(body: str, turn: Turn, length: int) -> str:
 
 
 def _cleaned(text: str) -> str:
-    """Credentials are redacted, since nobody is there to be refused, and before a cut can hide one."""
+    """Redact credentials, since a hook cannot refuse. It must come first: half a token may not match."""
     text = text[: 2 * MAX_TEXT_CHARACTERS].encode(errors="replace").decode()
     text = redact(text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n"))
     return HEADING.sub(r"#\1", text[:MAX_TEXT_CHARACTERS].strip())  # its headings must not pass for ours
 
 
-def _says_much(text: str) -> bool:
+def _is_substantial(text: str) -> bool:
     return len(text.encode()) >= SHORTEST_USEFUL_BYTES
 
 
@@ -145,39 +180,3 @@ def _cut(text: str, room: int, *, is_list: bool) -> str:
     if len(text) <= room:
         return text
     return text[: room - len(CUT_MARK)] + CUT_MARK if room > len(CUT_MARK) else ""
-
-
-def keep_summary(memory: Memory, conversation: str, turn: Turn, length: int) -> None:
-    """Add a turn to a conversation's summary, which may have `length` characters."""
-    digest = hashlib.sha256(conversation.encode(errors="replace")).hexdigest()
-    id = f"summary-{digest[:ID_DIGITS]}"
-
-    with memory.session(pull=False, writes_to=PERSONAL) as session:
-        existing = session.query(lambda index: index.entries.with_id(id))
-        if not existing:
-            entry = _new_summary(id, with_turn("", turn, length), session.user, memory.worktree)
-            commit_edits(session, [addition(entry)], activity=None)
-            return
-
-        old = existing[0]
-        body = with_turn(old.body, turn, length)
-        if body != old.body:
-            commit_edits(session, [replacement(old, old._replace(body=body))], activity=None)
-
-
-def _new_summary(id: str, body: str, author: str, worktree: Worktree) -> Entry:
-    created = now()
-    return Entry(
-        id=id,
-        kind=SUMMARY,
-        title=f"Conversation of {date_of(created)}",
-        body=body,
-        author=author,
-        created=created,
-        updated=created,
-        scope=PERSONAL,
-        path=entry_path(SUMMARY, id),
-        project=worktree.name,
-        project_owner=worktree.project.owner,
-        branch=worktree.branch,
-    )

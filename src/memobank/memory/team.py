@@ -3,7 +3,6 @@
 Other tools and people write these JSON files too, so any key may hold anything.
 """
 
-import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypedDict
@@ -12,20 +11,18 @@ from memobank.memory.entry import days_since, file_name_for, now, parse_timestam
 from memobank.memory.inputs import checked_line, checked_list
 from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
 from memobank.memory.store.activity import Activity, ActivityRecord, latest_activity
-from memobank.memory.store.repository import Store
+from memobank.memory.store.repository import Store, json_object, render_json
 from memobank.memory.worktree import Worktree
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.text import one_line
 
 STATUS_FOLDER = "status"
-OLD_AFTER_DAYS = 2
-
 PROFILES_FOLDER = "profiles"
+OLD_AFTER_DAYS = 2  # of a status
+ACTIVITY_SHOWN = 30
 
 MemberProfile = dict[str, str]  # `user`, `updated`, and any keys that its member chose
-
-ACTIVITY_SHOWN = 30
 
 
 class JsonFile(NamedTuple):
@@ -36,18 +33,14 @@ class JsonFile(NamedTuple):
 def read_json_files(session: Session, store: Store, folder: str) -> Iterator[JsonFile]:
     """Read the JSON files of a folder. A malformed one is reported and skipped."""
     for path in store.files_in(folder, ".json"):
-        try:
-            values = json.loads(store.read(path) or b"")
-        except (ValueError, RecursionError):
-            values = None
-
-        if isinstance(values, dict):
+        values = json_object(store.read(path) or b"")
+        if values is not None:
             yield JsonFile(path, values)
         else:
             report_bad_file(session, store, path, "not a JSON object; fix or delete it")
 
 
-def read_member_files(session: Session, folder: str) -> list[JsonFile]:
+def _read_member_files(session: Session, folder: str) -> list[JsonFile]:
     """Every member's file in a folder of the shared store."""
     store = session.shared_store()
     if not store:
@@ -55,7 +48,7 @@ def read_member_files(session: Session, folder: str) -> list[JsonFile]:
     return list(read_json_files(session, store, folder))
 
 
-def read_own_file(session: Session, store: Store, folder: str) -> JsonFile:
+def _read_own_file(session: Session, store: Store, folder: str) -> JsonFile:
     """The user's file in a folder. It has no values if it does not exist yet.
 
     It is found by its content, since another tool may spell its name in another way.
@@ -68,11 +61,6 @@ def read_own_file(session: Session, store: Store, folder: str) -> JsonFile:
 
 def report_bad_file(session: Session, store: Store, path: str, cause_and_fix: str) -> None:
     session.report_unreadable(f"{store.scope} store, {one_line(paths.printable(path))}: {cause_and_fix}")
-
-
-def render_json(values: Mapping[str, object]) -> bytes:
-    text = json.dumps(values, indent=2, ensure_ascii=False) + "\n"
-    return text.encode(errors="replace")
 
 
 # Statuses: what each member is doing.
@@ -112,7 +100,7 @@ def team_status(
 
 def read_statuses(session: Session) -> list[MemberStatus]:
     """Every member's status, newest first."""
-    members = [_as_status(file.values) for file in read_member_files(session, STATUS_FOLDER)]
+    members = [_as_status(file.values) for file in _read_member_files(session, STATUS_FOLDER)]
     return sorted(members, key=lambda member: member["updated"], reverse=True)
 
 
@@ -157,7 +145,7 @@ def _set_own_status(session: Session, scope: str, changes: Mapping[str, object],
 
     An empty task always counts as new, so that it clears a status that has no task.
     """
-    old = read_own_file(session, session.stores[scope], STATUS_FOLDER)
+    old = _read_own_file(session, session.stores[scope], STATUS_FOLDER)
     task = changes.get("task")
     is_new_task = task is not None and (not task or task != old.values.get("task"))
 
@@ -205,7 +193,7 @@ def update_profile(memory: Memory, changes: Mapping[str, str]) -> ProfilesReply:
     scope = memory.user_stores().default_scope()
     with memory.session(writes_to=scope) as session:
         store = session.stores[scope]
-        old = read_own_file(session, store, PROFILES_FOLDER)
+        old = _read_own_file(session, store, PROFILES_FOLDER)
         if changes or not old.values:
             profile: dict[str, object] = {"user": session.user}
             profile.update(old.values or _first_profile(store))
@@ -218,7 +206,7 @@ def update_profile(memory: Memory, changes: Mapping[str, str]) -> ProfilesReply:
 
 def read_profiles(session: Session) -> list[MemberProfile]:
     profiles = []
-    for file in read_member_files(session, PROFILES_FOLDER):
+    for file in _read_member_files(session, PROFILES_FOLDER):
         profiles.append({key: str(value) for key, value in file.values.items() if value})
     return profiles
 

@@ -93,9 +93,9 @@ def update(
         if status:
             new = _with_status(new, status, superseded_by, worktree, moves)
         if scope:
-            new = in_scope(session, new, scope)
+            new = _in_scope(session, new, scope)
 
-        edits = edits_for_scope(session, old, new) if scope else [replacement(old, new)]
+        edits = _edits_for_scope(session, old, new) if scope else [replacement(old, new)]
         if superseded_by:
             _pass_links_on(session, new, session.find(superseded_by), worktree, moves)
         commit_edits(session, edits, _activity(edits, status))
@@ -182,7 +182,7 @@ def _with_status(entry: Entry, status: str, superseded_by: str, worktree: Worktr
 # Moving an entry between the personal store and the team's.
 
 
-def in_scope(session: Session, entry: Entry, scope: str) -> Entry:
+def _in_scope(session: Session, entry: Entry, scope: str) -> Entry:
     """The entry as that store would hold it."""
     if scope == entry.scope:
         return entry
@@ -192,8 +192,8 @@ def in_scope(session: Session, entry: Entry, scope: str) -> Entry:
     return entry._replace(id=id, scope=scope)
 
 
-def edits_for_scope(session: Session, old: Entry, new: Entry) -> list[EntryEdit]:
-    """The edits that leave an entry in the store of `new` alone. They also finish a move that was killed."""
+def _edits_for_scope(session: Session, old: Entry, new: Entry) -> list[EntryEdit]:
+    """The edits after which only the store of `new` has the entry. They also finish a killed move."""
     copies = copies_of(session, new)
     if old.scope == new.scope:
         left_behind = [copy for copy in copies if copy.scope != new.scope]

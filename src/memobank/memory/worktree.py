@@ -25,6 +25,8 @@ LONGEST_PATH = 4096  # resolving a longer one takes quadratic time, and cannot f
 
 
 class ProjectName(NamedTuple):
+    """What a project is called in entries. Two owners may each have a repository of one name."""
+
     name: str
     owner: str = ""  # empty if it is unknown, as in the entries of other tools
 
@@ -57,7 +59,7 @@ class ProjectName(NamedTuple):
         return self.has_name_of(other) and not has_other_owner
 
 
-def names_of_remotes(git_settings: Mapping[str, str]) -> dict[str, ProjectName]:
+def _names_of_remotes(git_settings: Mapping[str, str]) -> dict[str, ProjectName]:
     names = {}
     for key, url in git_settings.items():
         remote = re.fullmatch(REMOTE_URL_KEY, key)
@@ -72,7 +74,7 @@ class MemorySettings(NamedTuple):
     remote: str = ""
     project: str = ""
     has_registry: bool = False
-    fault: str = ""  # why the registry could not be read
+    error: str = ""  # why the registry could not be read
 
 
 class Worktree:
@@ -99,7 +101,7 @@ class Worktree:
         try:
             island = find_island(self._folder) if paths.name(self._folder) else None
         except MemobankError as error:
-            return MemorySettings(fault=str(error))
+            return MemorySettings(error=str(error))
         if island is None or not island.registry:
             return MemorySettings()
 
@@ -121,16 +123,16 @@ class Worktree:
 
     @property
     def project(self) -> ProjectName:
-        """What new entries are filed under."""
+        """The name and owner that new entries get."""
         return self.names[0]
 
     @cached_property
     def remotes(self) -> dict[str, ProjectName]:
-        return names_of_remotes(read_settings(self.repo())) if self.top else {}
+        return _names_of_remotes(read_settings(self.repo())) if self.top else {}
 
     @cached_property
     def names(self) -> list[ProjectName]:
-        """What its entries may be filed under. A fork that keeps the name is the same project."""
+        """All the names that its entries may have. A fork that keeps the name is the same project."""
         origin = self.remotes.get("origin")
         if origin is None:
             folder_name = repository_name(self.repo().common_dir) if self.top else paths.name(self.root)
@@ -155,9 +157,9 @@ class Worktree:
 
     def is_relevant(self, entry: Entry) -> bool:
         """Whether the entry is for this project, or for all projects."""
-        return not entry.project or self.is_called(ProjectName.of_entry(entry))
+        return not entry.project or self.has_name(ProjectName.of_entry(entry))
 
-    def is_called(self, project: ProjectName) -> bool:
+    def has_name(self, project: ProjectName) -> bool:
         return any(map(project.may_be, self.names))
 
     def fork_hint(self, projects_with_entries: Iterable[ProjectName]) -> str:
@@ -165,7 +167,7 @@ class Worktree:
         relatives = [self.project, *self.remotes.values()]
         for project in projects_with_entries:
             is_related = any(project.has_name_of(relative) for relative in relatives)
-            if self.is_project and is_related and not self.is_called(project):
+            if self.is_project and is_related and not self.has_name(project):
                 return one_line(
                     f"The project {project} has entries, and this one is {self.project}."
                     " If they are the same project,"
@@ -174,7 +176,7 @@ class Worktree:
         return ""
 
     def with_project(self, entry: Entry, *, links_files: bool = False) -> Entry:
-        """Put a new entry under this project. Outside any, one that links no file is for all."""
+        """Give a new entry this project's name. Outside a project, an entry with no files is for all."""
         if not self.is_project and not links_files:
             return entry._replace(project="", project_owner="")
         return entry._replace(project=self.project.name, project_owner=self.project.owner)

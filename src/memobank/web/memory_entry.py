@@ -57,7 +57,7 @@ def _home_of(entry: EntryReply, island: Island) -> Worktree | None:
     other_tops = [find_top(slice_.root) for slice_ in island.slices]
     for folder in dict.fromkeys([island.root, *filter(None, other_tops)]):
         worktree = Worktree(folder)
-        if not project.name or worktree.is_called(project):
+        if not project.name or worktree.has_name(project):
             return worktree
     return None
 

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple, TypedDict
 
 from memobank.memory.entry import file_name_for, now
-from memobank.memory.store.repository import Store
+from memobank.memory.store.repository import Store, json_object
 from memobank.support import paths
 
 ACTIVITY_FOLDER = "activity"
@@ -98,11 +98,8 @@ def _newest_files_first(store: Store, log: str) -> Iterator[str]:
 
 def _read_line(line: bytes) -> ActivityRecord | None:
     """None for a line that is not a record, such as another tool's conflict marker."""
-    try:
-        written = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(written, dict):
+    written = json_object(line)
+    if written is None:
         return None
     return {
         "ts": str(written.get("ts", "")),

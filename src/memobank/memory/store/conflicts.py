@@ -3,7 +3,6 @@
 If both changed the same thing, the later edit wins. The other stays in the history of the merge.
 """
 
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from memobank.git.line_merge import LineConflict, merge_lines
 from memobank.git.repo import Repo
 from memobank.memory.entry import Fields, is_entry_file, is_fact_file, read_fields, render_fields
 from memobank.memory.facts import BULLET_START, FENCES, Bullet, read_bullets, render_bullet
+from memobank.memory.store.repository import json_object, render_json
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 
@@ -21,7 +21,7 @@ MISSING = object()  # None is a value in JSON
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 TEXT = ""  # the key of a fact's text, among its attributes
 ABOUT_THE_TEXT = ("status", "verified", "superseded_by")  # these do not carry over to another wording
-LEAST_LIKENESS = 0.5
+MIN_SIMILARITY = 0.5
 
 Item = list[str]  # a bullet with the indented lines below it, or an empty line
 
@@ -46,43 +46,6 @@ class DatedValues(NamedTuple):
     times: Mapping[str, float]  # when each key got its value, if that was after the common version
 
 
-def changed_keys(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
-    return [key for key in {**old, **new} if old.get(key, MISSING) != new.get(key, MISSING)]
-
-
-def dated_values(side: Side, read: Callable[[bytes], Mapping[str, Any]]) -> DatedValues:
-    """Read a version, and find when each key was set. `read` gives no keys for a malformed version."""
-    values = read(side.content)
-    times: dict[str, float] = {}
-    for edit in side.edits():
-        new = read(edit.new)
-        for key in changed_keys(read(edit.old), new):
-            # An edit that lost an earlier merge does not date the value that won.
-            if new.get(key, MISSING) == values.get(key, MISSING):
-                times[key] = edit.time
-    return DatedValues(values, times)
-
-
-def merge_keys(base: Mapping[str, Any], ours: DatedValues, theirs: DatedValues) -> dict[str, Any]:
-    """Merge key by key, so that one person's new status and another's new text both survive."""
-    earlier, later = sorted([ours, theirs], key=_time_of_whole)  # this settles a tie
-    merged = {}
-    for key in {**later.values, **earlier.values}:
-        earlier_time = earlier.times.get(key, NEVER)
-        later_time = later.times.get(key, NEVER)
-        value = later.values.get(key, MISSING)
-        is_untouched = earlier_time == later_time and value == base.get(key, MISSING)
-        if earlier_time > later_time or is_untouched:
-            value = earlier.values.get(key, MISSING)
-        if value is not MISSING:
-            merged[key] = value
-    return merged
-
-
-def _time_of_whole(version: DatedValues) -> str:
-    return str(version.values.get("updated", ""))
-
-
 def merge_file(
     repo: Repo, path: str, base: bytes, ours: Side, theirs: Side, *, after_purge: bool = False
 ) -> bytes:
@@ -105,16 +68,16 @@ def merge_file(
 
 
 def _merge_entry(base: bytes, ours: Side, theirs: Side) -> bytes | None:
-    our_fields = dated_values(ours, _entry_fields)
-    their_fields = dated_values(theirs, _entry_fields)
+    our_fields = _dated_values(ours, _entry_fields)
+    their_fields = _dated_values(theirs, _entry_fields)
     if not our_fields.values or not their_fields.values:
         return None
     return render_fields(merge_keys(_entry_fields(base), our_fields, their_fields))
 
 
 def _merge_record(base: bytes, ours: Side, theirs: Side) -> bytes | None:
-    our_fields = dated_values(ours, _record_fields)
-    their_fields = dated_values(theirs, _record_fields)
+    our_fields = _dated_values(ours, _record_fields)
+    their_fields = _dated_values(theirs, _record_fields)
     if not our_fields.values or not their_fields.values:
         return None
 
@@ -123,21 +86,21 @@ def _merge_record(base: bytes, ours: Side, theirs: Side) -> bytes | None:
         return ours.content
     if merged == their_fields.values:
         return theirs.content
-    return (json.dumps(merged, indent=2, ensure_ascii=False) + "\n").encode(errors="replace")
+    return render_json(merged)
 
 
 def _merge_text(repo: Repo, path: str, base: bytes, ours: Side, theirs: Side, after_purge: bool) -> bytes:
     """Let git merge what it can, and settle the rest. Bytes that are not UTF-8 pass through."""
     versions = [base, ours.content, theirs.content]
     if is_fact_file(path):
-        texts = agree_on_facts(base, ours, theirs, after_purge=after_purge)
+        texts = _agree_on_facts(base, ours, theirs, after_purge=after_purge)
     else:
         texts = [plain_text(version) for version in versions]
 
     lines = []
     for part in merge_lines(repo, *texts):
         if isinstance(part, LineConflict):
-            lines += settle_conflict(part, after_purge=after_purge)
+            lines += _settle_conflict(part, after_purge=after_purge)
         else:
             lines.append(part)
 
@@ -146,6 +109,12 @@ def _merge_text(repo: Repo, path: str, base: bytes, ours: Side, theirs: Side, af
     line_end = "\r\n" if has_crlf else "\n"
     merged = "".join(line + line_end for line in lines).encode(errors="surrogateescape")
     return BYTE_ORDER_MARK + merged if has_mark else merged
+
+
+def plain_text(content: bytes) -> str:
+    """Drop a byte order mark and CRLF. An editor may add them, and every line would look changed."""
+    content = content.removeprefix(BYTE_ORDER_MARK).replace(b"\r\n", b"\n")
+    return content.decode(errors="surrogateescape")
 
 
 def _merge_flag(base: bool, ours: bool, theirs: bool) -> bool:
@@ -160,15 +129,51 @@ def _entry_fields(data: bytes) -> Fields:
 
 
 def _record_fields(data: bytes) -> dict[str, Any]:
-    try:
-        record = json.loads(data)
-    except (ValueError, RecursionError):
-        return {}
-    return record if isinstance(record, dict) else {}
+    return json_object(data) or {}
 
 
 def _time_of_last_edit(side: Side) -> float:
     return max((edit.time for edit in side.edits()), default=NEVER)
+
+
+# Merging key by key. If both sides changed a key, the later change of that key wins.
+
+
+def _changed_keys(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
+    return [key for key in {**old, **new} if old.get(key, MISSING) != new.get(key, MISSING)]
+
+
+def _dated_values(side: Side, read: Callable[[bytes], Mapping[str, Any]]) -> DatedValues:
+    """Read a version, and find when each key was set. `read` gives no keys for a malformed version."""
+    values = read(side.content)
+    times: dict[str, float] = {}
+    for edit in side.edits():
+        new = read(edit.new)
+        for key in _changed_keys(read(edit.old), new):
+            # Only an edit that set the present value counts. Another may have lost an earlier merge.
+            if new.get(key, MISSING) == values.get(key, MISSING):
+                times[key] = edit.time
+    return DatedValues(values, times)
+
+
+def merge_keys(base: Mapping[str, Any], ours: DatedValues, theirs: DatedValues) -> dict[str, Any]:
+    """Merge key by key, so that one person's new status and another's new text both survive."""
+    earlier, later = sorted([ours, theirs], key=_updated_time)  # this settles a tie
+    merged = {}
+    for key in {**later.values, **earlier.values}:
+        earlier_time = earlier.times.get(key, NEVER)
+        later_time = later.times.get(key, NEVER)
+        value = later.values.get(key, MISSING)
+        is_untouched = earlier_time == later_time and value == base.get(key, MISSING)
+        if earlier_time > later_time or is_untouched:
+            value = earlier.values.get(key, MISSING)
+        if value is not MISSING:
+            merged[key] = value
+    return merged
+
+
+def _updated_time(version: DatedValues) -> str:
+    return str(version.values.get("updated", ""))
 
 
 # Facts that both sides changed are settled before the lines of their file are merged. A fact has no stored
@@ -200,7 +205,7 @@ class _FactFile:
 
 
 class _FactVersion(NamedTuple):
-    """What one side has made of a fact."""
+    """A fact as one side has it now, and when that side changed each of its keys."""
 
     bullet: Bullet | None  # None if it was deleted
     lines: list[str]
@@ -208,13 +213,7 @@ class _FactVersion(NamedTuple):
     is_reworded_by_hand: bool = False
 
 
-def plain_text(content: bytes) -> str:
-    """Without what an editor may add, which would make every line look changed."""
-    content = content.removeprefix(BYTE_ORDER_MARK).replace(b"\r\n", b"\n")
-    return content.decode(errors="surrogateescape")
-
-
-def agree_on_facts(base: bytes, ours: Side, theirs: Side, *, after_purge: bool) -> list[str]:
+def _agree_on_facts(base: bytes, ours: Side, theirs: Side, *, after_purge: bool) -> list[str]:
     """Give the three texts, with the same lines in each for every fact that both sides changed."""
     files = [_FactFile(base), _FactFile(ours.content), _FactFile(theirs.content)]
     base_file, our_file, their_file = files
@@ -224,7 +223,7 @@ def agree_on_facts(base: bytes, ours: Side, theirs: Side, *, after_purge: bool) 
         if our_file.has_unchanged(fact) or their_file.has_unchanged(fact):
             continue
         if any(len(file.copies_of(fact)) > 1 for file in files):
-            continue  # only their places tell the copies apart
+            continue  # repeated facts differ only by position, so the merge of lines handles them
 
         our_version = _follow(fact, base_file, ours, our_file)
         their_version = _follow(fact, base_file, theirs, their_file)
@@ -234,7 +233,7 @@ def agree_on_facts(base: bytes, ours: Side, theirs: Side, *, after_purge: bool) 
         places = [fact, our_version.bullet, their_version.bullet]
         spans = [(place.start, place.end) if place else None for place in places]
         if any(span in taken for span, taken in zip(spans, replacements, strict=True)):
-            continue  # someone has made one fact of two
+            continue  # one side has merged two facts into one
         for span, taken in zip(spans, replacements, strict=True):
             if span:
                 taken[span] = lines
@@ -266,12 +265,12 @@ def _agreed_lines(
     line = render_bullet(text, merged)
     for bullet, lines in ((ours.bullet, ours.lines), (theirs.bullet, theirs.lines)):
         if render_bullet(bullet.text, bullet.attributes) == line:
-            return lines  # as its writer wrapped it
+            return lines  # keeps the writer's line wrapping
     return [line]
 
 
 def _is_by_hand(old: Bullet, new: Bullet) -> bool:
-    """memobank dates each of its edits."""
+    """memobank sets `updated` with every edit, so an edit that left it alone was made by hand."""
     return new.attributes.get("updated") in (None, old.attributes.get("updated"))
 
 
@@ -295,7 +294,7 @@ def _follow(fact: Bullet, base_file: _FactFile, side: Side, final_file: _FactFil
         successor = _successor(current, old_file, new_file)
         was_deleted = successor is None
         if successor:
-            times |= dict.fromkeys(changed_keys(_fact_values(current), _fact_values(successor)), edit.time)
+            times |= dict.fromkeys(_changed_keys(_fact_values(current), _fact_values(successor)), edit.time)
             if successor.text != current.text:
                 is_by_hand = _is_by_hand(current, successor)
             current = successor
@@ -325,19 +324,19 @@ def _successor(fact: Bullet, old_file: _FactFile, new_file: _FactFile) -> Bullet
             added = [bullet for bullet in in_its_place if not old_file.copies_of(bullet)]
             if end - start == len(added) == 1:
                 return added[0]
-            return _most_alike(fact, added)
+            return _most_similar(fact, added)
     return None
 
 
-def _most_alike(fact: Bullet, candidates: Sequence[Bullet]) -> Bullet | None:
+def _most_similar(fact: Bullet, candidates: Sequence[Bullet]) -> Bullet | None:
     words = set(fact.text.casefold().split())
 
-    def likeness(other: Bullet) -> float:
+    def similarity(other: Bullet) -> float:
         other_words = set(other.text.casefold().split())
         return len(words & other_words) / len(words | other_words)
 
-    best = max(candidates, key=likeness, default=None)
-    return best if best and likeness(best) >= LEAST_LIKENESS else None
+    best = max(candidates, key=similarity, default=None)
+    return best if best and similarity(best) >= MIN_SIMILARITY else None
 
 
 # Lines that both sides changed. Whatever either has written stays. Two equal lines become one only if both
@@ -352,7 +351,7 @@ class _LineChanges(NamedTuple):
     added_instead: dict[int, list[str]]
 
 
-def settle_conflict(conflict: LineConflict, *, after_purge: bool = False) -> list[str]:
+def _settle_conflict(conflict: LineConflict, *, after_purge: bool = False) -> list[str]:
     ours = _line_changes(conflict.base, conflict.ours)
     theirs = _line_changes(conflict.base, conflict.theirs)
     if after_purge:
@@ -447,7 +446,7 @@ def _item_identity(item: Item) -> tuple[str, ...]:
     """Two people who save one fact write it with different attributes."""
     if len(item) == 1:
         for bullet in read_bullets(item):
-            return ("\n", *bullet.identity)  # no line is a line break
+            return ("\n", *bullet.identity)  # with a line break, it cannot equal the lines of another item
     return tuple(item)
 
 

@@ -37,9 +37,9 @@ class Branch:
     def side(self, path: str) -> Side:
         def edits() -> Iterator[Edit]:
             for edit in self._edits.get(path, []):
-                yield Edit(edit.time, content_of(self._repo, edit.old), content_of(self._repo, edit.new))
+                yield Edit(edit.time, _content_of(self._repo, edit.old), _content_of(self._repo, edit.new))
 
-        return Side(content_of(self._repo, self.changes[path].new), edits)
+        return Side(_content_of(self._repo, self.changes[path].new), edits)
 
     @cached_property
     def _edits(self) -> dict[str, list[FileEdit]]:
@@ -67,17 +67,17 @@ def merge_commit(store: Store, theirs: str) -> None:
     if subject == MERGE_SUBJECT and parents[1:] == [base]:
         # Our last merge was never sent. Replace it, or each pull would add one until a push works.
         changes = changes_between(repo, parents[0], repo.head)
-        merged_before = {path: as_edit(change) for path, change in changes.items()}
+        merged_before = {path: _as_edit(change) for path, change in changes.items()}
         store.move_to(store.draft(merged_before | edits, MERGE_SUBJECT, [parents[0], theirs]))
     else:
         store.commit(edits, MERGE_SUBJECT, merged=theirs)
 
 
-def as_edit(change: FileChange) -> ExistingBlob | None:
+def _as_edit(change: FileChange) -> ExistingBlob | None:
     return ExistingBlob(change.mode, change.new) if change.new else None
 
 
-def content_of(repo: Repo, blob: str | None) -> bytes:
+def _content_of(repo: Repo, blob: str | None) -> bytes:
     if blob is None:
         return b""
     return repo.read_blob(blob) or b""
@@ -89,9 +89,9 @@ def _merged_files(repo: Repo, ours: Branch, theirs: Branch) -> Edits:
     for path, their_change in theirs.changes.items():
         our_change = ours.changes.get(path)
         if our_change is None or our_change.new is None:
-            edits[path] = as_edit(their_change)
+            edits[path] = _as_edit(their_change)
         elif their_change.new and their_change.new != our_change.new:
-            base = content_of(repo, their_change.old)
+            base = _content_of(repo, their_change.old)
             edits[path] = merge_file(repo, path, base, ours.side(path), theirs.side(path))
     return edits
 
@@ -101,7 +101,7 @@ def _merged_files(repo: Repo, ours: Branch, theirs: Branch) -> Edits:
 
 
 def reset_after_purge(store: Store, theirs: str, shared: str) -> None:
-    """Move the locked store onto `theirs`. `shared` is our last commit that the remote used to have."""
+    """Reset the locked store to `theirs`. `shared` is our last commit that the remote used to have."""
     repo = store.repo()
     assert repo.head
     ours = Branch(repo, shared, repo.head)
@@ -110,7 +110,7 @@ def reset_after_purge(store: Store, theirs: str, shared: str) -> None:
     # The log repeats titles, also those of purged entries.
     unsent = [path for path in ours.changes if top_folder(path) != ACTIVITY_FOLDER]
     contested = [path for path in unsent if path in their_changes]
-    edits: Edits = {path: as_edit(ours.changes[path]) for path in unsent if path not in their_changes}
+    edits: Edits = {path: _as_edit(ours.changes[path]) for path in unsent if path not in their_changes}
     with closing(repo):
         for path in contested:
             edits |= _contested_edit(repo, path, ours, their_changes[path])
@@ -136,8 +136,8 @@ def _contested_edit(repo: Repo, path: str, ours: Branch, their_change: FileChang
     if is_purged_entry or ours.changes[path].new in (None, their_change.new):
         return {}
 
-    base = content_of(repo, their_change.old)
-    content = content_of(repo, their_change.new)
+    base = _content_of(repo, their_change.old)
+    content = _content_of(repo, their_change.new)
     theirs = Side(content, lambda: [Edit(math.inf, base, content)])
     merged = merge_file(repo, path, base, ours.side(path), theirs, after_purge=True)
     return {} if merged == content else {path: merged}

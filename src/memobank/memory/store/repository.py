@@ -3,14 +3,15 @@
 A path here starts at the top of the store.
 """
 
+import json
 import os
 import shlex
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -40,7 +41,7 @@ ORPHAN_POLL_SECONDS = 0.01
 
 
 class UncommittedWork(NamedTuple):
-    """A store's `git status` at one moment. The paths start at the top of the store."""
+    """A store's `git status` at one moment."""
 
     top: str
     changed: set[str]  # new, edited and deleted files
@@ -61,7 +62,7 @@ class UncommittedWork(NamedTuple):
         return stamps.may_have_changed_since(f"{self.top}/{path}", self.read_at)
 
 
-def read_uncommitted_work(repo: Repo) -> UncommittedWork:
+def _read_uncommitted_work(repo: Repo) -> UncommittedWork:
     read_at = time.time()
     status = listing.status(repo)
     return UncommittedWork(
@@ -130,7 +131,7 @@ class Store:
     def uncommitted_work(self) -> UncommittedWork:
         """The uncommitted work in the store. Git is asked once for each lock."""
         if self._uncommitted_work is None:
-            self._uncommitted_work = read_uncommitted_work(self.repo())
+            self._uncommitted_work = _read_uncommitted_work(self.repo())
         return self._uncommitted_work
 
     def setting(self, key: str) -> str:
@@ -154,7 +155,7 @@ class Store:
         return self.setting(f"remote.{upstream.remote}.url")
 
     def read(self, path: str) -> bytes | None:
-        return read_file(self.top, path)
+        return _read_file(self.top, path)
 
     def files_in(self, folder: str, ending: str) -> list[str]:
         """The sorted paths of the files in one folder that have this ending."""
@@ -167,7 +168,7 @@ class Store:
         """Commit these edits and nothing else. `merged` becomes the second parent."""
         self.require_no_work_at(edits)
         repo = self._repo_on_branch()
-        with self._moving_branch(repo):
+        with _moving_branch(repo, is_adopted=self.is_adopted):
             writing.add_commit(repo, edits, message, self._committer(), merged)
 
         new_head = self.repo().head or ""
@@ -181,7 +182,7 @@ class Store:
     def move_to(self, commit: str) -> None:
         repo = self._repo_on_branch()
         self.require_no_work_at(changes_between(repo, repo.head, commit))
-        with self._moving_branch(repo):
+        with _moving_branch(repo, is_adopted=self.is_adopted):
             writing.move_branch(repo, commit)
 
     def require_no_work_at(self, edited_paths: Iterable[str]) -> None:
@@ -231,14 +232,8 @@ class Store:
     def _committer(self) -> writing.Committer:
         return writing.Committer(self._user, self.setting("user.email") or DEFAULT_EMAIL)
 
-    @contextmanager
-    def _moving_branch(self, repo: Repo) -> Iterator[None]:
-        writing.clear_lock_files(writing.commit_lock_files(repo), are_ours=not self.is_adopted)
-        with _journaled(repo):
-            yield
 
-
-def read_file(top: str, path: str) -> bytes | None:
+def _read_file(top: str, path: str) -> bytes | None:
     """Read a file, if it is there. A symlink is never followed, since a teammate could point it anywhere."""
     absolute = f"{top}/{path}"
     if os.path.isfile(absolute) and paths.real(absolute) == absolute:
@@ -254,6 +249,20 @@ def changes_between(repo: Repo, old: str | None, new: str) -> dict[str, FileChan
     return changes
 
 
+def json_object(data: bytes) -> dict[str, Any] | None:
+    """Read a store's JSON file, or a line of a log. None if it is malformed or not an object."""
+    try:
+        values = json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+    return values if isinstance(values, dict) else None
+
+
+def render_json(values: Mapping[str, object]) -> bytes:
+    text = json.dumps(values, indent=2, ensure_ascii=False) + "\n"
+    return text.encode(errors="replace")
+
+
 # The journal. The branch moves in one step, and then the files follow. In between, the journal names the
 # commit that the files still match, so that the next call can finish the move after a kill.
 #
@@ -262,8 +271,9 @@ def changes_between(repo: Repo, old: str | None, new: str) -> dict[str, FileChan
 
 
 @contextmanager
-def _journaled(repo: Repo) -> Iterator[None]:
-    """Let the block move the branch, and then update the files. After an error, `_recover` finishes that."""
+def _moving_branch(repo: Repo, *, is_adopted: bool) -> Iterator[None]:
+    """Let the block move the branch, and then update the files. After an error, `_recover` does that."""
+    writing.clear_lock_files(writing.commit_lock_files(repo), are_ours=not is_adopted)
     old_head = repo.head
     with open(_journal_file(repo), "wb", buffering=0) as journal, _shared_with_git(repo, journal):
         journal.write((old_head or "").encode())
@@ -290,7 +300,7 @@ def _recover(repo: Repo) -> None:
 
 
 def _finish_move(repo: Repo, old_head: str | None) -> dict[str, bytes]:
-    """Let the files follow the branch. Gives the edits by hand that this has overwritten."""
+    """Update the files to match the branch. Returns the manual edits that this overwrote."""
     writing.clear_lock_files(writing.commit_lock_files(repo), are_ours=True)
 
     # Only the first commit has an empty journal. Beside an index, the kill came before anything moved.
@@ -340,7 +350,7 @@ def _edits_since_kill(repo: Repo, old_head: str | None, new_head: str) -> dict[s
     edits = {}
     with closing(repo):
         for path, change in changes_between(repo, old_head, new_head).items():
-            data = read_file(repo.top, path)
+            data = _read_file(repo.top, path)
             if data and not _was_written_by_git(repo, data, change.old, change.new):
                 edits[path] = data
     return edits

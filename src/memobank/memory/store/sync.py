@@ -29,6 +29,7 @@ from memobank.memory.store.repository import LOCK_POLL_SECONDS, Store, Upstream
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.text import one_line
+from memobank.support.writing import replace_atomically
 
 NO_REMOTE = "this store has no remote"
 PUSH_ATTEMPTS = 12
@@ -46,53 +47,33 @@ ONLY_WHEN_ASKED = (
 CHOSEN_BRANCH_SETTING = "memobank.branch"
 
 
+class SyncReport(TypedDict):
+    scope: str
+    synced: bool
+    pulled: NotRequired[int]  # commits
+    pushed: NotRequired[int]
+    reason: NotRequired[str]  # why it is not synced
+
+
 class RemoteRecord(NamedTuple):
+    """What a store remembers of its remote between calls. The names are keys of a stored file.
+
+    Git's own tracking branch will not do: any fetch overwrites it, and then a force-push leaves no trace.
+    """
+
     url: str  # a checksum, since someone's own URL may hold a token
     local_branch: str
     remote_branch: str
     shared: str | None = None  # our newest commit that the remote is known to have had
     purged: str | None = None  # the oldest commit that the last force-push removed
     other_branches: str = ""  # a checksum of the remote's other branches, when they were last checked
-    is_astray: bool = False  # whether the team has left our branch
-
-
-def read_record(store: Store, upstream: Upstream) -> RemoteRecord:
-    repo = store.repo()
-    fresh = RemoteRecord(checksum(store.remote_url()), repo.branch, upstream.branch)
-    try:
-        record = RemoteRecord(**json.loads(paths.read_bytes(_record_file(store))))
-    except (FileNotFoundError, ValueError, TypeError):
-        record = None
-
-    if record and record.url != fresh.url:
-        return fresh  # another remote never had our commits, so it has not dropped them
-    if record and record.local_branch == fresh.local_branch:
-        return record
-    fresh = fresh._replace(shared=repo.commit_at(upstream.tracking_ref))
-    write_record(store, fresh)
-    return fresh
-
-
-def write_record(store: Store, record: RemoteRecord) -> None:
-    """The network lock must be held."""
-    draft = f"{_record_file(store)}.new"
-    with open(draft, "w", encoding="ascii") as file:
-        json.dump(record._asdict(), file)
-    os.replace(draft, _record_file(store))
-
-
-def checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
-
-
-def _record_file(store: Store) -> str:
-    return f"{store.git_dir}/memobank-remote"
+    is_astray: bool = False  # true while the team is on another branch than ours
 
 
 class Syncer:
     """The pulls and pushes of one call, which holds the network lock.
 
-    Only a thorough one counts commits and always asks for the default branch, since both run git again.
+    A full sync also counts commits, and always asks for the default branch. Each costs another git process.
     """
 
     def __init__(self, store: Store, *, is_full: bool) -> None:
@@ -106,7 +87,7 @@ class Syncer:
         self._note_unrecorded_sync()
         self._network.fetch(self._upstream.remote)
         if self._last_purged_commit():
-            # Make sure: the git of a killed process may have just written an old answer over ours.
+            # Fetch again. A killed process's git may have just overwritten the ref with an old tip.
             self._network.fetch(self._upstream.remote)
         self._check_branch()
 
@@ -166,7 +147,7 @@ class Syncer:
         tips = remote_tips(self.store.repo(), self._upstream.remote)
         record = self._record
         if record.remote_branch != self._upstream.branch:
-            record = self._after_switch(tips)
+            record = self._record_after_branch_switch(tips)
 
         others = _other_branches(tips, self._upstream)
         have_changed = others != record.other_branches
@@ -185,7 +166,7 @@ class Syncer:
             record._replace(remote_branch=self._upstream.branch, other_branches=others, is_astray=False)
         )
 
-    def _after_switch(self, tips: dict[str, str]) -> RemoteRecord:
+    def _record_after_branch_switch(self, tips: dict[str, str]) -> RemoteRecord:
         """The user has named another branch. What the old one still holds was not purged."""
         record = self._record._replace(remote_branch=self._upstream.branch)
         old_tip = tips.get(self._record.remote_branch)
@@ -239,7 +220,7 @@ class Syncer:
 
     def _save_record(self, record: RemoteRecord) -> None:
         if record != self._record:
-            write_record(self.store, record)
+            _write_record(self.store, record)
             self._record = record
 
     def _our_tip(self) -> str | None:
@@ -262,14 +243,6 @@ def _other_branches(tips: dict[str, str], upstream: Upstream) -> str:
 
 
 # When to sync. The work runs in a thread. If the caller stops waiting, it goes on while the process lives.
-
-
-class SyncReport(TypedDict):
-    scope: str
-    synced: bool
-    pulled: NotRequired[int]  # commits
-    pushed: NotRequired[int]
-    reason: NotRequired[str]  # why it is not synced
 
 
 def sync_before_read(store: Store, *, may_push: bool) -> str:
@@ -376,11 +349,44 @@ def _run_in_thread(syncer: Syncer, work: Callable[[Syncer], None], wait_seconds:
     return failure
 
 
+# The record of the remote.
+
+
+def read_record(store: Store, upstream: Upstream) -> RemoteRecord:
+    repo = store.repo()
+    fresh = RemoteRecord(checksum(store.remote_url()), repo.branch, upstream.branch)
+    try:
+        record = RemoteRecord(**json.loads(paths.read_bytes(_record_file(store))))
+    except (FileNotFoundError, ValueError, TypeError):
+        record = None
+
+    if record and record.url != fresh.url:
+        return fresh  # another remote never had our commits, so it has not dropped them
+    if record and record.local_branch == fresh.local_branch:
+        return record
+    fresh = fresh._replace(shared=repo.commit_at(upstream.tracking_ref))
+    _write_record(store, fresh)
+    return fresh
+
+
+def _write_record(store: Store, record: RemoteRecord) -> None:
+    """The network lock must be held."""
+    replace_atomically(_record_file(store), json.dumps(record._asdict()).encode())
+
+
+def checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
+
+
+def _record_file(store: Store) -> str:
+    return f"{store.git_dir}/memobank-remote"
+
+
 # Following the team to another branch of the remote, as when its default branch is renamed.
 
 
 class WrongBranchError(MemobankError):
-    """We would sync with a branch that the team has left, and only the user can say what is right."""
+    """The team has left the branch that we sync with, and the user must choose what to do."""
 
 
 def _branch_to_sync(
@@ -394,7 +400,7 @@ def _branch_to_sync(
 
     if default == upstream.branch:
         if is_gone:
-            raise _gone(store, upstream)
+            raise _branch_gone_error(store, upstream)
         return upstream
     if not is_gone and _was_chosen(store, upstream):
         return upstream
@@ -402,7 +408,7 @@ def _branch_to_sync(
     # A branch that lacks some of our history may have been made to purge it.
     has_our_history = not shared or is_ancestor(store.repo(), shared, tips[default])
     if store.is_adopted or not has_our_history:
-        raise _moved(store, upstream, default, is_gone)
+        raise _branch_moved_error(store, upstream, default, is_gone)
 
     store.add_notice(
         f"the {store.scope} store's remote has moved from the branch {upstream.branch} to {default},"
@@ -434,7 +440,7 @@ def _was_chosen(store: Store, upstream: Upstream) -> bool:
     return default_branch_when_cloned(store.repo(), upstream.remote) != upstream.branch
 
 
-def _gone(store: Store, upstream: Upstream) -> WrongBranchError:
+def _branch_gone_error(store: Store, upstream: Upstream) -> WrongBranchError:
     refill = store.git_command(f"push {_quoted(upstream.remote)} HEAD:{_quoted(upstream.branch)}")
     return WrongBranchError(
         f"the remote no longer has the branch {one_line(upstream.branch)}, so nothing is sent;"
@@ -442,7 +448,7 @@ def _gone(store: Store, upstream: Upstream) -> WrongBranchError:
     )
 
 
-def _moved(store: Store, upstream: Upstream, default: str, is_gone: bool) -> WrongBranchError:
+def _branch_moved_error(store: Store, upstream: Upstream, default: str, is_gone: bool) -> WrongBranchError:
     follow = store.git_command(_follow_arguments(upstream.remote, default))
     message = (
         f"the remote's default branch is {one_line(default)} and not {one_line(upstream.branch)},"

@@ -35,12 +35,10 @@ from memobank.support.text import one_line, read_text
 from memobank.support.writing import replace_atomically
 
 MANUAL_PUSH_KEY = "held_path"  # names the store that is pushed only when the user asks
-
 CONFIG_VERSION = 1
-
 PRIVATE_FOLDER_MODE = 0o700
 
-# How the names start of the files that a host puts into a new repository, and of hidden files.
+# Hidden files, and those that a host such as GitHub puts into a new repository.
 STARTER_FILE = r"(?i)readme|licen[cs]e|\."
 SIGN_OF_CODE = (
     r"src|(package|composer)\.json|(pyproject|Cargo)\.toml|setup\.py|go\.mod|pom\.xml"
@@ -59,14 +57,12 @@ class UserStores:
     def __init__(self, project_top: str | None) -> None:
         self.folder = paths.memory_folder()
         self._project_top = project_top
-        self._config = read_config(self.folder)
+        self._config_file = f"{self.folder}/config.json"
+        self._config = _read_config(self._config_file)
 
     @cached_property
     def user(self) -> str:
         return self._config.get("user") or _default_user()
-
-    def scopes(self) -> list[str]:
-        return [scope for scope in SCOPES if self.has(scope)]
 
     def has(self, scope: str) -> bool:
         """Whether this store exists. An adopted store counts even if it has gone missing."""
@@ -93,14 +89,18 @@ class UserStores:
                 raise MemobankError(
                     "there is no team store; run `memobank memory init --repo URL --user NAME`"
                 )
-            create_store(self.folder, top, self.user)
+            _create_store(self.folder, top, self.user)
         require_store(top)
         is_adopted = bool(self._adopted_path(scope))
         is_manual = self._config.get(MANUAL_PUSH_KEY) == top
         return Store(scope, top, self.user, is_adopted=is_adopted, auto_push=not is_manual)
 
     def configure(self, key: str, value: str) -> None:
-        self._config = update_config(self.folder, key, value)
+        """Set one key of `config.json`. An empty value removes the key."""
+        changed = _read_config(self._config_file) | {key: value}
+        self._config = {name: text for name, text in changed.items() if text}
+        content = json.dumps({"version": CONFIG_VERSION, **self._config}, indent=2) + "\n"
+        replace_atomically(self._config_file, content.encode(), private=True)
 
     def require_outside_project(self, top: str) -> None:
         if self._project_top and paths.is_within(top, self._project_top):
@@ -122,11 +122,8 @@ def _default_user() -> str:
         return "me"
 
 
-# `config.json`, beside the stores: the user's name, and the path of an adopted store.
-
-
-def read_config(folder: str) -> dict[str, str]:
-    file = _config_file(folder)
+def _read_config(file: str) -> dict[str, str]:
+    """Read the user's name, and the path of an adopted store."""
     if not os.path.exists(file):
         return {}
 
@@ -142,19 +139,6 @@ def read_config(folder: str) -> dict[str, str]:
     return {key: value for key, value in config.items() if isinstance(value, str)}
 
 
-def update_config(folder: str, key: str, value: str) -> dict[str, str]:
-    """Set one key, and give the new config. An empty value removes the key."""
-    changed = read_config(folder) | {key: value}
-    config = {name: text for name, text in changed.items() if text}
-    content = json.dumps({"version": CONFIG_VERSION, **config}, indent=2) + "\n"
-    replace_atomically(_config_file(folder), content.encode(), private=True)
-    return config
-
-
-def _config_file(folder: str) -> str:
-    return f"{folder}/config.json"
-
-
 # Making a store, empty or as a clone.
 
 
@@ -165,7 +149,7 @@ def is_occupied(folder: str) -> bool:
     return os.path.lexists(folder)
 
 
-def create_store(memory_folder: str, top: str, user: str) -> None:
+def _create_store(memory_folder: str, top: str, user: str) -> None:
     with _building(memory_folder, top) as scratch:
         writing.create_repository(scratch)
         _prepare(scratch, user)
