@@ -11,16 +11,9 @@ WAITS = ("READ_WAIT_SECONDS", "WRITE_WAIT_SECONDS", "SYNC_WAIT_SECONDS")
 
 @pytest.fixture(autouse=True)
 def long_waits(monkeypatch):
-    """A busy machine must not pass for a remote that hangs."""
+    """A busy machine must not pass for a remote that hangs. Real processes keep the real waits."""
     for name in WAITS:
         monkeypatch.setattr(sync, name, 60)
-
-
-@pytest.fixture
-def short_waits(long_waits, monkeypatch):
-    """For a test whose remote does hang."""
-    monkeypatch.setattr(sync, "READ_WAIT_SECONDS", 2)
-    monkeypatch.setattr(sync, "WRITE_WAIT_SECONDS", 5)
 
 
 @pytest.fixture

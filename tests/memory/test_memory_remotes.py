@@ -332,7 +332,7 @@ class TestOverHttp:
         assert_in_step(ann, remote)
         assert "Kept" in remote.git("log")
 
-    @pytest.mark.usefixtures("short_waits")
+    @pytest.mark.real_processes
     def test_a_save_and_a_read_outlast_a_remote_that_hangs(self, ann, server, remote):
         server.may_answer.clear()
         assert ann("save", "Kept")["synced"] is False

@@ -209,11 +209,9 @@ def test_a_save_goes_out_after_a_fetch_that_was_not_merged(join):
     ("script", "said"),
     [
         ("echo Push blocked; exit 1", "Push blocked"),
-        ("sleep 30; exit 1", "not answered"),
+        pytest.param("sleep 30; exit 1", "not answered", marks=pytest.mark.real_processes),
     ],
 )
-@pytest.mark.usefixtures("short_waits")
-@pytest.mark.real_processes
 def test_a_save_survives_a_remote_that_rejects_or_hangs(join, remote, script, said):
     ann = join("ann")
     hook = remote.root / "hooks/pre-receive"
