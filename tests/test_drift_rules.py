@@ -10,7 +10,7 @@ from memobank.checks.drift.contents import MAX_READ_BYTES, Contents
 from memobank.checks.drift.dated_review import DatedReview
 from memobank.checks.drift.differences import differing_files, real_changes
 from memobank.checks.drift.evidence import find_evidence
-from memobank.checks.drift.lines import are_alike, count_changed_lines, has_word
+from memobank.checks.drift.lines import count_changed_lines, has_word
 from memobank.checks.drift.verdict import RealChange, Verdict, worst_first
 from memobank.git.blobs import blob_id
 from memobank.git.history import Commit, Version
@@ -264,16 +264,14 @@ class TestLines:
     def test_a_whole_word(self, text):
         assert has_word(text, "pay_out")
 
-    @pytest.mark.parametrize("text", [b"", b"_pay_out", b"pay_out2", b"repay_out", b"PAY_OUT"])
+    @pytest.mark.parametrize(
+        "text", [b"", b"_pay_out", b"pay_out2", b"repay_out", b"x = repay_out", b"PAY_OUT"]
+    )
     def test_not_a_whole_word(self, text):
         assert not has_word(text, "pay_out")
 
     def test_lines_that_went_and_came_are_counted_and_moved_ones_are_not(self):
         assert count_changed_lines(b"a\nb\nc\n", b"c\na\nd\ne\n") == 3
-
-    @pytest.mark.parametrize(("new", "expected"), [(b"a\nb\nx\ny\n", True), (b"a\nx\ny\nz\n", False)])
-    def test_files_are_alike_if_they_share_half_of_their_lines(self, new, expected):
-        assert are_alike(b"a\nb\nc\nd\n", new) == expected
 
 
 def verdict(id, lines=0, evidence=(), **facts):

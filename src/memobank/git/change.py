@@ -1,7 +1,7 @@
 """A change to the project's files: a commit, a branch, the working tree, or one tool call of an agent."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -80,9 +80,8 @@ class Change:
                 with suppress(MemobankError, OSError):  # a file that cannot be read is like no other
                     added[path] = checkout.disk.blob_id(path) or ON_DISK
 
-        def read(path: str, limit: int) -> bytes | None:
-            file = self.files[path]
-            return self.read(path, file.old or file.new, limit)
+        def read(files: Sequence[str], limit: int) -> Iterator[bytes | None]:
+            return (self.read(path, self.files[path].old or self.files[path].new, limit) for path in files)
 
         return Renames(removed, added, read)
 

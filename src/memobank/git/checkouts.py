@@ -1,7 +1,8 @@
 """The repositories of an island, with what one call has read from each."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from memobank.git import listing
 from memobank.git.blobs import DiskFiles
@@ -12,6 +13,11 @@ from memobank.git.submodules import submodule_roots
 from memobank.support import paths
 from memobank.support.cache import Cache
 
+if TYPE_CHECKING:
+    from memobank.git.renames import Renames
+
+COMMITS_KEPT = 16  # with their renames, which hold the lines of each file that was compared
+
 
 class Checkout:
     """One working tree. Each part is read when it is first needed."""
@@ -21,6 +27,7 @@ class Checkout:
         self.repo = repo
         self.disk = DiskFiles(repo)
         self._cache = cache
+        self._renames: dict[int, Renames] = {}  # by the number of the commit, the last one used at the end
 
     @cached_property
     def history(self) -> History:
@@ -47,6 +54,29 @@ class Checkout:
     def submodules(self) -> list[str]:
         return submodule_roots(self.top)
 
+    def renames_in(self, number: int) -> "Renames":
+        """Give the renames of a commit of the history."""
+        from memobank.git.renames import Renames
+
+        renames = self._renames.pop(number, None)
+        # After a failed read, try again, so that the next caller's result stays out of the cache too.
+        if renames is None or renames.has_failed_read:
+            removed = dict(self.history.deleted_in(number))
+            added = dict(self.history.added_in(number)) if removed else {}
+            renames = Renames(removed, added, partial(self._read_files, removed | added))
+        if len(self._renames) == COMMITS_KEPT:
+            del self._renames[next(iter(self._renames))]
+        self._renames[number] = renames
+        return renames
+
+    def _read_files(
+        self, blobs: Mapping[str, str], files: Sequence[str], limit: int
+    ) -> Iterator[bytes | None]:
+        for data in self.repo.read_blobs([blobs[path] for path in files], limit):
+            if data is None:
+                self._cache.note_failed_read()
+            yield data
+
     def holds(self, path: str) -> bool:
         return paths.is_within(path, self.top)
 
@@ -61,6 +91,7 @@ class Checkout:
     def close(self) -> None:
         if "history" in vars(self):
             self.history.forget()
+        self._renames.clear()
         self.disk.close()
         self.repo.close()
 

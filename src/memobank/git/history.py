@@ -145,6 +145,18 @@ class History:
             self._deletions[number] = [(self._path_of(name), blob) for name, blob in rows]
         return self._deletions[number]
 
+    def added_in(self, number: int) -> list[tuple[str, str]]:
+        """List the files that a commit added, each with its blob."""
+        query = f"""
+            SELECT path, blob FROM {self._tables.versions} AS added
+            INDEXED BY {self._tables.versions}_by_commit
+            WHERE number = ?1 AND blob IS NOT NULL AND (
+                SELECT blob FROM {self._tables.versions}
+                WHERE path = added.path AND number < ?1 ORDER BY number DESC
+            ) IS NULL
+        """
+        return [(self._path_of(name), blob) for name, blob in self._cache.db.execute(query, (number,))]
+
     def changes_of(self, first: int, last: int) -> Iterator[tuple[str, Version]]:
         """Yield what the commits from `first` to `last` did to each file, in their order."""
         query = f"SELECT * FROM {self._tables.versions} WHERE number BETWEEN ? AND ? ORDER BY number"

@@ -18,18 +18,20 @@ from memobank.support import paths
 
 SHARED_LINES = 0.5  # git's own threshold for a rename
 MOST_CANDIDATES = 300  # that one file is compared with, so that a huge commit takes linear time
+UNRELATED_CANDIDATES = 20  # with another name, another folder and another extension
 LARGEST_COMPARED = 2 * 1024 * 1024  # a larger file is known only by its blob id
 LAYOUT = b" \t'\",;"  # what a formatter changes within a line
 
 Pair = tuple[str, str]  # an old path and a new one
-ReadStart = Callable[[str, int], bytes | None]  # takes a path, and the most bytes to read
+# Takes some paths, and the most bytes to read of each. It gives None for content that is out of reach.
+ReadFiles = Callable[[Sequence[str], int], Iterable[bytes | None]]
 
 
 class Renames:
     """`removed` and `added` give the blob id of each file. `read` gives the content of any of them."""
 
-    def __init__(self, removed: Mapping[str, str], added: Mapping[str, str], read: ReadStart) -> None:
-        self.has_missed_content = False  # a file could not be read, so a later run may find more
+    def __init__(self, removed: Mapping[str, str], added: Mapping[str, str], read: ReadFiles) -> None:
+        self.has_failed_read = False
         self._removed = removed
         self._added = added
         self._read = read
@@ -41,11 +43,6 @@ class Renames:
 
     def new_path(self, path: str) -> str | None:
         return self._partner(path) if path in self._removed else None
-
-    def likely_pairs(self) -> list[Pair]:
-        """List the pairs that blob ids and names suggest, for a caller that compares their content itself."""
-        partners = {**self._same_blob, **self._same_name}
-        return [(old, new) for old, new in partners.items() if old in self._removed]
 
     def _partner(self, path: str) -> str | None:
         if not self._removed or not self._added:
@@ -65,17 +62,18 @@ class Renames:
 
     @cached_property
     def _same_blob(self) -> dict[str, str]:
-        added_by_blob = _grouped(self._added, self._added.__getitem__)
-        pairs: list[Pair] = []
-        for blob, olds in _grouped(self._removed, self._removed.__getitem__).items():
-            pairs += _pair_identical(olds, added_by_blob.get(blob, []))
-        return _both_ways(pairs)
+        return _both_ways(pair for pair in self._likely_pairs if self._is_unchanged(*pair))
 
     @cached_property
     def _same_name(self) -> dict[str, str]:
-        olds = [path for path in self._removed if path not in self._same_blob]
-        news = [path for path in self._added if path not in self._same_blob]
-        return _both_ways(_pair_by_ending(olds, news))
+        return _both_ways(pair for pair in self._likely_pairs if not self._is_unchanged(*pair))
+
+    @cached_property
+    def _likely_pairs(self) -> list[Pair]:
+        return likely_pairs(self._removed, self._added)
+
+    def _is_unchanged(self, old: str, new: str) -> bool:
+        return self._removed[old] == self._added[new]
 
     def _pair_by_lines(self, start: str) -> None:
         """Settle a file, and with it all the files that compete for the same partners."""
@@ -103,6 +101,7 @@ class Renames:
         """Each must be a candidate of the other, or the answer would depend on which one was asked about."""
         if not self._lines_of(path):
             return  # one empty file is like any other
+        self._load(self._candidates(path))
         for other in self._candidates(path):
             share = self._likeness(path, other)
             if share >= SHARED_LINES and not self._early_partner(other) and path in self._candidates(other):
@@ -135,32 +134,34 @@ class Renames:
 
     def _lines_of(self, path: str) -> frozenset[int] | None:
         if path not in self._lines:
-            data = self._read(path, LARGEST_COMPARED + 1)
-            self.has_missed_content |= data is None
+            self._load([path])
+        return self._lines[path]
+
+    def _load(self, files: Iterable[str]) -> None:
+        """Read many files at once, since each request to git costs a wait."""
+        unread = [path for path in files if path not in self._lines]
+        for path, data in zip(unread, self._read(unread, LARGEST_COMPARED + 1), strict=True):
+            self.has_failed_read |= data is None
             if data is None or len(data) > LARGEST_COMPARED:
                 self._lines[path] = None
             else:
                 lines = data.translate(None, LAYOUT).splitlines()
                 self._lines[path] = frozenset(map(hash, filter(None, lines)))
-        return self._lines[path]
 
 
 class _Pool:
     """The files of one side that the third round may pair."""
 
     def __init__(self, files: list[str]) -> None:
-        self._files = files
+        self._any = files[:UNRELATED_CANDIDATES]
         self._indexes = [(key, _grouped(files, key)) for key in NEARNESS]
-        self._all = dict.fromkeys(files) if len(files) <= MOST_CANDIDATES else None
         self._nearest: dict[str, dict[str, None]] = {}
 
     def nearest(self, path: str) -> dict[str, None]:
         """Give the files to compare a path with, as an ordered set."""
-        if self._all is not None:
-            return self._all
         if path not in self._nearest:
             found = self._nearest[path] = {}
-            for other in chain(*(index.get(key(path), ()) for key, index in self._indexes), self._files):
+            for other in chain(*(index.get(key(path), ()) for key, index in self._indexes), self._any):
                 found[other] = None
                 if len(found) == MOST_CANDIDATES:
                     break
@@ -177,6 +178,20 @@ def _stem(path: str) -> str:
 
 # What a renamed file is likely to keep, the most telling first.
 NEARNESS: tuple[Callable[[str], str], ...] = (_without_extension, _stem, paths.parent, paths.extension)
+
+
+def likely_pairs(removed: Mapping[str, str], added: Mapping[str, str]) -> list[Pair]:
+    """Pair files by blob id, and the rest by name. It reads nothing, so namesakes may be unlike."""
+    added_by_blob = _grouped(added, added.__getitem__)
+    pairs: list[Pair] = []
+    for blob, olds in _grouped(removed, removed.__getitem__).items():
+        if blob in added_by_blob:
+            pairs += _pair_identical(olds, added_by_blob[blob])
+
+    taken = _both_ways(pairs)
+    other_olds = [path for path in removed if path not in taken]
+    other_news = [path for path in added if path not in taken]
+    return [*pairs, *_pair_by_ending(other_olds, other_news)]
 
 
 def _pair_identical(olds: Sequence[str], news: Sequence[str]) -> list[Pair]:

@@ -7,14 +7,18 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from memobank.git.blobs import read_as_blob
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.history import Commit, Timelines, Tip, Version
+from memobank.model.changes import FileChange
 from memobank.support import paths
 from memobank.support.clock import today
 from memobank.support.text import short_name
+
+if TYPE_CHECKING:
+    from memobank.git.renames import Renames
 
 Content = Literal["disk", "index", "head"]
 Pending = Mapping[str, str | None]  # the new blob of each path; None for a removal
@@ -132,6 +136,25 @@ class Snapshot:
         for checkout in self.checkouts.reaching(prefix):
             for path, _ in checkout.history.files(prefix, self.length(checkout)):
                 yield path
+
+    def renames_in(self, checkout: Checkout, commit: Commit) -> "Renames":
+        """Give the renames of a real commit, or of the pending one."""
+        if commit.number > self.length(checkout):
+            return self._pending_renames
+        return checkout.renames_in(commit.number)
+
+    @cached_property
+    def _pending_renames(self) -> "Renames":
+        from memobank.git.change import ON_DISK, Change
+
+        versions = dict(self._pending) if self.pending_removals else {}
+        if versions and self.content == "disk":
+            for checkout in self.checkouts:
+                versions.update(dict.fromkeys(checkout.status.dirty, ON_DISK))
+        files = {}
+        for path, new in versions.items():
+            files[path] = FileChange(path, newest_blob(self.committed_timeline(path)), new)
+        return Change(self.checkouts, files, bases={}).renames
 
     def read(self, path: str, blob: str, limit: int | None = None) -> bytes | None:
         """Read one version of a file, or at most `limit` bytes of it.

@@ -113,13 +113,13 @@ def moves_of(worktree: Worktree, names: Iterable[str], cache: Cache) -> Moves:
         places = cache.get(key, repo.head, default={})
         unknown = gone.difference(places)
         if unknown:
-            places |= _places(worktree, unknown, Snapshot.of_head(checkouts), cache)
+            places |= _places(worktree, unknown, Snapshot.of_head(checkouts))
             cache.put(key, places, repo.head)
 
         # Seeing a move that is not committed takes `git status`, so only ask if HEAD is wrong.
         leaving = {name for name in gone if places[name] and is_gone(worktree, places[name])}
         if leaving:
-            places |= _places(worktree, leaving, Snapshot.of_disk(checkouts), cache)
+            places |= _places(worktree, leaving, Snapshot.of_disk(checkouts))
 
     for name in gone:
         if places[name] and places[name] != name:
@@ -131,18 +131,17 @@ def is_gone(worktree: Worktree, name: str) -> bool:
     return not os.path.lexists(f"{worktree.root}/{name}")
 
 
-def _places(worktree: Worktree, names: Collection[str], snapshot: Snapshot, cache: Cache) -> dict[str, str]:
+def _places(worktree: Worktree, names: Collection[str], snapshot: Snapshot) -> dict[str, str]:
     """The name that each file or folder has in a snapshot. It is empty for one that is not there."""
-    contents = Contents(snapshot.read, cache)
     places = {}
     for name in names:
         path = worktree.path_of(name)
-        place = _place_of(path, snapshot, contents) if path else None
+        place = _place_of(path, snapshot) if path else None
         places[name] = paths.relative(place, worktree.root) if place else ""
     return places
 
 
-def _place_of(path: str, snapshot: Snapshot, contents: Contents) -> str | None:
+def _place_of(path: str, snapshot: Snapshot) -> str | None:
     from memobank.checks.drift import moves  # slow to import, and seldom needed
 
     if any(snapshot.files_below(path)):
@@ -151,8 +150,8 @@ def _place_of(path: str, snapshot: Snapshot, contents: Contents) -> str | None:
     if not former_files:
         return None
     if path in former_files:
-        return moves.moved_to(path, snapshot, contents)
-    move = moves.common_move(path, former_files, snapshot, contents)
+        return moves.moved_to(path, snapshot)
+    move = moves.common_move(path, former_files, snapshot)
     return move.place if move else None
 
 

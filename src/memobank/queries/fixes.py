@@ -72,7 +72,7 @@ def _fixes_of(verdict: Verdict, judge: Judge) -> DocumentFixes | None:
 
 def _citation_rewrites(reference: Reference, document: Document, judge: Judge) -> list[Rewrite]:
     files = list(judge.snapshot.files_ever_below(reference.path))
-    move = common_move(reference.path, files, judge.snapshot, judge.contents)
+    move = common_move(reference.path, files, judge.snapshot)
     if move is None:
         return []
 
@@ -154,7 +154,7 @@ def _moved_glob(glob: str, base: str, former_files: list[str], judge: Judge) -> 
     place = paths.join(base, start)
     if not start or not all(paths.is_within(file, place) for file in former_files):
         return ""
-    move = common_move(place, former_files, judge.snapshot, judge.contents)
+    move = common_move(place, former_files, judge.snapshot)
     if move is None:
         return ""
 
@@ -174,4 +174,4 @@ def _is_literal(segment: str) -> bool:
 
 
 def _came_from(file: str, place: str, judge: Judge) -> bool:
-    return any(paths.is_within(old, place) for old in former_paths(file, judge.snapshot, judge.contents))
+    return any(paths.is_within(old, place) for old in former_paths(file, judge.snapshot))

@@ -2,22 +2,14 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
-from memobank.checks.drift.contents import Contents
 from memobank.corpus.catalog import Catalog
 from memobank.git.checkouts import Checkouts
-from memobank.git.snapshot import Snapshot, first_of_last_life
+from memobank.git.snapshot import FrozenSnapshot, Snapshot, first_of_last_life
 from memobank.model.document import Document
 from memobank.support import paths
 from memobank.support.cache import Cache
-from memobank.support.lazy import LazyModule
 from memobank.support.text import one_line
-
-if TYPE_CHECKING:
-    from memobank.checks.drift import moves
-else:
-    moves = LazyModule("memobank.checks.drift.moves")
 
 MOST_FILES = 3
 
@@ -50,27 +42,27 @@ def former_paths(path: str, catalog: Catalog, checkouts: Checkouts, cache: Cache
 
 
 def _former_paths(path: str, likely_places: Iterable[str], checkouts: Checkouts, cache: Cache) -> list[str]:
-    """Seeing a move that is not committed takes `git status`, so one of `likely_places` must be gone."""
+    """An uncommitted move costs a `git status` to see, so look only if one of `likely_places` is gone."""
     checkout = checkouts.holding(path)
     if checkout is None:
         return []
 
-    head = Snapshot.of_head(checkouts)
-    timeline = head.timeline(path)
+    timeline = Snapshot.of_head(checkouts).timeline(path)
     if timeline and timeline[-1].blob:
         if not checkout.history.deleted_in(first_of_last_life(timeline).commit.number):
             return []
-        key = f"former paths of {path}"
-        found: list[str] | None = cache.get(key, timeline)
-        if found is None:
-            found = list(moves.former_paths(path, head, Contents(head.read, cache)))
-            cache.put(key, found, timeline)
-        return found
+        tips = [each.history.newest_touching([path]) for each in checkouts]
+        return cache.call(_follow_back, path, FrozenSnapshot(checkouts, tips, {}, day=""), about=path)
 
     if all(map(os.path.lexists, likely_places)):
         return []
-    disk = Snapshot.of_disk(checkouts)
-    return list(moves.former_paths(path, disk, Contents(disk.read, cache)))
+    return _follow_back(path, Snapshot.of_disk(checkouts))
+
+
+def _follow_back(path: str, snapshot: Snapshot) -> list[str]:
+    from memobank.checks.drift import moves
+
+    return list(moves.former_paths(path, snapshot))
 
 
 def _specs_left_behind(path: str, old_path: str, catalog: Catalog) -> list[Document]:

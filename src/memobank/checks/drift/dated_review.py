@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from memobank.checks.drift.contents import Contents
 from memobank.checks.drift.inputs import Inputs
-from memobank.checks.drift.lines import are_alike
-from memobank.git.blobs import blob_id
 from memobank.git.checkouts import Checkout
 from memobank.git.history import Commit, Version
-from memobank.git.snapshot import Snapshot, newest_blob
+from memobank.git.renames import Renames
+from memobank.git.snapshot import newest_blob
 from memobank.support import paths
 from memobank.support.errors import MemobankError
 from memobank.support.globs import Globs, compile_globs
@@ -21,10 +19,6 @@ if TYPE_CHECKING:
 else:
     dates = LazyModule("memobank.corpus.dates")
     reading = LazyModule("memobank.corpus.reading")
-
-MOVE_SOURCES_READ = 30
-
-DeletedFiles = list[tuple[str, str]]  # each path, with the blob that it had
 
 
 class DatedReview(NamedTuple):
@@ -138,54 +132,36 @@ class DocumentHistory:
                 path = None
 
     def _source_of_committed_move(self, path: str, added: Version) -> str | None:
-        deleted = _with_same_ending(self._checkout.history.deleted_in(added.commit.number), path)
-        if not deleted:
+        history = self._checkout.history
+        if not history.deleted_in(added.commit.number):
             return None
-        data = self._inputs.contents.read(path, added.blob)
-        return _moved_from(path, data or b"", deleted, self._inputs.contents)
+        source = self._checkout.renames_in(added.commit.number).old_path(path)
+        if source is None:
+            return None
+        old_blob = newest_blob(history.timeline(source, added.commit.number - 1))
+        if old_blob == added.blob:
+            return source
+        read = self._inputs.contents.read
+        return source if _keeps_review(source, read(source, old_blob), path, read(path, added.blob)) else None
 
     def _source_of_pending_move(self, path: str) -> str | None:
-        deleted = _pending_deletions_like(path, self._inputs.files, self._checkout)
-        if not deleted:
-            return None
-        return _moved_from(path, self._inputs.text.raw() or b"", deleted, self._inputs.contents)
+        files, text = self._inputs.files, self._inputs.text
+        removed = {}
+        for other in filter(self._checkout.holds, files.pending_removals):
+            if blob := newest_blob(files.committed_timeline(other)):
+                removed[other] = blob
+
+        def read(file: str) -> bytes | None:
+            return text.raw() if file == path else self._inputs.contents.read(file, removed[file])
+
+        renames = Renames(removed, {path: text.document.blob}, lambda some, _limit: map(read, some))
+        source = renames.old_path(path)
+        return source if source and _keeps_review(source, read(source), path, read(path)) else None
 
 
-def _with_same_ending(files: DeletedFiles, path: str) -> DeletedFiles:
-    ending = paths.extension(path)
-    return [(other, blob) for other, blob in files if paths.extension(other) == ending]
-
-
-def _pending_deletions_like(path: str, snapshot: Snapshot, checkout: Checkout) -> DeletedFiles:
-    deleted = []
-    for other in snapshot.pending_removals:
-        if paths.extension(other) != paths.extension(path) or not paths.is_within(other, checkout.top):
-            continue
-        blob = newest_blob(snapshot.committed_timeline(other))
-        if blob:
-            deleted.append((other, blob))
-    return deleted
-
-
-def _moved_from(path: str, data: bytes, deleted: DeletedFiles, contents: Contents) -> str | None:
-    """Find the deleted file that a new document was moved from."""
-    own_blob = blob_id(data, like=deleted[0][1])
-    for source, blob in deleted:
-        if blob == own_blob and paths.name(source) == paths.name(path):
-            return source
-    for source, blob in deleted:
-        if blob == own_blob:
-            return source
-    for source, _ in deleted:
-        if paths.name(source) == paths.name(path):
-            return source
-
-    # Documents share a template, so likeness alone does not show a move. The date must have come along.
-    for source, blob in deleted[:MOVE_SOURCES_READ]:
-        old = contents.read(source, blob) or b""
-        if are_alike(old, data) and _date_in(old) == _date_in(data):
-            return source
-    return None
+def _keeps_review(old_path: str, old: bytes | None, new_path: str, new: bytes | None) -> bool:
+    """Documents from one template are alike. So under a new name, the date must have come along."""
+    return paths.name(old_path) == paths.name(new_path) or _date_in(old) == _date_in(new)
 
 
 def _is_same_text(old: bytes | None, new: bytes | None) -> bool:

@@ -1,20 +1,18 @@
 """Which differences between two sets of files count as a change."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from memobank.checks.drift.contents import A_REPORT, Contents
 from memobank.checks.drift.lines import count_changed_lines, has_word
 from memobank.checks.drift.verdict import RealChange
 from memobank.git.blobs import blob_id
+from memobank.git.renames import likely_pairs
 from memobank.languages.compare import has_declarations, is_cosmetic
 from memobank.model.changes import FileChange
-from memobank.support import paths
 from memobank.support.globs import Globs
 from memobank.support.text import unix_line_ends
 
 Blobs = Mapping[str, str]  # the blob id of each file
-SAME_NAMES_TRIED = 5
 FILES_READ_AHEAD = 16
 
 
@@ -120,25 +118,12 @@ def _differs_only_in_line_ends(change: FileChange, contents: Contents) -> bool:
 
 def _moved_files(differing: Sequence[FileChange], contents: Contents) -> set[str]:
     """Find both ends of each move that leaves the content as it was, or changes only its layout."""
-    deleted_by_blob = defaultdict(list)
-    deleted_by_name = defaultdict(list)
-    for change in differing:
-        if change.new is None:
-            deleted_by_blob[change.old].append(change)
-            deleted_by_name[paths.name(change.path)].append(change)
-    added = [change for change in differing if change.old is None]
+    removed = {change.path: change.old for change in differing if change.old and not change.new}
+    added = {change.path: change.new for change in differing if change.new and not change.old}
 
     moved: set[str] = set()
-    for target in added:
-        if deleted_by_blob.get(target.new):
-            source = deleted_by_blob[target.new].pop()
-            moved.update((source.path, target.path))
-
-    for target in added:
-        same_name = deleted_by_name.get(paths.name(target.path), [])[:SAME_NAMES_TRIED]
-        sources = [source for source in same_name if source.path not in moved]
-        if target.path in moved or not sources:
-            continue
-        if not size_of_change(FileChange(target.path, sources[0].old, target.new), contents):
-            moved.update((sources[0].path, target.path))
+    for old_path, new_path in likely_pairs(removed, added):
+        edit = FileChange(new_path, removed[old_path], added[new_path])
+        if edit.old == edit.new or not size_of_change(edit, contents):
+            moved.update((old_path, new_path))
     return moved

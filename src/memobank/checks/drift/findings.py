@@ -71,7 +71,7 @@ def review_command(*document_ids: str) -> str:
 def _with_new_place(reference: Reference, judge: Judge) -> Reference:
     if reference.kind not in ("path", "glob"):
         return reference
-    return reference._replace(moved_to=moves.moved_to(reference.path, judge.snapshot, judge.contents))
+    return reference._replace(moved_to=moves.moved_to(reference.path, judge.snapshot))
 
 
 def _details(verdict: Verdict, broken: Sequence[Reference], judge: Judge) -> list[Detail]:

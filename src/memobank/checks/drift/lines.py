@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from memobank.languages.compare import MAX_PARSED_BYTES
 
-SIMILAR_SHARE = 0.5  # git's own threshold for a rename
 REST_OF_WORD = re.compile(rb"\w*")
 
 
@@ -42,15 +41,6 @@ def count_changed_lines(old: bytes, new: bytes) -> int:
         return abs(old.count(b"\n") - new.count(b"\n"))
     removed, added = changed_lines(old, new)
     return len(removed) + len(added)
-
-
-def are_alike(old: bytes, new: bytes) -> bool:
-    """Whether one could be the other after a move."""
-    if not fits_in_lines(old, new):
-        return old == new
-    before = set(old.splitlines())
-    after = set(new.splitlines())
-    return len(before & after) >= SIMILAR_SHARE * max(len(before), len(after))
 
 
 def has_word(data: bytes, name: str) -> bool:

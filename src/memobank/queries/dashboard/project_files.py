@@ -5,7 +5,6 @@ from bisect import bisect_left
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from memobank.checks.drift.contents import Contents
 from memobank.checks.drift.moves import moved_to
 from memobank.corpus.catalog import Catalog
 from memobank.git.checkouts import Checkouts
@@ -97,7 +96,7 @@ class ProjectFiles:
         if target.kind != "missing" or "\0" in target.path:
             return None
         if target.path not in self._moves:
-            moved = moved_to(target.path, self._snapshot, self._contents)
+            moved = moved_to(target.path, self._snapshot)
             found = self.find(moved) if moved else None
             self._moves[target.path] = found if found and found.can_be_shown else None
         return self._moves[target.path]
@@ -124,7 +123,3 @@ class ProjectFiles:
     @cached_property
     def _snapshot(self) -> Snapshot:
         return Snapshot.of_disk(self._checkouts)
-
-    @cached_property
-    def _contents(self) -> Contents:
-        return Contents(self._snapshot.read, self.cache)
