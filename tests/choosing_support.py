@@ -2,10 +2,10 @@
 
 from types import SimpleNamespace
 
-from memobank.corpus import markdown
-from memobank.model.document import OURS, Content, Document
-from memobank.rules.candidates import Source
-from memobank.rules.extract import extract_rules
+from memobank.context.ranking import Source
+from memobank.documents import markdown
+from memobank.documents.document import OURS, Content, Document
+from memobank.documents.rules.extract import extract_rules
 
 
 def source(

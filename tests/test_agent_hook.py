@@ -8,7 +8,7 @@ import pytest
 from hook_support import claude, context, send, tool_call
 from support import Project, doc, posix_only, spec
 
-from memobank.support.text import count_tokens
+from memobank.base.text import count_tokens
 
 PATCH = "*** Begin Patch\n*** Update File: old.py\n*** Move to: src/a.py\n*** End Patch"
 FILE = {"file_path": "src/a.py"}

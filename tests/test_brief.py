@@ -3,8 +3,8 @@
 import pytest
 from support import ROOT, doc, ids
 
-from memobank.cli.brief_text import brief_lines
-from memobank.support.text import count_tokens
+from memobank.audit.brief import brief_lines
+from memobank.base.text import count_tokens
 
 CODE = "def refund(): pass\n\n\ndef _hidden(): pass\n"
 SUBJECTS = ["Fix: date formatting in UTC", "Add a bug prefix", "Fix a typo", 'Revert "Add a prefix"']

@@ -13,10 +13,10 @@ import pytest
 
 import memobank
 from memobank import MemobankError
-from memobank.model.finding import Detail
-from memobank.support import cache_file
-from memobank.support.cache import CREATE_TABLE, VERSIONS_KEPT, Cache, CacheDamagedError, deserialize
-from memobank.support.cache_file import CACHED_LIBRARIES, CacheFile, build_stamp
+from memobank.base import cache_file
+from memobank.base.cache import CREATE_TABLE, VERSIONS_KEPT, Cache, CacheDamagedError, deserialize
+from memobank.base.cache_file import CACHED_LIBRARIES, CacheFile, build_stamp
+from memobank.base.findings import Detail
 
 calls = []
 
@@ -159,9 +159,9 @@ def test_a_step_that_fails_leaves_nothing_behind(cache):
     [
         ("os", "mkdir"),
         ("os", "stat_result"),  # a tuple, but not ours
-        ("memobank.support.paths", "read_bytes"),  # ours, but a function
-        ("memobank.support.cache_file", "CacheFile"),  # a class of ours, but not a tuple
-        ("memobank.support.paths", "os.mkdir"),
+        ("memobank.base.paths", "read_bytes"),  # ours, but a function
+        ("memobank.base.cache_file", "CacheFile"),  # a class of ours, but not a tuple
+        ("memobank.base.paths", "os.mkdir"),
         ("memobank.no_such_module", "Detail"),
     ],
 )

@@ -6,18 +6,17 @@ from contextlib import closing
 import pytest
 
 from memobank import MemobankError
-from memobank.corpus.discovery import Listing
-from memobank.corpus.files import CorpusFiles
-from memobank.corpus.island import Island
-from memobank.corpus.loading import load_catalog
-from memobank.support.cache import CREATE_TABLE, VERSIONS_KEPT, Cache
+from memobank.base.cache import CREATE_TABLE, VERSIONS_KEPT, Cache
+from memobank.documents.catalog import load_catalog
+from memobank.documents.files import CorpusFiles, Listing
+from memobank.documents.registry import Registry
 
 
 class Files:
     """A folder of specs in a dictionary, with a cache in memory."""
 
     def __init__(self, root, cache):
-        self.island = Island(root, {"slices": [{"name": "top", "root": "."}]})
+        self.island = Registry(root, {"slices": [{"name": "top", "root": "."}]})
         self.cache = cache
         self.texts = {}
         self.lacking = False

@@ -6,9 +6,9 @@ import pytest
 from drift_support import review
 from support import doc
 
-from memobank.checks.owners import parse_codeowners
+from memobank.audit.owners import parse_codeowners
+from memobank.base.findings import CheckResult, Finding, Report
 from memobank.cli.findings import markdown, sarif
-from memobank.model.finding import CheckResult, Finding, Report
 
 SPEC = "docs/specs/pay.md"
 CHECK = "  ```yaml check\n  id: no-float\n  forbid_regex: float\n  bad: float\n  ```\n"

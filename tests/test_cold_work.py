@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import doc
 
-from memobank.support import workers
+from memobank.base import workers
 
 pytestmark = pytest.mark.skipif(not workers.can_fork(), reason="needs Linux and two cores")
 

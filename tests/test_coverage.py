@@ -6,7 +6,7 @@ import shlex
 import pytest
 from support import doc, posix_only, registry
 
-from memobank.checks.coverage.tests import is_test
+from memobank.documents.source_code import is_test
 
 NOT_SOURCE = {
     "README.md": "",
@@ -47,7 +47,7 @@ def test_the_files_are_those_of_the_working_tree_that_git_does_not_ignore(make):
 
 
 def test_a_file_that_stops_being_generated_is_source(make, monkeypatch):
-    monkeypatch.setattr("memobank.support.stamps.CLOCK_TICK_NS", 0)  # as if the file were old
+    monkeypatch.setattr("memobank.base.stamps.CLOCK_TICK_NS", 0)  # as if the file were old
     project = make(NOT_SOURCE)
     assert uncovered(project) == []
     project.write({"api.go": "package api\n"})

@@ -3,7 +3,7 @@
 import pytest
 from support import doc, ids, posix_only, registry
 
-from memobank.support import stamps
+from memobank.base import stamps
 
 RULE = "src/deep/AGENTS.md"
 CODE = "src/deep/a.py"

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from memobank.checks.drift import examine
+from memobank.drift import examine
 
 NAMES = ["old_name", "other_name", "$scope_name", "thirdName"]
 FILES = ["src/a.py", "src/b.py", "src/notes.md", "lib/c.py", "lib/d.yaml", "lib/skipped.py"]

@@ -5,19 +5,18 @@ from contextlib import closing
 
 import pytest
 
-from memobank.checks.drift.cited_names import NameSearch, lost_names
-from memobank.checks.drift.contents import MAX_READ_BYTES, Contents
-from memobank.checks.drift.dated_review import DatedReview
-from memobank.checks.drift.differences import differing_files, real_changes
-from memobank.checks.drift.evidence import find_evidence
-from memobank.checks.drift.lines import count_changed_lines, has_word
-from memobank.checks.drift.verdict import RealChange, Verdict, worst_first
+from memobank.base.cache import CREATE_TABLE, Cache
+from memobank.base.findings import Evidence, Reference
+from memobank.base.globs import compile_globs
+from memobank.documents.document import Document
+from memobank.drift.baseline import DatedReview
+from memobank.drift.cited_names import NameSearch, find_evidence, lost_names
+from memobank.drift.contents import MAX_READ_BYTES, Contents
+from memobank.drift.differences import differing_files, real_changes
+from memobank.drift.lines import count_changed_lines, has_word
+from memobank.drift.verdict import RealChange, Verdict, worst_first
 from memobank.git.blobs import blob_id
 from memobank.git.history import Commit, Version
-from memobank.model.document import Document
-from memobank.model.finding import Evidence, Reference
-from memobank.support.cache import CREATE_TABLE, Cache
-from memobank.support.globs import compile_globs
 
 ROOT = "/project"
 OTHER_REPOSITORY = "/library"

@@ -9,9 +9,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memobank.base.globs import compile_globs
 from memobank.exports.portable_globs import portable_globs
 from memobank.exports.vendors import VENDORS
-from memobank.support.globs import compile_globs
 
 TOP = "/no/such/repo"
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import doc, ids
 
 from memobank import MemobankError
-from memobank.support.globs import compile_globs, escape, union
+from memobank.base.globs import compile_globs, escape, union
 
 LONG = 100_000
 

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from support import doc, ids, posix_only, spec
 
 from memobank import MemobankError
-from memobank.corpus.dates import parse_day
-from memobank.corpus.header import read_header, split
+from memobank.documents.header import parse_day, read_header, split
 
 CLEAN = spec("pay", ["src/**"], last_reviewed="2026-06-27")
 UNTIDY = {

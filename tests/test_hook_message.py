@@ -4,6 +4,8 @@ from choosing_support import filler, source
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memobank.base.text import count_tokens
+from memobank.context.choose import Budget, Subject, choose
 from memobank.hook.message import (
     DocumentPart,
     HookMessage,
@@ -12,8 +14,6 @@ from memobank.hook.message import (
     render,
     room_for_rules,
 )
-from memobank.rules.choose import Budget, Subject, choose
-from memobank.support.text import count_tokens
 
 LIMIT = MessageLimit(9000)
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import doc
 
+from memobank.base.shell import parse, plain
 from memobank.hook.shell import named_files, only_reads
-from memobank.support.shell import parse, plain
 
 FILES = ["src/a.py", "src/b.py", "src/c d.py", "src/[id].ts", *(f"many/{number}.py" for number in range(9))]
 

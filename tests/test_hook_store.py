@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import doc
 
+from memobank.base import paths
+from memobank.base.credentials import mask, unmask
 from memobank.hook import store
-from memobank.support import paths
-from memobank.support.credentials import mask, unmask
 
 TOKEN = "ghp_" + "a1B2c3" * 6
 SPEC = """## Restrictions

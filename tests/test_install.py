@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from support import REGISTRY, ROOT, posix_only, registry
 
-from memobank.authoring import jsonc
-from memobank.authoring.settings_file import backup_checksum
+from memobank.setup import jsonc
+from memobank.setup.settings import backup_checksum
 
 PLAIN = {"command": "memobank", "args": ["serve"]}
 ROOTED = {"command": "memobank", "args": ["serve", "--root", "${workspaceFolder}"]}

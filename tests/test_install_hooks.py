@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import doc, posix_only
 
-from memobank.authoring.hook_command import portable_word
 from memobank.clients import hooks_by_client
+from memobank.setup.agent_hook import portable_word
 
 SETTINGS = ".claude/settings.json"
 WITH_COMMANDS = [name for name, hooks in hooks_by_client().items() if not hooks.plugin_template]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memobank import MemobankError
-from memobank.checks.drift.locks import LONGEST_FILE_NAME, Lock, lock_name, parse_lock, render_lock
+from memobank.drift.locks import LONGEST_FILE_NAME, Lock, lock_name, parse_lock, render_lock
 
 ROOT = "/project/slice"
 BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"

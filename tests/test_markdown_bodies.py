@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memobank.corpus import commonmark
-from memobank.corpus.citations import citations
-from memobank.corpus.markdown import IGNORE_MARKER, Span, first_heading, outline, possible_spans, spans
+from memobank.documents import commonmark
+from memobank.documents.citations import citations
+from memobank.documents.markdown import IGNORE_MARKER, Span, first_heading, outline, possible_spans, spans
 
 
 def names(sections):

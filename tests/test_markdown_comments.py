@@ -7,7 +7,7 @@ from hook_support import context
 from markdown_it import MarkdownIt
 from support import doc, spec
 
-from memobank.corpus.markdown import IGNORE_MARKER, outline, parse, prose, spans
+from memobank.documents.markdown import IGNORE_MARKER, outline, parse, prose, spans
 
 RULES = """\
 ## Restrictions

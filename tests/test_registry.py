@@ -6,8 +6,8 @@ import jsonschema
 import pytest
 from support import REGISTRY, ROOT, doc, ids, registry
 
-from memobank.corpus.registry import SHAPE
-from memobank.formats.table import format_names
+from memobank.documents.formats.table import format_names
+from memobank.documents.registry import SHAPE
 
 
 def shipped_schema(name):

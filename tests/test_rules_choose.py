@@ -6,7 +6,7 @@ from choosing_support import filler, source
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from memobank.rules.choose import Budget, Subject, choose
+from memobank.context.choose import Budget, Subject, choose
 
 LONG_EXAMPLE = "```\n" + "step()\n" * 120 + "```\n"
 TOO_LONG = "- Never " + "x" * 5000 + "\n"

@@ -4,7 +4,7 @@ import pytest
 from choosing_support import filler
 from support import doc, ids
 
-from memobank.support.text import tokens_of
+from memobank.base.text import tokens_of
 
 PATH = ("--path", "src/a.py")
 

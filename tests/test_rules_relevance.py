@@ -4,10 +4,9 @@ import random
 
 import pytest
 
-from memobank.model.rule import BACKGROUND, BINDING, PLAIN, Rule, RuleTerms
-from memobank.rules import terms
-from memobank.rules.ranking import CLEAR_MATCH
-from memobank.rules.relevance import relevance_of
+from memobank.context.ranking import CLEAR_MATCH, relevance_of
+from memobank.documents.rules import terms
+from memobank.documents.rules.rule import BACKGROUND, BINDING, PLAIN, Rule, RuleTerms
 
 FILLER = [f"Keep widget{number} apart from gadget{number}." for number in range(30)]
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from memobank.corpus.markdown import parse
-from memobank.rules.excerpt import joined
-from memobank.rules.split import split_rules
+from memobank.documents.markdown import parse
+from memobank.documents.rules.excerpt import joined
+from memobank.documents.rules.split import split_rules
 
 CODE = "```\nx = 1\n```"
 LONG = "word " * 70 + "end"  # two such items make a list too long to be one rule

@@ -3,10 +3,10 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memobank.corpus.markdown import parse
-from memobank.rules.excerpt import joined
-from memobank.rules.sentences import LONGEST_WHOLE
-from memobank.rules.split import split_rules
+from memobank.documents.markdown import parse
+from memobank.documents.rules.excerpt import joined
+from memobank.documents.rules.passages import LONGEST_WHOLE
+from memobank.documents.rules.split import split_rules
 
 FIRST_LINE = 7
 # Each `@` becomes a word that stands nowhere else.

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import doc, posix_only
 
-from memobank.support.text import one_line, shell_command
+from memobank.base.text import one_line, shell_command
 
 PIECES = [
     *"a1f é語'\"\\$`!*?~#;&|<>(){}[]=-%\n\r\t\x01\x1b\x7f\x85\u2028\u202e",

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import day, registry
 
-from memobank.authoring.plain_template import fill_plain_template
+from memobank.drafts import fill_plain_template
 
 FILE = "docs/_templates/spec-template.md"
 BODY = "# <Title>\n\n## Restrictions\n\nAsk the team lead.\nid: stays\n"

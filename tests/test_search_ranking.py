@@ -7,13 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from memobank.search import shortlist as shortlist_module
-from memobank.search.phrases import Phrase
-from memobank.search.ranking import Text, TextIndex
-from memobank.search.shortlist import MAX_FREQUENCY, shortlist
-from memobank.search.tables import TextTables
-from memobank.search.words import parse_query
-from memobank.support.cache import CREATE_TABLE, Cache
+from memobank.base.cache import CREATE_TABLE, Cache
+from memobank.context.text_index import tables as shortlist_module
+from memobank.context.text_index.ranking import Text, TextIndex
+from memobank.context.text_index.tables import MAX_FREQUENCY, Phrase, TextTables, shortlist
+from memobank.context.text_index.words import parse_query
 
 
 @pytest.fixture

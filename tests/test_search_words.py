@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memobank.search import words
-from memobank.search.snippets import snippet
-from memobank.search.words import indexable, parse_query
-from memobank.support.errors import MemobankError
+from memobank.base.errors import MemobankError
+from memobank.context.text_index import words
+from memobank.context.text_index.words import indexable, parse_query, snippet
 
 FILLER = "lorem ipsum " * 40
 TIBETAN_DOUBLE_ACCENT = "\u0f73"  # it decomposes into two accents, which a run then has to sort

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memobank.authoring import jsonc
-from memobank.authoring.hook_entry import HookEntries
-from memobank.authoring.server_entry import our_servers
-from memobank.authoring.settings_text import parse_settings
+from memobank.base.errors import MemobankError
 from memobank.clients import load_client
-from memobank.support.errors import MemobankError
+from memobank.setup import jsonc
+from memobank.setup.agent_hook import HookEntries
+from memobank.setup.server_entry import our_servers
+from memobank.setup.settings import parse_settings
 
 CLAUDE_CODE = load_client("claude-code")
 LONG = 100_000

@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from memobank import MemobankError
-from memobank.checks.coverage.sources import SourceRules, is_binary_or_generated
-from memobank.corpus.island import Island
-from memobank.support import paths
-from memobank.support.cache import CREATE_TABLE, Cache
+from memobank.base import paths
+from memobank.base.cache import CREATE_TABLE, Cache
+from memobank.documents.registry import Registry
+from memobank.documents.source_code import SourceRules, is_binary_or_generated
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def is_source(tmp_path):
     root = paths.real(tmp_path)
 
     def is_source(name, **settings):
-        island = Island(root, {"slices": [{"name": "top", "root": "."}], **settings})
+        island = Registry(root, {"slices": [{"name": "top", "root": "."}], **settings})
         with closing(sqlite3.connect(":memory:")) as db:
             db.execute(CREATE_TABLE)
             return SourceRules(island, Cache(db, {})).is_source(paths.join(root, name))

@@ -4,8 +4,7 @@ import random
 
 import pytest
 
-from memobank.formats.adr_status import status_of
-from memobank.formats.rst import to_markdown
+from memobank.documents.formats.adr import status_of, to_markdown
 
 BODY = "\n\n## Context\n\nSums are slow.\n"
 

@@ -6,8 +6,8 @@ import time
 import pytest
 from support import posix_only
 
-from memobank.support import stamps
-from memobank.support.stamps import NO_FILE, has_changed, may_have_changed_since, stamp
+from memobank.base import stamps
+from memobank.base.stamps import NO_FILE, has_changed, may_have_changed_since, stamp
 
 HOUR_NS = 3600 * 10**9
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from support import doc, ids, posix_only, registry, spec
 
-from memobank.support.text import tokens_of
+from memobank.base.text import tokens_of
 
 
 def test_a_server_entry_with_rerank_starts_and_says_so_on_stderr(make):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from memobank.support import workers
+from memobank.base import workers
 
 # The first process waits until a worker has taken an item, so it cannot do everything alone.
 MODULE = """

@@ -7,7 +7,7 @@ import sys
 import pytest
 from support import Project, doc, posix_only
 
-from memobank.support.writing import RefusedError, Writer
+from memobank.base.writing import RefusedError, Writer
 
 pytestmark = posix_only
 

@@ -8,7 +8,8 @@ from importlib import import_module
 TYPE_CHECKING = False  # `typing` has the same constant, and is slow to import
 if TYPE_CHECKING:
     from memobank.bank import Bank
-    from memobank.model.replies import (
+    from memobank.base.errors import MemobankError
+    from memobank.base.replies import (
         BacklogReport,
         ChangesReply,
         CheckReport,
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
         TermReply,
         ValidationReport,
     )
-    from memobank.support.errors import MemobankError
 
 __version__ = "0.2.0"
 __all__ = [
@@ -50,11 +50,11 @@ __all__ = [
     "ValidationReport",
 ]
 
-_MODULES = {"Bank": "memobank.bank", "MemobankError": "memobank.support.errors"}
+_MODULES = {"Bank": "memobank.bank", "MemobankError": "memobank.base.errors"}
 
 
 def __getattr__(name: str) -> object:
     """Load a public name on first use, since the hooks pay for every import."""
     if name not in __all__:
         raise AttributeError(f"module 'memobank' has no attribute {name!r}")
-    return getattr(import_module(_MODULES.get(name, "memobank.model.replies")), name)
+    return getattr(import_module(_MODULES.get(name, "memobank.base.replies")), name)

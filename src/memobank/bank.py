@@ -3,9 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from memobank.model import replies
+from memobank.base import replies
+from memobank.base.paths import StrPath
 from memobank.project import Project, Reach
-from memobank.support.paths import StrPath
 
 
 class Bank:
@@ -36,26 +36,26 @@ class Bank:
         offset: int = 0,
     ) -> replies.ListReply:
         """List the documents, without their text."""
-        from memobank.queries.documents import ListRequest, list_documents
+        from memobank.context.documents import ListRequest, list_documents
 
         request = ListRequest(subproject, kind, include_archive, tag, limit, offset)
         return self._project.read(list_documents, request, reach="recent")
 
     def get(self, id: str) -> replies.DocumentReply:
         """Read one whole document, by its id, `kind:id` or path."""
-        from memobank.queries.documents import get
+        from memobank.context.documents import get
 
         return self._project.read(get, id, reach="near", near=_paths_in(id))
 
     def get_section(self, id: str, section: str) -> replies.SectionReply:
         """Read one section, by its heading or a part of that."""
-        from memobank.queries.documents import get_section
+        from memobank.context.documents import get_section
 
         return self._project.read(get_section, id, section, reach="near", near=_paths_in(id))
 
     def resolve_path(self, path: StrPath, *, subproject: str | None = None) -> replies.ResolveReply:
         """List the documents that govern a file, closest first."""
-        from memobank.queries.documents import resolve_path
+        from memobank.context.documents import resolve_path
 
         return self._project.read(resolve_path, reach="near", files=[os.fspath(path)], subproject=subproject)
 
@@ -63,7 +63,7 @@ class Bank:
         self, query: str, *, subproject: str | None = None, kind: str | None = None, limit: int = 10
     ) -> replies.SearchReply:
         """Search everything but the archive."""
-        from memobank.queries.search import SearchRequest, search_live
+        from memobank.context.search import SearchRequest, search_live
 
         return self._project.read(search_live, SearchRequest(query, subproject, limit), kind, reach="recent")
 
@@ -71,14 +71,14 @@ class Bank:
         self, query: str, *, feature: str | None = None, subproject: str | None = None, limit: int = 10
     ) -> replies.SearchReply:
         """Search the archive."""
-        from memobank.queries.search import SearchRequest, search_archive
+        from memobank.context.search import SearchRequest, search_archive
 
         request = SearchRequest(query, subproject, limit)
         return self._project.read(search_archive, request, feature, reach="near")
 
     def resolve_term(self, term: str, *, subproject: str | None = None) -> replies.TermReply:
         """Say what a term means, and where it is used."""
-        from memobank.queries.terms import resolve_term
+        from memobank.context.search import resolve_term
 
         return self._project.read(resolve_term, term, subproject, reach="recent")
 
@@ -98,8 +98,7 @@ class Bank:
         `change` is the code that is about to be written: if not all rules fit, those that match it are given.
         `diff` names a base, and adds the paths and the lines that have changed since then.
         """
-        from memobank.queries.compose import compose_context
-        from memobank.queries.context_sources import ContextRequest
+        from memobank.context.compose import ContextRequest, compose_context
 
         files = _as_texts(paths)
         if path:
@@ -115,53 +114,53 @@ class Bank:
 
     def rules(self, paths: Sequence[StrPath] = ()) -> replies.RulesReply:
         """List the rules that govern some files, one by one. With no files, list all rules."""
-        from memobank.queries.rule_list import list_rules
+        from memobank.context.rule_list import list_rules
 
         return self._project.read(list_rules, reach="near" if paths else "everywhere", files=_as_texts(paths))
 
     def validate(self) -> replies.ValidationReport:
         """List every problem of the documents."""
-        from memobank.queries.reports import validation_report
-        from memobank.queries.run import make_report
+        from memobank.audit.replies import validation_report
+        from memobank.audit.report import make_report
 
         return validation_report(self._project.read(make_report, ["validation"]))
 
     def coverage(self, *, mode: str = "all", base: str | None = None) -> replies.CoverageReport:
         """List the source files that no spec covers. `mode` is `all`, `staged` or `ci`."""
-        from memobank.queries.reports import coverage_report
-        from memobank.queries.run import make_report
+        from memobank.audit.replies import coverage_report
+        from memobank.audit.report import make_report
 
         return coverage_report(self._project.read(make_report, ["coverage"], mode, base, "every repository"))
 
     def backlog(self) -> replies.BacklogReport:
         """List the uncovered files and folders, most edited first."""
-        from memobank.checks.coverage.backlog import backlog
+        from memobank.audit.backlog import backlog
 
         return self._project.read(backlog)
 
     def drift(self, *, mode: str = "all", base: str | None = None) -> replies.DriftReport:
         """List the documents that are not fresh, worst first."""
-        from memobank.queries.reports import drift_report
-        from memobank.queries.run import make_report
+        from memobank.audit.replies import drift_report
+        from memobank.audit.report import make_report
 
         return drift_report(self._project.read(make_report, ["drift"], mode, base, "every repository"))
 
     def check(self, *, mode: str = "all", base: str | None = None) -> replies.CheckReport:
         """Run validation, the checks under rules, coverage and drift in one pass."""
-        from memobank.queries.reports import check_report
-        from memobank.queries.run import ALL_PARTS, make_report
+        from memobank.audit.replies import check_report
+        from memobank.audit.report import ALL_PARTS, make_report
 
         return check_report(self._project.read(make_report, ALL_PARTS, mode, base))
 
     def check_changes(self, paths: Sequence[StrPath] = ()) -> replies.ChangesReply:
         """List the violations that the working tree has and HEAD does not. `paths` are files or folders."""
-        from memobank.queries.violations import check_changes
+        from memobank.audit.replies import check_changes
 
         return self._project.read(check_changes, files=_as_texts(paths))
 
     def run_rules(self, paths: Sequence[StrPath] = ()) -> replies.ChecksReply:
         """List what each check finds in the working tree, old violations and the checks of drafts too."""
-        from memobank.queries.violations import run_every_check
+        from memobank.audit.replies import run_every_check
 
         return self._project.read(run_every_check, files=_as_texts(paths))
 

@@ -10,26 +10,25 @@ import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Literal, TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, Literal, TypeVar, TypeVarTuple
 
-from memobank.checks.base import Scope
-from memobank.corpus.catalog import Catalog
-from memobank.corpus.discovery import list_disk, list_snapshot
-from memobank.corpus.files import CorpusFiles
-from memobank.corpus.island import Island, find_island, registry_file
-from memobank.corpus.loading import load_catalog
-from memobank.corpus.locate import answering_island, locate
-from memobank.corpus.tables import has_tables
-from memobank.git.checkouts import Checkouts
+from memobank.base import paths
+from memobank.base.cache import Cache
+from memobank.base.cache_file import CacheFile
+from memobank.base.changes import Invocation, StagedIn
+from memobank.base.text import MAX_DOCUMENT_BYTES
+from memobank.documents.catalog import Catalog, load_catalog
+from memobank.documents.files import CorpusFiles, list_disk, list_snapshot
+from memobank.documents.locate import answering_registry, locate
+from memobank.documents.registry import Registry, find_registry, registry_file
+from memobank.documents.tables import has_tables
+from memobank.git.checkouts import Checkouts, WorkingTree
 from memobank.git.history_tables import start_reading_history
 from memobank.git.repo import Repo, find_top
 from memobank.git.snapshot import Snapshot
-from memobank.git.working_tree import WorkingTree
-from memobank.model.changes import Invocation, StagedIn
-from memobank.support import paths
-from memobank.support.cache import Cache
-from memobank.support.cache_file import CacheFile
-from memobank.support.text import MAX_DOCUMENT_BYTES
+
+if TYPE_CHECKING:
+    from memobank.scope import Scope
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -67,8 +66,8 @@ class Project:
         self._cache_files: dict[str, CacheFile] = {}
         self._last_full_looks: dict[str, float] = {}
 
-    def island(self) -> Island:
-        return find_island(self._start, self._registry_file, self._corpora, is_named=self._has_named_root)
+    def registry(self) -> Registry:
+        return find_registry(self._start, self._registry_file, self._corpora, is_named=self._has_named_root)
 
     def read(
         self,
@@ -85,28 +84,28 @@ class Project:
         `files` are what the call is about, as the user wrote them: from the root, or from `subproject`.
         `near` are more paths at which to look for new rule files.
         """
-        island = answering_island(files, self.island(), self._corpora)
-        located = [locate(written, island, subproject) for written in files]
-        places = [*located, *(os.path.join(island.root, path) for path in near)]
+        registry = answering_registry(files, self.registry(), self._corpora)
+        located = [locate(written, registry, subproject) for written in files]
+        places = [*located, *(os.path.join(registry.root, path) for path in near)]
 
         started = time.monotonic()
         look_everywhere = reach == "everywhere"
         if reach == "recent":
-            last_look = self._last_full_looks.get(island.root)
+            last_look = self._last_full_looks.get(registry.root)
             look_everywhere = last_look is None or started - last_look > RECENT_SECONDS
 
         def run(cache: Cache) -> T:
-            workspace = Workspace(island, cache, located, places, look_everywhere)
+            workspace = Workspace(registry, cache, located, places, look_everywhere)
             try:
                 return feature(workspace, *arguments)
             finally:
                 workspace.checkouts.close()
 
-        if island.root not in self._cache_files:
-            self._cache_files[island.root] = CacheFile(island.root)
-        result = self._cache_files[island.root].run(run)
+        if registry.root not in self._cache_files:
+            self._cache_files[registry.root] = CacheFile(registry.root)
+        result = self._cache_files[registry.root].run(run)
         if look_everywhere:
-            self._last_full_looks[island.root] = started
+            self._last_full_looks[registry.root] = started
         return result
 
 
@@ -114,13 +113,13 @@ class Workspace:
     """The project as one call sees it. Each part is loaded when it is first needed."""
 
     def __init__(
-        self, island: Island, cache: Cache, files: list[str], near: Sequence[str], look_everywhere: bool
+        self, registry: Registry, cache: Cache, files: list[str], near: Sequence[str], look_everywhere: bool
     ) -> None:
-        self.island = island
+        self.registry = registry
         self.cache = cache
         self.files = files  # those that the call is about, if any
         self.invocation = _current_invocation()
-        self.checkouts = Checkouts(_repositories(island, self.invocation), cache)
+        self.checkouts = Checkouts(_repositories(registry, self.invocation), cache)
         self._near = near
         self._look_everywhere = look_everywhere
 
@@ -133,7 +132,7 @@ class Workspace:
 
     @cached_property
     def working_tree(self) -> WorkingTree:
-        roots_outside_git = [slice_.root for slice_ in self.island.reachable if not slice_.top]
+        roots_outside_git = [slice_.root for slice_ in self.registry.reachable if not slice_.top]
         return WorkingTree(self.checkouts, roots_outside_git)
 
     def scope(
@@ -145,14 +144,14 @@ class Workspace:
         staged_in: StagedIn = "this repository",
     ) -> Scope:
         """Put together the documents and the change that a mode judges. Drift also needs the history."""
-        from memobank.checks import modes
+        from memobank.scope import Scope, require_git, select
 
         if for_drift and mode == "all":
-            modes.require_git(self.island, self.checkouts)
+            require_git(self.registry, self.checkouts)
             self._start_reading_history()
 
-        mode, change, notes, snapshot = modes.select(
-            self.island, self.checkouts, mode, base, self.invocation, staged_in
+        mode, change, notes, snapshot = select(
+            self.registry, self.checkouts, mode, base, self.invocation, staged_in
         )
         catalog = self.catalog if mode == "all" else self._catalog_in_git(snapshot)
         return Scope(catalog, mode, change, notes, snapshot, self.working_tree, self.cache)
@@ -163,7 +162,7 @@ class Workspace:
 
     def _files_on_disk(self, imported: tuple[str, ...]) -> CorpusFiles:
         listing = list_disk(
-            self.island, self.checkouts, self.cache, self._near, self._look_everywhere, imported
+            self.registry, self.checkouts, self.cache, self._near, self._look_everywhere, imported
         )
         head = Snapshot.of_head(self.checkouts)
 
@@ -173,22 +172,22 @@ class Workspace:
                 return _read_from_git(head, path, stamp)
             return paths.read_bytes(path, DOCUMENT_READ_LIMIT)
 
-        return CorpusFiles(self.island, self.cache, listing, read, in_git=False)
+        return CorpusFiles(self.registry, self.cache, listing, read, in_git=False)
 
     def _catalog_in_git(self, snapshot: Snapshot) -> Catalog:
         list_files = partial(self._files_in_git, snapshot)
         return load_catalog(list_files, self.cache, self._former_paths, in_git=True)
 
     def _files_in_git(self, snapshot: Snapshot, imported: tuple[str, ...]) -> CorpusFiles:
-        listing = list_snapshot(self.island, snapshot, self.cache, imported)
+        listing = list_snapshot(self.registry, snapshot, self.cache, imported)
 
         def read(path: str) -> bytes:
             return _read_from_git(snapshot, path, str(listing.stamps[path]))
 
-        return CorpusFiles(self.island, self.cache, listing, read, in_git=True)
+        return CorpusFiles(self.registry, self.cache, listing, read, in_git=True)
 
     def _former_paths(self, path: str, catalog: Catalog) -> list[str]:
-        from memobank.queries.moved_files import former_paths
+        from memobank.documents.moved_files import former_paths
 
         return former_paths(path, catalog, self.checkouts, self.cache)
 
@@ -211,8 +210,8 @@ def _current_invocation() -> Invocation:
     )
 
 
-def _repositories(island: Island, invocation: Invocation) -> list[Repo]:
-    tops = {slice_.top for slice_ in island.reachable if slice_.top}
+def _repositories(registry: Registry, invocation: Invocation) -> list[Repo]:
+    tops = {slice_.top for slice_ in registry.reachable if slice_.top}
     repos = []
     for top in tops:
         repo = Repo(top)

@@ -7,8 +7,8 @@ from itertools import product
 import pytest
 from memory_support import entry_file, save
 
+from memobank.base.credentials import find_credentials, redact
 from memobank.memory.summary import Turn, with_turn
-from memobank.support.credentials import find_credentials, redact
 
 HEX = hashlib.sha256(b"made up").hexdigest()
 LEAK = f"PRIVATE_KEY_PRODUCTION=0x{HEX}"

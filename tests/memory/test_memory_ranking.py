@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from memory_support import an_entry
 
+from memobank.base.text import tokens_of
 from memobank.memory.briefing import share_budget
 from memobank.memory.index import ScoredEntry
 from memobank.memory.search import EntryFilter, confidence, rank_key, within_budget
 from memobank.memory.worktree import ProjectName
-from memobank.support.text import tokens_of
 
 
 def days_ago(days):

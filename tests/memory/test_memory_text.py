@@ -12,6 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from memory_support import TOKEN, an_entry
 
+from memobank.base.credentials import find_credentials, redact
+from memobank.base.errors import MemobankError
 from memobank.memory.entry import file_name_for, read_entry, render_entry
 from memobank.memory.facts import (
     add_facts,
@@ -25,8 +27,6 @@ from memobank.memory.facts import (
 )
 from memobank.memory.inputs import checked_fact
 from memobank.memory.store.remote import checked_url, is_same_remote, repository_name
-from memobank.support.credentials import find_credentials, redact
-from memobank.support.errors import MemobankError
 
 LONG = 500_000
 WORDS = st.text("ab ", min_size=1).map(str.split).filter(bool).map(" ".join)

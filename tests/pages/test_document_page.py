@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 from support import doc, serving_pages
 
 from memobank import web
-from memobank.web import anchors, prose
+from memobank.web import prose
 from memobank.web.links import Links
+from memobank.web.prose import PAGE_IDS, heading_names, line_names
 
 FILLER = "Some words.\n\n" * 60
 PAY = f"""[to code](../../src/a.py#L70) [to folder](../../src/) [to guide](/GUIDE.md#set-up)
@@ -93,7 +94,7 @@ def test_a_line_lands_on_the_block_that_holds_it(linked, page):
             check_marked_block(page, block)
 
         ids = page.locator("[id^=L]").evaluate_all("marks => marks.map(mark => mark.id)")
-    assert ids == anchors.line_names(1, linked.read("docs/specs/pay.md").count("\n") + 2)
+    assert ids == line_names(1, linked.read("docs/specs/pay.md").count("\n") + 2)
 
 
 def test_a_link_that_leads_nowhere_says_why(linked, page):
@@ -180,7 +181,7 @@ def test_cursor_links_task_lists_and_bare_urls(make, page):
 
 def test_headings_are_named_as_on_github():
     text = "# The `a_b` *rule*, v2!\n# Same\n# Same\n# Same-1\n# Größe & हिन्दी\n# L12"
-    names = anchors.heading_names(prose.parse(text))
+    names = heading_names(prose.parse(text))
     assert list(names.values()) == ["the-a_b-rule-v2", "same", "same-1", "same-1-1", "größe--हिन्दी", "l12"]
 
 
@@ -189,7 +190,7 @@ def test_no_heading_can_take_an_id_that_every_page_or_a_script_uses():
     used = re.findall(r' id="([\w-]+)"', (templates / "base.html").read_text(encoding="utf-8"))
     for script in templates.glob("*.js"):
         used += re.findall(r'(?:ById\("|Selector(?:All)?\("#)([\w-]+)', script.read_text(encoding="utf-8"))
-    assert set(used) <= anchors.PAGE_IDS
+    assert set(used) <= PAGE_IDS
 
 
 @pytest.mark.parametrize(

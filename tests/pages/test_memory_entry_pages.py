@@ -9,7 +9,7 @@ from page_support import BODY, MARKUP, request, status_of
 from playwright.sync_api import expect
 from support import Project, registry, serving_pages
 
-from memobank.corpus.island import find_island
+from memobank.documents.registry import find_registry
 from memobank.web.memory_pages import linked_entries
 from memobank.web.rendering import render
 
@@ -23,7 +23,7 @@ def open_entry(page, address, id):
 
 
 def linked_html(project, name):
-    island = find_island(str(project.root))
+    island = find_registry(str(project.root))
     return render("_linked_entries", island, {"linked": linked_entries(island, island.path(name))}).strip()
 
 

@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memobank.checks.restrictions.excuses import allowances_in, allowances_in_messages
-from memobank.checks.restrictions.occurrences import added, occurrences_of
-from memobank.languages.patterns.code import Code, Hit
+from memobank.enforce.scanning import added, allowances_in, allowances_in_messages, occurrences_of
+from memobank.languages.patterns.syntaxes import Code, Hit
 
 
 def occurrences(*lines):

@@ -4,14 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memobank.languages.patterns.code import Code, lines_of
-from memobank.languages.patterns.imports import imports_of
-from memobank.languages.patterns.module_names import names_of
+from memobank.base import regex
+from memobank.base.errors import MemobankError
+from memobank.languages.patterns.imports import imports_of, names_of
+from memobank.languages.patterns.recovery import ANY_FILE
 from memobank.languages.patterns.search import syntax_search
-from memobank.languages.patterns.syntaxes import ALL, syntax_named
-from memobank.languages.patterns.words import ANY_FILE
-from memobank.support import regex
-from memobank.support.errors import MemobankError
+from memobank.languages.patterns.syntaxes import ALL, Code, lines_of, syntax_named
 
 # The language, a pattern, an example, and a file with one match on each of its last two lines.
 PATTERNS = [

@@ -260,8 +260,8 @@ def test_a_project_with_no_checks_loads_nothing_for_them(make):
     project.stage({"src/a.txt": "a"})
     script = "import sys, memobank; memobank.Bank().check(mode='staged'); print(*sys.modules)"
     modules = project.call([sys.executable, "-c", script]).stdout.split()
-    assert "memobank.checks.restrictions.check" in modules
-    assert {"re2", "ast_grep_py", "memobank.checks.restrictions.rulebook"}.isdisjoint(modules)
+    assert "memobank.enforce.check" in modules
+    assert {"re2", "ast_grep_py", "memobank.enforce.rulebook"}.isdisjoint(modules)
 
 
 def test_a_merge_follows_a_rename_and_hides_no_edit_of_a_frozen_file(project):

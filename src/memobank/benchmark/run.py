@@ -1,24 +1,68 @@
-"""Running the benchmark's tasks and queries against a real server, and counting what they cost."""
+"""The benchmark's report, as `--json` prints it. docs/reports.md explains each figure.
+
+MERGED Running the benchmark's tasks and queries against a real server, and counting what they cost.
+"""
 
 import sys
 import time
 from collections.abc import Sequence
 from statistics import median
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypedDict, cast
 
 from mcp import Client
 
-from memobank.benchmark.inputs import read_queries, read_tasks
-from memobank.benchmark.results import BenchmarkReport, SearchScores, TaskResult
-from memobank.mcp.client import call, with_server
-from memobank.model.replies import ContextReply
+from memobank.base import paths, progress
+from memobank.base.replies import ContextReply
+from memobank.base.text import tokens_of
+from memobank.benchmark.plan import (
+    BenchmarkPlan,
+    BenchmarkTask,
+    GoldQuery,
+    TaskGoal,
+    plan_benchmark,
+    read_queries,
+    read_tasks,
+)
 from memobank.project import Project
-from memobank.queries.benchmark_plan import BenchmarkPlan, BenchmarkTask, GoldQuery, TaskGoal, plan_benchmark
-from memobank.support import paths, progress
-from memobank.support.text import tokens_of
+from memobank.setup.mcp_client import call, with_server
 
 SHARE_DIGITS = 4
 MEDIAN_DIGITS = 1
+
+
+class TaskResult(TypedDict):
+    """What one task cost. The last three values are None if no spec covers it."""
+
+    subproject: str
+    path: str
+    intent: str
+    covered: bool
+    reads: int | None
+    tokens: int | None
+    governing_doc: str | None
+
+
+class SearchScores(TypedDict):
+    queries: int
+    mrr: float  # the mean of 1 / rank, for the first expected hit of each query
+    hit_at_1: float  # the share of queries whose first hit is an expected one
+    misses: list[str]
+
+
+class BenchmarkReport(TypedDict):
+    total_tasks: int
+    covered_tasks: int
+    coverage_rate: float
+    median_reads_over_covered: float | None
+    max_reads_over_covered: int | None
+    median_tokens: float | None
+    corpus_tokens: int
+    median_grep_tokens: float | None
+    grep_found_tasks: int  # the covered tasks for which a text search finds the spec at all
+    median_ms: float | None
+    rows: list[TaskResult]
+    search: SearchScores | None
+    notes: list[str]
 
 
 class TaskCost(NamedTuple):
@@ -31,13 +75,13 @@ class TaskCost(NamedTuple):
 
 def run_benchmark(project: Project, task_file: str | None, query_file: str | None) -> BenchmarkReport:
     """Plan the benchmark from the corpus, then start a server and measure it."""
-    island = project.island()
-    tasks = read_tasks(island, task_file)
-    queries = read_queries(island, query_file)
+    registry = project.registry()
+    tasks = read_tasks(registry, task_file)
+    queries = read_queries(registry, query_file)
     plan = project.read(plan_benchmark, tasks, queries)
 
-    command = [sys.executable, "-m", "memobank", "serve", *island.as_options()]
-    return with_server(command, island.root, lambda client: _measure(client, plan))
+    command = [sys.executable, "-m", "memobank", "serve", *registry.as_options()]
+    return with_server(command, registry.root, lambda client: _measure(client, plan))
 
 
 async def _measure(client: Client, plan: BenchmarkPlan) -> BenchmarkReport:

@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.base import progress
+from memobank.base.replies import BacklogFolder, BacklogReport
+from memobank.base.text import one_line, plural
 from memobank.cli.commands import Command
 from memobank.cli.options import add_json, add_location
 from memobank.cli.output import say_json, say_lines, table, warn
 from memobank.cli.replies import bank_of
-from memobank.model.replies import BacklogFolder, BacklogReport
-from memobank.support import progress
-from memobank.support.text import one_line, plural
 
 FOLDERS_SHOWN = 10
 

@@ -2,12 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.benchmark.results import BenchmarkReport, SearchScores
-from memobank.benchmark.run import run_benchmark
+from memobank.base import progress
+from memobank.base.text import plural
+from memobank.benchmark.run import BenchmarkReport, SearchScores, run_benchmark
 from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say_json, say_lines, table
-from memobank.support import progress
-from memobank.support.text import plural
 
 ITEMS_SHOWN = 10
 

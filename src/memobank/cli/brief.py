@@ -2,11 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.cli.brief_text import brief_lines
-from memobank.cli.options import Command, add_json, add_location, folder_in_island, island_of, project_of
+from memobank.audit.brief import brief, brief_lines
+from memobank.base import paths, progress
+from memobank.cli.options import Command, add_json, add_location, folder_in_project, project_of, registry_of
 from memobank.cli.output import say_json, say_lines
-from memobank.queries.brief import brief
-from memobank.support import paths, progress
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -18,11 +17,11 @@ def define(parser: ArgumentParser) -> Command:
 
 
 def _run(args: Namespace) -> None:
-    island = island_of(args)
-    base = folder_in_island(island) or island.root
+    registry = registry_of(args)
+    base = folder_in_project(registry) or registry.root
     globs = []
     for glob in args.globs:
-        if paths.is_within(glob, island.root):  # it was given as an absolute path
+        if paths.is_within(glob, registry.root):  # it was given as an absolute path
             glob = paths.relative(glob, base)
         globs.append(glob)
 

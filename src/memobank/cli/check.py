@@ -3,15 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from memobank.audit.report import ALL_PARTS
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import add_check_options, run_checks
-from memobank.queries.run import ALL_PARTS
-from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from memobank.queries import reports
-else:
-    reports = LazyModule("memobank.queries.reports")
+    pass
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -20,5 +17,7 @@ def define(parser: ArgumentParser) -> Command:
 
 
 def _run(args: Namespace) -> int:
+    from memobank.audit import replies
+
     # The git hook prints text, and should not pay for importing the JSON shapes.
-    return run_checks(ALL_PARTS, lambda report: reports.check_report(report), args, is_commit_gate=True)
+    return run_checks(ALL_PARTS, lambda report: replies.check_report(report), args, is_commit_gate=True)

@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.base import progress
+from memobank.base.replies import ContextReply
+from memobank.base.text import plural
 from memobank.cli.options import Command, add_json, add_location, from_here
 from memobank.cli.output import say, say_lines
 from memobank.cli.replies import bank_of, freshness_note, print_reply
-from memobank.model.replies import ContextReply
-from memobank.support import progress
-from memobank.support.text import plural
 
 
 def define(parser: ArgumentParser) -> Command:

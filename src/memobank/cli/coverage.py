@@ -3,15 +3,15 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.files import writer_for
-from memobank.authoring.outputs import BACKLOG
+from memobank.audit.outputs import BACKLOG
+from memobank.audit.replies import coverage_report
+from memobank.base import progress
 from memobank.cli.backlog import FOLDERS_SHOWN, print_backlog
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import EXIT_FINDINGS, add_check_options, run_checks
 from memobank.cli.options import project_of
 from memobank.cli.replies import bank_of
-from memobank.queries.reports import coverage_report
-from memobank.support import progress
+from memobank.documents.writing import writer_for
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -36,5 +36,5 @@ def _run(args: Namespace) -> int:
     # The file is written last, so that the check does not see it.
     if args.store:
         text = json.dumps(backlog, indent=2) + "\n"
-        writer_for(project_of(args).island()).write_output(args.store, text.encode(), BACKLOG)
+        writer_for(project_of(args).registry()).write_output(args.store, text.encode(), BACKLOG)
     return exit_code

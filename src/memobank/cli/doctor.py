@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.base import paths, progress
+from memobank.base.text import one_line
 from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say, say_json
-from memobank.doctor.diagnosis import Diagnosis
-from memobank.doctor.project import diagnose
-from memobank.support import paths, progress
-from memobank.support.text import one_line
+from memobank.setup.client_diagnoses import Diagnosis
+from memobank.setup.doctor import diagnose
 
 STATUS_SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
 

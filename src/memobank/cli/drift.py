@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.audit.replies import drift_report
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import add_check_options, run_checks
-from memobank.queries.reports import drift_report
 
 
 def define(parser: ArgumentParser) -> Command:

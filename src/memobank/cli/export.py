@@ -3,18 +3,17 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from memobank.authoring.export import carry_out
-from memobank.authoring.files import writer_for
+from memobank.base import progress
+from memobank.base.text import plural
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import EXIT_FINDINGS
 from memobank.cli.options import add_json, add_location, project_of
 from memobank.cli.output import say_json, say_lines, warn
-from memobank.corpus.island import Island
+from memobank.documents.registry import Registry
+from memobank.documents.writing import writer_for
+from memobank.exports.export import carry_out, export_plan
 from memobank.exports.plan import CHANGES, Step
 from memobank.exports.vendors import VENDORS
-from memobank.queries.export_plan import export_plan
-from memobank.support import progress
-from memobank.support.text import plural
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -27,16 +26,16 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> int:
     project = project_of(args)
-    island = project.island()
+    registry = project.registry()
     with progress.shown():
         plan = project.read(export_plan, args.formats)
-    writer = writer_for(island)
+    writer = writer_for(registry)
     steps = plan.steps if args.check else [carry_out(writer, step) for step in plan.steps]
 
     failing = ("refuse", *CHANGES) if args.check else ("refuse",)
     out_of_date = [step for step in steps if step.action in failing]
     if args.json:
-        files = [_row(step, island) for step in steps]
+        files = [_row(step, registry) for step in steps]
         say_json(
             {
                 "up_to_date": not out_of_date,
@@ -46,7 +45,7 @@ def _run(args: Namespace) -> int:
             }
         )
     else:
-        say_lines(*(_line(step, island, args.check) for step in steps if step.action != "none"))
+        say_lines(*(_line(step, registry, args.check) for step in steps if step.action != "none"))
         if plan.skipped:
             say_lines(f"skipped, for lack of Restrictions or of files here: {', '.join(plan.skipped)}")
         warn(plan.warnings)
@@ -54,9 +53,9 @@ def _run(args: Namespace) -> int:
     return EXIT_FINDINGS if out_of_date else 0
 
 
-def _row(step: Step, island: Island) -> dict[str, str | None]:
+def _row(step: Step, registry: Registry) -> dict[str, str | None]:
     return {
-        "path": island.shown(step.path),
+        "path": registry.shown(step.path),
         "format": step.vendor.name,
         "spec": step.spec_id or None,
         "action": step.action,
@@ -64,8 +63,8 @@ def _row(step: Step, island: Island) -> dict[str, str | None]:
     }
 
 
-def _line(step: Step, island: Island, only_checks: bool) -> str:
-    path = island.shown(step.path)
+def _line(step: Step, registry: Registry, only_checks: bool) -> str:
+    path = registry.shown(step.path)
     if step.action == "keep":
         return f"kept {path}: {step.reason}"
     if step.action == "refuse":

@@ -2,13 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.files import writer_for
-from memobank.authoring.fix import fixed_document
+from memobank.base import progress
 from memobank.cli.commands import Command
 from memobank.cli.options import add_location, project_of
 from memobank.cli.output import say, say_lines, warn
-from memobank.queries.fixes import find_fixes
-from memobank.support import progress
+from memobank.documents.writing import writer_for
+from memobank.drift.fix import find_fixes, fixed_document
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -19,15 +18,15 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> None:
     project = project_of(args)
-    island = project.island()
+    registry = project.registry()
     with progress.shown():
         fixes = project.read(find_fixes)
 
-    writer = writer_for(island, dry_run=args.dry_run)
+    writer = writer_for(registry, dry_run=args.dry_run)
     verb = "would change" if args.dry_run else "changed"
     unfixed = []
     for document in fixes.documents:
-        name = island.shown(document.path)
+        name = registry.shown(document.path)
         fixed = fixed_document(document)
         if fixed.done:
             writer.write(document.path, fixed.data, replacing=document.data)

@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.base import progress
+from memobank.base.errors import MemobankError
+from memobank.base.replies import DocumentReply, SectionReply
 from memobank.cli.options import Command, add_json, add_location, document_name
 from memobank.cli.output import say, say_json, say_lines
 from memobank.cli.replies import bank_of, freshness_note, print_reply
-from memobank.model.replies import DocumentReply, SectionReply
-from memobank.support import progress
-from memobank.support.errors import MemobankError
 
 
 def define(parser: ArgumentParser) -> Command:

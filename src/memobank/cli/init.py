@@ -4,18 +4,17 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from memobank.authoring.files import writer_for
-from memobank.authoring.init import init_project, island_to_set_up
 from memobank.bank import Bank
+from memobank.base import paths, progress
+from memobank.base.errors import MemobankError
+from memobank.base.text import one_line
 from memobank.cli.backlog import backlog_lines
 from memobank.cli.options import Command, distinct_names, name_and_path
 from memobank.cli.output import say, say_lines
 from memobank.cli.unused_options import add_unused_option, warn_if_given
-from memobank.corpus.island import find_island, registry_file
-from memobank.corpus.registry import REGISTRY_NAME
-from memobank.support import paths, progress
-from memobank.support.errors import MemobankError
-from memobank.support.text import one_line
+from memobank.documents.registry import REGISTRY_NAME, find_registry, registry_file
+from memobank.documents.writing import writer_for
+from memobank.setup.init import init_project, registry_to_set_up
 
 BACKLOG_FOLDERS_SHOWN = 5
 
@@ -49,10 +48,10 @@ def define(parser: ArgumentParser) -> Command:
 def _run(args: Namespace) -> None:
     warn_if_given("--engine", args.engine, "the project runs the memobank on your PATH")
     settings = _registry_settings(args)
-    island = island_to_set_up(_registry_path(args.target, args.registry), settings)
-    writer = writer_for(island, dry_run=args.dry_run)
+    registry = registry_to_set_up(_registry_path(args.target, args.registry), settings)
+    writer = writer_for(registry, dry_run=args.dry_run)
     try:
-        init_project(writer, island, settings, git_hook=not args.no_hook, renew=args.force)
+        init_project(writer, registry, settings, git_hook=not args.no_hook, renew=args.force)
     finally:
         say(*writer.log)  # after an error too, so that the user knows what was written
 
@@ -60,7 +59,7 @@ def _run(args: Namespace) -> None:
         say("Nothing to change: this project is set up.")
     if not args.dry_run:
         with progress.shown():
-            backlog = Bank(registry=island.registry).backlog()
+            backlog = Bank(registry=registry.file).backlog()
         say_lines("", *backlog_lines(backlog, BACKLOG_FOLDERS_SHOWN))
 
 
@@ -84,5 +83,5 @@ def _registry_path(target: str | None, registry: str | None) -> str:
 
     if registry:
         return registry_file(registry)
-    root = paths.real(target) if target else find_island(paths.real(".")).root
+    root = paths.real(target) if target else find_registry(paths.real(".")).root
     return f"{root}/{REGISTRY_NAME}"

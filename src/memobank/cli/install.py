@@ -4,14 +4,14 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.install import Installer, InstallRequest
+from memobank.base import paths
+from memobank.base.errors import MemobankError, require_one_of
+from memobank.base.writing import Writer
 from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import complain, say, warn
 from memobank.clients import client_names
-from memobank.corpus.island import Island
-from memobank.support import paths
-from memobank.support.errors import MemobankError, require_one_of
-from memobank.support.writing import Writer
+from memobank.documents.registry import Registry
+from memobank.setup.install import Installer, InstallRequest
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -49,8 +49,8 @@ def _run(args: Namespace) -> int:
         server_files=[_absolute(path) for path in args.config],
         own_program=_own_program(),
     )
-    island = project_of(args).island()
-    installer = Installer(island, request)
+    registry = project_of(args).registry()
+    installer = Installer(registry, request)
     writer = installer.writer
     joins = _asks_to_join(args)
     try:
@@ -59,7 +59,7 @@ def _run(args: Namespace) -> int:
         else:
             installer.refuse_what_the_client_lacks()
             if joins:
-                _join_team(writer, island, args)  # first, so that a wrong URL changes no settings
+                _join_team(writer, registry, args)  # first, so that a wrong URL changes no settings
             installer.install()
     finally:
         say(*writer.log)  # after an error too, so that the user knows what was written
@@ -95,7 +95,7 @@ def _absolute(path: str) -> str:
     return os.path.abspath(path).replace(os.sep, "/")
 
 
-def _join_team(writer: Writer, island: Island, args: Namespace) -> None:
+def _join_team(writer: Writer, registry: Registry, args: Namespace) -> None:
     if args.dry_run:
         writer.note("would set up your memory stores, and make your profile")
         return
@@ -106,7 +106,7 @@ def _join_team(writer: Writer, island: Island, args: Namespace) -> None:
     from memobank.memory.session import Memory
     from memobank.memory.team import update_profile
 
-    memory = Memory(island.root)
+    memory = Memory(registry.root)
     reply = set_up(memory, user=args.user_name, team_url=args.repo, team_folder=args.dir)
     profile = update_profile(memory, {})
     warn(list(dict.fromkeys([*reply.get("warnings", []), *profile.get("warnings", [])])))
@@ -114,5 +114,5 @@ def _join_team(writer: Writer, island: Island, args: Namespace) -> None:
         writer.note(line)
     if args.repo:
         writer.note("Whoever can read a store's remote can read every entry in it.")
-    if args.repo and "memory" not in island.settings:
+    if args.repo and "memory" not in registry.settings:
         writer.note('To tell newcomers where it is, add "memory": {"remote": URL} to the registry.')

@@ -2,14 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.base import progress
+from memobank.base.replies import ListReply
 from memobank.cli.options import Command, add_json, add_limit, add_location, add_subproject, project_of
 from memobank.cli.output import say_lines, table
 from memobank.cli.replies import print_reply
-from memobank.model.replies import ListReply
+from memobank.context.documents import ListRequest, list_documents, passed_over
 from memobank.project import Workspace
-from memobank.queries.documents import ListRequest, list_documents
-from memobank.queries.passed_over import passed_over
-from memobank.support import progress
 
 
 def define(parser: ArgumentParser) -> Command:

@@ -7,16 +7,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memobank import __version__
+from memobank.base.errors import MemobankError, suggest
 from memobank.cli.commands import MAIN_GROUP, MEMORY_GROUP, CommandGroup, load_command
 from memobank.cli.output import complain
 from memobank.cli.parser import CommandParser
-from memobank.support.errors import MemobankError, suggest
-from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from memobank.hook import main as agent_hook
-else:
-    agent_hook = LazyModule("memobank.hook.main")
+    pass
 
 EXIT_DONE = 0
 EXIT_ERROR = 2
@@ -79,6 +76,8 @@ def _dispatch(group: CommandGroup, arguments: Sequence[str]) -> int:
         raise MemobankError(f"unknown command {name!r}; {advice}")
 
     if name == "agent-hook":  # it parses its own options, since it must never fail
+        from memobank.hook import main as agent_hook
+
         return agent_hook.run(options)
     if name == "memory":
         return _dispatch(MEMORY_GROUP, options)

@@ -9,15 +9,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
+from memobank.base import paths, progress
+from memobank.base.errors import MemobankError
+from memobank.base.text import decode, one_line, plural
 from memobank.cli.commands import Option, command, one_of
 from memobank.cli.options import (
     add_json,
     add_limit,
     add_location,
     add_log_level,
-    island_of,
     project_folder,
     project_of,
+    registry_of,
 )
 from memobank.cli.output import say, say_json, table, warn
 from memobank.memory.admin import StoreSummary, overview, set_automatic_pushes, set_up, sync_stores
@@ -29,9 +32,6 @@ from memobank.memory.session import CommitRecord, EntryPointer, Memory, MemoryRe
 from memobank.memory.similarity import find_duplicates
 from memobank.memory.team import ACTIVITY_SHOWN, status_line, team_activity, team_status, update_profile
 from memobank.memory.update import UpdateReply, delete, prune, update
-from memobank.support import paths, progress
-from memobank.support.errors import MemobankError
-from memobank.support.text import decode, one_line, plural
 
 P = ParamSpec("P")
 R = TypeVar("R", bound=MemoryReply)
@@ -125,14 +125,14 @@ def _sync(args: Namespace) -> int:
     "export", Option("file", nargs="?", metavar="FILE", help="default: stdout"), _scope("both"), add_location
 )
 def _export(args: Namespace) -> None:
-    from memobank.authoring.files import writer_for
-    from memobank.authoring.outputs import MEMORY_EXPORT
+    from memobank.audit.outputs import MEMORY_EXPORT
+    from memobank.documents.writing import writer_for
     from memobank.memory.export import export_entries
 
     reply = _ask(args, export_entries, args.scope)
     text = "".join(json.dumps(record) + "\n" for record in reply["records"])
     if args.file:
-        writer_for(island_of(args)).write_output(args.file, text.encode(), MEMORY_EXPORT)
+        writer_for(registry_of(args)).write_output(args.file, text.encode(), MEMORY_EXPORT)
     else:
         print(text, end="")
 
@@ -408,7 +408,7 @@ def _ask(
 
 def _folder(args: Namespace) -> str:
     if args.registry:
-        return island_of(args).root
+        return registry_of(args).root
     return args.root or "."
 
 

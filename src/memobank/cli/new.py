@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.files import writer_for
-from memobank.authoring.new import TEMPLATE_KINDS, default_owner, draft
+from memobank.base import paths
+from memobank.base.text import one_line
 from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import say
-from memobank.support import paths
-from memobank.support.text import one_line
+from memobank.documents.writing import writer_for
+from memobank.drafts import TEMPLATE_KINDS, default_owner, draft
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -30,14 +30,14 @@ def define(parser: ArgumentParser) -> Command:
 def _run(args: Namespace) -> None:
     working_folder = paths.real(".")
     project = project_of(args)
-    island = project.island()
+    registry = project.registry()
     if args.slice:
-        owner = island.slice_named(args.slice)
+        owner = registry.slice_named(args.slice)
     else:
-        owner = default_owner(island, working_folder)
+        owner = default_owner(registry, working_folder)
 
     document = draft(project, owner, args.id, args.kind, args.applies_to)
-    writer_for(island).write(document.path, document.text.encode(), replacing=None)
+    writer_for(registry).write(document.path, document.text.encode(), replacing=None)
 
     shown = one_line(paths.relative(document.path, working_folder))
     if args.kind == "archive":  # an archive has no draft status

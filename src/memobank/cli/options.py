@@ -3,11 +3,11 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from memobank.base import paths
+from memobank.base.errors import MemobankError
 from memobank.cli.commands import Command as Command
-from memobank.corpus.island import Island
+from memobank.documents.registry import Registry
 from memobank.project import Project
-from memobank.support import paths
-from memobank.support.errors import MemobankError
 
 DOCUMENT_EXTENSIONS = ("md", "mdc", "txt")
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
@@ -53,26 +53,26 @@ def project_of(args: Namespace) -> Project:
     return Project(args.root, args.registry)
 
 
-def island_of(args: Namespace) -> Island:
-    return project_of(args).island()
+def registry_of(args: Namespace) -> Registry:
+    return project_of(args).registry()
 
 
-def folder_in_island(island: Island) -> str | None:
-    """The working directory, if it lies below the island's root or in one of its slices."""
+def folder_in_project(registry: Registry) -> str | None:
+    """The working directory, if it lies below the project's root or in one of its slices."""
     here = paths.real(".")
-    if here == island.root:
+    if here == registry.root:
         return None
-    if paths.is_within(here, island.root) or island.slice_of(here):
+    if paths.is_within(here, registry.root) or registry.slice_of(here):
         return here
     return None
 
 
 def from_here(path: str, args: Namespace) -> str:
-    """Make a relative path start at the working directory, if that is inside the island.
+    """Make a relative path start at the working directory, if that is inside the project.
 
-    Otherwise the path stays as it is, and the bank reads it from the island's root.
+    Otherwise the path stays as it is, and the bank reads it from the project's root.
     """
-    here = folder_in_island(island_of(args))
+    here = folder_in_project(registry_of(args))
     if here is None or not path.strip():
         return path
     return os.path.join(here, path.replace("\\", "/"))
@@ -81,12 +81,12 @@ def from_here(path: str, args: Namespace) -> str:
 def document_name(name: str, args: Namespace) -> str:
     """Turn an argument that names a document into what the bank understands.
 
-    An id stays as it is, and so does a path from the island's root.
+    An id stays as it is, and so does a path from the project's root.
     A path from the working directory becomes absolute.
     """
     if paths.extension(name) not in DOCUMENT_EXTENSIONS or not os.path.isfile(name):
         return name
-    from_root = island_of(args).path(name)
+    from_root = registry_of(args).path(name)
     if os.path.isfile(from_root):
         return name
     return paths.real(name)

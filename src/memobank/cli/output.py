@@ -9,8 +9,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from memobank.support import paths
-from memobank.support.text import one_line, safe_json, safe_lines
+from memobank.base import paths
+from memobank.base.text import one_line, safe_json, safe_lines
 
 ASCII_SYMBOLS = str.maketrans({"⚠": "!", "✓": "ok:", "✗": "x", "…": "...", "·": "-"})
 COLUMN_GAP = "  "

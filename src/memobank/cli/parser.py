@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NoReturn
 
-from memobank.support.errors import MemobankError, nearest
+from memobank.base.errors import MemobankError, nearest
 
 HELP_WIDTH = 100
 HELP_TEXT_COLUMN = 32

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from memobank.bank import Bank
+from memobank.base.findings import State
+from memobank.base.replies import Reply
 from memobank.cli.output import say_json, warn
-from memobank.model.finding import State
-from memobank.model.replies import Reply
 
 R = TypeVar("R", bound=Reply)
 

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.files import writer_for
-from memobank.authoring.outputs import REPORT
+from memobank.audit.outputs import REPORT
+from memobank.base import cold_work, progress
 from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import say_lines
-from memobank.support import cold_work, progress
+from memobank.documents.writing import writer_for
 from memobank.web.pages import report_page
 
 
@@ -18,7 +18,7 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> None:
     project = project_of(args)
-    writer = writer_for(project.island())
+    writer = writer_for(project.registry())
     writer.check_output(args.out, REPORT)  # before the long work
     with progress.shown(), cold_work.forking_allowed():
         html = project.read(report_page)

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.base import progress
+from memobank.base.replies import ResolveReply
 from memobank.cli.options import Command, add_json, add_location, from_here
 from memobank.cli.output import say_lines, table
 from memobank.cli.replies import bank_of, print_reply
-from memobank.model.replies import ResolveReply
-from memobank.support import progress
 
 
 def define(parser: ArgumentParser) -> Command:

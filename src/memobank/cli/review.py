@@ -2,16 +2,24 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.files import writer_for
-from memobank.authoring.review import Review, prepare_review, record
+from memobank.base import cold_work, progress
+from memobank.base.errors import MemobankError
+from memobank.base.text import plural
 from memobank.cli.commands import Command
 from memobank.cli.options import add_location, document_name, project_of
 from memobank.cli.output import complain, say, say_lines
-from memobank.corpus.island import Island
-from memobank.queries.review import ReviewDiff, ReviewSubject, TouchedHunk, review_diffs, review_subjects
-from memobank.support import cold_work, progress
-from memobank.support.errors import MemobankError
-from memobank.support.text import plural
+from memobank.documents.registry import Registry
+from memobank.documents.writing import writer_for
+from memobank.drift.review import (
+    Review,
+    ReviewDiff,
+    ReviewSubject,
+    TouchedHunk,
+    prepare_review,
+    record,
+    review_diffs,
+    review_subjects,
+)
 
 FILES_SHOWN = 10
 EXIT_REFUSED = 1
@@ -34,37 +42,37 @@ def _run(args: Namespace) -> int:
     if not args.ids and not args.all:
         raise MemobankError("name the documents to review, or pass --all; `memobank drift` lists them")
     project = project_of(args)
-    island = project.island()
+    registry = project.registry()
     names = [document_name(name, args) for name in args.ids]
 
     if args.diff:
         with progress.shown(), cold_work.forking_allowed():
             diffs = project.read(review_diffs, names, args.all)
         for diff in diffs:
-            _print_diff(diff, island)
+            _print_diff(diff, registry)
         return 0
 
     with progress.shown(), cold_work.forking_allowed():
         subjects = project.read(review_subjects, names, args.all)
-    return _review(subjects, island, args.keep_date)
+    return _review(subjects, registry, args.keep_date)
 
 
-def _review(subjects: list[ReviewSubject], island: Island, keep_date: bool) -> int:
+def _review(subjects: list[ReviewSubject], registry: Registry, keep_date: bool) -> int:
     if not subjects:
         say("There is no spec or state document to review.")
         return 0
 
-    writer = writer_for(island)
+    writer = writer_for(registry)
     recorded = 0
     for subject in subjects:
         try:
-            review = prepare_review(subject, island, keep_date)
+            review = prepare_review(subject, registry, keep_date)
             record(writer, review)
         except MemobankError as error:
             complain(f"{subject.verdict.document.id} was not reviewed: {error}")
             continue
         recorded += 1
-        say_lines(*_summary(review, island))
+        say_lines(*_summary(review, registry))
 
     if recorded:
         locks = "lock" if recorded == 1 else "locks"
@@ -72,24 +80,24 @@ def _review(subjects: list[ReviewSubject], island: Island, keep_date: bool) -> i
     return EXIT_REFUSED if recorded < len(subjects) else 0
 
 
-def _summary(review: Review, island: Island) -> list[str]:
+def _summary(review: Review, registry: Registry) -> list[str]:
     verdict = review.subject.verdict
     pinned = plural(len(review.subject.files), "file")
     lines = [f"✓ {verdict.document.id}: {pinned} pinned, {len(verdict.changes):,} changed"]
     for change in verdict.changes[:FILES_SHOWN]:
-        lines.append(f"    {island.shown(change.path)}")
+        lines.append(f"    {registry.shown(change.path)}")
     if len(verdict.changes) > FILES_SHOWN:
         lines.append(f"    ... and {len(verdict.changes) - FILES_SHOWN:,} more")
     return lines + [f"  ⚠ {caveat}" for caveat in review.caveats]
 
 
-def _print_diff(diff: ReviewDiff, island: Island) -> None:
+def _print_diff(diff: ReviewDiff, registry: Registry) -> None:
     document = diff.verdict.document
-    say_lines(f"# {document.id} is {diff.verdict.state} ({island.shown(document.path)})", "")
+    say_lines(f"# {document.id} is {diff.verdict.state} ({registry.shown(document.path)})", "")
     for detail in diff.finding.details:
         say_lines(f"- {detail.message}")
     if diff.touched:
-        _print_touched(diff.touched, island)
+        _print_touched(diff.touched, registry)
     if diff.verdict.state != "fresh":
         for section in diff.rules:
             say_lines("", f"## {section.name}", "")
@@ -98,14 +106,14 @@ def _print_diff(diff: ReviewDiff, island: Island) -> None:
         say("", text)
 
 
-def _print_touched(touched: list[TouchedHunk], island: Island) -> None:
+def _print_touched(touched: list[TouchedHunk], registry: Registry) -> None:
     say_lines("", "## Touched by the change")
     hunks_shown = set()
     for touch, hunk in touched:
         say_lines("", f"Line {touch.line} cites `{touch.name}`:")
         if touch.rule:
             say_lines(f"> {touch.rule}")
-        place = f"{island.shown(touch.path)}:{touch.code_line}"
+        place = f"{registry.shown(touch.path)}:{touch.code_line}"
         if (touch.path, hunk) in hunks_shown:
             say_lines(f"{place}, as above")
         else:

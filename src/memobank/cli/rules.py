@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.base import progress
+from memobank.base.replies import CheckRow, ChecksReply, RulesReply
+from memobank.base.text import plural
 from memobank.cli.options import Command, add_json, add_location, from_here
 from memobank.cli.output import say, say_json, say_lines, warn
 from memobank.cli.replies import bank_of
-from memobank.model.replies import CheckRow, ChecksReply, RulesReply
-from memobank.support import progress
-from memobank.support.text import plural
 
 INDENT = "    "
 SHOWN_PER_CHECK = 25

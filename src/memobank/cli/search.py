@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.base import progress
+from memobank.base.replies import SearchReply
 from memobank.cli.options import Command, add_json, add_limit, add_location, add_subproject
 from memobank.cli.output import say_lines
 from memobank.cli.replies import bank_of, print_reply
-from memobank.model.replies import SearchReply
-from memobank.support import progress
 
 USUAL_STATUSES = ("active", "landed")  # any other status is shown beside the id
 

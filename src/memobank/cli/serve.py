@@ -16,16 +16,10 @@ from memobank.cli.options import (
 from memobank.cli.output import say_lines, table
 from memobank.cli.unused_options import add_unused_option, warn_if_given
 from memobank.project import Project
-from memobank.support.lazy import LazyModule
 
 # The MCP library is slow to import. A wrong option should fail before that.
 if TYPE_CHECKING:
-    import asyncio
-
-    from memobank.mcp import spec_server
-else:
-    asyncio = LazyModule("asyncio")
-    spec_server = LazyModule("memobank.mcp.spec_server")
+    pass
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -56,8 +50,12 @@ def _run(args: Namespace) -> None:
         _require_registry(root, registry)
 
     bank = Bank(root, registry=registry, corpora=corpora)
+    from memobank.mcp import spec_server
+
     server = spec_server.build_server(bank, dotted_names=args.dotted_names, log_level=args.log_level)
     if args.list_tools:
+        import asyncio
+
         tools = asyncio.run(server.list_tools())
         rows = [(tool.name, tool.description) for tool in tools]
         say_lines(*table(rows))
@@ -67,4 +65,4 @@ def _run(args: Namespace) -> None:
 
 def _require_registry(root: str | None, registry: str) -> None:
     """Fail at the start if the registry cannot be read. Later, only the model would see the error."""
-    Project(root, registry).island()
+    Project(root, registry).registry()

@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memobank.base import progress
+from memobank.base.replies import TermReply
+from memobank.base.text import one_line
 from memobank.cli.options import Command, add_json, add_location, add_subproject
 from memobank.cli.output import say, say_lines
 from memobank.cli.replies import bank_of, print_reply
-from memobank.model.replies import TermReply
-from memobank.support import progress
-from memobank.support.text import one_line
 
 
 def define(parser: ArgumentParser) -> Command:

@@ -6,9 +6,9 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from memobank.cli.options import Command, add_location, folder_in_island, project_of
+from memobank.cli.options import Command, add_location, folder_in_project, project_of
 from memobank.cli.output import say_lines
-from memobank.web import server
+from memobank.web import site
 from memobank.web.site import build_app
 
 
@@ -21,15 +21,15 @@ def define(parser: ArgumentParser) -> Command:
 
 def _run(args: Namespace) -> None:
     project = project_of(args)
-    island = project.island()
-    app = build_app(project, folder_in_island(island))
-    with server.listen(args.port) as listener, suppress(KeyboardInterrupt):
-        address = server.address_of(listener)
-        say_lines(f"Showing {island.name} at {address} (Ctrl+C stops it)")
+    registry = project.registry()
+    app = build_app(project, folder_in_project(registry))
+    with site.listen(args.port) as listener, suppress(KeyboardInterrupt):
+        address = site.address_of(listener)
+        say_lines(f"Showing {registry.name} at {address} (Ctrl+C stops it)")
         sys.stdout.flush()
         if not args.no_browser:
             _open_browser(address)
-        server.serve(app, listener)
+        site.serve(app, listener)
 
 
 def _open_browser(address: str) -> None:

@@ -4,20 +4,18 @@ import json
 import os
 from argparse import ArgumentParser, Namespace
 
-from memobank.authoring.files import writer_for
-from memobank.authoring.outputs import INDEX
+from memobank.audit.outputs import INDEX, document_index
+from memobank.audit.replies import validation_report
+from memobank.audit.report import make_report, validate_with_ids_by_slice
+from memobank.base import paths, progress
+from memobank.base.text import plural
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import EXIT_FINDINGS
 from memobank.cli.findings.text import finding_line
 from memobank.cli.options import add_json, add_location, project_of
 from memobank.cli.output import say_json, say_lines
-from memobank.corpus.island import Island
-from memobank.queries.document_index import document_index
-from memobank.queries.reports import validation_report
-from memobank.queries.run import make_report
-from memobank.queries.slice_validation import validate_with_ids_by_slice
-from memobank.support import paths, progress
-from memobank.support.text import plural
+from memobank.documents.registry import Registry
+from memobank.documents.writing import writer_for
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -37,7 +35,7 @@ def _run(args: Namespace) -> int:
     args.root = args.folder or args.root
     project = project_of(args)
     with progress.shown():
-        if args.folder and _is_one_of_several_slices(args.folder, project.island()):
+        if args.folder and _is_one_of_several_slices(args.folder, project.registry()):
             report = project.read(validate_with_ids_by_slice)
         else:
             report = project.read(make_report, ["validation"])
@@ -47,7 +45,7 @@ def _run(args: Namespace) -> int:
     if args.index and not errors:
         text = json.dumps(project.read(document_index), indent=2, ensure_ascii=False) + "\n"
         path = os.path.join(paths.real(args.root or report.root), args.index)
-        writer_for(project.island()).write_output(path, text.encode(errors="replace"), INDEX)
+        writer_for(project.registry()).write_output(path, text.encode(errors="replace"), INDEX)
 
     if args.json:
         say_json(validation_report(report))
@@ -59,8 +57,8 @@ def _run(args: Namespace) -> int:
     return EXIT_FINDINGS if errors else 0
 
 
-def _is_one_of_several_slices(folder: str, island: Island) -> bool:
-    roots = [slice_.root for slice_ in island.slices]
+def _is_one_of_several_slices(folder: str, registry: Registry) -> bool:
+    roots = [slice_.root for slice_ in registry.slices]
     return len(roots) > 1 and paths.real(folder) in roots
 
 

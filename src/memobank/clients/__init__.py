@@ -6,8 +6,8 @@ To add a client, add a file that defines `CLIENT`. No list needs an edit.
 
 from importlib import import_module
 
+from memobank.base.modules import module_names
 from memobank.clients.base import Client, Hooks
-from memobank.support.lazy import module_names
 
 
 def client_names() -> list[str]:

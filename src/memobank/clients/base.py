@@ -9,7 +9,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from memobank.support import paths
+from memobank.base import paths
 
 JsonObject = dict[str, Any]
 

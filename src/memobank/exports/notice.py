@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from memobank.corpus.generated import NOTICE_START
-from memobank.support.text import short_name
+from memobank.base.generated import NOTICE_START
+from memobank.base.text import short_name
 
 DIGEST_LENGTH = 12
 DIGEST = r"(?<=not this file\. Digest )\w*"

@@ -1,22 +1,26 @@
-"""What export has to do: the files that the specs call for, held against those that are there."""
+"""The files that already lie in a vendor's folder.
+
+MERGED What export has to do: the files that the specs call for, held against those that are there.
+
+MERGED Whether one generated file holds its spec's Restrictions as they are now.
+"""
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from memobank.corpus.catalog import Catalog
-from memobank.corpus.generated import NAME_START, NOTICE_START
-from memobank.exports.existing import Existing, ReadFolder
-from memobank.exports.notice import Notice, is_unedited, say_the_same
+from memobank.base import paths, progress
+from memobank.base.cache import Cache
+from memobank.base.errors import MemobankError
+from memobank.base.generated import NAME_START, NOTICE_START
+from memobank.base.text import decode
+from memobank.documents.catalog import Catalog
+from memobank.documents.document import Document
+from memobank.exports.notice import Notice, is_unedited, read_notice, say_the_same
 from memobank.exports.render import Destination, Rendered, is_exported, render
-from memobank.exports.repositories import export_tops, top_of
-from memobank.exports.vendors import VENDORS, Vendor
-from memobank.model.document import Document
-from memobank.support import paths, progress
-from memobank.support.cache import Cache
-from memobank.support.errors import MemobankError
+from memobank.exports.vendors import VENDORS, Vendor, export_tops, top_of
 
 #   keep:   its spec is out of reach, so nobody can say what it should hold
 #   refuse: it is out of date, and a person has to act first
@@ -33,6 +37,51 @@ EDITED_AND_UNWANTED = (
 NOT_GENERATED = "export did not write what lies there; rename it and export again"
 OF_ANOTHER_PROJECT = "another project exported its spec `{id}` there; give one of the two specs another id"
 OF_ANOTHER_VENDOR = "it was exported for {vendor}; give each tool a folder of its own, not a symlink"
+
+
+class Existing(NamedTuple):
+    """A file as it was found. A symlink, a folder or a file that cannot be read has no data."""
+
+    data: bytes | None
+    text: str = ""
+    notice: Notice | None = None
+
+
+# Gives the entries of a folder by their paths. Raises MemobankError if export cannot use the folder.
+ReadFolder = Callable[[Destination], dict[str, Existing]]
+
+
+def existing(data: bytes | None) -> Existing:
+    try:
+        text = decode(data or b"")
+    except MemobankError:
+        return Existing(data)  # we write only UTF-8
+    return Existing(data, text, read_notice(text))
+
+
+def read_file(path: str) -> Existing:
+    if os.path.islink(path) or not os.path.isfile(path):
+        return Existing(None)
+    try:
+        return existing(paths.read_bytes(path))
+    except OSError:
+        return Existing(None)
+
+
+def read_folder(destination: Destination) -> dict[str, Existing]:
+    """Read the disk, not the catalog: that lacks what git ignores, and the formats that are turned off."""
+    folder = destination.folder
+    if not paths.is_within(folder, destination.top) or paths.is_within(folder, f"{destination.top}/.git"):
+        raise MemobankError("a symlink leads out of the repository's files; make it a real folder")
+    try:
+        names = os.listdir(folder)
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise MemobankError(f"the folder cannot be read ({error.strerror}); check what lies there") from None
+
+    files = [f"{folder}/{name}" for name in sorted(names) if name.endswith(destination.vendor.ending)]
+    return {path: read_file(path) for path in files}
 
 
 class Step(NamedTuple):
@@ -56,7 +105,7 @@ class Planner:
     ) -> None:
         self._documents = documents
         self._catalog = catalog
-        self._island = catalog.island
+        self._registry = catalog.registry
         self._cache = cache
         self._read_folder = read_folder
         self._exported: set[str] = set()
@@ -74,7 +123,7 @@ class Planner:
 
     def steps(self, vendors: Collection[Vendor]) -> list[Step]:
         steps: list[Step] = []
-        for top in export_tops(self._island):
+        for top in export_tops(self._registry):
             for vendor in vendors:
                 steps += self._steps_in(Destination.of(vendor, top))
         return steps
@@ -84,7 +133,7 @@ class Planner:
         return [spec.id for spec in self.specs if spec.path not in self._exported]
 
     def _has_exported(self, vendor: Vendor) -> bool:
-        for top in export_tops(self._island):
+        for top in export_tops(self._registry):
             destination = Destination.of(vendor, top)
             try:
                 notices = [file.notice for file in self._read_folder(destination).values() if file.notice]
@@ -133,7 +182,7 @@ class Planner:
         if NOTICE_START not in old.text:
             return "refuse", NOT_GENERATED
         if old.notice is None or not is_unedited(old.text):
-            return "refuse", EDITED.format(spec=self._island.shown(new.spec.path))
+            return "refuse", EDITED.format(spec=self._registry.shown(new.spec.path))
 
         not_ours = self._why_not_ours(old.notice, destination)
         if not_ours:
@@ -153,17 +202,17 @@ class Planner:
         return "remove", ""
 
     def _spec_path(self, notice: Notice, top: str) -> str:
-        """Find where a file's spec was. The result is empty if this island has no such place."""
+        """Find where a file's spec was. The result is empty if this project has no such place."""
         if not notice.slice_name:
             return paths.join(top, notice.spec_path)
-        for slice_ in self._island.slices:
-            is_elsewhere = not slice_.reachable or top_of(slice_, self._island) != top
+        for slice_ in self._registry.slices:
+            is_elsewhere = not slice_.reachable or top_of(slice_, self._registry) != top
             if slice_.name == notice.slice_name and is_elsewhere:
                 return paths.join(slice_.root, notice.spec_path)
         return ""
 
     def _why_not_ours(self, notice: Notice, destination: Destination) -> str:
-        """One repository can hold several islands, and a symlink can give two vendors one folder."""
+        """One repository can hold several projects, and a symlink can give two vendors one folder."""
         if notice.vendor and notice.vendor != destination.vendor.name:
             return OF_ANOTHER_VENDOR.format(vendor=notice.vendor)
         path = self._spec_path(notice, destination.top)
@@ -176,13 +225,13 @@ class Planner:
         if not path:
             cause = f"its spec is in the slice {notice.slice_name}, which this project does not list"
             return f"{cause}; delete the file if that slice is gone for good"
-        owner = self._island.slice_of(path)
+        owner = self._registry.slice_of(path)
         if owner and not owner.reachable:
             return f"the slice {owner.name} of its spec is missing; check it out and export again"
 
         damaged = self._damaged_file(path)
         if damaged:
-            return f"{self._island.shown(damaged)} cannot be read as a spec; `memobank validate` says why"
+            return f"{self._registry.shown(damaged)} cannot be read as a spec; `memobank validate` says why"
         return ""
 
     def _damaged_file(self, spec_path: str) -> str:
@@ -213,3 +262,21 @@ def _free_path(spec: Document, destination: Destination, taken: Collection[str])
         number += 1
         path = f"{destination.folder}/{name}-{number}{destination.vendor.ending}"
     return path
+
+
+def current_exports(spec: Document, top: str, catalog: Catalog, cache: Cache) -> Iterator[str]:
+    """Yield each format in which the repository at `top` has an up-to-date file for a spec."""
+    if not is_exported(spec, catalog):
+        return
+    for path, spec_id in catalog.exports.items():
+        if spec_id != spec.id:
+            continue
+        file = read_file(path)
+        if file.notice is None or file.notice.vendor not in VENDORS:
+            continue
+        destination = Destination.of(VENDORS[file.notice.vendor], top)
+        if paths.parent(path) != destination.folder:
+            continue
+        rendered = render(spec, destination, catalog, cache)
+        if rendered and say_the_same(file.text, rendered.text):
+            yield destination.vendor.name

@@ -1,10 +1,15 @@
 """Where each vendor looks for rule files, and how it wants their headers.
 
 The globs that reach a header hold no quote, comma or backslash, so nothing here has to escape them.
+
+MERGED The repositories that get rule files. A vendor reads those at the root of the one that it works in.
 """
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+from memobank.base import paths
+from memobank.documents.registry import Registry, Slice
 
 
 class Vendor(NamedTuple):
@@ -70,3 +75,15 @@ VENDORS = {
         ),
     )
 }
+
+
+def top_of(slice_: Slice, registry: Registry) -> str:
+    """Outside git, the project's root stands in for that of a repository."""
+    if slice_.top:
+        return slice_.top
+    return registry.root if paths.is_within(slice_.root, registry.root) else slice_.root
+
+
+def export_tops(registry: Registry) -> list[str]:
+    """List the roots to export to. A repository that only shares its rules with us is not ours to change."""
+    return sorted({top_of(slice_, registry) for slice_ in registry.own_slices if slice_.reachable})

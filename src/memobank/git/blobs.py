@@ -10,19 +10,14 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from memobank.base import paths
+from memobank.base.errors import MemobankError
+from memobank.base.text import unix_line_ends
 from memobank.git.process import Git, quoted
 from memobank.git.repo import Repo
-from memobank.support import paths
-from memobank.support.errors import MemobankError
-from memobank.support.lazy import LazyModule
-from memobank.support.text import unix_line_ends
 
 if TYPE_CHECKING:
-    import hashlib
-    import tempfile
-else:
-    hashlib = LazyModule("hashlib")
-    tempfile = LazyModule("tempfile")
+    pass
 
 SHA256_LENGTH = 64
 LONGEST_OBJECT_HEADER = 32
@@ -102,6 +97,8 @@ class DiskFiles:
     @cached_property
     def _git_with_scratch_objects(self) -> Git:
         """Git that writes objects to a temporary folder, since we never write into the repository."""
+        import tempfile
+
         folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="memobank-"))
         git = Git(self._repo.top, self._repo.variables | {"GIT_OBJECT_DIRECTORY": folder})
         self._cleanup.callback(git.close)
@@ -120,6 +117,8 @@ def _hash(git: Git, command: tuple[str, ...], path: str) -> str:
 
 def _blob_hasher(size: int, like: str) -> Any:
     algorithm = "sha256" if len(like) == SHA256_LENGTH else "sha1"
+    import hashlib
+
     return hashlib.new(algorithm, b"blob %d\0" % size, usedforsecurity=False)
 
 

@@ -1,9 +1,89 @@
-"""Where a branch started."""
+"""How commits and branches relate to each other.
 
+MERGED Where a branch started.
+
+MERGED Where HEAD and the stash have been.
+"""
+
+from typing import NamedTuple
+
+from memobank.base.errors import MemobankError
+from memobank.git.listing import PLAIN_LOG
 from memobank.git.repo import NOT_FOUND, Repo
-from memobank.support.errors import MemobankError
+
+FOUND_OR_NOT = (0, 1)  # the exit codes of `git merge-base`
+NO_SUCH_COMMIT = 128
 
 USUAL_BASES = ("main", "origin/main", "master", "origin/master")
+
+MOST_MOVES = 200
+# A merge or a cherry-pick that stopped for a conflict also ends in `git commit`, but is logged as what it is.
+NEW_COMMITS = ("commit:", "commit (amend):", "commit (initial):")
+
+
+def common_ancestor(repo: Repo, first: str, second: str) -> str | None:
+    """The newest commit that both have in their history. None if they share no history."""
+    return repo.text("merge-base", first, second, ok=FOUND_OR_NOT) or None
+
+
+def is_ancestor(repo: Repo, commit: str, tip: str) -> bool:
+    """Whether a commit is `tip` or in its history. One that this clone lacks is not."""
+    if commit == tip:
+        return True
+    return repo.text("merge-base", commit, tip, ok=(*FOUND_OR_NOT, NO_SUCH_COMMIT)) == commit
+
+
+def oldest_commit(repo: Repo, tip: str, known: str) -> str:
+    """The first of the commits that `tip` has and `known` lacks."""
+    return repo.text("rev-list", "--topo-order", tip, f"^{known}").rpartition("\n")[2]
+
+
+def has_edits_in(repo: Repo, folder: str, tip: str, known: str) -> bool:
+    """Whether a commit that `tip` has and `known` lacks touches this folder."""
+    return bool(repo.text("rev-list", "-1", "--no-merges", tip, f"^{known}", "--", folder))
+
+
+def parents_and_subject(repo: Repo, commit: str) -> tuple[list[str], str]:
+    _, parents, subject = repo.text("rev-list", "-1", "--format=%P%n>%s", commit).split("\n", 2)
+    return parents.split(), subject.removeprefix(">")
+
+
+def count_commits(repo: Repo, tip: str, known: str | None) -> int:
+    """Count the commits in the history of `tip` that are not in the history of `known`."""
+    selection = [tip]
+    if known:
+        selection.append(f"^{known}")
+    return int(repo.text("rev-list", "--count", *selection))
+
+
+def count_unpushed(repo: Repo, remote: str) -> int:
+    """Count the commits of HEAD that no branch of the remote had at the last fetch."""
+    if not repo.head:
+        return 0
+    return int(repo.text("rev-list", "--count", "HEAD", "--not", f"--remotes={remote}"))
+
+
+def last_commit_before(repo: Repo, timestamp: str) -> str | None:
+    if not repo.head:
+        return None
+    return repo.text("rev-list", "-1", f"--before={timestamp}", repo.head) or None
+
+
+def remote_tips(repo: Repo, remote: str) -> dict[str, str]:
+    """The commit of each branch that the remote had at the last fetch."""
+    prefix = f"refs/remotes/{remote}/"
+    tips = {}
+    for line in repo.text("for-each-ref", "--format=%(objectname) %(refname)", prefix).split("\n"):
+        commit, _, reference = line.partition(" ")
+        if commit and reference != f"{prefix}HEAD":
+            tips[reference.removeprefix(prefix)] = commit
+    return tips
+
+
+def default_branch_when_cloned(repo: Repo, remote: str) -> str:
+    """It is empty if the repository was not cloned from the remote, or the remote was empty."""
+    prefix = f"refs/remotes/{remote}/"
+    return repo.text("symbolic-ref", "--quiet", f"{prefix}HEAD", ok=FOUND_OR_NOT).removeprefix(prefix)
 
 
 def merge_base(repo: Repo, base: str | None) -> str:
@@ -35,3 +115,39 @@ def _default_branch(repo: Repo) -> str:
         if repo.resolve(name):
             return name
     raise MemobankError("there is no default branch, `main` or `master` to compare with; pass --base REF")
+
+
+class HeadMove(NamedTuple):
+    old: str | None
+    new: str
+    is_new_commit: bool  # as opposed to a switch, a pull, a reset and so on
+
+
+def length(repo: Repo) -> int:
+    """Count the moves of HEAD so far."""
+    return int(repo.text("rev-list", "--walk-reflogs", "--count", "HEAD", "--")) if repo.head else 0
+
+
+def moves_since(repo: Repo, start: str | None, length_at_start: int) -> list[HeadMove]:
+    """List the moves that took HEAD from `start` to where it is, oldest first."""
+    if repo.head is None or repo.head == start:
+        return []
+    options = ("--walk-reflogs", *PLAIN_LOG, f"--max-count={MOST_MOVES}", "--format=%H %gs")
+    entries = [line.partition(" ") for line in repo.text("log", *options, "HEAD", "--").split("\n") if line]
+    commits: list[str | None] = [commit for commit, _, _ in entries]
+    commits.append(None)
+
+    count = length(repo) - length_at_start
+    if not 0 < count <= len(entries) or commits[count] != start:
+        return [HeadMove(start, repo.head, is_new_commit=False)]  # the log is off, or git has pruned it
+
+    moves = []
+    for position in reversed(range(count)):
+        commit, _, action = entries[position]
+        moves.append(HeadMove(commits[position + 1], commit, action.startswith(NEW_COMMITS)))
+    return moves
+
+
+def stashes(repo: Repo) -> list[str]:
+    """List the commits of the stash, newest first."""
+    return repo.text("rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--").split()

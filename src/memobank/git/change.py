@@ -6,14 +6,14 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from memobank.base import paths
+from memobank.base.changes import SYMLINK, FileChange
+from memobank.base.errors import MemobankError
 from memobank.git import listing
-from memobank.git.ancestry import common_ancestor
+from memobank.git.branches import common_ancestor
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.renames import Renames
 from memobank.git.repo import OBJECT_ID
-from memobank.model.changes import SYMLINK, FileChange
-from memobank.support import paths
-from memobank.support.errors import MemobankError
 
 ON_DISK = "on disk"  # in place of a blob id: the version is whatever the file holds now
 LARGEST_FILE = 2 * 1024 * 1024

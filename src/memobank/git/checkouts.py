@@ -1,20 +1,25 @@
-"""The repositories of an island, with what one call has read from each."""
+"""The repositories of a project, with what one call has read from each.
 
+MERGED The list of files in the working tree. It needs no history.
+"""
+
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from memobank.base import paths
+from memobank.base.cache import Cache
 from memobank.git import listing
 from memobank.git.blobs import DiskFiles
 from memobank.git.history import History
 from memobank.git.history_tables import up_to_date_tables
-from memobank.git.repo import Repo
-from memobank.git.submodules import submodule_roots
-from memobank.support import paths
-from memobank.support.cache import Cache
+from memobank.git.repo import Repo, submodule_roots
 
 if TYPE_CHECKING:
     from memobank.git.renames import Renames
+if TYPE_CHECKING:
+    pass
 
 COMMITS_KEPT = 16  # with their renames, which hold the lines of each file that was compared
 
@@ -130,3 +135,32 @@ class Checkouts:
     def close(self) -> None:
         for checkout in self._checkouts:
             checkout.close()
+
+
+class WorkingTree:
+    """The files that git does not ignore, tracked or not. They are listed when first needed."""
+
+    def __init__(self, checkouts: Checkouts, roots_outside_git: Sequence[str]) -> None:
+        self._checkouts = checkouts
+        self._roots_outside_git = roots_outside_git
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Every file, sorted."""
+        files: set[str] = set()
+        for checkout in self._checkouts:
+            tracked = {file.path for file in listing.tree(checkout.repo, checkout.repo.head)}
+            files.update(tracked - checkout.status.removed)
+            files.update(checkout.status.dirty, checkout.only_staged)
+        from memobank.git import ignores
+
+        for root in self._roots_outside_git:
+            files.update(ignores.files_outside_git(root))
+        return sorted(files)
+
+    def files_below(self, prefix: str) -> Iterator[str]:
+        """Yield the files whose paths start with `prefix`."""
+        for position in range(bisect_left(self.files, prefix), len(self.files)):
+            if not self.files[position].startswith(prefix):
+                return
+            yield self.files[position]

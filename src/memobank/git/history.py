@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
+from memobank.base import paths
+from memobank.base.cache import Cache
 from memobank.git.history_tables import FEW_COMMITS, HistoryTables
-from memobank.support import paths
-from memobank.support.cache import Cache
 
 # A path itself and everything below it, up to a commit. See `_range_of` for the parameters.
 # The plus keeps SQLite from the index of commits, by which it would read the whole table.

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+from memobank.base import progress
+from memobank.base.cache import Cache
+from memobank.base.text import short_name
 from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, file_blob, is_raw_diff_line
 from memobank.git.repo import Repo
-from memobank.support import progress
-from memobank.support.cache import Cache
-from memobank.support.text import short_name
 
 ALL_COMMITS = -1
 FEW_COMMITS = 50

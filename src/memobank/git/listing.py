@@ -1,13 +1,21 @@
-"""What git lists: the files of a commit, the differences between two states, and the status."""
+"""What git lists: the files of a commit, the differences between two states, and the status.
+
+MERGED The files that git tracks: those of the index.
+
+MERGED The text that a working tree has and a commit does not.
+
+MERGED Searching a commit for words.
+"""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import closing
 from typing import NamedTuple
 
+from memobank.base import generated
+from memobank.base.changes import FileChange
 from memobank.git.process import split_names
-from memobank.git.repo import Repo
-from memobank.model.changes import FileChange
-from memobank.support import report_mark
+from memobank.git.repo import NOT_FOUND, Repo
 
 NO_FILE = "000000"
 SUBMODULE = "160000"
@@ -17,6 +25,22 @@ STAGED_AND_UNTOUCHED = ("A ", "M ", "T ")  # in the status: the working tree add
 PLAIN_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
 PLAIN_LOG = ("--no-show-signature", "--no-notes", "--no-relative", "--no-color", "--encoding=UTF-8")
 PLAIN_STATUS = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+
+# Each option that a user's configuration could change is spelt out.
+PLAIN_PATCH = ("--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--find-renames")
+ADDED = ">"  # in place of `+`, which the line that names the file starts with too
+
+# Each option that a user's configuration or attributes could change is spelt out.
+PLAIN_GREP = (
+    "--no-color",
+    "--no-column",
+    "--no-line-number",
+    "--no-recurse-submodules",
+    "--no-textconv",
+    "--text",
+    "-z",
+)
+WHOLE_WORDS_FROM_STDIN = ("--only-matching", "--word-regexp", "--fixed-strings", "-f", "-")
 
 
 class TreeFile(NamedTuple):
@@ -66,7 +90,7 @@ def status(repo: Repo) -> Status:
     for line in split_names(repo.run("status", *PLAIN_STATUS, "--ignored=matching")):
         state = line[:2]
         path = f"{repo.top}/{line[3:].rstrip('/')}"
-        if state == "??" and report_mark.is_report_on_disk(path):
+        if state == "??" and generated.is_report_on_disk(path):
             continue  # our own output is not a change to the project
         if state == "!!":
             found.ignored.append(path)
@@ -109,3 +133,37 @@ def _parse_diff(repo: Repo, output: bytes) -> Diff:
             new_commit = new_id if new_mode == SUBMODULE else None
             diff.submodules[path] = FileChange(path, old_commit, new_commit)
     return diff
+
+
+def index_files(repo: Repo) -> list[str]:
+    """A submodule is listed as if it were one file."""
+    return [f"{repo.top}/{name}" for name in split_names(repo.run("ls-files", "-z"))]
+
+
+def added_lines(repo: Repo, commit: str) -> Iterator[str]:
+    """Yield the lines that were added to tracked files since a commit, committed or not."""
+    command = ("diff-index", *PLAIN_PATCH, "--ignore-submodules=all", f"--output-indicator-new={ADDED}")
+    with closing(repo.stream(*command, commit, "--", separator="\n")) as lines:
+        for line in lines:
+            if line.startswith(ADDED):
+                yield line.removeprefix(ADDED)
+
+
+def untracked_files(repo: Repo) -> list[str]:
+    output = repo.run("ls-files", "-z", "--others", "--exclude-standard")
+    return [f"{repo.top}/{name}" for name in split_names(output)]
+
+
+def files_with_words(repo: Repo, commit: str, words: Collection[str]) -> dict[str, list[str]]:
+    """Find the files of a commit that hold each word. One process searches for all the words."""
+    stdin = "\n".join(words).encode()
+    output = repo.run("grep", *PLAIN_GREP, *WHOLE_WORDS_FROM_STDIN, commit, "--", stdin=stdin, ok=NOT_FOUND)
+
+    # A row is `COMMIT:PATH\0WORD\n`, and a path may hold a line break of its own.
+    rows = ("\n" + os.fsdecode(output).rstrip("\n")).split(f"\n{commit}:")
+    found: dict[str, set[str]] = {word: set() for word in words}
+    for row in rows[1:]:
+        name, _, word = row.partition("\0")
+        if word in found:
+            found[word].add(f"{repo.top}/{name}")
+    return {word: sorted(files) for word, files in found.items()}

@@ -8,15 +8,10 @@ from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from typing import IO, TYPE_CHECKING
 
-from memobank.support.errors import MemobankError
-from memobank.support.lazy import LazyModule
+from memobank.base.errors import MemobankError
 
 if TYPE_CHECKING:
     import subprocess
-    import tempfile
-else:
-    subprocess = LazyModule("subprocess")
-    tempfile = LazyModule("tempfile")
 
 # A hook inherits these from the repository that is being committed. They would redirect us in any other.
 REPOSITORY_VARIABLES = (
@@ -93,6 +88,8 @@ class Git:
         """Run a slow command beside our own work. `stream` with the same arguments picks it up."""
         if args in self._started_early:
             return
+        import tempfile
+
         with suppress(OSError), ExitStack() as on_failure:
             spool = on_failure.enter_context(tempfile.TemporaryFile())
             self._started_early[args] = (self._start(args, spool), spool)
@@ -134,6 +131,8 @@ class Git:
     def _start(
         self, args: Sequence[str], output: IO[bytes] | None = None, quiet: bool = False
     ) -> subprocess.Popen[bytes]:
+        import subprocess
+
         try:
             return subprocess.Popen(
                 ["git", *MEMORY_LIMITS, *args],

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, takewhile
 
-from memobank.support import paths
+from memobank.base import paths
 
 SHARED_LINES = 0.5  # git's own threshold for a rename
 MOST_CANDIDATES = 300  # that one file is compared with, so that a huge commit takes linear time

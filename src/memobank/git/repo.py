@@ -1,6 +1,8 @@
 """One repository: where it is, and what its references point at.
 
 Every call asks for HEAD, so the usual layouts of `.git` are read without starting git.
+
+MERGED The submodules that a working tree declares. Reading `.gitmodules` ourselves saves a git process.
 """
 
 import os
@@ -9,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import IO
 
+from memobank.base import paths
+from memobank.base.errors import MemobankError
 from memobank.git.process import Git, split_names
-from memobank.support import paths
-from memobank.support.errors import MemobankError
 
 OBJECT_ID = re.compile(r"[0-9a-f]{40,64}")
 BRANCH_PREFIX = "refs/heads/"
@@ -190,3 +192,23 @@ def _read_object(header: bytes, output: IO[bytes], limit: int | None) -> bytes |
     for start in range(0, unread, CHUNK_BYTES):
         output.read(min(CHUNK_BYTES, unread - start))
     return data if words[-2] == b"blob" else None
+
+
+def submodule_roots(top: str) -> list[str]:
+    try:
+        declarations = os.fsdecode(paths.read_bytes(f"{top}/.gitmodules"))
+    except OSError:
+        return []
+
+    roots = []
+    for line in declarations.splitlines():
+        key, _, value = line.partition("=")
+        if key.strip() == "path":
+            name = value.strip().strip('"')
+            roots.append(f"{top}/{name}")
+    return roots
+
+
+def is_submodule(top: str, folder: str) -> bool:
+    """Whether `folder` is a submodule of the working tree `top`, or lies inside one."""
+    return any(paths.is_within(folder, root) for root in submodule_roots(top))

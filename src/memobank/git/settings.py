@@ -1,11 +1,17 @@
-"""What git says about its own set-up: its version, and where it looks for hooks."""
+"""What git says about its own set-up: its version, and where it looks for hooks.
+
+MERGED Reading git's configuration.
+"""
 
 import os
 
+from memobank.git.process import split_names
 from memobank.git.repo import Repo
 
 KEY_NOT_SET = 1  # the exit code of `git config --get`
 SHARED_SCOPES = ("global", "system")
+
+FOUND_OR_NOT = (0, 1)  # the exit codes of `git config --get`
 
 
 def git_version(folder: str) -> str:
@@ -24,3 +30,17 @@ def is_hooks_path_shared(top: str) -> bool:
     answer = Repo(top).text("config", "--show-scope", "--get", "core.hooksPath", ok=(0, KEY_NOT_SET))
     scope, _, _ = answer.partition("\t")
     return scope in SHARED_SCOPES
+
+
+def read_setting(repo: Repo, key: str) -> str:
+    """One value. It is empty if the key is not set."""
+    return repo.text("config", "--get", key, ok=FOUND_OR_NOT)
+
+
+def read_settings(repo: Repo) -> dict[str, str]:
+    """Every value, with one git process. If a key is set twice, the last value counts."""
+    settings = {}
+    for row in split_names(repo.run("config", "--list", "-z")):
+        key, _, value = row.partition("\n")
+        settings[key] = value
+    return settings

@@ -9,13 +9,13 @@ from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 
+from memobank.base import paths
+from memobank.base.changes import FileChange
+from memobank.base.clock import today
+from memobank.base.text import short_name
 from memobank.git.blobs import read_as_blob
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.history import Commit, Timelines, Tip, Version
-from memobank.model.changes import FileChange
-from memobank.support import paths
-from memobank.support.clock import today
-from memobank.support.text import short_name
 
 if TYPE_CHECKING:
     from memobank.git.renames import Renames

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from memobank.base.stamps import NO_FILE, has_changed, may_have_changed_since, stamp
+from memobank.base.text import one_line, short_name, shortened
 from memobank.hook.event import HookEvent
 from memobank.hook.store import Store
-from memobank.support.stamps import NO_FILE, has_changed, may_have_changed_since, stamp
-from memobank.support.text import one_line, short_name, shortened
 
 # A new rule file that git does not track, in a folder with no other, changes none of the stamps.
 KEPT_SECONDS = 300
@@ -30,7 +30,7 @@ class CommandChecks(NamedTuple):
     def denials(self, command: str) -> list[str]:
         denials = []
         for expression, rule in self.forbidden:
-            from memobank.support.regex import match_in_command
+            from memobank.base.regex import match_in_command
 
             match = match_in_command(expression, command)
             if match is not None:
@@ -72,13 +72,13 @@ def _read_checks(
     event: HookEvent, registry_name: str, look_everywhere: bool
 ) -> tuple[CommandChecks, list[str]]:
     """Read the checks of the project that the agent works in. Also give the paths to watch."""
+    from memobank.enforce.commands import check_summary
     from memobank.hook.locate import project_of_command
-    from memobank.queries.check_summary import check_summary
 
     project = project_of_command(event, registry_name)
     if project is None:
         return CommandChecks(), list(event.folders)
     summary = project.read(check_summary, reach="everywhere" if look_everywhere else "near")
-    island = project.island()
-    checks = CommandChecks(island.root, island.registry, summary.watches_files, summary.forbidden_commands)
+    registry = project.registry()
+    checks = CommandChecks(registry.root, registry.file, summary.watches_files, summary.forbidden_commands)
     return checks, summary.watched

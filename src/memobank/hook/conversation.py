@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
+from memobank.base.text import short_name
 from memobank.hook.event import HookEvent
 from memobank.hook.store import Store
-from memobank.support.text import short_name
 
 TURN_PREFIX = "turn:"
 SUBAGENT = "subagent-"

@@ -10,9 +10,16 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from memobank.checks.drift.freshness import Freshness
-from memobank.corpus.catalog import Catalog
-from memobank.corpus.roles import role_of
+from memobank.base import paths
+from memobank.context.choose import Budget, Choice, Excerpt, Subject, choose
+from memobank.context.ranking import Source
+from memobank.documents.catalog import Catalog
+from memobank.documents.document import Document
+from memobank.documents.moved_files import moved_file_notes
+from memobank.documents.roles import role_of
+from memobank.documents.rules.governing import content_of, governing_documents, rules_for
+from memobank.documents.rules.rule import DocumentRules, Rule
+from memobank.drift.judge import Freshness
 from memobank.git.repo import find_top
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
@@ -26,15 +33,7 @@ from memobank.hook.message import (
     render,
     room_for_rules,
 )
-from memobank.model.document import Document
-from memobank.model.rule import DocumentRules, Rule
 from memobank.project import Workspace
-from memobank.queries.moved_files import moved_file_notes
-from memobank.rules.candidates import Source
-from memobank.rules.choose import Budget, Choice, Subject, choose
-from memobank.rules.governing import content_of, governing_documents, rules_for
-from memobank.rules.packing import Excerpt
-from memobank.support import paths
 
 # Characters for rules other than our Restrictions, in a message that brings no new file's documents.
 LATER_ROOM = 1800
@@ -71,7 +70,7 @@ def next_message(
 ) -> PendingMessage:
     """Choose the next message. Nothing is marked as delivered yet. `used_room` goes to other text."""
     catalog = workspace.catalog
-    shown = catalog.island.shown
+    shown = catalog.registry.shown
     known = conversation.marks
     documents = governing_documents(catalog, files)
     loaded = _loaded_by_client(documents, catalog, event)
@@ -92,7 +91,7 @@ def next_message(
     budget = Budget(MessageCosts(limit, shown), room, room, wants_every_description=True)
     subject = Subject(event.edit_text, delivered=_delivered(sources, known.union(from_client)))
     if new_files and any(source.wanted == "all" for source in sources):
-        subject = subject._replace(read_files=partial(content_of, files, catalog.island.root))
+        subject = subject._replace(read_files=partial(content_of, files, catalog.registry.root))
     else:  # the rules that match the file's content were sent before, so the room is for the edit
         budget = budget._replace(room_for_others=LATER_ROOM)
     choice = choose(sources, subject, budget)
@@ -158,7 +157,7 @@ def _delivered(sources: list[Source], known: set[str]) -> set[str]:
 
 def _unreadable_paths(catalog: Catalog) -> list[str]:
     """The files that may hold rules, and that cannot be read. A missing shared slice is one."""
-    missing = [each.root for each in catalog.island.slices if each.shared and not each.reachable]
+    missing = [each.root for each in catalog.registry.slices if each.shared and not each.reachable]
     return list(dict.fromkeys([*missing, *(fault.path for fault in catalog.faults)]))
 
 
@@ -172,7 +171,7 @@ def _parts(choice: Choice, sources: list[Source], catalog: Catalog) -> list[Docu
     for path, excerpts in by_document.items():
         offered = sum(section.rule_count for section in rules_by_path[path].sections if section.is_offered)
         is_whole = offered == sum(len(excerpt.rules) for excerpt in excerpts)
-        parts.append(DocumentPart(excerpts[0].document, catalog.island.shown(path), excerpts, is_whole))
+        parts.append(DocumentPart(excerpts[0].document, catalog.registry.shown(path), excerpts, is_whole))
     return parts
 
 
@@ -184,7 +183,7 @@ def _loaded_by_client(documents: list[Document], catalog: Catalog, event: HookEv
         if not document.is_rule_file or ((event.is_edit or event.command) and not document.always):
             continue
         # No client looks for `AGENTS.md` in another tool's folder.
-        roles = [role_of(path, catalog.island) for path in catalog.names(document)]
+        roles = [role_of(path, catalog.registry) for path in catalog.names(document)]
         names = [paths.name(role.path) for role in roles if role and role.source == "agents-md"]
         if not document.shared and event.hooks.loads_itself(document.source, names, document.always):
             loaded.add(document.path)
@@ -200,10 +199,10 @@ def _marks_of_exports(
     if event.is_edit or event.command or not workspace.catalog.exports:
         return []
 
-    from memobank.exports.current import current_exports
+    from memobank.exports.plan import current_exports
 
     # A client is sure to load only the files of the repository that it works in.
-    top = find_top(paths.real(event.folder)) or workspace.island.root
+    top = find_top(paths.real(event.folder)) or workspace.registry.root
     files = [path for path in files if paths.is_within(path, top) and os.path.isfile(path)]
     loads = partial(event.hooks.loads_itself, file_names=(), is_always_on=False)
 

@@ -5,14 +5,14 @@ Most events concern no check. Each function finds that out before it imports the
 
 from collections.abc import Callable, Sequence
 
+from memobank.base import paths
+from memobank.base.findings import Violation
+from memobank.base.text import one_line, plural
 from memobank.hook import shell
 from memobank.hook.command_checks import command_checks, forget_command_checks
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
 from memobank.hook.ledger import Ledger, OpenCall, ProjectKey
-from memobank.model.violation import Violation
-from memobank.support import paths
-from memobank.support.text import one_line, plural
 
 DENIED_COMMAND = "This command was not run. It breaks a rule of this project, so a retry is denied too."
 DENIED_EDIT = "This edit was not made. It breaks a rule of this project, so a retry is denied too."
@@ -35,7 +35,7 @@ def before_command(event: HookEvent, registry_name: str) -> str:
     if not checks.watches_files or not event.session or shell.only_reads(event.command):
         return ""
 
-    from memobank.checks.restrictions import tool_calls
+    from memobank.enforce import tool_calls
     from memobank.project import Project
 
     project = (checks.root, checks.registry)
@@ -46,7 +46,7 @@ def before_command(event: HookEvent, registry_name: str) -> str:
 
 def before_edit(event: HookEvent, project: ProjectKey, files: Sequence[str]) -> str:
     """Give the reason to deny the edit. If there is none, note the files as they are now."""
-    from memobank.checks.restrictions import tool_calls
+    from memobank.enforce import tool_calls
     from memobank.project import Project
 
     denied, recording = Project(*project).read(
@@ -69,7 +69,7 @@ def after_tool(event: HookEvent, conversation: Conversation) -> str:
     if record is None:
         return ""
 
-    from memobank.checks.restrictions import tool_calls
+    from memobank.enforce import tool_calls
     from memobank.project import Project
 
     project, before = record
@@ -103,7 +103,7 @@ def at_stop(event: HookEvent) -> str:
     ledger = Ledger(event.session)
     messages = []
     for project, made in ledger.by_project().items():
-        from memobank.checks.restrictions.open_violations import still_open
+        from memobank.enforce.open_violations import still_open
         from memobank.project import Project
 
         files = list({each.path for each in made})

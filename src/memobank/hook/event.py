@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from memobank.base import paths
 from memobank.clients import hooks_by_client
 from memobank.clients.base import Hooks, JsonObject
-from memobank.support import paths
 
 # Clients have many tools and rename them often, so a tool is known by a word in its name.
 EDIT_WORDS = ("edit", "write", "replace", "create", "insert", "patch", "delete")

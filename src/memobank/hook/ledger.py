@@ -5,10 +5,10 @@ A subagent's count as its parent's. They outlast a compaction, since they are st
 
 from collections.abc import Iterable, Mapping
 
+from memobank.base.text import short_name
+from memobank.enforce.records import Before, MadeViolation
 from memobank.hook.event import HookEvent
 from memobank.hook.store import CALL, COPY, Store
-from memobank.model.tool_call import Before, MadeViolation
-from memobank.support.text import short_name
 
 VIOLATIONS = "violations-"
 CLAIMED = "-claimed"
@@ -32,7 +32,7 @@ class OpenCall:
         copies = set(self._store.names(COPY))
         for version, data in contents.items():
             if COPY + version not in copies:
-                from memobank.support.credentials import mask
+                from memobank.base.credentials import mask
 
                 self._store.write_bytes(COPY + version, mask(data))
 

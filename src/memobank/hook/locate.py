@@ -3,27 +3,26 @@
 import os
 from typing import NamedTuple
 
-from memobank.corpus.island import Island
-from memobank.corpus.locate import answering_island, locate
-from memobank.corpus.registry import REGISTRY_NAME
+from memobank.base import paths
+from memobank.base.errors import MemobankError
+from memobank.documents.locate import answering_registry, locate
+from memobank.documents.registry import REGISTRY_NAME, Registry
 from memobank.git.repo import find_top
 from memobank.hook.event import HookEvent
 from memobank.project import Project
-from memobank.support import paths
-from memobank.support.errors import MemobankError
 
 
 class EventFiles(NamedTuple):
     """The files of an event that belong to the agent's own project."""
 
-    island: Island
+    registry: Registry
     all: list[str]
     written: list[str]  # those that the call is seen to write
 
 
 def files_of_event(event: HookEvent, registry_name: str) -> EventFiles:
     """A file in a worktree of the project counts. One in any other checkout is dropped."""
-    own = _project_at(_start_folder(event), registry_name).island()
+    own = _project_at(_start_folder(event), registry_name).registry()
     found = EventFiles(own, [], [])
     if _is_whole_home(own):
         return found
@@ -31,11 +30,11 @@ def files_of_event(event: HookEvent, registry_name: str) -> EventFiles:
     for named in event.files:
         written = os.path.abspath(named)
         try:
-            island = answering_island([written], own)
-            path = locate(written, island)
+            registry = answering_registry([written], own)
+            path = locate(written, registry)
         except MemobankError:
             continue
-        found = found._replace(island=island)
+        found = found._replace(registry=registry)
         found.all.append(path)
         if named in event.written_files:
             found.written.append(path)
@@ -44,21 +43,21 @@ def files_of_event(event: HookEvent, registry_name: str) -> EventFiles:
 
 def project_of_command(event: HookEvent, registry_name: str) -> Project | None:
     for folder in filter(os.path.isdir, event.folders):
-        if not find_top(folder) and not _find_registry(folder, registry_name or REGISTRY_NAME):
+        if not find_top(folder) and not _find_registry_file(folder, registry_name or REGISTRY_NAME):
             continue  # any folder at all could be too much to look through
         project = _project_at(folder, registry_name)
-        if not _is_whole_home(project.island()):
+        if not _is_whole_home(project.registry()):
             return project
     return None
 
 
 def _project_at(folder: str, registry_name: str) -> Project:
-    return Project(registry=_find_registry(folder, registry_name), working_folder=folder)
+    return Project(registry=_find_registry_file(folder, registry_name), working_folder=folder)
 
 
-def _is_whole_home(island: Island) -> bool:
+def _is_whole_home(registry: Registry) -> bool:
     """Some people keep their home folder in git. It is too much to look through."""
-    return not island.registry and island.root == paths.real(os.path.expanduser("~"))
+    return not registry.file and registry.root == paths.real(os.path.expanduser("~"))
 
 
 def _start_folder(event: HookEvent) -> str:
@@ -73,7 +72,7 @@ def _start_folder(event: HookEvent) -> str:
     return event.folder
 
 
-def _find_registry(start: str, name: str) -> str | None:
+def _find_registry_file(start: str, name: str) -> str | None:
     if not name:
         return None
     for folder in paths.lineage(start):

@@ -136,10 +136,10 @@ def _answer_about_files(
     from memobank.hook.locate import files_of_event
     from memobank.project import Project
 
-    island, files, written = files_of_event(event, options.registry)
+    registry, files, written = files_of_event(event, options.registry)
     if not files:
         return Answer()
-    project = (island.root, island.registry)
+    project = (registry.root, registry.file)
     pending = Project(*project).read(
         deliver.next_message, files, event, conversation, used_room, reach="near", near=files
     )
@@ -168,7 +168,7 @@ def _answer_about_files(
         with _reported("no memories were given"):
             from memobank.hook.remember import add_notes
 
-            text = add_notes(text, pending.message.limit, island.root, files, conversation)
+            text = add_notes(text, pending.message.limit, registry.root, files, conversation)
     return Answer(text, is_denial=decision == "rules")
 
 

@@ -6,12 +6,12 @@ The message is worded as facts about the files: an agent may distrust orders tha
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from memobank.model.document import Document
-from memobank.model.finding import State
-from memobank.model.rule import RuleSection
-from memobank.rules.packing import Excerpt
-from memobank.support import paths
-from memobank.support.text import count_tokens, one_line
+from memobank.base import paths
+from memobank.base.findings import State
+from memobank.base.text import count_tokens, one_line
+from memobank.context.choose import Excerpt
+from memobank.documents.document import Document
+from memobank.documents.rules.rule import RuleSection
 
 PARAGRAPH_BREAK = "\n\n"
 NAME_SEPARATOR = ", "

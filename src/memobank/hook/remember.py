@@ -2,6 +2,8 @@
 
 import time
 
+from memobank.base import paths
+from memobank.base.text import one_line
 from memobank.hook.conversation import Conversation, mark_for, session_marks
 from memobank.hook.event import HookEvent
 from memobank.hook.message import PARAGRAPH_BREAK, MessageLimit
@@ -9,8 +11,6 @@ from memobank.hook.turns import NotedTurn, summary_length
 from memobank.memory.briefing import briefing, briefing_text, notes_for
 from memobank.memory.session import NOTICE, Memory
 from memobank.memory.summary import Turn, keep_summary
-from memobank.support import paths
-from memobank.support.text import one_line
 
 BRIEFING_TOKENS = 1800
 SAME_START_SECONDS = 10

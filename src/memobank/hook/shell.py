@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.support.shell import Command, expands, has_variable, parse, plain
+from memobank.base.shell import Command, expands, has_variable, parse, plain
 
 # A command that reads more files than this, or a folder, is a search.
 MOST_FILES_OF_ONE_PROGRAM = 5

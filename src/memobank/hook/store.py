@@ -10,9 +10,9 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from memobank.support import paths
-from memobank.support.text import short_name
-from memobank.support.writing import replace_atomically
+from memobank.base import paths
+from memobank.base.text import short_name
+from memobank.base.writing import replace_atomically
 
 DAY = 24 * 3600
 KEPT_SECONDS = 14 * DAY  # a user may resume a conversation

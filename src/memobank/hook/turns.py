@@ -8,10 +8,10 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
+from memobank.base.errors import MemobankError
+from memobank.base.stamps import has_changed, stamp
 from memobank.hook.event import HookEvent
 from memobank.hook.store import Store
-from memobank.support.errors import MemobankError
-from memobank.support.stamps import has_changed, stamp
 
 LENGTH_VARIABLE = "MEMOBANK_SUMMARY_LENGTH"
 DEFAULT_LENGTH = 8000  # characters
@@ -38,7 +38,7 @@ def note_event(event: HookEvent) -> None:
     if not event.session or not summary_length():
         return
     if event.name == event.hooks.prompt_event:
-        from memobank.support.credentials import redact
+        from memobank.base.credentials import redact
 
         record: dict[str, object] = {"prompt": redact(_text_of(event.payload.get("prompt")))}
     elif event.is_before_tool:

@@ -1,20 +1,21 @@
-"""The declarations of C and C++: macros, functions, variables, types and their members."""
+"""Splitting the tokens of C and C++ into statements, by their brackets and semicolons.
 
+A grammar fails on a quarter of real headers, because of their macros. This only needs brackets that match.
+
+MERGED Finding the names that a statement of C or C++ declares.
+
+Macros make this a guess. A wrong guess is safe: an anchor on a name that we miss covers the whole file.
+
+MERGED The declarations of C and C++: macros, functions, variables, types and their members.
+"""
+
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from memobank.languages._c_names import Name, declared_names, split_at_commas, type_name
-from memobank.languages._c_statements import (
-    Piece,
-    access_label,
-    fold_angle_brackets,
-    nest,
-    statements,
-    type_head,
-    without_attributes,
-)
+from memobank.base.text import short_name
 from memobank.languages._c_tokens import (
     Token,
     UnreadableError,
@@ -23,9 +24,275 @@ from memobank.languages._c_tokens import (
     preprocessor_lines,
     start_of_value,
 )
+from memobank.languages.base import Declaration
 from memobank.languages.trees.declarations import MAX_NESTING
-from memobank.model.declaration import Declaration
-from memobank.support.text import short_name
+
+CLOSING = {"(": ")", "[": "]", "{": "}"}
+TYPE_KEYWORDS = ("class", "enum", "struct", "union")
+# The last two, and `slots` after any of them, are Qt's.
+ACCESS_LABELS = ("private", "protected", "public", "signals", "Q_SIGNALS")
+ATTRIBUTES = ("_Alignas", "__attribute", "__attribute__", "__declspec", "alignas")
+
+SPECIFIERS = frozenset(
+    """_Noreturn _Thread_local const consteval constexpr constinit explicit extern friend inline mutable
+    register restrict static thread_local typedef typename virtual volatile""".split()
+)
+KEYWORDS = SPECIFIERS | frozenset(
+    """_Atomic _Bool asm auto bool char class decltype double enum final float int long noexcept override
+    short signed sizeof struct throw try typeof union unsigned void""".split()
+)
+POINTERS = ("*", "&", "&&", "^")
+AFTER_DECLARATOR = ("=", ":", "{", "->", ";")
+
+
+class Piece(NamedTuple):
+    """A token, or a pair of brackets with all that they hold. The text is that of the first token."""
+
+    text: str
+    first: int  # an index into the file's tokens
+    last: int
+    content: Sequence["Piece"] = ()
+
+
+def nest(tokens: list[Token]) -> list[Piece]:
+    """Group the tokens of ordinary code by their brackets."""
+    levels: list[list[Piece]] = [[]]
+    for index, token in enumerate(tokens):
+        if not token.is_code:
+            continue
+        if token.text in CLOSING.values():
+            content = levels.pop()
+            if not levels or CLOSING[levels[-1][-1].text] != token.text:
+                raise UnreadableError
+            levels[-1][-1] = levels[-1][-1]._replace(last=index, content=content)
+        else:
+            levels[-1].append(Piece(token.text, index, index))
+            if token.text in CLOSING:
+                levels.append([])
+    if len(levels) > 1:
+        raise UnreadableError
+    return levels[0]
+
+
+def statements(content: Sequence[Piece]) -> Iterator[list[Piece]]:
+    """Split a file, a namespace or a class. A label such as `public:` is a statement of its own."""
+    pieces = fold_angle_brackets(content)
+    statement: list[Piece] = []
+    has_braces = False
+    goes_to_semicolon = False
+    for index, piece in enumerate(pieces):
+        # As in an old-style definition, `int f(a) int a; {`. We cannot tell whose body this is.
+        if piece.text == "{" and not statement:
+            raise UnreadableError
+        statement.append(piece)
+        is_last = piece.text == ";" or bool(access_label(statement))
+        if piece.text == "{":
+            if not has_braces:
+                goes_to_semicolon = _is_type_or_value(without_attributes(statement))
+            has_braces = True
+            is_continued = text_at(pieces, index + 1) in (";", ",", "{", "...", "catch")
+            is_last = not (goes_to_semicolon or is_continued or _ends_with_requirements(statement))
+        if is_last:
+            yield statement
+            statement = []
+            has_braces = False
+    if statement:
+        yield statement
+
+
+def fold_angle_brackets(content: Sequence[Piece]) -> list[Piece]:
+    """Make one piece, with the text `<>`, of each list of template parameters or arguments."""
+    pieces: list[Piece] = []
+    opened: list[int] = []
+    for piece in content:
+        before = pieces[-1].text if pieces else ""
+        if piece.text in (";", "{"):
+            opened = []
+        elif piece.text == "<" and before.isidentifier() and before != "operator":
+            opened.append(len(pieces))
+        elif piece.text in (">", ">>") and len(opened) >= len(piece.text):
+            start = opened[-len(piece.text)]
+            del opened[-len(piece.text) :]
+            pieces[start:] = [Piece("<>", pieces[start].first, piece.last)]
+            continue
+        pieces.append(piece)
+    return pieces
+
+
+def without_attributes(statement: Sequence[Piece]) -> list[Piece]:
+    """Drop attributes and the parts of templates, which may stand almost anywhere and never hold the name."""
+    pieces: list[Piece] = []
+    for piece in statement:
+        is_attribute = piece.text == "[" and text_at(piece.content, 0) == "["
+        if piece.text == "(" and pieces and pieces[-1].text in ATTRIBUTES:
+            pieces.pop()
+        elif not is_attribute and piece.text not in ("template", "<>"):
+            pieces.append(piece)
+    return pieces
+
+
+def access_label(statement: list[Piece]) -> str:
+    """Give `public` for a statement that ends in `public:`. Macros may come before the label."""
+    if statement[-1].text == ":":
+        for piece in statement[-3:]:
+            if piece.text in ACCESS_LABELS:
+                return piece.text
+    return ""
+
+
+def type_head(pieces: list[Piece]) -> list[Piece] | None:
+    """If the statement defines a type, list the pieces between its keyword and its bases or its body."""
+    texts = [piece.text for piece in pieces]
+    if "{" not in texts:
+        return None
+    head: list[Piece] | None = None
+    for piece in pieces[: texts.index("{")]:
+        if piece.text in TYPE_KEYWORDS:
+            head = []
+        elif head is None:
+            continue
+        elif piece.text == ":":
+            break
+        elif piece.text == "(" and head and all(is_macro(word.text) for word in head):
+            head = []  # as in `struct ALIGNED(8) Pool {`
+        elif piece.text.isidentifier() or piece.text == "::":
+            head.append(piece)
+        else:
+            return None
+    return head
+
+
+def is_macro(word: str) -> bool:
+    """Whether a word looks like a macro, or like a compiler's own keyword."""
+    return re.fullmatch(r"_*[A-Z][A-Z0-9_]+|__\w+", word) is not None
+
+
+def text_at(pieces: Sequence[Piece], index: int) -> str:
+    return pieces[index].text if 0 <= index < len(pieces) else ""
+
+
+def _is_type_or_value(pieces: list[Piece]) -> bool:
+    texts = [piece.text for piece in pieces]
+    return ("=" in texts and "operator" not in texts) or type_head(pieces) is not None
+
+
+def _ends_with_requirements(statement: list[Piece]) -> bool:
+    """Whether the last braces are those of `requires requires (T a) { a + a; }`, which are not a body."""
+    texts = [piece.text for piece in statement[-4:-1] if piece.text != "("]
+    return texts[-1:] == ["requires"] and texts[-2:-1] in (["requires"], ["&&"], ["||"])
+
+
+class Name(NamedTuple):
+    parts: list[str]  # `Pool::take` has two
+    token: int  # an index into the file's tokens
+
+
+def declared_names(pieces: list[Piece], class_name: str = "", has_type: bool = False) -> list[Name]:
+    """List the names in `int a, *b`. With `has_type`, the pieces start after the type."""
+    texts = [piece.text for piece in pieces]
+    if "operator" in texts and "=" not in texts[: texts.index("operator")]:
+        return [_operator_name(pieces, texts.index("operator"))]
+
+    names = []
+    for item in split_at_commas(pieces):
+        declarator = _up_to(item, AFTER_DECLARATOR)
+        name = _name_in(declarator, class_name, has_type)
+        if name is not None:
+            names.append(name)
+        if text_at(item, len(declarator)) == ":" and "(" in texts:
+            break  # the other commas are those of a constructor's initialisers
+        has_type = True
+    return names
+
+
+def type_name(head: list[Piece]) -> Name | None:
+    """Find the name in the `EXPORT Pool final` after `class`."""
+    words = [index for index, piece in enumerate(head) if _is_word(piece.text)]
+    plain_words = [index for index in words if not is_macro(head[index].text)]
+    return _qualified(head, (plain_words or words)[-1]) if words else None
+
+
+def split_at_commas(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    items: list[list[Piece]] = [[]]
+    for piece in pieces:
+        if piece.text == ",":
+            items.append([])
+        else:
+            items[-1].append(piece)
+    return [item for item in items if item]
+
+
+def _name_in(pieces: list[Piece], class_name: str, has_type: bool) -> Name | None:
+    """Choose among the words that follow a type. One that looks like a macro is the last choice."""
+    candidates = []
+    plain_word = None
+    # A macro with an underscore is more often an `API_EXPORT` than a type.
+    surely_has_type = has_type
+    for index, piece in enumerate(pieces):
+        before = text_at(pieces, index - 1)
+        after = text_at(pieces, index + 1)
+        if piece.text == "(" and has_type and _holds_name(pieces, index):
+            return _name_in(list(piece.content), "", has_type=True)
+        if after == "(" and (piece.text == class_name or before in ("~", "::")) and _is_word(piece.text):
+            return _qualified(pieces, index)
+
+        is_type = before in TYPE_KEYWORDS or after in (*POINTERS, "::") or _holds_name(pieces, index + 1)
+        if has_type and _is_word(piece.text) and not is_type:
+            candidates.append(index)
+            if not is_macro(piece.text) and after == "(":
+                return _qualified(pieces, index)
+            if not is_macro(piece.text) and surely_has_type:
+                plain_word = index
+        if piece.text.isidentifier() and piece.text not in SPECIFIERS and after != "::":
+            has_type = True
+            surely_has_type |= not (is_macro(piece.text) and "_" in piece.text)
+
+    if plain_word is not None:
+        return _qualified(pieces, plain_word)
+    calls = [index for index in candidates if text_at(pieces, index + 1) == "("]
+    if calls:
+        return _qualified(pieces, calls[0])
+    return _qualified(pieces, candidates[-1]) if candidates else None
+
+
+def _holds_name(pieces: list[Piece], index: int) -> bool:
+    """Whether these are the first brackets of `void (*f)(int)`, `void (CALL *f)(int)` or `int (f)(int)`."""
+    if text_at(pieces, index) != "(":
+        return False
+    return text_at(pieces[index].content, 0) in POINTERS or text_at(pieces, index + 1) == "("
+
+
+def _operator_name(pieces: list[Piece], index: int) -> Name:
+    """An operator is named as in `operator+`. Every conversion is `operator`, as in C#."""
+    symbol = text_at(pieces, index + 1)
+    if symbol.isidentifier() and symbol not in ("new", "delete"):
+        symbol = ""
+    name = _qualified(pieces, index)
+    name.parts[-1] += {"(": "()", "[": "[]"}.get(symbol, symbol)
+    return name
+
+
+def _qualified(pieces: list[Piece], index: int) -> Name:
+    """Give the name that ends at `index`, with the classes that are written before it."""
+    name = Name([pieces[index].text], pieces[index].first)
+    if text_at(pieces, index - 1) == "~":
+        name.parts[0] = f"~{name.parts[0]}"
+        index -= 1
+    while text_at(pieces, index - 1) == "::" and _is_word(text_at(pieces, index - 2)):
+        index -= 2
+        name.parts.insert(0, pieces[index].text)
+    return name
+
+
+def _up_to(pieces: list[Piece], ends: tuple[str, ...]) -> list[Piece]:
+    for index, piece in enumerate(pieces):
+        if piece.text in ends:
+            return pieces[:index]
+    return pieces
+
+
+def _is_word(text: str) -> bool:
+    return text.isidentifier() and text not in KEYWORDS
 
 
 def find_declarations(tokens: list[Token]) -> list[Declaration] | None:

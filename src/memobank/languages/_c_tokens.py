@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from memobank.support.text import short_name
+from memobank.base.text import short_name
 
 DIRECTIVE = (
     r"NOLINT|NOSONAR|IWYU|LCOV_|GCOVR?_|NOTREACHED|ARGSUSED|VARARGS|PRINTFLIKE|LINTED|\*INDENT-|TRANSLATORS"

@@ -1,13 +1,32 @@
-"""What every language must tell us, and the list of languages."""
+"""A name that a source file declares.
+
+MERGED What every language must tell us, and the list of languages.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
-from memobank.model.declaration import Declaration
-from memobank.support import paths
-from memobank.support.lazy import modules_of
+from memobank.base import paths
+from memobank.base.modules import modules_of
+
+
+class Declaration(NamedTuple):
+    """A function, class, type, constant or member.
+
+    `signature` and `form` are digests, good only for comparing. Layout and comments do not affect them.
+    """
+
+    name: str  # `Class.method` for a member
+    line: int
+    public: bool
+    signature: str  # covers the declaration without its body
+    form: str  # covers all of it
+
+    def is_called(self, name: str) -> bool:
+        """Whether `name` is the whole name or its last parts: `Pool.take` is also called `take`."""
+        return self.name == name or self.name.endswith(f".{name}")
 
 
 class CommentMarkers(NamedTuple):

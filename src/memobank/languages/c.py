@@ -2,8 +2,7 @@
 
 from memobank.languages._c_declarations import find_declarations
 from memobank.languages._c_tokens import digest, is_directive, read_tokens
-from memobank.languages.base import CommentMarkers, Language
-from memobank.model.declaration import Declaration
+from memobank.languages.base import CommentMarkers, Declaration, Language
 
 
 class C(Language):

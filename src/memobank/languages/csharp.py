@@ -3,12 +3,11 @@
 import re
 from copy import copy
 
-from memobank.languages.base import CommentMarkers
+from memobank.languages.base import CommentMarkers, Declaration
 from memobank.languages.trees.declarations import DeclarationParts, DeclarationRules
 from memobank.languages.trees.form import trailing_commas
 from memobank.languages.trees.language import TreeLanguage, keep_comment
 from memobank.languages.trees.nodes import Node, Tree
-from memobank.model.declaration import Declaration
 
 DIRECTIVE = r"(?i)resharper|nosonar|nosemgrep|<auto-?generated|csharpier|@formatter|codeql|dotcover|stryker"
 PREPROCESSOR_LINE = r"(?m)^[^\S\n]*#.*"

@@ -3,8 +3,8 @@
 import json
 from codecs import BOM_UTF8
 
+from memobank.base.text import short_name
 from memobank.languages.base import CommentMarkers, Language
-from memobank.support.text import short_name
 
 
 class Json(Language):

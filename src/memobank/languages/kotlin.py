@@ -2,15 +2,13 @@
 
 import re
 
-from memobank.languages import _gaps
-from memobank.languages._comments import COMMON_DIRECTIVE, check_nested_comments
-from memobank.languages._gaps import LINE_END, NOTHING, SPACE, Gap
-from memobank.languages._tokens import children_of
-from memobank.languages.base import CommentMarkers
+from memobank.languages.base import CommentMarkers, Declaration
+from memobank.languages.trees import gaps
 from memobank.languages.trees.declarations import DeclarationParts, DeclarationRules
+from memobank.languages.trees.form import COMMON_DIRECTIVE, check_nested_comments, children_of
+from memobank.languages.trees.gaps import LINE_END, NOTHING, SPACE, Gap
 from memobank.languages.trees.language import TreeLanguage
 from memobank.languages.trees.nodes import Node, Tree
-from memobank.model.declaration import Declaration
 
 # The last part is for the `//DEPS` and `//KOTLIN` lines of a JBang script.
 DIRECTIVE = rf"(?i:{COMMON_DIRECTIVE}|ktlint|detekt|ktfmt|diktat|@suppress)|^//[A-Z]{{4,}} "
@@ -77,8 +75,8 @@ class Kotlin(TreeLanguage):
     def normalise(self, tree: Tree) -> None:
         for parent in tree.of_kind("source_file", *MEMBER_LISTS):
             _join_accessors(tree, parent)
-        _gaps.leave_out_trailing_commas(tree, COMMA_LISTS)
-        _gaps.write_gaps(tree, _gaps.find_gaps(tree), _meaning)
+        gaps.leave_out_trailing_commas(tree, COMMA_LISTS)
+        gaps.write_gaps(tree, gaps.find_gaps(tree), _meaning)
         check_nested_comments(tree)
 
 
@@ -125,7 +123,7 @@ def _join_accessors(tree: Tree, parent: Node) -> None:
 def _meaning(tree: Tree, gap: Gap) -> str:
     if gap.shape == LINE_END and _statement_goes_on(gap):
         return SPACE
-    if gap.shape == NOTHING and (_gaps.is_free_space(tree, gap) or _may_be_spaced(gap)):
+    if gap.shape == NOTHING and (gaps.is_free_space(tree, gap) or _may_be_spaced(gap)):
         return SPACE
     return gap.shape
 

@@ -2,13 +2,12 @@
 
 import re
 
-from memobank.languages.base import CommentMarkers
+from memobank.base.text import short_name
+from memobank.languages.base import CommentMarkers, Declaration
 from memobank.languages.trees.declarations import DeclarationParts, DeclarationRules
 from memobank.languages.trees.form import trailing_commas
 from memobank.languages.trees.language import TreeLanguage, keep_comment
 from memobank.languages.trees.nodes import Node, Tree
-from memobank.model.declaration import Declaration
-from memobank.support.text import short_name
 
 TOOL_COMMENT = (
     r"(?i)phpcs:|@codingStandards|@php(stan|md|-cs-fixer)|@psalm|@phan|@codeCoverage|@infection|@var\b"

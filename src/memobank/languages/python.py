@@ -1,29 +1,33 @@
-"""Python, read with the standard library's parser. A docstring is code, so a doctest is too."""
+"""The comments of a Python file, each with its place in the code.
+
+A formatter wraps lines anew, adds parentheses and commas, and joins strings. So a place is not a line: it is
+the number of landmarks before the comment. A landmark is a token that no formatter adds or removes.
+
+MERGED Python, read with the standard library's parser. A docstring is code, so a doctest is too.
+"""
 
 from __future__ import annotations
 
+import io
 import re
 import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from memobank.languages._python_comments import Comments, comments_of
-from memobank.languages.base import CommentMarkers, Language
-from memobank.model.declaration import Declaration
-from memobank.support.lazy import LazyModule
-from memobank.support.text import short_name
+from memobank.base.text import short_name
+from memobank.languages.base import CommentMarkers, Declaration, Language
 
 if TYPE_CHECKING:
-    import ast
-    import copy
-    import textwrap
     import tokenize
-else:
-    ast = LazyModule("ast")
-    copy = LazyModule("copy")
-    textwrap = LazyModule("textwrap")
-    tokenize = LazyModule("tokenize")
+if TYPE_CHECKING:
+    import ast
+
+# Kinds of tokens go by their names, since older versions of Python lack some of them.
+LANDMARKS = ("NAME", "NUMBER", "ELLIPSIS", "LSQB", "LBRACE")
+STRING_STARTS = ("STRING", "FSTRING_START", "TSTRING_START")
+STRING_ENDS = ("STRING", "FSTRING_END", "TSTRING_END")
+LAYOUT = ("ENCODING", "NL", "INDENT", "DEDENT")
 
 TOOL_SETTING = (
     r"(?i)#\s*(type|pragma|pylint|pyright|mypy|pytype|ty|ruff|flake8|fmt|isort|yapf|cython|distutils"
@@ -40,6 +44,51 @@ NOTEBOOK_MARKER = (
     r"# ?(%%|In ?\[[ \d]*\]|<\w+cell>|MAGIC\b|COMMAND -{4}|(Databricks|Fabric) notebook source|\s*jupytext:)"
 )
 DOCTEST_PROMPT = ">>>"
+
+
+class Comment(NamedTuple):
+    """A comment, and where it stands. Wrapping a statement's lines anew changes only `line`."""
+
+    line: int
+    text: str
+    landmarks_before: int
+    position: str  # whether it follows code, or where it has a line of its own
+
+
+class Comments(NamedTuple):
+    """Some comments of a file, and the line of each of its landmarks. Both lists are in order."""
+
+    found: list[Comment]
+    landmark_lines: list[int]
+
+
+def comments_of(source: bytes) -> Comments:
+    # The parser takes a lone carriage return for a line end, and the tokenizer does not.
+    lines = io.BytesIO(source.replace(b"\r", b"\n"))
+    found = []
+    landmark_lines: list[int] = []
+    previous_kind = "NEWLINE"
+    import tokenize
+
+    for token in tokenize.tokenize(lines.readline):
+        kind = tokenize.tok_name[token.exact_type]
+        line = token.start[0]
+        if kind == "COMMENT":
+            position = _position(token, previous_kind)
+            found.append(Comment(line, token.string.rstrip(), len(landmark_lines), position))
+        elif kind not in LAYOUT:
+            if kind in LANDMARKS or (kind in STRING_STARTS and previous_kind not in STRING_ENDS):
+                landmark_lines.append(line)
+            previous_kind = kind
+    return Comments(found, landmark_lines)
+
+
+def _position(comment: tokenize.TokenInfo, previous_kind: str) -> str:
+    if previous_kind == "NEWLINE":
+        return "between statements"
+    if comment.line[: comment.start[1]].strip():
+        return "after code"
+    return "inside a statement"
 
 
 class Python(Language):
@@ -100,11 +149,15 @@ class Python(Language):
 
 
 def _parse_errors() -> tuple[type[Exception], ...]:
+    import tokenize
+
     # The parser raises RecursionError or MemoryError for code that is nested too deeply.
     return (SyntaxError, ValueError, RecursionError, MemoryError, tokenize.TokenError)
 
 
 def _parse(source: bytes) -> ast.Module:
+    import ast
+
     with warnings.catch_warnings(action="ignore"):  # such as an invalid escape in the user's code
         module = ast.parse(source)
     if re.search(rb"""\b[uU]["']""", source):
@@ -117,12 +170,16 @@ def _parse(source: bytes) -> ast.Module:
 
 def _dump(node: ast.AST) -> str:
     _normalise_docstrings(node)
+    import ast
+
     return ast.dump(node)
 
 
 def _normalise_docstrings(top: ast.AST) -> None:
     """A formatter indents docstrings anew. No expression holds one, so expressions are skipped."""
     pending: list[ast.AST] = [top]
+    import ast
+
     while pending:
         node = pending.pop()
         pending += [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
@@ -139,6 +196,8 @@ def _without_margins(docstring: str) -> str:
     first_line, _, rest = docstring.partition("\n")
     if DOCTEST_PROMPT in first_line:
         return docstring  # the margin of the other lines is part of the output that it expects
+    import textwrap
+
     # Other white space may mean something: a form feed ends a help text in `click`.
     lines = [first_line.strip(" \t"), *textwrap.dedent(rest).split("\n")]
     if DOCTEST_PROMPT not in rest:
@@ -156,6 +215,8 @@ def _declarations_in(
     body: list[ast.stmt], prefix: str, directives: Comments, words: Collection[str] | None
 ) -> Iterator[Declaration]:
     """`prefix` names the classes around the body, as in `Outer.Inner.`."""
+    import ast
+
     for statement in body:
         names = [name for name in _declared_names(statement) if words is None or name in words]
         if names:
@@ -174,6 +235,8 @@ def _declarations_in(
 
 def _guarded_statements(statement: ast.stmt) -> list[ast.stmt]:
     """List the statements directly inside an `if`, a `with` or a `try`."""
+    import ast
+
     if isinstance(statement, ast.If):
         return statement.body + statement.orelse
     if isinstance(statement, ast.With):
@@ -187,6 +250,8 @@ def _guarded_statements(statement: ast.stmt) -> list[ast.stmt]:
 
 
 def _declared_names(statement: ast.stmt) -> list[str]:
+    import ast
+
     if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         return [statement.name]
 
@@ -207,8 +272,12 @@ def _declared_names(statement: ast.stmt) -> list[str]:
 
 
 def _without_body(statement: ast.stmt) -> ast.stmt:
+    import ast
+
     if not isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         return statement
+    import copy
+
     head = copy.copy(statement)
     head.body = []
     head.decorator_list = []

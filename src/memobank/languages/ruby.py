@@ -3,13 +3,17 @@
 import re
 from copy import copy
 
-from memobank.languages import _gaps
-from memobank.languages._comments import COMMON_DIRECTIVE, count_every_character, keep_without_place
-from memobank.languages._gaps import LINE_END, NOTHING, SPACE, Gap
-from memobank.languages._tokens import ignore_kind_of_quotes
 from memobank.languages.base import CommentMarkers
+from memobank.languages.trees import gaps
 from memobank.languages.trees.declarations import DeclarationParts, DeclarationRules
-from memobank.languages.trees.form import trailing_commas
+from memobank.languages.trees.form import (
+    COMMON_DIRECTIVE,
+    count_every_character,
+    ignore_kind_of_quotes,
+    keep_without_place,
+    trailing_commas,
+)
+from memobank.languages.trees.gaps import LINE_END, NOTHING, SPACE, Gap
 from memobank.languages.trees.language import TreeLanguage, keep_comment
 from memobank.languages.trees.nodes import Node, Tree
 
@@ -105,7 +109,7 @@ class Ruby(TreeLanguage):
         for comma in trailing_commas(tree):
             if _is_optional(comma):
                 comma.leave_out()
-        _gaps.write_gaps(tree, _gaps.find_gaps(tree), _meaning)
+        gaps.write_gaps(tree, gaps.find_gaps(tree), _meaning)
 
         data = re.search(r"(?m)^.*__END__", tree.source)
         if data:
@@ -233,7 +237,7 @@ def _meaning(tree: Tree, gap: Gap) -> str:
         return gap.shape
     if gap.is_at_edge_of_item:
         return SPACE
-    if gap.after.kind in (".", "&.") and _gaps.follows_operand(gap):
+    if gap.after.kind in (".", "&.") and gaps.follows_operand(gap):
         # A chain of calls goes on after a `#` comment, but not after an empty line.
         is_broken = gap.has_blank_line or "\n=begin" in gap.text
         return LINE_END if is_broken else SPACE
@@ -243,9 +247,9 @@ def _meaning(tree: Tree, gap: Gap) -> str:
         return SPACE if continues else LINE_END
     # In `def a=(b)`, the sign is part of the name.
     for token in (gap.before, gap.after):
-        if token.text in _gaps.SYMMETRIC_OPERATORS and token.parent_kind not in OPERATIONS:
+        if token.text in gaps.SYMMETRIC_OPERATORS and token.parent_kind not in OPERATIONS:
             return NOTHING
-    return SPACE if _gaps.is_free_space(tree, gap) else NOTHING
+    return SPACE if gaps.is_free_space(tree, gap) else NOTHING
 
 
 LANGUAGES = [Ruby()]

@@ -2,12 +2,25 @@
 
 import re
 
-from memobank.languages import _gaps
-from memobank.languages._comments import COMMON_DIRECTIVE, check_nested_comments, keep_without_place
-from memobank.languages._gaps import LINE_END, NOTHING, SPACE, Gap
 from memobank.languages.base import CommentMarkers
 from memobank.languages.trees.declarations import DeclarationParts, DeclarationRules
-from memobank.languages.trees.form import trailing_commas
+from memobank.languages.trees.form import (
+    COMMON_DIRECTIVE,
+    check_nested_comments,
+    keep_without_place,
+    trailing_commas,
+)
+from memobank.languages.trees.gaps import (
+    CLOSERS,
+    LINE_END,
+    NOTHING,
+    SPACE,
+    Gap,
+    find_gaps,
+    is_beside_colon,
+    is_free_space,
+    write_gaps,
+)
 from memobank.languages.trees.language import TreeLanguage
 from memobank.languages.trees.nodes import Node, Tree
 
@@ -26,7 +39,7 @@ NAMED_KINDS = frozenset(
 )
 MEMBER_LISTS = ("enum_body", "template_body", "with_template_body")
 COMMA_LISTS = ("arguments", "class_parameters", "namespace_selectors", "parameters")
-ENDS_OPERAND = (*_gaps.CLOSERS, "character_literal", "false", "integer_literal", "string", "true")
+ENDS_OPERAND = (*CLOSERS, "character_literal", "false", "integer_literal", "string", "true")
 # An empty line above one of these makes no difference.
 IGNORES_EMPTY_LINE = frozenset(
     """. @ ) } abstract case class def else enum extends final given implicit import lazy object override
@@ -88,9 +101,9 @@ class Scala(TreeLanguage):
             if comma.parent_kind in COMMA_LISTS and closer and tree.line_breaks_between(comma, closer):
                 comma.leave_out()
 
-        gaps = list(_gaps.find_gaps(tree))
+        gaps = list(find_gaps(tree))
         layout = _Layout(tree, _wrapped_items(gaps))
-        _gaps.write_gaps(tree, gaps, layout.meaning)
+        write_gaps(tree, gaps, layout.meaning)
         tree.root.note += layout.order_of_indents()
         check_nested_comments(tree)
 
@@ -124,7 +137,7 @@ def _wrapped_items(gaps: list[Gap]) -> set[Node]:
             in_braces = gap.before.kind == "{" or gap.after.kind == "}"
             if in_braces or gap.shape != LINE_END or not gap.is_at_edge_of_item:
                 innermost.is_plain = False
-        if gap.after.kind in _gaps.CLOSERS and len(open_brackets) > 1:
+        if gap.after.kind in CLOSERS and len(open_brackets) > 1:
             open_brackets.pop()
             if not innermost.is_plain:
                 open_brackets[-1].is_plain = False
@@ -149,7 +162,7 @@ class _Layout:
             if gap.has_blank_line and _may_continue(gap):
                 step += " after an empty line"
             return gap.shape + step
-        if gap.shape == NOTHING and (_gaps.is_free_space(tree, gap) or _gaps.is_beside_colon(gap)):
+        if gap.shape == NOTHING and (is_free_space(tree, gap) or is_beside_colon(gap)):
             return SPACE
         return gap.shape
 

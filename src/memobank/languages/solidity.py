@@ -2,9 +2,9 @@
 
 import re
 
-from memobank.languages._tokens import children_of, ignore_kind_of_quotes
 from memobank.languages.base import CommentMarkers
 from memobank.languages.trees.declarations import DeclarationParts, DeclarationRules
+from memobank.languages.trees.form import children_of, ignore_kind_of_quotes
 from memobank.languages.trees.language import TreeLanguage
 from memobank.languages.trees.nodes import Node, Tree
 

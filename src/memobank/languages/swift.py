@@ -2,16 +2,19 @@
 
 import re
 
-from memobank.languages import _gaps
-from memobank.languages._comments import COMMON_DIRECTIVE, check_nested_comments, keep_without_place
-from memobank.languages._gaps import LINE_END, NOTHING, SPACE, Gap
-from memobank.languages._tokens import children_of
-from memobank.languages.base import CommentMarkers
+from memobank.base.text import short_name
+from memobank.languages.base import CommentMarkers, Declaration
+from memobank.languages.trees import gaps
 from memobank.languages.trees.declarations import DeclarationParts, DeclarationRules
+from memobank.languages.trees.form import (
+    COMMON_DIRECTIVE,
+    check_nested_comments,
+    children_of,
+    keep_without_place,
+)
+from memobank.languages.trees.gaps import LINE_END, NOTHING, SPACE, Gap
 from memobank.languages.trees.language import TreeLanguage
 from memobank.languages.trees.nodes import Node, Tree
-from memobank.model.declaration import Declaration
-from memobank.support.text import short_name
 
 DIRECTIVE = (
     rf"(?i){COMMON_DIRECTIVE}|swiftlint|swift-?format|swift-tools-version|sourcery|periphery:|@mockable"
@@ -99,8 +102,8 @@ class Swift(TreeLanguage):
             # Older tools look for the version in the first line only.
             if "swift-tools-version" in comment.text.lower():
                 comment.note += f"line {tree.line_of(comment)}: {comment.text}"
-        _gaps.leave_out_trailing_commas(tree, ("array_literal", "dictionary_literal"))
-        _gaps.write_gaps(tree, _gaps.find_gaps(tree), _meaning)
+        gaps.leave_out_trailing_commas(tree, ("array_literal", "dictionary_literal"))
+        gaps.write_gaps(tree, gaps.find_gaps(tree), _meaning)
         check_nested_comments(tree)
 
 
@@ -170,11 +173,11 @@ def _meaning(tree: Tree, gap: Gap) -> str:
     # A slash may start or end a regular expression, depending on the spaces around it.
     if "/" in (gap.before.text[-1], gap.after.text[0]):
         return gap.shape
-    if gap.after.kind == "." and gap.after.parent_kind == "navigation_suffix" and _gaps.follows_operand(gap):
+    if gap.after.kind == "." and gap.after.parent_kind == "navigation_suffix" and gaps.follows_operand(gap):
         return SPACE
 
     if gap.shape == NOTHING:
-        return SPACE if _gaps.is_free_space(tree, gap) or _gaps.is_beside_colon(gap) else NOTHING
+        return SPACE if gaps.is_free_space(tree, gap) or gaps.is_beside_colon(gap) else NOTHING
     if gap.after.kind in ("else", "catch_keyword") or _opens_body(gap.after):
         return SPACE
     if (

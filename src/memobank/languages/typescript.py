@@ -2,7 +2,7 @@
 
 import re
 
-from memobank.languages._typescript_parentheses import normalise_type_parentheses
+from memobank.languages._javascript_parentheses import normalise_type_parentheses
 from memobank.languages.javascript import TOOL_DIRECTIVE, JavaScript
 from memobank.languages.trees.nodes import Node, Tree
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from mcp.types import ToolAnnotations
 
 from memobank.bank import Bank
+from memobank.base import replies
 from memobank.mcp.tool_server import ToolFunction, ToolServer
-from memobank.model import replies
 
 INSTRUCTIONS = """\
 This project's specs: the rules that its team has written down for its code.

@@ -3,7 +3,11 @@
 from collections import Counter
 from typing import NamedTuple, TypedDict
 
-from memobank.git.ancestry import count_unpushed
+from memobank.base import paths
+from memobank.base.credentials import redact
+from memobank.base.errors import MemobankError
+from memobank.base.text import one_line
+from memobank.git.branches import count_unpushed
 from memobank.memory.entry import PERSONAL, TEAM
 from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_line
@@ -25,10 +29,6 @@ from memobank.memory.store.user_stores import (
     require_store,
 )
 from memobank.memory.team import MemberProfile, MemberStatus, read_activity, read_profiles, read_statuses
-from memobank.support import paths
-from memobank.support.credentials import redact
-from memobank.support.errors import MemobankError
-from memobank.support.text import one_line
 
 
 class StoreSummary(TypedDict):

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TypedDict, TypeVar
 
+from memobank.base.errors import require_at_least
+from memobank.base.text import one_line, short_name, tokens_of
 from memobank.memory.entry import CORE_FILE, DELIVERED_KINDS, FACT, HANDOFF, SUMMARY, Entry, date_of
 from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import single_spaced
@@ -12,8 +14,6 @@ from memobank.memory.mailbox import MailAddress, read_messages, unread_among
 from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
 from memobank.memory.team import MemberStatus, is_set, read_statuses, status_line
 from memobank.memory.worktree import Worktree
-from memobank.support.errors import require_at_least
-from memobank.support.text import one_line, short_name, tokens_of
 
 T = TypeVar("T")
 

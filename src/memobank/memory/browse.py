@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from memobank.context.text_index.words import parse_query
 from memobank.memory.entry import KINDS, Entry
 from memobank.memory.index import EntryIndex
 from memobank.memory.links import all_moves
@@ -20,7 +21,6 @@ from memobank.memory.search import (
 from memobank.memory.session import Memory
 from memobank.memory.store.activity import MAX_DETAIL_CHARACTERS, ActivityRecord
 from memobank.memory.worktree import ProjectName, Worktree
-from memobank.search.words import parse_query
 
 PAGE_SIZE = 25
 # Every page is cut from the same ranking, so no entry is repeated or skipped between two pages.

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from memobank.base.errors import MemobankError
+from memobank.base.text import one_line
 from memobank.memory.entry import (
     CORE_FILE,
     DELIVERED_KINDS,
@@ -21,8 +23,6 @@ from memobank.memory.session import Session
 from memobank.memory.store.activity import Activity
 from memobank.memory.store.repository import Store
 from memobank.memory.worktree import Worktree
-from memobank.support.errors import MemobankError
-from memobank.support.text import one_line
 
 
 class EntryEdit(NamedTuple):

@@ -11,11 +11,11 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from memobank.corpus.header import read_header, split
-from memobank.support import paths
-from memobank.support.errors import MemobankError
-from memobank.support.glob_syntax import split_anchor
-from memobank.support.text import MAX_DOCUMENT_BYTES, decode
+from memobank.base import paths
+from memobank.base.errors import MemobankError
+from memobank.base.globs import split_anchor
+from memobank.base.text import MAX_DOCUMENT_BYTES, decode
+from memobank.documents.header import read_header, split
 
 FACT = "fact"
 HANDOFF = "handoff"

@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
+from memobank.base.errors import MemobankError, located, require_one_of
+from memobank.base.text import one_line, read_text
 from memobank.memory.edits import addition, commit_edits
 from memobank.memory.entry import (
     FACT,
@@ -24,8 +26,6 @@ from memobank.memory.inputs import checked_fact, checked_line, checked_list, che
 from memobank.memory.session import EntryRecord, Memory, MemoryReply, entry_record
 from memobank.memory.store.activity import Activity
 from memobank.memory.store.user_stores import UserStores
-from memobank.support.errors import MemobankError, located, require_one_of
-from memobank.support.text import one_line, read_text
 
 SAFE_ID = r"\w[\w.-]{0,99}"  # it becomes a file name
 

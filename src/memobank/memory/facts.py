@@ -12,7 +12,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from memobank.corpus.markdown import fenced_blocks
+from memobank.base.errors import MemobankError
+from memobank.base.text import one_line
+from memobank.documents.markdown import fenced_blocks
 from memobank.memory.entry import (
     CORE_FILE,
     FACT,
@@ -23,8 +25,6 @@ from memobank.memory.entry import (
     parse_timestamp,
     stem,
 )
-from memobank.support.errors import MemobankError
-from memobank.support.text import one_line
 
 Attributes = dict[str, str]  # the values are as written, so still escaped
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import NotRequired, TypedDict, cast
 
-from memobank.git.blame import commits_of_file, commits_of_line, every_edit_of_file, read_file_at
-from memobank.git.commits import LoggedCommit
+from memobank.base.errors import MemobankError
+from memobank.git.log import LoggedCommit, commits_of_file, commits_of_line, every_edit_of_file, read_file_at
 from memobank.git.repo import Repo
 from memobank.memory.entry import FACT, Entry, Moves, read_entry
 from memobank.memory.index import EntryIndex
@@ -21,7 +21,6 @@ from memobank.memory.session import (
     entry_record,
 )
 from memobank.memory.worktree import Worktree
-from memobank.support.errors import MemobankError
 
 VERSIONS_SHOWN = 20
 COMMITS_SHOWN = 10

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from memobank.git.blame import read_file_at
+from memobank.base import paths, progress
+from memobank.base.cache import Cache, CacheDamagedError, deserialize, serialize
+from memobank.base.errors import MemobankError, suggest
+from memobank.base.text import decode, digest, one_line
+from memobank.context.text_index.ranking import Text, TextIndex
+from memobank.context.text_index.words import Query
+from memobank.git.log import read_file_at
 from memobank.memory.entry import FACT, SCOPES, Entry, Moves, is_entry_file, is_fact_file, read_entry, stem
 from memobank.memory.facts import read_facts
 from memobank.memory.store.repository import Store, changes_between
 from memobank.memory.worktree import ProjectName
-from memobank.search.ranking import Text, TextIndex
-from memobank.search.words import Query
-from memobank.support import paths, progress
-from memobank.support.cache import Cache, CacheDamagedError, deserialize, serialize
-from memobank.support.errors import MemobankError, suggest
-from memobank.support.text import decode, digest, one_line
 
 COLUMNS = "key PRIMARY KEY, file, id, kind, title, created, position, links, project, owner, checksum, entry"
 INDEXES = {

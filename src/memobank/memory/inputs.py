@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from memobank.base.credentials import find_credentials
+from memobank.base.errors import MemobankError
 from memobank.memory.entry import Entry
 from memobank.memory.facts import fact_id, is_only_a_link
-from memobank.support.credentials import find_credentials
-from memobank.support.errors import MemobankError
 
 MAX_TEXT_CHARACTERS = 100_000
 MAX_LINE_CHARACTERS = 500

@@ -5,9 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import datetime
 
-from memobank.checks.drift.contents import Contents
-from memobank.checks.drift.differences import size_of_change
-from memobank.checks.drift.verdict import RealChange
+from memobank.base import paths
+from memobank.base.cache import Cache
+from memobank.base.changes import FileChange
+from memobank.base.text import one_line
+from memobank.drift.contents import Contents
+from memobank.drift.differences import size_of_change
+from memobank.drift.verdict import RealChange
 from memobank.git import listing
 from memobank.git.blobs import DiskFiles, blob_id
 from memobank.git.branches import merge_base
@@ -17,10 +21,6 @@ from memobank.memory.entry import Entry, Moves, split_links
 from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_list, without_repeats
 from memobank.memory.worktree import Worktree
-from memobank.model.changes import FileChange
-from memobank.support import paths
-from memobank.support.cache import Cache
-from memobank.support.text import one_line
 
 FACT_HAS_NO_LINKS = "a fact is one line and links no files; save a note or a gotcha instead"
 
@@ -142,7 +142,7 @@ def _places(worktree: Worktree, names: Collection[str], snapshot: Snapshot) -> d
 
 
 def _place_of(path: str, snapshot: Snapshot) -> str | None:
-    from memobank.checks.drift import moves  # slow to import, and seldom needed
+    from memobank.git import moves  # slow to import, and seldom needed
 
     if any(snapshot.files_below(path)):
         return path
@@ -259,7 +259,7 @@ def _has_changed(entry: Entry, name: str, worktree: Worktree, files: _FilesOnDis
 
 
 def _touches(text: str, anchors: tuple[str, ...], change: FileChange, contents: Contents) -> bool:
-    from memobank.checks.drift.touched import touches_note  # slow to import, and seldom needed
+    from memobank.drift.touched import touches_note  # slow to import, and seldom needed
 
     real_change = RealChange(change.path, change.old, change.new, size_of_change(change, contents))
     return touches_note(text, anchors, real_change, contents)

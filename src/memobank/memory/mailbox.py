@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
+from memobank.base import paths
+from memobank.base.errors import suggest
+from memobank.base.text import one_line
 from memobank.memory.entry import TEAM, file_name_for, new_id, now
 from memobank.memory.inputs import checked_line, checked_text
 from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
@@ -16,9 +19,6 @@ from memobank.memory.team import (
     read_statuses,
     report_bad_file,
 )
-from memobank.support import paths
-from memobank.support.errors import suggest
-from memobank.support.text import one_line
 
 VERSION = 1
 FOLDER = "messages"

@@ -6,9 +6,13 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memobank.authoring.files import writer_for
-from memobank.authoring.new import default_owner, draft, kebab_case
-from memobank.corpus.island import Island, Slice
+from memobank.base import paths
+from memobank.base.errors import MemobankError
+from memobank.base.globs import escape
+from memobank.base.text import decode, one_line
+from memobank.documents.registry import Registry, Slice
+from memobank.documents.writing import writer_for
+from memobank.drafts import default_owner, draft, kebab_case
 from memobank.memory.edits import commit_edits, replacement
 from memobank.memory.entry import Entry, Moves
 from memobank.memory.links import moves_of
@@ -17,10 +21,6 @@ from memobank.memory.store.activity import Activity
 from memobank.memory.update import only_copy
 from memobank.memory.worktree import Worktree
 from memobank.project import Project, Workspace
-from memobank.support import paths
-from memobank.support.errors import MemobankError
-from memobank.support.globs import escape
-from memobank.support.text import decode, one_line
 
 TEMPLATE_HINT = r"\n<!--(?s:.*?)-->\n"
 PLACE_FOR_A_CHECK = """\
@@ -111,9 +111,9 @@ def _anchors_by_path(entry: Entry, worktree: Worktree, moves: Moves) -> dict[str
 def _write_draft(
     entry: Entry, links: Mapping[str, Sequence[str]], project: Project, spec_id: str, working_folder: str
 ) -> _Spec:
-    island = project.island()
-    files = [path for path in links if island.slice_of(path)]
-    owner = _owner_of(files, island) or default_owner(island, working_folder)
+    registry = project.registry()
+    files = [path for path in links if registry.slice_of(path)]
+    owner = _owner_of(files, registry) or default_owner(registry, working_folder)
     globs = []
     for file in files:
         glob = _glob_for(file, owner)
@@ -128,14 +128,14 @@ def _write_draft(
     text = _with_section(text, "Restrictions", PLACE_FOR_A_CHECK.format(id=id))
     if files:
         text = _with_section(text, "Code references", _reference_list(files, owner))
-    writer_for(island).write(path, text.encode(), replacing=None)
+    writer_for(registry).write(path, text.encode(), replacing=None)
     return _Spec(id, path)
 
 
-def _owner_of(files: Sequence[str], island: Island) -> Slice | None:
+def _owner_of(files: Sequence[str], registry: Registry) -> Slice | None:
     """The innermost slice that holds all of the files."""
     owners = []
-    for slice_ in island.reachable:
+    for slice_ in registry.reachable:
         if all(paths.is_within(path, slice_.root) for path in files):
             owners.append(slice_)
     if files and owners:

@@ -5,8 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
-from memobank.git.blame import commits_between
-from memobank.git.commits import LoggedCommit
+from memobank.base import paths
+from memobank.base.credentials import redact
+from memobank.base.errors import MemobankError, require_one_of
+from memobank.base.text import one_line
+from memobank.git.log import LoggedCommit, commits_between
 from memobank.git.repo import Repo
 from memobank.memory.edits import EntryEdit, addition, commit_edits, inherit_links, replacement, supersession
 from memobank.memory.entry import (
@@ -30,10 +33,6 @@ from memobank.memory.session import Memory, MemoryReply
 from memobank.memory.similarity import similar_entries
 from memobank.memory.store.activity import Activity
 from memobank.memory.worktree import ProjectName, Worktree
-from memobank.support import paths
-from memobank.support.credentials import redact
-from memobank.support.errors import MemobankError, require_one_of
-from memobank.support.text import one_line
 
 SAVED_KINDS = [kind for kind in KINDS if kind != SUMMARY]  # only the hooks write summaries
 SIMILAR_SHARE = 0.4

@@ -5,7 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, NotRequired, TypedDict
 
-from memobank.git.ancestry import last_commit_before
+from memobank.base.cache import Cache
+from memobank.base.errors import MemobankError, require_at_least, require_one_of, suggest
+from memobank.base.text import one_line, plural, tokens_of
+from memobank.context.text_index.words import Query, parse_query, snippet
+from memobank.git.branches import last_commit_before
 from memobank.memory.entry import (
     KINDS,
     SCOPES,
@@ -22,11 +26,6 @@ from memobank.memory.index import EntryIndex, ScoredEntry
 from memobank.memory.links import all_moves, changed_files, files_changed_since
 from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
 from memobank.memory.worktree import ProjectName, Worktree
-from memobank.search.snippets import snippet
-from memobank.search.words import Query, parse_query
-from memobank.support.cache import Cache
-from memobank.support.errors import MemobankError, require_at_least, require_one_of, suggest
-from memobank.support.text import one_line, plural, tokens_of
 
 ALL_PROJECTS = "*"
 ONLY_A_DATE = r"\d{4}-\d\d-\d\d"

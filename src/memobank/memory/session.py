@@ -4,7 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import NotRequired, TypedDict, TypeVar
 
-from memobank.git.commits import LoggedCommit
+from memobank.base import paths
+from memobank.base.cache import Cache
+from memobank.base.cache_file import CacheFile
+from memobank.base.credentials import redact
+from memobank.base.errors import MemobankError
+from memobank.base.text import one_line, shell_command
+from memobank.git.log import LoggedCommit
 from memobank.memory.entry import SCOPES, TEAM, Entry
 from memobank.memory.index import EntryIndex, open_index
 from memobank.memory.store.activity import Activity, log_edit
@@ -13,12 +19,6 @@ from memobank.memory.store.repository import Store
 from memobank.memory.store.sync import SyncReport, sync_after_write, sync_before_read
 from memobank.memory.store.user_stores import UserStores
 from memobank.memory.worktree import Worktree
-from memobank.support import paths
-from memobank.support.cache import Cache
-from memobank.support.cache_file import CacheFile
-from memobank.support.credentials import redact
-from memobank.support.errors import MemobankError
-from memobank.support.text import one_line, shell_command
 
 T = TypeVar("T")
 

@@ -7,10 +7,10 @@ from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
+from memobank.context.text_index.words import STOP_WORDS, parse_query
 from memobank.memory.entry import SUMMARY, SUPERSEDED, Entry
 from memobank.memory.index import EntryIndex
 from memobank.memory.session import EntryPointer, Memory, MemoryReply, pointer_to
-from memobank.search.words import STOP_WORDS, parse_query
 
 DUPLICATE_SHARE = 0.6
 CANDIDATES = 5

@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from memobank.base.credentials import redact
+from memobank.base.text import shortened
 from memobank.memory.edits import addition, commit_edits, replacement
 from memobank.memory.entry import PERSONAL, SUMMARY, Entry, date_of, entry_path, now
 from memobank.memory.inputs import MAX_TEXT_CHARACTERS
 from memobank.memory.session import Memory
 from memobank.memory.worktree import Worktree
-from memobank.support.credentials import redact
-from memobank.support.text import shortened
 
 ASKED = "## Asked"
 DECIDED = "## Decided"

@@ -7,15 +7,15 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypedDict
 
+from memobank.base import paths
+from memobank.base.errors import MemobankError
+from memobank.base.text import one_line
 from memobank.memory.entry import days_since, file_name_for, now, parse_timestamp
 from memobank.memory.inputs import checked_line, checked_list
 from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
 from memobank.memory.store.activity import Activity, ActivityRecord, latest_activity
 from memobank.memory.store.repository import Store, json_object, render_json
 from memobank.memory.worktree import Worktree
-from memobank.support import paths
-from memobank.support.errors import MemobankError
-from memobank.support.text import one_line
 
 STATUS_FOLDER = "status"
 PROFILES_FOLDER = "profiles"

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from memobank.base.errors import MemobankError, require_one_of
+from memobank.base.text import decode, one_line
 from memobank.memory.edits import (
     EntryEdit,
     commit_edits,
@@ -36,8 +38,6 @@ from memobank.memory.mailbox import delete_messages, read_messages
 from memobank.memory.session import EntryPointer, Memory, MemoryReply, Session, pointer_to
 from memobank.memory.store.activity import Activity
 from memobank.memory.worktree import Worktree
-from memobank.support.errors import MemobankError, require_one_of
-from memobank.support.text import decode, one_line
 
 HISTORY_KEEPS_IT = (
     "the team's store no longer lists it, but its git history keeps it, and whoever can read that still can"

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from memobank.corpus.island import find_island
-from memobank.git.config import read_settings
+from memobank.base import paths
+from memobank.base.errors import MemobankError
+from memobank.base.text import one_line
+from memobank.documents.registry import find_registry
 from memobank.git.repo import Repo, find_top
+from memobank.git.settings import read_settings
 from memobank.memory.entry import Entry
 from memobank.memory.store.remote import repository_name
-from memobank.support import paths
-from memobank.support.errors import MemobankError
-from memobank.support.text import one_line
 
 REMOTE_URL_KEY = r"remote\.(.+)\.url"
 # The path in `https://host/owner/name` or `git@host:owner/name`. A folder on this machine has no owner.
@@ -99,15 +99,15 @@ class Worktree:
     @cached_property
     def settings(self) -> MemorySettings:
         try:
-            island = find_island(self._folder) if paths.name(self._folder) else None
+            registry = find_registry(self._folder) if paths.name(self._folder) else None
         except MemobankError as error:
             return MemorySettings(error=str(error))
-        if island is None or not island.registry:
+        if registry is None or not registry.file:
             return MemorySettings()
 
-        written = island.settings.get("memory", {})
-        # An entry's paths start at its repository, so the repositories of an island cannot share one name.
-        is_in_repository = not self.top or paths.is_within(island.root, self.top)
+        written = registry.settings.get("memory", {})
+        # An entry's paths start at its repository, so the repositories of a project cannot share one name.
+        is_in_repository = not self.top or paths.is_within(registry.root, self.top)
         project = written.get("project", "") if is_in_repository else ""
         return MemorySettings(written.get("remote", "").strip(), project.strip("/ "), has_registry=True)
 

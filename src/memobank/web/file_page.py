@@ -1,15 +1,16 @@
-"""The page of one tracked file or folder. It only reads."""
+"""The page for an address that shows nothing, with a link to where its file is now.
 
+MERGED The page of one tracked file or folder. It only reads.
+"""
+
+from memobank.base import paths
+from memobank.base.errors import MemobankError
 from memobank.project import Workspace
-from memobank.queries.dashboard.project_files import ProjectFiles, Target
-from memobank.support import paths
-from memobank.support.errors import MemobankError
 from memobank.web.file_prose import FileProse
 from memobank.web.link_targets import LinkTargets, is_markdown, split_markdown
 from memobank.web.links import Links
-from memobank.web.not_found import not_found
-from memobank.web.rendering import render
-from memobank.web.views import Visit
+from memobank.web.project_files import ProjectFiles, Target
+from memobank.web.rendering import NOT_FOUND_EXIT_CODE, Visit, render
 
 REASONS = {
     "missing": "There is no file or folder at `{}`.",
@@ -18,8 +19,30 @@ REASONS = {
 }
 
 
+class NotFoundError(MemobankError):
+    """A 404 that brings its own page."""
+
+    def __init__(self, message: str, html: str) -> None:
+        super().__init__(message, exit_code=NOT_FOUND_EXIT_CODE)
+        self.html = html
+
+
+def not_found(reason: str, target: Target, files: ProjectFiles) -> NotFoundError:
+    """`target` is what lies at the path that was asked for."""
+    moved = files.new_place(target)
+    offered = target if target.can_be_shown else moved
+    values = {
+        "reason": reason,
+        "path": files.registry.shown(target.path),
+        "has_moved": moved is not None,
+        "offered": files.registry.shown(offered.path) if offered else "",
+        "address": LinkTargets(files, Links()).address(offered) if offered else "",
+    }
+    return NotFoundError(reason, render("not_found", files.registry, values))
+
+
 def _file(visit: Visit) -> str:
-    path = paths.join(visit.island.root, visit.query.get("path", ""))
+    path = paths.join(visit.registry.root, visit.query.get("path", ""))
     return visit.project.read(_file_page, path, "plain" in visit.query, reach="recent")
 
 
@@ -27,13 +50,13 @@ def _file_page(workspace: Workspace, path: str, is_plain: bool) -> str:
     files = ProjectFiles(workspace.catalog, workspace.checkouts, workspace.cache)
     target = files.find(path)
     if not target.can_be_shown:
-        raise not_found(REASONS[target.kind].format(files.island.shown(path)), target, files)
+        raise not_found(REASONS[target.kind].format(files.registry.shown(path)), target, files)
     if target.kind == "document" and not files.is_tracked(target.path):
-        raise not_found(REASONS["untracked"].format(files.island.shown(path)), target, files)
+        raise not_found(REASONS["untracked"].format(files.registry.shown(path)), target, files)
 
     targets = LinkTargets(files, Links(), page=target.path)
     values: dict[str, object] = {
-        "path": files.island.shown(target.path),
+        "path": files.registry.shown(target.path),
         "kind": target.kind,
         "own_name": _name_of(target.path, files),
         "folders": _folders_above(target.path, targets),
@@ -43,7 +66,7 @@ def _file_page(workspace: Workspace, path: str, is_plain: bool) -> str:
         values["entries"] = [(name, entry.kind, targets.address(entry)) for name, entry in entries]
     else:
         values.update(_content(target, targets, is_plain=is_plain))
-    return render("file", workspace.island, values)
+    return render("file", workspace.registry, values)
 
 
 def _content(target: Target, targets: LinkTargets, is_plain: bool) -> dict[str, object]:
@@ -74,7 +97,7 @@ def _folders_above(path: str, targets: LinkTargets) -> list[tuple[str, str]]:
 
 
 def _name_of(path: str, files: ProjectFiles) -> str:
-    return files.island.name if path == files.island.root else paths.name(path)
+    return files.registry.name if path == files.registry.root else paths.name(path)
 
 
 VIEWS = {"/file": _file}

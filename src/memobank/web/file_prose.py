@@ -6,9 +6,11 @@ from typing import NamedTuple
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from memobank.queries.dashboard.project_files import Target
-from memobank.web import anchors, markdown_extras, prose
+from memobank.web import prose
+from memobank.web import prose as anchors
 from memobank.web.link_targets import Destination, LinkTargets
+from memobank.web.project_files import Target
+from memobank.web.prose import check_as_table
 
 
 class Body(NamedTuple):
@@ -23,7 +25,7 @@ class FileProse:
         self._source = source
         self._targets = targets
         self._below = below
-        self._id_of = partial(targets.links.id_in, targets.files.island.shown(source.path))
+        self._id_of = partial(targets.links.id_in, targets.files.registry.shown(source.path))
 
     def whole(self, body: str, body_line: int, title: str = "") -> Body:
         """Give each heading and each line an id. A first heading that repeats `title` is dropped."""
@@ -59,13 +61,13 @@ class FileProse:
         shown = []
         for position, token in enumerate(tokens):
             if position not in marks:
-                shown.append(markdown_extras.check_as_table(token))
+                shown.append(check_as_table(token))
             elif token.type == "inline":
                 token.children = [prose.html_token(marks[position]), *(token.children or [])]
                 shown.append(token)
             else:
                 shown.append(prose.html_token(Markup('<div class="block">{}').format(marks[position])))
-                shown.append(markdown_extras.check_as_table(token))
+                shown.append(check_as_table(token))
                 shown.append(prose.html_token(Markup("</div>")))
         return prose.to_html(shown, self._below)
 

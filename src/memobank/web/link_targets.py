@@ -4,15 +4,14 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from memobank.corpus import header
-from memobank.corpus.citations import citations
-from memobank.corpus.markdown import Span
-from memobank.queries.dashboard.project_files import ProjectFiles, Target
-from memobank.support import paths
-from memobank.support.errors import MemobankError
-from memobank.web.anchors import LINES, Places
+from memobank.base import paths
+from memobank.base.errors import MemobankError
+from memobank.documents import header
+from memobank.documents.citations import citations
+from memobank.documents.markdown import Span
 from memobank.web.links import Links
-from memobank.web.prose import CURSOR_SCHEME
+from memobank.web.project_files import ProjectFiles, Target
+from memobank.web.prose import CURSOR_SCHEME, LINES, Places
 
 MARKDOWN_ENDINGS = ("md", "mdc", "mdx", "markdown")
 LINE_AFTER_PATH = re.compile(r"(?::|#L)([1-9]\d{0,8})")
@@ -45,7 +44,7 @@ class LinkTargets:
         self.files = files
         self.links = links
         self._page = page
-        self._shown = files.island.shown
+        self._shown = files.registry.shown
         self._places: dict[str, Places | None] = {}
 
     def address(self, target: Target, place: str = "") -> str:
@@ -126,7 +125,7 @@ class LinkTargets:
             projects = [name.rpartition("/.cursor/")[0] for name in names if "/.cursor/" in name]
             return projects or [*self._bases(source), self.files.top_of(source)]
         if href.startswith("/"):
-            return [self.files.top_of(source), self.files.island.root]
+            return [self.files.top_of(source), self.files.registry.root]
         return [paths.parent(source)]
 
     def _bases(self, source: str) -> list[str]:

@@ -1,4 +1,7 @@
-"""Look up: what an agent gets for a path or a search."""
+"""Where the sections that a reply names stand in their documents. Replies give no lines.
+
+MERGED Look up: what an agent gets for a path or a search.
+"""
 
 import os
 from collections.abc import Sequence
@@ -6,27 +9,27 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from memobank.model.document import ADOPTED, OURS
-from memobank.model.replies import ContextReply, ContextSection, GoverningDocument, SearchHit
+from memobank.base import paths
+from memobank.base.cache import Cache
+from memobank.base.errors import MemobankError
+from memobank.base.replies import ContextReply, ContextSection, GoverningDocument, SearchHit
+from memobank.context.compose import ContextRequest, compose_context
+from memobank.context.documents import resolve_path
+from memobank.context.replies import UNDOCUMENTED
+from memobank.context.search import SearchRequest, search_archive, search_live
+from memobank.context.text_index.words import ELLIPSIS, parse_query, snippet
+from memobank.documents.catalog import Catalog
+from memobank.documents.document import ADOPTED, OURS, Document
+from memobank.documents.markdown import Section
+from memobank.documents.rules.governing import governing_documents, rules_for
 from memobank.project import Workspace
-from memobank.queries.compose import compose_context
-from memobank.queries.context_sources import ContextRequest
-from memobank.queries.dashboard.project_files import ProjectFiles, Target
-from memobank.queries.dashboard.section_places import Place, RulePlaces, section_of_hit
-from memobank.queries.documents import resolve_path
-from memobank.queries.replies import UNDOCUMENTED
-from memobank.queries.search import SearchRequest, search_archive, search_live
-from memobank.search.snippets import snippet
-from memobank.search.words import parse_query
-from memobank.support import paths
-from memobank.support.errors import MemobankError
 from memobank.web.file_prose import FileProse
 from memobank.web.link_targets import LinkTargets
 from memobank.web.links import Links
-from memobank.web.markdown_extras import plain_text
 from memobank.web.memory_pages import linked_entries
-from memobank.web.rendering import render
-from memobank.web.views import Visit
+from memobank.web.project_files import ProjectFiles, Target
+from memobank.web.prose import plain_text
+from memobank.web.rendering import Visit, render
 
 LIVE_HITS = 10
 ARCHIVE_HITS = 5
@@ -38,6 +41,52 @@ ONLY_ALWAYS_ON = (
 ONLY_RULE_FILES = "Only rule files govern this path. Agents get their rules, but it counts as not covered."
 
 TemplateValues = dict[str, object]
+
+
+class Place(NamedTuple):
+    document: Document
+    line: int | None
+
+
+class RulePlaces:
+    """The places of the sections that `compose_context` gives for one file."""
+
+    def __init__(self, file: str, catalog: Catalog, cache: Cache) -> None:
+        self._file = file
+        self._catalog = catalog
+        self._cache = cache
+        self._documents = governing_documents(catalog, [file])
+
+    def find(self, id: str, name: str, text: str = "") -> Place | None:
+        """`text` tells sections of the same name apart. Gives None if the document has just gone."""
+        namesakes: list[tuple[Place, str]] = []
+        documents = [document for document in self._documents if document.id == id]
+        for document in documents:
+            for section in rules_for([self._file], document, self._catalog, self._cache).sections:
+                if section.name == name:
+                    namesakes.append((Place(document, section.line), section.text))
+        if namesakes:
+            return namesakes[_likeliest([whole for _, whole in namesakes], text)][0]
+        return Place(documents[0], None) if documents else None
+
+
+def section_of_hit(hit: SearchHit, catalog: Catalog) -> Section | None:
+    """Gives None if only the title matched, or if the document has just changed."""
+    path = catalog.registry.path(hit["path"])
+    if path not in catalog:
+        return None
+    parts = [part for part in catalog.outline(catalog.document(path)).parts if part.name == hit["section"]]
+    if not parts:
+        return None
+    return parts[_likeliest([part.body for part in parts], hit["snippet"].strip(ELLIPSIS))]
+
+
+def _likeliest(texts: Sequence[str], excerpt: str) -> int:
+    """Give the position of the first text that holds the most lines of an excerpt."""
+    lines = [" ".join(line.split()) for line in excerpt.split("\n")]
+    flat_texts = [" ".join(text.split()) for text in texts]
+    counts = [sum(line in text for line in lines) for text in flat_texts]
+    return counts.index(max(counts))
 
 
 class ShownSection(NamedTuple):
@@ -57,7 +106,9 @@ def _look_up(visit: Visit) -> str:
     start = visit.working_folder
     path = visit.query.get("path", "").strip()
     if visit.query.get("file"):
-        path = paths.relative(paths.join(visit.island.root, visit.query["file"]), start or visit.island.root)
+        path = paths.relative(
+            paths.join(visit.registry.root, visit.query["file"]), start or visit.registry.root
+        )
     words = visit.query.get("q", "").strip()
 
     values: TemplateValues = {"path": path, "start": start, "words": words, "errors": []}
@@ -68,12 +119,12 @@ def _look_up(visit: Visit) -> str:
             values.update(visit.project.read(_for_words, words, reach="recent"))
     except MemobankError as error:
         values["errors"] = [str(error)]
-    return render("lookup", visit.island, values)
+    return render("lookup", visit.registry, values)
 
 
 def _for_path(path: str, visit: Visit) -> TemplateValues:
     file, values = visit.project.read(_rules_of_path, reach="recent", files=[path])
-    return values | {"linked": linked_entries(visit.island, file)}
+    return values | {"linked": linked_entries(visit.registry, file)}
 
 
 def _rules_of_path(workspace: Workspace) -> tuple[str, TemplateValues]:
@@ -143,7 +194,7 @@ def _for_words(workspace: Workspace, words: str) -> TemplateValues:
 
 
 def _is_shown(document_path: str, files: ProjectFiles) -> bool:
-    return files.island.path(document_path) in files.catalog
+    return files.registry.path(document_path) in files.catalog
 
 
 def _shown_hits(hits: Sequence[SearchHit], words: str, files: ProjectFiles) -> list[ShownHit]:

@@ -2,40 +2,39 @@
 
 from collections.abc import Mapping
 
-from memobank.corpus.island import Island
-from memobank.support.errors import MemobankError
-from memobank.web.rendering import has_memory
-from memobank.web.views import NOT_FOUND_EXIT_CODE, Visit
+from memobank.base.errors import MemobankError
+from memobank.documents.registry import Registry
+from memobank.web.rendering import NOT_FOUND_EXIT_CODE, Visit, has_memory
 
 
-def linked_entries(island: Island, absolute_path: str) -> Mapping[str, object]:
+def linked_entries(registry: Registry, absolute_path: str) -> Mapping[str, object]:
     """The value `linked` of `_linked_entries.html`. It is empty if there is nothing to show for the path."""
     if not has_memory():
         return {}
-    from memobank.web import memory_list
+    from memobank.web import memory_views
 
-    return memory_list.linked_to(island, absolute_path)
+    return memory_views.linked_to(registry, absolute_path)
 
 
 def _team(visit: Visit) -> str:
     _require_memory()
-    from memobank.web import memory_team
+    from memobank.web import memory_views
 
-    return memory_team.page(visit)
+    return memory_views.team_page(visit)
 
 
 def _list(visit: Visit) -> str:
     _require_memory()
-    from memobank.web import memory_list
+    from memobank.web import memory_views
 
-    return memory_list.page(visit)
+    return memory_views.list_page(visit)
 
 
 def _entry(visit: Visit) -> str:
     _require_memory()
-    from memobank.web import memory_entry
+    from memobank.web import memory_views
 
-    return memory_entry.page(visit)
+    return memory_views.entry_page(visit)
 
 
 def _require_memory() -> None:

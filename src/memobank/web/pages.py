@@ -1,26 +1,80 @@
-"""The Overview and the lists. The site and the one-file report share them, and differ in their links."""
+"""The figures of the Overview page.
+
+MERGED The Overview and the lists. The site and the one-file report share them, and differ in their links.
+"""
 
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
+from memobank.audit.backlog import rank_uncovered
+from memobank.audit.coverage import SourceFile
+from memobank.base.clock import today
+from memobank.base.errors import MemobankError
+from memobank.base.findings import STATES_WORST_FIRST
+from memobank.base.replies import BacklogReport
+from memobank.drift.judge import blind_spot_notes
 from memobank.project import Workspace
-from memobank.queries.dashboard.base import Dashboard
-from memobank.queries.dashboard.documents import listed_documents
-from memobank.queries.dashboard.exhibits import exhibit_of
-from memobank.queries.dashboard.findings import finding_rows
-from memobank.queries.dashboard.overview import overview_of
-from memobank.queries.dashboard.rules import rule_groups
-from memobank.support.clock import today
-from memobank.support.errors import MemobankError
-from memobank.web.document_pages import articles
+from memobank.web.dashboard import Dashboard, unreadable_files
+from memobank.web.document_page import articles
+from memobank.web.findings import exhibit_of, finding_rows
 from memobank.web.links import Links
-from memobank.web.lists import choices_in, tiles_of
-from memobank.web.rendering import render
-from memobank.web.views import NOT_FOUND_EXIT_CODE, View, Visit
+from memobank.web.lists import choices_in, listed_documents, tiles_of
+from memobank.web.rendering import NOT_FOUND_EXIT_CODE, View, Visit, render
+from memobank.web.rules import rule_groups, rule_rows
 
 FEW_FINDINGS = 10  # with more, the site loads a row's evidence only when the row opens
 
 TemplateValues = dict[str, object]
+
+
+class Overview(NamedTuple):
+    files: dict[str, str]  # each source file's state: fresh, stale, unknown or uncovered
+    documents: dict[str, int]  # how many are in each state
+    rules: int
+    rules_by_state: Counter[str]  # a rule can be in several
+    violations: int
+    folders_with_findings: set[str]  # as `Facets` has them
+    backlog: BacklogReport
+    notes: list[str]
+
+
+def overview_of(dashboard: Dashboard) -> Overview:
+    files = dashboard.source_files
+    wanted = rank_uncovered(dashboard.scope, files)
+    documents = Counter(verdict.state for verdict in dashboard.verdicts.values())
+    documents["unknown"] += len(unreadable_files(dashboard.catalog))
+    rules = rule_rows(dashboard)
+    findings = finding_rows(dashboard)
+    return Overview(
+        files={dashboard.registry.shown(file.path): _state_of_file(file, dashboard) for file in files},
+        documents={state: documents[state] for state in STATES_WORST_FIRST},
+        rules=len(rules),
+        rules_by_state=Counter(state for rule in rules for state in rule.states),
+        violations=len(dashboard.check_result.findings),
+        folders_with_findings={folder for facets in findings.facets() for folder in facets.folders},
+        backlog=wanted,
+        notes=[*_what_was_not_checked(dashboard), *wanted["notes"]],
+    )
+
+
+def _state_of_file(file: SourceFile, dashboard: Dashboard) -> str:
+    states = {dashboard.state_of(document) for document in file.covering}
+    if not states:
+        return "uncovered"
+    if states - {"fresh", "unknown"}:
+        return "stale"
+    return "unknown" if "unknown" in states else "fresh"
+
+
+def _what_was_not_checked(dashboard: Dashboard) -> list[str]:
+    notes = blind_spot_notes(dashboard.scope)
+    for path, verdict in dashboard.verdicts.items():
+        if verdict.unknown:
+            notes.append(f"{dashboard.registry.shown(path)} was not checked: {verdict.unknown}")
+    for path in sorted(dashboard.catalog.withheld):
+        notes.append(f"{dashboard.registry.shown(path)} is left out of these pages: git does not track it")
+    return notes + dashboard.check_result.notes
 
 
 def report_page(workspace: Workspace) -> str:
@@ -108,7 +162,7 @@ class Pages:
         }
 
     def _render(self, template: str, values: TemplateValues) -> str:
-        return render(template, self._dashboard.island, values, self._links)
+        return render(template, self._dashboard.registry, values, self._links)
 
 
 def _view_of(page: Callable[[Pages], str]) -> View:

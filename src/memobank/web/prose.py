@@ -1,14 +1,26 @@
-"""Users' Markdown as harmless HTML: raw HTML stays text, and nothing is loaded from anywhere."""
+"""Users' Markdown as harmless HTML: raw HTML stays text, and nothing is loaded from anywhere.
+
+MERGED Other ways to show Markdown: a `yaml check` block as a table, and any text without its markup.
+
+MERGED The names of the places in a Markdown file: `restrictions` for a heading, and `L12` for a line.
+"""
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 from markupsafe import Markup, escape
 from mdit_py_plugins.tasklists import tasklists_plugin
+
+from memobank.base.errors import MemobankError
+from memobank.base.text import MAX_DOCUMENT_BYTES
+from memobank.base.yaml_text import as_text, parse_yaml
+from memobank.documents.check_blocks import CHECK_INFO
 
 SAFE_SCHEME = re.compile(r"(https?|mailto):", re.IGNORECASE)
 SCHEME_OR_HOST = re.compile(r"[^/?#]*:|//")
@@ -18,6 +30,17 @@ DEEPEST_HEADING = 6
 TOKENS_PER_HEADING = 3  # its opening tag, its text and its closing tag
 
 Relink = Callable[[str], str]
+
+CHECK_LABELS = {"bad": "Bad example", "good": "Good example"}
+CHECK = Markup('<figure class="check-block"><figcaption>Check <b>{}</b></figcaption><dl>{}</dl></figure>')
+
+# The ids that every page has, or that a script looks for. A heading must not take one.
+PAGE_IDS = frozenset({"main", "live", "memory-filters", "memory-outage"})
+LINES = re.compile(r"(?P<first>L[1-9]\d{0,8})(C\d+)?(?P<last>-L\d{1,9})?(C\d+)?")
+HTML_ANCHOR = re.compile(r"""<\w+ (?:id|name)=["']([^"'<>]+)["']""")
+INNERMOST_BLOCKS = ("inline", "fence", "code_block", "hr")
+
+IdOf = Callable[[str], str]  # gives the id that a place has in the page
 
 
 class _HarmlessMarkdown(MarkdownIt):
@@ -163,3 +186,117 @@ def _rewrite_links(tokens: list[Token], relink: Relink) -> None:
         target = str(token.attrs["href"])
         if not SAFE_SCHEME.match(target):
             token.attrs["href"] = relink(target)
+
+
+def check_as_table(token: Token) -> Token:
+    """Show a check's keys beside their values. Any other token, and a check that is no table, stays."""
+    if token.type != "fence" or not re.fullmatch(CHECK_INFO, token.info.strip()):
+        return token
+    try:
+        keys = as_text(parse_yaml(token.content, 1, MAX_DOCUMENT_BYTES))
+    except MemobankError:
+        return token
+    if not isinstance(keys, dict):
+        return token
+
+    id = keys.pop("id", None) or ""
+    rows = []
+    for key, value in keys.items():
+        rows.append(Markup("<dt>{}</dt>").format(CHECK_LABELS.get(key, key.replace("_", " ").capitalize())))
+        for item in value if isinstance(value, list) else [value]:
+            rows.append(Markup("<dd>{}</dd>").format(str(item or "").rstrip()))
+    return html_token(CHECK.format(id, Markup("").join(rows)))
+
+
+def plain_text(markdown: str) -> str:
+    """Give the words that a reader sees, on one line. A dot separates the blocks."""
+    tokens = parse(markdown, FILE_PARSER)
+    blocks = [words_of(token.children) if token.children else token.content for token in tokens]
+    return " · ".join(" ".join(block.split()) for block in blocks if block.strip())
+
+
+def words_of(inline_tokens: list[Token]) -> str:
+    pieces = []
+    for token in inline_tokens:
+        if token.type in ("text", "code_inline"):
+            pieces.append(token.content)
+        elif token.type in ("softbreak", "hardbreak"):
+            pieces.append(" ")
+    return "".join(pieces)
+
+
+def heading_names(tokens: list[Token]) -> dict[int, str]:
+    """Name each heading as GitHub does. The key is its position among the tokens."""
+    names = {}
+    taken: set[str] = set()
+    repeats: Counter[str] = Counter()
+    for position, token in enumerate(tokens):
+        if token.type != "heading_open":
+            continue
+        (text,) = FILE_PARSER.parseInline(tokens[position + 1].content)
+        slug = _slug(words_of(text.children or [])) or "section"
+        name = slug
+        while name in taken:
+            repeats[slug] += 1
+            name = f"{slug}-{repeats[slug]}"
+        taken.add(name)
+        # `Main` is free: slugs are in lower case, and the names of lines hold a digit.
+        names[position] = name.capitalize() if name in PAGE_IDS else name
+    return names
+
+
+class Places:
+    """The places that a link can name in one Markdown file."""
+
+    def __init__(self, body: str, first_line: int) -> None:
+        self._last_line = first_line + body.count("\n")
+        self._names = {name.lower(): name for name in heading_names(BLOCK_PARSER.parse(body)).values()}
+        # Raw HTML stays text, so its anchors are reached by their lines.
+        for number, line in enumerate(body.split("\n"), first_line):
+            for name in HTML_ANCHOR.findall(line):
+                self._names.setdefault(name.lower(), f"L{number}")
+
+    def find(self, fragment: str) -> str | None:
+        """Give our name for what follows the `#` of a link. The top's name is empty."""
+        lines = LINES.fullmatch(fragment)
+        if lines:
+            return lines["first"] if int(lines["first"].removeprefix("L")) <= self._last_line else None
+        name = fragment.lower().removeprefix("user-content-")
+        return self._names.get(name, "" if name in ("", "top") else None)
+
+
+def line_marks(tokens: list[Token], body_line: int, lines: range, id_of: IdOf) -> dict[int, Markup]:
+    """Give each innermost block the marks of its lines. The key is the position of its token.
+
+    A blank line goes with the next block.
+    """
+    ends = {}
+    for position, token in enumerate(tokens):
+        if token.map and token.type in INNERMOST_BLOCKS:
+            # A heading's underline is a line of the heading, but not of its text.
+            before = tokens[position - 1]
+            own_lines = before.map if before.type == "heading_open" and before.map else token.map
+            ends[position] = body_line + own_lines[1]
+    if ends:
+        ends[max(ends)] = lines.stop
+
+    found = {}
+    start = lines.start
+    for position, end in ends.items():
+        found[position] = marks(line_names(start, end), id_of)
+        start = end
+    return found
+
+
+def line_names(start: int, end: int) -> list[str]:
+    return [f"L{number}" for number in range(start, end)]
+
+
+def marks(names: Iterable[str], id_of: IdOf) -> Markup:
+    """Make an empty element for each name. When an address names one, it colours the block around it."""
+    return Markup("").join(Markup('<span id="{}"></span>').format(id_of(name)) for name in names)
+
+
+def _slug(heading: str) -> str:
+    kept = [each for each in heading.lower() if each in " -_" or unicodedata.category(each)[0] in "LMN"]
+    return "".join(kept).replace(" ", "-")

@@ -1,20 +1,25 @@
-"""Filling the HTML templates. Every value is escaped, except the `Markup` that `prose` makes."""
+"""Filling the HTML templates. Every value is escaped, except the `Markup` that `prose` makes.
+
+MERGED What a view gets. A view is a function that gives the HTML of one page.
+"""
 
 import base64
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, partial
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from memobank.checks.coverage.edits import WINDOW_DAYS
-from memobank.corpus.island import Island
-from memobank.queries.dashboard.base import NOT_QUOTED
-from memobank.support import paths
-from memobank.support.text import plural
+from memobank.audit.backlog import WINDOW_DAYS
+from memobank.base import paths
+from memobank.base.text import plural
+from memobank.documents.registry import Registry
+from memobank.project import Project
 from memobank.web import prose
+from memobank.web.dashboard import NOT_QUOTED
 from memobank.web.links import Links
 from memobank.web.lists import ROWS_AT_ONCE, list_address
 from memobank.web.treemap import treemap
@@ -22,9 +27,13 @@ from memobank.web.treemap import treemap
 MEMORY_FOLDER_CONTENT = ("personal", "team", "config.json")
 SITE = Links()
 
+NOT_FOUND_EXIT_CODE = 1  # a `MemobankError` with this code gives a 404
 
-def render(template: str, island: Island | None, values: Mapping[str, object], links: Links = SITE) -> str:
-    """Fill a template. `island` is None on the page that says why the project cannot be read."""
+
+def render(
+    template: str, registry: Registry | None, values: Mapping[str, object], links: Links = SITE
+) -> str:
+    """Fill a template. `registry` is None on the page that says why the project cannot be read."""
     all_values: dict[str, object] = {
         "name": "memobank",
         "is_one_file": links.is_one_file,
@@ -32,9 +41,9 @@ def render(template: str, island: Island | None, values: Mapping[str, object], l
         "list_address": partial(list_address, links),
         "has_memory": has_memory(),
     }
-    if island:
-        all_values["name"] = island.name
-        all_values["shown"] = island.shown
+    if registry:
+        all_values["name"] = registry.name
+        all_values["shown"] = registry.shown
     all_values.update(values)
 
     html = _environment().get_template(f"{template}.html").render(all_values)
@@ -97,3 +106,15 @@ def _content_security_policy(script: str) -> str:
         "base-uri 'none'",
     ]
     return "; ".join(directives)
+
+
+class Visit(NamedTuple):
+    """One request. It sees the project as it is at that moment."""
+
+    project: Project
+    registry: Registry
+    query: Mapping[str, str]
+    working_folder: str | None  # a path that is typed into a page starts here, and not at the root
+
+
+View = Callable[[Visit], str]

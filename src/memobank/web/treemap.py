@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import squarify
 
-from memobank.support import paths
+from memobank.base import paths
 
 STATES = ("fresh", "stale", "unknown", "uncovered")
 SHORTEST_CUT_LABEL = 5  # characters; fewer would say nothing

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
+from memobank.base import paths
+from memobank.base.findings import DriftFacts, Finding, Report, Violation
+from memobank.base.text import one_line
 from memobank.cli.findings.topics import HEADINGS, topic_of
-from memobank.model.finding import DriftFacts, Finding, Report
-from memobank.model.violation import Violation
-from memobank.support import paths
-from memobank.support.text import one_line
 
 ONLY_TO_KNOW = ("rule-added", "reviewed")
 TOUCHES_SHOWN = 5

@@ -5,22 +5,16 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from memobank.audit.report import make_report
+from memobank.base import cold_work, progress
+from memobank.base.changes import MODES, StagedIn
+from memobank.base.findings import Report
 from memobank.cli.findings.topics import FAILURE_KINDS, fails_on, failure_kinds
 from memobank.cli.options import add_location, project_of
 from memobank.cli.output import say, say_json, say_lines
-from memobank.model.changes import MODES, StagedIn
-from memobank.model.finding import Report
-from memobank.queries.run import make_report
-from memobank.support import cold_work, progress
-from memobank.support.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from memobank.cli.findings import github, markdown, sarif, text
-else:
-    github = LazyModule("memobank.cli.findings.github")
-    markdown = LazyModule("memobank.cli.findings.markdown")
-    sarif = LazyModule("memobank.cli.findings.sarif")
-    text = LazyModule("memobank.cli.findings.text")
+    pass
 
 FORMATS = ("text", "json", "github", "sarif", "markdown")
 EXIT_FINDINGS = 1
@@ -68,14 +62,22 @@ def run_checks(
         report = project_of(args).read(make_report, names, _mode(args), args.base, staged_in)
 
     if args.format == "text":
+        from memobank.cli.findings import text
+
         say_lines(*text.report_lines(report, verbose, is_git_hook, args.fail_on))
     elif args.format == "json":
         say_json(as_json(report))
     elif args.format == "sarif":
+        from memobank.cli.findings import sarif
+
         say_json(sarif.sarif_log(report))
     elif args.format == "github":
+        from memobank.cli.findings import github
+
         say(*github.commands(report))
     else:
+        from memobank.cli.findings import markdown
+
         say(markdown.render(report))
     fails = (args.strict and report.fails_strictly()) or fails_on(report, args.fail_on)
     return EXIT_FINDINGS if fails else 0

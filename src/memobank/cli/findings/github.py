@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from memobank.base.findings import Report
+from memobank.base.text import one_line, plural
 from memobank.cli.findings.annotations import Annotation, annotations, notes, with_owner, worst_first
-from memobank.model.finding import Report
-from memobank.support.text import one_line, plural
 
 SHOWN_OF_A_LEVEL = 10  # by GitHub, for each step; the rest are only in the log
 NOTES_AHEAD = 3

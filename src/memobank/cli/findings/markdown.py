@@ -2,10 +2,10 @@
 
 import re
 
+from memobank.base.findings import Report
+from memobank.base.text import plural
 from memobank.cli.findings.annotations import Annotation, annotations, notes, worst_first
 from memobank.cli.findings.topics import HEADINGS
-from memobank.model.finding import Report
-from memobank.support.text import plural
 
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
 MARKUP_CHARACTER = re.compile(r"[\\`*_\[\]<>|&~@#]")

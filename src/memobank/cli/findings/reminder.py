@@ -3,10 +3,10 @@
 import os
 from contextlib import suppress
 
+from memobank.base import paths
+from memobank.base.clock import today
+from memobank.base.text import short_name
 from memobank.git.repo import Repo
-from memobank.support import paths
-from memobank.support.clock import today
-from memobank.support.text import short_name
 
 
 def is_due(top: str) -> bool:

@@ -4,8 +4,8 @@ import os
 from urllib.parse import quote
 
 from memobank import __version__
+from memobank.base.findings import Report
 from memobank.cli.findings.annotations import Annotation, annotations, notes, with_owner, worst_first
-from memobank.model.finding import Report
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 MOST_RESULTS = 25_000  # GitHub refuses a run with more

@@ -3,11 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from memobank.checks.coverage.check import draft_remark
-from memobank.checks.drift.findings import review_command, summary_of_changed
-from memobank.cli.findings import reminder
-from memobank.cli.findings.topics import kinds_of, topic_of
-from memobank.model.finding import (
+from memobank.audit.coverage import draft_remark
+from memobank.base.findings import (
     CheckResult,
     CoverageFacts,
     Detail,
@@ -16,9 +13,12 @@ from memobank.model.finding import (
     Report,
     RuleChange,
     Touch,
+    Violation,
 )
-from memobank.model.violation import Violation
-from memobank.support.text import plural, shortened
+from memobank.base.text import plural, shortened
+from memobank.cli.findings import reminder
+from memobank.cli.findings.topics import kinds_of, topic_of
+from memobank.drift.findings import review_command, summary_of_changed
 
 T = TypeVar("T")
 

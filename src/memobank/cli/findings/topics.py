@@ -2,9 +2,16 @@
 
 from argparse import ArgumentTypeError
 
-from memobank.model.finding import CoverageFacts, DriftFacts, Finding, Report, ReviewFacts, RuleChange
-from memobank.model.violation import Violation
-from memobank.support.errors import suggest
+from memobank.base.errors import suggest
+from memobank.base.findings import (
+    CoverageFacts,
+    DriftFacts,
+    Finding,
+    Report,
+    ReviewFacts,
+    RuleChange,
+    Violation,
+)
 
 FAILURE_KINDS = ("invalid", "violation", "broken", "touched", "stale", "uncovered", "lost", "rule-change")
 # A reviewer's questions, worst first.

@@ -1,4 +1,6 @@
-"""Finding the matches that a syntax error hides.
+"""The words that a file must hold to match a rule. Most files lack them, and so need no parsing.
+
+MERGED Finding the matches that a syntax error hides.
 
 After an error, a parser may leave whole statements as loose tokens. So in a file with an error, each line
 that has a pattern's word and no match is parsed again, without the rest of the file.
@@ -8,14 +10,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from memobank.languages.patterns.code import Code, Hit, has_error, lines_of, parse
-from memobank.languages.patterns.syntaxes import HOLE, Syntax
-from memobank.languages.patterns.words import Alternatives
+from memobank.languages.patterns.syntaxes import HOLE, Code, Hit, Syntax, has_error, lines_of, parse
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
+
+# A file can match only if it holds every word of one alternative.
+Alternatives = tuple[tuple[str, ...], ...]
+
+ANY_FILE: Alternatives = ((),)
+MOST_ALTERNATIVES = 64
+VARIABLE_OR_WORD = r"\$+[A-Z_0-9]*|([A-Za-z_][A-Za-z_0-9]*)"
+RELATIONS = ("has", "inside", "precedes", "follows")
 
 MOST_LINES_TRIED = 200
 LONGEST_STATEMENT = 30  # lines
@@ -23,6 +32,36 @@ LONGEST_LINE = 2000
 # Words that cannot start a file. Without them, the rest of the line may parse.
 LEADING_CLOSERS = r"^[\s})\]]*+(else\b|el(?=if\b))?"
 STRING_OR_LONE_QUOTE = r"""\"{3}|'{3}|\\.|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|(["'])"""
+
+
+def needed_words(rule: Any) -> Alternatives:
+    """Find the words of a rule's patterns. Any other part of a rule only narrows it, so it is left out."""
+    parts = [_words_of_pattern(rule.get("pattern"))]
+    parts += [needed_words(inner) for inner in rule.get("all") or ()]
+    parts += [needed_words(rule[relation]) for relation in RELATIONS if rule.get(relation)]
+    if rule.get("any"):
+        either: list[tuple[str, ...]] = []
+        for inner in rule["any"]:
+            either += needed_words(inner)
+        parts.append(tuple(either))
+
+    needed = ANY_FILE
+    for part in parts:
+        if len(needed) * len(part) <= MOST_ALTERNATIVES:
+            needed = tuple(first + second for first, second in product(needed, part))
+    return needed
+
+
+def holds_words(text: str, alternatives: Alternatives) -> bool:
+    return any(all(word in text for word in words) for words in alternatives)
+
+
+def _words_of_pattern(pattern: object) -> Alternatives:
+    """A pattern with a `context` or a `strictness` may hold words that a match does not."""
+    if not isinstance(pattern, str):
+        return ANY_FILE
+    words = [word for word in re.findall(VARIABLE_OR_WORD, pattern) if word]
+    return (tuple(sorted(set(words), key=lambda word: (-len(word), word))),)
 
 
 def hits_near_errors(

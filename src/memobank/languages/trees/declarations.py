@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from memobank.base.text import short_name
+from memobank.languages.base import Declaration
 from memobank.languages.trees.form import NormalForm
 from memobank.languages.trees.nodes import Node, Tree
-from memobank.model.declaration import Declaration
-from memobank.support.text import short_name
 
 # A member's name and text are part of every declaration around it, so the cost grows with the depth.
 MAX_NESTING = 50

@@ -1,12 +1,27 @@
-"""The normal form of a tree: its shape and its tokens, without the layout."""
+"""The normal form of a tree: its shape and its tokens, without the layout.
 
+MERGED What several languages share about comments.
+
+MERGED Small steps on a tree that several languages share.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
 
+from memobank.base.text import short_name
 from memobank.languages.trees.nodes import NOT_WRITTEN, Node, Tree
-from memobank.support.text import short_name
 
 CLOSING_BRACKETS = (")", "]", "}", ">")
 OPENING_BRACKETS = ("(", "[", "{", "<")
+
+# Tools that read comments in any language, and the usual form of a switch, as in `tool:disable`.
+COMMON_DIRECTIVE = (
+    r"nosonar|nosemgrep|noinspection|codeql|lgtm ?\[|^\W*language=|@formatter"
+    r"|\w:(disable|enable|ignore|todo|off|on)\b"
+)
+
+# No quote, escape or interpolation is inside, so the kind of quotes cannot matter.
+PLAIN_STRING = r"""(['"])([^'"\\#]*)\1"""
 
 
 class NormalForm:
@@ -78,3 +93,42 @@ def trailing_commas(tree: Tree) -> Iterator[Node]:
         before = tree.token_before(comma)
         if before is not None and before.kind not in (",", *OPENING_BRACKETS):
             yield comma
+
+
+def count_every_character(tree: Tree) -> None:
+    """Give up on a misread file: any edit is a change, and declarations count by text."""
+    tree.root.written_as = [tree.source]
+
+
+def check_nested_comments(tree: Tree) -> None:
+    """Give up on the file if the compiler would end a block comment elsewhere than the grammar does."""
+    for comment in tree.comments:
+        if comment.text.startswith("/*") and not _is_balanced(comment.text):
+            count_every_character(tree)
+
+
+def _is_balanced(comment: str) -> bool:
+    depth = 0
+    for marker in re.finditer(r"/\*|\*/", comment):
+        depth += 1 if marker[0] == "/*" else -1
+        if depth == 0:
+            return marker.end() == len(comment)
+    return False
+
+
+def keep_without_place(comment: Node) -> None:
+    """Make a comment count, for a directive that does not act on the line next to it."""
+    comment.written_as = [f"comment:{comment.text.rstrip()}"]
+
+
+def children_of(node: Node, *kinds: str) -> list[Node]:
+    """List the children of these kinds, for a grammar that gives them no field name."""
+    return [child for child in node.children if child.kind in kinds]
+
+
+def ignore_kind_of_quotes(tree: Tree) -> None:
+    """Make `'a'` and `"a"` the same, since formatters prefer one of them."""
+    for string in tree.of_kind("string"):
+        plain = re.fullmatch(PLAIN_STRING, string.text)
+        if plain:
+            string.written_as = [f"string:{plain[2]}"]

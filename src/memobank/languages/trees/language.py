@@ -6,11 +6,10 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memobank.languages.base import Language
+from memobank.languages.base import Declaration, Language
 from memobank.languages.trees.declarations import DeclarationRules, find_declarations
 from memobank.languages.trees.form import NormalForm
 from memobank.languages.trees.nodes import Node, Tree, parse
-from memobank.model.declaration import Declaration
 
 # A compiler may end a line comment at one of these, where the grammar reads on.
 UNUSUAL_LINE_END = "[\r\x85\u2028\u2029]"

@@ -16,12 +16,8 @@ from operator import attrgetter
 from sys import intern
 from typing import TYPE_CHECKING
 
-from memobank.support.lazy import LazyModule
-
 if TYPE_CHECKING:
     import ast_grep_py
-else:
-    ast_grep_py = LazyModule("ast_grep_py")
 
 NOT_WRITTEN = -1
 PLAIN_SPACE = " \t\n"
@@ -147,6 +143,8 @@ def parse(
     source = content.decode(errors="surrogateescape") + "\n"
     # The parser takes only valid text. It gets a stand-in for each other byte, and our nodes keep the byte.
     valid_text = re.sub(UNDECODED_BYTE, "\ufffd", source)
+    import ast_grep_py
+
     parsed_root = ast_grep_py.SgRoot(valid_text, grammar).root()
     if parsed_root.find(kind="ERROR"):
         return None

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple, TypedDict
 
+from memobank.base import paths
 from memobank.memory.entry import file_name_for, now
 from memobank.memory.store.repository import Store, json_object
-from memobank.support import paths
 
 ACTIVITY_FOLDER = "activity"
 ARCHIVE = f"{ACTIVITY_FOLDER}/earlier"

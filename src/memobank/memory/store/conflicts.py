@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from memobank.git.line_merge import LineConflict, merge_lines
+from memobank.base import paths
+from memobank.base.errors import MemobankError
 from memobank.git.repo import Repo
 from memobank.memory.entry import Fields, is_entry_file, is_fact_file, read_fields, render_fields
 from memobank.memory.facts import BULLET_START, FENCES, Bullet, read_bullets, render_bullet
+from memobank.memory.store.line_merge import LineConflict, merge_lines
 from memobank.memory.store.repository import json_object, render_json
-from memobank.support import paths
-from memobank.support.errors import MemobankError
 
 NEVER = -1.0
 MISSING = object()  # None is a value in JSON

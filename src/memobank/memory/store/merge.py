@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
 
-from memobank.git.ancestry import common_ancestor, parents_and_subject
-from memobank.git.file_edits import FileEdit, edits_between
+from memobank.base.changes import FileChange
+from memobank.git.branches import common_ancestor, parents_and_subject
+from memobank.git.log import FileEdit, edits_between
 from memobank.git.repo import Repo
 from memobank.memory.entry import is_entry_file, top_folder
 from memobank.memory.store import writing
@@ -14,7 +15,6 @@ from memobank.memory.store.activity import ACTIVITY_FOLDER
 from memobank.memory.store.conflicts import Edit, Side, merge_file
 from memobank.memory.store.repository import Store, changes_between
 from memobank.memory.store.writing import ExistingBlob
-from memobank.model.changes import FileChange
 
 MERGE_SUBJECT = "Merge the remote's memory"
 

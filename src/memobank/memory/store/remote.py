@@ -12,10 +12,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
 
+from memobank.base import paths
+from memobank.base.credentials import TOKEN_VARIABLE, redact
+from memobank.base.errors import MemobankError
 from memobank.git.process import environment
-from memobank.support import paths
-from memobank.support.credentials import TOKEN_VARIABLE, redact
-from memobank.support.errors import MemobankError
 
 TIMEOUT_SECONDS = 60
 CLONE_TIMEOUT_SECONDS = 300

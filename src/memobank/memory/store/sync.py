@@ -13,7 +13,11 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from filelock import FileLock, Timeout
 
-from memobank.git.ancestry import (
+from memobank.base import paths
+from memobank.base.errors import MemobankError
+from memobank.base.text import one_line
+from memobank.base.writing import replace_atomically
+from memobank.git.branches import (
     common_ancestor,
     count_commits,
     default_branch_when_cloned,
@@ -26,10 +30,6 @@ from memobank.memory.store import writing
 from memobank.memory.store.activity import ACTIVITY_FOLDER
 from memobank.memory.store.remote import GitNetwork, PushRejectedError
 from memobank.memory.store.repository import LOCK_POLL_SECONDS, Store, Upstream
-from memobank.support import paths
-from memobank.support.errors import MemobankError
-from memobank.support.text import one_line
-from memobank.support.writing import replace_atomically
 
 NO_REMOTE = "this store has no remote"
 PUSH_ATTEMPTS = 12

@@ -13,9 +13,13 @@ from functools import cache, cached_property
 
 from filelock import FileLock
 
-from memobank.git.ancestry import remote_tips
-from memobank.git.config import read_setting
+from memobank.base import paths
+from memobank.base.errors import MemobankError, require_one_of
+from memobank.base.text import one_line, read_text
+from memobank.base.writing import replace_atomically
+from memobank.git.branches import remote_tips
 from memobank.git.repo import Repo, find_top
+from memobank.git.settings import read_setting
 from memobank.memory.entry import (
     CORE_FILE,
     KIND_OF_FOLDER,
@@ -29,10 +33,6 @@ from memobank.memory.facts import EMPTY_CORE
 from memobank.memory.store import writing
 from memobank.memory.store.remote import GitNetwork
 from memobank.memory.store.repository import DEFAULT_REMOTE, Store
-from memobank.support import paths
-from memobank.support.errors import MemobankError, require_one_of
-from memobank.support.text import one_line, read_text
-from memobank.support.writing import replace_atomically
 
 MANUAL_PUSH_KEY = "held_path"  # names the store that is pushed only when the user asks
 CONFIG_VERSION = 1

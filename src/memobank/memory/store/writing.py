@@ -8,11 +8,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from memobank.git.file_edits import MICROSECONDS_TRAILER
+from memobank.base.errors import MemobankError
+from memobank.base.text import one_line
+from memobank.git.log import MICROSECONDS_TRAILER
 from memobank.git.process import quoted
 from memobank.git.repo import Repo
-from memobank.support.errors import MemobankError
-from memobank.support.text import one_line
 
 NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 WAIT_FOR_REF_LOCK = ("-c", "core.filesRefLockTimeout=2000")

@@ -1,0 +1,1 @@
+"""What `memobank check` reports, and the evidence for a first spec."""

@@ -1,0 +1,201 @@
+"""The source files that are in scope, each with the documents that cover it.
+
+MERGED The coverage check.
+
+MERGED The source files that a spec covered before a change, and that none covers after it.
+"""
+
+import os
+import stat
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from memobank.audit.edited_documents import EditedDocument, edited_documents
+from memobank.base import paths, progress, stamps
+from memobank.base.changes import FileChange
+from memobank.base.findings import CheckResult, CoverageFacts, Finding
+from memobank.base.generated import is_report
+from memobank.documents.catalog import Catalog
+from memobank.documents.document import Document
+from memobank.documents.registry import Registry
+from memobank.documents.source_code import SNIFFED_BYTES, SourceRules, is_binary_or_generated
+from memobank.scope import Scope
+
+# For each file: None if its path rules it out; else its stamp, and whether its content is source code.
+Sniffed = dict[str, tuple[int, bool] | None]
+
+
+class SourceFile(NamedTuple):
+    path: str
+    covering: list[Document]
+    drafts: list[Document]  # they would cover it if they were active
+
+
+def source_files(scope: Scope) -> list[SourceFile]:
+    rules = SourceRules(scope.registry, scope.cache)
+    if scope.is_everything:
+        files = _sources_on_disk(scope, rules)
+    else:
+        files = _sources_in_git(list(scope.change.files.values()), scope, rules)
+    return with_documents(files, scope.catalog)
+
+
+def with_documents(files: Iterable[str], catalog: Catalog) -> list[SourceFile]:
+    """Find the documents that cover each file. Other tools' rule files never do: most are style guides."""
+    near_folder: dict[str, list[Document]] = {}
+    found = []
+    for path in files:
+        folder = paths.parent(path)
+        if folder not in near_folder:
+            near_folder[folder] = [each for each in catalog.near([folder]) if not each.is_rule_file]
+        exact = [each for each in catalog.at(path) if each not in near_folder[folder]]
+
+        file = SourceFile(path, covering=[], drafts=[])
+        for document in exact + near_folder[folder]:
+            if document.is_rule_file or document.shared or not document.globs.matches(path):
+                continue
+            if document.covers:
+                file.covering.append(document)
+            else:
+                file.drafts.append(document)
+        found.append(file)
+    return found
+
+
+def sources_among(files: Sequence[str], scope: Scope) -> list[str]:
+    """Judge files as git has them after a change, whether or not the change touches them."""
+    versions = [
+        scope.change.files.get(path) or FileChange(path, None, scope.snapshot.blob(path)) for path in files
+    ]
+    return _sources_in_git(versions, scope, SourceRules(scope.registry, scope.cache)) if versions else []
+
+
+def _sources_in_git(versions: Sequence[FileChange], scope: Scope, rules: SourceRules) -> list[str]:
+    sources = []
+    for change in progress.track(sorted(versions), "reading files", len(versions)):
+        if change.new is None or change.is_symlink or not rules.is_source(change.path):
+            continue
+        # Content that this clone lacks is judged by its path alone.
+        start = scope.snapshot.read(change.path, change.new, SNIFFED_BYTES) or b""
+        if _has_source_content(change.path, start, rules):
+            sources.append(change.path)
+    return sources
+
+
+def _sources_on_disk(scope: Scope, rules: SourceRules) -> list[str]:
+    """Opening every file takes seconds, so only those whose stamps have changed are read."""
+    settings = (scope.registry.slices, scope.registry.settings)
+    known: Sniffed = scope.cache.get("sniffed files", settings, default={})
+    sniffer = _Sniffer(rules, known)
+    files = scope.working_tree.files
+    sources = [path for path in progress.track(files, "reading files", len(files)) if sniffer.is_source(path)]
+    if sniffer.sniffed != known:
+        scope.cache.put("sniffed files", sniffer.sniffed, settings)
+    return sources
+
+
+class _Sniffer:
+    def __init__(self, rules: SourceRules, known: Sniffed) -> None:
+        self.sniffed: Sniffed = {}
+        self._rules = rules
+        self._known = known
+
+    def is_source(self, path: str) -> bool:
+        earlier = self._known.get(path)
+        if earlier is None and (path in self._known or not self._rules.is_source(path)):
+            self.sniffed[path] = None
+            return False
+
+        try:
+            status = os.lstat(path)
+            stamp = stamps.stamp(path, status)
+            if earlier and earlier[0] == stamp:
+                self.sniffed[path] = earlier
+                return earlier[1]
+            is_source = self._read(path, status)
+        except OSError:
+            return True  # it lies outside a sparse checkout, so only its path can tell
+
+        self.sniffed[path] = (stamp, is_source)
+        return is_source
+
+    def _read(self, path: str, status: os.stat_result) -> bool:
+        if stat.S_ISLNK(status.st_mode):
+            return False  # its target is judged where that lies
+        return _has_source_content(path, paths.read_bytes(path, SNIFFED_BYTES), self._rules)
+
+
+def _has_source_content(path: str, start: bytes, rules: SourceRules) -> bool:
+    if is_report(start):
+        return False
+    return not is_binary_or_generated(start[:SNIFFED_BYTES]) or rules.is_named(path)
+
+
+def run(scope: Scope) -> CheckResult:
+    files = source_files(scope)
+    notes = list(scope.notes)
+    lost = {}
+    if not scope.is_everything:
+        edits, edit_notes = edited_documents(scope)
+        notes += edit_notes
+        lost = lost_files(scope, edits, [file for file in files if not file.covering])
+        files += with_documents(lost.keys() - scope.change.files.keys(), scope.catalog)
+        files.sort(key=lambda file: file.path)
+
+    findings = [_uncovered(file, lost.get(file.path), scope.registry) for file in files if not file.covering]
+    return CheckResult(findings, len(files), notes, fails_strictly=bool(findings))
+
+
+def draft_remark(drafts: tuple[str, ...]) -> str:
+    if not drafts:
+        return ""
+    return f" (the draft {', '.join(drafts)} covers it once its status is active)"
+
+
+def _uncovered(file: SourceFile, former: Document | None, registry: Registry) -> Finding:
+    drafts = tuple(draft.id for draft in file.drafts)
+    if former:
+        message = f"{registry.shown(file.path)} lost its spec, {former.id}{draft_remark(drafts)}"
+        facts = CoverageFacts(drafts, lost_spec=former.id)
+        return Finding("warning", "uncovered", file.path, None, message, facts=facts, about=former.path)
+    message = f"{registry.shown(file.path)} has no governing spec{draft_remark(drafts)}"
+    return Finding("warning", "uncovered", file.path, None, message, facts=CoverageFacts(drafts))
+
+
+def lost_files(
+    scope: Scope, edits: Sequence[EditedDocument], uncovered: Sequence[SourceFile]
+) -> dict[str, Document]:
+    """Give each lost file with the spec that covered it. `uncovered` are those among the changed files."""
+    narrowed = []
+    for before, after in edits:
+        is_same = before and after and after.document.covers and after.document.globs == before.document.globs
+        if before and before.document.covers and not is_same:
+            narrowed.append(before.document)
+
+    former: dict[str, Document] = {}
+    for document in narrowed:
+        for prefix in document.globs.prefixes():
+            for path in filter(document.globs.matches, scope.files_below(prefix)):
+                if path not in scope.change.files or scope.change.files[path].old:
+                    former.setdefault(path, document)
+
+    without_spec = [file.path for file in with_documents(former, scope.catalog) if not file.covering]
+    lost = {path: former[path] for path in sources_among(without_spec, scope)}
+    return lost | _moved_out(scope, narrowed, uncovered)
+
+
+def _moved_out(
+    scope: Scope, narrowed: Sequence[Document], uncovered: Sequence[SourceFile]
+) -> dict[str, Document]:
+    files = scope.change.files
+    added = [files[file.path] for file in uncovered if files[file.path].old is None]
+    former = {}
+    for file in with_documents(scope.change.deleted_paths() if added else (), scope.catalog):
+        covering = [*file.covering, *(document for document in narrowed if document.globs.matches(file.path))]
+        if covering:
+            former[file.path] = covering[0]
+    if not former:
+        return {}
+
+    old_paths = {file.path: scope.change.renames.old_path(file.path) for file in added}
+    return {path: former[old_path] for path, old_path in old_paths.items() if old_path in former}

@@ -1,0 +1,241 @@
+"""The JSON shapes of the checks' findings.
+
+MERGED The JSON shapes of violations, and the two queries that run checks outside `check`.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from memobank.base.findings import (
+    AllowedViolation,
+    CoverageFacts,
+    DriftFacts,
+    Finding,
+    Report,
+    ReviewFacts,
+    RuleChange,
+    Violation,
+)
+from memobank.base.replies import (
+    AllowedRow,
+    ChangesReply,
+    CheckReport,
+    CheckRow,
+    ChecksReply,
+    CoverageReport,
+    DetailRow,
+    DriftReport,
+    DriftRow,
+    EvidenceRow,
+    ProblemRow,
+    ReferenceRow,
+    RuleChangeRow,
+    TouchRow,
+    ValidationReport,
+    ViolationRow,
+)
+from memobank.context.replies import hint_about_files, with_gaps
+from memobank.enforce.new_violations import judge_change
+from memobank.enforce.rulebook import Rulebook
+from memobank.enforce.whole_tree import CoveredFiles, judge_tree
+from memobank.git.change import working_tree_change
+from memobank.project import Workspace
+from memobank.scope import unversioned_slice_notes
+
+Row = TypeVar("Row", DriftRow, RuleChangeRow, ViolationRow)
+
+NOT_RUN_BECAUSE = {
+    "change": "it judges a change, such as a commit",
+    "command": "it judges an agent's shell commands",
+}
+
+
+def check_report(report: Report) -> CheckReport:
+    violations: list[ViolationRow] = []
+    rule_changes = []
+    reviewed = []
+    for finding in report.findings():
+        facts = finding.facts
+        if isinstance(facts, Violation):
+            (violation,) = violation_rows([facts], report.shown)
+            violations.append(_with_owner(violation, finding, report))
+        elif isinstance(facts, RuleChange):
+            row = RuleChangeRow(document=facts.document_id, change=facts.change, text=facts.text)
+            rule_changes.append(_with_owner(row, finding, report))
+        elif isinstance(facts, ReviewFacts):
+            reviewed.append(facts.document_id)
+
+    return CheckReport(
+        problems=validation_report(report)["problems"],
+        violations=violations,
+        allowed=allowed_rows(report.allowed(), report.shown),
+        notes=report.notes(),
+        coverage=coverage_report(report),
+        drift=drift_report(report),
+        rule_changes=rule_changes,
+        reviewed=reviewed,
+    )
+
+
+def validation_report(report: Report) -> ValidationReport:
+    result = report.results["validation"]
+    problems = [_problem_row(finding, report) for finding in result.findings]
+    return ValidationReport(problems=problems, documents=result.examined)
+
+
+def coverage_report(report: Report) -> CoverageReport:
+    result = report.results["coverage"]
+    drafts = {}
+    lost = []
+    for finding in result.findings:
+        assert isinstance(finding.facts, CoverageFacts)
+        if finding.facts.drafts:
+            drafts[report.shown(finding.path)] = list(finding.facts.drafts)
+        if finding.facts.lost_spec:
+            lost.append(report.shown(finding.path))
+
+    return CoverageReport(
+        uncovered=[report.shown(finding.path) for finding in result.findings],
+        lost=lost,
+        source_files=result.examined,
+        covered_files=result.examined - len(result.findings),
+        drafts=drafts,
+        notes=result.notes,
+    )
+
+
+def drift_report(report: Report) -> DriftReport:
+    result = report.results["drift"]
+    rows = [_drift_row(finding, report) for finding in result.findings]
+    return DriftReport(checked=result.examined, findings=rows, notes=result.notes)
+
+
+def violation_rows(violations: Iterable[Violation], shown: Callable[[str], str]) -> list[ViolationRow]:
+    rows = []
+    for violation in violations:
+        row = ViolationRow(
+            id=violation.check_id,
+            document=violation.rule.document_id,
+            rule=violation.rule.text,
+            rule_path=shown(violation.rule.path),
+            rule_line=violation.rule.line,
+            path=shown(violation.path),
+            line=violation.line,
+            text=violation.text,
+        )
+        rows.append(row)
+    return rows
+
+
+def allowed_rows(allowed: Iterable[AllowedViolation], shown: Callable[[str], str]) -> list[AllowedRow]:
+    return [
+        AllowedRow(id=each.check_id, path=shown(each.path), line=each.line, reason=each.reason)
+        for each in allowed
+    ]
+
+
+def _problem_row(finding: Finding, report: Report) -> ProblemRow:
+    return ProblemRow(
+        level=finding.level,
+        code=finding.code,
+        path=report.shown(finding.path),
+        line=finding.line,
+        message=finding.message,
+    )
+
+
+def _drift_row(finding: Finding, report: Report) -> DriftRow:
+    facts = finding.facts
+    assert isinstance(facts, DriftFacts)
+
+    references = []
+    for broken in facts.broken:
+        reference = ReferenceRow(line=broken.line, text=broken.text)
+        if broken.moved_to:
+            reference["moved_to"] = report.shown(broken.moved_to)
+        references.append(reference)
+
+    evidence = []
+    for each in facts.evidence:
+        path = report.shown(each.path)
+        evidence.append(EvidenceRow(name=each.name, doc_line=each.document_line, path=path, line=each.line))
+
+    row = DriftRow(
+        id=facts.document_id,
+        path=report.shown(finding.path),
+        state=facts.state,
+        last_reviewed=facts.last_reviewed,
+        changed=[report.shown(path) for path in facts.changed],
+        references=references,
+        evidence=evidence,
+        touched=[
+            TouchRow(line=each.line, name=each.name, path=report.shown(each.path)) for each in facts.touched
+        ],
+        details=[DetailRow(line=detail.line, message=detail.message) for detail in finding.details],
+    )
+    if report.mode == "staged":
+        row["news"] = finding.is_news
+    return _with_owner(row, finding, report)
+
+
+def _with_owner(row: Row, finding: Finding, report: Report) -> Row:
+    if report.owner_of(finding):
+        row["owner"] = report.owner_of(finding)
+    return row
+
+
+def check_changes(workspace: Workspace) -> ChangesReply:
+    """Find the violations that the working tree has and HEAD does not."""
+    scope = workspace.scope()
+    rulebook = Rulebook(scope.catalog, scope.cache)
+    reply = ChangesReply(violations=[], allowed=[], notes=rulebook.notes(), checks=0, partial=False)
+    if rulebook.checks:
+        change = working_tree_change(scope.snapshot.checkouts)
+        found, allowed, notes = judge_change(rulebook, change, workspace.files)
+        reply["violations"] = violation_rows(found, scope.registry.shown)
+        reply["allowed"] = allowed_rows(allowed, scope.registry.shown)
+        reply["notes"] = [*notes, *unversioned_slice_notes(scope.registry)]
+        reply["checks"] = len(rulebook.of_subject("files", "named file", "change"))
+    hint = hint_about_files(workspace)
+    if hint:
+        reply["hint"] = hint
+    return with_gaps(reply, scope.catalog)
+
+
+def run_every_check(workspace: Workspace) -> ChecksReply:
+    """Show what each check finds in the working tree. Those of drafts run too."""
+    scope = workspace.scope()
+    shown = scope.registry.shown
+    rulebook = Rulebook(scope.catalog, scope.cache, with_drafts=True)
+    covered = CoveredFiles(rulebook, scope, workspace.files)
+    found, allowed, notes = judge_tree(covered, scope)
+
+    rows = []
+    for check in rulebook.checks:
+        document, definition = check.first
+        row = CheckRow(
+            id=definition.id,
+            kind=definition.kind,
+            document=document.id,
+            path=shown(document.path),
+            line=definition.rule.line,
+            rule=definition.rule.text,
+            files=len(covered.of(check)),
+        )
+        if check.is_draft:
+            row["status"] = "draft"
+        if check.subject in NOT_RUN_BECAUSE:
+            row["not_run"] = NOT_RUN_BECAUSE[check.subject]
+        rows.append(row)
+
+    reply = ChecksReply(
+        checks=rows,
+        violations=violation_rows(found, shown),
+        allowed=allowed_rows(allowed, shown),
+        notes=notes,
+        partial=False,
+    )
+    hint = hint_about_files(workspace)
+    if hint:
+        reply["hint"] = hint
+    return with_gaps(reply, scope.catalog)

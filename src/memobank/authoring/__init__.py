@@ -1,1 +1,0 @@
-"""Everything that writes into a user's project."""

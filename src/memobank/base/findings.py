@@ -1,0 +1,186 @@
+"""What the checks under rules find.
+
+MERGED What a check reports. Text, JSON, SARIF, Markdown and the pages are all views of these.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
+from memobank.base import paths
+from memobank.base.changes import Mode
+from memobank.base.text import one_line
+
+Level = Literal["error", "warning"]
+State = Literal["broken", "stale", "expired", "unknown", "fresh"]
+RuleChangeKind = Literal["added", "changed", "removed"]
+STATES_WORST_FIRST: tuple[State, ...] = ("broken", "stale", "expired", "unknown", "fresh")
+
+
+class WrittenRule(NamedTuple):
+    """A rule that has a check, and where it is written."""
+
+    document_id: str
+    path: str
+    line: int
+    text: str  # on one line, without its examples
+
+    def cited(self, check_id: str, shown: Callable[[str], str]) -> str:
+        """Quote the rule to an agent."""
+        return one_line(f"Rule ({shown(self.path)}:{self.line}, check {check_id}): {self.text}")
+
+
+class Violation(NamedTuple):
+    """One place that breaks a rule."""
+
+    check_id: str
+    rule: WrittenRule
+    path: str
+    line: int
+    text: str  # the code that matched, or else what is wrong
+    key: str = ""  # the same wherever the code moves in its file, and however it is laid out
+    older_copies: int = 0  # how many matches with this key the file holds that are not new
+    advice: str = ""  # how to fix it, where that is not obvious
+
+
+class AllowedViolation(NamedTuple):
+    """A place that breaks a rule, with a reason."""
+
+    check_id: str
+    path: str
+    line: int
+    reason: str
+    rule_path: str
+
+
+class Violations(NamedTuple):
+    """The result of running some checks."""
+
+    found: list[Violation]
+    allowed: list[AllowedViolation]
+    notes: list[str]  # what could not be checked
+
+
+class Detail(NamedTuple):
+    """One reason for a finding, and the line of the finding's file that it is about."""
+
+    line: int
+    message: str
+
+
+class Reference(NamedTuple):
+    """Something in the code that a document points at."""
+
+    kind: Literal["path", "name", "anchor", "glob", "script"]
+    line: int  # in the document
+    text: str  # as the document writes it
+    path: str  # the file that it led to
+    moved_to: str | None = None
+
+
+class Evidence(NamedTuple):
+    """A name that a document cites, on a line of code that changed."""
+
+    kind: Literal["signature", "declaration", "use"]
+    name: str
+    path: str
+    line: int
+    document_line: int = 0
+
+
+class Touch(NamedTuple):
+    """A change to something that a document names."""
+
+    line: int  # in the document
+    name: str
+    path: str
+    code_line: int
+    code: tuple[str, ...]  # the lines that changed there, each after `-` or `+`
+    rule: str  # the words of the rule that names it; empty for an anchor
+
+
+class DriftFacts(NamedTuple):
+    document_id: str
+    state: State
+    last_reviewed: str | None
+    changed: tuple[str, ...]
+    broken: tuple[Reference, ...]
+    evidence: tuple[Evidence, ...]
+    touched: tuple[Touch, ...] = ()
+
+
+class CoverageFacts(NamedTuple):
+    drafts: tuple[str, ...]  # the ids of the drafts that would cover the file
+    lost_spec: str = ""  # the id of the spec that covered it before the change
+
+
+class RuleChange(NamedTuple):
+    document_id: str
+    change: RuleChangeKind
+    text: str
+
+
+class ReviewFacts(NamedTuple):
+    document_id: str
+
+
+class Finding(NamedTuple):
+    """Something that is wrong at one place of the project."""
+
+    level: Level
+    code: str  # the kind, such as `missing-key`, `uncovered` or `stale`
+    path: str
+    line: int | None
+    message: str
+    details: tuple[Detail, ...] = ()
+    advice: str = ""  # what to do next, where the message does not say
+    is_news: bool = True  # whether it is worth telling someone who is committing
+    facts: DriftFacts | CoverageFacts | Violation | RuleChange | ReviewFacts | None = None
+    about: str = ""  # the path of the document that it concerns, if that is not `path`
+    header_keys: tuple[str, ...] = ()  # the keys of the document's header that are wrong or missing
+
+
+class CheckResult(NamedTuple):
+    findings: list[Finding]
+    examined: int  # how many documents or files the check looked at
+    notes: list[str]  # what it could not check
+    fails_strictly: bool  # whether `--strict` should exit 1
+    allowed: tuple[AllowedViolation, ...] = ()
+
+
+class Report(NamedTuple):
+    """The results of one or more checks, by the name of the check."""
+
+    root: str  # of the project
+    repository: str  # the top of the working tree that CI annotations start at
+    mode: Mode
+    results: dict[str, CheckResult]
+    owners: Mapping[str, str] = {}  # by the path of a document; only in mode `ci`
+
+    def owner_of(self, finding: Finding) -> str:
+        return self.owners.get(finding.about or finding.path, "")
+
+    def shown(self, path: str) -> str:
+        """Write a path as replies give it."""
+        return paths.printable(paths.relative(path, self.root))
+
+    def findings(self) -> list[Finding]:
+        findings = []
+        for result in self.results.values():
+            findings.extend(result.findings)
+        return findings
+
+    def allowed(self) -> list[AllowedViolation]:
+        allowed: list[AllowedViolation] = []
+        for result in self.results.values():
+            allowed.extend(result.allowed)
+        return allowed
+
+    def notes(self) -> list[str]:
+        """What could not be checked, each thing once."""
+        notes = []
+        for result in self.results.values():
+            notes.extend(result.notes)
+        return list(dict.fromkeys(notes))
+
+    def fails_strictly(self) -> bool:
+        return any(result.fails_strictly for result in self.results.values())

@@ -1,1 +1,0 @@
-"""From documents and a change to findings. Checks return data, and front ends render it."""

@@ -1,1 +1,0 @@
-"""Coverage: the source files that no spec governs."""

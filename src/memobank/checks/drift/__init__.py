@@ -1,1 +1,0 @@
-"""Drift: the documents whose code has moved on since they were reviewed."""

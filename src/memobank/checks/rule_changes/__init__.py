@@ -1,1 +1,0 @@
-"""What a change does to the rules themselves, and which specs it reviews."""

@@ -1,1 +1,0 @@
-"""Validation: what is wrong with the documents themselves."""

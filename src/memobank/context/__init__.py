@@ -1,0 +1,1 @@
+"""The answers of the tools: which documents and rules matter for a file or a question."""

@@ -1,0 +1,193 @@
+"""What every answer shares: pointers to documents, and word of anything that may be missing.
+
+MERGED Saying that a path does not exist. A mistyped one would otherwise seem to have no rules.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from memobank.base import paths
+from memobank.base.errors import nearest, require_one_of
+from memobank.base.replies import ContextSection, Definition, Pointer, Reply, SliceStatus
+from memobank.base.text import one_line
+from memobank.documents.catalog import Catalog
+from memobank.documents.document import Document
+from memobank.documents.moved_files import moved_file_notes
+from memobank.documents.registry import Registry, Slice
+from memobank.git import listing
+from memobank.git.checkouts import Checkouts
+from memobank.project import Workspace
+
+AnyReply = TypeVar("AnyReply", bound=Reply)
+
+MOST_WARNINGS = 10
+MOST_SLICES = 10
+UNDOCUMENTED = (
+    "No spec governs this path. It is undocumented, not unconstrained: follow the code around it,"
+    " and search the specs for its topic."
+)
+
+MOST_FILES = 5
+CLOSE_SPELLING = 0.8
+
+
+def pointer(document: Document, registry: Registry) -> Pointer:
+    found = Pointer(
+        id=document.id,
+        kind=document.kind,
+        subproject=document.subproject,
+        corpus=document.corpus,
+        title=document.title,
+        path=registry.shown(document.path),
+        status=document.status,
+        tags=list(document.tags),
+        indexed=document.indexed,
+    )
+    if document.source:
+        found["source"] = document.source
+    if document.always:
+        found["always"] = True
+    if document.shared:
+        found["shared"] = True
+    return found
+
+
+def with_gaps(reply: AnyReply, catalog: Catalog) -> AnyReply:
+    """Say in the reply which slices and documents could not be read."""
+    registry = catalog.registry
+    gaps = _gaps(catalog)
+    reply["partial"] = bool(gaps)
+    if gaps:
+        reply["slice_status"] = slice_status(catalog)
+
+    warnings = gaps + [f"{registry.shown(finding.path)}: {finding.message}" for finding in registry.warnings]
+    if warnings:
+        reply["warnings"] = capped(warnings, "run `memobank validate`")
+    return reply
+
+
+def capped(warnings: list[str], how_to_see_all: str) -> list[str]:
+    """Keep a reply's warnings short, since a model reads them at every call."""
+    if len(warnings) <= MOST_WARNINGS:
+        return warnings
+    return [*warnings[:MOST_WARNINGS], f"and {len(warnings) - MOST_WARNINGS} more; {how_to_see_all}"]
+
+
+def slice_status(catalog: Catalog) -> list[SliceStatus]:
+    counts = _document_counts(catalog)
+    rows = []
+    for slice_ in catalog.registry.slices:
+        row = SliceStatus(slice=slice_.name, status="ok", docs=counts[slice_])
+        if not slice_.reachable:
+            row["status"] = "unreachable"
+        rows.append(row)
+    return rows
+
+
+def short_slice_status(
+    catalog: Catalog, results: Iterable[Pointer | Definition | ContextSection]
+) -> list[SliceStatus]:
+    """Of many slices, list only those that the results come from, since a model reads this at every call."""
+    rows = slice_status(catalog)
+    if len(rows) <= MOST_SLICES:
+        return rows
+    names = {result["corpus"] for result in results}
+    return [row for row in rows if row["slice"] in names]
+
+
+def require_subproject(subproject: str | None, catalog: Catalog) -> None:
+    """A misspelt filter must be an error, and not an empty answer."""
+    names = [slice_.name for slice_ in catalog.registry.slices]
+    if not subproject or subproject in names:
+        return
+    names += [document.subproject for document in catalog]
+    require_one_of("subproject", subproject, dict.fromkeys(names))
+
+
+def belongs_to(document: Document, subproject: str | None) -> bool:
+    return not subproject or subproject in (document.subproject, document.corpus)
+
+
+def _document_counts(catalog: Catalog) -> Counter[Slice | None]:
+    """Nearly every call needs these, so no slice is looked up for each document."""
+    registry = catalog.registry
+    if len(registry.slices) == 1:
+        return Counter({registry.slices[0]: len(catalog.paths)})
+    counts: Counter[Slice | None] = Counter()
+    for folder, documents in Counter(map(paths.parent, catalog.paths)).items():
+        counts[registry.slice_of(folder)] += documents
+    return counts
+
+
+def _gaps(catalog: Catalog) -> list[str]:
+    registry = catalog.registry
+    gaps = [registry.why_missing(slice_) for slice_ in registry.slices if not slice_.reachable]
+    for fault in catalog.faults:
+        place = registry.shown(fault.path)
+        if fault.line:
+            place += f":{fault.line}"
+        gaps.append(f"{place}: {fault.message}")
+    return gaps
+
+
+def hint_about_files(workspace: Workspace) -> str:
+    """Say which of the files that were asked about do not exist, or have moved away from their rules."""
+    missing = _missing_files_hint(workspace.files, workspace.registry, workspace.checkouts)
+    moved = moved_file_notes(workspace.files, workspace.catalog, workspace.checkouts, workspace.cache)
+    return " ".join([missing, *moved]).strip()
+
+
+def _missing_files_hint(files: Sequence[str], registry: Registry, checkouts: Checkouts) -> str:
+    """Give one sentence for each file that does not exist. The hint is empty if they all do."""
+    missing = [path for path in dict.fromkeys(files) if not os.path.lexists(path)]
+    sentences = []
+    for path in missing[:MOST_FILES]:
+        meant = _respelt(path, registry) or _namesake(path, checkouts)
+        if meant == path:
+            continue  # git has it, but a sparse checkout leaves it out or it has just been deleted
+        if meant:
+            sentences.append(f"{registry.shown(path)} does not exist; did you mean {registry.shown(meant)}?")
+        else:
+            sentences.append(f"{registry.shown(path)} does not exist yet.")
+    if len(missing) > MOST_FILES:
+        sentences.append(f"{len(missing) - MOST_FILES} more paths do not exist.")
+    return one_line(" ".join(sentences))
+
+
+def _respelt(path: str, registry: Registry) -> str | None:
+    """Find the path that differs only in the spelling of some of its names."""
+    owner = registry.slice_of(path)
+    if owner is None:
+        return None
+
+    found = owner.root
+    for name in paths.relative(path, owner.root).split("/"):
+        try:
+            names = sorted(os.listdir(found))
+        except OSError:
+            return None
+        meant = name if name in names else nearest(name, names, cutoff=CLOSE_SPELLING)
+        if meant is None:
+            return None
+        found = f"{found}/{meant}"
+    return found
+
+
+def _namesake(path: str, checkouts: Checkouts) -> str | None:
+    """Find the file that the path would be if it started at another folder."""
+    checkout = checkouts.holding(path)
+    if checkout is None:
+        return None
+    ending = path.removeprefix(checkout.top)
+    name = f"/{paths.name(path)}"
+
+    namesakes = [
+        file.path for file in listing.tree(checkout.repo, checkout.repo.head) if file.path.endswith(name)
+    ]
+    with_same_ending = [other for other in namesakes if other.endswith(ending)]
+    if with_same_ending:
+        return min(with_same_ending, key=len)
+    # A common name such as `index.ts` says nothing about which file was meant.
+    return namesakes[0] if len(namesakes) == 1 else None

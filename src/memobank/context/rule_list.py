@@ -1,0 +1,44 @@
+"""The rules of some files, or of the whole project, one by one."""
+
+from memobank.base import progress
+from memobank.base.replies import RuleRow, RulesReply
+from memobank.context.replies import hint_about_files, with_gaps
+from memobank.documents.rules.excerpt import headings_that_matter, joined
+from memobank.documents.rules.governing import governing_documents, rules_for
+from memobank.documents.rules.rule import Rule, RuleSection
+from memobank.enforce.rulebook import Rulebook
+from memobank.project import Workspace
+
+
+def list_rules(workspace: Workspace) -> RulesReply:
+    """List the rules that govern the files, the closest document first. With no files, list all rules."""
+    files, catalog, cache = workspace.files, workspace.catalog, workspace.cache
+    documents = governing_documents(catalog, files) if files else catalog.in_force()
+    running = Rulebook(catalog, cache).places()
+    rows = []
+    for document in progress.track(documents, "reading rules", len(documents)):
+        path = catalog.registry.shown(document.path)
+        sections, rules = rules_for(files, document, catalog, cache)
+        for rule in rules:
+            if not sections[rule.section].is_offered:
+                continue
+            text = _rule_text(rule, sections[rule.section])
+            id = rule.checks[0].id if rule.checks else ""
+            checked = any((document.path, block.line) in running for block in rule.checks)
+            row = RuleRow(
+                document=document.id, path=path, line=rule.line, text=text, id=id or None, checked=checked
+            )
+            if document.status == "draft":
+                row["status"] = "draft"
+            rows.append(row)
+
+    reply = RulesReply(rules=rows, partial=False)
+    hint = hint_about_files(workspace)
+    if hint:
+        reply["hint"] = hint
+    return with_gaps(reply, catalog)
+
+
+def _rule_text(rule: Rule, section: RuleSection) -> str:
+    text = joined([*rule.lead_ins, *rule.passages, *rule.example])
+    return "\n".join([*headings_that_matter(rule, section), text])

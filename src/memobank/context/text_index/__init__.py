@@ -1,0 +1,1 @@
+"""Ranking any texts against a query, by their words."""

@@ -1,1 +1,0 @@
-"""`memobank doctor`: is everything in place, and what would fix it?"""

@@ -1,0 +1,286 @@
+"""Which files make up the corpus: on disk, in git's index or at HEAD.
+
+MERGED The bytes of the corpus's files, and all that is parsed from them.
+
+Every result is cached under the blob id of the bytes that it was computed from. A file may be edited at any
+moment, so bytes that are read a second time are checked against that id.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from memobank.base import paths
+from memobank.base.cache import Cache
+from memobank.base.errors import MemobankError
+from memobank.base.globs import ANY_FOLDERS, Pattern
+from memobank.base.text import one_line
+from memobank.documents.document import Content, Document, Reading
+from memobank.documents.registry import Registry
+from memobank.documents.roles import (
+    LOOSE,
+    Role,
+    folders_leading_to,
+    paths_and_folders,
+    role_of,
+    role_of_import,
+)
+from memobank.documents.survey import Surveyor, tracked_at_head, tracked_in_index
+from memobank.documents.sweep import is_walked, sweep
+from memobank.git.blobs import blob_id
+from memobank.git.checkouts import Checkout, Checkouts
+from memobank.git.snapshot import Snapshot
+
+# A warm call reads no file, so the readers are imported where they are used.
+if TYPE_CHECKING:
+    from memobank.documents.citations import Citation
+    from memobank.documents.markdown import Outline
+
+ReadFile = Callable[[str], bytes]  # gives the bytes of a listed path, or raises OSError
+
+
+class Listing(NamedTuple):
+    """The files that may be documents, by their real paths."""
+
+    # A stamp changes whenever the content does. For content that is read from git, it is the blob id.
+    stamps: dict[str, object]
+    links: dict[str, list[str]]  # the other paths that lead to a file
+    refused: dict[str, str]  # what could not be looked at, and why
+    imported: tuple[str, ...] = ()  # the pages that rule files import, whether or not they are there
+    hidden: tuple[str, ...] = ()  # left out because git ignores them
+
+
+def list_disk(
+    registry: Registry,
+    checkouts: Checkouts,
+    cache: Cache,
+    near: Sequence[str],
+    look_everywhere: bool,
+    imported: tuple[str, ...],
+) -> Listing:
+    """List the working tree.
+
+    Without `look_everywhere`, a new untracked rule file shows only if it lies above a path in `near`.
+    """
+    surveyor = Surveyor(registry, checkouts, cache, paths_and_folders(near), imported)
+    sparse = [checkout for checkout in checkouts if checkout.repo.is_sparse]
+
+    found = None
+    if not look_everywhere and not sparse and not _may_have_distant_pages(near, registry):
+        found = surveyor.sweep_by_last_survey()
+    if found is None:
+        found = surveyor.sweep_by_new_survey()
+
+    for checkout in sparse:
+        found.stamps.update(_blobs_not_checked_out(checkout, cache))
+    return Listing(found.stamps, found.links, found.refused, imported, found.hidden)
+
+
+def list_snapshot(registry: Registry, snapshot: Snapshot, cache: Cache, imported: tuple[str, ...]) -> Listing:
+    """List git's index or HEAD."""
+    blobs: dict[str, object] = {}
+    symlinks: set[str] = set()
+    for checkout in snapshot.checkouts:
+        if snapshot.content == "index" and snapshot.pending_below(checkout.top):
+            tracked = tracked_in_index(checkout, cache)
+        else:
+            tracked = tracked_at_head(checkout.repo, cache)
+        blobs.update(tracked.blobs)
+        symlinks.update(tracked.symlinks)
+
+    links = {}
+    for real, other_paths in _follow(symlinks, registry, imported).items():
+        blob = blobs.get(real) or snapshot.blob(real)
+        if blob:
+            blobs[real] = blob
+            links[real] = other_paths
+    return Listing(blobs, links, {}, imported)
+
+
+def _may_have_distant_pages(near: Sequence[str], registry: Registry) -> bool:
+    """Whether a new adopted page could govern one of these paths from a folder that no sweep visits."""
+    for adoption in registry.adoptions:
+        if not any(adoption.applies_to.matches(path) for path in near):
+            continue
+        if any(_only_git_finds(pages, registry) for pages in adoption.files.includes):
+            return True
+    return False
+
+
+def _only_git_finds(pages: Pattern, registry: Registry) -> bool:
+    if is_walked(pages, registry):
+        return False
+    lie_in_root = pages.prefix == registry.root and len(pages.rest) == 1 and ANY_FOLDERS not in pages.rest
+    return not lie_in_root
+
+
+def _blobs_not_checked_out(checkout: Checkout, cache: Cache) -> dict[str, str]:
+    """List the files of HEAD that a sparse checkout leaves out."""
+    blobs = {}
+    for path, blob in tracked_at_head(checkout.repo, cache).blobs.items():
+        if path not in checkout.status.removed and not os.path.lexists(path):
+            blobs[path] = blob
+    return blobs
+
+
+def _follow(symlinks: set[str], registry: Registry, imported: Sequence[str]) -> dict[str, list[str]]:
+    """Find the files that these symlinks lead to, each with its paths through them.
+
+    Where a link leads is read from the disk. The content behind it still comes from git.
+    """
+    folders: set[str] = set()
+    for link in symlinks:
+        folders.update(folders_leading_to(link))
+    linked_pages = [page for page in imported if not symlinks.isdisjoint(paths.lineage(page))]
+    if not folders and not linked_pages and not any("/docs/" in f"{link}/" for link in symlinks):
+        return {}
+
+    links: dict[str, list[str]] = {}
+    for real, other_paths in sweep(registry, folders, set(), linked_pages).links.items():
+        for path in other_paths:
+            if not symlinks.isdisjoint(paths.lineage(path)):
+                links.setdefault(real, []).append(path)
+    return links
+
+
+class CorpusFiles:
+    """The files of one listing. With `in_git`, its stamps are blob ids and `read` reads those blobs."""
+
+    def __init__(
+        self, registry: Registry, cache: Cache, listing: Listing, read: ReadFile, in_git: bool
+    ) -> None:
+        self.registry = registry
+        self.cache = cache
+        self.listing = listing
+        self.in_git = in_git
+        self._read = read
+        self._imported = set(listing.imported)
+
+    def version(self, path: str, blob: object) -> object:
+        """Give all that decides how a file reads."""
+        return blob, self.registry.fingerprint, self.listing.links.get(path), self._is_imported(path)
+
+    def names(self, path: str) -> list[str]:
+        """List the file's real path, and the paths that lead to it through symlinks."""
+        return [path, *self.listing.links.get(path, ())]
+
+    def roles(self, path: str) -> list[Role]:
+        """List the file's roles. The first decides its format, so those that give no document come last."""
+        roles = []
+        for name in self.names(path):
+            role = role_of(name, self.registry)
+            if role:
+                roles.append(role)
+        roles.sort(key=lambda role: role.source == LOOSE or bool(role.unread_because))
+
+        as_import = role_of_import(path, self.registry) if self._is_imported(path) else None
+        return [*roles, as_import] if as_import else roles
+
+    def _is_imported(self, path: str) -> bool:
+        return bool(self._imported) and not self._imported.isdisjoint(self.names(path))
+
+    def read_now(self, path: str) -> Reading:
+        """Read a listed file as it is at this moment. Raises OSError if its bytes are out of reach."""
+        if path in self.listing.refused:
+            return self.refusal(path, self.listing.refused[path])
+        roles = self.roles(path)
+        if not roles:
+            return Reading()
+
+        if self.in_git:
+            return FileVersion(self, path, str(self.listing.stamps[path]), roles).reading()
+        data = self._read(path)
+        return FileVersion(self, path, blob_id(data), roles, data).reading()
+
+    def refusal(self, path: str, reason: str) -> Reading:
+        """Report a file or a folder that cannot be read, if a document is expected there."""
+        from memobank.documents.reading import unreadable
+
+        roles = self.roles(path) or self.roles(f"{path}/page.md")
+        if not roles or roles[0].source == LOOSE:
+            return Reading()
+        return unreadable(path, roles[0], reason)
+
+    def bytes_of(self, path: str, blob: str) -> bytes:
+        """Read one version of a file. Raises OSError if the file no longer holds it."""
+        data = self._read(path)
+        is_read_by_id = self.in_git and self.listing.stamps[path] == blob
+        if not is_read_by_id and blob_id(data, like=blob) != blob:
+            raise OSError(f"{path} has changed")
+        return data
+
+    def content(self, document: Document) -> Content:
+        return self._version_of(document).content()
+
+    def outline(self, document: Document) -> "Outline":
+        return self.cache.call(_outline, self._version_of(document), document.title, about=document.path)
+
+    def citations(self, document: Document) -> "list[Citation]":
+        return self.cache.call(_citations, self._version_of(document), about=document.path)
+
+    def _version_of(self, document: Document) -> "FileVersion":
+        return FileVersion(self, document.path, document.blob)
+
+
+class FileVersion:
+    """One version of one file, as an argument of a cached function.
+
+    Its `repr` names all that decides how it reads, so the file is opened only if the cache has no result.
+    `roles` and `data` save work for a caller that has them already.
+    """
+
+    def __init__(
+        self, files: CorpusFiles, path: str, blob: str, roles: Sequence[Role] = (), data: bytes | None = None
+    ) -> None:
+        self.registry = files.registry
+        self.path = path
+        self.blob = blob
+        self._files = files
+        self._roles = roles
+        self._data = data
+
+    def __repr__(self) -> str:
+        return repr((self.path, self._files.version(self.path, self.blob)))
+
+    def roles(self) -> Sequence[Role]:
+        return self._roles or self._files.roles(self.path)
+
+    def data(self) -> bytes:
+        if self._data is None:
+            return self._files.bytes_of(self.path, self.blob)
+        return self._data
+
+    def reading(self) -> Reading:
+        return self._files.cache.call(_reading, self, about=self.path)
+
+    def content(self) -> Content:
+        try:
+            content = self.reading().content
+        except OSError:
+            # The cache has dropped this version, and so has the file. Other bytes would give a wrong answer.
+            shown = one_line(self.registry.shown(self.path))
+            raise MemobankError(f"{shown} changed while it was being read; try again") from None
+        assert content is not None, "only a document has content"
+        return content
+
+
+def _reading(file: FileVersion) -> Reading:
+    from memobank.documents.reading import read_file
+
+    return read_file(file.path, file.data(), file.blob, file.roles(), file.registry)
+
+
+def _outline(file: FileVersion, title: str) -> "Outline":
+    from memobank.documents.markdown import outline
+
+    content = file.content()
+    return outline(content.body, content.body_line, title)
+
+
+def _citations(file: FileVersion) -> "list[Citation]":
+    from memobank.documents.reading import exact_citations
+
+    content = file.content()  # first, since it says what to do if the file has changed
+    document = file.reading().document
+    assert document is not None, "only a document has citations"
+    return exact_citations(document, content, file.registry)

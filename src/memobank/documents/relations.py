@@ -1,0 +1,101 @@
+"""The files that a record governs because it cites them. Only those that exist will count.
+
+MERGED What one file says about others: what it imports and overrides, and the work that it is part of.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from memobank.base import paths
+from memobank.base.findings import Finding
+from memobank.base.globs import Globs, exact_files
+from memobank.documents import markdown
+from memobank.documents.citations import citations, imports
+from memobank.documents.document import Content, Document, Import, Relations
+from memobank.documents.markdown import Span
+from memobank.documents.registry import Registry
+from memobank.documents.roles import PAGE_ENDINGS, Role
+
+RUN_OF_PATH_CHARACTERS = r"[\w./:@-]++"
+FILE_IN_FOLDER = r"\w[\w./-]*/[\w.-]*\.[A-Za-z]\w*"
+
+IMPORT_FROM_HOME_OR_ROOT = r"(?<!\S)@(~?/[\w./-]*\w)"
+
+
+def cited_files(path: str, role: Role, content: Content) -> Globs:
+    return _as_globs(markdown.spans(content.body, content.body_line), path, role)
+
+
+def files_of_work(path: str, role: Role, body: str) -> Globs:
+    """A list of tasks often names files with no backticks. There are many such pages, so none is parsed."""
+    spans = markdown.possible_spans(body)
+    for word in re.findall(RUN_OF_PATH_CHARACTERS, body):
+        bare_path = word.rstrip(".:")
+        may_be_path = "/" in bare_path and len(bare_path) <= markdown.LONGEST_POSSIBLE_SPAN
+        if may_be_path and re.fullmatch(FILE_IN_FOLDER, bare_path):
+            spans.append(Span(0, bare_path, is_link=False))
+    return _as_globs((span for span in spans if " " not in span.text), path, role)
+
+
+def _as_globs(spans: Iterable[Span], path: str, role: Role) -> Globs:
+    """A path starts at the record's package, or else at the slice. A lone name means the package's file."""
+    files: dict[str, str] = {}
+    for citation in citations(spans, path, [role.base, role.owner.root], role.owner.top or role.base):
+        targets = citation.targets if "/" in citation.text else citation.targets[:1]
+        for target in targets:
+            files[target] = citation.text
+    return exact_files(files)
+
+
+def relations_of(
+    path: str, roles: Sequence[Role], content: Content, found: Sequence[Import] = ()
+) -> Relations | None:
+    relations = Relations(imports=tuple(found))
+    for role in roles:
+        if role.files.overrides and content.body.strip():  # Codex skips an empty file
+            relations = relations._replace(overrides=f"{role.base}/{role.files.overrides}")
+        if role.files.work_of and not role.owner.shared:
+            work = role.files.work_of(paths.relative(role.path, role.start))
+            relations = relations._replace(
+                work=f"{role.start}/{work.folder}",
+                specs_of_work=tuple(f"{role.start}/{spec}" for spec in work.specs),
+                cited=files_of_work(path, role, content.body),
+            )
+    return None if relations == Relations() else relations
+
+
+def imported_pages(
+    document: Document, content: Content, registry: Registry
+) -> tuple[list[Import], list[Finding]]:
+    """List the pages that a document imports, and warn of those outside the project. Code is not a page."""
+    if not document.may_import or "@" not in content.body:
+        return [], []
+
+    lines = list(markdown.prose_lines(content.body, content.body_line))
+    outside = list(_from_home_or_root(lines))
+    found = []
+    for citation in imports(lines, document.path, document.bases):
+        if not _is_page(citation.text):
+            continue
+        inside = tuple(filter(registry.slice_of, citation.targets))
+        if inside:
+            found.append(Import(citation.line, inside))
+        else:
+            outside.append((citation.line, citation.text))
+
+    warnings = []
+    for line, written in outside:
+        message = f"@{written} is outside the project, so it is not read; copy it in, or add a shared slice"
+        warnings.append(Finding("warning", "import-outside", document.path, line, message))
+    return found, warnings
+
+
+def _from_home_or_root(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    for number, line in lines:
+        outside_code = "`".join(line.split("`")[::2])
+        for written in filter(_is_page, re.findall(IMPORT_FROM_HOME_OR_ROOT, outside_code)):
+            yield number, written
+
+
+def _is_page(path: str) -> bool:
+    return path.lower().endswith(PAGE_ENDINGS)

@@ -1,0 +1,243 @@
+"""Where documents can lie. All of it is derived from the table of formats.
+
+MERGED What a file is to the corpus, judged by its path alone.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from memobank.base import paths
+from memobank.base.globs import ANY_FOLDERS, Globs, Pattern, compile_globs, has_wildcard
+from memobank.documents.document import ADOPTED, IMPORTED, OURS
+from memobank.documents.formats.base import DOCS_FOLDERS, FileSet, RuleFormat
+from memobank.documents.formats.table import FORMATS
+from memobank.documents.registry import KIND_FOLDERS, Registry, Slice
+
+PAGE_ENDINGS = (".md", ".mdc", ".txt")  # of the files that the registry can adopt
+
+TERM_MAPS = (".haft/specs/term-map.md", "docs/_terms/term-map.md")
+NESTED_WORKTREES = "/.claude/worktrees/"
+
+# The sources that only a role can have.
+TERM_MAP = "term-map"
+LOOSE = "loose"  # Markdown in `docs/` that joins the corpus only if its header says so
+
+NO_FORMAT = FileSet(glob="")
+
+
+class Place(NamedTuple):
+    """One file set of a format, ready for matching. Its patterns start with a slash."""
+
+    format: RuleFormat
+    files: FileSet
+    globs: Globs
+
+    def holds(self, path: str) -> bool:
+        """Whether a file is in the set. `path` starts at the folder where the format's globs start."""
+        if not has_wildcard(self.files.glob):
+            return f"/{path}" in self.globs.prefixes()
+
+        stem, dot, ending = path.rpartition(".")
+        path = f"/{stem}{dot}{ending.lower()}"
+        if not self.globs.matches(path):
+            return False
+        return not _skipped_files(self.files.skipped).matches(path)
+
+
+def can_be_document(path: str) -> bool:
+    """Whether a file has the name or the ending of a document. No other file needs a second look."""
+    return path.lower().endswith(document_endings())
+
+
+@cache
+def document_endings() -> tuple[str, ...]:
+    """List how the path of a document can end, in lower case. A whole name starts with a slash."""
+    endings = list(PAGE_ENDINGS)
+    for _, pattern in _patterns():
+        name = _segments(pattern)[-1].lower()
+        ending = f".{paths.extension(name)}" if has_wildcard(name) else f"/{name}"
+        if not ending.endswith(tuple(endings)):
+            endings.append(ending)
+    return tuple(endings)
+
+
+@cache
+def places_in_any_folder() -> dict[str, list[Place]]:
+    """List the places by the first name of their paths, such as `.cursor`."""
+    places: dict[str, list[Place]] = {}
+    for place, pattern in _patterns():
+        with_this_name = places.setdefault(_segments(pattern)[0], [])
+        if place not in with_this_name:
+            with_this_name.append(place)
+    return places
+
+
+@cache
+def entries_in_any_folder() -> dict[str, set[str]]:
+    """List the files and folders to look at in any folder, such as `.cursor/rules`, by their first name."""
+    entries: dict[str, set[str]] = {}
+    for _, pattern in _patterns():
+        first_name = _segments(pattern)[0]
+        entries.setdefault(first_name, set()).add(_entry(pattern))
+    return entries
+
+
+def paths_and_folders(files: Iterable[str]) -> set[str]:
+    """List these paths, and every folder above one of them."""
+    found: set[str] = set()
+    for path in files:
+        found.update(paths.lineage(path))
+    return found
+
+
+def _entry(pattern: Pattern) -> str:
+    """Name the file or folder that holds all that a pattern matches. A `*` in it stands for any folder."""
+    segments = _segments(pattern)
+    if ANY_FOLDERS in segments:
+        segments = segments[: segments.index(ANY_FOLDERS)]
+    while has_wildcard(segments[-1]):
+        segments.pop()
+
+    names = ["*" if has_wildcard(segment) else segment for segment in segments]
+    return "/".join(names)
+
+
+def _segments(pattern: Pattern) -> list[str]:
+    return [*pattern.prefix.split("/")[1:], *pattern.rest]
+
+
+def _patterns() -> Iterator[tuple[Place, Pattern]]:
+    for place in _places():
+        for pattern in place.globs.includes:
+            yield place, pattern
+
+
+@cache
+def _places() -> list[Place]:
+    places = []
+    for rule_format in FORMATS:
+        for files in rule_format.files:
+            places.append(Place(rule_format, files, compile_globs("", [files.glob])))
+    return places
+
+
+@cache
+def _skipped_files(glob: str) -> Globs:
+    return compile_globs("", [glob])
+
+
+class Role(NamedTuple):
+    """How a file is read. A file has one role for each path that leads to it."""
+
+    source: str  # OURS, ADOPTED, IMPORTED, TERM_MAP, LOOSE or the name of a rule format
+    path: str
+    owner: Slice
+    base: str  # the folder where its globs start
+    default_kind: str = "spec"
+    place: Place | None = None  # only a rule file has one
+    start: str = ""  # the folder where the glob of its place starts
+
+    @property
+    def files(self) -> FileSet:
+        """How its format reads it. A role with no format has the defaults."""
+        return self.place.files if self.place else NO_FORMAT
+
+    @property
+    def unread_because(self) -> str:
+        return self.files.unread_because
+
+
+def role_of(path: str, registry: Registry) -> Role | None:
+    """Find the role that a file at this path has, if it has one. The file need not exist."""
+    owner = registry.slice_of(path)
+    if owner is None or not owner.reachable:
+        return None
+    inside = path[len(owner.root) + 1 :]
+    if NESTED_WORKTREES in f"/{inside}":
+        return None
+
+    if inside in TERM_MAPS:
+        return Role(TERM_MAP, path, owner, owner.root)
+
+    is_in_docs = _is_page_in_docs(inside)
+    if is_in_docs and not is_rule_file_name(paths.name(path)):
+        for kind, folder in KIND_FOLDERS.items():
+            if paths.is_within(inside, folder):
+                return Role(OURS, path, owner, owner.root, kind)
+
+    if path.lower().endswith(PAGE_ENDINGS) and registry.adoptions_of(path):
+        return Role(ADOPTED, path, owner, owner.root)
+
+    role = role_in_format(inside, owner)
+    if role and role.source in registry.sources:
+        return role
+
+    if is_in_docs:
+        return Role(LOOSE, path, owner, owner.root)
+    return None
+
+
+def is_rule_file_name(name: str) -> bool:
+    """Whether a file with this name is a rule file wherever it lies, as `AGENTS.md` is."""
+    if name not in entries_in_any_folder().get(name, ()):
+        return False
+    return not any(place.files.yields_to_our_header for place in places_in_any_folder()[name])
+
+
+def role_of_import(path: str, registry: Registry) -> Role | None:
+    """Find the role of a page that a rule file imports."""
+    owner = registry.slice_of(path)
+    if owner is None or not owner.reachable:
+        return None
+    return Role(IMPORTED, path, owner, owner.root)
+
+
+def folders_leading_to(path: str) -> Iterator[str]:
+    """Yield each folder in which the sweep must look for rule files, so that it finds `path`."""
+    first_names = entries_in_any_folder()
+    segments = path.split("/")
+    if first_names.keys().isdisjoint(segments):
+        return
+    for depth, segment in enumerate(segments):
+        if segment in first_names:
+            yield "/".join(segments[:depth])
+
+
+def _is_page_in_docs(inside: str) -> bool:
+    if not inside.startswith("docs/") or _is_in_skipped_folder(inside):
+        return False
+    return inside.lower().endswith(".md")
+
+
+def _is_in_skipped_folder(inside: str) -> bool:
+    return "/_" in paths.parent(inside)
+
+
+def role_in_format(inside: str, owner: Slice) -> Role | None:
+    """Find a file's format, by its path in the slice. An `AGENTS.md` among records is not a record."""
+    roles = list(_roles_in_formats(inside, owner))
+    return min(roles, key=lambda role: role.files.activation is None, default=None)
+
+
+def _roles_in_formats(inside: str, owner: Slice) -> Iterator[Role]:
+    places = places_in_any_folder()
+    segments = inside.split("/")
+    for depth, segment in enumerate(segments):
+        for place in places.get(segment, ()):
+            files = place.files
+            if not place.holds("/".join(segments[depth:])) or (files.accepts and not files.accepts(inside)):
+                continue
+            is_record = files.activation is None
+            if is_record and _is_in_skipped_folder(inside):
+                continue
+            folders = _above_docs(segments[:depth]) if is_record else segments[:depth]
+            base = "/".join([owner.root, *folders])
+            start = "/".join([owner.root, *segments[:depth]])
+            yield Role(place.format.name, f"{owner.root}/{inside}", owner, base, place=place, start=start)
+
+
+def _above_docs(folders: list[str]) -> list[str]:
+    """A record in `packages/a/docs/adr/` is about `packages/a`."""
+    return list(takewhile(lambda folder: folder.lower() not in DOCS_FOLDERS, folders))

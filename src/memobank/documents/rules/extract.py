@@ -1,0 +1,338 @@
+"""The sections that a document's rules are delivered in.
+
+MERGED Agents get a rule without its check block. A short mark stands in the block's place.
+
+MERGED From a document to its rules, each placed in its section and ready to be matched.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from memobank.base.text import short_name, shortened
+from memobank.documents import markdown
+from memobank.documents.catalog import DocumentText
+from memobank.documents.document import OURS, CheckBlock, Content, Document
+from memobank.documents.markdown import Outline, Section, parse
+from memobank.documents.rules import terms, wording
+from memobank.documents.rules.excerpt import headings_that_matter
+from memobank.documents.rules.rule import PLAIN, DocumentRules, Passage, Rule, RuleSection, RuleTerms
+from memobank.documents.rules.split import RuleText, split_rules
+
+BINDING_WORD = re.compile(r"\b(must|never)\b", re.IGNORECASE)
+# "Contract" and "Contract (v2)" are headings of our template. "Contract testing" is a topic.
+TEMPLATE_HEADING = re.compile(r"(restrictions|contract)\b(?! \w)", re.IGNORECASE)
+
+INDENT = r"[ \t>]*"
+MARK_OR_BULLET = r"(?m)^[ \t>]*+\[check(ed| not in force)\b.*|\A[ \t>]*+([-*+]|\d{1,9}[.)]|#{1,6})(?=\s)"
+BOLD = r"(?<![\w/*`])\*\*(?=[\w`])(.+?)(?<![\s/])\*\*"  # and not a glob
+SENTENCE_END = r"(?<=[.!?])\s(?=[*`]{0,2}[A-Z])"
+LONGEST_RULE = 600
+SHORT_RULE = 300  # no message cuts a rule of this length
+WORDS_AROUND = 90  # characters
+SETTINGS = r"(?m)^\s*+(```.*|~~~.*|id:.*|language:.*|files:.*|\w++:)"
+
+DESCRIPTION = "description"
+LIST_MARKER = re.compile(r"(?m)^[ \t]{0,24}([-*+]|\d{1,9}[.)]|#{1,6}) ")
+ONLY_IMPORTS = re.compile(r"(?:[-*\s]*+@[\w.][\w./-]*\.(?:mdc?|txt)(?!\S))++\s*")
+# A rule as short as "`any`" means what its heading says, so it is a copy only under the same heading.
+SHORTEST_ALONE = 40
+LONGEST_TITLE = 200  # it is matched anew for each rule
+
+
+class SectionMap:
+    """Gives each line of a document to one section. A line goes to the first section that asks for it."""
+
+    def __init__(self, content: Content) -> None:
+        self.sections: list[RuleSection] = []
+        self.by_line: dict[int, int] = {}  # the place in `sections` of each line's section
+        self._content = content
+
+    def add(
+        self, section: Section, is_offered: bool, is_binding: bool, is_restrictions: bool = False
+    ) -> None:
+        if section.line in self.by_line:
+            return  # it lies inside an earlier one
+        own_lines = [line for line in range(section.line, section.end) if line not in self.by_line]
+        text = section.body
+        if len(own_lines) < section.end - section.line:
+            text = self._text_of(own_lines, section)
+        self.by_line.update(dict.fromkeys(own_lines, len(self.sections)))
+        self.sections.append(
+            RuleSection(section.name, section.line, text, is_offered, is_binding, is_restrictions)
+        )
+
+    def offered_lines(self, outline: Outline) -> set[int]:
+        """The lines of the offered sections, and of the headings above them."""
+        offered = {line for line, number in self.by_line.items() if self.sections[number].is_offered}
+        above: set[int] = set()
+        for section in outline.sections:
+            if section.line not in offered and not offered.isdisjoint(range(section.line, section.end)):
+                above.update(range(section.line, section.body_line))
+        return offered | above
+
+    def _text_of(self, own_lines: list[int], section: Section) -> str:
+        """The section's body, without the subsections that others have taken."""
+        numbers = [line - self._content.body_line for line in own_lines if line >= section.body_line]
+        return parse(self._content.body).text_of(numbers).strip("\n").rstrip()
+
+
+def map_sections(document: Document, outline: Outline, content: Content) -> SectionMap:
+    """A document that follows our template offers its Restrictions and its Contract. Any other offers all."""
+    found = SectionMap(content)
+    restrictions, contract = template_sections(document, outline)
+    for section in restrictions:
+        found.add(section, is_offered=True, is_binding=True, is_restrictions=True)
+    for section in contract:
+        found.add(section, is_offered=True, is_binding=False)
+
+    offers_all = not restrictions and not contract
+    for part in outline.parts:
+        found.add(part, is_offered=offers_all, is_binding=offers_all and _says_must_or_never(part))
+    return found
+
+
+def template_sections(document: Document, outline: Outline) -> tuple[list[Section], list[Section]]:
+    """Find the Restrictions and the Contract."""
+    restrictions = outline.with_word("restrictions")
+    contract = outline.with_word("contract")
+    headings = [section.name for section in restrictions + contract]
+    if document.source == OURS or any(map(TEMPLATE_HEADING.match, headings)):
+        return restrictions, contract
+    return [], []
+
+
+def binding_sections(document: Document, outline: Outline) -> list[Section]:
+    """The Restrictions, or what comes closest."""
+    restrictions, contract = template_sections(document, outline)
+    if restrictions or contract:
+        return restrictions or contract
+    return list(filter(_says_must_or_never, outline.parts)) or outline.parts
+
+
+def _says_must_or_never(section: Section) -> bool:
+    return bool(BINDING_WORD.search(section.name) or BINDING_WORD.search(section.body))
+
+
+def marked(text: str, blocks: Sequence[CheckBlock], is_draft: bool) -> str:
+    """Replace each of these blocks in a text by its mark."""
+    for block in blocks:
+        if block.source:
+            text = text.replace(block.source, _mark(block, is_draft))
+    return text
+
+
+def blocks_in(passages: Sequence[Passage], blocks: Sequence[CheckBlock]) -> list[CheckBlock]:
+    found = []
+    for block in blocks:
+        for passage in passages:
+            if passage.line <= block.line <= passage.line + passage.text.count("\n"):
+                found.append(block)
+                break
+    return found
+
+
+def code_of(blocks: Sequence[CheckBlock]) -> str:
+    """The patterns and examples of some checks. A change that is like them concerns their rule."""
+    return "\n".join(re.sub(SETTINGS, "", block.text) for block in blocks)
+
+
+def with_marks(rule: Rule, fences: Sequence[Passage], blocks: Sequence[CheckBlock], is_draft: bool) -> Rule:
+    """Add the marks to a rule. They are part of its text, since an example may be left out."""
+    passages = []
+    for passage in sorted((*rule.passages, *fences)):
+        passages.append(passage._replace(text=marked(passage.text, blocks, is_draft)))
+    growth = sum(len(each.text) for each in passages) - sum(len(each.text) for each in rule.passages)
+    return rule._replace(passages=tuple(passages), size=rule.size + growth, checks=tuple(blocks))
+
+
+def rule_of_each_check(found: DocumentRules) -> dict[int, tuple[int, str]]:
+    """For the line of each check, give the line of its rule and the rule's own words."""
+    rules = {}
+    for rule in found.rules:
+        for block in rule.checks:
+            rules[block.line] = (rule.line, gist_of(rule, found.sections[rule.section]))
+    return rules
+
+
+def gist_of(rule: Rule, section: RuleSection, about: str = "") -> str:
+    """Give a rule's words, cut to fit in a message. The cut keeps the place that holds the name `about`."""
+    words = words_of(rule, section)
+    if about and len(words) > SHORT_RULE:
+        words = _around(about, words)
+    elif len(words) > LONGEST_RULE:  # a long rule often explains first, and directs last
+        directing = [sentence for sentence in re.split(SENTENCE_END, words) if wording.directs(sentence)]
+        words = " ".join(directing) or words
+    return re.sub(BOLD, r"\1", shortened(words, LONGEST_RULE))
+
+
+def _around(name: str, words: str) -> str:
+    """Keep the rule's opening words, and go on shortly before it cites the name."""
+    place = re.search(rf"`[^`\s]*?{re.escape(name)}\b", words)
+    if place is None or place.end() < SHORT_RULE - WORDS_AROUND:
+        return words
+    sentence_starts = [found.end() for found in re.finditer(SENTENCE_END, words[: place.start() + 3])]
+    start = words.rfind(" ", 0, place.start() - WORDS_AROUND) + 1
+    start = max([start, *sentence_starts])
+    opening = words[:WORDS_AROUND].rpartition(" ")[0]
+    return f"{opening} ... {words[start:]}"
+
+
+def words_of(rule: Rule, section: RuleSection) -> str:
+    """Give a rule on one line. A check that stands right below a heading has that heading as its rule."""
+    pieces = [re.sub(MARK_OR_BULLET, "", passage.text) for passage in (*rule.lead_ins, *rule.passages)]
+    headings = headings_that_matter(rule, section)
+    if not "".join(pieces).strip():
+        headings = [rule.headings[-1].text if rule.headings else section.name]
+    titles = [heading.strip("# ").removesuffix(":") for heading in headings]
+    return " ".join(": ".join([*titles, " ".join(pieces)]).split()).rstrip(":")
+
+
+def _mark(block: CheckBlock, is_draft: bool) -> str:
+    indent = re.match(INDENT, block.source)
+    assert indent
+    label = "check not in force" if is_draft or block.fault else "checked"
+    return f"{indent[0]}[{label}: {block.id}]" if block.id else f"{indent[0]}[{label}]"
+
+
+def extract_rules(text: DocumentText, only_offered: bool, *, only_to_quote: bool = False) -> DocumentRules:
+    """Most of a spec is prose that only a question needs. With `only_offered`, it is not split.
+
+    With `only_to_quote`, the rules lack what they are ranked by, which takes most of the time.
+    """
+    content = text.content()
+    outline = text.outline()
+    sections = map_sections(text.document, outline, content)
+    restriction_lines = {line for line, n in sections.by_line.items() if sections.sections[n].is_restrictions}
+    offers_all = all(section.is_offered for section in sections.sections)
+
+    parsed = markdown.parse(content.body)
+    if only_offered and not offers_all:
+        offered = sections.offered_lines(outline)
+        blocks = [block for block in parsed.blocks if content.body_line + block.start in offered]
+        parsed = parsed._replace(blocks=blocks)
+    found = _description(text) + split_rules(parsed, content.body_line, restriction_lines)
+    rules = []
+    for rule_text in found:
+        first = rule_text.passages[0]
+        if text.document.may_import and ONLY_IMPORTS.fullmatch(_text_of(rule_text.passages)):
+            continue  # the imported pages come as documents of their own
+        if first.line not in sections.by_line:
+            _add_bare_section(first, sections, is_offered=offers_all or first.number == 0)
+        number = sections.by_line[first.line]
+        section = sections.sections[number]
+        if only_to_quote and not content.checks:
+            rules.append(_unranked_rule(rule_text, number, section, text.document.title[:LONGEST_TITLE]))
+        else:
+            rules.append(_marked_rule(rule_text, number, section, text.document, content.checks))
+
+    counts = Counter(rule.section for rule in rules)
+    counted = []
+    for number, section in enumerate(sections.sections):
+        section_text = marked(section.text, content.checks, text.document.status == "draft")
+        counted.append(section._replace(text=section_text, rule_count=counts[number]))
+    return DocumentRules(tuple(counted), tuple(rules))
+
+
+def _description(text: DocumentText) -> list[RuleText]:
+    content = text.content()
+    description = content.frontmatter.get(DESCRIPTION)
+    if not text.document.is_rule_file or not isinstance(description, str) or not description.strip():
+        return []
+    line = content.key_lines.get(DESCRIPTION, 1)
+    passage = Passage(number=0, line=line, text=description.strip(), gap="\n\n", block=0)
+    return [RuleText(headings=(), lead_ins=(), passages=[passage], example=[])]
+
+
+def _add_bare_section(passage: Passage, sections: SectionMap, is_offered: bool) -> None:
+    """A description, or a heading with nothing below it, is in none of the outline's sections."""
+    name = DESCRIPTION if passage.number == 0 else passage.text.partition("\n")[0].strip("# ")
+    section = RuleSection(name, passage.line, passage.text, is_offered, is_binding=False, is_bare=True)
+    sections.by_line[passage.line] = len(sections.sections)
+    sections.sections.append(section)
+
+
+def _marked_rule(
+    text: RuleText, number: int, section: RuleSection, document: Document, all_blocks: tuple[CheckBlock, ...]
+) -> Rule:
+    """Make a rule, with a mark in the place of each of its checks."""
+    title = document.title[:LONGEST_TITLE]
+    blocks = blocks_in([*text.passages, *text.example], all_blocks)
+    if not blocks:
+        return _rule(text, number, section, title)
+
+    fences = [passage for passage in text.example if blocks_in([passage], blocks)]
+    example = [passage for passage in text.example if passage not in fences]
+    rule = _rule(text._replace(example=example), number, section, title)
+
+    in_checks = terms.example_terms(code_of(blocks)).difference(*map(str.split, rule.terms))
+    rule = rule._replace(
+        terms=rule.terms._replace(example=" ".join([*rule.terms.example.split(), *in_checks]))
+    )
+    return with_marks(rule, fences, blocks, document.status == "draft")
+
+
+def _rule(text: RuleText, section_number: int, section: RuleSection, title: str) -> Rule:
+    headings = [heading.text for heading in text.headings]
+    own_text = _text_of((*text.lead_ins, *text.passages))
+    context = _text_of(text.context)
+    return _unranked_rule(text, section_number, section, title)._replace(
+        size=len(context + own_text),
+        force=wording.force_of("" if _is_only_code(text) else own_text, headings),
+        fingerprint=_fingerprint(context + own_text + _text_of(text.example), headings),
+        terms=_terms(text, own_text, "\n".join([title, *headings])),
+    )
+
+
+def _unranked_rule(text: RuleText, section_number: int, section: RuleSection, title: str) -> Rule:
+    return Rule(
+        line=text.passages[0].line,
+        section=section_number,
+        headings=_headings_to_show(text, section, title),
+        lead_ins=tuple(sorted((*text.context, *text.lead_ins))),
+        passages=tuple(text.passages),
+        example=tuple(text.example),
+        size=0,
+        force=PLAIN,
+        fingerprint="",
+        terms=RuleTerms("", "", "", ""),
+    )
+
+
+def _headings_to_show(text: RuleText, section: RuleSection, title: str) -> tuple[Passage, ...]:
+    """Replies name the document and the section. A heading between those two is needed if it negates."""
+    shown = []
+    for heading in text.headings:
+        is_between = heading.line < section.line and title not in heading.text
+        if heading.line > section.line or (is_between and wording.negates(heading.text)):
+            shown.append(heading)
+    return tuple(shown)
+
+
+def _terms(text: RuleText, own_text: str, headings: str) -> RuleTerms:
+    example = _text_of(text.example)
+    if _is_only_code(text):
+        own_text, example = "", own_text + example
+
+    code = terms.code_span_terms(own_text)
+    prose = terms.prose_terms(own_text) - code
+    in_headings = (terms.prose_terms(headings) | terms.code_span_terms(headings)) - code - prose
+    in_example = terms.example_terms(example) - code - prose - in_headings
+    return RuleTerms(" ".join(code), " ".join(prose), " ".join(in_headings), " ".join(in_example))
+
+
+def _is_only_code(text: RuleText) -> bool:
+    return text.passages[-1].is_fence
+
+
+def _fingerprint(text: str, headings: list[str]) -> str:
+    """Name a rule's words, whatever its bullets, emphasis and line breaks."""
+    is_short = len(text) < SHORTEST_ALONE and not wording.directs(text)
+    if headings and (is_short or (wording.negates(headings[-1]) and not wording.negates(text))):
+        text = f"{headings[-1]}\n{text}"
+    words = LIST_MARKER.sub("", text).replace("**", "").split()
+    return short_name(" ".join(words))
+
+
+def _text_of(passages: Iterable[Passage]) -> str:
+    return "\n".join(passage.text for passage in passages)

@@ -1,0 +1,98 @@
+"""Which documents govern some files, and their rules."""
+
+import os
+from collections.abc import Sequence
+
+from memobank.base import paths
+from memobank.base.cache import Cache
+from memobank.documents.catalog import Catalog, DocumentText, Match
+from memobank.documents.document import Document
+from memobank.documents.rules.rule import DocumentRules
+
+MOST_CONTENT_BYTES = 512 * 1024  # of all the files together
+
+
+def governing(catalog: Catalog, path: str) -> list[Match]:
+    """List the documents that govern a path, closest first.
+
+    A folder is governed by whatever governs everything that lies directly in it.
+    """
+    if os.path.isdir(path):
+        return catalog.governing(f"{path}/")
+    return catalog.governing(path)
+
+
+def governing_documents(catalog: Catalog, files: Sequence[str]) -> list[Document]:
+    """List the documents that govern any of the files.
+
+    Each file's closest document comes before any file's second closest. Shared and always-on ones come last.
+    """
+    ranked = []
+    for path in files:
+        for rank, match in enumerate(governing(catalog, path)):
+            ranked.append((rank, match.document))
+    ranked.sort(key=lambda pair: (pair[1].always, pair[1].shared, pair[0]))
+    by_path = {document.path: document for _, document in ranked}
+    return list(by_path.values())
+
+
+def rules_in(document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
+    """The rules that a document offers for the files that it governs."""
+    return cache.call(_extract_offered, DocumentText(document, catalog), about=document.path)
+
+
+def rules_for(files: Sequence[str], document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
+    """Leave out the parts of a document that are for other files."""
+    return only_for(files, document, rules_in(document, catalog, cache))
+
+
+def only_for(
+    files: Sequence[str], document: Document, all_rules: DocumentRules, keeps_rules: bool = False
+) -> DocumentRules:
+    """With `keeps_rules`, the other parts are not offered, but can still answer a question."""
+    if not document.parts or not files:
+        return all_rules
+
+    asked = [f"{path}/" if os.path.isdir(path) else path for path in files]
+    sections = []
+    for section in all_rules.sections:
+        started = [part for part in document.parts if part.line <= section.line]
+        is_offered = section.is_offered and bool(started) and any(map(started[-1].globs.matches, asked))
+        sections.append(section._replace(is_offered=is_offered))
+    rules = [rule for rule in all_rules.rules if keeps_rules or sections[rule.section].is_offered]
+    return DocumentRules(tuple(sections), tuple(rules))
+
+
+def rules_of_every_section(document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
+    """Any section may answer a question."""
+    offered = rules_in(document, catalog, cache)
+    if all(section.is_offered for section in offered.sections):
+        return offered
+    return cache.call(_extract_all, DocumentText(document, catalog), about=document.path)
+
+
+def content_of(files: Sequence[str], root: str) -> str:
+    """Read some files to rank rules by. A file's name counts too, and is all that a new file has."""
+    texts = []
+    for path in files:
+        texts.append(paths.relative(path, root))
+        if os.path.isfile(path):  # not a pipe or a device, which could block
+            try:
+                data = paths.read_bytes(path, MOST_CONTENT_BYTES // len(files))
+            except OSError:
+                continue
+            texts.append(data.decode(errors="replace"))
+    return "\n".join(texts)
+
+
+def _extract_offered(text: DocumentText) -> DocumentRules:
+    """With a warm cache this is never called, and the Markdown parser is never imported."""
+    from memobank.documents.rules.extract import extract_rules
+
+    return extract_rules(text, only_offered=True)
+
+
+def _extract_all(text: DocumentText) -> DocumentRules:
+    from memobank.documents.rules.extract import extract_rules
+
+    return extract_rules(text, only_offered=False)

@@ -1,0 +1,225 @@
+"""The sweep: a `stat` of each file on disk that can be a document, to see whether it has changed."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
+
+from memobank.base import paths
+from memobank.base.globs import Pattern
+from memobank.base.stamps import stamp
+from memobank.documents.registry import KIND_FOLDERS, Registry
+from memobank.documents.roles import TERM_MAPS, can_be_document, entries_in_any_folder
+
+NEVER_WALKED = ("node_modules", ".git")
+WITHOUT_FOLLOWING = {"follow_symlinks": False} if os.access in os.supports_follow_symlinks else {}
+
+
+class Sweep(NamedTuple):
+    """What a sweep found."""
+
+    stamps: dict[str, object]  # by real path; a stamp changes whenever the content does
+    links: dict[str, list[str]]  # by real path: the other paths that lead to the file
+    refused: dict[str, str]  # what could not be looked at, and why
+    # The files that count only if git does not ignore them. Each maps to the path that git knows it by,
+    # which is that of the symlink if the file lies behind one.
+    ignorable: dict[str, str]
+    hidden: tuple[str, ...] = ()  # those of them that the survey has taken out
+
+
+def sweep(registry: Registry, folders: Iterable[str], pruned: set[str], imported: Iterable[str]) -> Sweep:
+    """Look at our documents, the imported pages, and the rule files and adopted pages in `folders`.
+
+    The `pruned` folders are not entered.
+    """
+    sweeper = _Sweeper(registry, pruned)
+    roots = [slice_.root for slice_ in registry.reachable]
+    for root in roots:
+        sweeper.visit_slice(root)
+    for adoption in registry.adoptions:
+        for pattern in adoption.files.includes:
+            if is_walked(pattern, registry):
+                sweeper.visit(pattern.prefix)
+    for folder in sorted({*folders, *roots}):
+        sweeper.visit_entries(folder)
+    for page in imported:
+        if page not in sweeper.found.stamps and not os.path.isdir(page):
+            sweeper.visit(page)
+    return sweeper.found
+
+
+def is_walked(pages: Pattern, registry: Registry) -> bool:
+    """Whether every sweep walks the place of these adopted pages.
+
+    Walking all the code for `**/README.md` would be too slow, so git finds such pages.
+    """
+    if pages.prefix == registry.root:
+        return False
+    return not pages.rest or "*" in pages.rest[-1]
+
+
+class _Sweeper:
+    def __init__(self, registry: Registry, pruned: set[str]) -> None:
+        self.found = Sweep({}, {}, {}, {})
+        self._registry = registry
+        self._pruned = pruned
+        self._walked: set[str] = set()
+        self._is_link = cache(os.path.islink)
+
+    def visit_slice(self, root: str) -> None:
+        for ours in (*KIND_FOLDERS.values(), *TERM_MAPS):
+            self.visit(f"{root}/{ours}", ignorable=False)
+        self.visit(f"{root}/docs")
+
+    def visit_entries(self, folder: str) -> None:
+        """Visit the rule files of one folder, and the adopted pages that lie directly in it."""
+        if not self._registry.slice_of(folder):
+            return
+
+        names = _names_in(folder)
+        entries = entries_in_any_folder()
+        for name in entries.keys() & names:
+            for entry in entries[name]:
+                self._visit_entry(folder, entry)
+
+        if self._registry.adoptions:
+            for name in names:
+                path = f"{folder}/{name}"
+                if can_be_document(path) and self._registry.adoptions_of(path):
+                    self.visit(path)
+
+    def visit(self, path: str, ignorable: bool = True) -> None:
+        """Visit a file or a whole folder. Either may lie behind a symlink."""
+        if path in self._walked or not os.access(path, os.F_OK, **WITHOUT_FOLLOWING):
+            return
+        if ignorable and not self._pruned.isdisjoint(paths.lineage(path)):
+            return
+
+        real = self._real(path)
+        try:
+            status = os.stat(real)
+        except OSError as error:
+            if not ignorable and can_be_document(path):
+                self.found.refused[path] = f"the symlink leads nowhere ({error.strerror}); fix or remove it"
+            return
+
+        is_candidate = stat.S_ISREG(status.st_mode) and can_be_document(path)
+        if not is_candidate and not stat.S_ISDIR(status.st_mode):
+            return
+        if real != path and not self._registry.slice_of(real):
+            self.found.refused[path] = "the symlink leads outside the slices; copy its target in instead"
+        elif is_candidate:
+            self._add(path, real, status, ignorable)
+        elif not self._is_loop(path, real):
+            self._walk(path, real, ignorable)
+
+    def _visit_entry(self, folder: str, entry: str) -> None:
+        before, star, after = entry.partition("*/")
+        if not star:
+            self.visit(f"{folder}/{entry}")
+            return
+        if f"{folder}/{before}".rstrip("/") in self._walked:
+            return
+        for name in _names_in(f"{folder}/{before}"):
+            self._visit_entry(f"{folder}/{before}{name}", after)
+
+    def _real(self, path: str) -> str:
+        """Resolve the symlinks in a path. A slice's root has none, so only the steps below it need a look."""
+        owner = self._registry.slice_of(path)
+        for step in paths.lineage(path):
+            if owner and step == owner.root:
+                return path
+            if self._is_link(step):
+                break
+        return paths.real(path)
+
+    def _is_loop(self, folder: str, real: str) -> bool:
+        """Whether a symlink leads back to a folder that we came through."""
+        if real == folder:
+            return False
+        folders_above = paths.lineage(paths.parent(folder))
+        return any(self._real(above) == real for above in folders_above)
+
+    def _walk(self, folder: str, real: str, ignorable: bool) -> None:
+        self._walked.add(folder)
+        try:
+            with _scanned(real) as children:
+                self._visit_children(list(children), folder, real, ignorable)
+        except OSError as error:
+            reason = f"the folder cannot be read ({error.strerror}); check its permissions"
+            self.found.refused[folder] = reason
+
+    def _visit_children(
+        self, children: list[os.DirEntry[str]], folder: str, real: str, ignorable: bool
+    ) -> None:
+        """This loop is most of a warm call, so the usual file only gets its stamp."""
+        stamps = self.found.stamps
+        needs_only_stamp = not ignorable and real == folder
+        for child in children:
+            name = child.name
+            path = f"{folder}/{name}"
+            if not child.is_file(follow_symlinks=False):
+                if not _is_skipped(child, ignorable):
+                    self.visit(path, ignorable)
+                continue
+            if not name.endswith(".md") and not can_be_document(path):
+                continue
+
+            try:
+                status = child.stat()
+            except OSError:
+                continue  # it was deleted after the listing
+
+            if needs_only_stamp:
+                stamps[path] = stamp(path, status)
+            else:
+                self._add(path, f"{real}/{name}", status, ignorable)
+
+    def _add(self, path: str, real: str, status: os.stat_result, ignorable: bool) -> None:
+        self.found.stamps[real] = stamp(real, status)
+        path_in_git = path
+        if path != real:
+            path_in_git = self._first_link(path)
+            other_paths = self.found.links.get(real, [])
+            self.found.links[real] = sorted({*other_paths, path})
+        if ignorable:
+            self.found.ignorable[path] = path_in_git
+
+    def _first_link(self, path: str) -> str:
+        first = path
+        for step in paths.lineage(path):
+            if self._is_link(step):
+                first = step
+        return first
+
+
+def _is_skipped(child: os.DirEntry[str], ignorable: bool) -> bool:
+    if child.name in NEVER_WALKED:
+        return True
+    # Among our own documents, a folder such as `_drafts` is left out.
+    return not ignorable and child.name.startswith("_") and child.is_dir()
+
+
+@contextmanager
+def _scanned(folder: str) -> Iterator[Iterable[os.DirEntry[str]]]:
+    """List a folder through a descriptor where the system can, which makes each `stat` faster."""
+    if os.scandir not in os.supports_fd:
+        with os.scandir(folder) as children:
+            yield children
+        return
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with os.scandir(descriptor) as children:
+            yield children
+    finally:
+        os.close(descriptor)
+
+
+def _names_in(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except (OSError, ValueError):
+        return []

@@ -1,0 +1,294 @@
+"""The catalog's tables: how they are kept in the cache, and brought up to date with a listing."""
+
+import os
+import zlib
+from bisect import insort
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from memobank.base import paths, progress
+from memobank.base.cache import Cache, CacheDamagedError
+from memobank.documents.document import Document, Reading
+from memobank.documents.files import CorpusFiles, Listing
+
+# These map the path of a file to what it adds to the corpus.
+PATHS = "paths"
+PROBLEMS = "problems"
+FAULTS = "faults"
+TERMS = "terms"
+WITH_CHECKS = "with checks"
+EXPORTS = "exports"
+RELATIONS = "relations"
+TABLES_BY_FILE = (PATHS, PROBLEMS, FAULTS, TERMS, WITH_CHECKS, EXPORTS, RELATIONS)
+# These hold what `linking.py` has made of the relations, by path.
+UNLINKED = "unlinked"  # each document that it changed, as that reads alone
+LOADS = "loads"
+LINK_PROBLEMS = "link problems"
+# These map a key to the sorted paths of the documents that have it.
+BY_ID = "by id"
+BY_TAG = "by tag"
+BY_HANDLE = "by handle"
+BY_SUPERSEDED_ID = "by superseded id"
+BY_PREFIX = "by prefix"
+BY_CITATION = "by citation"
+BY_SPEC_PREFIX = "by prefix of a spec"
+BY_CITED_NAME = "by cited name"  # for the records that govern what they cite: the file's name
+# The documents themselves are spread over many tables, so that a look-up loads only a few of them.
+DOCUMENT_TABLES = tuple(f"documents {number}" for number in range(128))
+
+ALL_TABLES = (
+    *TABLES_BY_FILE,
+    BY_ID,
+    BY_TAG,
+    BY_HANDLE,
+    BY_SUPERSEDED_ID,
+    BY_PREFIX,
+    BY_CITATION,
+    BY_SPEC_PREFIX,
+    BY_CITED_NAME,
+    UNLINKED,
+    LOADS,
+    LINK_PROBLEMS,
+    *DOCUMENT_TABLES,
+)
+# Callers go through these, and the order must not depend on the order of past edits.
+SORTED_TABLES = (*TABLES_BY_FILE, BY_ID, BY_TAG)
+
+FAULT_CODES = ("unreadable", "repeated-key")
+
+Rows = dict[str, Any]
+
+
+class _Summary(NamedTuple):
+    """What every call loads, before any table."""
+
+    fingerprint: str = ""
+    revision: str = ""
+    imported: tuple[str, ...] = ()
+
+
+class _InMemory(NamedTuple):
+    """What a server keeps of the tables between calls."""
+
+    revision: str
+    listing: Listing
+    loaded: dict[str, Rows]
+
+
+class CatalogTables:
+    """The tables of one catalog. Each is loaded from the cache when it is first used."""
+
+    def __init__(self, cache: Cache, name: str, revision: str, loaded: dict[str, Rows]) -> None:
+        self.revision = revision  # new after every change
+        self.imported: tuple[str, ...] = ()  # the pages that its documents import
+        self._cache = cache
+        self._name = name
+        self._loaded = loaded
+        self._edited: set[str] = set()
+
+    def rows(self, table: str) -> Rows:
+        if table not in self._loaded:
+            rows = self._cache.get(f"{self._name}: {table}")
+            if rows is None:
+                raise CacheDamagedError(f"the catalog's table {table!r} is gone")
+            self._loaded[table] = rows
+        return self._loaded[table]
+
+    def document(self, path: str) -> Document:
+        document: Document = self.rows(_table_of_document(path))[path]
+        return document
+
+    def clear(self) -> None:
+        for table in ALL_TABLES:
+            self._loaded[table] = {}
+        self._edited.update(ALL_TABLES)
+
+    def add(self, path: str, reading: Reading) -> None:
+        faults = tuple(problem for problem in reading.problems if problem.code in FAULT_CODES)
+        if faults:
+            self._edit(FAULTS)[path] = faults
+        if reading.problems:
+            self._edit(PROBLEMS)[path] = reading.problems
+        if reading.terms:
+            self._edit(TERMS)[path] = reading.terms
+        if reading.has_checks:
+            self._edit(WITH_CHECKS)[path] = True
+        if reading.exported_spec:
+            self._edit(EXPORTS)[path] = reading.exported_spec
+
+        if reading.relations:
+            self._edit(RELATIONS)[path] = reading.relations
+        if reading.document:
+            self._edit(PATHS)[path] = True
+            self._index(reading.document)
+
+    def remove(self, path: str) -> None:
+        if path in self.rows(PATHS):
+            self._unindex(path)
+        for table in (*TABLES_BY_FILE, UNLINKED):
+            if path in self.rows(table):
+                del self._edit(table)[path]
+
+    def link(self, files: CorpusFiles) -> None:
+        """Work out again what documents govern because of other files."""
+        if not any(map(self.rows, (RELATIONS, UNLINKED, LOADS, LINK_PROBLEMS))):
+            self.imported = ()
+            return
+
+        from memobank.documents.linking import link  # most calls have nothing to link
+
+        links = link(dict(sorted(self.rows(RELATIONS).items())), self._unlinked, files)
+        unlinked = {path: self._unlinked(path) for path in links.documents}
+        for path, document in (self.rows(UNLINKED) | links.documents).items():
+            if document != self.document(path):
+                self._unindex(path)
+                self._index(document)
+
+        problems: Rows = {}
+        for problem in links.problems:
+            problems.setdefault(problem.path, []).append(problem)
+        for table, rows in ((UNLINKED, unlinked), (LOADS, links.loads), (LINK_PROBLEMS, problems)):
+            self._loaded[table] = rows
+            self._edited.add(table)
+        self.imported = links.imported
+
+    def _unlinked(self, path: str) -> Document | None:
+        if path not in self.rows(PATHS):
+            return None
+        return self.rows(UNLINKED).get(path) or self.document(path)
+
+    def _index(self, document: Document) -> None:
+        self._edit(_table_of_document(document.path))[document.path] = document
+        for table, key in set(_keys_of(document)):
+            insort(self._edit(table).setdefault(key, []), document.path)
+
+    def _unindex(self, path: str) -> None:
+        document = self._edit(_table_of_document(path)).pop(path)
+        for table, key in set(_keys_of(document)):
+            rows = self._edit(table)
+            rows[key].remove(path)
+            if not rows[key]:
+                del rows[key]
+
+    def sort(self) -> None:
+        for table in self._edited.intersection(SORTED_TABLES):
+            self._loaded[table] = dict(sorted(self._loaded[table].items()))
+
+    def save(self) -> None:
+        self.revision = os.urandom(8).hex()
+        for table in self._edited:
+            self._cache.put(f"{self._name}: {table}", self._loaded[table])
+        self._edited.clear()
+
+    def _edit(self, table: str) -> Rows:
+        self._edited.add(table)
+        return self.rows(table)
+
+
+def imported_last_time(cache: Cache, in_git: bool) -> tuple[str, ...]:
+    """Give the pages that were imported at the last call. They most likely still are."""
+    summary: _Summary = cache.get(_name_of(in_git), default=_Summary())
+    return summary.imported
+
+
+def has_tables(cache: Cache) -> bool:
+    """Whether the documents on disk have been read before."""
+    return cache.get(_name_of(in_git=False)) is not None
+
+
+def load_tables(files: CorpusFiles) -> CatalogTables:
+    """Give the tables for a listing. Only the files that have changed since the last listing are read."""
+    cache = files.cache
+    name = _name_of(files.in_git)
+    fingerprint, revision, imported = cache.get(name, default=_Summary())
+    # Taken out while we work, so that a failure leaves no half-edited tables behind.
+    in_memory: _InMemory | None = cache.in_memory.pop(name, None)
+
+    loaded: dict[str, Rows] = {}
+    if fingerprint != files.registry.fingerprint:
+        known = None
+    elif in_memory and in_memory.revision == revision:
+        known = in_memory.listing
+        loaded = in_memory.loaded
+    else:
+        known = cache.get(f"{name}: listing")
+
+    tables = CatalogTables(cache, name, revision, loaded)
+    tables.imported = imported
+    listing = files.listing
+    if known != listing:
+        listing = _update(tables, files, known)
+        if known != listing:
+            tables.save()
+            cache.put(f"{name}: listing", listing)
+            cache.put(name, _Summary(files.registry.fingerprint, tables.revision, tables.imported))
+
+    cache.in_memory[name] = _InMemory(tables.revision, listing, loaded)
+    return tables
+
+
+def _update(tables: CatalogTables, files: CorpusFiles, known: Listing | None) -> Listing:
+    """Read the changed files into the tables, and give the listing that the tables now stand for."""
+    if known is None:
+        tables.clear()
+        known = Listing({}, {}, {})
+
+    listing = files.listing
+    changed = _changed_keys(known.stamps, listing.stamps)
+    changed |= _changed_keys(known.links, listing.links)
+    changed |= _changed_keys(known.refused, listing.refused)
+    newly_or_no_longer_imported = set(known.imported).symmetric_difference(listing.imported)
+    changed |= newly_or_no_longer_imported
+    changed.update(real for real, names in listing.links.items() if newly_or_no_longer_imported & set(names))
+
+    stamps = dict(listing.stamps)
+    for path in progress.track(sorted(changed), "reading documents", len(changed)):
+        tables.remove(path)
+        if path not in listing.stamps and path not in listing.refused:
+            continue
+        try:
+            reading = files.read_now(path)
+        except OSError as error:
+            reading = files.refusal(path, f"the file cannot be read ({error.strerror}); check it")
+            stamps[path] = None  # try again next time: a fetch brings content, and leaves the stamp alone
+        tables.add(path, reading)
+
+    tables.link(files)
+    tables.sort()
+    return listing._replace(stamps=stamps)
+
+
+def _name_of(in_git: bool) -> str:
+    return "catalog of git" if in_git else "catalog of disk"
+
+
+def _changed_keys(before: Mapping[str, object], now: Mapping[str, object]) -> set[str]:
+    removed = before.keys() - now.keys()
+    added_or_changed = {key for key, value in now.items() if before.get(key) != value}
+    return removed | added_or_changed
+
+
+def _table_of_document(path: str) -> str:
+    checksum = zlib.crc32(path.encode(errors="surrogatepass"))
+    return DOCUMENT_TABLES[checksum % len(DOCUMENT_TABLES)]
+
+
+def _keys_of(document: Document) -> Iterator[tuple[str, str]]:
+    """Yield each table that finds the document, with the key that finds it there."""
+    yield BY_ID, document.id
+    for tag in document.tags:
+        yield BY_TAG, tag.casefold()
+    for handle in document.handles:
+        yield BY_HANDLE, handle.id
+        if handle.key == "supersedes" and document.is_live and document.status == "active":
+            yield BY_SUPERSEDED_ID, handle.id
+
+    if document.is_live:
+        for prefix in document.globs.prefixes():
+            yield BY_PREFIX, prefix
+            if document.governs_citations:
+                yield BY_CITED_NAME, paths.name(prefix)
+            elif not document.is_rule_file and not document.shared:
+                yield BY_SPEC_PREFIX, prefix
+        for path in document.maybe_cited_paths:
+            yield BY_CITATION, path

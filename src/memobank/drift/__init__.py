@@ -1,0 +1,1 @@
+"""Whether a document still matches its code: verdicts, reviews and fixes."""

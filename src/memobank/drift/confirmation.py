@@ -1,0 +1,224 @@
+"""Which references that look broken really are.
+
+MERGED Whether any source file still holds a name. Searching the whole tree is the last resort.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from memobank.base import paths
+from memobank.base.cache import Cache
+from memobank.base.findings import Reference
+from memobank.documents.catalog import Catalog
+from memobank.documents.document import Document
+from memobank.documents.registry import Registry
+from memobank.documents.source_code import PROSE_ENDINGS, SourceRules
+from memobank.documents.survey import ignore_files, stamps_of
+from memobank.drift.contents import Contents
+from memobank.drift.lines import has_word
+from memobank.git.checkouts import Checkout, Checkouts
+from memobank.git.listing import files_with_words
+from memobank.git.repo import Repo
+from memobank.git.snapshot import Snapshot
+
+WORD_OF_HEADING = r"[\w./@-]+"
+
+ByDocument = Mapping[str, tuple[Reference, ...]]  # the keys are the documents' paths
+
+NEIGHBOURS_READ = 40
+LARGEST_CATCH_UP = 200  # files; past that, searching again is quicker than reading what changed
+
+
+def confirm(
+    suspects: ByDocument, catalog: Catalog, snapshot: Snapshot, contents: Contents
+) -> dict[str, tuple[Reference, ...]]:
+    """Leave out each name or script that some other file still holds, and each path that may exist."""
+    names = []
+    cited_paths = set()
+    commands = set()
+    for document_path, references in suspects.items():
+        for reference in references:
+            if reference.kind == "name":
+                names.append((catalog.document(document_path), reference))
+            elif reference.kind == "path":
+                cited_paths.add(reference.path)
+            elif reference.kind == "script":
+                commands.add(reference.text)
+
+    held_nowhere = _held_nowhere(names, catalog.registry, snapshot, contents) if names else set()
+    still_defined = set()
+    if commands:
+        from memobank.drift.scripts import defined_anywhere
+
+        still_defined = defined_anywhere(commands, snapshot, contents)
+    untracked = _untracked_paths(cited_paths, catalog.registry, snapshot.checkouts, contents.cache)
+
+    def is_broken(document_path: str, reference: Reference) -> bool:
+        if reference.kind == "name":
+            return (document_path, reference) in held_nowhere
+        if reference.kind == "path":
+            if reference.path in untracked:
+                return False
+            return not _is_shorthand(reference, catalog.document(document_path), catalog, snapshot)
+        return reference.kind != "script" or reference.text not in still_defined
+
+    broken = {}
+    for document_path, references in suspects.items():
+        broken[document_path] = tuple(each for each in references if is_broken(document_path, each))
+    return broken
+
+
+def _held_nowhere(
+    names: list[tuple[Document, Reference]], registry: Registry, snapshot: Snapshot, contents: Contents
+) -> set[tuple[str, Reference]]:
+    from memobank.documents.source_code import SourceRules
+
+    holders = NameHolders(snapshot, SourceRules(registry, contents.cache), contents)
+    lost = holders.held_nowhere([LostName(*name) for name in names])
+    return {(name.document.path, name.reference) for name in lost}
+
+
+def _is_shorthand(reference: Reference, document: Document, catalog: Catalog, snapshot: Snapshot) -> bool:
+    """Whether the path exists in a folder that one of the headings above it names."""
+    folders = []
+    for section in catalog.outline(document).sections:
+        if section.level and section.line < reference.line < section.end:
+            folders += [word for word in re.findall(WORD_OF_HEADING, section.name) if "/" in word.lstrip("/")]
+
+    for folder in folders:
+        for base in document.bases:
+            path = paths.join(base, f"{folder}/{reference.text}")
+            if any(snapshot.files_below(path)):
+                return True
+    return False
+
+
+def _untracked_paths(cited: set[str], registry: Registry, checkouts: Checkouts, cache: Cache) -> set[str]:
+    """Find the paths that may exist although git lacks them: ignored, in a submodule, or behind a link."""
+    untracked = set()
+    for checkout in checkouts:
+        own = sorted(path for path in cited if checkouts.holding(path) is checkout)
+        if own:
+            # The agent hook may ask this at every read, and starting git takes a tenth of its time.
+            rules = sorted(stamps_of(ignore_files(registry, checkouts, own)).items())
+            untracked |= cache.call(_ignored, checkout.repo, own, rules, about=own[0])
+        for path in own:
+            is_behind_symlink = paths.real(path) != path and os.path.exists(path)
+            holds_submodule = any(paths.is_within(root, path) for root in checkout.submodules)
+            if is_behind_symlink or holds_submodule or checkout.lies_in_submodule(path):
+                untracked.add(path)
+    return untracked
+
+
+def _ignored(repo: Repo, candidates: list[str], stamps_of_rules: object) -> set[str]:
+    """The stamps are only there for the cache's key."""
+    return repo.ignored(candidates)
+
+
+class LostName(NamedTuple):
+    """A name that has left the files that a document governs."""
+
+    document: Document
+    reference: Reference
+
+
+class Holders(NamedTuple):
+    """The files that held a name at the commit that was last searched."""
+
+    commit: str
+    files: list[str]
+
+
+class NameHolders:
+    """Looks in the likeliest files first. Whichever way a file is found, `_is_held` alone decides."""
+
+    def __init__(self, snapshot: Snapshot, sources: SourceRules, contents: Contents) -> None:
+        self._snapshot = snapshot
+        self._sources = sources
+        self._contents = contents
+        self._cache = contents.cache
+
+    def held_nowhere(self, names: list[LostName]) -> list[LostName]:
+        lost = [name for name in names if not self._is_held(name, self._likely_files(name.reference))]
+        for checkout in self._snapshot.checkouts:
+            found = self._search_head(checkout, {name.reference.text for name in lost})
+            lost = [name for name in lost if not self._is_held(name, found[name.reference.text])]
+        return lost
+
+    def _is_held(self, name: LostName, files: Iterable[str]) -> bool:
+        for path in files:
+            if not self._counts(path, name.document):
+                continue
+            data = self._contents.read(path, self._snapshot.blob(path))
+            if data and b"\0" not in data and has_word(data, name.reference.text):
+                return True
+        return False
+
+    def _counts(self, path: str, document: Document) -> bool:
+        if self._sources.is_source(path):
+            return True
+        # A cited setting lives in a governed configuration file, though that is not source code.
+        return document.globs.matches(path) and paths.extension(path) not in PROSE_ENDINGS
+
+    def _likely_files(self, reference: Reference) -> Iterator[str]:
+        yield from self._snapshot.pending_paths()
+
+        was_searched = False
+        for checkout in self._snapshot.checkouts:
+            known = self._known(checkout, reference.text)
+            if known:
+                was_searched = True
+                yield from known.files
+        if not was_searched:
+            yield from islice(self._snapshot.files_below(paths.parent(reference.path)), NEIGHBOURS_READ)
+
+    def _search_head(self, checkout: Checkout, names: set[str]) -> dict[str, list[str]]:
+        """Find the files at HEAD that hold each name."""
+        head = checkout.repo.head
+        if head is None:
+            return {name: [] for name in names}
+
+        found = {}
+        for name in names:
+            files = self._caught_up(checkout, name)
+            if files is not None:
+                found[name] = files
+        unsearched = sorted(names - found.keys())
+        if unsearched:
+            found.update(files_with_words(checkout.repo, head, unsearched))
+
+        for name, files in found.items():
+            if self._known(checkout, name) != Holders(head, files):
+                self._cache.put(_key(checkout, name), Holders(head, files))
+        return found
+
+    def _caught_up(self, checkout: Checkout, name: str) -> list[str] | None:
+        """Bring an earlier search up to HEAD. The result is None if a new search is needed."""
+        known = self._known(checkout, name)
+        history = checkout.history
+        number = history.number_of(known.commit) if known else None
+        if known is None or number is None:
+            return None
+
+        changed = {path: version.blob for path, version in history.changes_of(number + 1, history.length)}
+        if len(changed) > LARGEST_CATCH_UP:
+            return None
+        files = set(known.files) - changed.keys()
+        for path, blob in changed.items():
+            data = self._contents.read(path, blob)
+            if data is None:
+                return None
+            if has_word(data, name):
+                files.add(path)
+        return sorted(files)
+
+    def _known(self, checkout: Checkout, name: str) -> Holders | None:
+        holders: Holders | None = self._cache.get(_key(checkout, name))
+        return holders
+
+
+def _key(checkout: Checkout, name: str) -> str:
+    return f"holders {name} {checkout.top}"

@@ -1,0 +1,141 @@
+"""A verdict in words."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from memobank.base.findings import Detail, DriftFacts, Evidence, Finding, Reference
+from memobank.base.text import one_line, shell_command
+from memobank.documents.markdown import IGNORE_MARKER
+from memobank.documents.registry import Registry
+from memobank.drift.judge import Judge
+from memobank.drift.verdict import Verdict
+
+if TYPE_CHECKING:
+    pass
+
+FILES_IN_MESSAGE = 20
+EVIDENCE_WORDS = {
+    "signature": "whose signature changed at",
+    "declaration": "whose declaration changed at",
+    "use": "which stands on a changed line at",
+}
+
+
+def finding_of(verdict: Verdict, judge: Judge) -> Finding:
+    document = verdict.document
+    registry = judge.catalog.registry
+    broken = tuple(_with_new_place(reference, judge) for reference in verdict.broken)
+    changed = tuple(change.path for change in verdict.changes)
+
+    message = f"{document.id} is {verdict.state}"
+    if changed:
+        message += f": {summary_of_changed([registry.shown(path) for path in changed], FILES_IN_MESSAGE)}"
+    return Finding(
+        level="warning",
+        code=verdict.state,
+        path=document.path,
+        line=None,
+        message=message,
+        details=tuple(_details(verdict, broken, judge)),
+        advice=_advice(verdict, registry),
+        facts=DriftFacts(
+            document.id,
+            verdict.state,
+            document.last_reviewed,
+            changed,
+            broken,
+            verdict.evidence,
+            verdict.touched,
+        ),
+    )
+
+
+def summary_of_changed(names: Sequence[str], limit: int) -> str:
+    """For example "4 changed: a.py, b.py, ..."."""
+    listed = [one_line(name) for name in names[:limit]]
+    if len(names) > limit:
+        listed.append("...")
+    return f"{len(names):,} changed: {', '.join(listed)}"
+
+
+def review_command(*document_ids: str) -> str:
+    """The command that shows what has changed. Plain `review` would only silence the warning."""
+    if any(id.startswith("-") for id in document_ids):
+        return shell_command(["memobank", "review", "--diff", "--", *document_ids])
+    return shell_command(["memobank", "review", *document_ids, "--diff"])
+
+
+def _with_new_place(reference: Reference, judge: Judge) -> Reference:
+    if reference.kind not in ("path", "glob"):
+        return reference
+    from memobank.git import moves
+
+    return reference._replace(moved_to=moves.moved_to(reference.path, judge.snapshot))
+
+
+def _details(verdict: Verdict, broken: Sequence[Reference], judge: Judge) -> list[Detail]:
+    """The broken references come first."""
+    registry = judge.catalog.registry
+    details = [Detail(reference.line, _broken_in_words(reference, registry)) for reference in broken]
+
+    broken_names = {reference.text for reference in broken}
+    evidence_by_name = {evidence.name: evidence for evidence in verdict.evidence}
+    touched = {touch.name: touch for touch in reversed(verdict.touched)}  # the first of each name
+    for name in dict.fromkeys([*(touch.name for touch in verdict.touched), *evidence_by_name]):
+        if name in broken_names:
+            continue
+        if name in evidence_by_name:
+            evidence = evidence_by_name[name]
+            details.append(Detail(evidence.document_line, _evidence_in_words(evidence, registry)))
+        else:
+            touch = touched[name]
+            place = f"{registry.shown(touch.path)}:{touch.code_line}"
+            details.append(Detail(touch.line, f"line {touch.line} cites `{name}`, which changed at {place}"))
+
+    if verdict.is_expired:
+        line = judge.catalog.content(verdict.document).key_lines.get("valid_until", 1)
+        details.append(Detail(line, f"`valid_until` ({verdict.document.valid_until}) has passed"))
+    if verdict.unknown:
+        details.append(Detail(1, verdict.unknown))
+    return details
+
+
+def _broken_in_words(reference: Reference, registry: Registry) -> str:
+    line = f"line {reference.line}"
+    text = f"`{reference.text}`"
+    old_place = registry.shown(reference.path)
+    new_place = registry.shown(reference.moved_to) if reference.moved_to else None
+
+    if reference.kind == "path" and new_place:
+        return f"{line} cites {text}, which moved to {new_place}"
+    if reference.kind == "path":
+        return f"{line} cites {text}, which is gone"
+    if reference.kind == "name":
+        return f"{line} cites {text}, which no source file holds any more"
+    if reference.kind == "script":
+        return f"{line} cites {text}, which {old_place} no longer defines"
+    if reference.kind == "anchor":
+        return f"{line} anchors on {text}, which {old_place} does not declare"
+
+    words = f"{line} governs {text}, which matches no file any more"
+    if new_place:
+        words += f" ({old_place} moved to {new_place})"
+    return words
+
+
+def _evidence_in_words(evidence: Evidence, registry: Registry) -> str:
+    place = f"{registry.shown(evidence.path)}:{evidence.line}"
+    return f"line {evidence.document_line} cites `{evidence.name}`, {EVIDENCE_WORDS[evidence.kind]} {place}"
+
+
+def _advice(verdict: Verdict, registry: Registry) -> str:
+    path = registry.shown(verdict.document.path)
+    if verdict.state == "broken":
+        return (
+            f"edit {path}; if a line of its body is an example or notes a removal, add {IGNORE_MARKER} to it"
+        )
+    if verdict.state == "stale":
+        return f"see the change beside its rules: {review_command(verdict.document.id)}"
+    if verdict.state == "expired":
+        return f"update {path} and its `valid_until`, or retire it"
+    return ""

@@ -1,0 +1,130 @@
+"""The record of everything that a document's examination may depend on.
+
+The examination gets this record and nothing else, and its cache key is the record's `repr`.
+So a cached result is always the one that an empty cache would give.
+"""
+
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from memobank.base import paths
+from memobank.base.generated import has_export_name
+from memobank.documents.catalog import Catalog, DocumentText
+from memobank.documents.citations import is_manifest
+from memobank.documents.document import Document
+from memobank.documents.registry import Registry
+from memobank.documents.roles import can_be_document, role_of
+from memobank.drift.contents import Contents
+from memobank.drift.locks import LockFile
+from memobank.git.checkouts import Checkout
+from memobank.git.snapshot import NOT_HASHED, FrozenSnapshot, Snapshot
+
+if TYPE_CHECKING:
+    from memobank.drift.past_names import PastNames
+
+OUR_FOLDERS = ("/.memobank/", "/.haft/")
+MARKDOWN_ENDINGS = ("md", "mdx", "markdown")
+SETTINGS_ENDINGS = ("yaml", "yml")  # such a file holds more than its rules
+
+
+class SharedPastNames:
+    """Gives the search of each repository that all documents share.
+
+    It only saves reading a version twice. So it adds nothing to a cache key, and its `repr` is constant.
+    """
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._searches: dict[str, PastNames] = {}
+
+    def __repr__(self) -> str:
+        return "SharedPastNames()"
+
+    def __call__(self, checkout: Checkout) -> "PastNames":
+        if checkout.top not in self._searches:
+            from memobank.drift.past_names import PastNames
+
+            is_code_here = partial(is_code, registry=self._catalog.registry)
+            search = PastNames(checkout, self._all_names, is_code_here)
+            self._searches[checkout.top] = search
+        return self._searches[checkout.top]
+
+    def _all_names(self) -> list[str]:
+        return [name for each in self._catalog if each.is_rule_file for name in each.maybe_cited_names]
+
+
+class Inputs(NamedTuple):
+    text: DocumentText
+    lock: LockFile | None
+    files: FrozenSnapshot
+    contents: Contents
+    past_names: SharedPastNames
+    # Whether to look for the cited names of a rule file that nobody has reviewed. For a broad one, that
+    # means going through most of the history again after every commit.
+    checks_every_name: bool
+
+
+def freeze_for(document: Document, registry: Registry, snapshot: Snapshot) -> FrozenSnapshot:
+    """Narrow a snapshot to what concerns one document, so that other changes leave its cache key alone.
+
+    History ends at the newest commit that touched the document, its files or the paths that it cites.
+    """
+    prefixes = document.globs.prefixes()
+    pending = _pending_changes(document, prefixes, registry, snapshot)
+    if snapshot.pending_below(document.path):
+        # The document, or the folder that it governs, may have been moved here from anywhere.
+        pending.update(dict.fromkeys(snapshot.pending_removals, None))
+        tips = [checkout.history.tip for checkout in snapshot.checkouts]
+    else:
+        places = (document.path, *prefixes, *document.maybe_cited_paths)
+        tips = [checkout.history.newest_touching(places) for checkout in snapshot.checkouts]
+    return FrozenSnapshot(snapshot.checkouts, tips, pending, snapshot.today)
+
+
+def is_code(path: str, registry: Registry) -> bool:
+    """Whether a change to this file can make a document stale. A change to a document cannot."""
+    if registry.is_shared(path):
+        return False
+    if _is_in_our_folders(path):
+        owner = registry.slice_of(path)
+        return not _is_in_our_folders(path.removeprefix(owner.root) if owner else path)
+    if has_export_name(path):
+        return False
+    if paths.extension(path) in MARKDOWN_ENDINGS:
+        owner = registry.slice_of(path)
+        if owner and path.startswith(f"{owner.root}/docs/"):
+            return False
+    is_prose = can_be_document(path) and paths.extension(path) not in SETTINGS_ENDINGS
+    return not (is_prose and role_of(path, registry))
+
+
+def _is_in_our_folders(path: str) -> bool:
+    return OUR_FOLDERS[0] in path or OUR_FOLDERS[1] in path
+
+
+def _pending_changes(
+    document: Document, prefixes: list[str], registry: Registry, snapshot: Snapshot
+) -> dict[str, str | None]:
+    """The content of the document's code and manifests, and whether its other files are there."""
+    pending: dict[str, str | None] = {}
+    for cited in document.maybe_cited_paths:
+        for path in snapshot.pending_below(cited):
+            pending[path] = _existence(path, snapshot)
+
+    for prefix in prefixes:
+        for path in snapshot.pending_below(prefix):
+            if not document.globs.matches(path):
+                continue
+            if is_code(path, registry):
+                pending[path] = snapshot.pending_blob(path)
+            else:
+                pending[path] = _existence(path, snapshot)
+
+    for cited in document.maybe_cited_paths:
+        if cited in pending and is_manifest(cited):
+            pending[cited] = snapshot.pending_blob(cited)
+    return pending
+
+
+def _existence(path: str, snapshot: Snapshot) -> str | None:
+    return None if snapshot.is_pending_removal(path) else NOT_HASHED

@@ -1,0 +1,264 @@
+"""Verdicts on documents. This is the way into drift for the rest of the program.
+
+MERGED The state that an answer gives beside a document.
+
+MERGED What drift cannot see. A check that could not run must say so, and never pass for fresh.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from memobank.base import cold_work, paths, progress
+from memobank.base.cache import Cache
+from memobank.base.changes import FileChange
+from memobank.base.findings import State, Touch
+from memobank.documents.catalog import Catalog, DocumentText
+from memobank.documents.document import Document
+from memobank.documents.registry import Registry
+from memobank.drift.contents import MAX_READ_BYTES, Contents
+from memobank.drift.inputs import Inputs, SharedPastNames, freeze_for
+from memobank.drift.locks import LockFiles, LocksOnDisk
+from memobank.drift.verdict import Examination, RealChange, Verdict
+from memobank.git.blobs import read_as_blob
+from memobank.git.checkouts import Checkouts
+from memobank.git.repo import find_top
+from memobank.git.snapshot import Snapshot
+from memobank.project import Workspace
+from memobank.scope import Scope
+
+Examined = tuple[Document, Examination]
+
+SHALLOW_CLONE = (
+    "this clone is shallow, so a reference that broke before its oldest commit goes unseen;"
+    " run `git fetch --unshallow`"
+)
+
+
+class Judge:
+    """Judges documents against one state of the files, and one state of the locks."""
+
+    def __init__(self, catalog: Catalog, snapshot: Snapshot, locks: LockFiles, cache: Cache) -> None:
+        self.catalog = catalog
+        self.snapshot = snapshot
+        self.locks = locks
+        self.cache = cache
+        self.contents = Contents(snapshot.read, cache, snapshot.read_committed)
+        self._past_names = SharedPastNames(catalog)
+
+    def with_files(self, snapshot: Snapshot) -> "Judge":
+        return Judge(self.catalog, snapshot, self.locks, self.cache)
+
+    def with_locks(self, locks: LockFiles) -> "Judge":
+        return Judge(self.catalog, self.snapshot, locks, self.cache)
+
+    def verdicts(self, documents: Sequence[Document], *, with_touches: bool = False) -> list[Verdict]:
+        def look_at(document: Document) -> tuple[Examination, tuple[Touch, ...]]:
+            examination = self.examine(document)
+            # Find the touches now, while the changed versions are still in memory.
+            return examination, self._touches(document, examination.changes) if with_touches else ()
+
+        # Rule files share one search of the history, which each process would repeat.
+        specs = [document for document in documents if not document.is_rule_file]
+        rule_files = [document for document in documents if document.is_rule_file]
+        results = cold_work.map_items(look_at, specs, self.cache, "checking specs")
+        results += map(look_at, progress.track(rule_files, "checking rule files", len(rule_files)))
+        found = {each.path: result for each, result in zip(specs + rule_files, results, strict=True)}
+
+        verdicts = []
+        for verdict in self.conclude([(document, found[document.path][0]) for document in documents]):
+            _, touches = found[verdict.document.path]
+            verdicts.append(verdict._replace(touched=touches) if touches else verdict)
+        return verdicts
+
+    def examine(self, document: Document, quick: bool = False) -> Examination:
+        """The first step: look at the document's own files.
+
+        With `quick`, a rule file that nobody has reviewed is not searched for names that are gone.
+        """
+        if document.shared:
+            return Examination()  # it is reviewed where it is written
+        lock = self.locks.of(document)
+        cites_something = document.maybe_cited_paths or document.maybe_cited_names
+        if document.always and lock is None and not cites_something:
+            return Examination()
+
+        registry = self.catalog.registry
+        files = freeze_for(document, registry, self.snapshot)
+        skips_names = quick and document.is_rule_file and lock is None
+        text = DocumentText(document, self.catalog)
+        inputs = Inputs(text, lock, files, self.contents, self._past_names, not skips_names)
+        examination = self.cache.call(_examine, inputs, about=document.path)
+
+        if examination.can_go_stale and not examination.unknown:
+            reason = why_out_of_sight(document, registry, self.snapshot.checkouts)
+            if reason:
+                return examination._replace(unknown=reason)
+        return examination
+
+    def conclude(self, examined: Sequence[Examined]) -> list[Verdict]:
+        """The second step: check the suspects of all documents in one search of the whole project."""
+        suspects = {document.path: found.suspects for document, found in examined if found.suspects}
+        broken = {}
+        if suspects:
+            from memobank.drift.confirmation import confirm
+
+            broken = confirm(suspects, self.catalog, self.snapshot, self.contents)
+
+        verdicts = []
+        for document, found in examined:
+            is_expired = document.valid_until is not None and document.valid_until < self.snapshot.today
+            references = broken.get(document.path, ())
+            verdicts.append(
+                Verdict(document, found.changes, found.evidence, references, found.unknown, is_expired)
+            )
+        return verdicts
+
+    def with_touches(self, verdict: Verdict) -> Verdict:
+        """Find what the changes touch. That parses code, so it is left to the callers that show it."""
+        return verdict._replace(touched=self._touches(verdict.document, verdict.changes))
+
+    def _touches(self, document: Document, changes: Sequence[RealChange]) -> tuple[Touch, ...]:
+        if not changes:
+            return ()
+        text = DocumentText(document, self.catalog)
+        return self.cache.call(_find_touches, text, changes, self.contents, about=document.path)
+
+
+def _find_touches(text: DocumentText, changes: Sequence[RealChange], contents: Contents) -> tuple[Touch, ...]:
+    from memobank.drift.touched import find_touches
+
+    return tuple(find_touches(text, changes, contents))
+
+
+def _examine(inputs: Inputs) -> Examination:
+    """With a warm cache this is never called, and the modules that examine are never imported."""
+    from memobank.drift.examine import examine
+
+    return examine(inputs)
+
+
+class Freshness:
+    """Judges committed code against the documents and locks on disk.
+
+    An agent's own uncommitted edits do not count, or every spec would turn stale as soon as it began.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._checkouts = workspace.checkouts
+        head = Snapshot.of_head(self._checkouts)
+        self._judge = Judge(workspace.catalog, head, LocksOnDisk(self._checkouts), workspace.cache)
+
+    def of(
+        self, documents: Iterable[Document], files: Sequence[str] = (), quick: bool = False
+    ) -> dict[str, State]:
+        """Give each document's state by its path. `files` are those that the answer is about.
+
+        With `quick`, a "fresh" rule file may still cite a name that is gone: see `Judge.examine`.
+        """
+        by_path = {document.path: document for document in documents}
+        states: dict[str, State] = dict.fromkeys(by_path, "unknown")
+
+        examined = []
+        for document in by_path.values():
+            if not self._judge.catalog.is_in_force(document) or not self._checkouts.holding(document.path):
+                continue
+            examination = self._judge.examine(document, quick)
+            reviewed = self._reviewed_but_uncommitted(examination.unlike_lock)
+            if reviewed:
+                judge = self._judge.with_files(Snapshot(self._checkouts, "disk", reviewed))
+                states[document.path] = judge.verdicts([document])[0].state
+            else:
+                examined.append((document, examination))
+        for verdict in self._judge.conclude(examined):
+            states[verdict.document.path] = verdict.state
+
+        unchecked = [path for path in files if is_out_of_sight(path, self._checkouts)]
+        for path, document in by_path.items():
+            if states[path] == "fresh" and self._would_watch(document, unchecked):
+                states[path] = "unknown"
+        return states
+
+    def _would_watch(self, document: Document, files: list[str]) -> bool:
+        if not any(map(document.globs.matches, files)):
+            return False
+        return self._judge.examine(document, quick=True).can_go_stale
+
+    def _reviewed_but_uncommitted(self, unlike_lock: Iterable[FileChange]) -> dict[str, str | None]:
+        """Find the versions that a lock pins and that are on disk, so that a review shows at once."""
+        reviewed = {}
+        for change in unlike_lock:
+            if self._is_on_disk(change.path, pinned=change.old, committed=change.new):
+                reviewed[change.path] = change.old
+        return reviewed
+
+    def _is_on_disk(self, path: str, pinned: str | None, committed: str | None) -> bool:
+        checkout = self._checkouts.holding(path)
+        if checkout is None:
+            return False
+        try:
+            # In the usual case the file is as it was committed, and we need not ask git.
+            if committed and read_as_blob(path, committed, limit=MAX_READ_BYTES) is not None:
+                return False
+            os.lstat(path)
+        except OSError:
+            is_left_out = checkout.repo.is_sparse and path not in checkout.status.removed
+            return pinned is None and not is_left_out
+        return pinned is not None and not os.path.isdir(path) and checkout.disk.blob_id(path) == pinned
+
+
+def why_out_of_sight(document: Document, registry: Registry, checkouts: Checkouts) -> str:
+    """Say why one of the document's globs starts where we cannot look. The result is empty if none does."""
+    for prefix in document.globs.prefixes():
+        owner = registry.slice_of(prefix)
+        if owner and not owner.reachable:
+            place = registry.shown(prefix)
+            return f"it governs {place} in the slice {owner.name}, which is missing; check that out"
+
+        checkout = checkouts.holding(prefix)
+        if checkout is None:
+            place = registry.shown(prefix)
+            return f"it governs {place}, which is in no slice's git repository; run `git init` there"
+        if checkout.submodules and checkout.lies_in_submodule(prefix):
+            place = registry.shown(prefix)
+            return f"it governs {place} inside a submodule; add that to the registry as a slice"
+    return ""
+
+
+def is_out_of_sight(path: str, checkouts: Checkouts) -> bool:
+    """Whether a file lies in a submodule, or another repository, that is not a slice."""
+    checkout = checkouts.holding(path)
+    if checkout is None:
+        return True
+    return checkout.lies_in_submodule(path) or find_top(path) != checkout.top
+
+
+def blind_spot_notes(scope: Scope) -> list[str]:
+    notes = []
+    for fault in scope.catalog.faults:
+        if fault.path not in scope.catalog and scope.includes(fault.path):
+            notes.append(f"{scope.registry.shown(fault.path)} was not checked: {fault.message}")
+
+    checkouts = [each for each in scope.snapshot.checkouts if not scope.registry.is_shared(each.top)]
+    if scope.is_everything and any(checkout.history.cut_off for checkout in checkouts):
+        notes.append(SHALLOW_CLONE)
+
+    for root in _submodules_that_are_not_slices(scope):
+        for document in scope.catalog.in_force():
+            if document.covers and document.globs.may_match_below(root):
+                notes.append(
+                    f"{document.id} governs files in the submodule {scope.registry.shown(root)}, which"
+                    " were not checked; make it a slice in the registry, or exclude it with a `!` glob"
+                )
+                break
+    return notes
+
+
+def _submodules_that_are_not_slices(scope: Scope) -> list[str]:
+    roots = []
+    for checkout in scope.snapshot.checkouts:
+        for root in checkout.submodules:
+            holds_a_slice = any(paths.is_within(slice_.root, root) for slice_ in scope.registry.slices)
+            is_in_scope = scope.is_everything or root in scope.change.submodules
+            if is_in_scope and not holds_a_slice:
+                roots.append(root)
+    return roots

@@ -1,0 +1,1 @@
+"""The checks that rules carry, and their violations."""

@@ -1,0 +1,35 @@
+"""The violations in the report of `memobank check`. A project with no checks loads only this file."""
+
+from memobank.base.findings import CheckResult, Finding, Violation
+from memobank.scope import Scope
+
+
+def run(scope: Scope) -> CheckResult:
+    if not scope.catalog.has_checks:
+        return CheckResult([], examined=0, notes=[], fails_strictly=False)
+
+    from memobank.enforce.rulebook import Rulebook
+
+    book = Rulebook(scope.catalog, scope.cache)
+    if scope.is_everything:
+        from memobank.enforce.whole_tree import CoveredFiles, judge_tree
+
+        violations = judge_tree(CoveredFiles(book, scope), scope)
+        ran = book.of_subject("files", "named file")
+    else:
+        from memobank.enforce.new_violations import judge_change
+
+        violations = judge_change(book, scope.change)
+        ran = book.of_subject("files", "named file", "change")
+
+    findings = [_finding_of(violation, scope) for violation in violations.found]
+    return CheckResult(findings, len(ran), violations.notes, bool(findings), tuple(violations.allowed))
+
+
+def _finding_of(violation: Violation, scope: Scope) -> Finding:
+    rule = violation.rule
+    place = f"{scope.registry.shown(rule.path)}:{rule.line}"
+    message = f"{rule.text} (check {violation.check_id}, {place})"
+    return Finding(
+        "error", "violation", violation.path, violation.line, message, facts=violation, about=rule.path
+    )

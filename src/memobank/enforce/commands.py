@@ -1,0 +1,52 @@
+"""What the agent hook must know before any shell command, and the files that this rests on."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from memobank.base import paths
+from memobank.documents.catalog import Catalog
+from memobank.documents.registry import KIND_FOLDERS
+from memobank.documents.roles import entries_in_any_folder, paths_and_folders
+from memobank.git.checkouts import Checkouts
+from memobank.project import Workspace
+
+if TYPE_CHECKING:
+    pass
+
+
+class CheckSummary(NamedTuple):
+    watches_files: bool  # whether any check judges files
+    forbidden_commands: list[tuple[str, str]]  # a check's expression, and its rule as a message gives it
+    watched: list[str]  # the documents, and the places where a new one would show
+
+
+def check_summary(workspace: Workspace) -> CheckSummary:
+    catalog, checkouts, cache = workspace.catalog, workspace.checkouts, workspace.cache
+    watches_files = False
+    forbidden = []
+    if catalog.has_checks:
+        from memobank.enforce import rulebook
+
+        book = rulebook.Rulebook(catalog, cache)
+        watches_files = bool(book.notes() or book.of_subject("files", "named file", "change"))
+        for check in book.of_subject("command"):
+            rule = check.first.definition.rule.cited(check.id, catalog.registry.shown)
+            forbidden.append((check.command_expression, rule))
+
+    documents = list(dict.fromkeys([*catalog.listed_files, *catalog.imported]))
+    if catalog.registry.file:
+        documents.append(catalog.registry.file)
+    return CheckSummary(watches_files, forbidden, [*documents, *_places(catalog, checkouts, documents)])
+
+
+def _places(catalog: Catalog, checkouts: Checkouts, documents: list[str]) -> list[str]:
+    """A folder's times change when a file appears in it, and git's index when a branch brings one."""
+    entries = list(KIND_FOLDERS.values())
+    for in_any_folder in entries_in_any_folder().values():
+        entries += in_any_folder
+
+    roots = [slice_.root for slice_ in catalog.registry.slices]
+    folders = {paths.parent(path) for path in documents}
+    for root in roots:
+        folders.update(f"{root}/{entry}" for entry in entries)
+    inside = [folder for folder in paths_and_folders(folders) if catalog.registry.slice_of(folder)]
+    return [*inside, *(f"{checkout.repo.git_dir}/index" for checkout in checkouts)]

@@ -1,0 +1,256 @@
+"""The violations that a change adds. A commit, a branch, the working tree and a tool call are judged alike.
+
+Old violations are not the change's, and neither is what a merge, a pull or a stash brought in.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from memobank.base import paths
+from memobank.base.changes import FileChange
+from memobank.base.findings import Violations
+from memobank.base.globs import Globs
+from memobank.enforce.rulebook import Check, Rulebook
+from memobank.enforce.scanning import (
+    KEYWORD,
+    TOO_LARGE,
+    Allowance,
+    Occurrence,
+    Results,
+    Version,
+    added,
+    allowances_in,
+    allowances_in_messages,
+    scan,
+    scan_all,
+    text_of,
+)
+from memobank.git import listing
+from memobank.git.change import ON_DISK, Change, Step, read_from_disk
+from memobank.git.log import messages_between
+
+
+def judge_change(rulebook: Rulebook, change: Change, only: Sequence[str] = ()) -> Violations:
+    """With `only`, judge just these files and folders."""
+
+    def is_wanted(path: str) -> bool:
+        return not only or any(paths.is_within(path, place) for place in only)
+
+    files = [file for path, file in sorted(change.files.items()) if is_wanted(path)]
+    results = Results(rulebook)
+    add_new_matches(rulebook, change, files, results)
+    add_path_violations(rulebook, change, files, results)
+
+    # If a new check names a test that never existed, blame the change that adds the check.
+    reported = {(each.check_id, each.path) for each in results.found}
+    reported.update((each.check_id, each.path) for each in results.allowed)
+    for check in rulebook.of_subject("named file"):
+        for path in check.named_files:
+            if (check.id, path) not in reported and is_wanted(path) and _is_new(check, change):
+                data = _content_after(path, change)
+                results.add(check, path, scan(Version(path, data, [check])).of(check))
+    return results.finish()
+
+
+def _is_new(check: Check, change: Change) -> bool:
+    document = change.files.get(check.first.document.path)
+    if document is None:
+        return False
+    return check.named_test.written.encode() not in (change.read(document.path, document.old) or b"")
+
+
+def _content_after(path: str, change: Change) -> bytes | None:
+    checkout = change.checkouts.holding(path)
+    if checkout is None:
+        return read_from_disk(path)
+    if path in change.files:
+        return change.read(path, change.files[path].new)
+    return change.read(path, checkout.repo.blob_at(checkout.repo.head, path))
+
+
+def add_new_matches(
+    rulebook: Rulebook, change: Change, files: Sequence[FileChange], results: Results
+) -> None:
+    """Run the checks that read text. A file's earlier version is read only if the file has a match now."""
+    due = []
+    for file in files:
+        checks = rulebook.covering(file.path, "named file")
+        if file.new:
+            checks += rulebook.covering(file.path, "files")
+        if checks and not file.is_symlink:
+            due.append((file, checks))
+
+    afters = scan_all(_version(change, file.path, file.new, checks) for file, checks in due)
+    suspects = []
+    for (file, checks), after in zip(due, afters, strict=True):
+        if after.fault:
+            for check in checks:
+                results.add_unchecked(check, file.path, after.fault)
+        firing = [check for check in checks if after.of(check)]
+        if firing:
+            suspects.append((file, firing, after))
+
+    befores = scan_all(
+        _earlier_version(change, change.origin_of(file), firing) for file, firing, _ in suspects
+    )
+    for (file, firing, after), before in zip(suspects, befores, strict=True):
+        for check in firing:
+            if before.fault and before.fault != TOO_LARGE:
+                results.add_unchecked(check, file.path, f"in its earlier version, {before.fault}")
+            else:
+                _compare(check, file, before.of(check), after.of(check), change, results)
+
+
+def _compare(
+    check: Check,
+    file: FileChange,
+    before: Sequence[Occurrence],
+    after: Sequence[Occurrence],
+    change: Change,
+    results: Results,
+) -> None:
+    if check.subject == "named file" and file.old is None:
+        return  # the file was not there before, so the test was already gone
+    if not added(before, after):
+        return
+    known = [*before, *_merged_in_occurrences(check, file.path, before, change)]
+    results.add(check, file.path, added(known, after), among=after)
+
+
+def _earlier_version(change: Change, origin: FileChange | None, checks: Sequence[Check]) -> Version:
+    """Old matches count as new if a file moves into a rule's scope, unless its document changed too."""
+    if origin is None:
+        return Version("", b"", [])
+    known = []
+    for check in checks:
+        is_edited = any(change.is_edited(copy.document.path) for copy in check.copies)
+        if is_edited or check.copy_for(origin.path):
+            known.append(check)
+    return _version(change, origin.path, origin.old, known)
+
+
+def _version(change: Change, path: str, version: str | None, checks: Sequence[Check]) -> Version:
+    data = change.read(path, version) if checks else b""
+    return Version(path, data, checks)
+
+
+def add_path_violations(
+    rulebook: Rulebook, change: Change, files: Sequence[FileChange], results: Results
+) -> None:
+    """Run the checks that judge which files change. `files` may be only a part of the change."""
+    allowances = AllowancesOfChange(rulebook, change)
+
+    def own_changes(globs: Globs) -> list[FileChange]:
+        matching = [file for path, file in change.files.items() if globs.matches(path)]
+        return [file for file in matching if not is_merged_in(file, change)]
+
+    for check in rulebook.of_subject("change"):
+        covered = [file for file in files if check.copy_for(file.path)]
+        governed = [
+            file for file in covered if not rulebook.is_exempt(file.path) and not is_merged_in(file, change)
+        ]
+        for path, text in check.path_violations(governed, own_changes).items():
+            reason = allowances.reason_for(check.id)
+            if reason:
+                results.allowed.append(check.exception(path, 1, reason))
+            else:
+                results.found.append(check.violation(path, 1, text))
+
+
+class AllowancesOfChange:
+    """The comments on the lines that a change adds, and the trailers of its commits."""
+
+    def __init__(self, rulebook: Rulebook, change: Change) -> None:
+        self._rulebook = rulebook
+        self._change = change
+
+    def reason_for(self, check_id: str) -> str:
+        for allowance in self._allowances:
+            if allowance.check_id == check_id:
+                return allowance.reason
+        return ""
+
+    @cached_property
+    def _allowances(self) -> list[Allowance]:
+        # They are counted over all files, so that a comment that only moves is not new.
+        before: Counter[Allowance] = Counter()
+        after: Counter[Allowance] = Counter()
+        for file in self._change.files.values():
+            if not self._rulebook.is_exempt(file.path):
+                before.update(self._comments_in(file.path, file.old))
+                after.update(self._comments_in(file.path, file.new))
+
+        allowances = list(after - before)
+        for checkout, base in self._change.bases.items():
+            allowances += allowances_in_messages(messages_between(checkout.repo, base))
+        return allowances
+
+    def _comments_in(self, path: str, version: str | None) -> list[Allowance]:
+        data = self._change.read(path, version)
+        if not data or KEYWORD.encode() not in data:
+            return []
+        return [Allowance(allowance.check_id, allowance.reason) for allowance in allowances_in(text_of(data))]
+
+
+def _merged_in_occurrences(
+    check: Check, path: str, before: Sequence[Occurrence], change: Change
+) -> list[Occurrence]:
+    """List the occurrences that a file has gained from other people's commits."""
+    steps = [step for step in change.steps if step.checkout.holds(path)]
+    if all(step.kind == "own" for step in steps):
+        return []
+
+    def found_in(blob: str | None, name: str) -> Sequence[Occurrence]:
+        if blob is None and check.subject != "named file":
+            return ()
+        return scan(Version(name, change.read(name, blob), [check])).of(check)
+
+    merged_in: list[Occurrence] = []
+    own: list[Occurrence] = []
+    for step in steps:
+        for name, old, new, _ in _versions_in(step, path):
+            earlier = before if step.kind == "restore" else found_in(old, name)
+            gained = added(earlier, found_in(new, name))
+            if step.kind == "own":
+                own += gained
+            elif step.kind == "move":
+                merged_in += added(own, gained)  # a rebase or a merge may bring one's own commit back
+            else:
+                merged_in += gained
+    return merged_in
+
+
+def is_merged_in(file: FileChange, change: Change) -> bool:
+    """Whether other people's commits account for all that has happened to a file."""
+    for step in change.steps:
+        if not step.checkout.holds(file.path):
+            continue
+        _, old, new, _ = _version_at(step, file.path)
+        if old == new and step.kind != "restore":
+            continue
+        if step.kind == "own":
+            return False
+
+        current = step.checkout.disk.blob_id(file.path) if file.new == ON_DISK else file.new
+        was_merged = step.kind == "patch" and file.old != old  # both sides had changed it
+        if current == new or was_merged:
+            return True
+    return False
+
+
+def _version_at(step: Step, path: str) -> FileChange:
+    repo = step.checkout.repo
+    return FileChange(path, repo.blob_at(step.old, path), repo.blob_at(step.new, path))
+
+
+def _versions_in(step: Step, path: str) -> Iterator[FileChange]:
+    """A merge follows renames, so its patch may have the file under an old name that HEAD no longer has."""
+    same_name = _version_at(step, path)
+    repo = step.checkout.repo
+    if same_name.old or same_name.new or step.kind != "patch":
+        yield same_name
+    elif not step.old.endswith("^") or repo.resolve(step.old):
+        for file in listing.between(repo, step.old, step.new).files.values():
+            if file.old and file.new and not repo.blob_at(repo.head, file.path):
+                yield file

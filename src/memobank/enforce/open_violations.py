@@ -1,0 +1,106 @@
+"""Which of the violations that an agent has made are still open."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from memobank.base.findings import Violation
+from memobank.enforce.new_violations import add_path_violations
+from memobank.enforce.records import MadeViolation, Position
+from memobank.enforce.rulebook import Check, Rulebook
+from memobank.enforce.scanning import Occurrence, Results, Version, scan
+from memobank.enforce.steps import head_moves, position_of
+from memobank.git.change import (
+    Change,
+    is_plain_file,
+    merges_in_progress,
+    read_from_disk,
+    working_tree_change,
+)
+from memobank.git.checkouts import Checkout, Checkouts
+from memobank.project import Workspace
+
+Start = tuple[tuple[Checkout, Position], ...]  # where each repository stood before a tool call
+OccurrencesByKey = dict[str, list[Occurrence]]
+
+
+def still_open(workspace: Workspace, made: Sequence[MadeViolation]) -> list[Violation]:
+    """Give each place where one of these violations still stands."""
+    open_violations = OpenViolations(Rulebook(workspace.catalog, workspace.cache), workspace.checkouts)
+    places = {}
+    for each in made:
+        for violation in open_violations.of(each):
+            places[violation.check_id, violation.path, violation.line] = violation
+    return list(places.values())
+
+
+class OpenViolations:
+    """Looks at each file once, however many violations were made in it."""
+
+    def __init__(self, rulebook: Rulebook, checkouts: Checkouts) -> None:
+        self._rulebook = rulebook
+        self._checkouts = checkouts
+        self._occurrences_now = cache(_occurrences_on_disk)
+        self._occurrences_before_a_move = cache(self._scan_former_file)
+        self._change_since = cache(self._find_change_since)
+
+    def of(self, made: MadeViolation) -> list[Violation]:
+        """Give the violation as it is now. The list is empty if it is fixed, allowed or no longer checked."""
+        check = self._rulebook.with_id(made.check_id)
+        if check is None or check.copy_for(made.path) is None:
+            return []
+        if check.subject == "change":
+            return self._path_violations(made)
+
+        equal = self._occurrences_now(made.path, check).get(made.key, [])
+        count = len(equal) - made.older_copies
+        if count > 0 and check.subject == "files" and not made.older_copies:
+            former = self._occurrences_before_a_move(made.path, check, self._start_of(made))
+            count -= len(former.get(made.key, []))
+
+        nearest_first = sorted(equal, key=lambda each: abs(each.line - made.line))
+        own = nearest_first[: max(count, 0)]
+        return [check.violation(made.path, each.line, each.text, each.key) for each in own]
+
+    def _start_of(self, made: MadeViolation) -> Start:
+        return tuple((checkout, position_of(made.positions, checkout)) for checkout in self._checkouts)
+
+    def _scan_former_file(self, path: str, check: Check, start: Start) -> OccurrencesByKey:
+        """An agent often moves a file in two calls: it writes the new one, and then removes the old one."""
+        checkout = self._checkouts.holding(path)
+        if checkout is None or checkout.repo.blob_at(dict(start)[checkout].head, path):
+            return {}
+
+        change = self._change_since(start)
+        origin = change.origin_of(change.files[path]) if path in change.files else None
+        if origin is None or origin.old is None or not check.copy_for(origin.path):
+            return {}
+        return _by_key(scan(Version(origin.path, change.read(origin.path, origin.old), [check])).of(check))
+
+    def _find_change_since(self, start: Start) -> Change:
+        steps = merges_in_progress(self._checkouts)
+        for checkout, position in start:
+            steps += head_moves(checkout, position)
+        bases = {checkout: position.head for checkout, position in start}
+        return working_tree_change(self._checkouts, bases, lambda: steps)
+
+    def _path_violations(self, made: MadeViolation) -> list[Violation]:
+        change = self._change_since(self._start_of(made))
+        results = Results(self._rulebook)
+        if made.path in change.files:
+            add_path_violations(self._rulebook, change, [change.files[made.path]], results)
+        return [violation for violation in results.found if violation.check_id == made.check_id]
+
+
+def _occurrences_on_disk(path: str, check: Check) -> OccurrencesByKey:
+    if check.subject == "files" and not is_plain_file(path):
+        return {}
+    return _by_key(scan(Version(path, read_from_disk(path), [check])).of(check))
+
+
+def _by_key(occurrences: Sequence[Occurrence]) -> OccurrencesByKey:
+    """Those with an exception are left out."""
+    found: OccurrencesByKey = {}
+    for occurrence in occurrences:
+        if not occurrence.reason:
+            found.setdefault(occurrence.key, []).append(occurrence)
+    return found

@@ -1,0 +1,334 @@
+"""The violations that appear during one tool call of an agent.
+
+Before the call, we record the files that git does not hold as they are. After it, we compare them with the
+disk. So what was there before, and what a person edits between calls, is never the agent's.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from memobank.base import paths
+from memobank.base.changes import FileChange
+from memobank.base.credentials import unmask
+from memobank.base.findings import Violation
+from memobank.base.stamps import has_changed, may_have_changed_since, stamp
+from memobank.base.text import digest
+from memobank.enforce.new_violations import (
+    AllowancesOfChange,
+    add_new_matches,
+    add_path_violations,
+    is_merged_in,
+)
+from memobank.enforce.open_violations import OpenViolations
+from memobank.enforce.records import Before, MadeViolation, Position, Positions
+from memobank.enforce.rulebook import Rulebook
+from memobank.enforce.scanning import Results, allowances_in, is_scanned, text_of
+from memobank.enforce.steps import may_have_put_away, position_of, steps_of_command
+from memobank.git import branches, listing
+from memobank.git.change import (
+    ON_DISK,
+    Bases,
+    Change,
+    Step,
+    mode_on_disk,
+    read_from_disk,
+    working_tree_change,
+)
+from memobank.git.checkouts import Checkouts
+from memobank.git.repo import Repo, find_top
+from memobank.project import Workspace
+
+# A version of a file on disk is named by its content, if we have a copy of that. Else it is named by a stamp.
+STAMP = "stamp "
+MOST_COPIED_BYTES = 8 * 1024 * 1024  # for one call; the smallest files come first
+
+
+class Recording(NamedTuple):
+    before: Before
+    contents: dict[str, bytes]  # by version; the caller keeps them until the call is judged
+
+
+class Call(NamedTuple):
+    """A tool call that has ended."""
+
+    command: str  # empty for an edit
+    before: Before
+    read_copy: Callable[[str], bytes | None]  # gives the content of a version, with credentials masked
+
+
+class Outcome(NamedTuple):
+    changed_files: list[str]
+    violations: list[Violation]
+    notes: list[str]
+    follow_up_checks: set[str]  # the ids of those that a later call may satisfy, as with a changelog
+    opened: list[MadeViolation]  # to be judged again when the agent stops
+    closed: list[MadeViolation]  # earlier ones that the call has fixed, or has moved to another file
+
+
+def record_working_tree(workspace: Workspace) -> Recording:
+    """Note the uncommitted files, so that we can tell later what a shell command changed."""
+    checkouts = workspace.checkouts
+    started = time.time()
+    stashes = {checkout.top: branches.stashes(checkout.repo) for checkout in checkouts}
+    uncommitted = _uncommitted_files(checkouts)
+    versions, contents = _versions_on_disk(uncommitted, Rulebook(workspace.catalog, workspace.cache))
+    positions = _positions(checkouts, with_moves=True)
+    return Recording(Before(started, positions, stashes, versions, uncommitted, is_whole_tree=True), contents)
+
+
+def prepare_edit(
+    workspace: Workspace, files: Sequence[str], added_text: str
+) -> tuple[list[Violation], Recording | None]:
+    """Give the reasons to deny an edit. If there are none, note those of its files that a check covers."""
+    checkouts = workspace.checkouts
+    rulebook = Rulebook(workspace.catalog, workspace.cache)
+    if not any(rulebook.covering(path, "files", "named file", "change") for path in files):
+        return [], None
+    denied = _denials(files, added_text, rulebook, checkouts)
+    ignored = _ignored(files, checkouts)
+    files = [path for path in files if path not in ignored]
+    if denied or not files:
+        return denied, None
+
+    started = time.time()
+    judges_change = any(rulebook.covering(path, "change") for path in files)
+    uncommitted = _uncommitted_files(checkouts) if judges_change else []
+    versions, contents = _versions_on_disk(files, rulebook)
+    positions = _positions(checkouts, with_moves=judges_change)
+    return [], Recording(Before(started, positions, {}, versions, uncommitted, is_whole_tree=False), contents)
+
+
+def judge_call(workspace: Workspace, call: Call, earlier: Sequence[MadeViolation]) -> Outcome:
+    """Find the violations that a call has made, and what it has done to the `earlier` ones."""
+    rulebook = Rulebook(workspace.catalog, workspace.cache)
+    change = _change_of(call, workspace.checkouts)
+    results = Results(rulebook)
+    add_new_matches(rulebook, change, list(change.files.values()), results)
+    follow_ups = _add_path_violations(rulebook, change, call.before, results)
+    found, _allowed, notes = results.finish()
+
+    closed, moved, restored = _fate_of(earlier, change, call.command, rulebook)
+    found = [each for each in found if (each.check_id, each.path) not in restored]
+
+    positions = call.before.positions
+    opened = [*moved, *(MadeViolation(check_id, path, 1, "", 0, positions) for check_id, path in follow_ups)]
+    for each in found:
+        opened.append(
+            MadeViolation(each.check_id, each.path, each.line, each.key, each.older_copies, positions)
+        )
+    follow_up_checks = {check.id for check in rulebook.checks if check.kind.needs_follow_up}
+    return Outcome(list(change.files), found, notes if change.files else [], follow_up_checks, opened, closed)
+
+
+def _denials(
+    files: Sequence[str], added_text: str, rulebook: Rulebook, checkouts: Checkouts
+) -> list[Violation]:
+    """List the files that a check protects, and that an edit would change with no exception."""
+    allowed = {allowance.check_id for allowance in allowances_in(added_text)}
+    found = []
+    for path in files:
+        checkout = checkouts.holding(path)
+        for check in rulebook.covering(path, "change"):
+            is_denied = check.kind.edit_denial and check.id not in allowed
+            if is_denied and checkout and checkout.repo.blob_at(checkout.repo.head, path):
+                found.append(check.violation(path, 1, check.kind.edit_denial))
+    if not found:
+        return []
+    change = working_tree_change(checkouts)
+    allowances = AllowancesOfChange(rulebook, change)
+    denied = [violation for violation in found if not allowances.reason_for(violation.check_id)]
+    return [violation for violation in denied if not _puts_back(violation.path, added_text, change)]
+
+
+def _puts_back(path: str, added_text: str, change: Change) -> bool:
+    """Whether an edit may undo an earlier one: the file has changed, and gets only its old lines."""
+    file = change.files.get(path)
+    if file is None or file.old is None:
+        return False
+    old_lines = text_of(change.read(path, file.old) or b"")
+    return all(line in old_lines for line in added_text.split("\n"))
+
+
+def _ignored(files: Sequence[str], checkouts: Checkouts) -> set[str]:
+    """A submodule has ignore rules of its own, whether or not it is a slice."""
+    by_top: dict[str, list[str]] = {}
+    for path in files:
+        checkout = checkouts.holding(path)
+        for top in {find_top(paths.parent(path)), checkout.top if checkout else None}:
+            if top:
+                by_top.setdefault(top, []).append(path)
+
+    ignored: set[str] = set()
+    for top, own in by_top.items():
+        repo = Repo(top)
+        matching = repo.ignored(own)  # this is quick, since it does not read the index
+        ignored |= repo.ignored(sorted(matching), even_if_tracked=False)
+    return ignored
+
+
+def _uncommitted_files(checkouts: Checkouts) -> list[str]:
+    files: list[str] = []
+    for checkout in checkouts:
+        files += [*checkout.status.dirty, *checkout.status.removed]
+    return files
+
+
+def _positions(checkouts: Checkouts, with_moves: bool) -> Positions:
+    positions: Positions = {}
+    for checkout in checkouts:
+        moves = branches.length(checkout.repo) if with_moves else 0
+        positions[checkout.top] = Position(checkout.repo.head, moves)
+    return positions
+
+
+def _versions_on_disk(
+    files: Iterable[str], rulebook: Rulebook
+) -> tuple[dict[str, str | None], dict[str, bytes]]:
+    """Name the version of each file. Also give the contents that a check would read."""
+    versions: dict[str, str | None] = {}
+    covered = []
+    for path in files:
+        try:
+            status = os.lstat(path)
+        except OSError:
+            versions[path] = None
+            continue
+        versions[path] = f"{STAMP}{stamp(path, status)}"
+        if rulebook.covering(path, "files", "named file"):
+            covered.append((status.st_size, path))
+
+    contents = {}
+    room = MOST_COPIED_BYTES
+    for size, path in sorted(covered):
+        data = read_from_disk(path) if size <= room else None
+        if data is not None and is_scanned(path, data):
+            versions[path] = _version_of(data)
+            contents[_version_of(data)] = data
+            room -= size
+    return versions, contents
+
+
+def _version_of(data: bytes) -> str:
+    return f"{digest(data)}-{len(data)}"
+
+
+def _is_unchanged(path: str, version: str | None) -> bool:
+    if version is None or not os.path.lexists(path):
+        return version is None and not os.path.lexists(path)
+    if version.startswith(STAMP):
+        return not has_changed(path, int(version.removeprefix(STAMP)), os.lstat(path))
+    data = read_from_disk(path)
+    return data is not None and _version_of(data) == version
+
+
+def _change_of(call: Call, checkouts: Checkouts) -> Change:
+    before = call.before
+    bases = {checkout: position_of(before.positions, checkout).head for checkout in checkouts}
+    files = _changed_files(before, bases)
+
+    def steps() -> list[Step]:
+        found: list[Step] = []
+        for checkout in checkouts if before.is_whole_tree else ():
+            start = position_of(before.positions, checkout)
+            found += steps_of_command(checkout, start, before.stashes.get(checkout.top, ()), call.command)
+        return found
+
+    read_copy = partial(_read_copy, call, [path for path, file in files.items() if file.old is None])
+    already_edited = set(before.uncommitted)
+    return Change(
+        checkouts, files, bases, find_steps=steps, read_copy=read_copy, already_edited=already_edited
+    )
+
+
+def _read_copy(call: Call, new_files: Sequence[str], path: str, version: str) -> bytes | None:
+    """A credential that the file still holds, here or under a new name, is put back. So it is not new."""
+    masked = None if version.startswith(STAMP) else call.read_copy(version)
+    if masked is None:
+        return None
+    successors = [path] if os.path.lexists(path) else new_files
+    return unmask(masked, (read_from_disk(each) or b"" for each in successors))
+
+
+def _changed_files(before: Before, bases: Bases) -> dict[str, FileChange]:
+    old_versions: dict[str, str | None] = {}
+    for checkout, head in bases.items() if before.is_whole_tree else ():
+        repo = checkout.repo
+        maybe_changed = {*checkout.status.dirty, *checkout.status.removed}
+        if repo.head and repo.head != head:
+            committed = listing.between(repo, head or repo.empty_tree(), repo.head).files
+            # A file that a sparse checkout leaves out has not been removed.
+            maybe_changed.update(
+                path for path in committed if os.path.lexists(path) or not committed[path].new
+            )
+        for path in maybe_changed - before.versions.keys():
+            old_versions[path] = repo.blob_at(head, path)
+
+    for path, version in before.versions.items():
+        if not _is_unchanged(path, version):
+            old_versions[path] = version
+
+    files = {}
+    for path, old in sorted(old_versions.items()):
+        new = ON_DISK if os.path.isfile(path) or os.path.islink(path) else None
+        if old or new:
+            files[path] = FileChange(path, old, new, mode_on_disk(path))
+
+    if not all(file.new for file in files.values()):
+        return files  # a folder may have moved, which leaves the times of its files alone
+    # A file that git no longer ignores is new to git, although nobody has touched it.
+    return {
+        path: file for path, file in files.items() if file.old or may_have_changed_since(path, before.time)
+    }
+
+
+def _add_path_violations(
+    rulebook: Rulebook, change: Change, before: Before, results: Results
+) -> list[tuple[str, str]]:
+    """These kinds compare with HEAD. A file that differed from it before the call is not news.
+
+    Gives each check and changed file that needs a follow-up, with a violation or not.
+    """
+    touched = change.files.keys() - set(before.uncommitted)
+    if not any(rulebook.covering(path, "change") for path in touched):
+        return []
+    since_head = working_tree_change(change.checkouts, change.bases, lambda: change.steps)
+    files = [file for path, file in sorted(since_head.files.items()) if path in touched]
+    add_path_violations(rulebook, since_head, files, results)
+
+    follow_ups = []
+    for file in files:
+        for check in rulebook.covering(file.path, "change"):
+            if check.kind.needs_follow_up and not is_merged_in(file, since_head):
+                follow_ups.append((check.id, file.path))
+    return follow_ups
+
+
+class _Fate(NamedTuple):
+    closed: list[MadeViolation]
+    moved: list[MadeViolation]  # at their new paths
+    restored: set[tuple[str, str]]  # each check and protected file that is back as it was
+
+
+def _fate_of(earlier: Sequence[MadeViolation], change: Change, command: str, rulebook: Rulebook) -> _Fate:
+    fate = _Fate([], [], set())
+    open_violations = OpenViolations(rulebook, change.checkouts)
+    is_put_away = may_have_put_away(command)
+    for made in earlier:
+        if made.path not in change.files:
+            continue
+        check = rulebook.with_id(made.check_id)
+        protects_path = check is not None and bool(check.kind.edit_denial)
+        needs_follow_up = check is not None and check.kind.needs_follow_up
+        new_path = change.renames.new_path(made.path)
+        if new_path and not protects_path:
+            fate.closed.append(made)
+            fate.moved.append(made._replace(path=new_path))
+        elif not needs_follow_up and not open_violations.of(made):
+            if not is_put_away:
+                fate.closed.append(made)
+            if protects_path:  # to undo a committed edit is an edit too, but not a violation
+                fate.restored.add((made.check_id, made.path))
+    return fate

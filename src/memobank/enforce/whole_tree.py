@@ -1,0 +1,190 @@
+"""The files of the working tree that each check covers.
+
+MERGED Every violation in the working tree. What a check found in a file is cached under the file's content.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from memobank.base import paths, progress
+from memobank.base.cache import Cache
+from memobank.base.changes import SYMLINK
+from memobank.base.findings import Violations
+from memobank.documents.document import Document
+from memobank.enforce.rulebook import Check, Rulebook
+from memobank.enforce.scanning import UNREADABLE, Occurrence, Results, Scan, Version, package_of, scan_all
+from memobank.git import listing
+from memobank.git.blobs import blob_id, read_as_blob
+from memobank.git.change import READ_LIMIT, read_from_disk
+from memobank.scope import Scope
+
+
+class CoveredFiles:
+    """Matches each document's globs once, however many checks it holds. `only` names files or folders."""
+
+    def __init__(self, rulebook: Rulebook, scope: Scope, only: Sequence[str] = ()) -> None:
+        self.rulebook = rulebook
+        self._scope = scope
+        self.only = only
+        self._by_document: dict[str, list[str]] = {}
+
+    def of(self, check: Check) -> list[str]:
+        """A file that a check names is listed even if it is gone."""
+        files = {path for path in check.named_files if self._is_wanted(path)}
+        if check.subject in ("files", "change"):
+            for copy in check.copies:
+                files.update(filter(copy.selects, self._governed_by(copy.document)))
+        return sorted(files)
+
+    def has_any(self, check: Check) -> bool:
+        for copy in check.copies:
+            for prefix in copy.document.globs.prefixes():
+                for path in self._scope.files_below(prefix):
+                    if copy.covers(path) and not self.rulebook.is_exempt(path):
+                        return True
+        return False
+
+    def _governed_by(self, document: Document) -> list[str]:
+        if document.path not in self._by_document:
+            near: set[str] = set()
+            for prefix in document.globs.prefixes():
+                near.update(self._scope.files_below(prefix))
+            governed = [path for path in near if document.governs(path)]
+            self._by_document[document.path] = [
+                path for path in governed if self._is_wanted(path) and not self.rulebook.is_exempt(path)
+            ]
+        return self._by_document[document.path]
+
+    def _is_wanted(self, path: str) -> bool:
+        return not self.only or any(paths.is_within(path, place) for place in self.only)
+
+
+class _Table(NamedTuple):
+    """What one check found, by path."""
+
+    inputs: dict[str, str]  # names all that the result depends on
+    occurrences: dict[str, tuple[Occurrence, ...]]  # only where there are any
+    faults: dict[str, str]
+
+    def add(self, path: str, inputs: str, occurrences: tuple[Occurrence, ...], fault: str) -> None:
+        if fault != UNREADABLE:  # a fetch may bring it
+            self.inputs[path] = inputs
+        if occurrences:
+            self.occurrences[path] = occurrences
+        if fault:
+            self.faults[path] = fault
+
+
+class _Contents:
+    """Names and reads the content of the working tree's files."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._checkouts = scope.snapshot.checkouts
+        self._blobs: dict[str, str] = {}  # of the files that git has as they are
+        self._links: set[str] = set()
+        self.name = cache(self._name)
+        for checkout in self._checkouts:
+            for file in listing.tree(checkout.repo, checkout.repo.head):
+                self._blobs[file.path] = file.blob
+                if file.mode == SYMLINK:
+                    self._links.add(file.path)
+            for path in (*checkout.status.dirty, *checkout.status.removed):
+                self._blobs.pop(path, None)
+            self._blobs.update({path: blob for path, blob in checkout.only_staged.items() if blob})
+
+    def is_symlink(self, path: str) -> bool:
+        return path in self._links if path in self._blobs else os.path.islink(path)
+
+    def read(self, path: str) -> bytes | None:
+        """Give the content that `name` stands for, or None if the file has been edited since."""
+        if path in self._blobs:
+            return self._read_committed(path, self._blobs[path])
+        data = read_from_disk(path)
+        if data is None or blob_id(data) != self.name(path):
+            return None
+        return data
+
+    def _read_committed(self, path: str, blob: str) -> bytes | None:
+        """The disk is likely to hold the blob too, and is faster than git."""
+        try:
+            data = read_as_blob(path, blob) if os.path.getsize(path) < READ_LIMIT else None
+        except OSError:
+            data = None
+        if data is not None:
+            return data
+        checkout = self._checkouts.holding(path)
+        return checkout.repo.read_blob(blob, READ_LIMIT) if checkout else None
+
+    def _name(self, path: str) -> str:
+        return self._blobs.get(path) or blob_id(read_from_disk(path) or b"")
+
+
+def judge_tree(covered: CoveredFiles, scope: Scope) -> Violations:
+    """Run the checks that need no change."""
+    rulebook = covered.rulebook
+    results = Results(rulebook)
+    checks = rulebook.of_subject("files", "named file")
+    if not checks:
+        return results.finish()
+
+    contents = _Contents(scope)
+    last = {each.id: _load(each, scope.cache) for each in checks}
+    tables = {each.id: _Table({}, {}, {}) for each in checks}
+
+    due: dict[str, list[Check]] = {}
+    for check in checks:
+        files = [path for path in covered.of(check) if not contents.is_symlink(path)]
+        for path in _keep_cached(check, files, contents, last[check.id], tables[check.id]):
+            due.setdefault(path, []).append(check)
+
+    for path, scan in _scans(due, contents):
+        for check in due[path]:
+            inputs = _inputs(check, path, contents)
+            tables[check.id].add(path, inputs, scan.of(check), scan.fault)
+
+    for check in checks:
+        table = tables[check.id]
+        _report(check, table, results)
+        if not covered.only and table != last[check.id]:
+            scope.cache.put(_key_of(check), table, check.version)
+    return results.finish()
+
+
+def _keep_cached(
+    check: Check, files: list[str], contents: _Contents, last: _Table, table: _Table
+) -> Iterator[str]:
+    """Copy the results that still hold into the new table, and yield the other files."""
+    for path in files:
+        inputs = _inputs(check, path, contents)
+        if last.inputs.get(path) == inputs:
+            table.add(path, inputs, last.occurrences.get(path, ()), last.faults.get(path, ""))
+        else:
+            yield path
+
+
+def _scans(due: dict[str, list[Check]], contents: _Contents) -> Iterator[tuple[str, Scan]]:
+    tracked = progress.track(due, "checking files", len(due))
+    versions = (Version(path, contents.read(path), due[path]) for path in tracked)
+    return zip(due, scan_all(versions), strict=True)
+
+
+def _report(check: Check, table: _Table, results: Results) -> None:
+    for path, occurrences in table.occurrences.items():
+        results.add(check, path, occurrences)
+    for path, fault in table.faults.items():
+        results.add_unchecked(check, path, fault)
+
+
+def _inputs(check: Check, path: str, contents: _Contents) -> str:
+    return contents.name(path) + package_of(path, [check])
+
+
+def _load(check: Check, cache: Cache) -> _Table:
+    table: _Table = cache.get(_key_of(check), check.version, default=_Table({}, {}, {}))
+    return table
+
+
+def _key_of(check: Check) -> str:
+    return f"occurrences of {check.id}"

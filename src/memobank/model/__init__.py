@@ -1,1 +1,0 @@
-"""Plain data that the layers pass to each other."""

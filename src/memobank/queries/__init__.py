@@ -1,1 +1,0 @@
-"""The answers of the tools and commands."""

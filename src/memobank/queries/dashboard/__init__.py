@@ -1,1 +1,0 @@
-"""The data that the pages and the report show."""

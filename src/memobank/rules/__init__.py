@@ -1,1 +1,0 @@
-"""From documents to rules, and choosing rules for a budget."""

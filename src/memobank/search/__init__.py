@@ -1,1 +1,0 @@
-"""The text index, and the ranking of any texts against a query."""

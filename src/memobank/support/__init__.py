@@ -1,1 +1,0 @@
-"""Plumbing that knows nothing of specs: errors, paths, text, globs, progress and the cache."""

@@ -1,0 +1,206 @@
+"""A document's rules, each on one line for a list. Code spans are the only markup that stays.
+
+MERGED Violations and exceptions, as the pages may show them.
+
+MERGED The rows of the Rules page: every rule in force, with what its checks found.
+"""
+
+import re
+from collections import defaultdict
+from itertools import groupby
+from typing import NamedTuple
+
+from memobank.audit.replies import NOT_RUN_BECAUSE
+from memobank.audit.validation import check_findings
+from memobank.base import progress
+from memobank.base.findings import Violation
+from memobank.documents.catalog import DocumentText
+from memobank.documents.document import Document
+from memobank.documents.rules.extract import BOLD, SENTENCE_END, extract_rules, words_of
+from memobank.documents.rules.rule import Passage, Rule, RuleSection
+from memobank.enforce.rulebook import Rulebook
+from memobank.web.dashboard import Dashboard
+from memobank.web.lists import FacetFinder, Facets
+
+MARKDOWN_LINK = r"(?<![\w`\]])\[([^\[\]]++)\]\([^()\s]*+\)"
+LINE_BELOW_TABLE_HEADER = r"(?m)^[ |:]*+-[ |:-]*+$"
+
+CheckKey = tuple[str, str]  # the path of the rule's document, and the check's id
+
+RULE_STATES = ("violated", "invalid", "checked", "excepted", "unchecked")  # in the order of the page
+NO_RULE = "A check that stands below no rule"
+
+
+class RuleWords(NamedTuple):
+    line: int
+    words: str
+    check_lines: list[int]  # where its check blocks start
+
+
+def rules_in_words(text: DocumentText) -> list[RuleWords]:
+    """Give the rules that agents get."""
+    sections, rules = extract_rules(text, only_offered=True)
+    return [
+        RuleWords(rule.line, _words(rule, sections[rule.section]), [block.line for block in rule.checks])
+        for rule in rules
+        if sections[rule.section].is_offered
+    ]
+
+
+def plain_words(markdown: str) -> str:
+    return re.sub(MARKDOWN_LINK, r"\1", re.sub(BOLD, r"\1", markdown))
+
+
+def _words(rule: Rule, section: RuleSection) -> str:
+    words = words_of(rule._replace(lead_ins=tuple(map(_last_sentence, rule.lead_ins))), section)
+    words = plain_words(words)
+    return f"{words} [example]" if rule.example and not rule.checks else words
+
+
+def _last_sentence(lead_in: Passage) -> Passage:
+    """Each item of a list repeats the paragraph that leads to it, so only its end is kept."""
+    *earlier, last = re.split(SENTENCE_END, re.sub(LINE_BELOW_TABLE_HEADER, "", lead_in.text))
+    return lead_in._replace(text=f"... {last}" if earlier else last)
+
+
+class Place(NamedTuple):
+    """A line of code that breaks a rule."""
+
+    path: str
+    line: int
+    text: str | None  # what matched, or an exception's reason; None if the file may not be quoted
+
+
+def violations_in(dashboard: Dashboard) -> list[Violation]:
+    found = [finding.facts for finding in dashboard.check_result.findings]
+    return [violation for violation in found if isinstance(violation, Violation)]
+
+
+def violations_by_check(dashboard: Dashboard) -> dict[CheckKey, list[Place]]:
+    places = defaultdict(list)
+    for each in violations_in(dashboard):
+        places[each.rule.path, each.check_id].append(place_of(each.path, each.line, each.text, dashboard))
+    return dict(places)
+
+
+def exceptions_by_check(dashboard: Dashboard) -> dict[CheckKey, list[Place]]:
+    places = defaultdict(list)
+    for each in dashboard.check_result.allowed:
+        places[each.rule_path, each.check_id].append(place_of(each.path, each.line, each.reason, dashboard))
+    return dict(places)
+
+
+def place_of(path: str, line: int, text: str, dashboard: Dashboard) -> Place:
+    return Place(path, line, text if dashboard.may_quote(path) else None)
+
+
+class CheckStatus(NamedTuple):
+    id: str
+    state: str  # checked, invalid, or unchecked in a draft
+    rule: str  # for a check whose rule is in a section that agents do not get
+    line: int  # of that rule
+    note: str  # why it does not run, or finds nothing here
+    violations: list[Place]
+    exceptions: list[Place]
+
+
+class RuleRow(NamedTuple):
+    document: Document
+    line: int
+    text: str
+    checks: list[CheckStatus]
+    states: list[str]  # a violated rule is also checked
+
+
+class RuleGroup(NamedTuple):
+    """The rules of one document that are in the same states."""
+
+    document: Document
+    facets: Facets
+    rules: list[RuleRow]
+
+
+def rule_groups(dashboard: Dashboard) -> list[RuleGroup]:
+    """Violated rules come first, and specs come before other tools' rule files."""
+    finder = FacetFinder(dashboard)
+    rows = sorted(rule_rows(dashboard), key=_rank)
+    groups = []
+    for (document, states), rules in groupby(rows, key=lambda row: (row.document, row.states)):
+        groups.append(RuleGroup(document, finder.of_document(document, states), list(rules)))
+    return groups
+
+
+def rule_rows(dashboard: Dashboard) -> list[RuleRow]:
+    """List the rules that `memobank rules` does, and any other that has a check."""
+    checks = _checks_by_block(dashboard)
+    documents = dashboard.catalog.in_force()
+    rows = []
+    for document in progress.track(documents, "reading rules", len(documents)):
+        unplaced = checks[document.path]
+        text = DocumentText(document, dashboard.catalog)
+        for line, words, blocks in dashboard.scope.cache.call(rules_in_words, text, about=document.path):
+            own = [unplaced.pop(block) for block in blocks if block in unplaced]
+            rows.append(RuleRow(document, line, words, own, _states_of(own)))
+        for check in unplaced.values():
+            rows.append(RuleRow(document, check.line, check.rule, [check], _states_of([check])))
+    return rows
+
+
+def _checks_by_block(dashboard: Dashboard) -> dict[str, dict[int, CheckStatus]]:
+    """For each document, its checks by the lines of their blocks."""
+    checks: dict[str, dict[int, CheckStatus]] = defaultdict(dict)
+    if not dashboard.catalog.has_checks:
+        return checks
+
+    rulebook = Rulebook(dashboard.catalog, dashboard.scope.cache, with_drafts=True)
+    for document, bad, _ in rulebook.faults:
+        checks[document.path][bad.line] = CheckStatus(
+            bad.id, "invalid", NO_RULE, bad.line, bad.reason, [], []
+        )
+
+    violations = violations_by_check(dashboard)
+    exceptions = exceptions_by_check(dashboard)
+    warnings = {(each.path, each.line): each.message for each in check_findings(dashboard.scope)}
+    for check in rulebook.checks:
+        for document, definition in check.copies:
+            state = "checked"
+            note = warnings.get((document.path, definition.line), "")
+            if document.status == "draft":
+                state = "unchecked"
+                note = "it does not run while its document is a draft"
+            elif not note and definition.subject in NOT_RUN_BECAUSE:
+                note = f"it finds nothing here, since {NOT_RUN_BECAUSE[definition.subject]}"
+            key = (document.path, definition.id)
+            checks[document.path][definition.line] = CheckStatus(
+                id=definition.id,
+                state=state,
+                rule=definition.rule.text,
+                line=definition.rule.line,
+                note=note,
+                violations=violations.get(key, []),
+                exceptions=exceptions.get(key, []),
+            )
+    return checks
+
+
+def _states_of(checks: list[CheckStatus]) -> list[str]:
+    states = set()
+    for check in checks:
+        states.add(check.state)
+        if check.violations:
+            states.add("violated")
+        if check.exceptions:
+            states.add("excepted")
+    if "checked" not in states:
+        states.add("unchecked")
+    return sorted(states, key=RULE_STATES.index)
+
+
+def _rank(row: RuleRow) -> tuple[int, bool, str, list[str], int]:
+    return (
+        RULE_STATES.index(row.states[0]),
+        row.document.is_rule_file,
+        row.document.path,
+        row.states,
+        row.line,
+    )
