@@ -5,24 +5,21 @@ Restrictions that are still undelivered, rules that have changed, and those that
 A document for which there was no room is named once, and stays new until one of its rules is shown.
 """
 
-import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from memobank.base import paths
 from memobank.context.choose import Budget, Choice, Excerpt, Subject, choose
 from memobank.context.ranking import Source
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.documents.moved_files import moved_file_notes
-from memobank.documents.roles import role_of
 from memobank.documents.rules.governing import content_of, governing_documents, rules_for
 from memobank.documents.rules.rule import DocumentRules, Rule
 from memobank.drift.judge import Freshness
-from memobank.git.repo import find_top
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
+from memobank.hook.loaded_by_client import loaded_documents, loaded_exports
 from memobank.hook.message import (
     LEFT_OUT_ROOM,
     DocumentPart,
@@ -73,12 +70,12 @@ def next_message(
     shown = catalog.registry.shown
     known = conversation.marks
     documents = governing_documents(catalog, files)
-    loaded = _loaded_by_client(documents, catalog, event)
+    loaded = loaded_documents(documents, files, workspace, event)
     sources = []
     for document in documents:
         rules = rules_for(files, document, catalog, workspace.cache)
         sources.append(_source(document, rules, known, is_loaded=document.path in loaded))
-    from_client = _marks_of_exports(sources, files, workspace, event)
+    from_client = _marks_of_exports(sources, loaded_exports(documents, files, workspace, event))
 
     limit = MessageLimit(event.hooks.max_characters - used_room, event.hooks.max_tokens)
     names = [shown(path) for path in files]
@@ -175,46 +172,16 @@ def _parts(choice: Choice, sources: list[Source], catalog: Catalog) -> list[Docu
     return parts
 
 
-def _loaded_by_client(documents: list[Document], catalog: Catalog, event: HookEvent) -> set[str]:
-    """Give the paths of the documents that the client shows to the agent by itself at this event."""
-    loaded = set()
-    for document in documents:
-        # A client loads a scoped rule file when its own tool reads a file: not for a write or a command.
-        if not document.is_rule_file or ((event.is_edit or event.command) and not document.always):
-            continue
-        # No client looks for `AGENTS.md` in another tool's folder.
-        roles = [role_of(path, catalog.registry) for path in catalog.names(document)]
-        names = [paths.name(role.path) for role in roles if role and role.source == "agents-md"]
-        if not document.shared and event.hooks.loads_itself(document.source, names, document.always):
-            loaded.add(document.path)
-            if event.hooks.follows_imports:
-                loaded.update(catalog.imports_of(document))
-    return loaded
-
-
-def _marks_of_exports(
-    sources: list[Source], files: Sequence[str], workspace: Workspace, event: HookEvent
-) -> list[str]:
+def _marks_of_exports(sources: list[Source], exported: set[str]) -> list[str]:
     """Say that the agent has the Restrictions that its client loads from the files that `export` wrote."""
-    if event.is_edit or event.command or not workspace.catalog.exports:
-        return []
-
-    from memobank.exports.plan import current_exports
-
-    # A client is sure to load only the files of the repository that it works in.
-    top = find_top(paths.real(event.folder)) or workspace.registry.root
-    files = [path for path in files if paths.is_within(path, top) and os.path.isfile(path)]
-    loads = partial(event.hooks.loads_itself, file_names=(), is_always_on=False)
-
     marks: list[str] = []
     for source in sources:
-        document, (sections, rules) = source.document, source.rules
-        formats = current_exports(document, top, workspace.catalog, workspace.cache)
-        if any(map(document.governs, files)) and any(map(loads, formats)):
+        if source.document.path in exported:
+            sections, rules = source.rules
             # It does not load a file twice, so a rule that is new since then still has to come from us.
             unchanged = [rule for rule in rules if rule.fingerprint not in source.changed]
             restrictions = [rule for rule in unchanged if sections[rule.section].is_restrictions]
-            marks += _rule_marks(DELIVERED, document, restrictions).values()
+            marks += _rule_marks(DELIVERED, source.document, restrictions).values()
     return marks
 
 
