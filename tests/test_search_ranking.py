@@ -8,9 +8,9 @@ from contextlib import closing
 import pytest
 
 from memobank.base.cache import CREATE_TABLE, Cache
-from memobank.context.text_index import tables as shortlist_module
-from memobank.context.text_index.ranking import Text, TextIndex
-from memobank.context.text_index.tables import MAX_FREQUENCY, Phrase, TextTables, shortlist
+from memobank.context.text_index import ranking as ranking_module
+from memobank.context.text_index.ranking import Phrase, Text, TextIndex, shortlist
+from memobank.context.text_index.tables import MAX_FREQUENCY, TextTables
 from memobank.context.text_index.words import parse_query
 
 
@@ -293,5 +293,5 @@ def test_pruning_never_changes_the_hits_of_a_real_index(index_of, monkeypatch):
         queries.append(" ".join(rng.choices(vocabulary, zipf, k=2) + rng.sample(vocabulary, 2)))
 
     pruned = [search(index, query, limit=30) for query in queries]
-    monkeypatch.setattr(shortlist_module, "MATCHES_WORTH_PRUNING", math.inf)
+    monkeypatch.setattr(ranking_module, "MATCHES_WORTH_PRUNING", math.inf)
     assert pruned == [search(index, query, limit=30) for query in queries]

@@ -1,6 +1,7 @@
-"""Starting a draft document from a template.
+"""Starting a draft document from a template: the team's own, or else ours.
 
-MERGED Filling in a template that has no slots, since it was written to be copied by hand.
+A template has slots such as `{{id}}`. One without them was written to be copied by hand,
+so we set the keys of its header and its heading instead.
 """
 
 import json
@@ -14,10 +15,9 @@ from memobank.base.clock import today
 from memobank.base.errors import MemobankError, located
 from memobank.base.globs import compile_globs
 from memobank.base.text import one_line, read_text
-from memobank.context.documents import paths_with_id
 from memobank.documents.registry import KIND_FOLDERS, Registry, Slice
 from memobank.documents.writing import shipped
-from memobank.project import Project
+from memobank.project import Workspace
 
 TEMPLATE_KINDS = ("spec", "state", "archive", "term")
 TEMPLATE_FOLDER = "docs/_templates"
@@ -48,7 +48,7 @@ class NewDocument(NamedTuple):
 
 
 def draft(
-    project: Project, owner: Slice, name: str, kind: str, globs: Sequence[str], title: str = ""
+    workspace: Workspace, owner: Slice, name: str, kind: str, globs: Sequence[str], title: str = ""
 ) -> NewDocument:
     """Fill a template in. The id is made from `name`, and so is the title if none is given."""
     if not owner.reachable:
@@ -62,10 +62,10 @@ def draft(
         )
     compile_globs(owner.root, globs)  # refuses a bad glob
 
-    registry = project.registry()
+    registry = workspace.registry
     folder = KIND_FOLDERS.get(kind, KIND_FOLDERS["spec"])
     path = f"{owner.root}/{folder}/{id}.md"
-    taken_by = project.read(paths_with_id, id, reach="near")
+    taken_by = list(workspace.catalog.ids.get(id, []))
     if os.path.lexists(path):
         taken_by.append(path)
     if taken_by:

@@ -6,8 +6,7 @@ from memobank.base import paths, progress
 from memobank.base.text import one_line
 from memobank.cli.options import Command, add_json, add_location, project_of
 from memobank.cli.output import say, say_json
-from memobank.setup.client_diagnoses import Diagnosis
-from memobank.setup.doctor import diagnose
+from memobank.setup.doctor import Diagnosis, diagnose
 
 STATUS_SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
 

@@ -36,7 +36,7 @@ def _run(args: Namespace) -> None:
     else:
         owner = default_owner(registry, working_folder)
 
-    document = draft(project, owner, args.id, args.kind, args.applies_to)
+    document = project.read(draft, owner, args.id, args.kind, args.applies_to, reach="near")
     writer_for(registry).write(document.path, document.text.encode(), replacing=None)
 
     shown = one_line(paths.relative(document.path, working_folder))

@@ -1,14 +1,11 @@
-"""The documents that a request for context draws on.
+"""The rules that matter for some files, a change, a question or tags, as one reply within a budget.
 
-MERGED The rules that matter for some files, a change, a question or tags, as one reply within a budget.
-
-MERGED What has been done on a branch, committed or not: the subject of `context --diff`.
+This module finds the documents to draw on, and builds the reply. `choose` picks the rules.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError, require_at_least
 from memobank.base.findings import State
 from memobank.base.replies import (
@@ -23,6 +20,8 @@ from memobank.base.text import count_tokens, tokens_of
 from memobank.context.choose import Budget, Choice, Excerpt, Subject, choose
 from memobank.context.ranking import ALWAYS_ON, ANSWERING, GOVERNING, TAGGED, Source
 from memobank.context.replies import UNDOCUMENTED, hint_about_files, short_slice_status, with_gaps
+from memobank.context.search import best_current_documents
+from memobank.context.text_index.ranking import Hit
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.documents.rules.governing import (
@@ -43,23 +42,21 @@ from memobank.git.snapshot import Snapshot
 from memobank.project import Workspace
 from memobank.scope import current_checkouts, require_git
 
-if TYPE_CHECKING:
-    from memobank.context.text_index.ranking import Hit
+Row = TypeVar("Row")
 
 DOCUMENTS_PER_QUESTION = 6
 SECTIONS_PER_DOCUMENT = 2
 WEAKEST_SHARE = 0.3  # of the best score; anything weaker is noise
 
-Row = TypeVar("Row")
 
-ALLOWANCE = 1.25  # the whole reply may pass the budget by a quarter
+ALLOWANCE = 1.25  # the whole reply may exceed the budget by a quarter
 MOST_RELATED = 40
 FEWEST_CANDIDATES = 20  # with nothing else to say, these are listed however small the budget is
 FEW_ROWS = 3
 SHARE_FOR_AN_EXTRA = 0.25  # of the room that the rules leave
 LARGE_NUMBER = 99_999  # stands for a count that is not known yet
 
-MOST_ADDED_CHARACTERS = 1024 * 1024
+MOST_ADDED_CHARACTERS = 1024 * 1024  # of a diff
 
 
 class ContextRequest(NamedTuple):
@@ -67,69 +64,7 @@ class ContextRequest(NamedTuple):
     tags: Sequence[str]
     budget: int
     change: str
-    files: Sequence[str] = ()
-    hint: str = ""  # about files that do not exist, or that have moved
-
-
-def context_sources(request: ContextRequest, catalog: Catalog, cache: Cache) -> list[Source]:
-    sources: dict[str, Source] = {}
-    for document in governing_documents(catalog, request.files):
-        rules = rules_for(request.files, document, catalog, cache)
-        if document.always:  # the client has most likely loaded it already
-            sources[document.path] = Source(document, rules, "matching", group=ALWAYS_ON)
-        else:
-            sources[document.path] = Source(document, rules, "all", group=GOVERNING)
-
-    for document in _tagged_documents(request.tags, catalog):
-        if document.path not in sources:
-            sources[document.path] = Source(document, rules_in(document, catalog, cache), "all", group=TAGGED)
-
-    for place, hit in enumerate(_good_hits(request.question, catalog, cache)):
-        document = catalog.document(hit.key)
-        rules = rules_of_every_section(document, catalog, cache)
-        rules = only_for(request.files, document, rules, keeps_rules=True)
-        source = sources.get(document.path, Source(document, rules, "answers", group=ANSWERING))
-        # Every document's best section comes before any document's second best.
-        answers = {}
-        for round_, numbers in enumerate(_answering_sections(hit, rules, catalog)):
-            answers.update(dict.fromkeys(numbers, round_ * DOCUMENTS_PER_QUESTION + place))
-        sources[document.path] = source._replace(rules=rules, answers=answers)
-    return list(sources.values())
-
-
-def _tagged_documents(tags: Sequence[str], catalog: Catalog) -> list[Document]:
-    documents = []
-    for tag in tags:
-        documents += catalog.tagged(tag.strip())
-    return [document for document in documents if catalog.is_in_force(document) and not document.always]
-
-
-def _good_hits(question: str, catalog: Catalog, cache: Cache) -> "list[Hit]":
-    if not question.strip():
-        return []
-    from memobank.context import search
-
-    hits = search.best_current_documents(question, DOCUMENTS_PER_QUESTION, catalog, cache)
-    return [hit for hit in hits if hit.score >= WEAKEST_SHARE * hits[0].score]
-
-
-def _answering_sections(hit: "Hit", rules: DocumentRules, catalog: Catalog) -> list[list[int]]:
-    """For each of the best parts of a document, list the numbers of the sections that it is made of."""
-    numbered = list(enumerate(rules.sections))
-    if not hit.sections:
-        # Only the title or a tag matched, so the document's rules are the answer.
-        offered = [
-            (number, section) for number, section in numbered if section.is_offered and section.rule_count
-        ]
-        offered.sort(key=lambda pair: not pair[1].is_binding)
-        return [[number] for number, _ in offered[:SECTIONS_PER_DOCUMENT]]
-
-    parts = catalog.outline(catalog.document(hit.key)).parts
-    found = []
-    for part_number in hit.sections[:SECTIONS_PER_DOCUMENT]:
-        part = parts[part_number]
-        found.append([number for number, section in numbered if part.line <= section.line < part.end])
-    return found
+    files: Sequence[str] = ()  # `compose_context` fills these in, from the workspace and the diff
 
 
 def compose_context(workspace: Workspace, request: ContextRequest, diff: str | None = None) -> ContextReply:
@@ -138,16 +73,16 @@ def compose_context(workspace: Workspace, request: ContextRequest, diff: str | N
         raise MemobankError("there is nothing to compose for; give a path, a question or tags")
     require_at_least("budget_tokens", request.budget, 0)
 
-    request = request._replace(files=workspace.files, hint=hint_about_files(workspace))
+    request = request._replace(files=workspace.files)
     if diff is not None:
-        changed, added = work_since(workspace, diff)
+        changed, added = _work_since(workspace, diff)
         request = request._replace(files=[*request.files, *changed], change=f"{request.change}\n{added}")
 
     catalog = workspace.catalog
-    sources = context_sources(request, catalog, workspace.cache)
+    sources = _sources(workspace, request)
     limit = int(request.budget * ALLOWANCE)
 
-    reply = with_gaps(_assembled_reply(request), catalog)
+    reply = with_gaps(_empty_reply(request.budget, hint_about_files(workspace)), catalog)
     always_on = [_always_on(source.document) for source in sources if source.group == ALWAYS_ON]
     if always_on:
         reply["always_on"] = _as_many_as_fit(always_on, (limit - request.budget) // 2) or always_on[:1]
@@ -168,10 +103,98 @@ def compose_context(workspace: Workspace, request: ContextRequest, diff: str | N
     reply["related"] = _as_many_as_fit(_related(documents, catalog), limit - tokens_of(reply))
     omitted = [_omitted_section(document, section) for document, section in choice.omitted]
     reply["omitted_for_budget"] = _as_many_as_fit(omitted, limit - tokens_of(reply))
-    if tokens_of(reply) > limit:  # the budget is too tiny to keep, so say what a larger one would bring
+    if tokens_of(reply) > limit:  # we are over the budget anyway, so say what a larger one would bring
         reply["related"] = _related(documents, catalog)[:FEW_ROWS]
         reply["omitted_for_budget"] = omitted[:FEW_ROWS]
     return reply
+
+
+def _work_since(workspace: Workspace, base: str) -> tuple[list[str], str]:
+    """Find the files that this branch has changed, committed or not, and the lines that it has added."""
+    registry, checkouts, invocation = workspace.registry, workspace.checkouts, workspace.invocation
+    require_git(registry, checkouts)
+    branch = BranchDiff(checkouts, follows_pointers=False)
+    for checkout in current_checkouts(registry, checkouts, invocation):
+        branch.add(checkout, merge_base(checkout.repo, base or invocation.range_start))
+    changed = {*branch.files, *Snapshot.of_disk(checkouts).pending_paths()}
+
+    texts = []
+    size = 0
+    for text in _added_texts(checkouts, branch.bases):
+        texts.append(text)
+        size += len(text)
+        if size > MOST_ADDED_CHARACTERS:
+            break
+    return [path for path in sorted(changed) if registry.slice_of(path)], "\n".join(texts)
+
+
+def _added_texts(checkouts: Checkouts, bases: dict[Checkout, str]) -> Iterator[str]:
+    for checkout in checkouts:
+        since = bases.get(checkout, checkout.repo.head)
+        if since:
+            yield from added_lines(checkout.repo, since)
+        yield content_of(untracked_files(checkout.repo), checkout.top)
+
+
+def _sources(workspace: Workspace, request: ContextRequest) -> list[Source]:
+    """List the documents that govern the files, that have the tags, or that answer the question."""
+    catalog, cache = workspace.catalog, workspace.cache
+    sources: dict[str, Source] = {}
+    for document in governing_documents(catalog, request.files):
+        rules = rules_for(request.files, document, catalog, cache)
+        if document.always:  # the client has most likely loaded it already
+            sources[document.path] = Source(document, rules, "matching", group=ALWAYS_ON)
+        else:
+            sources[document.path] = Source(document, rules, "all", group=GOVERNING)
+
+    for document in _tagged_documents(request.tags, catalog):
+        if document.path not in sources:
+            sources[document.path] = Source(document, rules_in(document, catalog, cache), "all", group=TAGGED)
+
+    for place, hit in enumerate(_good_hits(workspace, request.question)):
+        document = catalog.document(hit.key)
+        rules = rules_of_every_section(document, catalog, cache)
+        rules = only_for(request.files, document, rules, keeps_rules=True)
+        source = sources.get(document.path, Source(document, rules, "answers", group=ANSWERING))
+        # Every document's best section comes before any document's second best.
+        answers = {}
+        for round_, numbers in enumerate(_answering_sections(hit, rules, catalog)):
+            answers.update(dict.fromkeys(numbers, round_ * DOCUMENTS_PER_QUESTION + place))
+        sources[document.path] = source._replace(rules=rules, answers=answers)
+    return list(sources.values())
+
+
+def _tagged_documents(tags: Sequence[str], catalog: Catalog) -> list[Document]:
+    documents = []
+    for tag in tags:
+        documents += catalog.tagged(tag.strip())
+    return [document for document in documents if catalog.is_in_force(document) and not document.always]
+
+
+def _good_hits(workspace: Workspace, question: str) -> list[Hit]:
+    if not question.strip():
+        return []
+    hits = best_current_documents(workspace, question, DOCUMENTS_PER_QUESTION)
+    return [hit for hit in hits if hit.score >= WEAKEST_SHARE * hits[0].score]
+
+
+def _answering_sections(hit: Hit, rules: DocumentRules, catalog: Catalog) -> list[list[int]]:
+    """For each of the best parts of a document, list the numbers of the sections that it is made of."""
+    numbered = list(enumerate(rules.sections))
+    if not hit.sections:
+        # Only the title or a tag matched, so the document's rules are the answer.
+        offered = [
+            (number, section) for number, section in numbered if section.is_offered and section.rule_count
+        ]
+        offered.sort(key=lambda pair: not pair[1].is_binding)
+        return [[number] for number, _ in offered[:SECTIONS_PER_DOCUMENT]]
+
+    parts = catalog.outline(catalog.document(hit.key)).parts
+    found = []
+    for part_number in hit.sections[:SECTIONS_PER_DOCUMENT]:
+        part = parts[part_number]
+        found.append([number for number, section in numbered if part.line <= section.line < part.end])
+    return found
 
 
 class _ReplyCosts:
@@ -215,24 +238,25 @@ def _choose(request: ContextRequest, sources: list[Source], catalog: Catalog, fr
 
 
 def _one_section(choice: Choice) -> Choice:
-    """Keep only the best section. In a tiny budget, one rule is worth a reply that passes it."""
+    """Keep only the best section. If the budget is tiny, we would rather exceed it than send no rule."""
     dropped = [(excerpt.document, excerpt.section) for excerpt in choice.excerpts[1:]]
     return Choice(choice.excerpts[:1], dropped + choice.omitted)
 
 
-def _assembled_reply(request: ContextRequest) -> ContextReply:
+def _empty_reply(budget: int, hint: str) -> ContextReply:
+    """Its numbers have as many digits as they can get, so that we can measure how much room is left."""
     reply = ContextReply(
         mode="assembled",
         sections=[],
-        used_tokens=request.budget,
-        budget_tokens=request.budget,
+        used_tokens=budget,
+        budget_tokens=budget,
         related=[],
         omitted_for_budget=[],
         omitted_total=LARGE_NUMBER,
         partial=False,
     )
-    if request.hint:
-        reply["hint"] = request.hint
+    if hint:
+        reply["hint"] = hint
     return reply
 
 
@@ -324,35 +348,3 @@ def _related(documents: list[Document], catalog: Catalog) -> list[Related]:
             else:
                 related[handle.id] = Related(ref=handle.ref)
     return list(related.values())[:MOST_RELATED]
-
-
-class BranchWork(NamedTuple):
-    files: list[str]
-    added_text: str
-
-
-def work_since(workspace: Workspace, base: str) -> BranchWork:
-    """Find the files of the slices that differ from the merge base with `base`, and the lines added."""
-    registry, checkouts, invocation = workspace.registry, workspace.checkouts, workspace.invocation
-    require_git(registry, checkouts)
-    branch = BranchDiff(checkouts, follows_pointers=False)
-    for checkout in current_checkouts(registry, checkouts, invocation):
-        branch.add(checkout, merge_base(checkout.repo, base or invocation.range_start))
-    changed = {*branch.files, *Snapshot.of_disk(checkouts).pending_paths()}
-
-    texts = []
-    size = 0
-    for text in _added_texts(checkouts, branch.bases):
-        texts.append(text)
-        size += len(text)
-        if size > MOST_ADDED_CHARACTERS:
-            break
-    return BranchWork([path for path in sorted(changed) if registry.slice_of(path)], "\n".join(texts))
-
-
-def _added_texts(checkouts: Checkouts, bases: dict[Checkout, str]) -> Iterator[str]:
-    for checkout in checkouts:
-        since = bases.get(checkout, checkout.repo.head)
-        if since:
-            yield from added_lines(checkout.repo, since)
-        yield content_of(untracked_files(checkout.repo), checkout.top)

@@ -1,7 +1,4 @@
-"""Listing documents, reading one, and finding those that govern a path.
-
-MERGED Files that look like rules for agents, and that are not read. Silence would pass for "no rules here".
-"""
+"""Listing the documents, reading one, and finding those that govern a path."""
 
 import re
 from collections.abc import Iterator
@@ -21,12 +18,10 @@ from memobank.context.replies import (
     slice_status,
     with_gaps,
 )
-from memobank.documents.catalog import Catalog
 from memobank.documents.document import KINDS
 from memobank.documents.roles import LOOSE, NESTED_WORKTREES, can_be_document, role_in_format, role_of
 from memobank.documents.rules.governing import governing
 from memobank.drift.judge import Freshness
-from memobank.git.checkouts import WorkingTree
 from memobank.project import Workspace
 
 LOOKS_LIKE_RULES = re.compile(
@@ -41,6 +36,7 @@ LOOKS_LIKE_RULES = re.compile(
 )
 FILES_NAMED = 3
 
+# Why a file is not read.
 UNKNOWN = "in no place that we read; adopt Markdown with `documents` in the registry"
 IGNORED = "ignored by git, or in another repository"
 NOT_A_SOURCE = "left out by `sources` in the registry"
@@ -79,8 +75,49 @@ def list_documents(workspace: Workspace, request: ListRequest) -> ListReply:
     return with_gaps(reply, catalog)
 
 
-def paths_with_id(workspace: Workspace, id: str) -> list[str]:
-    return list(workspace.catalog.ids.get(id, []))
+def passed_over(workspace: Workspace) -> list[str]:
+    """Name the files that look like rules for agents but are not read, with a line for each reason.
+
+    If we said nothing, the user would think that there are no rules in them.
+    """
+    by_reason: dict[str, list[str]] = {}
+    for path, reason in _unread_files(workspace):
+        by_reason.setdefault(reason, []).append(workspace.registry.shown(path))
+
+    lines = []
+    for reason, files in by_reason.items():
+        named = ", ".join(files[:FILES_NAMED]) + (" and more" if len(files) > FILES_NAMED else "")
+        lines.append(
+            one_line(f"passed over {plural(len(files), 'file')} that may hold rules ({named}): {reason}")
+        )
+    return lines
+
+
+def _unread_files(workspace: Workspace) -> Iterator[tuple[str, str]]:
+    """Yield each path with the reason why it is not read."""
+    catalog, registry = workspace.catalog, workspace.registry
+    for path in catalog.ignored_files:
+        role = role_of(path, registry)
+        if path in catalog.imported or (role and role.source != LOOSE):
+            yield path, IGNORED
+
+    read = {name for path in catalog.paths for name in catalog.names_at(path)}
+    for path in workspace.working_tree.files:
+        if not can_be_document(path) and not LOOKS_LIKE_RULES.search(path):
+            continue
+        owner = registry.slice_of(path)
+        if owner is None or path in read or path in catalog.exports or NESTED_WORKTREES in path:
+            continue
+
+        inside = path.removeprefix(owner.root)
+        role = role_in_format(inside[1:], owner)
+        if role is None:
+            if LOOKS_LIKE_RULES.search(inside) and "template" not in paths.name(path).lower():
+                yield path, UNKNOWN
+        elif role.source not in registry.sources:
+            yield path, NOT_A_SOURCE
+        elif role.unread_because:
+            yield path, role.unread_because
 
 
 def get(workspace: Workspace, name: str) -> DocumentReply:
@@ -156,44 +193,3 @@ def resolve_path(workspace: Workspace) -> ResolveReply:
     if hint:
         reply["hint"] = hint
     return with_gaps(reply, catalog)
-
-
-def passed_over(workspace: Workspace) -> list[str]:
-    """Give a line for each reason."""
-    by_reason: dict[str, list[str]] = {}
-    for path, reason in _files_and_reasons(workspace.catalog, workspace.working_tree):
-        by_reason.setdefault(reason, []).append(workspace.registry.shown(path))
-
-    lines = []
-    for reason, files in by_reason.items():
-        named = ", ".join(files[:FILES_NAMED]) + (" and more" if len(files) > FILES_NAMED else "")
-        lines.append(
-            one_line(f"passed over {plural(len(files), 'file')} that may hold rules ({named}): {reason}")
-        )
-    return lines
-
-
-def _files_and_reasons(catalog: Catalog, working_tree: WorkingTree) -> Iterator[tuple[str, str]]:
-    registry = catalog.registry
-    for path in catalog.ignored_files:
-        role = role_of(path, registry)
-        if path in catalog.imported or (role and role.source != LOOSE):
-            yield path, IGNORED
-
-    read = {name for path in catalog.paths for name in catalog.names_at(path)}
-    for path in working_tree.files:
-        if not can_be_document(path) and not LOOKS_LIKE_RULES.search(path):
-            continue
-        owner = registry.slice_of(path)
-        if owner is None or path in read or path in catalog.exports or NESTED_WORKTREES in path:
-            continue
-
-        inside = path.removeprefix(owner.root)
-        role = role_in_format(inside[1:], owner)
-        if role is None:
-            if LOOKS_LIKE_RULES.search(inside) and "template" not in paths.name(path).lower():
-                yield path, UNKNOWN
-        elif role.source not in registry.sources:
-            yield path, NOT_A_SOURCE
-        elif role.unread_because:
-            yield path, role.unread_because

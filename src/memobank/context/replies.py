@@ -1,11 +1,8 @@
-"""What every answer shares: pointers to documents, and word of anything that may be missing.
-
-MERGED Saying that a path does not exist. A mistyped one would otherwise seem to have no rules.
-"""
+"""What the answers share: pointers to documents, and warnings about what is missing or unreadable."""
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TypeVar
 
 from memobank.base import paths
@@ -29,7 +26,7 @@ UNDOCUMENTED = (
     " and search the specs for its topic."
 )
 
-MOST_FILES = 5
+MOST_MISSING_FILES = 5
 CLOSE_SPELLING = 0.8
 
 
@@ -63,16 +60,22 @@ def with_gaps(reply: AnyReply, catalog: Catalog) -> AnyReply:
         reply["slice_status"] = slice_status(catalog)
 
     warnings = gaps + [f"{registry.shown(finding.path)}: {finding.message}" for finding in registry.warnings]
+    if len(warnings) > MOST_WARNINGS:  # a model reads them at every call
+        warnings[MOST_WARNINGS:] = [f"and {len(warnings) - MOST_WARNINGS} more; run `memobank validate`"]
     if warnings:
-        reply["warnings"] = capped(warnings, "run `memobank validate`")
+        reply["warnings"] = warnings
     return reply
 
 
-def capped(warnings: list[str], how_to_see_all: str) -> list[str]:
-    """Keep a reply's warnings short, since a model reads them at every call."""
-    if len(warnings) <= MOST_WARNINGS:
-        return warnings
-    return [*warnings[:MOST_WARNINGS], f"and {len(warnings) - MOST_WARNINGS} more; {how_to_see_all}"]
+def _gaps(catalog: Catalog) -> list[str]:
+    registry = catalog.registry
+    gaps = [registry.why_missing(slice_) for slice_ in registry.slices if not slice_.reachable]
+    for fault in catalog.faults:
+        place = registry.shown(fault.path)
+        if fault.line:
+            place += f":{fault.line}"
+        gaps.append(f"{place}: {fault.message}")
+    return gaps
 
 
 def slice_status(catalog: Catalog) -> list[SliceStatus]:
@@ -97,6 +100,17 @@ def short_slice_status(
     return [row for row in rows if row["slice"] in names]
 
 
+def _document_counts(catalog: Catalog) -> Counter[Slice | None]:
+    """Nearly every call needs these, so no slice is looked up for each document."""
+    registry = catalog.registry
+    if len(registry.slices) == 1:
+        return Counter({registry.slices[0]: len(catalog.paths)})
+    counts: Counter[Slice | None] = Counter()
+    for folder, documents in Counter(map(paths.parent, catalog.paths)).items():
+        counts[registry.slice_of(folder)] += documents
+    return counts
+
+
 def require_subproject(subproject: str | None, catalog: Catalog) -> None:
     """A misspelt filter must be an error, and not an empty answer."""
     names = [slice_.name for slice_ in catalog.registry.slices]
@@ -110,49 +124,31 @@ def belongs_to(document: Document, subproject: str | None) -> bool:
     return not subproject or subproject in (document.subproject, document.corpus)
 
 
-def _document_counts(catalog: Catalog) -> Counter[Slice | None]:
-    """Nearly every call needs these, so no slice is looked up for each document."""
-    registry = catalog.registry
-    if len(registry.slices) == 1:
-        return Counter({registry.slices[0]: len(catalog.paths)})
-    counts: Counter[Slice | None] = Counter()
-    for folder, documents in Counter(map(paths.parent, catalog.paths)).items():
-        counts[registry.slice_of(folder)] += documents
-    return counts
-
-
-def _gaps(catalog: Catalog) -> list[str]:
-    registry = catalog.registry
-    gaps = [registry.why_missing(slice_) for slice_ in registry.slices if not slice_.reachable]
-    for fault in catalog.faults:
-        place = registry.shown(fault.path)
-        if fault.line:
-            place += f":{fault.line}"
-        gaps.append(f"{place}: {fault.message}")
-    return gaps
-
-
 def hint_about_files(workspace: Workspace) -> str:
-    """Say which of the files that were asked about do not exist, or have moved away from their rules."""
-    missing = _missing_files_hint(workspace.files, workspace.registry, workspace.checkouts)
+    """Say which of the files that were asked about do not exist, or have moved away from their rules.
+
+    A mistyped path would otherwise seem to have no rules.
+    """
+    missing = _missing_files_hint(workspace)
     moved = moved_file_notes(workspace.files, workspace.catalog, workspace.checkouts, workspace.cache)
     return " ".join([missing, *moved]).strip()
 
 
-def _missing_files_hint(files: Sequence[str], registry: Registry, checkouts: Checkouts) -> str:
+def _missing_files_hint(workspace: Workspace) -> str:
     """Give one sentence for each file that does not exist. The hint is empty if they all do."""
-    missing = [path for path in dict.fromkeys(files) if not os.path.lexists(path)]
+    registry = workspace.registry
+    missing = [path for path in dict.fromkeys(workspace.files) if not os.path.lexists(path)]
     sentences = []
-    for path in missing[:MOST_FILES]:
-        meant = _respelt(path, registry) or _namesake(path, checkouts)
+    for path in missing[:MOST_MISSING_FILES]:
+        meant = _respelt(path, registry) or _namesake(path, workspace.checkouts)
         if meant == path:
             continue  # git has it, but a sparse checkout leaves it out or it has just been deleted
         if meant:
             sentences.append(f"{registry.shown(path)} does not exist; did you mean {registry.shown(meant)}?")
         else:
             sentences.append(f"{registry.shown(path)} does not exist yet.")
-    if len(missing) > MOST_FILES:
-        sentences.append(f"{len(missing) - MOST_FILES} more paths do not exist.")
+    if len(missing) > MOST_MISSING_FILES:
+        sentences.append(f"{len(missing) - MOST_MISSING_FILES} more paths do not exist.")
     return one_line(" ".join(sentences))
 
 

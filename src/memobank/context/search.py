@@ -1,13 +1,9 @@
-"""Searching the documents.
-
-MERGED What a term means in this project.
-"""
+"""Searching the documents, and looking up what a term means in this project."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from memobank.base import paths
-from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError, nearest, require_at_least, require_one_of
 from memobank.base.replies import Definition, SearchHit, SearchReply, TermReply
 from memobank.context.replies import belongs_to, pointer, require_subproject, short_slice_status, with_gaps
@@ -18,11 +14,12 @@ from memobank.documents.document import KINDS, OURS, Document, Term
 from memobank.documents.registry import KIND_FOLDERS
 from memobank.project import Workspace
 
+DocumentFilter = Callable[[Document], bool]
+
 RETIRED_STATUSES = ("superseded", "deprecated")
 KINDS_OUTSIDE_ARCHIVE = tuple(kind for kind in KINDS if kind != "archive")
 LONGEST_TERM = 200
 
-DocumentFilter = Callable[[Document], bool]
 
 MOST_REFERENCING = 20
 CLOSE_SPELLING = 0.75
@@ -43,8 +40,7 @@ def search_live(workspace: Workspace, request: SearchRequest, kind: str | None) 
     def is_of_kind(document: Document) -> bool:
         return not kind or document.kind == kind
 
-    catalog = workspace.catalog
-    return _search(request, is_of_kind, catalog, text_index(catalog, workspace.cache))
+    return _search(request, is_of_kind, workspace.catalog, _text_index(workspace))
 
 
 def search_archive(workspace: Workspace, request: SearchRequest, feature: str | None) -> SearchReply:
@@ -61,20 +57,52 @@ def search_archive(workspace: Workspace, request: SearchRequest, feature: str | 
         if features and not any(map(is_of_feature, entries)):
             require_one_of("feature", wanted, sorted(features))
 
-    return _search(request, is_of_feature, catalog, text_index(catalog, workspace.cache, of_archive=True))
+    return _search(request, is_of_feature, catalog, _text_index(workspace, of_archive=True))
 
 
-def best_current_documents(question: str, limit: int, catalog: Catalog, cache: Cache) -> list[Hit]:
+def resolve_term(workspace: Workspace, word: str, subproject: str | None) -> TermReply:
+    catalog = workspace.catalog
+    if not word.strip():
+        raise MemobankError("the term is empty; name the word to look up")
+    parse_query(word)  # this enforces the limit on length
+    require_subproject(subproject, catalog)
+
+    known = [term for term in catalog.terms if _term_belongs_to(term, subproject, catalog)]
+    found = [term for term in known if _is_called(term, word)]
+    using = [each for each in _documents_using(workspace, word, found) if belongs_to(each, subproject)]
+    reply = TermReply(
+        term=word,
+        verdict="resolved",
+        definitions=[_definition(term) for term in found],
+        referencing_docs=[pointer(document, catalog.registry) for document in using[:MOST_REFERENCING]],
+        partial=False,
+    )
+    reply["slice_status"] = short_slice_status(catalog, [*reply["definitions"], *reply["referencing_docs"]])
+
+    domains = {_comparable(term.domain) for term in found}
+    if len(domains) > 1:
+        reply["verdict"] = "ambiguous"
+    elif not found:
+        reply["verdict"] = "absent"
+        meant = nearest(word, [term.term for term in known], cutoff=CLOSE_SPELLING)
+        if meant:
+            reply["hint"] = f"Did you mean {meant!r}?"
+    return with_gaps(reply, catalog)
+
+
+def best_current_documents(workspace: Workspace, question: str, limit: int) -> list[Hit]:
     """Rank the documents that are neither archived nor retired."""
+    catalog = workspace.catalog
 
     def is_current(document: Document) -> bool:
         return not _is_retired(document, catalog)
 
-    return _rank(parse_query(question), limit, is_current, catalog, text_index(catalog, cache)).hits
+    return _rank(parse_query(question), limit, is_current, catalog, _text_index(workspace)).hits
 
 
-def text_index(catalog: Catalog, cache: Cache, *, of_archive: bool = False) -> TextIndex:
+def _text_index(workspace: Workspace, *, of_archive: bool = False) -> TextIndex:
     """Give the index of the archive, or of everything else, brought up to date."""
+    catalog = workspace.catalog
 
     def versions() -> dict[str, str]:
         documents = [each for each in catalog if (each.kind == "archive") == of_archive]
@@ -86,7 +114,7 @@ def text_index(catalog: Catalog, cache: Cache, *, of_archive: bool = False) -> T
         sections = [(part.name, part.body) for part in catalog.outline(document).parts]
         return Text(document.title, labels, sections)
 
-    index = TextIndex(cache, "archive" if of_archive else "live")
+    index = TextIndex(workspace.cache, "archive" if of_archive else "live")
     index.sync(catalog.revision, versions, load)
     return index
 
@@ -179,36 +207,6 @@ def _singular_words(query: Query) -> str:
     return f" {words} "
 
 
-def resolve_term(workspace: Workspace, word: str, subproject: str | None) -> TermReply:
-    catalog, cache = workspace.catalog, workspace.cache
-    if not word.strip():
-        raise MemobankError("the term is empty; name the word to look up")
-    parse_query(word)  # this enforces the limit on length
-    require_subproject(subproject, catalog)
-
-    known = [term for term in catalog.terms if _term_belongs_to(term, subproject, catalog)]
-    found = [term for term in known if _is_called(term, word)]
-    using = [each for each in _documents_using(word, found, catalog, cache) if belongs_to(each, subproject)]
-    reply = TermReply(
-        term=word,
-        verdict="resolved",
-        definitions=[_definition(term) for term in found],
-        referencing_docs=[pointer(document, catalog.registry) for document in using[:MOST_REFERENCING]],
-        partial=False,
-    )
-    reply["slice_status"] = short_slice_status(catalog, [*reply["definitions"], *reply["referencing_docs"]])
-
-    domains = {_comparable(term.domain) for term in found}
-    if len(domains) > 1:
-        reply["verdict"] = "ambiguous"
-    elif not found:
-        reply["verdict"] = "absent"
-        meant = nearest(word, [term.term for term in known], cutoff=CLOSE_SPELLING)
-        if meant:
-            reply["hint"] = f"Did you mean {meant!r}?"
-    return with_gaps(reply, catalog)
-
-
 def _term_belongs_to(term: Term, subproject: str | None, catalog: Catalog) -> bool:
     if not subproject or term.corpus == subproject:
         return True
@@ -219,14 +217,14 @@ def _is_called(term: Term, word: str) -> bool:
     return any(_comparable(name) == _comparable(word) for name in (term.term, *term.aliases))
 
 
-def _documents_using(word: str, terms: list[Term], catalog: Catalog, cache: Cache) -> list[Document]:
+def _documents_using(workspace: Workspace, word: str, terms: list[Term]) -> list[Document]:
     """List the documents that use any name of the term, except those that define it."""
     names = {word}
     for term in terms:
         names.update((term.term, *term.aliases))
     defining = {term.path for term in terms}
-    using = text_index(catalog, cache).containing(names)
-    return [catalog.document(path) for path in using if path not in defining]
+    using = _text_index(workspace).containing(names)
+    return [workspace.catalog.document(path) for path in using if path not in defining]
 
 
 def _definition(term: Term) -> Definition:

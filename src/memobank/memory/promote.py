@@ -119,7 +119,7 @@ def _write_draft(
         glob = _glob_for(file, owner)
         globs += [f"{glob}#{name}" for name in links[file]] or [glob]
     name = spec_id or entry.title
-    path, text = draft(project, owner, name, "spec", globs, title=entry.title)
+    path, text = project.read(draft, owner, name, "spec", globs, entry.title, reach="near")
 
     id = kebab_case(name)
     source = json.dumps(entry.id, ensure_ascii=False)

@@ -1,10 +1,7 @@
-"""The command line that runs our agent hook. One text must be right under sh, cmd and both PowerShells.
+"""Registering our agent hook with a client: as entries in its settings, or else as a plugin.
 
-MERGED The entries in a client's settings that run our agent hook.
-
-Each event has a list. An item of it is a handler, or a group with handlers of its own.
-
-MERGED The plugin that runs our agent hook, for a client that has no hooks in its settings.
+In the settings, each event has a list. An item of it is a handler, or a group with handlers of its own.
+A handler's command is one text, which must be right under sh, cmd and both PowerShells.
 """
 
 import json
@@ -30,10 +27,10 @@ QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"]*\"""")
 NEEDS_NO_QUOTES = re.compile(r"[\w./:+=-]")
 EXPANDS_IN_DOUBLE_QUOTES = '$`\\"'
 
-END_OF_LIST = sys.maxsize
+END_OF_LIST = sys.maxsize  # setting this index appends
 
-FIRST_WORDS = b"// Written by `memobank install "
-COMMAND_LINE = re.compile(r"(?m)^const COMMAND = (\[[^;]*?\]);?\s*?$")
+PLUGIN_MARK = b"// Written by `memobank install "
+PLUGIN_COMMAND = re.compile(r"(?m)^const COMMAND = (\[[^;]*?\]);?\s*?$")
 
 
 class HookCommand(NamedTuple):
@@ -68,55 +65,6 @@ class HookCommand(NamedTuple):
         if self.ending != RELEASED_ENDING or not self.runs_nothing_else:
             return self
         return HookCommand(_requoted(self.call), _requoted(self.options), ending)
-
-
-def may_run_our_hook(settings: bytes | None) -> bool:
-    """A quick look that needs no parsing, so it also works on a file that has a mistake."""
-    return b" agent-hook " in (settings or b"")
-
-
-def new_command(program: Sequence[str], client_name: str, ending: str) -> HookCommand:
-    return HookCommand(" ".join(map(portable_word, [*program, "agent-hook", client_name])), "", ending)
-
-
-def parse_command(text: str) -> HookCommand | None:
-    """Find `memobank ... agent-hook CLIENT` in a command. The result is None if it is not there."""
-    program = PROGRAM_WORD.search(text)
-    call = SUBCOMMAND_AND_CLIENT.search(text, program.end()) if program else None
-    if call is None:
-        return None
-    rest = text[call.end() :].strip()
-    for ending in ENDINGS:
-        if rest.endswith(ending):
-            return HookCommand(text[: call.end()], rest.removesuffix(ending).strip(), ending)
-    return HookCommand(text[: call.end()], rest, ending="")
-
-
-def portable_word(word: str) -> str:
-    """Quote only the odd characters: PowerShell takes a word that starts with a quote for a string."""
-    pieces = []
-    for quote, characters in groupby(word, _quote_for):
-        pieces.append(quote + "".join(characters) + quote)
-    return "".join(pieces)
-
-
-def _quote_for(character: str) -> str:
-    if NEEDS_NO_QUOTES.match(character):
-        return ""
-    return "'" if character in EXPANDS_IN_DOUBLE_QUOTES else '"'  # cmd knows only double quotes
-
-
-def _requoted(text: str) -> str:
-    if "'" not in text or shlex.join(_words(text)) != text:
-        return text
-    return " ".join(map(portable_word, _words(text)))
-
-
-def _words(text: str) -> list[str]:
-    try:
-        return shlex.split(text.replace("\\", "/"))
-    except ValueError:
-        return text.split()
 
 
 class HookHandler(NamedTuple):
@@ -240,12 +188,39 @@ class HookEntries:
         return [*keys, "hooks", *inner] if inner else keys
 
 
+def may_run_our_hook(settings: bytes | None) -> bool:
+    """A quick look that needs no parsing, so it also works on a file that has a mistake."""
+    return b" agent-hook " in (settings or b"")
+
+
+def new_command(program: Sequence[str], client_name: str, ending: str) -> HookCommand:
+    return HookCommand(" ".join(map(portable_word, [*program, "agent-hook", client_name])), "", ending)
+
+
+def plugin_text(hooks: Hooks, command: Sequence[str]) -> bytes:
+    line = f"const COMMAND = {json.dumps(list(command))}"
+    return PLUGIN_COMMAND.sub(lambda _: line, shipped(hooks.plugin_template)).encode()
+
+
+def is_our_plugin(data: bytes | None) -> bool:
+    return PLUGIN_MARK in (data or b"").partition(b"\n")[0]
+
+
+def plugin_command(data: bytes | None) -> list[str]:
+    """Read the command of a plugin that we wrote. A formatter may have changed its quotes."""
+    found = PLUGIN_COMMAND.search((data or b"").decode(errors="replace"))
+    if found is None or not is_our_plugin(data):
+        return []
+    words = re.findall(r"""("(?:[^"\\]|\\.)*")|'([^']*)'""", found[1])
+    return [json.loads(double_quoted) if double_quoted else other for double_quoted, other in words]
+
+
 def _handlers_of(event: str, items: object) -> Iterator[HookHandler]:
     for index, item in _numbered_objects(items):
         grouped = _numbered_objects(item.get("hooks"))
         placed: list[tuple[tuple[int, ...], JsonObject]] = [((index, inner), each) for inner, each in grouped]
         for place, handler in placed or [((index,), item)]:
-            command = parse_command(str(handler.get("command")))
+            command = _parse_command(str(handler.get("command")))
             if command:
                 yield HookHandler(event, command, place)
 
@@ -256,19 +231,41 @@ def _numbered_objects(items: object) -> list[tuple[int, JsonObject]]:
     return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)]
 
 
-def plugin_text(hooks: Hooks, command: Sequence[str]) -> bytes:
-    line = f"const COMMAND = {json.dumps(list(command))}"
-    return COMMAND_LINE.sub(lambda _: line, shipped(hooks.plugin_template)).encode()
+def _parse_command(text: str) -> HookCommand | None:
+    """Find `memobank ... agent-hook CLIENT` in a command. The result is None if it is not there."""
+    program = PROGRAM_WORD.search(text)
+    call = SUBCOMMAND_AND_CLIENT.search(text, program.end()) if program else None
+    if call is None:
+        return None
+    rest = text[call.end() :].strip()
+    for ending in ENDINGS:
+        if rest.endswith(ending):
+            return HookCommand(text[: call.end()], rest.removesuffix(ending).strip(), ending)
+    return HookCommand(text[: call.end()], rest, ending="")
 
 
-def is_our_plugin(data: bytes | None) -> bool:
-    return FIRST_WORDS in (data or b"").partition(b"\n")[0]
+def portable_word(word: str) -> str:
+    """Quote only the odd characters: PowerShell takes a word that starts with a quote for a string."""
+    pieces = []
+    for quote, characters in groupby(word, _quote_for):
+        pieces.append(quote + "".join(characters) + quote)
+    return "".join(pieces)
 
 
-def command_in(data: bytes | None) -> list[str]:
-    """Read the command of a plugin that we wrote. A formatter may have changed its quotes."""
-    found = COMMAND_LINE.search((data or b"").decode(errors="replace"))
-    if found is None or not is_our_plugin(data):
-        return []
-    words = re.findall(r"""("(?:[^"\\]|\\.)*")|'([^']*)'""", found[1])
-    return [json.loads(double_quoted) if double_quoted else other for double_quoted, other in words]
+def _quote_for(character: str) -> str:
+    if NEEDS_NO_QUOTES.match(character):
+        return ""
+    return "'" if character in EXPANDS_IN_DOUBLE_QUOTES else '"'  # cmd knows only double quotes
+
+
+def _requoted(text: str) -> str:
+    if "'" not in text or shlex.join(_words(text)) != text:
+        return text
+    return " ".join(map(portable_word, _words(text)))
+
+
+def _words(text: str) -> list[str]:
+    try:
+        return shlex.split(text.replace("\\", "/"))
+    except ValueError:
+        return text.split()

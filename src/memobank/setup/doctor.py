@@ -1,24 +1,29 @@
-"""The doctor's whole round, and its checks of the registry, the documents and the git hook.
+"""`memobank doctor`: checking the machine, the project, the git hook, the clients and memory.
 
-MERGED Checking what memobank needs from the machine: git, SQLite and a folder for the cache.
-
-MERGED Checking the memory stores. It is loaded only for a user or a project that uses memory.
+Servers are checked with a real handshake. An agent hook hides every failure from its client,
+so this is the only place where the user learns of one.
 """
 
 import os
 import re
 import shutil
 import sqlite3
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from typing import Literal, NamedTuple
+
+import mcp
 
 from memobank.audit.replies import validation_report
 from memobank.audit.report import make_report
 from memobank.base import paths
-from memobank.base.errors import MemobankError
-from memobank.base.text import shell_command
+from memobank.base.errors import MemobankError, located
+from memobank.base.text import shell_command, unix_line_ends
 from memobank.base.writing import read_if_present
+from memobank.clients import all_clients, hooks_by_client
+from memobank.clients.base import WORKSPACE_FOLDER, Client, Hooks
 from memobank.documents.registry import Registry
 from memobank.git.settings import git_version
 from memobank.memory.admin import OverviewReply, overview
@@ -26,21 +31,37 @@ from memobank.memory.entry import TEAM
 from memobank.memory.session import Memory, joining_notice
 from memobank.memory.store.repository import Store
 from memobank.project import Project
-from memobank.setup.client_diagnoses import PUT_ON_PATH, ClientDoctor, Diagnosis
+from memobank.setup.agent_hook import HookEntries, HookHandler, may_run_our_hook, plugin_command, plugin_text
 from memobank.setup.git_hook import hook_path, manager_of, repositories_to_hook, runs_our_check
-from memobank.setup.server_entry import PROGRAM
+from memobank.setup.mcp_client import call, with_server
+from memobank.setup.server_entry import PROGRAM, SPEC_SERVER, is_memory_server, our_servers, pass_on_variables
+from memobank.setup.settings import SettingsText, parse_settings
 from memobank.setup.shared_files import ignored_files, project_files
 
 OLDEST_GIT = [2, 31]
 
 SYNC_COMMAND = "memobank memory sync"
 
+PUT_ON_PATH = "install memobank with `uv tool install` or `pipx install`, so that it is on PATH"
+
+HANDSHAKE_SECONDS = 60
+SPEC_SERVER_PROBE = "docs_list"  # a tool that answers only if the server has found its project
+
+
+class Diagnosis(NamedTuple):
+    """One line of the doctor's report. The field names are the keys of `doctor --json`."""
+
+    status: Literal["ok", "note", "fault"]
+    name: str
+    message: str
+    fix: str = ""
+
 
 def diagnose(project: Project, working_folder: str) -> Iterator[Diagnosis]:
     """Check everything. What depends on a part that has a fault is skipped."""
-    git = diagnose_git(working_folder)
+    git = _diagnose_git(working_folder)
     yield git
-    yield diagnose_cache(paths.cache_folder())
+    yield _diagnose_cache(paths.cache_folder())
 
     try:
         registry = project.registry()
@@ -55,10 +76,45 @@ def diagnose(project: Project, working_folder: str) -> Iterator[Diagnosis]:
             yield _diagnose_git_hook(top)
         yield from _diagnose_shared_files(registry, working_folder)
 
-    clients = ClientDoctor(registry)
+    clients = _ClientDoctor(registry)
     yield from clients.diagnose()
     if clients.has_memory_server or "memory" in registry.settings or os.path.isdir(paths.memory_folder()):
-        yield from diagnose_memory(registry.root)
+        yield from _diagnose_memory(registry.root)
+
+
+def _diagnose_git(working_folder: str) -> Diagnosis:
+    try:
+        version = git_version(working_folder)
+    except MemobankError as error:
+        return Diagnosis("fault", "git", str(error))
+
+    numbers = [int(number) for number in re.findall(r"\d+", version)]
+    if numbers < OLDEST_GIT:
+        return Diagnosis("fault", "git", f"{version} is too old", "install git 2.31 or later")
+    return Diagnosis("ok", "git", version)
+
+
+def _diagnose_cache(folder: str) -> Diagnosis:
+    if not _has_full_text_search():
+        fix = "use a Python from python.org or uv"
+        return Diagnosis("fault", "cache", "this Python's SQLite lacks FTS5", fix)
+
+    try:
+        os.makedirs(folder, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        message = f"{folder} cannot be written ({error.strerror}), so every call is slow"
+        return Diagnosis("fault", "cache", message, "set MEMOBANK_CACHE_DIR to a folder of your own")
+    return Diagnosis("ok", "cache", folder)
+
+
+def _has_full_text_search() -> bool:
+    try:
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
+    except sqlite3.Error:
+        return False
+    return True
 
 
 def _diagnose_registry(registry: Registry) -> Iterator[Diagnosis]:
@@ -120,42 +176,210 @@ def _diagnose_git_hook(top: str) -> Diagnosis:
     return Diagnosis("ok", name, path)
 
 
-def diagnose_git(working_folder: str) -> Diagnosis:
+class _ClientFile(NamedTuple):
+    """One settings file of one client."""
+
+    client_name: str
+    client: Client
+    path: str
+    label: str
+    is_in_project: bool  # as opposed to the user's own
+
+    @property
+    def install_command(self) -> str:
+        """The command that writes our entries into this file."""
+        command = f"memobank install {self.client_name}"
+        if self.client.knows_projects and not self.is_in_project:
+            command += " --user"
+        return command
+
+    @property
+    def reinstall_command(self) -> str:
+        return f"{self.install_command} --undo, then {self.install_command}"
+
+
+class _ClientDoctor:
+    """Checks the clients' settings for one project. It starts each different server command once."""
+
+    def __init__(self, registry: Registry) -> None:
+        self.has_memory_server = False  # known once `diagnose` has run
+        self._registry = registry
+        self._started: dict[tuple[str, ...], Diagnosis] = {}
+
+    def diagnose(self) -> list[Diagnosis]:
+        diagnoses: list[Diagnosis] = []
+        for name, client in all_clients().items():
+            for file in self._existing_files(name, client):
+                diagnoses += self._diagnose_file(file)
+        if not diagnoses:
+            diagnoses.append(Diagnosis("note", "clients", "none is set up", "memobank install CLIENT"))
+
+        if not self._started:
+            own_server = [sys.executable, "-m", "memobank", "serve", *self._registry.as_options()]
+            diagnoses.append(self._start("server", own_server))
+        return diagnoses
+
+    def _existing_files(self, name: str, client: Client) -> Iterator[_ClientFile]:
+        project_files = _settings_files(client, self._registry.root)
+        user_files = _settings_files(client, None)
+        for path in dict.fromkeys(project_files + user_files):
+            if os.path.isfile(path):
+                is_in_project = path in project_files
+                shown = self._registry.shown(path) if is_in_project else path
+                yield _ClientFile(name, client, path, f"{name} ({shown})", is_in_project)
+
+    def _diagnose_file(self, file: _ClientFile) -> Iterator[Diagnosis]:
+        data = paths.read_bytes(file.path)
+        hooks = file.client.hooks
+        if hooks and file.path.endswith(".js"):
+            yield from _diagnose_plugin(file, hooks, data)
+            return
+        try:
+            settings = parse_settings(file.path, data)
+        except MemobankError as error:
+            # The user's own file is our concern only if we are in it.
+            if file.is_in_project or PROGRAM.encode() in data:
+                fix = f"fix it, then: memobank install {file.client_name}"
+                yield Diagnosis("fault", file.client_name, str(located(file.path, error)), fix)
+            return
+
+        servers = our_servers(settings, file.client)
+        if any(map(is_memory_server, servers.values())):
+            self.has_memory_server = True
+        if settings.get([file.client.servers_key, SPEC_SERVER]) and SPEC_SERVER not in servers:
+            message = f"its entry {SPEC_SERVER!r} does not run `memobank serve`"
+            yield Diagnosis("fault", file.label, message, f"remove it, then: {file.install_command}")
+        for command in servers.values():
+            yield self._diagnose_server(file, command)
+
+        before = settings.text
+        pass_on_variables(settings, file.client)
+        if settings.text != before:
+            message = "the memory server does not get your variables, such as MEMOBANK_MEMORY_DIR"
+            yield Diagnosis("note", file.label, message, file.install_command)
+        if hooks:
+            yield from _diagnose_hooks(file, hooks, settings)
+
+    def _diagnose_server(self, file: _ClientFile, command: list[str]) -> Diagnosis:
+        program, *arguments = [self._expand(word) for word in command]
+        # A client looks for a bare name on PATH, and starts a relative path at the project's root.
+        is_relative_path = bool(os.path.dirname(program)) and not os.path.isabs(program)
+        found = shutil.which(os.path.join(self._registry.root, program) if is_relative_path else program)
+        if not found:
+            fix = PUT_ON_PATH if program == PROGRAM else file.reinstall_command
+            return Diagnosis("fault", file.label, f"{program} is not found", fix)
+        only_serves = program == PROGRAM and (
+            arguments[:1] == ["serve"] or arguments[:2] == ["memory", "serve"]
+        )
+        is_projects_program = is_relative_path or not os.path.isabs(found)  # PATH may hold `.`
+        if is_projects_program or (file.is_in_project and not only_serves):
+            # A file that came with a clone must not run on this machine, or choose what does.
+            return Diagnosis("ok", file.label, f"{program} exists; it was not started")
+        return self._start(file.label, [found, *arguments])
+
+    def _expand(self, word: str) -> str:
+        """Fill in variables, as a client would."""
+        return os.path.expandvars(word.replace(WORKSPACE_FOLDER, self._registry.root))
+
+    def _start(self, label: str, command: list[str]) -> Diagnosis:
+        key = tuple(command)
+        if key not in self._started:
+            self._started[key] = _shake_hands(label, command, self._registry.root)
+        return self._started[key]._replace(name=label)
+
+
+def _settings_files(client: Client, root: str | None) -> list[str]:
+    files = client.server_files(root)
+    if client.hooks:
+        files.append(client.hooks.settings_file(root))
+    return files
+
+
+def _shake_hands(label: str, command: list[str], root: str) -> Diagnosis:
+    async def count_tools(client: mcp.Client) -> int:
+        if not is_memory_server(command):
+            await call(client, SPEC_SERVER_PROBE)
+        listing = await client.list_tools()
+        return len(listing.tools)
+
     try:
-        version = git_version(working_folder)
+        tool_count = with_server(command, root, count_tools, HANDSHAKE_SECONDS)
     except MemobankError as error:
-        return Diagnosis("fault", "git", str(error))
-
-    numbers = [int(number) for number in re.findall(r"\d+", version)]
-    if numbers < OLDEST_GIT:
-        return Diagnosis("fault", "git", f"{version} is too old", "install git 2.31 or later")
-    return Diagnosis("ok", "git", version)
+        return Diagnosis("fault", label, str(error), f"run it by hand: {shell_command(command)}")
+    return Diagnosis("ok", label, f"the server starts and offers {tool_count} tools")
 
 
-def diagnose_cache(folder: str) -> Diagnosis:
-    if not _has_full_text_search():
-        fix = "use a Python from python.org or uv"
-        return Diagnosis("fault", "cache", "this Python's SQLite lacks FTS5", fix)
+def _diagnose_hooks(file: _ClientFile, hooks: Hooks, settings: SettingsText) -> Iterator[Diagnosis]:
+    entries = HookEntries(settings, hooks, file.path)
+    handlers = entries.handlers()
+    if not handlers:
+        return
 
-    try:
-        os.makedirs(folder, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        message = f"{folder} cannot be written ({error.strerror}), so every call is slow"
-        return Diagnosis("fault", "cache", message, "set MEMOBANK_CACHE_DIR to a folder of your own")
-    return Diagnosis("ok", "cache", folder)
+    command = handlers[0].command
+    fault = _fault_of_program(file, command.program)
+    if fault is None and command.call.split()[-1] not in hooks_by_client():
+        message = "its agent hook names no client that we know"
+        fault = Diagnosis("fault", file.label, message, f"{file.reinstall_command} --hooks")
+    yield fault or _state_of_review(file, hooks, handlers)
+
+    before = settings.text
+    entries.upgrade()
+    if settings.text != before:
+        yield _upgrade_is_due(file)
+    is_only_at_root = file.is_in_project and file.client.reads_only_at_root
+    if is_only_at_root and not may_run_our_hook(read_if_present(hooks.settings_file(None))):
+        flags = " ".join(["--hooks", *(flag for flag in command.flags() if "=" not in flag)])
+        message = (
+            f"it reads these {file.client.reads_only_at_root} only when it is started in the root folder"
+        )
+        yield Diagnosis("note", file.label, message, f"for any folder: {file.install_command} --user {flags}")
 
 
-def _has_full_text_search() -> bool:
-    try:
-        with closing(sqlite3.connect(":memory:")) as db:
-            db.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
-    except sqlite3.Error:
-        return False
-    return True
+def _diagnose_plugin(file: _ClientFile, hooks: Hooks, data: bytes) -> Iterator[Diagnosis]:
+    command = plugin_command(data)
+    if command:
+        yield _fault_of_program(file, command[0]) or Diagnosis("ok", file.label, "it runs the agent hook")
+        if unix_line_ends(data) != plugin_text(hooks, command):
+            yield _upgrade_is_due(file)
 
 
-def diagnose_memory(root: str) -> Iterator[Diagnosis]:
+def _fault_of_program(file: _ClientFile, program: str) -> Diagnosis | None:
+    has_variable = "$" in program  # only the client knows its value
+    if has_variable or shutil.which(program):
+        return None
+    fix = PUT_ON_PATH if program == PROGRAM else f"{file.reinstall_command} --hooks"
+    return Diagnosis("fault", file.label, f"its agent hook cannot find {program}", fix)
+
+
+def _state_of_review(file: _ClientFile, hooks: Hooks, handlers: list[HookHandler]) -> Diagnosis:
+    if not hooks.needs_review:
+        return Diagnosis("ok", file.label, "it runs the agent hook")
+
+    unreviewed = [handler.event for handler in handlers]
+    user_file = file.client.server_files(None)[0]
+    with suppress(OSError, MemobankError):
+        settings = parse_settings(user_file, paths.read_bytes(user_file)).load()
+        unreviewed = [
+            each.event
+            for each in handlers
+            if not hooks.is_reviewed(settings, file.path, each.event, each.place)
+        ]
+
+    if unreviewed:
+        message = f"it skips the agent hook until you have reviewed it ({', '.join(unreviewed)})"
+        return Diagnosis("note", file.label, message, f"start {file.client_name}, and review it with /hooks")
+    return Diagnosis(
+        "ok", file.label, "its agent hook has been reviewed; any change to it needs a new review"
+    )
+
+
+def _upgrade_is_due(file: _ClientFile) -> Diagnosis:
+    return Diagnosis(
+        "note", file.label, "its agent hook is due for an upgrade", f"{file.install_command} --hooks"
+    )
+
+
+def _diagnose_memory(root: str) -> Iterator[Diagnosis]:
     try:
         memory = Memory(root, may_push=False)
         report = overview(memory)

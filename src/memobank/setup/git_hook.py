@@ -1,6 +1,6 @@
-"""The tools that generate git hooks. They would overwrite ours, so the user gets lines to add instead.
+"""Installing the pre-commit hook where git will look for it, beside whatever is there.
 
-MERGED Installing the pre-commit hook where git will look for it, beside whatever is there.
+A hook manager such as husky would overwrite our hook, so its user gets lines to add instead.
 """
 
 import json
@@ -18,6 +18,22 @@ from memobank.documents.registry import REGISTRY_NAME, Registry
 from memobank.documents.writing import find_block, line_end, shipped
 from memobank.git.repo import find_top
 from memobank.git.settings import hooks_folder, is_hooks_path_shared
+
+CHECK_COMMAND = "memobank check --mode staged"
+BLOCK_BEGIN = b"# memobank:begin"
+BLOCK_END = b"# memobank:end"
+
+QUOTED_WORD = rb"""(?:'[^']*'|"'"|[^\s'])++"""  # as `shlex.quote` writes one; it may hold a line break
+REGISTRY_OPTION = re.compile(rb"--registry " + QUOTED_WORD)
+CHECK_LINE = re.compile(rb"^memobank_advise (?:%b|[^\r\n])*+" % REGISTRY_OPTION.pattern, re.MULTILINE)
+SHELL_NAME = re.compile(rb"\b(ba|da|z|k)?sh\b")
+READS_ITS_OWN_NAME = re.compile(rb"\$\{?0\b|BASH_SOURCE|argv\[0\]|PROGRAM_NAME")
+
+EARLIER_HOOK = "pre-commit.before-memobank"
+RUN_EARLIER_HOOK = f"""\
+earlier="$(dirname "$0")/{EARLIER_HOOK}"
+if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi
+""".encode()
 
 NEEDS_NO_YAML_QUOTES = re.compile(r"[\w ./|'=-]+")
 
@@ -45,22 +61,6 @@ PreCommit:
     enabled: true
     command: [sh, -c, {yaml_line}]"""
 
-CHECK_COMMAND = "memobank check --mode staged"
-BLOCK_BEGIN = b"# memobank:begin"
-BLOCK_END = b"# memobank:end"
-
-QUOTED_WORD = rb"""(?:'[^']*'|"'"|[^\s'])++"""  # as `shlex.quote` writes one; it may hold a line break
-REGISTRY_OPTION = re.compile(rb"--registry " + QUOTED_WORD)
-CHECK_LINE = re.compile(rb"^memobank_advise (?:%b|[^\r\n])*+" % REGISTRY_OPTION.pattern, re.MULTILINE)
-SHELL_NAME = re.compile(rb"\b(ba|da|z|k)?sh\b")
-READS_ITS_OWN_NAME = re.compile(rb"\$\{?0\b|BASH_SOURCE|argv\[0\]|PROGRAM_NAME")
-
-EARLIER_HOOK = "pre-commit.before-memobank"
-RUN_EARLIER_HOOK = f"""\
-earlier="$(dirname "$0")/{EARLIER_HOOK}"
-if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi
-""".encode()
-
 
 class HookManager(NamedTuple):
     name: str
@@ -75,7 +75,7 @@ class HookManager(NamedTuple):
     def advice(self, command: Sequence[str]) -> str:
         """Tell the user how to make this manager run a command."""
         lines = self.lines.format(
-            shell_line=advisory_line(command),
+            shell_line=_advisory_line(command),
             yaml_command=_yaml_text(shlex.join(command)),
             yaml_line=_yaml_text(f"{shlex.join(command)} || true"),
         )
@@ -117,25 +117,21 @@ HOOK_MANAGERS = (
 )
 
 
-def manager_of(hook_path: str, top: str) -> HookManager | None:
-    """The manager that generated a hook of the repository at `top`, if one did."""
-    script = read_if_present(hook_path) or b""
-    path_and_text = paths.relative(hook_path, top) + script.decode(errors="replace")
-    for manager in HOOK_MANAGERS:
-        if any(sign in path_and_text for sign in manager.signs):
-            return manager
-    return None
+def install_git_hooks(writer: Writer, registry: Registry, *, renew: bool) -> None:
+    tops = repositories_to_hook(registry)
+    if not tops:
+        writer.note(
+            "skipped the git hook: this is not a git repository; run `git init`, then `memobank init`"
+        )
+    for top in tops:
+        with writer.noting_refusal():
+            _install(writer, top, _check_command(registry, top), renew)
 
 
-def advisory_line(command: Sequence[str]) -> str:
-    """A line to paste into a hook. It runs a command and never stops the commit."""
-    return f"{shell_command(command)} || true"
-
-
-def _yaml_text(text: str) -> str:
-    if NEEDS_NO_YAML_QUOTES.fullmatch(text):
-        return text
-    return json.dumps(text)
+def repositories_to_hook(registry: Registry) -> list[str]:
+    """The top of each repository that holds a part of the project."""
+    tops = {find_top(registry.root), *(slice_.top for slice_ in registry.own_slices)}
+    return sorted(top for top in tops if top)
 
 
 def hook_path(top: str) -> str:
@@ -146,21 +142,14 @@ def runs_our_check(script: bytes | None) -> bool:
     return script is not None and CHECK_COMMAND.encode() in script
 
 
-def repositories_to_hook(registry: Registry) -> list[str]:
-    """The top of each repository that holds a part of the project."""
-    tops = {find_top(registry.root), *(slice_.top for slice_ in registry.own_slices)}
-    return sorted(top for top in tops if top)
-
-
-def install_git_hooks(writer: Writer, registry: Registry, *, renew: bool) -> None:
-    tops = repositories_to_hook(registry)
-    if not tops:
-        writer.note(
-            "skipped the git hook: this is not a git repository; run `git init`, then `memobank init`"
-        )
-    for top in tops:
-        with writer.noting_refusal():
-            _install(writer, top, _check_command(registry, top), renew)
+def manager_of(hook_path: str, top: str) -> HookManager | None:
+    """The manager that generated a hook of the repository at `top`, if one did."""
+    script = read_if_present(hook_path) or b""
+    path_and_text = paths.relative(hook_path, top) + script.decode(errors="replace")
+    for manager in HOOK_MANAGERS:
+        if any(sign in path_and_text for sign in manager.signs):
+            return manager
+    return None
 
 
 def _check_command(registry: Registry, top: str) -> list[str]:
@@ -204,7 +193,7 @@ def _advice_if_not_ours(path: str, top: str, command: list[str]) -> str:
     if is_hooks_path_shared(top) and not paths.is_within(path, top):
         return (
             f"core.hooksPath makes every repository share {one_line(path)}; to check this one, add:\n"
-            f"    if [ -f {REGISTRY_NAME} ]; then {advisory_line(command)}; fi"
+            f"    if [ -f {REGISTRY_NAME} ]; then {_advisory_line(command)}; fi"
         )
     return ""
 
@@ -221,7 +210,7 @@ def _join_existing_hook(writer: Writer, path: str, old: bytes, command: list[str
     # Any other hook gets a new name, and ours runs it. That would break one that reads its own name.
     earlier = f"{paths.parent(path)}/{EARLIER_HOOK}"
     if os.path.lexists(earlier) or READS_ITS_OWN_NAME.search(old):
-        writer.note(f"left {writer.shown(path)} alone; add this line to it:\n    {advisory_line(command)}")
+        writer.note(f"left {writer.shown(path)} alone; add this line to it:\n    {_advisory_line(command)}")
         return
     writer.rename(path, EARLIER_HOOK)
     _write_our_hook(writer, path, command)
@@ -269,3 +258,14 @@ def _block(command: list[str]) -> bytes:
     """The part of our script that can go into any shell script: all but the shebang."""
     _, _, block = _script(command).partition(b"\n")
     return block.rstrip()
+
+
+def _advisory_line(command: Sequence[str]) -> str:
+    """A line to paste into a hook. It runs a command and never stops the commit."""
+    return f"{shell_command(command)} || true"
+
+
+def _yaml_text(text: str) -> str:
+    if NEEDS_NO_YAML_QUOTES.fullmatch(text):
+        return text
+    return json.dumps(text)

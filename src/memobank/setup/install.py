@@ -14,10 +14,10 @@ from memobank.documents.registry import Registry
 from memobank.documents.writing import writer_for
 from memobank.setup.agent_hook import (
     HookEntries,
-    command_in,
     is_our_plugin,
     may_run_our_hook,
     new_command,
+    plugin_command,
     plugin_text,
 )
 from memobank.setup.server_entry import (
@@ -205,7 +205,7 @@ class Installer:
                 path, MemobankError("it is not our plugin"), "rename it, and run this again"
             )
             return
-        command = command_in(old) or [*program, "agent-hook", self._request.client_name]
+        command = plugin_command(old) or [*program, "agent-hook", self._request.client_name]
         self.writer.write(path, plugin_text(hooks, list(dict.fromkeys([*command, *flags]))), replacing=old)
 
     def _note_limit_of_subfolders(self) -> None:

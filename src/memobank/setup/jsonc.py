@@ -1,6 +1,6 @@
-"""A parser for JSON with comments and trailing commas. It keeps the position of every value.
+"""Reading and editing JSON with comments and trailing commas.
 
-MERGED Edits to JSON with comments. They leave every other character where it was.
+The parser keeps the position of every value, so that an edit leaves every other character where it was.
 """
 
 import json
@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 from memobank.base.errors import MemobankError
 
+Keys = Sequence[str | int]  # the way to a value: a name in an object, or an index in a list
+
 MAX_DEPTH = 200
 SPACE_AND_COMMENTS = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 SCALAR_DECODER = json.JSONDecoder()
 
-Keys = Sequence[str | int]  # the way to a value: a name in an object, or an index in a list
 
 DEFAULT_INDENT = "  "
 INDENTED_KEY = re.compile(r'\n([ \t]+)"')
@@ -47,17 +48,52 @@ class JsonNode(NamedTuple):
         return found
 
 
-def parse(text: str) -> JsonNode:
-    root = _value(text, _next_token(text, 0), depth=0)
-    end = _next_token(text, root.end)
-    if end < len(text):
-        raise _syntax_error(text, end, "text follows the end")
-    return root
+def load(text: str) -> Any:
+    return _parse(text).value
 
 
 def has_no_value(text: str) -> bool:
     """Whether there is nothing but space and comments."""
     return _next_token(text, 0) == len(text)
+
+
+def with_value(text: str, keys: Keys, value: Any) -> str:
+    """Set a value. Missing objects and lists on the way are made. An index past a list's end appends."""
+    node = _parse(text)
+    for depth, key in enumerate(keys):
+        _require_container(node, key, keys[:depth])
+        member = node.member(key)
+        if member is None:
+            return _append(text, node, key, _nested(keys[depth + 1 :], value))
+        node = member.node
+
+    rendered = _render(text, value, _indent_at(text, node.start))
+    return text[: node.start] + rendered + text[node.end :]
+
+
+def without(text: str, keys: Keys, *, only_if_empty: bool = False) -> str:
+    """Remove a value, and keep the comments in it. An object or a list with a comment is not empty."""
+    parent = _parse(text)
+    for key in keys[:-1]:
+        step = parent.member(key)
+        if step is None:
+            return text
+        parent = step.node
+
+    member = parent.member(keys[-1])
+    if member is None:
+        return text
+    if only_if_empty and not _is_empty_container(text, member.node):
+        return text
+    return _remove(text, parent, member)
+
+
+def _parse(text: str) -> JsonNode:
+    root = _value(text, _next_token(text, 0), depth=0)
+    end = _next_token(text, root.end)
+    if end < len(text):
+        raise _syntax_error(text, end, "text follows the end")
+    return root
 
 
 def _next_token(text: str, position: int) -> int:
@@ -121,41 +157,6 @@ def _key(text: str, start: int, depth: int) -> tuple[str, int]:
 def _syntax_error(text: str, position: int, cause: str) -> MemobankError:
     line = text.count("\n", 0, position) + 1
     return MemobankError(f"not valid JSON ({cause})", line=line)
-
-
-def load(text: str) -> Any:
-    return parse(text).value
-
-
-def with_value(text: str, keys: Keys, value: Any) -> str:
-    """Set a value. Missing objects and lists on the way are made. An index past a list's end appends."""
-    node = parse(text)
-    for depth, key in enumerate(keys):
-        _require_container(node, key, keys[:depth])
-        member = node.member(key)
-        if member is None:
-            return _append(text, node, key, _nested(keys[depth + 1 :], value))
-        node = member.node
-
-    rendered = _render(text, value, _indent_at(text, node.start))
-    return text[: node.start] + rendered + text[node.end :]
-
-
-def without(text: str, keys: Keys, *, only_if_empty: bool = False) -> str:
-    """Remove a value, and keep the comments in it. An object or a list with a comment is not empty."""
-    parent = parse(text)
-    for key in keys[:-1]:
-        step = parent.member(key)
-        if step is None:
-            return text
-        parent = step.node
-
-    member = parent.member(keys[-1])
-    if member is None:
-        return text
-    if only_if_empty and not _is_empty_container(text, member.node):
-        return text
-    return _remove(text, parent, member)
 
 
 def _require_container(node: JsonNode, key: str | int, way_here: Keys) -> None:

@@ -13,8 +13,6 @@ from memobank.base.errors import MemobankError
 
 T = TypeVar("T")
 
-HANDSHAKE_SECONDS = 60
-
 
 def with_server(
     command: Sequence[str], folder: str, work: Callable[[Client], Awaitable[T]], seconds: float | None = None
@@ -45,18 +43,6 @@ async def call(client: Client, tool: str, **arguments: object) -> dict[str, Any]
         message = getattr(result.content[0], "text", f"{tool} failed")
         raise MemobankError(message)
     return dict(result.structured_content)
-
-
-def handshake(command: Sequence[str], folder: str, probe: str) -> int:
-    """Start a server and count its tools. If `probe` names a tool, that tool must answer too."""
-
-    async def count_tools(client: Client) -> int:
-        if probe:
-            await call(client, probe)
-        listing = await client.list_tools()
-        return len(listing.tools)
-
-    return with_server(command, folder, count_tools, HANDSHAKE_SECONDS)
 
 
 def _explain(error: BaseException, log: TextIO) -> MemobankError:

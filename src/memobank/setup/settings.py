@@ -1,6 +1,6 @@
-"""The text of another program's settings, in JSON or TOML, edited by key without losing a byte.
+"""Editing another program's settings file, in JSON or TOML, and taking the edit back.
 
-MERGED Changing another program's settings file, with a backup, and taking the change back.
+An edit keeps every other byte of the file, and makes a backup first.
 """
 
 import os
@@ -18,7 +18,7 @@ from memobank.base.errors import MemobankError
 from memobank.base.text import decode, one_line
 from memobank.base.writing import Writer, replace_atomically
 from memobank.setup import jsonc
-from memobank.setup.jsonc import Keys, has_no_value
+from memobank.setup.jsonc import Keys
 
 BYTE_ORDER_MARK = "\ufeff"
 INDENT_BEFORE_QUOTE = re.compile(r'^[ \t]*"', re.MULTILINE)
@@ -84,7 +84,7 @@ class JsonSettings(SettingsText):
 
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
-        if has_no_value(self.text):
+        if jsonc.has_no_value(self.text):
             if self.text.strip():
                 self.text += "\n"  # to end a comment
             self.text += "{}\n"
@@ -160,50 +160,6 @@ class TomlSettings(SettingsText):
             raise MemobankError(f"not valid TOML ({error})", line=getattr(error, "line", None)) from None
 
 
-def is_toml(path: str) -> bool:
-    return paths.extension(path) == "toml"
-
-
-def parse_settings(path: str, data: bytes | None) -> SettingsText:
-    """Read the content of a settings file, which may be missing. Raises `MemobankError` if it is invalid."""
-    settings_class = TomlSettings if is_toml(path) else JsonSettings
-    settings = settings_class(data or b"")
-    settings.load()
-    return settings
-
-
-def _without_space(text: str) -> str:
-    return "".join(text.split())
-
-
-def _header_pattern(table: str, name: str) -> re.Pattern[str]:
-    """Match the line `[table.name]` or `[table.name.more]`, with the line break before it."""
-    quoted_name = rf"""["']?{re.escape(name)}["']?"""
-    inner_tables = r"(\.[^\]\n]*)?"
-    return re.compile(
-        rf"\n?^[ \t]*\[{re.escape(table)}\.{quoted_name}{inner_tables}\][ \t]*\n?", re.MULTILINE
-    )
-
-
-def _header_replacement(header: re.Match[str]) -> str:
-    """Nothing, unless the match took the line break that ends the line above."""
-    took_line_break = header[0].startswith("\n")
-    character_before = header.string[header.start() - 1 : header.start()]
-    if took_line_break and character_before not in ("", "\n"):
-        return "\n"
-    return ""
-
-
-def _delete_keys(table: Any) -> None:
-    for key in list(table):
-        value = table[key]
-        has_own_header = isinstance(value, dict) and not isinstance(value, tomlkit.items.InlineTable)
-        if has_own_header:
-            _delete_keys(value)
-        else:
-            del table[key]
-
-
 def edit_settings(writer: Writer, path: str, change: Callable[[SettingsText], object]) -> None:
     """Apply a change to a file. If we cannot understand it, write nothing and raise `MemobankError`."""
     old = writer.read(path)
@@ -233,6 +189,18 @@ def revert_settings(writer: Writer, path: str, remove_ours: Callable[[SettingsTe
         _save(writer, path, old, None)
     else:
         _save(writer, path, old, settings.to_bytes())
+
+
+def parse_settings(path: str, data: bytes | None) -> SettingsText:
+    """Read the content of a settings file, which may be missing. Raises `MemobankError` if it is invalid."""
+    settings_class = TomlSettings if is_toml(path) else JsonSettings
+    settings = settings_class(data or b"")
+    settings.load()
+    return settings
+
+
+def is_toml(path: str) -> bool:
+    return paths.extension(path) == "toml"
 
 
 def backup_checksum(real_path: str) -> str:
@@ -276,3 +244,35 @@ def _backups_newest_first(path: str) -> Iterator[bytes]:
     for name in sorted(os.listdir(folder), reverse=True):
         if name.isdigit():
             yield paths.read_bytes(f"{folder}/{name}")
+
+
+def _without_space(text: str) -> str:
+    return "".join(text.split())
+
+
+def _header_pattern(table: str, name: str) -> re.Pattern[str]:
+    """Match the line `[table.name]` or `[table.name.more]`, with the line break before it."""
+    quoted_name = rf"""["']?{re.escape(name)}["']?"""
+    inner_tables = r"(\.[^\]\n]*)?"
+    return re.compile(
+        rf"\n?^[ \t]*\[{re.escape(table)}\.{quoted_name}{inner_tables}\][ \t]*\n?", re.MULTILINE
+    )
+
+
+def _header_replacement(header: re.Match[str]) -> str:
+    """Nothing, unless the match took the line break that ends the line above."""
+    took_line_break = header[0].startswith("\n")
+    character_before = header.string[header.start() - 1 : header.start()]
+    if took_line_break and character_before not in ("", "\n"):
+        return "\n"
+    return ""
+
+
+def _delete_keys(table: Any) -> None:
+    for key in list(table):
+        value = table[key]
+        has_own_header = isinstance(value, dict) and not isinstance(value, tomlkit.items.InlineTable)
+        if has_own_header:
+            _delete_keys(value)
+        else:
+            del table[key]

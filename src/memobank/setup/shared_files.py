@@ -1,4 +1,4 @@
-"""The files that reach teammates only through git, and word of those that git ignores."""
+"""The files that reach teammates only through git, and warnings about those that git ignores."""
 
 import os
 from collections import defaultdict
@@ -44,7 +44,7 @@ def project_files(registry: Registry, read: ReadFile) -> list[str]:
         files += [f"{slice_.root}/{name}" for name in TERM_MAPS]
     files = [path for path in files if _content(path, read) is not None]
 
-    files += _that_name_us([f"{registry.root}/AGENTS.md"], read)
+    files += _mentioning_memobank([f"{registry.root}/AGENTS.md"], read)
     for client in all_clients().values():
         files += client_files(client, registry.root, read)
     for slice_ in registry.reachable:
@@ -58,13 +58,13 @@ def project_files(registry: Registry, read: ReadFile) -> list[str]:
 
 
 def client_files(client: Client, root: str, read: ReadFile) -> list[str]:
-    """List a client's files in the project that hold something of ours. Any other is the user's affair."""
+    """List a client's files in the project that hold something of ours. The others are not our concern."""
     files = [f"{root}/{name}" for name in client.project_files]
     if client.hooks:
         files.append(client.hooks.settings_file(root))
     if client.skills_folder:
         files.append(skill_path(client, root))
-    return _that_name_us(files, read)
+    return _mentioning_memobank(files, read)
 
 
 def ignored_files(files: Iterable[str], working_folder: str) -> Iterator[IgnoredFiles]:
@@ -89,7 +89,7 @@ def _content(path: str, read: ReadFile) -> bytes | None:
         return None  # a folder, or a file that we may not read
 
 
-def _that_name_us(files: list[str], read: ReadFile) -> list[str]:
+def _mentioning_memobank(files: list[str], read: ReadFile) -> list[str]:
     return [path for path in files if PROGRAM.encode() in (_content(path, read) or b"")]
 
 

@@ -14,7 +14,6 @@ from urllib.parse import unquote, urlencode
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
-from memobank.context.documents import paths_with_id
 from memobank.context.text_index.words import parse_query, snippet
 from memobank.documents.registry import Registry
 from memobank.git.repo import find_top
@@ -239,5 +238,5 @@ def _title_of(id: str, memory: Memory) -> str:
 def _spec_path(entry: EntryReply, visit: Visit) -> str:
     """Where the spec is that the entry became. It is empty if this checkout has none."""
     id = entry["promoted_to"]
-    found = visit.project.read(paths_with_id, id, reach="near") if id else []
+    found = visit.project.read(lambda workspace: workspace.catalog.ids.get(id), reach="near") if id else []
     return visit.registry.shown(found[0]) if found else ""

@@ -1,33 +1,38 @@
 """Ranking any texts against a query, by their words.
 
+A query is looked up as phrases: single words, or several that must stand side by side.
 A text's score is its BM25 score as a whole, plus a share of the BM25 score of its best section.
-Sections are scored in a second round, and only for a shortlist of the best texts.
+The first round scores whole texts, and makes a shortlist. The second scores the sections of those.
 """
 
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from memobank.base import progress
 from memobank.base.cache import Cache
-from memobank.context.text_index.tables import (
-    FIRST_TIER,
-    Phrase,
-    TextTables,
-    all_of,
-    any_of,
-    exactly,
-    rarity,
-    shortlist,
-    unmatched_words,
-    weigh_phrases,
-)
-from memobank.context.text_index.words import Query, indexable
+from memobank.context.text_index.tables import MAX_FREQUENCY, TextTables, all_of, any_of, exactly
+from memobank.context.text_index.words import STOP_WORDS, Query, Word, indexable
+
+# How much a phrase counts, by where it comes from.
+PART_WEIGHT = 1.0
+ALIAS_WEIGHT = 0.7
+JOINED_IDENTIFIER_WEIGHT = 0.5
+PAIR_WEIGHT = 0.3
 
 BEST_SECTION_SHARE = 0.5
 SHORTLIST_SIZE = 30  # or the number of hits that is asked for, if that is more
 COMPARED_DIGITS = 9  # a smaller difference between two scores is a rounding error
+# Pruning takes time too. It pays for a phrase that has this many matches for each place on the shortlist.
+MATCHES_WORTH_PRUNING = 4
+FIRST_TIER = 0
 
+Scores = dict[int, float]  # by the row number of the text
+# Gives a phrase's frequency in each text that holds it: among these rows, or for None among all.
+Frequencies = Callable[[str, Collection[int] | None], Iterable[tuple[int, float]]]
+# Gives a text's tier, or None for a text that must be left out.
+TierOfRow = Callable[[int], int | None]
 SectionScores = dict[int, float]  # by the section's number in its text
 
 
@@ -48,6 +53,14 @@ class Hit(NamedTuple):
 class Ranking(NamedTuple):
     hits: list[Hit]
     unmatched: list[str]  # the query's words that no text uses
+
+
+class Phrase(NamedTuple):
+    """A phrase that at least one text holds."""
+
+    words: str
+    matches: int  # how many texts hold it
+    importance: float  # its weight in the query, times its _rarity
 
 
 class TextIndex:
@@ -101,7 +114,7 @@ class TextIndex:
         `tier` gives each key a tier, or None to leave it out. Tier 1 ranks after all of tier 0, and so on.
         `aliases` are other names for what the query asks. With `match_all`, a text needs every word.
         """
-        weights = weigh_phrases(query, aliases)
+        weights = _weigh_phrases(query, aliases)
         matches = {words: self._tables.count_matches(words) for words in weights}
         phrases = self._found_phrases(weights, matches)
 
@@ -127,7 +140,7 @@ class TextIndex:
             ordered.append((order, hit))
         ordered.sort()
         hits = [hit for _, hit in ordered[:limit]]
-        return Ranking(hits, unmatched_words(query, matches))
+        return Ranking(hits, _unmatched_words(query, matches))
 
     def containing(self, phrases: Iterable[str]) -> list[str]:
         """List the keys of the texts that hold any of these phrases, in alphabetical order."""
@@ -139,7 +152,7 @@ class TextIndex:
         phrases = []
         for words, count in matches.items():
             if count:
-                importance = weights[words] * rarity(count, self._text_count)
+                importance = weights[words] * _rarity(count, self._text_count)
                 phrases.append(Phrase(words, count, importance))
         return phrases
 
@@ -169,3 +182,100 @@ def _hit(key: str, text_score: float, section_scores: SectionScores) -> Hit:
     best_section_score = max(section_scores.values(), default=0.0)
     best_first = sorted(section_scores, key=lambda section: (-section_scores[section], section))
     return Hit(key, text_score + BEST_SECTION_SHARE * best_section_score, best_first)
+
+
+def _weigh_phrases(query: Query, aliases: Iterable[str]) -> dict[str, float]:
+    """List the phrases to look up, each with its weight. A phrase with two roles gets the later weight."""
+    weights = {}
+    for alias in aliases:
+        alias_words = indexable(alias).casefold().split()
+        weights[" ".join(alias_words)] = ALIAS_WEIGHT
+    for pair in query.pairs:
+        weights[pair] = PAIR_WEIGHT
+    for word in query.words:
+        if word.joined:
+            weights[word.joined] = JOINED_IDENTIFIER_WEIGHT
+    for word in query.words:
+        for part in _key_parts(word):
+            weights[part] = PART_WEIGHT
+    return weights
+
+
+def _key_parts(word: Word) -> list[str]:
+    """The parts of `isOpen` without "is". A word that has only stop words keeps them."""
+    key_parts = [part for part in word.parts if part not in STOP_WORDS]
+    return key_parts or list(word.parts)
+
+
+def _rarity(matches: int, text_count: int) -> float:
+    """BM25's inverse document frequency, in the form that stays above zero for a word in every text."""
+    without = text_count - matches
+    return math.log(1 + (without + 0.5) / (matches + 0.5))
+
+
+def _unmatched_words(query: Query, matches: Mapping[str, int]) -> list[str]:
+    """List the query's words that no text uses. `matches` counts the texts for each weighed phrase."""
+    return [word.typed for word in query.words if not _is_matched(word, matches)]
+
+
+def _is_matched(word: Word, matches: Mapping[str, int]) -> bool:
+    if word.joined and matches[word.joined]:
+        return True
+    counts = [matches[part] for part in word.parts if part in matches]
+    if word.is_unspaced:
+        return any(counts)  # some of its parts reach across the end of a real word
+    return all(counts)
+
+
+def shortlist(phrases: Iterable[Phrase], size: int, frequencies: Frequencies, tier_of: TierOfRow) -> Scores:
+    """Find the `size` best texts of the first tier, and the texts of other tiers that score as well.
+
+    The most important phrases are scored first. The last ones are common, so they are slow to score and
+    add little. They are scored only for the texts that can still win, which never changes the result.
+    """
+    scores: Scores = {}
+    remaining = sorted(phrases, key=lambda phrase: (phrase.importance, phrase.words))
+    while remaining:
+        most_to_gain = MAX_FREQUENCY * sum(phrase.importance for phrase in remaining)
+        phrase = remaining.pop()
+
+        rows = None
+        if phrase.matches > MATCHES_WORTH_PRUNING * size:
+            needed = _score_to_beat(scores, size, tier_of) - most_to_gain
+            if needed > 0:  # otherwise even a text with no score so far can still win
+                scores = {row: score for row, score in scores.items() if score >= needed}
+                rows = list(scores)
+
+        for row, frequency in frequencies(phrase.words, rows):
+            scores[row] = scores.get(row, 0.0) + frequency * phrase.importance
+    return _best(scores, size, tier_of)
+
+
+def _score_to_beat(scores: Scores, size: int, tier_of: TierOfRow) -> float:
+    """The score of the last place on the shortlist so far, or zero while a place is free."""
+    if len(scores) < size:
+        return 0.0
+    best = _best(scores, size, tier_of)
+    first_tier = [score for row, score in best.items() if tier_of(row) == FIRST_TIER]
+    if len(first_tier) < size:
+        return 0.0
+    return min(first_tier)
+
+
+def _best(scores: Scores, size: int, tier_of: TierOfRow) -> Scores:
+    """Take texts from the top, until `size` of them are in the first tier."""
+    best = {}
+    places_taken = 0
+    lowest_score = math.inf
+    for row in sorted(scores, key=scores.__getitem__, reverse=True):
+        # A tie is taken whole. Otherwise the order in which texts were indexed would decide the answer.
+        if places_taken >= size and scores[row] < lowest_score:
+            break
+        tier = tier_of(row)
+        if tier is None:
+            continue
+        best[row] = scores[row]
+        lowest_score = scores[row]
+        if tier == FIRST_TIER:
+            places_taken += 1
+    return best

@@ -1,42 +1,18 @@
-"""The phrases that a query is looked up as, and how much each one counts.
-
-A phrase is one word, or several words that must stand side by side in a text.
-
-MERGED The first round of ranking: finding the texts with the best scores as a whole.
-
-A text's score is a sum over the query's phrases: the phrase's importance, times its frequency in the text.
-Texts are known here by their row numbers.
-
-MERGED The SQLite tables of one text index. All SQL of the search is here.
+"""The SQLite tables of one text index. All SQL of the search is here.
 
 `NAME_keys` gives each text a row number. `NAME_texts` and `NAME_sections` are FTS5 (full-text search)
 tables, with one row for each text and one for each section.
 """
 
-import math
 import os
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from memobank.context.text_index.words import STOP_WORDS, Query, Word, indexable
-
-PART_WEIGHT = 1.0
-ALIAS_WEIGHT = 0.7
-JOINED_IDENTIFIER_WEIGHT = 0.5
-PAIR_WEIGHT = 0.3
+from memobank.context.text_index.words import indexable
 
 # A frequency comes ever closer to this as a text repeats a phrase. It is BM25's k1 + 1, as SQLite sets it.
 MAX_FREQUENCY = 2.2
-# Pruning takes time too. It pays for a phrase that has this many matches for each place on the shortlist.
-MATCHES_WORTH_PRUNING = 4
-FIRST_TIER = 0
-
-Scores = dict[int, float]
-# Gives a phrase's frequency in each text that holds it: among these rows, or for None among all.
-Frequencies = Callable[[str, Collection[int] | None], Iterable[tuple[int, float]]]
-# Gives a text's tier, or None for a text that must be left out.
-TierOfRow = Callable[[int], int | None]
 
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'"
 # The columns, and how much a match in each one counts.
@@ -45,111 +21,6 @@ SECTION_COLUMNS = {"heading": 2, "body": 1}
 ENDLESS_WEIGHT = "1e15"
 # A section's row number is its text's row number times this, plus the section's own number.
 SECTIONS_PER_TEXT = 2**20
-
-
-class Phrase(NamedTuple):
-    """A phrase that at least one text holds."""
-
-    words: str
-    matches: int  # how many texts hold it
-    importance: float  # its weight in the query, times its rarity
-
-
-def weigh_phrases(query: Query, aliases: Iterable[str]) -> dict[str, float]:
-    """List the phrases to look up, each with its weight. A phrase with two roles gets the later weight."""
-    weights = {}
-    for alias in aliases:
-        alias_words = indexable(alias).casefold().split()
-        weights[" ".join(alias_words)] = ALIAS_WEIGHT
-    for pair in query.pairs:
-        weights[pair] = PAIR_WEIGHT
-    for word in query.words:
-        if word.joined:
-            weights[word.joined] = JOINED_IDENTIFIER_WEIGHT
-    for word in query.words:
-        for part in _key_parts(word):
-            weights[part] = PART_WEIGHT
-    return weights
-
-
-def rarity(matches: int, text_count: int) -> float:
-    """BM25's inverse document frequency, in the form that stays above zero for a word in every text."""
-    without = text_count - matches
-    return math.log(1 + (without + 0.5) / (matches + 0.5))
-
-
-def unmatched_words(query: Query, matches: Mapping[str, int]) -> list[str]:
-    """List the query's words that no text uses. `matches` counts the texts for each weighed phrase."""
-    return [word.typed for word in query.words if not _is_matched(word, matches)]
-
-
-def _key_parts(word: Word) -> list[str]:
-    """The parts of `isOpen` without "is". A word that has only stop words keeps them."""
-    key_parts = [part for part in word.parts if part not in STOP_WORDS]
-    return key_parts or list(word.parts)
-
-
-def _is_matched(word: Word, matches: Mapping[str, int]) -> bool:
-    if word.joined and matches[word.joined]:
-        return True
-    counts = [matches[part] for part in word.parts if part in matches]
-    if word.is_unspaced:
-        return any(counts)  # some of its parts reach across the end of a real word
-    return all(counts)
-
-
-def shortlist(phrases: Iterable[Phrase], size: int, frequencies: Frequencies, tier_of: TierOfRow) -> Scores:
-    """Find the `size` best texts of the first tier, and the texts of other tiers that score as well.
-
-    The most important phrases are scored first. The last ones are common, so they are slow to score and
-    add little. They are scored only for the texts that can still win, which never changes the result.
-    """
-    scores: Scores = {}
-    remaining = sorted(phrases, key=lambda phrase: (phrase.importance, phrase.words))
-    while remaining:
-        most_to_gain = MAX_FREQUENCY * sum(phrase.importance for phrase in remaining)
-        phrase = remaining.pop()
-
-        rows = None
-        if phrase.matches > MATCHES_WORTH_PRUNING * size:
-            needed = _score_to_beat(scores, size, tier_of) - most_to_gain
-            if needed > 0:  # otherwise even a text with no score so far can still win
-                scores = {row: score for row, score in scores.items() if score >= needed}
-                rows = list(scores)
-
-        for row, frequency in frequencies(phrase.words, rows):
-            scores[row] = scores.get(row, 0.0) + frequency * phrase.importance
-    return _best(scores, size, tier_of)
-
-
-def _score_to_beat(scores: Scores, size: int, tier_of: TierOfRow) -> float:
-    """The score of the last place on the shortlist so far, or zero while a place is free."""
-    if len(scores) < size:
-        return 0.0
-    best = _best(scores, size, tier_of)
-    first_tier = [score for row, score in best.items() if tier_of(row) == FIRST_TIER]
-    if len(first_tier) < size:
-        return 0.0
-    return min(first_tier)
-
-
-def _best(scores: Scores, size: int, tier_of: TierOfRow) -> Scores:
-    """Take texts from the top, until `size` of them are in the first tier."""
-    best = {}
-    places_taken = 0
-    lowest_score = math.inf
-    for row in sorted(scores, key=scores.__getitem__, reverse=True):
-        # A tie is taken whole. Otherwise the order in which texts were indexed would decide the answer.
-        if places_taken >= size and scores[row] < lowest_score:
-            break
-        tier = tier_of(row)
-        if tier is None:
-            continue
-        best[row] = scores[row]
-        lowest_score = scores[row]
-        if tier == FIRST_TIER:
-            places_taken += 1
-    return best
 
 
 class IndexedText(NamedTuple):

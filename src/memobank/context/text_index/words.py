@@ -1,8 +1,6 @@
-"""Cutting texts and queries into the same words.
+"""Cutting texts and queries into the same words, and finding a query's words in a text for a snippet.
 
 An identifier is cut into its parts, so `parseToken`, `parse_token` and "parse token" find each other.
-
-MERGED The piece of a text that best shows why a query found it.
 """
 
 import re
