@@ -154,13 +154,13 @@ class Bank:
 
     def check_changes(self, paths: Sequence[StrPath] = ()) -> replies.ChangesReply:
         """List the violations that the working tree has and HEAD does not. `paths` are files or folders."""
-        from memobank.audit.replies import check_changes
+        from memobank.audit.run_checks import check_changes
 
         return self._project.read(check_changes, files=_as_texts(paths))
 
     def run_rules(self, paths: Sequence[StrPath] = ()) -> replies.ChecksReply:
         """List what each check finds in the working tree, old violations and the checks of drafts too."""
-        from memobank.audit.replies import run_every_check
+        from memobank.audit.run_checks import run_every_check
 
         return self._project.read(run_every_check, files=_as_texts(paths))
 

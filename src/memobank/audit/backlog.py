@@ -1,6 +1,6 @@
 """The uncovered files and folders that most need a spec.
 
-MERGED How often each file has been edited. It is computed from git, so every clone has the same counts.
+They are ranked by their edits, which are counted in git, so every clone has the same backlog.
 """
 
 import re
@@ -156,5 +156,5 @@ def edit_counts(commits: Iterable[LoggedCommit]) -> Counter[str]:
 
 
 def _committed_edits(repo: Repo) -> dict[str, int]:
-    """Every line of history counts, or a merged branch would be one edit."""
+    """Commits on merged branches count too. Otherwise a whole branch would be one edit."""
     return dict(edit_counts(commits_of_last_days(repo, WINDOW_DAYS)))

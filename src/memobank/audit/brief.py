@@ -1,7 +1,4 @@
-"""The evidence for a first spec: what an author would otherwise have to dig for.
-
-MERGED A brief as Markdown, within a budget of tokens.
-"""
+"""The evidence for a first spec, which its author would otherwise dig for: as data, and as Markdown."""
 
 import re
 from collections import Counter

@@ -1,9 +1,4 @@
-"""The source files that are in scope, each with the documents that cover it.
-
-MERGED The coverage check.
-
-MERGED The source files that a spec covered before a change, and that none covers after it.
-"""
+"""Coverage: which files are source code, which specs cover them, and which have lost their spec."""
 
 import os
 import stat
@@ -29,6 +24,80 @@ class SourceFile(NamedTuple):
     path: str
     covering: list[Document]
     drafts: list[Document]  # they would cover it if they were active
+
+
+def find_uncovered(scope: Scope) -> CheckResult:
+    files = source_files(scope)
+    notes = list(scope.notes)
+    lost = {}
+    if not scope.is_everything:
+        edits, edit_notes = edited_documents(scope)
+        notes += edit_notes
+        lost = _lost_files(scope, edits, [file for file in files if not file.covering])
+        files += with_documents(lost.keys() - scope.change.files.keys(), scope.catalog)
+        files.sort(key=lambda file: file.path)
+
+    findings = [_uncovered(file, lost.get(file.path), scope.registry) for file in files if not file.covering]
+    return CheckResult(findings, len(files), notes, fails_strictly=bool(findings))
+
+
+def draft_remark(drafts: tuple[str, ...]) -> str:
+    if not drafts:
+        return ""
+    return f" (the draft {', '.join(drafts)} covers it once its status is active)"
+
+
+def _uncovered(file: SourceFile, former: Document | None, registry: Registry) -> Finding:
+    drafts = tuple(draft.id for draft in file.drafts)
+    if former:
+        message = f"{registry.shown(file.path)} lost its spec, {former.id}{draft_remark(drafts)}"
+        facts = CoverageFacts(drafts, lost_spec=former.id)
+        return Finding("warning", "uncovered", file.path, None, message, facts=facts, about=former.path)
+    message = f"{registry.shown(file.path)} has no governing spec{draft_remark(drafts)}"
+    return Finding("warning", "uncovered", file.path, None, message, facts=CoverageFacts(drafts))
+
+
+def _lost_files(
+    scope: Scope, edits: Sequence[EditedDocument], uncovered: Sequence[SourceFile]
+) -> dict[str, Document]:
+    """Map each file that the change leaves without a spec to the spec that covered it.
+
+    `uncovered` are the changed files that have no spec.
+    """
+    narrowed = []
+    for before, after in edits:
+        is_same = before and after and after.document.covers and after.document.globs == before.document.globs
+        if before and before.document.covers and not is_same:
+            narrowed.append(before.document)
+
+    former: dict[str, Document] = {}
+    for document in narrowed:
+        for prefix in document.globs.prefixes():
+            for path in filter(document.globs.matches, scope.files_below(prefix)):
+                if path not in scope.change.files or scope.change.files[path].old:
+                    former.setdefault(path, document)
+
+    without_spec = [file.path for file in with_documents(former, scope.catalog) if not file.covering]
+    lost = {path: former[path] for path in _sources_among(without_spec, scope)}
+    return lost | _moved_out(scope, narrowed, uncovered)
+
+
+def _moved_out(
+    scope: Scope, narrowed: Sequence[Document], uncovered: Sequence[SourceFile]
+) -> dict[str, Document]:
+    """Find the files that were moved from under a spec to a place that has none."""
+    files = scope.change.files
+    added = [files[file.path] for file in uncovered if files[file.path].old is None]
+    former = {}
+    for file in with_documents(scope.change.deleted_paths() if added else (), scope.catalog):
+        covering = [*file.covering, *(document for document in narrowed if document.globs.matches(file.path))]
+        if covering:
+            former[file.path] = covering[0]
+    if not former:
+        return {}
+
+    old_paths = {file.path: scope.change.renames.old_path(file.path) for file in added}
+    return {path: former[old_path] for path, old_path in old_paths.items() if old_path in former}
 
 
 def source_files(scope: Scope) -> list[SourceFile]:
@@ -62,7 +131,7 @@ def with_documents(files: Iterable[str], catalog: Catalog) -> list[SourceFile]:
     return found
 
 
-def sources_among(files: Sequence[str], scope: Scope) -> list[str]:
+def _sources_among(files: Sequence[str], scope: Scope) -> list[str]:
     """Judge files as git has them after a change, whether or not the change touches them."""
     versions = [
         scope.change.files.get(path) or FileChange(path, None, scope.snapshot.blob(path)) for path in files
@@ -129,73 +198,3 @@ def _has_source_content(path: str, start: bytes, rules: SourceRules) -> bool:
     if is_report(start):
         return False
     return not is_binary_or_generated(start[:SNIFFED_BYTES]) or rules.is_named(path)
-
-
-def run(scope: Scope) -> CheckResult:
-    files = source_files(scope)
-    notes = list(scope.notes)
-    lost = {}
-    if not scope.is_everything:
-        edits, edit_notes = edited_documents(scope)
-        notes += edit_notes
-        lost = lost_files(scope, edits, [file for file in files if not file.covering])
-        files += with_documents(lost.keys() - scope.change.files.keys(), scope.catalog)
-        files.sort(key=lambda file: file.path)
-
-    findings = [_uncovered(file, lost.get(file.path), scope.registry) for file in files if not file.covering]
-    return CheckResult(findings, len(files), notes, fails_strictly=bool(findings))
-
-
-def draft_remark(drafts: tuple[str, ...]) -> str:
-    if not drafts:
-        return ""
-    return f" (the draft {', '.join(drafts)} covers it once its status is active)"
-
-
-def _uncovered(file: SourceFile, former: Document | None, registry: Registry) -> Finding:
-    drafts = tuple(draft.id for draft in file.drafts)
-    if former:
-        message = f"{registry.shown(file.path)} lost its spec, {former.id}{draft_remark(drafts)}"
-        facts = CoverageFacts(drafts, lost_spec=former.id)
-        return Finding("warning", "uncovered", file.path, None, message, facts=facts, about=former.path)
-    message = f"{registry.shown(file.path)} has no governing spec{draft_remark(drafts)}"
-    return Finding("warning", "uncovered", file.path, None, message, facts=CoverageFacts(drafts))
-
-
-def lost_files(
-    scope: Scope, edits: Sequence[EditedDocument], uncovered: Sequence[SourceFile]
-) -> dict[str, Document]:
-    """Give each lost file with the spec that covered it. `uncovered` are those among the changed files."""
-    narrowed = []
-    for before, after in edits:
-        is_same = before and after and after.document.covers and after.document.globs == before.document.globs
-        if before and before.document.covers and not is_same:
-            narrowed.append(before.document)
-
-    former: dict[str, Document] = {}
-    for document in narrowed:
-        for prefix in document.globs.prefixes():
-            for path in filter(document.globs.matches, scope.files_below(prefix)):
-                if path not in scope.change.files or scope.change.files[path].old:
-                    former.setdefault(path, document)
-
-    without_spec = [file.path for file in with_documents(former, scope.catalog) if not file.covering]
-    lost = {path: former[path] for path in sources_among(without_spec, scope)}
-    return lost | _moved_out(scope, narrowed, uncovered)
-
-
-def _moved_out(
-    scope: Scope, narrowed: Sequence[Document], uncovered: Sequence[SourceFile]
-) -> dict[str, Document]:
-    files = scope.change.files
-    added = [files[file.path] for file in uncovered if files[file.path].old is None]
-    former = {}
-    for file in with_documents(scope.change.deleted_paths() if added else (), scope.catalog):
-        covering = [*file.covering, *(document for document in narrowed if document.globs.matches(file.path))]
-        if covering:
-            former[file.path] = covering[0]
-    if not former:
-        return {}
-
-    old_paths = {file.path: scope.change.renames.old_path(file.path) for file in added}
-    return {path: former[old_path] for path, old_path in old_paths.items() if old_path in former}

@@ -1,17 +1,18 @@
 """The documents that a change edits, each as it was before and as it is now."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from memobank.base import paths
+from memobank.documents import markdown
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Content, Document
 from memobank.documents.roles import can_be_document
 from memobank.scope import Scope
 
-if TYPE_CHECKING:
-    from memobank.documents import markdown
+START_OF_HEADER = 4096  # bytes
 
 
-class EarlierText(DocumentText):
+class _EarlierText(DocumentText):
     """A version of a document that is no longer in the catalog."""
 
     def __init__(self, document: Document, content: Content, catalog: Catalog) -> None:
@@ -21,9 +22,7 @@ class EarlierText(DocumentText):
     def content(self) -> Content:
         return self._content
 
-    def outline(self) -> "markdown.Outline":
-        from memobank.documents import markdown
-
+    def outline(self) -> markdown.Outline:
         return markdown.outline(self._content.body, self._content.body_line, self.document.title)
 
 
@@ -62,7 +61,7 @@ def edited_documents(scope: Scope) -> EditedDocuments:
             and old.document.is_live
             and not _was_superseded(old.document, scope)
         ):
-            before = EarlierText(old.document, old.content, catalog)
+            before = _EarlierText(old.document, old.content, catalog)
         is_in_force = path in catalog and catalog.is_in_force(catalog.document(path))
         after = DocumentText(catalog.document(path), catalog) if is_in_force else None
 
@@ -81,8 +80,30 @@ def _newly_superseded(successor: Document, before: DocumentText | None, scope: S
     edits = []
     for handle in successor.handles:
         for older in scope.catalog.with_id(handle.id):
-            was_so = before and before.document.status == "active" and before.document.supersedes(older)
-            is_news = older.is_live and older.path not in scope.change.files and not was_so
-            if is_news and scope.catalog.successors(older) == [successor]:
+            superseded_it_before = (
+                before and before.document.status == "active" and before.document.supersedes(older)
+            )
+            is_new = older.is_live and older.path not in scope.change.files and not superseded_it_before
+            if is_new and scope.catalog.successors(older) == [successor]:
                 edits.append(EditedDocument(DocumentText(older, scope.catalog), None))
     return edits
+
+
+def removed_ids(scope: Scope) -> set[str]:
+    """Find the ids that documents had before the change, and that the change may have taken away."""
+    ids = set()
+    for path, change in scope.change.files.items():
+        if change.old is None or paths.extension(path) != "md" or "/docs/" not in path:
+            continue
+        old = scope.change.old_content(change) or b""
+        if path in scope.catalog:
+            # An ordinary edit keeps the id, and seeing that needs no YAML parser.
+            id_line = f"\nid: {scope.catalog.document(path).id}\n".encode()
+            if id_line in old[:START_OF_HEADER]:
+                continue
+
+        from memobank.documents import reading
+
+        file_name = paths.name(path).rpartition(".")[0]
+        ids.add(reading.header_of(old).text("id") or file_name)
+    return ids

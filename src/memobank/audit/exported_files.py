@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from memobank.audit.headers import removed_ids
+from memobank.audit.edited_documents import removed_ids
 from memobank.base import paths
 from memobank.base.findings import Finding
 from memobank.exports.plan import Existing, Planner, Step, existing, file_stem, read_folder
@@ -41,7 +41,7 @@ def _steps_in_scope(scope: Scope) -> list[Step]:
 
 
 def _steps_of_change(scope: Scope) -> list[Step]:
-    """The git hook waits for this, so read only the specs that the change touches, and their namesakes."""
+    """The git hook waits for this, so read only the touched specs and any with the same file name."""
     catalog = scope.catalog
     stems = set(map(file_stem, _touched_ids(scope)))
     if not stems:

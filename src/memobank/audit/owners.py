@@ -1,4 +1,4 @@
-"""Who answers for a document: its `owner`, or else its entry in CODEOWNERS."""
+"""Who owns a document: its `owner`, or else its entry in CODEOWNERS."""
 
 import re
 from collections.abc import Iterable
@@ -54,7 +54,7 @@ def parse_codeowners(text: str, top: str) -> list[tuple[Globs, str]]:
 
 
 def _owner_in_header(path: str, scope: Scope) -> str:
-    """A document that the change has removed is asked as it was."""
+    """For a document that the change removes, read the header that it had."""
     catalog = scope.catalog
     content = catalog.content(catalog.document(path)) if path in catalog else None
     change = scope.change.files.get(path)

@@ -1,11 +1,9 @@
-"""The JSON shapes of the checks' findings.
-
-MERGED The JSON shapes of violations, and the two queries that run checks outside `check`.
-"""
+"""The JSON forms of a report, and of the index of documents."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from memobank.audit.owners import written_owner
 from memobank.base.findings import (
     AllowedViolation,
     CoverageFacts,
@@ -18,10 +16,7 @@ from memobank.base.findings import (
 )
 from memobank.base.replies import (
     AllowedRow,
-    ChangesReply,
     CheckReport,
-    CheckRow,
-    ChecksReply,
     CoverageReport,
     DetailRow,
     DriftReport,
@@ -34,20 +29,13 @@ from memobank.base.replies import (
     ValidationReport,
     ViolationRow,
 )
-from memobank.context.replies import hint_about_files, with_gaps
-from memobank.enforce.new_violations import judge_change
-from memobank.enforce.rulebook import Rulebook
-from memobank.enforce.whole_tree import CoveredFiles, judge_tree
-from memobank.git.change import working_tree_change
+from memobank.context.replies import pointer
+from memobank.documents.document import HANDLE_KEYS
 from memobank.project import Workspace
-from memobank.scope import unversioned_slice_notes
 
 Row = TypeVar("Row", DriftRow, RuleChangeRow, ViolationRow)
 
-NOT_RUN_BECAUSE = {
-    "change": "it judges a change, such as a commit",
-    "command": "it judges an agent's shell commands",
-}
+INDEX_VERSION = 1
 
 
 def check_report(report: Report) -> CheckReport:
@@ -108,6 +96,21 @@ def drift_report(report: Report) -> DriftReport:
     result = report.results["drift"]
     rows = [_drift_row(finding, report) for finding in result.findings]
     return DriftReport(checked=result.examined, findings=rows, notes=result.notes)
+
+
+def document_index(workspace: Workspace) -> dict[str, object]:
+    """What `validate --index` writes. docs/formats.md has the format."""
+    catalog = workspace.catalog
+    rows = []
+    for document in sorted(catalog, key=lambda document: (document.id, document.path)):
+        row: dict[str, object] = dict(pointer(document, catalog.registry))
+        row["owner"] = written_owner(catalog.content(document)) or None
+        row["last_reviewed"] = document.last_reviewed
+        row["applies_to"] = document.globs.as_typed()
+        for key in HANDLE_KEYS:
+            row[key] = [handle.ref for handle in document.handles if handle.key == key]
+        rows.append(row)
+    return {"version": INDEX_VERSION, "docs": rows}
 
 
 def violation_rows(violations: Iterable[Violation], shown: Callable[[str], str]) -> list[ViolationRow]:
@@ -182,60 +185,3 @@ def _with_owner(row: Row, finding: Finding, report: Report) -> Row:
     if report.owner_of(finding):
         row["owner"] = report.owner_of(finding)
     return row
-
-
-def check_changes(workspace: Workspace) -> ChangesReply:
-    """Find the violations that the working tree has and HEAD does not."""
-    scope = workspace.scope()
-    rulebook = Rulebook(scope.catalog, scope.cache)
-    reply = ChangesReply(violations=[], allowed=[], notes=rulebook.notes(), checks=0, partial=False)
-    if rulebook.checks:
-        change = working_tree_change(scope.snapshot.checkouts)
-        found, allowed, notes = judge_change(rulebook, change, workspace.files)
-        reply["violations"] = violation_rows(found, scope.registry.shown)
-        reply["allowed"] = allowed_rows(allowed, scope.registry.shown)
-        reply["notes"] = [*notes, *unversioned_slice_notes(scope.registry)]
-        reply["checks"] = len(rulebook.of_subject("files", "named file", "change"))
-    hint = hint_about_files(workspace)
-    if hint:
-        reply["hint"] = hint
-    return with_gaps(reply, scope.catalog)
-
-
-def run_every_check(workspace: Workspace) -> ChecksReply:
-    """Show what each check finds in the working tree. Those of drafts run too."""
-    scope = workspace.scope()
-    shown = scope.registry.shown
-    rulebook = Rulebook(scope.catalog, scope.cache, with_drafts=True)
-    covered = CoveredFiles(rulebook, scope, workspace.files)
-    found, allowed, notes = judge_tree(covered, scope)
-
-    rows = []
-    for check in rulebook.checks:
-        document, definition = check.first
-        row = CheckRow(
-            id=definition.id,
-            kind=definition.kind,
-            document=document.id,
-            path=shown(document.path),
-            line=definition.rule.line,
-            rule=definition.rule.text,
-            files=len(covered.of(check)),
-        )
-        if check.is_draft:
-            row["status"] = "draft"
-        if check.subject in NOT_RUN_BECAUSE:
-            row["not_run"] = NOT_RUN_BECAUSE[check.subject]
-        rows.append(row)
-
-    reply = ChecksReply(
-        checks=rows,
-        violations=violation_rows(found, shown),
-        allowed=allowed_rows(allowed, shown),
-        notes=notes,
-        partial=False,
-    )
-    hint = hint_about_files(workspace)
-    if hint:
-        reply["hint"] = hint
-    return with_gaps(reply, scope.catalog)

@@ -1,18 +1,23 @@
-"""`memobank check`: validation, violations, coverage, drift and changes to rules, in one report.
-
-MERGED Validation for someone who has named one slice, in a project whose slices choose their ids alone.
-"""
+"""What `memobank check` does: select a change, judge it part by part, and say whether it fails."""
 
 from collections.abc import Collection
 
 from memobank.base.changes import StagedIn
-from memobank.base.findings import CheckResult, Finding, Report
-from memobank.documents.catalog import Catalog
+from memobank.base.findings import (
+    CoverageFacts,
+    DriftFacts,
+    Finding,
+    Report,
+    ReviewFacts,
+    RuleChange,
+    Violation,
+)
 from memobank.git.repo import find_top
 from memobank.project import Workspace
 from memobank.scope import Scope
 
 ALL_PARTS = ("validation", "restrictions", "coverage", "drift", "rule_changes")
+FAILURE_KINDS = ("invalid", "violation", "broken", "touched", "stale", "uncovered", "lost", "rule-change")
 
 
 def make_report(
@@ -22,48 +27,86 @@ def make_report(
     base: str | None = None,
     staged_in: StagedIn = "this repository",
 ) -> Report:
-    """Judge the working tree (mode `all`), a commit (`staged`) or a branch (`ci`)."""
+    """Judge the working tree (mode `all`), a commit (`staged`) or a branch (`ci`).
+
+    A part is imported only if it runs, since the git hook waits for every import.
+    """
+    # The changed files, and the documents as they are after the change.
     scope = workspace.scope(mode, base, for_drift="drift" in parts, staged_in=staged_in)
-    results = _run_parts(scope, parts)
-    report = Report(workspace.registry.root, _repository_of(workspace), scope.mode, results)
-    if mode != "ci":
-        return report
 
-    from memobank.audit.owners import owners_of
-
-    documents = [finding.about or finding.path for finding in report.findings() if _has_owner(finding)]
-    documents += [allowed.rule_path for allowed in report.allowed()]
-    return report._replace(owners=owners_of(documents, scope))
-
-
-def _run_parts(scope: Scope, parts: Collection[str]) -> dict[str, CheckResult]:
     results = {}
-    if "validation" in parts:
-        from memobank.audit.validation import run as validate
+    if "validation" in parts:  # is anything wrong with the documents themselves?
+        from memobank.audit.validation import validate
 
         results["validation"] = validate(scope)
-    if "restrictions" in parts:
-        from memobank.enforce.check import run as find_violations
+    if "restrictions" in parts:  # does the code break a rule that has a check?
+        from memobank.enforce.check import find_violations
 
         results["restrictions"] = find_violations(scope)
-    if "coverage" in parts:
-        from memobank.audit.coverage import run as find_uncovered
+    if "coverage" in parts:  # which source files have no spec?
+        from memobank.audit.coverage import find_uncovered
 
         results["coverage"] = find_uncovered(scope)
-    if "drift" in parts:
-        from memobank.drift.check import run as find_drift
+    if "drift" in parts:  # whose code has changed since their review?
+        from memobank.drift.check import find_drift
 
         results["drift"] = find_drift(scope)
-    if "rule_changes" in parts:
-        from memobank.audit.rule_changes import run as find_rule_changes
+    if "rule_changes" in parts:  # which rules were added, changed or removed?
+        from memobank.audit.rule_changes import find_rule_changes
 
         results["rule_changes"] = find_rule_changes(scope)
-    return results
+
+    report = Report(workspace.registry.root, _repository_of(workspace), scope.mode, results)
+    return _with_owners(report, scope) if mode == "ci" else report
 
 
-def _has_owner(finding: Finding) -> bool:
-    """A file that never had a spec has no document to ask."""
-    return bool(finding.about) or finding.code != "uncovered"
+def validate_with_ids_by_slice(workspace: Workspace) -> Report:
+    """Validate for someone who has named one slice. Other slices may use the same ids."""
+    from memobank.audit.validation import allow_same_id_in_other_slices
+
+    report = make_report(workspace, ["validation"])
+    result = allow_same_id_in_other_slices(report.results["validation"], workspace.catalog)
+    return report._replace(results={"validation": result})
+
+
+def fails(report: Report, strict: bool, fail_on: Collection[str]) -> bool:
+    """Whether `--strict` or `--fail-on` makes the command exit 1. With neither, findings only warn."""
+    if strict and report.fails_strictly():
+        return True
+    return any(kind in fail_on for finding in report.findings() for kind in kinds_of(finding))
+
+
+def kinds_of(finding: Finding) -> list[str]:
+    """List all that is true of a finding, worst first. A touched document is stale too."""
+    facts = finding.facts
+    if isinstance(facts, Violation):
+        return ["violation"]
+    if isinstance(facts, RuleChange):
+        return ["rule-change"]
+    if isinstance(facts, ReviewFacts):
+        return ["reviewed"]
+    if isinstance(facts, CoverageFacts):
+        return ["lost", "uncovered"] if facts.lost_spec else ["uncovered"]
+    if isinstance(facts, DriftFacts):
+        is_so = {"broken": facts.broken, "touched": facts.touched, "stale": facts.changed}
+        return [kind for kind in is_so if is_so[kind]] or [facts.state]
+    return ["invalid" if finding.level == "error" else "warning"]
+
+
+def topic_of(finding: Finding) -> str:
+    """Give the one kind under which a report lists a finding."""
+    kind = kinds_of(finding)[0]
+    return "stale" if kind == "expired" else kind
+
+
+def _with_owners(report: Report, scope: Scope) -> Report:
+    from memobank.audit.owners import owners_of
+
+    # A file that never had a spec has no document, and so no owner.
+    owned = [finding for finding in report.findings() if finding.about or finding.code != "uncovered"]
+    documents = [finding.about or finding.path for finding in owned]
+    documents += [allowed.rule_path for allowed in report.allowed()]
+    return report._replace(owners=owners_of(documents, scope))
 
 
 def _repository_of(workspace: Workspace) -> str:
@@ -72,28 +115,3 @@ def _repository_of(workspace: Workspace) -> str:
     if checkout:
         return checkout.top
     return find_top(workspace.registry.root) or workspace.registry.root
-
-
-def validate_with_ids_by_slice(workspace: Workspace) -> Report:
-    """Make it a warning that two slices have the same id. Inside one slice, that stays an error."""
-    report = make_report(workspace, ["validation"])
-    result = report.results["validation"]
-    findings = []
-    for finding in result.findings:
-        if _is_repeated_only_in_other_slices(finding, workspace.catalog):
-            findings.append(finding._replace(level="warning"))
-        else:
-            findings.append(finding)
-    findings.sort(key=lambda finding: (finding.level, finding.path))
-
-    has_errors = any(finding.level == "error" for finding in findings)
-    result = result._replace(findings=findings, fails_strictly=has_errors)
-    return report._replace(results={"validation": result})
-
-
-def _is_repeated_only_in_other_slices(finding: Finding, catalog: Catalog) -> bool:
-    if finding.code != "duplicate-id" or finding.path not in catalog:
-        return False
-    document = catalog.document(finding.path)
-    slice_names = [namesake.corpus for namesake in catalog.with_id(document.id)]
-    return slice_names.count(document.corpus) == 1

@@ -1,11 +1,8 @@
-"""The check that tells a reviewer of added, changed and removed rules. It never fails `--strict`.
-
-MERGED The rules of some documents before a change, set against those after it.
-"""
+"""The rules that a change adds, changes or removes. They are for a reviewer, and never fail `--strict`."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memobank.audit.edited_documents import EditedDocument, edited_documents
 from memobank.base.cache import Cache
@@ -19,22 +16,33 @@ from memobank.documents.rules.extract import extract_rules, words_of
 from memobank.drift.locks import documents_named_by_locks
 from memobank.scope import Scope
 
-if TYPE_CHECKING:
-    pass
-
-SHARED_WORDS = 0.5  # of two versions of one rule
+SHARED_WORDS = 0.5  # two rules that share this much of their words are versions of one
 MOST_COMPARISONS = 250_000
 LONGEST_SHOWN = 600
 ORDER = ("removed", "changed", "added")
 
 
-def run(scope: Scope) -> CheckResult:
+class _Rule(NamedTuple):
+    document_id: str
+    path: str
+    line: int
+    text: str
+    fingerprint: str
+    checks: tuple[str, ...]  # what each says, without its layout
+    check_ids: tuple[str, ...]
+
+    @property
+    def identity(self) -> object:
+        return self.fingerprint, self.checks
+
+
+def find_rule_changes(scope: Scope) -> CheckResult:
     if scope.is_everything:
         return CheckResult([], examined=0, notes=[], fails_strictly=False)
 
     edits, notes = edited_documents(scope)
 
-    findings = rule_changes(edits, scope.cache) if edits else []
+    findings = _compare(edits, scope.cache) if edits else []
     for document in _reviewed(scope, edits):
         message = f"{document.id} was reviewed in this change"
         facts = ReviewFacts(document.id)
@@ -55,21 +63,7 @@ def _reviewed(scope: Scope, edits: list[EditedDocument]) -> list[Document]:
     return sorted(documents.values(), key=lambda document: document.id)
 
 
-class _Rule(NamedTuple):
-    document_id: str
-    path: str
-    line: int
-    text: str
-    fingerprint: str
-    checks: tuple[str, ...]  # what each says, without its layout
-    check_ids: tuple[str, ...]
-
-    @property
-    def identity(self) -> object:
-        return self.fingerprint, self.checks
-
-
-def rule_changes(edits: Sequence[EditedDocument], cache: Cache) -> list[Finding]:
+def _compare(edits: Sequence[EditedDocument], cache: Cache) -> list[Finding]:
     """Rules are compared across all the documents, so that one which moves to another is no change."""
     before: list[_Rule] = []
     after: list[_Rule] = []
@@ -120,14 +114,14 @@ def _meaning_of(block: CheckBlock) -> str:
 
 def _without(rules: list[_Rule], others: list[_Rule]) -> list[_Rule]:
     """Pair equal rules within a document first, so that the one left over is in the right one."""
-    spare_at_home = Counter((other.path, other.identity) for other in others)
+    spare_in_document = Counter((other.path, other.identity) for other in others)
     unpaired = []
     for rule in rules:
-        spare_at_home[rule.path, rule.identity] -= 1
-        if spare_at_home[rule.path, rule.identity] < 0:
+        spare_in_document[rule.path, rule.identity] -= 1
+        if spare_in_document[rule.path, rule.identity] < 0:
             unpaired.append(rule)
 
-    spare = Counter(identity for _path, identity in spare_at_home.elements())
+    spare = Counter(identity for _path, identity in spare_in_document.elements())
     left = []
     for rule in unpaired:
         spare[rule.identity] -= 1

@@ -1,41 +1,28 @@
-"""The validation check. Outside mode `all`, it reports only what the change touches or leaves dangling.
+"""Validation: every problem of the documents, their checks and the project's set-up.
 
-MERGED What is wrong with the project's set-up, rather than with one document.
-
-MERGED Checks under rules that are invalid, that were not seen to fire, or that cover no file.
+Of a commit or a branch, it reports only what the change touches or leaves dangling.
 """
 
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from memobank.audit.headers import (
-    dangling_handles,
-    glob_findings,
-    header_findings,
-    removed_ids,
-    section_findings,
-    superseded_findings,
-)
+from memobank.audit.edited_documents import removed_ids
+from memobank.audit.problems import dangling_handles, document_findings
 from memobank.base.findings import CheckResult, Finding
 from memobank.base.text import one_line
-from memobank.documents.document import OURS, Document
+from memobank.documents.catalog import Catalog
+from memobank.documents.document import OURS
 from memobank.documents.registry import Registry
 from memobank.drift.judge import is_out_of_sight
 from memobank.drift.locks import LOCK_ENDING, LOCK_FOLDER, lock_path
-from memobank.enforce.rulebook import Check, Rulebook
-from memobank.enforce.whole_tree import CoveredFiles
 from memobank.scope import Scope
 
-if TYPE_CHECKING:
-    pass
 
-
-def run(scope: Scope) -> CheckResult:
+def validate(scope: Scope) -> CheckResult:
     catalog = scope.catalog
     found = set(_file_findings(scope))
     if scope.includes(scope.registry.file):
-        found.update(registry_findings(scope.registry), unused_adoptions(scope))
+        found.update(_registry_findings(scope.registry), _unused_adoptions(scope))
     if catalog.has_checks:
         found.update(check_findings(scope))
     if _may_concern_exports(scope):
@@ -44,13 +31,13 @@ def run(scope: Scope) -> CheckResult:
         found.update(exported_files.export_findings(scope))
 
     if scope.is_everything:
-        found.update(orphaned_locks(scope))
+        found.update(_orphaned_locks(scope))
     else:
         ids = removed_ids(scope)
         for document in catalog.referring_to(ids) if ids else ():
             found.update(dangling_handles(document, catalog, only_ids=ids))
 
-    # A warning is not news to someone who is committing.
+    # The git hook shows only errors.
     findings = [finding._replace(is_news=finding.level == "error") for finding in found]
     findings.sort(key=lambda finding: (finding.level, finding.path, finding.line or 0, finding.message))
     has_errors = any(finding.level == "error" for finding in findings)
@@ -79,27 +66,12 @@ def _file_findings(scope: Scope) -> Iterator[Finding]:
         if path not in catalog:
             continue
         document = catalog.document(path)
-        yield from _document_findings(document, scope)
+        yield from document_findings(document, scope)
         if schema and document.source == OURS and not document.is_plain and not document.shared:
             yield from schema.findings(document, catalog.content(document))
 
 
-def _document_findings(document: Document, scope: Scope) -> Iterator[Finding]:
-    yield from glob_findings(document, scope)
-    yield from superseded_findings(document, scope.catalog)
-    for handle in document.handles:
-        if handle.key == "supersedes":  # in a commit, the older document may not be among the changed files
-            for older in scope.catalog.with_id(handle.id):
-                yield from superseded_findings(older, scope.catalog)
-    if document.source != OURS or document.is_plain:
-        return
-    yield from header_findings(document, scope.catalog)
-    yield from dangling_handles(document, scope.catalog)
-    if document.kind == "spec" and document.is_live:
-        yield from section_findings(document, scope)
-
-
-def registry_findings(registry: Registry) -> Iterator[Finding]:
+def _registry_findings(registry: Registry) -> Iterator[Finding]:
     yield from registry.warnings
     for slice_ in registry.slices:
         if not slice_.reachable:
@@ -107,8 +79,8 @@ def registry_findings(registry: Registry) -> Iterator[Finding]:
             yield Finding("warning", "missing-slice", registry.file or registry.root, None, message)
 
 
-def unused_adoptions(scope: Scope) -> Iterator[Finding]:
-    """An entry of `documents` that reads nothing would leave its rules out without a word."""
+def _unused_adoptions(scope: Scope) -> Iterator[Finding]:
+    """An entry of `documents` that reads nothing would leave its rules out silently."""
     registry = scope.registry
     files = scope.catalog.listed_files if registry.adoptions else ()
     names = [name for path in files for name in scope.catalog.names_at(path)]
@@ -127,7 +99,7 @@ def unused_adoptions(scope: Scope) -> Iterator[Finding]:
         yield Finding("warning", "no-matching-page", registry.file, None, one_line(message))
 
 
-def orphaned_locks(scope: Scope) -> Iterator[Finding]:
+def _orphaned_locks(scope: Scope) -> Iterator[Finding]:
     """A document that changes its id leaves its review behind."""
     locks: set[str] = set()
     for slice_ in scope.registry.own_slices:
@@ -147,6 +119,10 @@ def orphaned_locks(scope: Scope) -> Iterator[Finding]:
 
 
 def check_findings(scope: Scope) -> Iterator[Finding]:
+    """Find the checks that are invalid, that miss their own example, or that cover no file."""
+    from memobank.enforce.rulebook import Rulebook
+    from memobank.enforce.whole_tree import CoveredFiles
+
     rulebook = Rulebook(scope.catalog, scope.cache, with_drafts=True)
     for document, bad, rival in rulebook.faults:
         if scope.includes(document.path) or scope.includes(rival):
@@ -160,15 +136,30 @@ def check_findings(scope: Scope) -> Iterator[Finding]:
         start = (
             "the project's root" if first.base == scope.registry.root else scope.registry.shown(first.base)
         )
-        for cause in _why_it_cannot_work(check, covered):
+        causes = []
+        if not covered.has_any(check):
+            causes.append("no file is within both the document's globs and the check's `files` and language")
+        if check.kind.glob_warning and (warning := check.kind.glob_warning(first.criterion)):
+            causes.append(warning)
+        for cause in causes:
             message = f"the check {first.id}: {cause}; fix the globs, which start at {start}"
             yield Finding("warning", "check-matches-no-file", document.path, first.line, message)
 
 
-def _why_it_cannot_work(check: Check, covered: CoveredFiles) -> Iterator[str]:
-    if not covered.has_any(check):
-        yield "no file is within both the document's globs and the check's `files` and language"
+def allow_same_id_in_other_slices(result: CheckResult, catalog: Catalog) -> CheckResult:
+    """Make it a warning that two slices have the same id. Inside one slice, that stays an error."""
+    findings = [
+        finding._replace(level="warning") if _is_repeated_only_in_other_slices(finding, catalog) else finding
+        for finding in result.findings
+    ]
+    findings.sort(key=lambda finding: (finding.level, finding.path))
+    has_errors = any(finding.level == "error" for finding in findings)
+    return result._replace(findings=findings, fails_strictly=has_errors)
 
-    glob_warning = check.kind.glob_warning
-    if glob_warning and (warning := glob_warning(check.first.definition.criterion)):
-        yield warning
+
+def _is_repeated_only_in_other_slices(finding: Finding, catalog: Catalog) -> bool:
+    if finding.code != "duplicate-id" or finding.path not in catalog:
+        return False
+    document = catalog.document(finding.path)
+    slice_names = [namesake.corpus for namesake in catalog.with_id(document.id)]
+    return slice_names.count(document.corpus) == 1

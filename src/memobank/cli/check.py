@@ -1,14 +1,11 @@
 """`memobank check`"""
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
 
 from memobank.audit.report import ALL_PARTS
+from memobank.base.findings import Report
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import add_check_options, run_checks
-
-if TYPE_CHECKING:
-    pass
 
 
 def define(parser: ArgumentParser) -> Command:
@@ -17,7 +14,10 @@ def define(parser: ArgumentParser) -> Command:
 
 
 def _run(args: Namespace) -> int:
-    from memobank.audit import replies
+    return run_checks(ALL_PARTS, _as_json, args, is_commit_gate=True)
 
-    # The git hook prints text, and should not pay for importing the JSON shapes.
-    return run_checks(ALL_PARTS, lambda report: replies.check_report(report), args, is_commit_gate=True)
+
+def _as_json(report: Report) -> object:
+    from memobank.audit.replies import check_report
+
+    return check_report(report)

@@ -3,13 +3,13 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from memobank.audit.outputs import BACKLOG
 from memobank.audit.replies import coverage_report
 from memobank.base import progress
 from memobank.cli.backlog import FOLDERS_SHOWN, print_backlog
 from memobank.cli.commands import Command
 from memobank.cli.findings.command import EXIT_FINDINGS, add_check_options, run_checks
 from memobank.cli.options import project_of
+from memobank.cli.output_files import BACKLOG
 from memobank.cli.replies import bank_of
 from memobank.documents.writing import writer_for
 

@@ -125,7 +125,7 @@ def _sync(args: Namespace) -> int:
     "export", Option("file", nargs="?", metavar="FILE", help="default: stdout"), _scope("both"), add_location
 )
 def _export(args: Namespace) -> None:
-    from memobank.audit.outputs import MEMORY_EXPORT
+    from memobank.cli.output_files import MEMORY_EXPORT
     from memobank.documents.writing import writer_for
     from memobank.memory.export import export_entries
 

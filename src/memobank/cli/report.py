@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memobank.audit.outputs import REPORT
 from memobank.base import cold_work, progress
 from memobank.cli.options import Command, add_location, project_of
 from memobank.cli.output import say_lines
+from memobank.cli.output_files import REPORT
 from memobank.documents.writing import writer_for
 from memobank.web.pages import report_page
 

@@ -4,8 +4,7 @@ import json
 import os
 from argparse import ArgumentParser, Namespace
 
-from memobank.audit.outputs import INDEX, document_index
-from memobank.audit.replies import validation_report
+from memobank.audit.replies import document_index, validation_report
 from memobank.audit.report import make_report, validate_with_ids_by_slice
 from memobank.base import paths, progress
 from memobank.base.text import plural
@@ -14,6 +13,7 @@ from memobank.cli.findings.command import EXIT_FINDINGS
 from memobank.cli.findings.text import finding_line
 from memobank.cli.options import add_json, add_location, project_of
 from memobank.cli.output import say_json, say_lines
+from memobank.cli.output_files import INDEX
 from memobank.documents.registry import Registry
 from memobank.documents.writing import writer_for
 

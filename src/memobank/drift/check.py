@@ -31,7 +31,7 @@ from memobank.git.snapshot import Snapshot
 from memobank.scope import Scope
 
 
-def run(scope: Scope) -> CheckResult:
+def find_drift(scope: Scope) -> CheckResult:
     judge = judge_of(scope)
     if scope.is_everything:
         verdicts = judge_everything(judge, with_touches=True)

@@ -4,7 +4,7 @@ from memobank.base.findings import CheckResult, Finding, Violation
 from memobank.scope import Scope
 
 
-def run(scope: Scope) -> CheckResult:
+def find_violations(scope: Scope) -> CheckResult:
     if not scope.catalog.has_checks:
         return CheckResult([], examined=0, notes=[], fails_strictly=False)
 

@@ -9,13 +9,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from memobank.audit.coverage import SourceFile, source_files
-from memobank.audit.headers import glob_findings
+from memobank.audit.problems import glob_findings
 from memobank.base.findings import CheckResult, Finding
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import IMPORTED, Document
 from memobank.drift.check import judge_everything, judge_of
 from memobank.drift.verdict import Verdict
-from memobank.enforce import check as restrictions
+from memobank.enforce.check import find_violations
 from memobank.git.checkouts import Checkouts
 from memobank.git.listing import index_files, untracked_files
 from memobank.project import Workspace
@@ -87,7 +87,7 @@ class Dashboard:
     @cached_property
     def check_result(self) -> CheckResult:
         """What the checks under rules find in the working tree."""
-        return restrictions.run(self.scope)
+        return find_violations(self.scope)
 
     def state_of(self, document: Document) -> str:
         """The state is empty for a document that is not in force, and so cannot drift."""

@@ -10,7 +10,7 @@ from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
-from memobank.audit.replies import NOT_RUN_BECAUSE
+from memobank.audit.run_checks import NOT_RUN_BECAUSE
 from memobank.audit.validation import check_findings
 from memobank.base import progress
 from memobank.base.findings import Violation

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from memobank.audit.report import topic_of
 from memobank.base import paths
 from memobank.base.findings import DriftFacts, Finding, Report, Violation
 from memobank.base.text import one_line
-from memobank.cli.findings.topics import HEADINGS, topic_of
+from memobank.cli.findings.topics import HEADINGS
 
 ONLY_TO_KNOW = ("rule-added", "reviewed")
 TOUCHES_SHOWN = 5

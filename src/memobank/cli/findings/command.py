@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from memobank.audit.report import make_report
+from memobank.audit.report import FAILURE_KINDS, fails, make_report
 from memobank.base import cold_work, progress
 from memobank.base.changes import MODES, StagedIn
 from memobank.base.findings import Report
-from memobank.cli.findings.topics import FAILURE_KINDS, fails_on, failure_kinds
+from memobank.cli.findings.topics import failure_kinds
 from memobank.cli.options import add_location, project_of
 from memobank.cli.output import say, say_json, say_lines
 
@@ -79,8 +79,7 @@ def run_checks(
         from memobank.cli.findings import markdown
 
         say(markdown.render(report))
-    fails = (args.strict and report.fails_strictly()) or fails_on(report, args.fail_on)
-    return EXIT_FINDINGS if fails else 0
+    return EXIT_FINDINGS if fails(report, args.strict, args.fail_on) else 0
 
 
 def _mode(args: Namespace) -> str:

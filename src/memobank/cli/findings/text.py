@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from memobank.audit.coverage import draft_remark
+from memobank.audit.report import kinds_of, topic_of
 from memobank.base.findings import (
     CheckResult,
     CoverageFacts,
@@ -17,7 +18,6 @@ from memobank.base.findings import (
 )
 from memobank.base.text import plural, shortened
 from memobank.cli.findings import reminder
-from memobank.cli.findings.topics import kinds_of, topic_of
 from memobank.drift.findings import review_command, summary_of_changed
 
 T = TypeVar("T")

@@ -1,13 +1,7 @@
-"""What is wrong with a header, seen beside the other documents and the registry.
-
-MERGED Globs that match no file, and anchors that cannot work.
-
-MERGED Whether a spec has its five sections, and keeps its paths in the last of them.
-"""
+"""What is wrong with one document: its header, the documents that it names, its globs and its sections."""
 
 import os
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
 
 from memobank.base import paths
 from memobank.base.clock import today
@@ -15,55 +9,59 @@ from memobank.base.errors import suggest
 from memobank.base.findings import Finding, Level
 from memobank.base.globs import Pattern
 from memobank.documents.catalog import Catalog, DocumentText
-from memobank.documents.document import IMPORTED, SPEC_SECTIONS, Document, Handle
+from memobank.documents.document import IMPORTED, OURS, SPEC_SECTIONS, Document, Handle
 from memobank.documents.markdown import Section
 from memobank.languages.compare import has_declarations
 from memobank.scope import Scope
 
-if TYPE_CHECKING:
-    pass
-
 HAFT_KINDS = ("note", "prob", "dec")  # handles that the tool Haft resolves, from its folder `.haft`
-START_OF_HEADER = 4096  # bytes
 
 REFERENCES_SECTION = SPEC_SECTIONS[-1]
 
 
-def finding_at_key(
-    level: Level, code: str, document: Document, key: str, message: str, catalog: Catalog
-) -> Finding:
-    line = catalog.content(document).key_lines.get(key, 1)
-    return Finding(level, code, document.path, line, message)
+def document_findings(document: Document, scope: Scope) -> Iterator[Finding]:
+    yield from glob_findings(document, scope)
+    yield from _superseded_findings(document, scope.catalog)
+    for handle in document.handles:
+        if handle.key == "supersedes":  # in a commit, the older document may not be among the changed files
+            for older in scope.catalog.with_id(handle.id):
+                yield from _superseded_findings(older, scope.catalog)
+    if document.source != OURS or document.is_plain:
+        return
+    yield from _header_findings(document, scope.catalog)
+    yield from dangling_handles(document, scope.catalog)
+    if document.kind == "spec" and document.is_live:
+        yield from _section_findings(document, scope)
 
 
-def header_findings(document: Document, catalog: Catalog) -> Iterator[Finding]:
+def _header_findings(document: Document, catalog: Catalog) -> Iterator[Finding]:
     registry = catalog.registry
     others = [registry.shown(other.path) for other in catalog.namesakes(document)]
     if others:
         message = f"the id {document.id!r} is also that of {', '.join(others)}; rename one"
-        yield finding_at_key("error", "duplicate-id", document, "id", message, catalog)
+        yield _finding_at_key("error", "duplicate-id", document, "id", message, catalog)
 
     slice_names = [slice_.name for slice_ in registry.slices]
     if document.subproject not in slice_names and not document.shared:
         fix = suggest(document.subproject, slice_names)
         message = f"the subproject {document.subproject!r} is not a slice; {fix}"
-        yield finding_at_key("warning", "unknown-subproject", document, "subproject", message, catalog)
+        yield _finding_at_key("warning", "unknown-subproject", document, "subproject", message, catalog)
 
     if document.last_reviewed and document.last_reviewed > today():
         message = (
             f"`last_reviewed` is in the future, which hides drift until {document.last_reviewed}; fix it"
         )
-        yield finding_at_key("warning", "future-date", document, "last_reviewed", message, catalog)
+        yield _finding_at_key("warning", "future-date", document, "last_reviewed", message, catalog)
 
 
-def superseded_findings(document: Document, catalog: Catalog) -> Iterator[Finding]:
+def _superseded_findings(document: Document, catalog: Catalog) -> Iterator[Finding]:
     """Warn of a document that has been superseded, and that still says that it is in force."""
     successors = catalog.successors(document) if document.is_live and not document.shared else []
     if not successors:
         return
     fix = "delete it" if document.is_rule_file else "set its `status` to superseded"
     message = f"{successors[0].id} supersedes this document, so it no longer governs; {fix}"
-    yield finding_at_key("warning", "superseded", document, "status", message, catalog)
+    yield _finding_at_key("warning", "superseded", document, "status", message, catalog)
 
 
 def dangling_handles(
@@ -78,25 +76,6 @@ def dangling_handles(
         level, fix = _level_and_fix(handle, namesakes, document, catalog)
         message = f"`{handle.key}` names {handle.ref!r}, which is not a document; {fix}"
         yield Finding(level, "dangling-handle", document.path, handle.line, message)
-
-
-def removed_ids(scope: Scope) -> set[str]:
-    """Find the ids that documents had before the change, and that the change may have taken away."""
-    ids = set()
-    from memobank.documents import reading
-
-    for path, change in scope.change.files.items():
-        if change.old is None or paths.extension(path) != "md" or "/docs/" not in path:
-            continue
-        old = scope.change.old_content(change) or b""
-        if path in scope.catalog:
-            # An ordinary edit keeps the id, and seeing that needs no YAML parser.
-            id_line = f"\nid: {scope.catalog.document(path).id}\n".encode()
-            if id_line in old[:START_OF_HEADER]:
-                continue
-        file_name = paths.name(path).rpartition(".")[0]
-        ids.add(reading.header_of(old).text("id") or file_name)
-    return ids
 
 
 def _level_and_fix(
@@ -124,7 +103,7 @@ def glob_findings(document: Document, scope: Scope) -> Iterator[Finding]:
         return  # shared rules need not all fit this project, and an import has its importer's globs
 
     def finding(level: Level, code: str, message: str) -> Finding:
-        return finding_at_key(level, code, document, "applies_to", message, scope.catalog)
+        return _finding_at_key(level, code, document, "applies_to", message, scope.catalog)
 
     includes = document.globs.includes
     written = dict.fromkeys(pattern.typed for pattern in includes)
@@ -162,14 +141,17 @@ def _may_match_a_file(pattern: Pattern, document: Document, scope: Scope) -> boo
     return checkout is not None and checkout.lies_in_submodule(pattern.prefix)
 
 
-def section_findings(document: Document, scope: Scope) -> list[Finding]:
+def _section_findings(document: Document, scope: Scope) -> list[Finding]:
+    """A spec has five sections, and keeps its paths in the last of them."""
     # Only real files count: `and/or` and `application/json` are not paths.
     cited = document.maybe_cited_paths
     files = [path for path in cited if paths.extension(path) != "md" and os.path.isfile(path)]
-    return scope.cache.call(_findings, DocumentText(document, scope.catalog), files, about=document.path)
+    return scope.cache.call(
+        _layout_findings, DocumentText(document, scope.catalog), files, about=document.path
+    )
 
 
-def _findings(text: DocumentText, cited_files: list[str]) -> list[Finding]:
+def _layout_findings(text: DocumentText, cited_files: list[str]) -> list[Finding]:
     findings = _missing_sections(text)
     if cited_files:
         findings += _misplaced_paths(text, set(cited_files))
@@ -211,3 +193,10 @@ def _lines_of(sections: list[Section]) -> set[int]:
     for section in sections:
         lines.update(range(section.line, section.end))
     return lines
+
+
+def _finding_at_key(
+    level: Level, code: str, document: Document, key: str, message: str, catalog: Catalog
+) -> Finding:
+    line = catalog.content(document).key_lines.get(key, 1)
+    return Finding(level, code, document.path, line, message)
