@@ -8,7 +8,7 @@ from support import doc
 
 from memobank.audit.owners import parse_codeowners
 from memobank.base.findings import CheckResult, Finding, Report
-from memobank.cli.findings import markdown, sarif
+from memobank.cli import findings_ci
 
 SPEC = "docs/specs/pay.md"
 CHECK = "  ```yaml check\n  id: no-float\n  forbid_regex: float\n  bad: float\n  ```\n"
@@ -138,9 +138,9 @@ def test_every_rule_in_sarif_is_described(project):
 def test_a_huge_report_stays_within_githubs_limits_and_says_so():
     findings = [Finding("warning", "dead-glob", f"/top/{number}.md", 1, "x" * 50) for number in range(25_001)]
     report = Report("/top", "/top", "ci", {"validation": CheckResult(findings, 1, [], False)})
-    summary = markdown.render(report)
+    summary = findings_ci.markdown_summary(report)
     assert len(summary.encode()) < 1024 * 1024
     assert "There was no room for" in summary
-    (run,) = sarif.sarif_log(report)["runs"]
+    (run,) = findings_ci.sarif_log(report)["runs"]
     assert len(run["results"]) == 25_000
     assert "25,001" in str(run["invocations"])

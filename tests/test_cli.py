@@ -223,9 +223,9 @@ def test_a_warm_git_hook_loads_no_heavy_library(project):
     assert not loaded & HEAVY_MODULES
 
 
-def test_a_command_loads_no_other_command(project):
-    command_modules = {f"memobank.cli.{name}" for name in COMMANDS}
-    assert modules_loaded_by(project, "list") & command_modules == {"memobank.cli.list"}
+def test_a_command_loads_no_other_file_of_commands(project):
+    command_modules = {f"memobank.cli.{file}" for file, _summary in COMMANDS.values()}
+    assert modules_loaded_by(project, "list") & command_modules == {"memobank.cli.answers"}
 
 
 def test_the_agent_hook_does_not_load_the_argument_parser(project):

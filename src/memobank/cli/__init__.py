@@ -1,5 +1,5 @@
-"""The command line. A command only parses its options, calls the layers below, and prints the result.
+"""The command line. A command only parses its options, calls a feature, and prints the result.
 
-To add a command, write a module with its name and a function `define(parser) -> Command`.
-Then list it in `commands.py`.
+To add one, write a function under `@command` in the file of its subject, and list it in `commands.py`.
+A command imports in its own body what its neighbours do not need, so that they start no slower.
 """

@@ -1,25 +1,25 @@
 """`memobank benchmark`: time to context on this project, and search quality."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from memobank.base import progress
 from memobank.base.text import plural
 from memobank.benchmark.run import BenchmarkReport, SearchScores, run_benchmark
-from memobank.cli.options import Command, add_json, add_location, project_of
+from memobank.cli.commands import Option, command
+from memobank.cli.options import JSON, add_location, project_of
 from memobank.cli.output import say_json, say_lines, table
 
 ITEMS_SHOWN = 10
 
 
-def define(parser: ArgumentParser) -> Command:
-    parser.add_argument("--tasks", metavar="FILE", help="default: the 50 most recently edited source files")
-    parser.add_argument("--queries", metavar="FILE", help="searches, each with the ids that it should find")
-    add_json(parser)
-    add_location(parser)
-    return _run
-
-
-def _run(args: Namespace) -> None:
+@command(
+    "benchmark",
+    Option("--tasks", metavar="FILE", help="default: the 50 most recently edited source files"),
+    Option("--queries", metavar="FILE", help="searches, each with the ids that it should find"),
+    JSON,
+    add_location,
+)
+def _benchmark(args: Namespace) -> None:
     with progress.shown():
         report = run_benchmark(project_of(args), args.tasks, args.queries)
     if args.json:

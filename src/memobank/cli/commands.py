@@ -9,39 +9,38 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 # Runs with the parsed options, and gives the exit code. None means 0.
-Command = Callable[[Namespace], int | None]
-# Adds a command's options to a parser, and gives the command.
-Define = Callable[[ArgumentParser], Command]
-# An `Option`, or a function that adds options, such as `add_json`.
+Run = Callable[[Namespace], int | None]
+# An `Option`, or a function that adds options, such as `add_location`.
 AddOptions = Callable[[ArgumentParser], None]
 
+# Each command's file in this package, and its summary. `main` starts the two that have no file.
 COMMANDS = {
-    "context": "the rules for some paths, a diff or a question",
-    "rules": "the rules that govern some files, one by one",
-    "resolve": "the documents that govern a path",
-    "search": "search the documents",
-    "get": "one document, or one section of it",
-    "list": "list the documents",
-    "term": "what a term means",
-    "check": "validate, coverage and drift at once",
-    "validate": "every problem in the documents",
-    "coverage": "source files that no spec covers",
-    "backlog": "the uncovered folders that most need a spec",
-    "drift": "specs whose code has changed",
-    "review": "record that a spec still matches its code",
-    "fix": "point citations and globs at the files that moved",
-    "export": "write the specs' Restrictions as other tools' rule files",
-    "init": "set a project up",
-    "new": "start a draft document",
-    "brief": "the evidence for a first spec of some code",
-    "ui": "see coverage and drift in a browser",
-    "report": "the same as one HTML file",
-    "benchmark": "time to context on this project, and search quality",
-    "install": "set an MCP client up",
-    "doctor": "check the set-up, and say how to fix it",
-    "agent-hook": "what a client's hook runs; it reads an event on stdin",
-    "memory": "what the team has learned and not yet agreed (opt-in)",
-    "serve": "the MCP server, on stdio",
+    "context": ("answers", "the rules for some paths, a diff or a question"),
+    "rules": ("answers", "the rules that govern some files, one by one"),
+    "resolve": ("answers", "the documents that govern a path"),
+    "search": ("answers", "search the documents"),
+    "get": ("answers", "one document, or one section of it"),
+    "list": ("answers", "list the documents"),
+    "term": ("answers", "what a term means"),
+    "check": ("checking", "validate, coverage and drift at once"),
+    "validate": ("checking", "every problem in the documents"),
+    "coverage": ("checking", "source files that no spec covers"),
+    "backlog": ("drafting", "the uncovered folders that most need a spec"),
+    "drift": ("checking", "specs whose code has changed"),
+    "review": ("reviewing", "record that a spec still matches its code"),
+    "fix": ("reviewing", "point citations and globs at the files that moved"),
+    "export": ("export", "write the specs' Restrictions as other tools' rule files"),
+    "init": ("setting_up", "set a project up"),
+    "new": ("drafting", "start a draft document"),
+    "brief": ("drafting", "the evidence for a first spec of some code"),
+    "ui": ("serving", "see coverage and drift in a browser"),
+    "report": ("serving", "the same as one HTML file"),
+    "benchmark": ("benchmark", "time to context on this project, and search quality"),
+    "install": ("setting_up", "set an MCP client up"),
+    "doctor": ("setting_up", "check the set-up, and say how to fix it"),
+    "agent-hook": ("", "what a client's hook runs; it reads an event on stdin"),
+    "memory": ("", "what the team has learned and not yet agreed (opt-in)"),
+    "serve": ("serving", "the MCP server, on stdio"),
 }
 MEMORY_COMMANDS = {
     "init": "join a team's store, or give your own a remote",
@@ -68,29 +67,27 @@ MEMORY_COMMANDS = {
 
 
 class CommandGroup(NamedTuple):
-    """The commands that can follow `program`. `module` names the module of each, and may hold `{name}`."""
+    """The commands that can follow `program`."""
 
     program: str
     description: str
-    module: str
-    summaries: dict[str, str]
+    commands: dict[str, tuple[str, str]]
 
 
-MAIN_GROUP = CommandGroup(
-    program="memobank",
-    description="Tells a coding agent which specs govern a file.",
-    module="memobank.cli.{name}",
-    summaries=COMMANDS,
-)
+MAIN_GROUP = CommandGroup("memobank", "Tells a coding agent which specs govern a file.", COMMANDS)
 MEMORY_GROUP = CommandGroup(
-    program="memobank memory",
-    description=f"Memory: {COMMANDS['memory']}.",
-    module="memobank.cli.memory",
-    summaries=MEMORY_COMMANDS,
+    "memobank memory",
+    f"Memory: {COMMANDS['memory'][1]}.",
+    {name: ("memory", summary) for name, summary in MEMORY_COMMANDS.items()},
 )
 
 
-_declared: dict[tuple[str, str], Define] = {}  # by module and name
+class Command(NamedTuple):
+    options: tuple[AddOptions, ...]
+    run: Run
+
+
+_declared: dict[tuple[str, str], Command] = {}  # by module and name
 
 
 class Option:
@@ -115,23 +112,17 @@ def one_of(*options: Option) -> AddOptions:
     return add
 
 
-def command(name: str, *options: AddOptions) -> Callable[[Command], Command]:
+def command(name: str, *options: AddOptions) -> Callable[[Run], Run]:
     """Declare a function as the command `name`. Its `--help` lists the options in this order."""
 
-    def declare(run: Command) -> Command:
-        def define(parser: ArgumentParser) -> Command:
-            for add in options:
-                add(parser)
-            return run
-
-        _declared[run.__module__, name] = define
+    def declare(run: Run) -> Run:
+        _declared[run.__module__, name] = Command(options, run)
         return run
 
     return declare
 
 
-def load_command(group: CommandGroup, name: str) -> Define:
-    """Import the module of one command, and no other. It uses `@command`, or has a function `define`."""
-    module = import_module(group.module.format(name=name))
-    define: Define = _declared.get((module.__name__, name)) or module.define
-    return define
+def load_command(file: str, name: str) -> Command:
+    """Import the file of one command, and no other."""
+    module = import_module(f"memobank.cli.{file}")
+    return _declared[module.__name__, name]

@@ -1,14 +1,13 @@
-"""`memobank export`"""
+"""`memobank export`: write the specs' Restrictions as other tools' rule files."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Sequence
 
 from memobank.base import progress
 from memobank.base.text import plural
-from memobank.cli.commands import Command
-from memobank.cli.findings.command import EXIT_FINDINGS
-from memobank.cli.options import add_json, add_location, project_of
-from memobank.cli.output import say_json, say_lines, warn
+from memobank.cli.commands import Option, command
+from memobank.cli.options import JSON, add_location, project_of
+from memobank.cli.output import EXIT_FINDINGS, say_json, say_lines, warn
 from memobank.documents.registry import Registry
 from memobank.documents.writing import writer_for
 from memobank.exports.export import carry_out, export_plan
@@ -16,15 +15,14 @@ from memobank.exports.plan import CHANGES, Step
 from memobank.exports.vendors import VENDORS
 
 
-def define(parser: ArgumentParser) -> Command:
-    parser.add_argument("formats", nargs="+", metavar="FORMAT", help=f"any of: {', '.join(VENDORS)}")
-    parser.add_argument("--check", action="store_true", help="write nothing; exit 1 if a file is out of date")
-    add_json(parser)
-    add_location(parser)
-    return _run
-
-
-def _run(args: Namespace) -> int:
+@command(
+    "export",
+    Option("formats", nargs="+", metavar="FORMAT", help=f"any of: {', '.join(VENDORS)}"),
+    Option("--check", action="store_true", help="write nothing; exit 1 if a file is out of date"),
+    JSON,
+    add_location,
+)
+def _export(args: Namespace) -> int:
     project = project_of(args)
     registry = project.registry()
     with progress.shown():

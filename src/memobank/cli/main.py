@@ -1,19 +1,17 @@
 """Finds the command and runs it. This is the one place where errors become exit codes."""
 
+import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import NoReturn
 
 from memobank import __version__
-from memobank.base.errors import MemobankError, suggest
+from memobank.base.errors import MemobankError, nearest, suggest
 from memobank.cli.commands import MAIN_GROUP, MEMORY_GROUP, CommandGroup, load_command
 from memobank.cli.output import complain
-from memobank.cli.parser import CommandParser
-
-if TYPE_CHECKING:
-    pass
 
 EXIT_DONE = 0
 EXIT_ERROR = 2
@@ -23,6 +21,10 @@ LOCATION_OPTIONS = ("--root", "--registry", "--federation")  # these may stand b
 HELP_WORDS = ("-h", "--help", "help")
 NAME_COLUMN_WIDTH = 12
 QUOTED_CHARACTERS = 80
+HELP_WIDTH = 100
+HELP_TEXT_COLUMN = 32
+# In argparse's message about unknown arguments, the first long option.
+UNKNOWN_OPTION = r"unrecognized arguments:.*?(--[\w-]+)"
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -71,8 +73,8 @@ def _dispatch(group: CommandGroup, arguments: Sequence[str]) -> int:
     if name == "--version":
         print(f"memobank {__version__}")
         return EXIT_DONE
-    if name not in group.summaries:
-        advice = suggest(name, group.summaries, otherwise=f"see `{group.program} --help`")
+    if name not in group.commands:
+        advice = suggest(name, group.commands, otherwise=f"see `{group.program} --help`")
         raise MemobankError(f"unknown command {name!r}; {advice}")
 
     if name == "agent-hook":  # it parses its own options, since it must never fail
@@ -82,10 +84,12 @@ def _dispatch(group: CommandGroup, arguments: Sequence[str]) -> int:
     if name == "memory":
         return _dispatch(MEMORY_GROUP, options)
 
-    parser = CommandParser(f"{group.program} {name}", group.summaries[name])
-    define = load_command(group, name)
-    command = define(parser)
-    return command(parser.parse(options)) or EXIT_DONE
+    file, summary = group.commands[name]
+    command = load_command(file, name)
+    parser = _CommandParser(f"{group.program} {name}", summary)
+    for add_options in command.options:
+        add_options(parser)
+    return command.run(parser.parse(options)) or EXIT_DONE
 
 
 def _split_off_name(arguments: Sequence[str]) -> tuple[str, list[str]]:
@@ -105,7 +109,7 @@ def _split_off_name(arguments: Sequence[str]) -> tuple[str, list[str]]:
 
 def _usage(group: CommandGroup) -> str:
     lines = [f"usage: {group.program} COMMAND [OPTIONS]", "", group.description, ""]
-    for name, summary in group.summaries.items():
+    for name, (_file, summary) in group.commands.items():
         lines.append(f"  {name.ljust(NAME_COLUMN_WIDTH)}{summary}")
     lines.append("")
     lines.append(f"`{group.program} COMMAND --help` has the options.")
@@ -116,3 +120,37 @@ def _discard_output() -> None:
     """Send what is left of stdout nowhere. Otherwise Python reports the closed pipe when it exits."""
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, sys.stdout.fileno())
+
+
+class _CommandParser(argparse.ArgumentParser):
+    """A parser that reports bad usage as a short `MemobankError`, and not with the whole usage text."""
+
+    def __init__(self, program: str, summary: str) -> None:
+        super().__init__(
+            program,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            allow_abbrev=False,  # a later option could make an abbreviation ambiguous
+            formatter_class=_FixedWidthFormatter,
+        )
+
+    def parse(self, arguments: Sequence[str]) -> argparse.Namespace:
+        """Parse the arguments. Options may stand between the words of a query."""
+        if "--" in arguments:  # the intermixed parser loses it, and then reads what follows as options
+            return self.parse_args(arguments)
+        return self.parse_intermixed_args(arguments)
+
+    def error(self, message: str) -> NoReturn:
+        advice = f"see `{self.prog} --help`"
+        unknown = re.search(UNKNOWN_OPTION, message)
+        if unknown:
+            meant = nearest(unknown[1], self._option_string_actions)
+            if meant:
+                advice = f"did you mean {meant}?"
+        raise MemobankError(f"{message}; {advice}")
+
+
+class _FixedWidthFormatter(argparse.HelpFormatter):
+    """Does not ask the terminal for its width, which would import `shutil` on every run."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, max_help_position=HELP_TEXT_COLUMN, width=HELP_WIDTH)

@@ -6,22 +6,13 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 from memobank.base import paths, progress
 from memobank.base.errors import MemobankError
 from memobank.base.text import decode, one_line, plural
 from memobank.cli.commands import Option, command, one_of
-from memobank.cli.options import (
-    add_json,
-    add_limit,
-    add_location,
-    add_log_level,
-    project_folder,
-    project_of,
-    registry_of,
-)
+from memobank.cli.options import JSON, LOG_LEVEL, add_location, limit, project_folder, project_of, registry_of
 from memobank.cli.output import say, say_json, table, warn
 from memobank.memory.admin import StoreSummary, overview, set_automatic_pushes, set_up, sync_stores
 from memobank.memory.entry import STALE, SUPERSEDED, TEAM, VERIFIED, date_of
@@ -44,7 +35,7 @@ PROFILE_KEYS = ("role", "timezone", "about")
 
 ID = Option("id", metavar="ID")
 STATUS = Option("--status", default="", help="unverified, verified, stale or superseded")
-COMMON = (add_json, add_location)
+COMMON = (JSON, add_location)
 
 
 def _scope(default: str = "team, where there is one") -> Option:
@@ -84,7 +75,7 @@ def _init(args: Namespace) -> None:
     Option("--name", default="", help="this window's name in the mailbox (default: your name)"),
     Option("--lang", choices=("en", "zh"), default="en", help="the language of the tools' descriptions"),
     Option("--everywhere", action="store_true", help="belong to no project until one is selected"),
-    add_log_level,
+    LOG_LEVEL,
     add_location,
 )
 def _serve(args: Namespace) -> None:
@@ -310,7 +301,7 @@ def _promote(args: Namespace) -> None:
     Option("--project", default="", help="another project, or * for all"),
     Option("--changed-since", default="", metavar="REF", help="only those that a branch touches"),
     Option("--at", default="", metavar="REF", help="the store as of one of its commits, or a date"),
-    partial(add_limit, default=DEFAULT_LIMIT),
+    limit(DEFAULT_LIMIT),
     _scope("both"),
     *COMMON,
 )
@@ -375,7 +366,7 @@ def _status(args: Namespace) -> None:
     _print(reply, args, [*store_lines(reply["stores"]), *map(status_line, reply["members"])])
 
 
-@command("activity", partial(add_limit, default=ACTIVITY_SHOWN), *COMMON)
+@command("activity", limit(ACTIVITY_SHOWN), *COMMON)
 def _activity(args: Namespace) -> None:
     reply = _ask(args, team_activity, args.limit)
     rows = [

@@ -5,12 +5,19 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
-from memobank.cli.commands import Command as Command
+from memobank.cli.commands import Option
+from memobank.cli.output import warn
 from memobank.documents.registry import Registry
 from memobank.project import Project
 
 DOCUMENT_EXTENSIONS = ("md", "mdc", "txt")
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+
+JSON = Option("--json", action="store_true", help="print JSON")
+SUBPROJECT = Option("--subproject", metavar="NAME", help="only this slice")
+LOG_LEVEL = Option(
+    "--log-level", type=str.upper, choices=LOG_LEVELS, default="WARNING", help="for the log on stderr"
+)
 
 
 def add_location(parser: ArgumentParser) -> None:
@@ -19,23 +26,21 @@ def add_location(parser: ArgumentParser) -> None:
     group.add_argument("--registry", "--federation", metavar="FILE", help="use this .island-slices.json")
 
 
-def add_json(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
-
-
-def add_limit(parser: ArgumentParser, default: int) -> None:
-    description = f"at most this many (default {default})"
-    parser.add_argument("--limit", type=int, default=default, metavar="N", help=description)
-
-
-def add_subproject(parser: ArgumentParser) -> None:
-    parser.add_argument("--subproject", metavar="NAME", help="only this slice")
-
-
-def add_log_level(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--log-level", type=str.upper, choices=LOG_LEVELS, default="WARNING", help="for the log on stderr"
+def limit(default: int) -> Option:
+    return Option(
+        "--limit", type=int, default=default, metavar="N", help=f"at most this many (default {default})"
     )
+
+
+def unused(name: str) -> Option:
+    """An option of memo-bank that does nothing here. Its users' scripts and settings still pass it."""
+    return Option(name, metavar="NAME", help="an option of memo-bank; it has no effect here")
+
+
+def warn_if_given(option: str, value: str | None, reason: str) -> None:
+    """The line goes to stderr, since a server's stdout belongs to the protocol."""
+    if value is not None:
+        warn([f"{option} has no effect here, since {reason}; you can remove it"])
 
 
 def project_folder(args: Namespace) -> str | None:

@@ -12,6 +12,8 @@ from typing import TextIO
 from memobank.base import paths
 from memobank.base.text import one_line, safe_json, safe_lines
 
+EXIT_FINDINGS = 1
+
 ASCII_SYMBOLS = str.maketrans({"⚠": "!", "✓": "ok:", "✗": "x", "…": "...", "·": "-"})
 COLUMN_GAP = "  "
 

@@ -1,13 +1,13 @@
-"""`memobank review`"""
+"""The commands that bring a document back in step with its code."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from memobank.base import cold_work, progress
 from memobank.base.errors import MemobankError
 from memobank.base.text import plural
-from memobank.cli.commands import Command
+from memobank.cli.commands import Option, command
 from memobank.cli.options import add_location, document_name, project_of
-from memobank.cli.output import complain, say, say_lines
+from memobank.cli.output import complain, say, say_lines, warn
 from memobank.documents.registry import Registry
 from memobank.documents.writing import writer_for
 from memobank.drift.review import (
@@ -25,20 +25,15 @@ FILES_SHOWN = 10
 EXIT_REFUSED = 1
 
 
-def define(parser: ArgumentParser) -> Command:
-    parser.add_argument("ids", nargs="*", metavar="ID", help="the documents that you have checked")
-    parser.add_argument("--all", action="store_true", help="every spec and state document, but no rule file")
-    parser.add_argument(
-        "--diff", action="store_true", help="show the changes beside the rules; write nothing"
-    )
-    parser.add_argument(
-        "--keep-date", action="store_true", help="write the lock and leave the document alone"
-    )
-    add_location(parser)
-    return _run
-
-
-def _run(args: Namespace) -> int:
+@command(
+    "review",
+    Option("ids", nargs="*", metavar="ID", help="the documents that you have checked"),
+    Option("--all", action="store_true", help="every spec and state document, but no rule file"),
+    Option("--diff", action="store_true", help="show the changes beside the rules; write nothing"),
+    Option("--keep-date", action="store_true", help="write the lock and leave the document alone"),
+    add_location,
+)
+def _review(args: Namespace) -> int:
     if not args.ids and not args.all:
         raise MemobankError("name the documents to review, or pass --all; `memobank drift` lists them")
     project = project_of(args)
@@ -54,10 +49,10 @@ def _run(args: Namespace) -> int:
 
     with progress.shown(), cold_work.forking_allowed():
         subjects = project.read(review_subjects, names, args.all)
-    return _review(subjects, registry, args.keep_date)
+    return _record_reviews(subjects, registry, args.keep_date)
 
 
-def _review(subjects: list[ReviewSubject], registry: Registry, keep_date: bool) -> int:
+def _record_reviews(subjects: list[ReviewSubject], registry: Registry, keep_date: bool) -> int:
     if not subjects:
         say("There is no spec or state document to review.")
         return 0
@@ -120,3 +115,35 @@ def _print_touched(touched: list[TouchedHunk], registry: Registry) -> None:
             say_lines(place)
             say(hunk or "(this change cannot be shown; read the file)")
             hunks_shown.add((touch.path, hunk))
+
+
+@command(
+    "fix", Option("--dry-run", action="store_true", help="say what would change; write nothing"), add_location
+)
+def _fix(args: Namespace) -> None:
+    from memobank.drift.fix import find_fixes, fixed_document
+
+    project = project_of(args)
+    registry = project.registry()
+    with progress.shown():
+        fixes = project.read(find_fixes)
+
+    writer = writer_for(registry, dry_run=args.dry_run)
+    verb = "would change" if args.dry_run else "changed"
+    unfixed = []
+    for document in fixes.documents:
+        name = registry.shown(document.path)
+        fixed = fixed_document(document)
+        if fixed.done:
+            writer.write(document.path, fixed.data, replacing=document.data)
+        for rewrite in fixed.done:
+            say_lines(f"{name}:{rewrite.line}: {verb} `{rewrite.old}` to `{rewrite.new}`")
+        for rewrite in fixed.failed:
+            unfixed.append(f"  {name}:{rewrite.line}: change `{rewrite.old}` to `{rewrite.new}` by hand")
+        unfixed += [f"  {name}: {detail.message}" for detail in document.unfixed]
+
+    if unfixed:
+        say_lines("Could not fix:", *unfixed)
+    if not fixes.documents:
+        say("Found nothing to fix.")
+    warn(fixes.notes)

@@ -1,10 +1,14 @@
 """Findings as text for a person: the worst ones, a count of the rest, and what to run next."""
 
+import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from memobank.audit.coverage import draft_remark
 from memobank.audit.report import kinds_of, topic_of
+from memobank.base import paths
+from memobank.base.clock import today
 from memobank.base.findings import (
     CheckResult,
     CoverageFacts,
@@ -16,9 +20,9 @@ from memobank.base.findings import (
     Touch,
     Violation,
 )
-from memobank.base.text import plural, shortened
-from memobank.cli.findings import reminder
+from memobank.base.text import plural, short_name, shortened
 from memobank.drift.findings import review_command, summary_of_changed
+from memobank.git.repo import Repo
 
 T = TypeVar("T")
 
@@ -42,7 +46,7 @@ DRIFT_HEADLINES = {
 
 
 def report_lines(report: Report, verbose: bool, is_git_hook: bool, fail_on: Sequence[str]) -> list[str]:
-    """Without `verbose`, long lists are cut, and mode `staged` gives only the news and what makes it fail."""
+    """Without `verbose`, long lists are cut, and mode `staged` shows only what is new or makes it fail."""
     text = _Text(report, verbose, is_git_hook, fail_on)
     writers = {
         "validation": text.validation,
@@ -67,27 +71,6 @@ def finding_line(finding: Finding, report: Report) -> str:
     if finding.line:
         place += f":{finding.line}"
     return f"{place}: {finding.level}: {finding.message} [{finding.code}]"
-
-
-def _headline_of(finding: Finding) -> str:
-    return "touched" if topic_of(finding) == "touched" else finding.code
-
-
-def _calm_line(stale: list[Finding]) -> str:
-    """Nothing that these documents name has changed, so one line is enough."""
-    ids = [finding.facts.document_id for finding in stale if isinstance(finding.facts, DriftFacts)]
-    command = review_command(*ids) if len(ids) <= SHOWN_BRIEFLY else "memobank review --all --diff"
-    return f"· {plural(len(ids), 'spec is', 'specs are')} due for a review, at your leisure: {command}"
-
-
-def _reasons_for_warning(details: Sequence[Detail], facts: DriftFacts) -> tuple[Detail, ...]:
-    """Leave out the names that only stand on a changed line. Alone, they would have drawn no warning."""
-    touched = {touch.name for touch in facts.touched}
-    reasons = {reference.line for reference in facts.broken}
-    reasons.update(touch.line for touch in facts.touched)
-    reasons.update(each.document_line for each in facts.evidence if each.name in touched)
-    uses = {each.document_line for each in facts.evidence if each.kind == "use"}
-    return tuple(detail for detail in details if detail.line in reasons or detail.line not in uses)
 
 
 class _Text:
@@ -145,11 +128,11 @@ class _Text:
         yield from self._lost(lost)
 
         uncovered = [finding for finding in result.findings if topic_of(finding) != "lost"]
-        is_rationed = self._is_git_hook and "uncovered" not in self._fail_on
-        if uncovered and is_rationed and not reminder.is_due(self._report.repository):
+        is_once_a_day = self._is_git_hook and "uncovered" not in self._fail_on
+        if uncovered and is_once_a_day and not _reminder_is_due(self._report.repository):
             return
         yield from self._uncovered(uncovered, result)
-        if uncovered and is_rationed:
+        if uncovered and is_once_a_day:
             yield "  (said for one commit a day)"
 
     def _lost(self, lost: list[Finding]) -> Iterator[str]:
@@ -195,11 +178,11 @@ class _Text:
         for state in DRIFT_HEADLINES:
             group = [finding for finding in findings if _headline_of(finding) == state]
             if group and state == "stale" and self._is_commit and not self._verbose:
-                yield _calm_line(group)
+                yield _review_due_line(group)
             else:
                 yield from self._drift_group(state, group)
 
-        # A document that could not be checked is not news, but it must not pass in silence.
+        # A document that could not be checked is not new, but it must not look like a pass.
         unknown = [finding for finding in result.findings if finding.code == "unknown"]
         if unknown and self._is_commit and not self._verbose:
             yield f"⚠ {plural(len(unknown), *DRIFT_HEADLINES['unknown'])}: {unknown[0].details[-1].message}"
@@ -289,3 +272,42 @@ class _Text:
 
     def _first(self, items: Sequence[T], limit: int) -> Sequence[T]:
         return items if self._verbose else items[:limit]
+
+
+def _headline_of(finding: Finding) -> str:
+    return "touched" if topic_of(finding) == "touched" else finding.code
+
+
+def _review_due_line(stale: list[Finding]) -> str:
+    """Nothing that these documents name has changed, so one line is enough."""
+    ids = [finding.facts.document_id for finding in stale if isinstance(finding.facts, DriftFacts)]
+    command = review_command(*ids) if len(ids) <= SHOWN_BRIEFLY else "memobank review --all --diff"
+    return f"· {plural(len(ids), 'spec is', 'specs are')} due for a review, at your leisure: {command}"
+
+
+def _reasons_for_warning(details: Sequence[Detail], facts: DriftFacts) -> tuple[Detail, ...]:
+    """Leave out the names that a changed line merely uses. They alone would cause no warning."""
+    touched = {touch.name for touch in facts.touched}
+    reasons = {reference.line for reference in facts.broken}
+    reasons.update(touch.line for touch in facts.touched)
+    reasons.update(each.document_line for each in facts.evidence if each.name in touched)
+    uses = {each.document_line for each in facts.evidence if each.kind == "use"}
+    return tuple(detail for detail in details if detail.line in reasons or detail.line not in uses)
+
+
+def _reminder_is_due(top: str) -> bool:
+    """The git hook lists files with no spec for one commit a day, in each clone."""
+    repo = Repo(top)
+    folder = f"{paths.cache_folder()}/reminders"
+    file = f"{folder}/{short_name(repo.common_dir)}"
+    now = f"{today()} {repo.head}"
+
+    with suppress(OSError):
+        last = paths.read_bytes(file).decode(errors="replace")
+        if last.startswith(today()):
+            return last == now
+    with suppress(OSError):  # then it lists them every time
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        with open(file, "w", encoding="ascii") as record:
+            record.write(now)
+    return True

@@ -1,0 +1,369 @@
+"""The commands that answer questions. Each gives the same data as a method of `Bank`."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from typing import TypeVar
+
+from memobank.bank import Bank
+from memobank.base import progress
+from memobank.base.errors import MemobankError
+from memobank.base.findings import State
+from memobank.base.replies import (
+    CheckRow,
+    ChecksReply,
+    ContextReply,
+    DocumentReply,
+    ListReply,
+    Reply,
+    ResolveReply,
+    RulesReply,
+    SearchReply,
+    SectionReply,
+    TermReply,
+)
+from memobank.base.text import one_line, plural
+from memobank.cli.commands import Option, command
+from memobank.cli.options import JSON, SUBPROJECT, add_location, document_name, from_here, limit, project_of
+from memobank.cli.output import say, say_json, say_lines, table, warn
+from memobank.project import Workspace
+
+R = TypeVar("R", bound=Reply)
+
+INDENT = "    "
+SHOWN_PER_CHECK = 25
+USUAL_STATUSES = ("active", "landed")  # any other status is shown beside the id
+
+
+@command(
+    "context",
+    Option("question", nargs="*", metavar="QUESTION", help="also give the sections that answer this"),
+    Option("--path", action="append", default=[], help="a file to give the rules for; repeatable"),
+    Option("--change", metavar="TEXT", help="the code to be written; rules that match it come first"),
+    Option("--diff", metavar="BASE", help="the files changed since the merge base with BASE"),
+    Option("--tag", action="append", default=[], help="also documents with this tag; repeatable"),
+    Option("--budget", type=int, default=4000, metavar="N", help="at most N tokens (default 4000)"),
+    JSON,
+    add_location,
+)
+def _context(args: Namespace) -> None:
+    question = " ".join(args.question)
+    files = [from_here(path, args) for path in args.path]
+    with progress.shown():
+        reply = _bank(args).compose_context(
+            question,
+            paths=files,
+            tags=args.tag,
+            budget_tokens=args.budget,
+            diff=args.diff,
+            change=args.change,
+        )
+    _print_reply(reply, args, _print_context)
+
+
+def _print_context(reply: ContextReply) -> None:
+    if "hint" in reply:
+        say_lines(reply["hint"], "")
+    if reply["mode"] == "id_list":
+        _print_candidates(reply)
+    else:
+        _print_sections(reply)
+    if "always_on" in reply:
+        say_lines(f"Always on: {', '.join(document['id'] for document in reply['always_on'])}")
+
+
+def _print_candidates(reply: ContextReply) -> None:
+    say_lines(reply["reason"])
+    for candidate in reply["candidates"]:
+        say_lines(f"  - {candidate}")
+
+
+def _print_sections(reply: ContextReply) -> None:
+    for section in reply["sections"]:
+        note = _freshness_note(section["freshness"])
+        if "status" in section:
+            note += " (draft: not yet agreed)"
+        if "excerpt" in section:
+            note += " (excerpt)"
+        say_lines(f"## {section['id']}: {section['section']}{note}", "")
+        say(section["body"], "")
+
+    if reply["omitted_total"]:
+        say_lines(_omitted_line(reply))
+
+    handles = [related["ref"] for related in reply["related"]]
+    if handles:
+        say_lines(f"Related: {', '.join(handles)}")
+
+
+def _omitted_line(reply: ContextReply) -> str:
+    listed = reply["omitted_for_budget"]
+    line = f"{plural(reply['omitted_total'], 'section')} did not fit --budget {reply['budget_tokens']}"
+    if not listed:
+        return line
+    ids = list(dict.fromkeys(section["id"] for section in listed))
+    if len(listed) < reply["omitted_total"]:
+        ids.append("...")
+    return f"{line}, from: {', '.join(ids)}"
+
+
+@command(
+    "rules",
+    Option("paths", nargs="*", metavar="PATH", help="a file; with none, every rule is listed"),
+    Option("--run", action="store_true", help="show what each check finds in the files now"),
+    Option("--verbose", "-v", action="store_true", help="with --run: list every violation"),
+    JSON,
+    add_location,
+)
+def _rules(args: Namespace) -> None:
+    files = [from_here(path, args) for path in args.paths]
+    if args.run:
+        with progress.shown():
+            found = _bank(args).run_rules(files)
+        _print_reply(found, args, lambda reply: _print_checks(reply, args.verbose))
+    else:
+        with progress.shown():
+            rules = _bank(args).rules(files)
+        _print_reply(rules, args, _print_rules)
+
+
+def _print_rules(reply: RulesReply) -> None:
+    for rule in reply["rules"]:
+        draft = " (draft)" if "status" in rule else ""
+        say_lines(f"{rule['path']}:{rule['line']}{draft}")
+        say(*(f"{INDENT}{line}".rstrip() for line in rule["text"].split("\n")))
+
+    documents = {rule["path"] for rule in reply["rules"]}
+    say_lines(f"{plural(len(reply['rules']), 'rule')} in {plural(len(documents), 'document')}")
+    if "hint" in reply:
+        say_lines(reply["hint"])
+
+
+def _print_checks(reply: ChecksReply, verbose: bool) -> None:
+    for check in reply["checks"]:
+        _print_check(check, reply, verbose)
+    say_lines(*(f"⚠ {note}" for note in reply["notes"]))
+    say_lines(f"{plural(len(reply['checks']), 'check')}, {plural(len(reply['violations']), 'violation')}")
+    if "hint" in reply:
+        say_lines(reply["hint"])
+
+
+def _print_check(check: CheckRow, reply: ChecksReply, verbose: bool) -> None:
+    violations = [row for row in reply["violations"] if row["id"] == check["id"]]
+    allowed = [row for row in reply["allowed"] if row["id"] == check["id"]]
+
+    files = plural(check["files"], "file")
+    if "not_run" not in check:
+        summary = f"{plural(len(violations), 'violation')} in the {files} that it covers"
+    elif check["files"]:
+        summary = f"covers {files}; not run here, since {check['not_run']}"
+    else:
+        summary = f"not run here, since {check['not_run']}"
+
+    draft = ", a draft" if "status" in check else ""
+    say_lines(
+        f"{check['id']} ({check['path']}:{check['line']}{draft}): {summary}", f"{INDENT}{check['rule']}"
+    )
+    shown = violations if verbose else violations[:SHOWN_PER_CHECK]
+    say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: {row['text']}" for row in shown))
+    if len(violations) > len(shown):
+        say_lines(f"{INDENT}... and {len(violations) - len(shown):,} more: add --verbose")
+    say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: allowed: {row['reason']}" for row in allowed))
+
+
+@command(
+    "resolve",
+    Option("path", metavar="PATH", help="a file, which need not exist yet"),
+    Option("--subproject", metavar="NAME", help="the path starts at this slice"),
+    JSON,
+    add_location,
+)
+def _resolve(args: Namespace) -> None:
+    path = args.path
+    if not args.subproject:
+        path = from_here(path, args)
+    with progress.shown():
+        reply = _bank(args).resolve_path(path, subproject=args.subproject)
+    _print_reply(reply, args, _print_governing)
+
+
+def _print_governing(reply: ResolveReply) -> None:
+    rows = []
+    for document in reply["results"]:
+        reason = document["matched_glob"]
+        if document.get("always"):
+            reason = "always on"
+        rows.append((document["id"], document["status"], document["freshness"], reason, document["title"]))
+    say_lines(*table(rows))
+
+    if "hint" in reply:
+        say_lines(reply["hint"])
+
+
+@command(
+    "search",
+    Option("query", nargs="+", metavar="QUERY", help="words to look for"),
+    Option("--archive", action="store_true", help="search the archive instead"),
+    SUBPROJECT,
+    Option("--kind", help="spec, state or term"),
+    Option("--feature", help="only archive entries of this feature, or with it in their id or title"),
+    limit(10),
+    JSON,
+    add_location,
+)
+def _search(args: Namespace) -> None:
+    bank = _bank(args)
+    query = " ".join(args.query)
+    with progress.shown():
+        if args.archive or args.feature:
+            reply = bank.search_archive(
+                query, feature=args.feature, subproject=args.subproject, limit=args.limit
+            )
+        else:
+            reply = bank.search_live(query, subproject=args.subproject, kind=args.kind, limit=args.limit)
+    _print_reply(reply, args, _print_hits)
+
+
+def _print_hits(reply: SearchReply) -> None:
+    for hit in reply["results"]:
+        name = hit["id"]
+        if hit["status"] not in USUAL_STATUSES:
+            name += f" ({hit['status']})"
+        say_lines(f"{name}: {hit['title']} · {hit['section']}")
+        say_lines(f"    {hit['snippet']}")
+
+    if reply["unmatched_terms"]:
+        words = ", ".join(reply["unmatched_terms"])
+        say_lines(f"No document uses: {words}")
+    elif not reply["results"]:
+        say_lines("No document matches.")
+
+
+@command(
+    "get",
+    Option("id", metavar="ID", help="an id, kind:id or the document's path"),
+    Option("--section", help="only this section"),
+    JSON,
+    add_location,
+)
+def _get(args: Namespace) -> None:
+    name = document_name(args.id, args)
+    if args.section is None:
+        with progress.shown():
+            document = _bank(args).get(name)
+        _print_reply(document, args, _print_document)
+        return
+
+    with progress.shown():
+        section = _bank(args).get_section(name, args.section)
+    if args.json:
+        say_json(section)
+    elif section["found"]:
+        _print_section(section)
+    else:
+        available = ", ".join(section["available_sections"])
+        message = f"{section['id']} has no section {args.section!r}; it has: {available}"
+        raise MemobankError(message, exit_code=1)
+
+
+def _print_document(reply: DocumentReply) -> None:
+    handle = f"{reply['kind']}:{reply['id']}"
+    facts = [handle, reply["status"], reply["freshness"], reply["path"]]
+    say_lines(" · ".join(facts), "")
+    say(reply["body"].strip("\n"))
+
+
+def _print_section(reply: SectionReply) -> None:
+    say_lines(f"## {reply['section']}{_freshness_note(reply['freshness'])}", "")
+    say(reply["body"])
+
+
+@command(
+    "list",
+    SUBPROJECT,
+    Option("--kind", help="spec, state, archive or term"),
+    Option("--tag", help="only documents with this tag"),
+    Option("--include-archive", action="store_true", help="list the archive too"),
+    limit(100),
+    Option("--offset", type=int, default=0, metavar="N", help="skip this many"),
+    JSON,
+    add_location,
+)
+def _list(args: Namespace) -> None:
+    from memobank.context.documents import ListRequest, list_documents, passed_over
+
+    def list_with_unread_files(workspace: Workspace, request: ListRequest) -> ListReply:
+        reply = list_documents(workspace, request)
+        unread = passed_over(workspace)
+        if unread:
+            reply["warnings"] = [*reply.get("warnings", []), *unread]
+        return reply
+
+    request = ListRequest(args.subproject, args.kind, args.include_archive, args.tag, args.limit, args.offset)
+    with progress.shown():
+        reply = project_of(args).read(list_with_unread_files, request)
+    _print_reply(reply, args, _print_list)
+
+
+def _print_list(reply: ListReply) -> None:
+    rows = []
+    for document in reply["results"]:
+        format_or_kind = document.get("source", document["kind"])
+        rows.append((document["id"], format_or_kind, document["status"], document["title"]))
+    say_lines(*table(rows))
+
+    total = reply["total"]
+    if total == 0:
+        say_lines("No documents. `memobank new ID --applies-to GLOB` starts one.")
+    elif len(rows) < total:
+        say_lines(f"{len(rows)} of {total:,}; --limit and --offset show the others")
+
+
+@command(
+    "term",
+    Option("term", nargs="+", metavar="TERM", help="a term or one of its aliases"),
+    SUBPROJECT,
+    JSON,
+    add_location,
+)
+def _term(args: Namespace) -> None:
+    term = " ".join(args.term)
+    with progress.shown():
+        reply = _bank(args).resolve_term(term, subproject=args.subproject)
+    _print_reply(reply, args, _print_term)
+
+
+def _print_term(reply: TermReply) -> None:
+    if reply["verdict"] == "absent":
+        hint = reply.get("hint", "")
+        say_lines(f"No term map defines it. {hint}".strip())
+    elif reply["verdict"] == "ambiguous":
+        say_lines("Ambiguous: it depends on the domain.")
+
+    for meaning in reply["definitions"]:
+        label = one_line(f"{meaning['term']} ({meaning['domain']})")
+        say(f"{label}: {meaning['definition']}")  # a definition is a paragraph, and keeps its lines
+
+    ids = [document["id"] for document in reply["referencing_docs"]]
+    if ids:
+        say_lines(f"Used in: {', '.join(ids)}")
+
+
+def _bank(args: Namespace) -> Bank:
+    return Bank(args.root, registry=args.registry)
+
+
+def _print_reply(reply: R, args: Namespace, print_text: Callable[[R], None]) -> None:
+    """Print a reply's warnings on stderr, and then the reply: as JSON if `--json` was given."""
+    if "warnings" in reply:
+        warn(reply["warnings"])
+    if args.json:
+        say_json(reply)
+    else:
+        print_text(reply)
+
+
+def _freshness_note(freshness: State) -> str:
+    """What to add to the heading of a section that may be out of date."""
+    if freshness == "fresh":
+        return ""
+    return f" (freshness: {freshness})"

@@ -1,1 +1,0 @@
-"""Findings as the commands print them. Every format shows the same findings."""
