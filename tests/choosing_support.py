@@ -18,7 +18,7 @@ def source(
         title=title or name,
         status=status,
         path=f"{name}.md",
-        corpus="top",
+        slice_name="top",
         subproject="top",
         blob="",
         source="cursor" if rule_file else OURS,

@@ -8,7 +8,7 @@ import pytest
 from memobank import MemobankError
 from memobank.base.cache import CREATE_TABLE, VERSIONS_KEPT, Cache
 from memobank.documents.catalog import load_catalog
-from memobank.documents.files import CorpusFiles, Listing
+from memobank.documents.files import DocumentFiles, Listing
 from memobank.documents.registry import Registry
 
 
@@ -31,7 +31,7 @@ class Files:
 
     def catalog(self, in_git=False):
         listing = Listing(stamps=dict(self.texts), links={}, refused={})
-        files = CorpusFiles(self.island, self.cache, listing, self.read, in_git)
+        files = DocumentFiles(self.island, self.cache, listing, self.read, in_git)
         return load_catalog(lambda imported: files, self.cache, lambda path, catalog: [], in_git=in_git)
 
 

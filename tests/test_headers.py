@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from support import doc, ids, posix_only, spec
 
 from memobank import MemobankError
-from memobank.documents.header import parse_day, read_header, split
+from memobank.base.dates import parse_day
+from memobank.documents.header import read_header, split
 
 CLEAN = spec("pay", ["src/**"], last_reviewed="2026-06-27")
 UNTIDY = {

@@ -11,12 +11,12 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memobank.base.clock import today
+from memobank.base.dates import today
 from memobank.base.errors import MemobankError, located
 from memobank.base.globs import compile_globs
+from memobank.base.package import shipped
 from memobank.base.text import one_line, read_text
 from memobank.documents.registry import KIND_FOLDERS, Registry, Slice
-from memobank.documents.writing import shipped
 from memobank.project import Workspace
 
 TEMPLATE_KINDS = ("spec", "state", "archive", "term")

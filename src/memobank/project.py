@@ -5,7 +5,6 @@ A feature is a function that takes a `Workspace`. A front end runs it with `Proj
 
 from __future__ import annotations
 
-import errno
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -15,20 +14,18 @@ from typing import TYPE_CHECKING, Literal, TypeVar, TypeVarTuple
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.cache_file import CacheFile
-from memobank.base.changes import Invocation, StagedIn
-from memobank.base.text import MAX_DOCUMENT_BYTES
 from memobank.documents.catalog import Catalog, load_catalog
-from memobank.documents.files import CorpusFiles, list_disk, list_snapshot
+from memobank.documents.files import files_in_git, files_on_disk
 from memobank.documents.locate import answering_registry, locate
 from memobank.documents.registry import Registry, find_registry, registry_file
 from memobank.documents.tables import has_tables
 from memobank.git.checkouts import Checkouts, WorkingTree
 from memobank.git.history_tables import start_reading_history
-from memobank.git.repo import Repo, find_top
+from memobank.git.repo import Invocation, Repo, current_invocation
 from memobank.git.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from memobank.scope import Scope
+    from memobank.scope import Scope, StagedIn
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -39,9 +36,6 @@ Arguments = TypeVarTuple("Arguments")
 #   everywhere: look everywhere now
 Reach = Literal["near", "recent", "everywhere"]
 RECENT_SECONDS = 4.0
-
-# One byte more than a document may have shows that a file is too large, without reading all of it.
-DOCUMENT_READ_LIMIT = MAX_DOCUMENT_BYTES + 1
 
 
 class Project:
@@ -118,7 +112,7 @@ class Workspace:
         self.registry = registry
         self.cache = cache
         self.files = files  # those that the call is about, if any
-        self.invocation = _current_invocation()
+        self.invocation = current_invocation()
         self.checkouts = Checkouts(_repositories(registry, self.invocation), cache)
         self._near = near
         self._look_everywhere = look_everywhere
@@ -128,7 +122,10 @@ class Workspace:
         """The documents on disk."""
         if self._near and not has_tables(self.cache):
             self._start_reading_history()  # the answer about a file will say how fresh its documents are
-        return load_catalog(self._files_on_disk, self.cache, self._former_paths, in_git=False)
+        list_files = partial(
+            files_on_disk, self.registry, self.checkouts, self.cache, self._near, self._look_everywhere
+        )
+        return load_catalog(list_files, self.cache, self._former_paths, in_git=False)
 
     @cached_property
     def working_tree(self) -> WorkingTree:
@@ -160,54 +157,14 @@ class Workspace:
         for checkout in self.checkouts:
             start_reading_history(checkout.repo, self.cache)
 
-    def _files_on_disk(self, imported: tuple[str, ...]) -> CorpusFiles:
-        listing = list_disk(
-            self.registry, self.checkouts, self.cache, self._near, self._look_everywhere, imported
-        )
-        head = Snapshot.of_head(self.checkouts)
-
-        def read(path: str) -> bytes:
-            stamp = listing.stamps.get(path)
-            if isinstance(stamp, str):  # a blob id: the file lies outside a sparse checkout
-                return _read_from_git(head, path, stamp)
-            return paths.read_bytes(path, DOCUMENT_READ_LIMIT)
-
-        return CorpusFiles(self.registry, self.cache, listing, read, in_git=False)
-
     def _catalog_in_git(self, snapshot: Snapshot) -> Catalog:
-        list_files = partial(self._files_in_git, snapshot)
+        list_files = partial(files_in_git, self.registry, snapshot, self.cache)
         return load_catalog(list_files, self.cache, self._former_paths, in_git=True)
-
-    def _files_in_git(self, snapshot: Snapshot, imported: tuple[str, ...]) -> CorpusFiles:
-        listing = list_snapshot(self.registry, snapshot, self.cache, imported)
-
-        def read(path: str) -> bytes:
-            return _read_from_git(snapshot, path, str(listing.stamps[path]))
-
-        return CorpusFiles(self.registry, self.cache, listing, read, in_git=True)
 
     def _former_paths(self, path: str, catalog: Catalog) -> list[str]:
         from memobank.documents.moved_files import former_paths
 
         return former_paths(path, catalog, self.checkouts, self.cache)
-
-
-def _current_invocation() -> Invocation:
-    """Read the working directory, and what git and CI say about this run in the environment."""
-    try:
-        repository = find_top(paths.real("."))
-    except FileNotFoundError:
-        repository = None  # a server outlives the folder that it was started in
-
-    index_file = os.environ.get("GIT_INDEX_FILE")
-    if repository and index_file:
-        index_file = os.path.join(repository, index_file)
-    return Invocation(
-        repository=repository,
-        index_file=index_file,
-        range_start=os.environ.get("PRE_COMMIT_FROM_REF"),
-        range_end=os.environ.get("PRE_COMMIT_TO_REF"),
-    )
 
 
 def _repositories(registry: Registry, invocation: Invocation) -> list[Repo]:
@@ -219,10 +176,3 @@ def _repositories(registry: Registry, invocation: Invocation) -> list[Repo]:
             repo.variables["GIT_INDEX_FILE"] = invocation.index_file
         repos.append(repo)
     return repos
-
-
-def _read_from_git(snapshot: Snapshot, path: str, blob: str) -> bytes:
-    data = snapshot.read(path, blob, DOCUMENT_READ_LIMIT)
-    if data is None:
-        raise OSError(errno.ENOENT, "this clone lacks its content")
-    return data

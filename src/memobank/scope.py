@@ -1,24 +1,22 @@
-"""What each part of `memobank check` is given.
-
-MERGED What each mode judges: which content, and which files count as the change.
-"""
+"""What `memobank check` judges in each mode: which content, and which files count as the change."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Literal, NamedTuple
 
 from memobank.base.cache import Cache
-from memobank.base.changes import MODES, Invocation, Mode, StagedIn
 from memobank.base.errors import MemobankError, require_one_of
+from memobank.base.findings import MODES, Mode
 from memobank.documents.catalog import Catalog
 from memobank.documents.registry import Registry
 from memobank.git.branches import merge_base
 from memobank.git.change import BranchDiff, Change, staged_change
 from memobank.git.checkouts import Checkout, Checkouts, WorkingTree
-from memobank.git.repo import find_top
+from memobank.git.repo import Invocation, find_top
 from memobank.git.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from memobank.git.change import Change
+# Whose staged files mode `staged` judges, when it is run at the root of a project with several repositories.
+# Below the root, and while git is committing, it is always the current one.
+StagedIn = Literal["this repository", "every repository"]
 
 
 class Scope(NamedTuple):
@@ -26,7 +24,7 @@ class Scope(NamedTuple):
 
     catalog: Catalog  # the documents, as they are after the change
     mode: Mode
-    change: "Change"  # empty in mode `all`, where every file is in scope
+    change: Change  # empty in mode `all`, where every file is in scope
     notes: tuple[str, ...]  # what could not be compared
     snapshot: Snapshot  # every file, as it is after the change
     working_tree: WorkingTree

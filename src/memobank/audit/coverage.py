@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from memobank.audit.edited_documents import EditedDocument, edited_documents
 from memobank.base import paths, progress, stamps
-from memobank.base.changes import FileChange
 from memobank.base.findings import CheckResult, CoverageFacts, Finding
 from memobank.base.generated import is_report
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.documents.registry import Registry
 from memobank.documents.source_code import SNIFFED_BYTES, SourceRules, is_binary_or_generated
+from memobank.git.listing import FileChange
 from memobank.scope import Scope
 
 # For each file: None if its path rules it out; else its stamp, and whether its content is source code.

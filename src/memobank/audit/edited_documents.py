@@ -102,8 +102,8 @@ def removed_ids(scope: Scope) -> set[str]:
             if id_line in old[:START_OF_HEADER]:
                 continue
 
-        from memobank.documents import reading
+        from memobank.documents.header import header_of
 
         file_name = paths.name(path).rpartition(".")[0]
-        ids.add(reading.header_of(old).text("id") or file_name)
+        ids.add(header_of(old).text("id") or file_name)
     return ids

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterator
 
 from memobank.base import paths
-from memobank.base.clock import today
+from memobank.base.dates import today
 from memobank.base.errors import suggest
 from memobank.base.findings import Finding, Level
 from memobank.base.globs import Pattern

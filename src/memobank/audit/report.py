@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from memobank.base.changes import StagedIn
 from memobank.base.findings import (
     CoverageFacts,
     DriftFacts,
@@ -14,7 +13,7 @@ from memobank.base.findings import (
 )
 from memobank.git.repo import find_top
 from memobank.project import Workspace
-from memobank.scope import Scope
+from memobank.scope import Scope, StagedIn
 
 ALL_PARTS = ("validation", "restrictions", "coverage", "drift", "rule_changes")
 FAILURE_KINDS = ("invalid", "violation", "broken", "touched", "stale", "uncovered", "lost", "rule-change")

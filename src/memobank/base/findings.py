@@ -7,8 +7,10 @@ from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 from memobank.base import paths
-from memobank.base.changes import Mode
 from memobank.base.text import one_line
+
+Mode = Literal["all", "staged", "ci"]
+MODES: tuple[Mode, ...] = ("all", "staged", "ci")
 
 Level = Literal["error", "warning"]
 State = Literal["broken", "stale", "expired", "unknown", "fresh"]

@@ -288,3 +288,19 @@ def _tool_folders(path: str) -> list[str]:
         if len(folders) == DEEPEST_TOOL_FILE:
             break
     return []
+
+
+def line_end(data: bytes) -> bytes:
+    """The line end to use for new lines in this content."""
+    return b"\r\n" if b"\r\n" in data else b"\n"
+
+
+def find_block(data: bytes, begin: bytes, end: bytes) -> slice | None:
+    """Find the first part of a file that lies between two markers. The markers are part of it."""
+    start = data.find(begin)
+    if start < 0:
+        return None
+    last_marker = data.find(end, start)
+    if last_marker < 0:
+        return None
+    return slice(start, last_marker + len(end))

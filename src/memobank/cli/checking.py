@@ -7,9 +7,8 @@ from collections.abc import Sequence
 
 from memobank.audit.report import ALL_PARTS, FAILURE_KINDS, fails, make_report, validate_with_ids_by_slice
 from memobank.base import cold_work, paths, progress
-from memobank.base.changes import MODES, StagedIn
 from memobank.base.errors import suggest
-from memobank.base.findings import Report
+from memobank.base.findings import MODES, Report
 from memobank.base.text import plural
 from memobank.cli.commands import Option, command
 from memobank.cli.findings_text import finding_line, report_lines
@@ -17,6 +16,7 @@ from memobank.cli.options import JSON, add_location, project_of
 from memobank.cli.output import EXIT_FINDINGS, say, say_json, say_lines
 from memobank.documents.registry import Registry
 from memobank.project import Project
+from memobank.scope import StagedIn
 
 FORMATS = ("text", "json", "github", "sarif", "markdown")
 
@@ -102,11 +102,11 @@ def _validate(args: Namespace) -> int:
 
 def _write_index(project: Project, path: str) -> None:
     from memobank.audit.replies import document_index
+    from memobank.base.writing import Writer
     from memobank.cli.output_files import INDEX
-    from memobank.documents.writing import writer_for
 
     text = json.dumps(project.read(document_index), indent=2, ensure_ascii=False) + "\n"
-    writer_for(project.registry()).write_output(path, text.encode(errors="replace"), INDEX)
+    Writer(project.registry().repositories).write_output(path, text.encode(errors="replace"), INDEX)
 
 
 def _is_one_of_several_slices(folder: str, registry: Registry) -> bool:
@@ -130,9 +130,9 @@ def _coverage(args: Namespace) -> int:
         return _print_report(_make_report(["coverage"], args), args)
 
     from memobank.audit.backlog import backlog
+    from memobank.base.writing import Writer
     from memobank.cli.drafting import FOLDERS_SHOWN, print_backlog
     from memobank.cli.output_files import BACKLOG
-    from memobank.documents.writing import writer_for
 
     with progress.shown():
         wanted = project_of(args).read(backlog)
@@ -145,7 +145,7 @@ def _coverage(args: Namespace) -> int:
     # The file is written last, so that the check does not see it.
     if args.store:
         text = json.dumps(wanted, indent=2) + "\n"
-        writer_for(project_of(args).registry()).write_output(args.store, text.encode(), BACKLOG)
+        Writer(project_of(args).registry().repositories).write_output(args.store, text.encode(), BACKLOG)
     return exit_code
 
 

@@ -98,7 +98,7 @@ def _brief(args: Namespace) -> None:
     add_location,
 )
 def _new(args: Namespace) -> None:
-    from memobank.documents.writing import writer_for
+    from memobank.base.writing import Writer
 
     working_folder = paths.real(".")
     project = project_of(args)
@@ -109,7 +109,7 @@ def _new(args: Namespace) -> None:
         owner = default_owner(registry, working_folder)
 
     document = project.read(draft, owner, args.id, args.kind, args.applies_to, reach="near")
-    writer_for(registry).write(document.path, document.text.encode(), replacing=None)
+    Writer(registry.repositories).write(document.path, document.text.encode(), replacing=None)
 
     shown = one_line(paths.relative(document.path, working_folder))
     if args.kind == "archive":  # an archive has no draft status

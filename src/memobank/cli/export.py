@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from memobank.base import progress
 from memobank.base.text import plural
+from memobank.base.writing import Writer
 from memobank.cli.commands import Option, command
 from memobank.cli.options import JSON, add_location, project_of
 from memobank.cli.output import EXIT_FINDINGS, say_json, say_lines, warn
 from memobank.documents.registry import Registry
-from memobank.documents.writing import writer_for
 from memobank.exports.export import carry_out, export_plan
 from memobank.exports.plan import CHANGES, Step
 from memobank.exports.vendors import VENDORS
@@ -27,7 +27,7 @@ def _export(args: Namespace) -> int:
     registry = project.registry()
     with progress.shown():
         plan = project.read(export_plan, args.formats)
-    writer = writer_for(registry)
+    writer = Writer(registry.repositories)
     steps = plan.steps if args.check else [carry_out(writer, step) for step in plan.steps]
 
     failing = ("refuse", *CHANGES) if args.check else ("refuse",)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from memobank.audit.coverage import draft_remark
 from memobank.audit.report import kinds_of, topic_of
 from memobank.base import paths
-from memobank.base.clock import today
+from memobank.base.dates import today
 from memobank.base.findings import (
     CheckResult,
     CoverageFacts,

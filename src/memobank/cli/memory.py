@@ -116,14 +116,14 @@ def _sync(args: Namespace) -> int:
     "export", Option("file", nargs="?", metavar="FILE", help="default: stdout"), _scope("both"), add_location
 )
 def _export(args: Namespace) -> None:
+    from memobank.base.writing import Writer
     from memobank.cli.output_files import MEMORY_EXPORT
-    from memobank.documents.writing import writer_for
     from memobank.memory.export import export_entries
 
     reply = _ask(args, export_entries, args.scope)
     text = "".join(json.dumps(record) + "\n" for record in reply["records"])
     if args.file:
-        writer_for(registry_of(args)).write_output(args.file, text.encode(), MEMORY_EXPORT)
+        Writer(registry_of(args).repositories).write_output(args.file, text.encode(), MEMORY_EXPORT)
     else:
         print(text, end="")
 

@@ -5,11 +5,11 @@ from argparse import Namespace
 from memobank.base import cold_work, progress
 from memobank.base.errors import MemobankError
 from memobank.base.text import plural
+from memobank.base.writing import Writer
 from memobank.cli.commands import Option, command
 from memobank.cli.options import add_location, document_name, project_of
 from memobank.cli.output import complain, say, say_lines, warn
 from memobank.documents.registry import Registry
-from memobank.documents.writing import writer_for
 from memobank.drift.review import (
     Review,
     ReviewDiff,
@@ -57,7 +57,7 @@ def _record_reviews(subjects: list[ReviewSubject], registry: Registry, keep_date
         say("There is no spec or state document to review.")
         return 0
 
-    writer = writer_for(registry)
+    writer = Writer(registry.repositories)
     recorded = 0
     for subject in subjects:
         try:
@@ -128,7 +128,7 @@ def _fix(args: Namespace) -> None:
     with progress.shown():
         fixes = project.read(find_fixes)
 
-    writer = writer_for(registry, dry_run=args.dry_run)
+    writer = Writer(registry.repositories, dry_run=args.dry_run)
     verb = "would change" if args.dry_run else "changed"
     unfixed = []
     for document in fixes.documents:

@@ -95,12 +95,12 @@ def _ui(args: Namespace) -> None:
     "report", Option("--out", required=True, metavar="FILE", help="the HTML file to write"), add_location
 )
 def _report(args: Namespace) -> None:
+    from memobank.base.writing import Writer
     from memobank.cli.output_files import REPORT
-    from memobank.documents.writing import writer_for
     from memobank.web.pages import report_page
 
     project = project_of(args)
-    writer = writer_for(project.registry())
+    writer = Writer(project.registry().repositories)
     writer.check_output(args.out, REPORT)  # before the long work
     with progress.shown(), cold_work.forking_allowed():
         html = project.read(report_page)

@@ -22,7 +22,6 @@ from memobank.cli.options import (
 from memobank.cli.output import complain, say, say_json, say_lines, warn
 from memobank.clients import client_names
 from memobank.documents.registry import REGISTRY_NAME, Registry, find_registry, registry_file
-from memobank.documents.writing import writer_for
 from memobank.project import Project
 
 BACKLOG_FOLDERS_SHOWN = 5
@@ -62,7 +61,7 @@ def _init(args: Namespace) -> None:
     warn_if_given("--engine", args.engine, "the project runs the memobank on your PATH")
     settings = _registry_settings(args)
     registry = registry_to_set_up(_registry_path(args.target, args.registry), settings)
-    writer = writer_for(registry, dry_run=args.dry_run)
+    writer = Writer(registry.repositories, dry_run=args.dry_run)
     try:
         init_project(writer, registry, settings, git_hook=not args.no_hook, renew=args.force)
     finally:

@@ -6,7 +6,7 @@ To add a client, add a file that defines `CLIENT`. No list needs an edit.
 
 from importlib import import_module
 
-from memobank.base.modules import module_names
+from memobank.base.package import module_names
 from memobank.clients.base import Client, Hooks
 
 

@@ -306,7 +306,7 @@ def _section(excerpt: Excerpt, state: State) -> ContextSection:
     document = excerpt.document
     section = ContextSection(
         id=document.id,
-        corpus=document.corpus,
+        corpus=document.slice_name,
         title=document.title,
         section=excerpt.section.name,
         body=excerpt.text,

@@ -146,7 +146,7 @@ def get_section(workspace: Workspace, name: str, heading: str) -> SectionReply:
         headings = list(dict.fromkeys(section.name for section in outline.sections))
         reply = SectionReply(
             id=document.id,
-            corpus=document.corpus,
+            corpus=document.slice_name,
             title=document.title,
             found=False,
             section=heading,
@@ -158,7 +158,7 @@ def get_section(workspace: Workspace, name: str, heading: str) -> SectionReply:
     section = matches[0]
     reply = SectionReply(
         id=document.id,
-        corpus=document.corpus,
+        corpus=document.slice_name,
         title=document.title,
         found=True,
         section=section.name,

@@ -35,7 +35,7 @@ def pointer(document: Document, registry: Registry) -> Pointer:
         id=document.id,
         kind=document.kind,
         subproject=document.subproject,
-        corpus=document.corpus,
+        corpus=document.slice_name,
         title=document.title,
         path=registry.shown(document.path),
         status=document.status,
@@ -121,7 +121,7 @@ def require_subproject(subproject: str | None, catalog: Catalog) -> None:
 
 
 def belongs_to(document: Document, subproject: str | None) -> bool:
-    return not subproject or subproject in (document.subproject, document.corpus)
+    return not subproject or subproject in (document.subproject, document.slice_name)
 
 
 def hint_about_files(workspace: Workspace) -> str:

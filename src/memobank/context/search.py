@@ -208,7 +208,7 @@ def _singular_words(query: Query) -> str:
 
 
 def _term_belongs_to(term: Term, subproject: str | None, catalog: Catalog) -> bool:
-    if not subproject or term.corpus == subproject:
+    if not subproject or term.slice_name == subproject:
         return True
     return term.path in catalog and belongs_to(catalog.document(term.path), subproject)
 
@@ -228,7 +228,7 @@ def _documents_using(workspace: Workspace, word: str, terms: list[Term]) -> list
 
 
 def _definition(term: Term) -> Definition:
-    return Definition(term=term.term, definition=term.definition, domain=term.domain, corpus=term.corpus)
+    return Definition(term=term.term, definition=term.definition, domain=term.domain, corpus=term.slice_name)
 
 
 def _comparable(name: str) -> str:

@@ -1,9 +1,4 @@
-"""The catalog: the corpus at one moment, and the ways to look a document up.
-
-MERGED One version of a document, as the argument of a cached function.
-
-MERGED Making a catalog: listing the files and reading them, until all that they import is listed too.
-"""
+"""The catalog: a project's documents at one moment, and the ways to look one up."""
 
 from __future__ import annotations
 
@@ -19,7 +14,7 @@ from memobank.base.globs import Closeness, Pattern
 from memobank.base.text import one_line
 from memobank.documents import tables
 from memobank.documents.document import MOST_IMPORT_HOPS, Content, Document, Reading, Term
-from memobank.documents.files import CorpusFiles, FileVersion
+from memobank.documents.files import DocumentFiles, FileVersion
 from memobank.documents.roles import paths_and_folders
 from memobank.documents.tables import CatalogTables, imported_last_time, load_tables
 
@@ -27,8 +22,26 @@ if TYPE_CHECKING:
     from memobank.documents.citations import Citation
     from memobank.documents.markdown import Outline
 
-# Lists the corpus, with these imported pages.
-ListFiles = Callable[[tuple[str, ...]], CorpusFiles]
+# Lists the files that may be documents, and these imported pages.
+ListFiles = Callable[[tuple[str, ...]], DocumentFiles]
+# Gives the paths that a file had before, the latest first.
+FormerPaths = Callable[[str, "Catalog"], Sequence[str]]
+
+
+def load_catalog(list_files: ListFiles, cache: Cache, former_paths: FormerPaths, *, in_git: bool) -> Catalog:
+    """Bring the cached catalog up to date.
+
+    The cache holds one catalog of the disk and one of git. Once that is loaded again, do not use the old one.
+    """
+    files = list_files(imported_last_time(cache, in_git))
+    catalog_tables = load_tables(files)
+    # A page shows what it imports only once it has been read.
+    for _ in range(MOST_IMPORT_HOPS + 1):
+        if catalog_tables.imported == files.listing.imported:
+            break
+        files = list_files(catalog_tables.imported)
+        catalog_tables = load_tables(files)
+    return Catalog(files, catalog_tables, former_paths)
 
 
 class Match(NamedTuple):
@@ -38,17 +51,15 @@ class Match(NamedTuple):
     pattern: Pattern
 
 
-# Gives the paths that a file had before, the latest first.
-FormerPaths = Callable[[str, "Catalog"], Sequence[str]]
-
-
 class Catalog:
-    """The documents of one listing. `loading.py` makes one.
+    """The documents of one listing.
 
     All that it says about a document describes the bytes of `document.blob`, even if the file has changed.
     """
 
-    def __init__(self, files: CorpusFiles, catalog_tables: CatalogTables, former_paths: FormerPaths) -> None:
+    def __init__(
+        self, files: DocumentFiles, catalog_tables: CatalogTables, former_paths: FormerPaths
+    ) -> None:
         self.registry = files.registry
         self.revision = catalog_tables.revision  # changes whenever a document does
         self._files = files
@@ -172,13 +183,13 @@ class Catalog:
         return FileVersion(self._files, path, blob, data=data).reading()
 
     def content(self, document: Document) -> Content:
-        return self._files.content(document)
+        return FileVersion(self._files, document.path, document.blob).content()
 
     def outline(self, document: Document) -> Outline:
-        return self._files.outline(document)
+        return FileVersion(self._files, document.path, document.blob).outline(document.title)
 
     def citations(self, document: Document) -> list[Citation]:
-        return self._files.citations(document)
+        return FileVersion(self._files, document.path, document.blob).citations()
 
     def raw(self, document: Document) -> bytes | None:
         """Read the document's bytes. Gives None if the file no longer holds them."""
@@ -384,19 +395,3 @@ class DocumentText:
     def raw(self) -> bytes | None:
         """The result is None if the file has been edited since it was listed."""
         return self._catalog.raw(self.document)
-
-
-def load_catalog(list_files: ListFiles, cache: Cache, former_paths: FormerPaths, *, in_git: bool) -> Catalog:
-    """Bring the cached catalog up to date.
-
-    The cache holds one catalog of the disk and one of git. Once that is loaded again, do not use the old one.
-    """
-    files = list_files(imported_last_time(cache, in_git))
-    catalog_tables = load_tables(files)
-    # A page shows what it imports only once it has been read.
-    for _ in range(MOST_IMPORT_HOPS + 1):
-        if catalog_tables.imported == files.listing.imported:
-            break
-        files = list_files(catalog_tables.imported)
-        catalog_tables = load_tables(files)
-    return Catalog(files, catalog_tables, former_paths)

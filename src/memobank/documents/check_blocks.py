@@ -1,4 +1,4 @@
-"""Finding the `yaml check` blocks of a Markdown body. What they say is read in `checks/restrictions/`."""
+"""Finding the `yaml check` blocks of a Markdown body. The `enforce` package reads what they say."""
 
 import re
 
@@ -17,11 +17,6 @@ WRONG_PLACE = (
 )
 INSIDE_BLOCK = "Markdown reads this as part of a code block above it; close that block"
 NOT_CLOSED = "the block does not end; close it with ```, and indent all its lines alike"
-
-
-def may_hold_check(data: bytes) -> bool:
-    """Look into a document that cannot be read."""
-    return re.search(MEANT_AS_CHECK, data.replace(b"\0", b"").decode(errors="replace")) is not None
 
 
 def check_blocks(body: str, first_line: int) -> tuple[CheckBlock, ...]:
@@ -45,6 +40,11 @@ def check_blocks(body: str, first_line: int) -> tuple[CheckBlock, ...]:
         elif leaf.kind != "html_block":
             blocks += _misplaced(own_lines, line, WRONG_PLACE)
     return tuple(blocks)
+
+
+def may_hold_check(data: bytes) -> bool:
+    """Look into a document that cannot be read."""
+    return re.search(MEANT_AS_CHECK, data.replace(b"\0", b"").decode(errors="replace")) is not None
 
 
 def _fault_of_fence(info: str, is_open: bool) -> str:

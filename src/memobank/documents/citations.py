@@ -1,7 +1,4 @@
-"""The paths and the names of code that a document cites.
-
-MERGED The package scripts and make targets that a document tells its reader to run.
-"""
+"""What a document cites: paths, names of code, and the scripts and make targets that it says to run."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -45,6 +42,25 @@ class Citation(NamedTuple):
     targets: tuple[str, ...]  # where a cited path may lie, the likeliest first; empty for a name
     form: Literal["code", "link", "import"] = "code"
     is_of_another_site: bool = False  # it is the text of a link to one
+
+
+class Command(NamedTuple):
+    runner: str  # such as `npm run`, `pnpm` or `make`
+    name: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.runner} {self.name}"
+
+    @property
+    def may_be_a_program(self) -> bool:
+        """`pnpm eslint` runs the installed program if there is no such script."""
+        return self.runner in ("pnpm", "yarn")
+
+    def can_be_defined_in(self, path: str) -> bool:
+        if self.runner == "make":
+            return paths.name(path) in MAKE_FILES or path.endswith(".mk")
+        return paths.name(path) in PACKAGE_FILES
 
 
 def citations(spans: Iterable[Span], document: str, bases: Sequence[str], top: str) -> list[Citation]:
@@ -145,25 +161,6 @@ def _name_of_code(text: str) -> str:
     if found["call"] or "_" in name or has_inner_capital:
         return name
     return ""
-
-
-class Command(NamedTuple):
-    runner: str  # such as `npm run`, `pnpm` or `make`
-    name: str
-
-    @property
-    def text(self) -> str:
-        return f"{self.runner} {self.name}"
-
-    @property
-    def may_be_a_program(self) -> bool:
-        """`pnpm eslint` runs the installed program if there is no such script."""
-        return self.runner in ("pnpm", "yarn")
-
-    def can_be_defined_in(self, path: str) -> bool:
-        if self.runner == "make":
-            return paths.name(path) in MAKE_FILES or path.endswith(".mk")
-        return paths.name(path) in PACKAGE_FILES
 
 
 def is_manifest(path: str) -> bool:

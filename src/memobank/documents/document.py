@@ -1,7 +1,4 @@
-"""The header of a Markdown file, after it has been parsed.
-
-MERGED A document: the facts that every look-up needs, and the content that only some do.
-"""
+"""The plain data of a document: the facts that every look-up needs, and the content that only some do."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -28,58 +25,6 @@ IMPORTED = "import"  # a page that is read only because a rule file imports it
 MOST_IMPORT_HOPS = 5  # no client follows more
 
 
-class Header(NamedTuple):
-    values: dict[str, Any]
-    lines: dict[str, int]  # where each key stands in the file
-    repeated: Sequence[tuple[str, int]] = ()  # each key that comes again, with its line
-    lenient: Sequence[str] = ()  # the keys that a YAML parser would reject or misread
-    glob_keys: frozenset[str] = frozenset()
-
-    def text(self, key: str) -> str:
-        """Read a key as text. It is empty if the key is absent or holds something else."""
-        value = self.values.get(key)
-        if isinstance(value, str):
-            return value.strip()
-        return ""
-
-    def items(self, key: str) -> list[str]:
-        """Read a key as a list, whether it was written as one, with commas, or as a single value."""
-        value = self.values.get(key)
-        if isinstance(value, list):
-            written = [item for item in value if isinstance(item, str)]
-        elif isinstance(value, str):
-            written = [value]
-        else:
-            return []
-
-        # People put several globs into one item of a list. In other lists, a comma is part of the item.
-        if isinstance(value, str) or key in self.glob_keys:
-            written = _split_each(written)
-        items = [unquote(item) for item in written]
-        return [item for item in items if item]
-
-    def flag(self, key: str) -> bool | None:
-        """Read a key as yes or no. It is None if the key says neither."""
-        word = str(self.values.get(key)).strip().lower()
-        return FLAG_WORDS.get(word)
-
-
-def unquote(text: str) -> str:
-    """Take off one pair of quotes, straight or curly."""
-    text = text.strip()
-    inner = text[1:-1]
-    if len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES and text[0] not in inner:
-        return inner.strip()
-    return text
-
-
-def _split_each(texts: list[str]) -> list[str]:
-    items = []
-    for text in texts:
-        items += split_commas(text.replace("\n", ","))
-    return items
-
-
 class Handle(NamedTuple):
     """A reference to another document, such as `related: spec:auth` in a header."""
 
@@ -104,14 +49,14 @@ class Part(NamedTuple):
 
 
 class Document(NamedTuple):
-    """One version of a spec, a rule file or another page of the corpus, without its text."""
+    """One version of a spec, a rule file or another page, without its text."""
 
     id: str
     kind: str
     title: str  # always one line
     status: str
     path: str
-    corpus: str  # the name of its slice
+    slice_name: str
     subproject: str
     blob: str  # git's id for the bytes that it was read from
     source: str = OURS  # else ADOPTED, or the name of a rule format
@@ -163,6 +108,42 @@ class Document(NamedTuple):
         return False
 
 
+class Header(NamedTuple):
+    values: dict[str, Any]
+    lines: dict[str, int]  # where each key stands in the file
+    repeated: Sequence[tuple[str, int]] = ()  # each key that comes again, with its line
+    lenient: Sequence[str] = ()  # the keys that a YAML parser would reject or misread
+    glob_keys: frozenset[str] = frozenset()
+
+    def text(self, key: str) -> str:
+        """Read a key as text. It is empty if the key is absent or holds something else."""
+        value = self.values.get(key)
+        if isinstance(value, str):
+            return value.strip()
+        return ""
+
+    def items(self, key: str) -> list[str]:
+        """Read a key as a list, whether it was written as one, with commas, or as a single value."""
+        value = self.values.get(key)
+        if isinstance(value, list):
+            written = [item for item in value if isinstance(item, str)]
+        elif isinstance(value, str):
+            written = [value]
+        else:
+            return []
+
+        # People put several globs into one item of a list. In other lists, a comma is part of the item.
+        if isinstance(value, str) or key in self.glob_keys:
+            written = _split_each(written)
+        items = [unquote(item) for item in written]
+        return [item for item in items if item]
+
+    def flag(self, key: str) -> bool | None:
+        """Read a key as yes or no. It is None if the key says neither."""
+        word = str(self.values.get(key)).strip().lower()
+        return FLAG_WORDS.get(word)
+
+
 class CheckBlock(NamedTuple):
     """A `yaml check` block below a rule, as it is written."""
 
@@ -190,7 +171,7 @@ class Term(NamedTuple):
     domain: str
     definition: str
     aliases: tuple[str, ...]
-    corpus: str
+    slice_name: str
     path: str
     is_ours: bool = True  # otherwise it comes from another tool's glossary
 
@@ -211,7 +192,7 @@ class Relations(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """All that one file adds to the corpus."""
+    """All that one file adds to the catalog."""
 
     document: Document | None = None
     content: Content | None = None
@@ -220,3 +201,19 @@ class Reading(NamedTuple):
     relations: Relations | None = None
     has_checks: bool = False  # even if the file cannot be read
     exported_spec: str = ""  # the id of the spec that `export` wrote this file from
+
+
+def unquote(text: str) -> str:
+    """Take off one pair of quotes, straight or curly."""
+    text = text.strip()
+    inner = text[1:-1]
+    if len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES and text[0] not in inner:
+        return inner.strip()
+    return text
+
+
+def _split_each(texts: list[str]) -> list[str]:
+    items = []
+    for text in texts:
+        items += split_commas(text.replace("\n", ","))
+    return items

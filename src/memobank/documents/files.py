@@ -1,11 +1,10 @@
-"""Which files make up the corpus: on disk, in git's index or at HEAD.
-
-MERGED The bytes of the corpus's files, and all that is parsed from them.
+"""The files that may be documents, on disk or in git, and all that is parsed from their bytes.
 
 Every result is cached under the blob id of the bytes that it was computed from. A file may be edited at any
 moment, so bytes that are read a second time are checked against that id.
 """
 
+import errno
 import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,8 +13,8 @@ from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
 from memobank.base.globs import ANY_FOLDERS, Pattern
-from memobank.base.text import one_line
-from memobank.documents.document import Content, Document, Reading
+from memobank.base.text import MAX_DOCUMENT_BYTES, one_line
+from memobank.documents.document import Content, Reading
 from memobank.documents.registry import Registry
 from memobank.documents.roles import (
     LOOSE,
@@ -36,6 +35,9 @@ if TYPE_CHECKING:
     from memobank.documents.citations import Citation
     from memobank.documents.markdown import Outline
 
+# One byte more than a document may have shows that a file is too large, without reading all of it.
+READ_LIMIT = MAX_DOCUMENT_BYTES + 1
+
 ReadFile = Callable[[str], bytes]  # gives the bytes of a listed path, or raises OSError
 
 
@@ -50,14 +52,14 @@ class Listing(NamedTuple):
     hidden: tuple[str, ...] = ()  # left out because git ignores them
 
 
-def list_disk(
+def files_on_disk(
     registry: Registry,
     checkouts: Checkouts,
     cache: Cache,
     near: Sequence[str],
     look_everywhere: bool,
     imported: tuple[str, ...],
-) -> Listing:
+) -> "DocumentFiles":
     """List the working tree.
 
     Without `look_everywhere`, a new untracked rule file shows only if it lies above a path in `near`.
@@ -73,10 +75,21 @@ def list_disk(
 
     for checkout in sparse:
         found.stamps.update(_blobs_not_checked_out(checkout, cache))
-    return Listing(found.stamps, found.links, found.refused, imported, found.hidden)
+    listing = Listing(found.stamps, found.links, found.refused, imported, found.hidden)
+    head = Snapshot.of_head(checkouts)
+
+    def read(path: str) -> bytes:
+        stamp = listing.stamps.get(path)
+        if isinstance(stamp, str):  # a blob id: the file lies outside a sparse checkout
+            return _read_from_git(head, path, stamp)
+        return paths.read_bytes(path, READ_LIMIT)
+
+    return DocumentFiles(registry, cache, listing, read, in_git=False)
 
 
-def list_snapshot(registry: Registry, snapshot: Snapshot, cache: Cache, imported: tuple[str, ...]) -> Listing:
+def files_in_git(
+    registry: Registry, snapshot: Snapshot, cache: Cache, imported: tuple[str, ...]
+) -> "DocumentFiles":
     """List git's index or HEAD."""
     blobs: dict[str, object] = {}
     symlinks: set[str] = set()
@@ -94,7 +107,18 @@ def list_snapshot(registry: Registry, snapshot: Snapshot, cache: Cache, imported
         if blob:
             blobs[real] = blob
             links[real] = other_paths
-    return Listing(blobs, links, {}, imported)
+
+    def read(path: str) -> bytes:
+        return _read_from_git(snapshot, path, str(blobs[path]))
+
+    return DocumentFiles(registry, cache, Listing(blobs, links, {}, imported), read, in_git=True)
+
+
+def _read_from_git(snapshot: Snapshot, path: str, blob: str) -> bytes:
+    data = snapshot.read(path, blob, READ_LIMIT)
+    if data is None:
+        raise OSError(errno.ENOENT, "this clone lacks its content")
+    return data
 
 
 def _may_have_distant_pages(near: Sequence[str], registry: Registry) -> bool:
@@ -143,7 +167,7 @@ def _follow(symlinks: set[str], registry: Registry, imported: Sequence[str]) -> 
     return links
 
 
-class CorpusFiles:
+class DocumentFiles:
     """The files of one listing. With `in_git`, its stamps are blob ids and `read` reads those blobs."""
 
     def __init__(
@@ -209,18 +233,6 @@ class CorpusFiles:
             raise OSError(f"{path} has changed")
         return data
 
-    def content(self, document: Document) -> Content:
-        return self._version_of(document).content()
-
-    def outline(self, document: Document) -> "Outline":
-        return self.cache.call(_outline, self._version_of(document), document.title, about=document.path)
-
-    def citations(self, document: Document) -> "list[Citation]":
-        return self.cache.call(_citations, self._version_of(document), about=document.path)
-
-    def _version_of(self, document: Document) -> "FileVersion":
-        return FileVersion(self, document.path, document.blob)
-
 
 class FileVersion:
     """One version of one file, as an argument of a cached function.
@@ -230,7 +242,12 @@ class FileVersion:
     """
 
     def __init__(
-        self, files: CorpusFiles, path: str, blob: str, roles: Sequence[Role] = (), data: bytes | None = None
+        self,
+        files: DocumentFiles,
+        path: str,
+        blob: str,
+        roles: Sequence[Role] = (),
+        data: bytes | None = None,
     ) -> None:
         self.registry = files.registry
         self.path = path
@@ -262,6 +279,12 @@ class FileVersion:
             raise MemobankError(f"{shown} changed while it was being read; try again") from None
         assert content is not None, "only a document has content"
         return content
+
+    def outline(self, title: str) -> "Outline":
+        return self._files.cache.call(_outline, self, title, about=self.path)
+
+    def citations(self) -> "list[Citation]":
+        return self._files.cache.call(_citations, self, about=self.path)
 
 
 def _reading(file: FileVersion) -> Reading:

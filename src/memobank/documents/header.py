@@ -1,38 +1,26 @@
-"""Dates as people type them.
-
-MERGED The merge conflict that two reviews on different days leave in a header. The later date stands.
-
-MERGED Parsing the YAML header of a Markdown file as its author meant it.
+"""Reading the YAML header of a Markdown file as its author meant it.
 
 People type headers that YAML rejects or misreads, such as `globs: *.ts`. A header is parsed as YAML first.
 If that fails, each key is parsed alone, and the keys that still fail are read as plain text.
-
-MERGED Reading the values of a header with a fallback for each, and noting what is wrong for `validate`.
 """
 
 import re
 from collections.abc import Sequence
-from datetime import date
 from functools import cache
 from typing import Any, NamedTuple
 
+from memobank.base.dates import parse_day
 from memobank.base.errors import MemobankError, suggest
 from memobank.base.findings import Finding, Level
 from memobank.base.globs import Globs, compile_globs, split_commas
+from memobank.base.text import decode
 from memobank.base.yaml_text import Bare, Table, YamlSyntaxError, as_text, as_typed, parse_yaml
 from memobank.documents.document import HANDLE_KEYS, QUOTES, Document, Handle, Header, unquote
 from memobank.documents.formats.table import FORMATS
 
-MONTHS = "january february march april may june july august september october november december".split()
 SHOWN_CHARACTERS = 40
 
-OPTIONAL_TIME = r"(?:[Tt ,]+\d{1,2}:\d\d.*)?"
-YEAR_FIRST = r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)" + OPTIONAL_TIME
-DIGITS_ONLY = r"(\d{4})(\d\d)(\d\d)" + OPTIONAL_TIME
-YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})" + OPTIONAL_TIME
-START_OF_TIME = r"[t ,]\d{1,2}:\d\d"
-WORD_OR_NUMBER = r"[a-z]{3,}|\d+"
-
+# Two reviews on different days leave this merge conflict in a header.
 DATE_LINE = r"""["']?last_reviewed["']?[ \t]*:.*\n"""
 COMMON_ANCESTOR = rf"\|{{7}}.*\n(?:{DATE_LINE})?"  # git adds this part in its styles diff3 and zdiff3
 CONFLICT = rf"(?m)^<{{7}}.*\n({DATE_LINE})(?:{COMMON_ANCESTOR})?={{7}}\r?\n({DATE_LINE})>{{7}}.*\n"
@@ -52,85 +40,7 @@ COMMENT = r"^#(\s.*)?$|\s#.*"
 STARTS_OF_CONTINUED_LINES = " \t\u00a0-]}#"
 
 WHOLE_HEADER = ""  # in place of a key
-
-
-class _WrittenDay(NamedTuple):
-    """A day that may not exist."""
-
-    year: int
-    month: int
-    day: int
-
-
-def parse_day(text: str) -> str:
-    """Give the day as YYYY-MM-DD. A timestamp counts as its own day, whatever its time zone."""
-    written = _year_first(text) or _year_last(text) or _with_month_name(text)
-    if written is None:
-        raise MemobankError(f"{_shown(text)} is not a date; write YYYY-MM-DD")
-    try:
-        return date(written.year, written.month, written.day).isoformat()
-    except ValueError:
-        message = f"the date {_shown(text)} is impossible; write a real day as YYYY-MM-DD"
-        raise MemobankError(message) from None
-
-
-def _year_first(text: str) -> _WrittenDay | None:
-    found = re.fullmatch(YEAR_FIRST, text) or re.fullmatch(DIGITS_ONLY, text)
-    if not found:
-        return None
-    return _WrittenDay(int(found[1]), int(found[2]), int(found[3]))
-
-
-def _year_last(text: str) -> _WrittenDay | None:
-    found = re.fullmatch(YEAR_LAST, text)
-    if not found:
-        return None
-
-    month, day = sorted([int(found[1]), int(found[2])])
-    if month != day and day <= len(MONTHS):
-        raise MemobankError(f"the date {_shown(text)} is ambiguous (day or month first?); write YYYY-MM-DD")
-    return _WrittenDay(int(found[3]), month, day)
-
-
-def _with_month_name(text: str) -> _WrittenDay | None:
-    """Read a date such as `27 June 2026` or `Jun 27th, 2026`."""
-    without_time = re.split(START_OF_TIME, text.lower(), maxsplit=1)[0]
-    words = re.findall(WORD_OR_NUMBER, without_time)
-    numbers = [word for word in words if word.isdecimal()]
-    names = [word for word in words if not word.isdecimal()]
-    if len(numbers) != 2 or len(names) != 1:
-        return None
-
-    day, year = sorted(numbers, key=len)
-    if len(day) > 2 or len(year) != 4:
-        return None
-    for month, name in enumerate(MONTHS, 1):
-        if name.startswith(names[0]):
-            return _WrittenDay(int(year), month, int(day))
-    return None
-
-
-def _shown(text: str) -> str:
-    return repr(text[:SHOWN_CHARACTERS])
-
-
-def has_date_conflict(header: str) -> bool:
-    return _find(header) is not None
-
-
-def without_date_conflict(header: str, keep_line_numbers: bool = False) -> str:
-    """Put the later date on the line where the conflict starts."""
-    conflict = _find(header)
-    if conflict is None:
-        return header
-    later = max(conflict.groups(), key=lambda line: re.findall(DATE, line)[:1])
-    if keep_line_numbers:
-        later += "\n" * (conflict[0].count("\n") - 1)
-    return f"{header[: conflict.start()]}{later}{header[conflict.end() :]}"
-
-
-def _find(header: str) -> re.Match[str] | None:
-    return re.search(CONFLICT, header) if "<" in header else None
+NO_HEADER = Header({}, {})
 
 
 class SplitText(NamedTuple):
@@ -150,24 +60,6 @@ class _KeyLines(NamedTuple):
     lines: list[str]
 
 
-@cache
-def glob_keys() -> frozenset[str]:
-    """The keys that hold globs, in our own format or in any other."""
-    keys = {"applies_to"}
-    for rule_format in FORMATS:
-        keys.update(rule_format.glob_keys)
-    return frozenset(keys)
-
-
-@cache
-def list_keys() -> frozenset[str]:
-    return glob_keys() | {"tags", "aliases", *HANDLE_KEYS}
-
-
-def without_header(text: str) -> SplitText:
-    return SplitText(None, 1, text, 1)
-
-
 def split(text: str) -> SplitText:
     opening = re.match(OPENING_LINE, text)
     if not opening:
@@ -184,6 +76,10 @@ def split(text: str) -> SplitText:
     if re.match(KEY_AND_COLON, rest.lstrip()):
         raise MemobankError("the header is never closed; end it with a line of `---`", line=header_line - 1)
     return without_header(text)
+
+
+def without_header(text: str) -> SplitText:
+    return SplitText(None, 1, text, 1)
 
 
 def read_header(parts: SplitText) -> Header:
@@ -210,6 +106,111 @@ def read_header(parts: SplitText) -> Header:
         else:
             values[key] = as_typed(value)
     return Header(values, table.lines, table.repeated, lenient, glob_keys())
+
+
+def header_of(data: bytes) -> Header:
+    """Read the header of an old version of a document. It is empty if it cannot be read."""
+    try:
+        return read_header(split(decode(data)))
+    except MemobankError:
+        return NO_HEADER
+
+
+class HeaderDay(NamedTuple):
+    day: str | None
+    fault: str = ""  # why a date that is written there cannot be used
+
+
+class HeaderReader:
+    """Reads the values of a header with a fallback for each, and notes what is wrong for `validate`."""
+
+    def __init__(self, path: str, header: Header) -> None:
+        self.path = path
+        self.header = header
+        self.problems: list[Finding] = []
+
+    def note(self, level: Level, code: str, key: str, message: str, missing: Sequence[str] = ()) -> None:
+        """Note a problem at `key`. `missing` names the keys that should have been written."""
+        line = self.header.lines.get(key, 1)
+        keys = (*missing,) if key == WHOLE_HEADER else (key, *missing)
+        self.problems.append(Finding(level, code, self.path, line, message, header_keys=keys))
+
+    def choice(self, key: str, allowed: tuple[str, ...], fallback: str) -> str:
+        value = self.header.text(key).lower()
+        if value in allowed:
+            return value
+        if value:
+            self.note("error", "invalid-key", key, f"`{key}` cannot be {value!r}; {suggest(value, allowed)}")
+        return fallback
+
+    def day(self, key: str) -> HeaderDay:
+        written = self.header.text(key)
+        if not written:
+            return HeaderDay(None)
+        try:
+            return HeaderDay(parse_day(written))
+        except MemobankError as error:
+            fault = f"`{key}`: {error}"
+            self.note("error", "invalid-date", key, fault)
+            return HeaderDay(None, fault)
+
+    def globs(self, base: str, key: str) -> Globs:
+        """Compile the globs of a key. There is no fallback: past the limit, this raises."""
+        try:
+            return compile_globs(base, self.header.items(key))
+        except MemobankError as error:
+            raise MemobankError(str(error), line=self.header.lines.get(key)) from None
+
+    def handles(self) -> tuple[Handle, ...]:
+        handles = []
+        for key in HANDLE_KEYS:
+            for reference in self.header.items(key):
+                handles.append(Handle(key, reference, self.header.lines.get(key)))
+        return tuple(handles)
+
+    def with_common_keys(self, document: Document) -> Document:
+        """Add the keys that mean the same in every format."""
+        reviewed = self.day("last_reviewed")
+        expiry = self.day("valid_until")
+        return document._replace(
+            tags=tuple(self.header.items("tags")),
+            last_reviewed=reviewed.day,
+            valid_until=expiry.day,
+            date_fault=reviewed.fault or expiry.fault,
+        )
+
+
+@cache
+def glob_keys() -> frozenset[str]:
+    """The keys that hold globs, in our own format or in any other."""
+    keys = {"applies_to"}
+    for rule_format in FORMATS:
+        keys.update(rule_format.glob_keys)
+    return frozenset(keys)
+
+
+@cache
+def list_keys() -> frozenset[str]:
+    return glob_keys() | {"tags", "aliases", *HANDLE_KEYS}
+
+
+def has_date_conflict(header: str) -> bool:
+    return _date_conflict(header) is not None
+
+
+def without_date_conflict(header: str, keep_line_numbers: bool = False) -> str:
+    """Settle the conflict that two reviews leave: the later date stands, on the conflict's first line."""
+    conflict = _date_conflict(header)
+    if conflict is None:
+        return header
+    later = max(conflict.groups(), key=lambda line: re.findall(DATE, line)[:1])
+    if keep_line_numbers:
+        later += "\n" * (conflict[0].count("\n") - 1)
+    return f"{header[: conflict.start()]}{later}{header[conflict.end() :]}"
+
+
+def _date_conflict(header: str) -> re.Match[str] | None:
+    return re.search(CONFLICT, header) if "<" in header else None
 
 
 def _parse_strictly(text: str, first_line: int) -> Table | None:
@@ -327,65 +328,3 @@ def _is_in_brackets(text: str) -> bool:
         return False
     inner = text[1:-1]
     return inner.find("]") >= inner.find("[")
-
-
-class HeaderDay(NamedTuple):
-    day: str | None
-    fault: str = ""  # why a date that is written there cannot be used
-
-
-class HeaderReader:
-    def __init__(self, path: str, header: Header) -> None:
-        self.path = path
-        self.header = header
-        self.problems: list[Finding] = []
-
-    def note(self, level: Level, code: str, key: str, message: str, missing: Sequence[str] = ()) -> None:
-        """Note a problem at `key`. `missing` names the keys that should have been written."""
-        line = self.header.lines.get(key, 1)
-        keys = (*missing,) if key == WHOLE_HEADER else (key, *missing)
-        self.problems.append(Finding(level, code, self.path, line, message, header_keys=keys))
-
-    def choice(self, key: str, allowed: tuple[str, ...], fallback: str) -> str:
-        value = self.header.text(key).lower()
-        if value in allowed:
-            return value
-        if value:
-            self.note("error", "invalid-key", key, f"`{key}` cannot be {value!r}; {suggest(value, allowed)}")
-        return fallback
-
-    def day(self, key: str) -> HeaderDay:
-        written = self.header.text(key)
-        if not written:
-            return HeaderDay(None)
-        try:
-            return HeaderDay(parse_day(written))
-        except MemobankError as error:
-            fault = f"`{key}`: {error}"
-            self.note("error", "invalid-date", key, fault)
-            return HeaderDay(None, fault)
-
-    def globs(self, base: str, key: str) -> Globs:
-        """Compile the globs of a key. There is no fallback: past the limit, this raises."""
-        try:
-            return compile_globs(base, self.header.items(key))
-        except MemobankError as error:
-            raise MemobankError(str(error), line=self.header.lines.get(key)) from None
-
-    def handles(self) -> tuple[Handle, ...]:
-        handles = []
-        for key in HANDLE_KEYS:
-            for reference in self.header.items(key):
-                handles.append(Handle(key, reference, self.header.lines.get(key)))
-        return tuple(handles)
-
-    def with_common_keys(self, document: Document) -> Document:
-        """Add the keys that mean the same in every format."""
-        reviewed = self.day("last_reviewed")
-        expiry = self.day("valid_until")
-        return document._replace(
-            tags=tuple(self.header.items("tags")),
-            last_reviewed=reviewed.day,
-            valid_until=expiry.day,
-            date_fault=reviewed.fault or expiry.fault,
-        )

@@ -9,7 +9,7 @@ from memobank.base.globs import Globs, Pattern, union
 from memobank.base.text import short_name
 from memobank.documents.citations import may_import
 from memobank.documents.document import IMPORTED, MOST_IMPORT_HOPS, Document, Import, Relations
-from memobank.documents.files import CorpusFiles
+from memobank.documents.files import DocumentFiles
 from memobank.documents.roles import role_of
 
 
@@ -21,7 +21,7 @@ class Links(NamedTuple):
 
 
 def link(
-    relations: Mapping[str, Relations], document_at: Callable[[str], Document | None], files: CorpusFiles
+    relations: Mapping[str, Relations], document_at: Callable[[str], Document | None], files: DocumentFiles
 ) -> Links:
     """`document_at` gives a document as it reads alone."""
     linker = _Linker(relations, document_at, files)
@@ -39,7 +39,7 @@ class _Linker:
         self,
         relations: Mapping[str, Relations],
         document_at: Callable[[str], Document | None],
-        files: CorpusFiles,
+        files: DocumentFiles,
     ) -> None:
         self._relations = relations
         self._alone = document_at

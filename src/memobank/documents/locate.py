@@ -100,7 +100,7 @@ def _in_the_only_slice_that_has(text: str, registry: Registry) -> str | None:
     if len(found) > 1:
         raise MemobankError(
             f"{text!r} exists in the slices {', '.join(slice_names.values())};"
-            f" give its path from the island root, such as {registry.shown(found[0])}"
+            f" give its path from the project's root, such as {registry.shown(found[0])}"
         )
     return found[0] if found else None
 

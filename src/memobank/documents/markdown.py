@@ -148,6 +148,11 @@ def first_heading(body: str) -> str:
     return ""
 
 
+def without_comments(body: str) -> str:
+    """Take the HTML comments out, so that no line moves. A body that has none is not parsed."""
+    return "\n".join(parse(body).lines) if "<!--" in body else body
+
+
 def prose(body: str) -> str:
     """Give the text without its comments, and with one blank line in the place of each fenced block."""
     if not any(mark in body for mark in ("<!--", "```", "~~~")):

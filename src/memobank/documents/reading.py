@@ -1,8 +1,7 @@
-"""Documents in our own format: the keys of the header, their fallbacks, and what is wrong with them.
+"""From the bytes of one file to a document, in the format that the file's role gives it.
 
-MERGED Documents that we read in place and never edit: other tools' rule files, and adopted pages.
-
-MERGED From the bytes of one file to a document, in the format that the file's role gives it.
+Our own format has a fallback for each key, and notes what is wrong. Other tools' rule files and adopted pages
+are read in place, and never edited.
 """
 
 import re
@@ -36,6 +35,7 @@ from memobank.documents.document import (
 from memobank.documents.formats.base import Activation
 from memobank.documents.header import (
     MAX_HEADER_BYTES,
+    NO_HEADER,
     TEXT_KEYS,
     WHOLE_HEADER,
     HeaderReader,
@@ -61,22 +61,212 @@ LIST_KEYS = ("applies_to", "tags", *HANDLE_KEYS)
 KNOWN_KEYS = (*sorted(TEXT_KEYS), *LIST_KEYS, "owner", "indexed", "sources")
 TERM_KEYS = ("term", "domain", "definition", "aliases")
 
-NO_HEADER = Header({}, {})
 FIRST_WORD_CHARACTER = rb"\w"
 DATE_CONFLICT = "two reviews conflict in `last_reviewed`; check the merged code, then run `memobank review`"
 KEY_OF_OURS = rb"(?m)^(applies_to|kind)\s*:"
 
 
-def has_identity(header: Header) -> bool:
+def read_file(path: str, data: bytes, blob: str, roles: Sequence[Role], registry: Registry) -> Reading:
+    """Read one file. This never raises: a bad file becomes a problem, and the other files still serve."""
+    reading = _read_in_first_role(path, data, blob, roles, registry)
+    is_unread = reading.document is None and not reading.exported_spec and not reading.terms
+    if is_unread and len(roles) > 1 and roles[-1].source == IMPORTED:
+        return _read_in_first_role(path, data, blob, [roles[-1], *roles[:-1]], registry)
+    return reading
+
+
+def unreadable(path: str, role: Role, message: str, line: int | None = None) -> Reading:
+    """Report a file that cannot be read. In another tool's file, that is only a warning."""
+    level: Level = "warning" if role.place or role.source == IMPORTED else "error"
+    return Reading(problems=(Finding(level, "unreadable", path, line, message),))
+
+
+def exact_citations(document: Document, content: Content, registry: Registry) -> list[Citation]:
+    spans = markdown.spans(content.body, content.body_line)
+    found = citations(spans, document.path, document.bases, _top_of(document.path, registry))
+    if document.may_import and "@" in content.body:
+        found += imports(markdown.prose_lines(content.body, content.body_line), document.path, document.bases)
+    return found
+
+
+def _read_in_first_role(
+    path: str, data: bytes, blob: str, roles: Sequence[Role], registry: Registry
+) -> Reading:
+    role = roles[0]
+    if role.unread_because:
+        warning = Finding("warning", "vendor-mismatch", path, None, role.unread_because)
+        return Reading(problems=(warning,))
+    if role.source == LOOSE and not _may_have_our_header(data):
+        return Reading()
+    if len(data) > MAX_DOCUMENT_BYTES:
+        return unreadable(path, role, "the file is over 2 MiB; split it")
+
+    try:
+        text = decode(data)
+        if role.source == TERM_MAP:
+            return read_term_map(path, text, role.owner.name)
+        return _read_document(path, text, blob, roles, registry)
+    except MemobankError as error:
+        return unreadable(path, role, str(error), error.line)._replace(has_checks=may_hold_check(data))
+
+
+def _may_have_our_header(data: bytes) -> bool:
+    """Look for our keys in the raw bytes, so that a page of ours in a wrong encoding is still reported."""
+    data = data.replace(b"\0", b"")
+    first_word = re.search(FIRST_WORD_CHARACTER, data)
+    if not first_word or b"---" not in data[: first_word.start()]:
+        return False
+    return bool(re.search(KEY_OF_OURS, data[: first_word.start() + MAX_HEADER_BYTES]))
+
+
+def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], registry: Registry) -> Reading:
+    role = roles[0]
+    converted = role.files.convert(text) if role.files.convert else None
+    if converted and not converted.markdown:
+        return Reading()
+    parts, header = (
+        (without_header(converted.markdown), NO_HEADER) if converted else _split_and_parse(text, role)
+    )
+    if role.source == LOOSE and not _asks_to_be_document(header):
+        return Reading()
+    if role.place and exported_spec(parts.body):
+        return Reading(exported_spec=exported_spec(parts.body))
+
+    reader = HeaderReader(path, header)
+    content = Content(_frontmatter(header), header.lines, parts.body, parts.body_line)
+    title = _title(path, header, parts.body)
+    if _is_in_our_format(path, role, header):
+        document = _read_ours(reader, role, title, blob)
+    elif role.files.is_served:
+        document = _read_foreign(reader, roles, registry, content, title, blob)
+    else:
+        return Reading(relations=relations_of(path, roles, content))
+
+    if converted and converted.parts:
+        document = _with_parts(document, converted.parts, role.base)
+    if role.owner.shared:
+        document = _as_shared(document, role, registry)
+    is_imported = any(each.source == IMPORTED for each in roles)
+    document = document._replace(may_import=is_imported or may_import(path))
+    document = _with_possible_citations(document, role, parts.body, registry)
+    if document.is_live:
+        content = content._replace(checks=check_blocks(parts.body, parts.body_line))
+
+    pages, problems = imported_pages(document, content, registry)
+    problems += [*reader.problems, *_repeated_keys(path, header)]
+    if has_date_conflict(parts.header or ""):
+        line = header.lines.get("last_reviewed")
+        problems.append(Finding("error", "date-conflict", path, line, DATE_CONFLICT))
+    if document.is_rule_file or document.is_plain:
+        problems = [problem._replace(level="warning") for problem in problems]
+
+    return Reading(
+        document=document,
+        content=content,
+        terms=tuple(terms_in(document, role, header, parts.body)),
+        problems=tuple(dict.fromkeys(problems)),
+        relations=relations_of(path, roles, content, pages),
+        has_checks=bool(content.checks),
+    )
+
+
+def _split_and_parse(text: str, role: Role) -> tuple[SplitText, Header]:
+    try:
+        parts = split(text)
+        return parts, read_header(parts)
+    except MemobankError:
+        if _expects_header(role):
+            raise
+    return without_header(text), NO_HEADER
+
+
+def _expects_header(role: Role) -> bool:
+    """Where no header is expected, a first line of `---` may be just a horizontal rule."""
+    if role.place:
+        return role.place.format.has_header
+    return role.source not in (ADOPTED, IMPORTED)
+
+
+def _is_in_our_format(path: str, role: Role, header: Header) -> bool:
+    if role.source in (OURS, LOOSE):
+        return True
+    asks_to_be = _asks_to_be_document(header) if role.files.yields_to_our_header else _has_identity(header)
+    return asks_to_be and paths.is_within(path, f"{role.owner.root}/docs")
+
+
+def _has_identity(header: Header) -> bool:
     return bool(header.text("id") and header.text("kind"))
 
 
-def joins_corpus(header: Header) -> bool:
+def _asks_to_be_document(header: Header) -> bool:
     """Whether a page outside the folders of our kinds asks to be a document."""
-    return "applies_to" in header.values or has_identity(header)
+    return "applies_to" in header.values or _has_identity(header)
 
 
-def read_native(reader: HeaderReader, role: Role, title: str, blob: str) -> Document:
+def _title(path: str, header: Header, body: str) -> str:
+    """Choose the title, and join its lines: YAML and file names can both hold line breaks."""
+    title = header.text("title") or markdown.first_heading(body) or paths.printable(paths.name(path))
+    lines = [line.strip() for line in title.splitlines()]
+    return " ".join(line for line in lines if line)
+
+
+def _frontmatter(header: Header) -> dict[str, object]:
+    """Give the header as replies show it: a list is always a list, however it was written."""
+    frontmatter = dict(header.values)
+    for key, value in header.values.items():
+        if key in list_keys() and isinstance(value, str | list):
+            frontmatter[key] = header.items(key)
+    return frontmatter
+
+
+def _repeated_keys(path: str, header: Header) -> Iterator[Finding]:
+    for key, line in header.repeated:
+        message = f"the key `{one_line(key)}` is repeated, and only the last counts; keep one"
+        yield Finding("error", "repeated-key", path, line, message, header_keys=(key,))
+
+
+def _as_shared(document: Document, role: Role, registry: Registry) -> Document:
+    roots = [slice_.root for slice_ in registry.own_slices]
+    parts = [part._replace(globs=moved(part.globs, role.owner.root, roots)) for part in document.parts]
+    return document._replace(
+        shared=True, globs=moved(document.globs, role.owner.root, roots), parts=tuple(parts)
+    )
+
+
+def _with_possible_citations(document: Document, role: Role, body: str, registry: Registry) -> Document:
+    bases = (role.owner.root, role.base)
+    if not document.is_live or (document.is_rule_file and not role.files.is_kept_current):
+        return document._replace(bases=bases)
+
+    cited_paths: list[str] = []
+    cited_names = []
+    top = _top_of(document.path, registry)
+    for citation in citations(markdown.possible_spans(body), document.path, bases, top):
+        if citation.targets:
+            cited_paths += citation.targets
+        else:
+            cited_names.append(citation.text)
+    if document.may_import:
+        for citation in imports(enumerate(body.split("\n")), document.path, bases):
+            cited_paths += citation.targets
+    cited_paths += possible_manifests(body, bases, top)
+
+    return document._replace(
+        bases=bases,
+        maybe_cited_paths=tuple(dict.fromkeys(cited_paths)),
+        maybe_cited_names=tuple(cited_names),
+    )
+
+
+def _top_of(path: str, registry: Registry) -> str:
+    """Find the folder where a link with a leading slash starts."""
+    owner = registry.slice_of(path)
+    if owner and owner.top:
+        return owner.top
+    return registry.root
+
+
+def _read_ours(reader: HeaderReader, role: Role, title: str, blob: str) -> Document:
     header = reader.header
     kind = reader.choice("kind", KINDS, role.default_kind)
     if kind == "archive":
@@ -95,7 +285,7 @@ def read_native(reader: HeaderReader, role: Role, title: str, blob: str) -> Docu
         title=title,
         status=status,
         path=reader.path,
-        corpus=role.owner.name,
+        slice_name=role.owner.name,
         subproject=header.text("subproject") or role.owner.name,
         blob=blob,
         globs=reader.globs(role.owner.root, "applies_to"),
@@ -197,7 +387,7 @@ class _Governed(NamedTuple):
     by_citation: bool = False
 
 
-def read_foreign(
+def _read_foreign(
     reader: HeaderReader, roles: Sequence[Role], registry: Registry, content: Content, title: str, blob: str
 ) -> Document:
     """Read a file in the format of its first role. It governs all that any of its roles governs."""
@@ -212,7 +402,7 @@ def read_foreign(
         title=title,
         status=status,
         path=reader.path,
-        corpus=first.owner.name,
+        slice_name=first.owner.name,
         subproject=first.owner.name,
         blob=blob,
         source=first.source,
@@ -224,7 +414,7 @@ def read_foreign(
     return reader.with_common_keys(document)
 
 
-def with_parts(document: Document, written: Sequence[tuple[int, str]], base: str) -> Document:
+def _with_parts(document: Document, written: Sequence[tuple[int, str]], base: str) -> Document:
     """Give each part of a document its glob. The whole governs what any part does."""
     parts = []
     for line, glob in written:
@@ -274,202 +464,3 @@ def _governed_by_activation(activation: Activation, base: str, registry: Registr
     if activation.whole_folder:
         return _Governed(compile_globs(base, ["**"]), always=paths.is_within(registry.root, base))
     return _Governed(compile_globs(base, activation.globs, bare_names_anywhere=True))
-
-
-def read_file(path: str, data: bytes, blob: str, roles: Sequence[Role], registry: Registry) -> Reading:
-    """Read one file. This never raises: a bad file becomes a problem, and the other files still serve."""
-    reading = _read_in_first_role(path, data, blob, roles, registry)
-    is_unread = reading.document is None and not reading.exported_spec and not reading.terms
-    if is_unread and len(roles) > 1 and roles[-1].source == IMPORTED:
-        return _read_in_first_role(path, data, blob, [roles[-1], *roles[:-1]], registry)
-    return reading
-
-
-def _read_in_first_role(
-    path: str, data: bytes, blob: str, roles: Sequence[Role], registry: Registry
-) -> Reading:
-    role = roles[0]
-    if role.unread_because:
-        warning = Finding("warning", "vendor-mismatch", path, None, role.unread_because)
-        return Reading(problems=(warning,))
-    if role.source == LOOSE and not _may_have_our_header(data):
-        return Reading()
-    if len(data) > MAX_DOCUMENT_BYTES:
-        return unreadable(path, role, "the file is over 2 MiB; split it")
-
-    try:
-        text = decode(data)
-        if role.source == TERM_MAP:
-            return read_term_map(path, text, role.owner.name)
-        return _read_document(path, text, blob, roles, registry)
-    except MemobankError as error:
-        return unreadable(path, role, str(error), error.line)._replace(has_checks=may_hold_check(data))
-
-
-def unreadable(path: str, role: Role, message: str, line: int | None = None) -> Reading:
-    """Report a file that cannot be read. In another tool's file, that is only a warning."""
-    level: Level = "warning" if role.place or role.source == IMPORTED else "error"
-    return Reading(problems=(Finding(level, "unreadable", path, line, message),))
-
-
-def exact_citations(document: Document, content: Content, registry: Registry) -> list[Citation]:
-    spans = markdown.spans(content.body, content.body_line)
-    found = citations(spans, document.path, document.bases, _top_of(document.path, registry))
-    if document.may_import and "@" in content.body:
-        found += imports(markdown.prose_lines(content.body, content.body_line), document.path, document.bases)
-    return found
-
-
-def header_of(data: bytes) -> Header:
-    """Read the header of an old version of a document. It is empty if it cannot be read."""
-    try:
-        return read_header(split(decode(data)))
-    except MemobankError:
-        return NO_HEADER
-
-
-def _may_have_our_header(data: bytes) -> bool:
-    """Look for our keys in the raw bytes, so that a page of ours in a wrong encoding is still reported."""
-    data = data.replace(b"\0", b"")
-    first_word = re.search(FIRST_WORD_CHARACTER, data)
-    if not first_word or b"---" not in data[: first_word.start()]:
-        return False
-    return bool(re.search(KEY_OF_OURS, data[: first_word.start() + MAX_HEADER_BYTES]))
-
-
-def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], registry: Registry) -> Reading:
-    role = roles[0]
-    converted = role.files.convert(text) if role.files.convert else None
-    if converted and not converted.markdown:
-        return Reading()
-    parts, header = (
-        (without_header(converted.markdown), NO_HEADER) if converted else _split_and_parse(text, role)
-    )
-    if role.source == LOOSE and not joins_corpus(header):
-        return Reading()
-    if role.place and exported_spec(parts.body):
-        return Reading(exported_spec=exported_spec(parts.body))
-
-    reader = HeaderReader(path, header)
-    content = Content(_frontmatter(header), header.lines, parts.body, parts.body_line)
-    title = _title(path, header, parts.body)
-    if _is_in_our_format(path, role, header):
-        document = read_native(reader, role, title, blob)
-    elif role.files.is_served:
-        document = read_foreign(reader, roles, registry, content, title, blob)
-    else:
-        return Reading(relations=relations_of(path, roles, content))
-
-    if converted and converted.parts:
-        document = with_parts(document, converted.parts, role.base)
-    if role.owner.shared:
-        document = _as_shared(document, role, registry)
-    is_imported = any(each.source == IMPORTED for each in roles)
-    document = document._replace(may_import=is_imported or may_import(path))
-    document = _with_possible_citations(document, role, parts.body, registry)
-    if document.is_live:
-        content = content._replace(checks=check_blocks(parts.body, parts.body_line))
-
-    pages, problems = imported_pages(document, content, registry)
-    problems += [*reader.problems, *_repeated_keys(path, header)]
-    if has_date_conflict(parts.header or ""):
-        line = header.lines.get("last_reviewed")
-        problems.append(Finding("error", "date-conflict", path, line, DATE_CONFLICT))
-    if document.is_rule_file or document.is_plain:
-        problems = [problem._replace(level="warning") for problem in problems]
-
-    return Reading(
-        document=document,
-        content=content,
-        terms=tuple(terms_in(document, role, header, parts.body)),
-        problems=tuple(dict.fromkeys(problems)),
-        relations=relations_of(path, roles, content, pages),
-        has_checks=bool(content.checks),
-    )
-
-
-def _as_shared(document: Document, role: Role, registry: Registry) -> Document:
-    roots = [slice_.root for slice_ in registry.own_slices]
-    parts = [part._replace(globs=moved(part.globs, role.owner.root, roots)) for part in document.parts]
-    return document._replace(
-        shared=True, globs=moved(document.globs, role.owner.root, roots), parts=tuple(parts)
-    )
-
-
-def _split_and_parse(text: str, role: Role) -> tuple[SplitText, Header]:
-    try:
-        parts = split(text)
-        return parts, read_header(parts)
-    except MemobankError:
-        if _expects_header(role):
-            raise
-    return without_header(text), NO_HEADER
-
-
-def _expects_header(role: Role) -> bool:
-    """Where no header is expected, a first line of `---` may be just a horizontal rule."""
-    if role.place:
-        return role.place.format.has_header
-    return role.source not in (ADOPTED, IMPORTED)
-
-
-def _is_in_our_format(path: str, role: Role, header: Header) -> bool:
-    if role.source in (OURS, LOOSE):
-        return True
-    asks_to_be = joins_corpus(header) if role.files.yields_to_our_header else has_identity(header)
-    return asks_to_be and paths.is_within(path, f"{role.owner.root}/docs")
-
-
-def _title(path: str, header: Header, body: str) -> str:
-    """Choose the title, and join its lines: YAML and file names can both hold line breaks."""
-    title = header.text("title") or markdown.first_heading(body) or paths.printable(paths.name(path))
-    lines = [line.strip() for line in title.splitlines()]
-    return " ".join(line for line in lines if line)
-
-
-def _frontmatter(header: Header) -> dict[str, object]:
-    """Give the header as replies show it: a list is always a list, however it was written."""
-    frontmatter = dict(header.values)
-    for key, value in header.values.items():
-        if key in list_keys() and isinstance(value, str | list):
-            frontmatter[key] = header.items(key)
-    return frontmatter
-
-
-def _repeated_keys(path: str, header: Header) -> Iterator[Finding]:
-    for key, line in header.repeated:
-        message = f"the key `{one_line(key)}` is repeated, and only the last counts; keep one"
-        yield Finding("error", "repeated-key", path, line, message, header_keys=(key,))
-
-
-def _with_possible_citations(document: Document, role: Role, body: str, registry: Registry) -> Document:
-    bases = (role.owner.root, role.base)
-    if not document.is_live or (document.is_rule_file and not role.files.is_kept_current):
-        return document._replace(bases=bases)
-
-    cited_paths: list[str] = []
-    cited_names = []
-    top = _top_of(document.path, registry)
-    for citation in citations(markdown.possible_spans(body), document.path, bases, top):
-        if citation.targets:
-            cited_paths += citation.targets
-        else:
-            cited_names.append(citation.text)
-    if document.may_import:
-        for citation in imports(enumerate(body.split("\n")), document.path, bases):
-            cited_paths += citation.targets
-    cited_paths += possible_manifests(body, bases, top)
-
-    return document._replace(
-        bases=bases,
-        maybe_cited_paths=tuple(dict.fromkeys(cited_paths)),
-        maybe_cited_names=tuple(cited_names),
-    )
-
-
-def _top_of(path: str, registry: Registry) -> str:
-    """Find the folder where a link with a leading slash starts."""
-    owner = registry.slice_of(path)
-    if owner and owner.top:
-        return owner.top
-    return registry.root

@@ -1,7 +1,4 @@
-"""The files that a record governs because it cites them. Only those that exist will count.
-
-MERGED What one file says about others: what it imports and overrides, and the work that it is part of.
-"""
+"""What one file says about others: what it imports, overrides and cites, and the work that it is part of."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,31 +19,6 @@ FILE_IN_FOLDER = r"\w[\w./-]*/[\w.-]*\.[A-Za-z]\w*"
 IMPORT_FROM_HOME_OR_ROOT = r"(?<!\S)@(~?/[\w./-]*\w)"
 
 
-def cited_files(path: str, role: Role, content: Content) -> Globs:
-    return _as_globs(markdown.spans(content.body, content.body_line), path, role)
-
-
-def files_of_work(path: str, role: Role, body: str) -> Globs:
-    """A list of tasks often names files with no backticks. There are many such pages, so none is parsed."""
-    spans = markdown.possible_spans(body)
-    for word in re.findall(RUN_OF_PATH_CHARACTERS, body):
-        bare_path = word.rstrip(".:")
-        may_be_path = "/" in bare_path and len(bare_path) <= markdown.LONGEST_POSSIBLE_SPAN
-        if may_be_path and re.fullmatch(FILE_IN_FOLDER, bare_path):
-            spans.append(Span(0, bare_path, is_link=False))
-    return _as_globs((span for span in spans if " " not in span.text), path, role)
-
-
-def _as_globs(spans: Iterable[Span], path: str, role: Role) -> Globs:
-    """A path starts at the record's package, or else at the slice. A lone name means the package's file."""
-    files: dict[str, str] = {}
-    for citation in citations(spans, path, [role.base, role.owner.root], role.owner.top or role.base):
-        targets = citation.targets if "/" in citation.text else citation.targets[:1]
-        for target in targets:
-            files[target] = citation.text
-    return exact_files(files)
-
-
 def relations_of(
     path: str, roles: Sequence[Role], content: Content, found: Sequence[Import] = ()
 ) -> Relations | None:
@@ -59,7 +31,7 @@ def relations_of(
             relations = relations._replace(
                 work=f"{role.start}/{work.folder}",
                 specs_of_work=tuple(f"{role.start}/{spec}" for spec in work.specs),
-                cited=files_of_work(path, role, content.body),
+                cited=_files_of_work(path, role, content.body),
             )
     return None if relations == Relations() else relations
 
@@ -88,6 +60,33 @@ def imported_pages(
         message = f"@{written} is outside the project, so it is not read; copy it in, or add a shared slice"
         warnings.append(Finding("warning", "import-outside", document.path, line, message))
     return found, warnings
+
+
+def cited_files(path: str, role: Role, content: Content) -> Globs:
+    """List the files that a record cites. It governs those of them that exist."""
+    return _as_globs(markdown.spans(content.body, content.body_line), path, role)
+
+
+def _files_of_work(path: str, role: Role, body: str) -> Globs:
+    """A list of tasks often names files with no backticks. There are many such pages, so we only guess."""
+    body = markdown.without_comments(body)
+    spans = markdown.possible_spans(body)
+    for word in re.findall(RUN_OF_PATH_CHARACTERS, body):
+        bare_path = word.rstrip(".:")
+        may_be_path = "/" in bare_path and len(bare_path) <= markdown.LONGEST_POSSIBLE_SPAN
+        if may_be_path and re.fullmatch(FILE_IN_FOLDER, bare_path):
+            spans.append(Span(0, bare_path, is_link=False))
+    return _as_globs((span for span in spans if " " not in span.text), path, role)
+
+
+def _as_globs(spans: Iterable[Span], path: str, role: Role) -> Globs:
+    """A path starts at the record's package, or else at the slice. A lone name means the package's file."""
+    files: dict[str, str] = {}
+    for citation in citations(spans, path, [role.base, role.owner.root], role.owner.top or role.base):
+        targets = citation.targets if "/" in citation.text else citation.targets[:1]
+        for target in targets:
+            files[target] = citation.text
+    return exact_files(files)
 
 
 def _from_home_or_root(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -1,7 +1,4 @@
-"""Where documents can lie. All of it is derived from the table of formats.
-
-MERGED What a file is to the corpus, judged by its path alone.
-"""
+"""How a file is read, judged by its path alone. Where rule files lie comes from the table of formats."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -22,7 +19,7 @@ NESTED_WORKTREES = "/.claude/worktrees/"
 
 # The sources that only a role can have.
 TERM_MAP = "term-map"
-LOOSE = "loose"  # Markdown in `docs/` that joins the corpus only if its header says so
+LOOSE = "loose"  # Markdown in `docs/` that is a document only if its header says so
 
 NO_FORMAT = FileSet(glob="")
 
@@ -44,88 +41,6 @@ class Place(NamedTuple):
         if not self.globs.matches(path):
             return False
         return not _skipped_files(self.files.skipped).matches(path)
-
-
-def can_be_document(path: str) -> bool:
-    """Whether a file has the name or the ending of a document. No other file needs a second look."""
-    return path.lower().endswith(document_endings())
-
-
-@cache
-def document_endings() -> tuple[str, ...]:
-    """List how the path of a document can end, in lower case. A whole name starts with a slash."""
-    endings = list(PAGE_ENDINGS)
-    for _, pattern in _patterns():
-        name = _segments(pattern)[-1].lower()
-        ending = f".{paths.extension(name)}" if has_wildcard(name) else f"/{name}"
-        if not ending.endswith(tuple(endings)):
-            endings.append(ending)
-    return tuple(endings)
-
-
-@cache
-def places_in_any_folder() -> dict[str, list[Place]]:
-    """List the places by the first name of their paths, such as `.cursor`."""
-    places: dict[str, list[Place]] = {}
-    for place, pattern in _patterns():
-        with_this_name = places.setdefault(_segments(pattern)[0], [])
-        if place not in with_this_name:
-            with_this_name.append(place)
-    return places
-
-
-@cache
-def entries_in_any_folder() -> dict[str, set[str]]:
-    """List the files and folders to look at in any folder, such as `.cursor/rules`, by their first name."""
-    entries: dict[str, set[str]] = {}
-    for _, pattern in _patterns():
-        first_name = _segments(pattern)[0]
-        entries.setdefault(first_name, set()).add(_entry(pattern))
-    return entries
-
-
-def paths_and_folders(files: Iterable[str]) -> set[str]:
-    """List these paths, and every folder above one of them."""
-    found: set[str] = set()
-    for path in files:
-        found.update(paths.lineage(path))
-    return found
-
-
-def _entry(pattern: Pattern) -> str:
-    """Name the file or folder that holds all that a pattern matches. A `*` in it stands for any folder."""
-    segments = _segments(pattern)
-    if ANY_FOLDERS in segments:
-        segments = segments[: segments.index(ANY_FOLDERS)]
-    while has_wildcard(segments[-1]):
-        segments.pop()
-
-    names = ["*" if has_wildcard(segment) else segment for segment in segments]
-    return "/".join(names)
-
-
-def _segments(pattern: Pattern) -> list[str]:
-    return [*pattern.prefix.split("/")[1:], *pattern.rest]
-
-
-def _patterns() -> Iterator[tuple[Place, Pattern]]:
-    for place in _places():
-        for pattern in place.globs.includes:
-            yield place, pattern
-
-
-@cache
-def _places() -> list[Place]:
-    places = []
-    for rule_format in FORMATS:
-        for files in rule_format.files:
-            places.append(Place(rule_format, files, compile_globs("", [files.glob])))
-    return places
-
-
-@cache
-def _skipped_files(glob: str) -> Globs:
-    return compile_globs("", [glob])
 
 
 class Role(NamedTuple):
@@ -179,19 +94,52 @@ def role_of(path: str, registry: Registry) -> Role | None:
     return None
 
 
-def is_rule_file_name(name: str) -> bool:
-    """Whether a file with this name is a rule file wherever it lies, as `AGENTS.md` is."""
-    if name not in entries_in_any_folder().get(name, ()):
-        return False
-    return not any(place.files.yields_to_our_header for place in places_in_any_folder()[name])
-
-
 def role_of_import(path: str, registry: Registry) -> Role | None:
     """Find the role of a page that a rule file imports."""
     owner = registry.slice_of(path)
     if owner is None or not owner.reachable:
         return None
     return Role(IMPORTED, path, owner, owner.root)
+
+
+def role_in_format(inside: str, owner: Slice) -> Role | None:
+    """Find a file's format, by its path in the slice. An `AGENTS.md` among records is not a record."""
+    roles = list(_roles_in_formats(inside, owner))
+    return min(roles, key=lambda role: role.files.activation is None, default=None)
+
+
+def is_rule_file_name(name: str) -> bool:
+    """Whether a file with this name is a rule file wherever it lies, as `AGENTS.md` is."""
+    if name not in entries_in_any_folder().get(name, ()):
+        return False
+    return not any(place.files.yields_to_our_header for place in _places_in_any_folder()[name])
+
+
+def can_be_document(path: str) -> bool:
+    """Whether a file has the name or the ending of a document. No other file needs a second look."""
+    return path.lower().endswith(document_endings())
+
+
+@cache
+def document_endings() -> tuple[str, ...]:
+    """List how the path of a document can end, in lower case. A whole name starts with a slash."""
+    endings = list(PAGE_ENDINGS)
+    for _, pattern in _patterns():
+        name = _segments(pattern)[-1].lower()
+        ending = f".{paths.extension(name)}" if has_wildcard(name) else f"/{name}"
+        if not ending.endswith(tuple(endings)):
+            endings.append(ending)
+    return tuple(endings)
+
+
+@cache
+def entries_in_any_folder() -> dict[str, set[str]]:
+    """List the files and folders to look at in any folder, such as `.cursor/rules`, by their first name."""
+    entries: dict[str, set[str]] = {}
+    for _, pattern in _patterns():
+        first_name = _segments(pattern)[0]
+        entries.setdefault(first_name, set()).add(_entry(pattern))
+    return entries
 
 
 def folders_leading_to(path: str) -> Iterator[str]:
@@ -205,6 +153,14 @@ def folders_leading_to(path: str) -> Iterator[str]:
             yield "/".join(segments[:depth])
 
 
+def paths_and_folders(files: Iterable[str]) -> set[str]:
+    """List these paths, and every folder above one of them."""
+    found: set[str] = set()
+    for path in files:
+        found.update(paths.lineage(path))
+    return found
+
+
 def _is_page_in_docs(inside: str) -> bool:
     if not inside.startswith("docs/") or _is_in_skipped_folder(inside):
         return False
@@ -215,14 +171,8 @@ def _is_in_skipped_folder(inside: str) -> bool:
     return "/_" in paths.parent(inside)
 
 
-def role_in_format(inside: str, owner: Slice) -> Role | None:
-    """Find a file's format, by its path in the slice. An `AGENTS.md` among records is not a record."""
-    roles = list(_roles_in_formats(inside, owner))
-    return min(roles, key=lambda role: role.files.activation is None, default=None)
-
-
 def _roles_in_formats(inside: str, owner: Slice) -> Iterator[Role]:
-    places = places_in_any_folder()
+    places = _places_in_any_folder()
     segments = inside.split("/")
     for depth, segment in enumerate(segments):
         for place in places.get(segment, ()):
@@ -241,3 +191,50 @@ def _roles_in_formats(inside: str, owner: Slice) -> Iterator[Role]:
 def _above_docs(folders: list[str]) -> list[str]:
     """A record in `packages/a/docs/adr/` is about `packages/a`."""
     return list(takewhile(lambda folder: folder.lower() not in DOCS_FOLDERS, folders))
+
+
+@cache
+def _places_in_any_folder() -> dict[str, list[Place]]:
+    """List the places by the first name of their paths, such as `.cursor`."""
+    places: dict[str, list[Place]] = {}
+    for place, pattern in _patterns():
+        with_this_name = places.setdefault(_segments(pattern)[0], [])
+        if place not in with_this_name:
+            with_this_name.append(place)
+    return places
+
+
+def _entry(pattern: Pattern) -> str:
+    """Name the file or folder that holds all that a pattern matches. A `*` in it stands for any folder."""
+    segments = _segments(pattern)
+    if ANY_FOLDERS in segments:
+        segments = segments[: segments.index(ANY_FOLDERS)]
+    while has_wildcard(segments[-1]):
+        segments.pop()
+
+    names = ["*" if has_wildcard(segment) else segment for segment in segments]
+    return "/".join(names)
+
+
+def _segments(pattern: Pattern) -> list[str]:
+    return [*pattern.prefix.split("/")[1:], *pattern.rest]
+
+
+def _patterns() -> Iterator[tuple[Place, Pattern]]:
+    for place in _places():
+        for pattern in place.globs.includes:
+            yield place, pattern
+
+
+@cache
+def _places() -> list[Place]:
+    places = []
+    for rule_format in FORMATS:
+        for files in rule_format.files:
+            places.append(Place(rule_format, files, compile_globs("", [files.glob])))
+    return places
+
+
+@cache
+def _skipped_files(glob: str) -> Globs:
+    return compile_globs("", [glob])

@@ -1,11 +1,8 @@
-"""Which files are source code, and so should have a spec.
-
-MERGED Which source files are tests, by the usual names of their folders and files.
-"""
+"""Which files are source code, and so should have a spec, and which of those are tests."""
 
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.cache import Cache
@@ -13,9 +10,6 @@ from memobank.base.errors import MemobankError, located
 from memobank.base.generated import has_export_name
 from memobank.documents.registry import Registry
 from memobank.git.ignores import is_ignore_pattern
-
-if TYPE_CHECKING:
-    pass
 
 TEST_FOLDER = re.compile(
     r"""(?x)
@@ -153,6 +147,12 @@ class SourceRules:
         return [(re.compile(rule.regex), rule.ignores) for rule in reversed(rules)]
 
 
+def is_test(path: str) -> bool:
+    """`path` starts at the project's root."""
+    *folders, name = path.split("/")
+    return bool(TEST_NAME.search(name)) or any(map(TEST_FOLDER.fullmatch, folders))
+
+
 def is_binary_or_generated(start: bytes) -> bool:
     """Judge a file by its first `SNIFFED_BYTES`."""
     if b"\0" in start:
@@ -175,6 +175,8 @@ def _looks_like_source(place_in_slice: str) -> bool:
 
 
 def _translate_ignore_globs(globs: list[str]) -> list[IgnoreRule]:
+    import pathspec
+
     for glob in globs:
         if not is_ignore_pattern(glob):
             raise MemobankError(
@@ -184,15 +186,7 @@ def _translate_ignore_globs(globs: list[str]) -> list[IgnoreRule]:
 
     rules = []
     lines = [glob.removeprefix("./") for glob in globs]
-    import pathspec
-
     for pattern in pathspec.GitIgnoreSpec.from_lines(lines).patterns:
         if pattern.regex and pattern.include is not None:
             rules.append(IgnoreRule(pattern.regex.pattern, pattern.include))
     return rules
-
-
-def is_test(path: str) -> bool:
-    """`path` starts at the project's root."""
-    *folders, name = path.split("/")
-    return bool(TEST_NAME.search(name)) or any(map(TEST_FOLDER.fullmatch, folders))

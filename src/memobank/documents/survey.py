@@ -1,11 +1,7 @@
-"""The files that decide what git ignores. While none of them changes, git need not be asked again.
-
-MERGED The files in git that can be documents, and the symlinks that can lead to one.
-
-MERGED The survey: which folders hold rule files, and which of those files git ignores.
+"""The survey: which folders hold rule files, and which of those files git ignores.
 
 Only `git status` can say, and it is too slow for every call. So the survey is kept in the cache, with the
-stamps of the files that it rests on.
+stamps of git's index and ignore files. While none of them changes, git need not be asked again.
 """
 
 import os
@@ -15,7 +11,6 @@ from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.cache import Cache
-from memobank.base.changes import SYMLINK
 from memobank.base.stamps import stamp
 from memobank.documents.registry import KIND_FOLDERS, Registry
 from memobank.documents.roles import (
@@ -29,6 +24,7 @@ from memobank.documents.roles import (
 from memobank.documents.sweep import Sweep, sweep
 from memobank.git import listing
 from memobank.git.checkouts import Checkout, Checkouts
+from memobank.git.listing import SYMLINK
 from memobank.git.repo import Repo
 
 EXCLUDES_FILE_SETTING = r"""(?im)^[ \t]*(?:\[core\][ \t]*)?excludesfile[ \t]*=[ \t]*"?([^"#;\n]*)"""
@@ -36,108 +32,6 @@ EXCLUDES_FILE_SETTING = r"""(?im)^[ \t]*(?:\[core\][ \t]*)?excludesfile[ \t]*=[ 
 CACHE_KEY = "survey"
 # While `git commit PATH` holds the lock, git shows its hooks another index.
 INDEX_FILES = ("index", "index.lock")
-
-
-def ignore_files(registry: Registry, checkouts: Checkouts, untracked: Iterable[str]) -> set[str]:
-    """List the files that can show or hide these paths. Most of them do not exist."""
-    starts = {slice_.root for slice_ in registry.reachable}
-    starts.update(paths.parent(path) for path in untracked)
-
-    files = set()
-    for folder in paths_and_folders(starts):
-        if checkouts.holding(folder) or registry.slice_of(folder):
-            files.add(f"{folder}/.gitignore")
-            files.add(f"{folder}/.git")  # a nested repository hides all that is in it
-    for checkout in checkouts:
-        files.update(_exclude_files(checkout.repo))
-    return files
-
-
-def _exclude_files(repo: Repo) -> list[str]:
-    """List a repository's exclude files, and the configuration files that can name another one."""
-    home = os.path.expanduser("~")
-    user_folder = os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config"
-    configurations = [
-        os.environ.get("GIT_CONFIG_GLOBAL") or f"{home}/.gitconfig",
-        f"{user_folder}/git/config",
-        f"{repo.common_dir}/config",
-    ]
-
-    files = [f"{repo.common_dir}/info/exclude", f"{user_folder}/git/ignore", *configurations]
-    for configuration in configurations:
-        for named in _excludes_named_in(configuration):
-            files.append(os.path.join(repo.top, os.path.expanduser(named.strip())))
-    return files
-
-
-def _excludes_named_in(configuration: str) -> list[str]:
-    """Find `core.excludesFile`. Reading the file ourselves saves a git process."""
-    try:
-        text = os.fsdecode(paths.read_bytes(configuration))
-    except OSError:
-        return []
-    if "excludesfile" not in text.lower():
-        return []
-    return re.findall(EXCLUDES_FILE_SETTING, text)
-
-
-def stamps_of(files: Iterable[str]) -> dict[str, object]:
-    return {path: _stamp_of(path) for path in files}
-
-
-def _stamp_of(path: str) -> object:
-    if path.endswith("/.git"):
-        return os.path.lexists(path)  # its times change with every git command
-    return stamp(path)
-
-
-class TrackedFiles(NamedTuple):
-    blobs: dict[str, str]  # by path
-    symlinks: set[str]
-
-    def paths(self) -> set[str]:
-        return self.blobs.keys() | self.symlinks
-
-    def apply(self, diff: listing.Diff) -> None:
-        for path, change in diff.files.items():
-            self.blobs.pop(path, None)
-            self.symlinks.discard(path)
-            if change.new:
-                self.add(path, change.new, change.is_symlink)
-
-    def add(self, path: str, blob: str, is_symlink: bool) -> None:
-        if is_symlink:
-            self.symlinks.add(path)
-        elif can_be_document(path):
-            self.blobs[path] = blob
-
-
-def tracked_at_head(repo: Repo, cache: Cache) -> TrackedFiles:
-    """List the files of HEAD.
-
-    The list is updated from one commit to the next, since listing a large tree takes longer than a hook may.
-    """
-    key = f"tracked files of {repo.top}"
-    before_first_commit = (None, TrackedFiles({}, set()))
-    known: tuple[str | None, TrackedFiles] = cache.get(key, document_endings(), before_first_commit)
-    commit, tracked = known
-    if commit == repo.head:
-        return tracked
-
-    if commit and repo.head and repo.resolve(commit):
-        tracked.apply(listing.between(repo, commit, repo.head))
-    else:
-        tracked = TrackedFiles({}, set())
-        for path, mode, blob in listing.tree(repo, repo.head):
-            tracked.add(path, blob, mode == SYMLINK)
-    cache.put(key, (repo.head, tracked), document_endings())
-    return tracked
-
-
-def tracked_in_index(checkout: Checkout, cache: Cache) -> TrackedFiles:
-    tracked = tracked_at_head(checkout.repo, cache)
-    tracked.apply(checkout.staged)
-    return tracked
 
 
 class Survey(NamedTuple):
@@ -290,3 +184,107 @@ def _without_hidden(found: Sweep, hidden: set[str]) -> Sweep:
         if path not in links:
             found.stamps.pop(path, None)
     return found._replace(links=links, hidden=tuple(sorted(hidden_paths)))
+
+
+class TrackedFiles(NamedTuple):
+    """The files in git that can be documents, and the symlinks that can lead to one."""
+
+    blobs: dict[str, str]  # by path
+    symlinks: set[str]
+
+    def paths(self) -> set[str]:
+        return self.blobs.keys() | self.symlinks
+
+    def apply(self, diff: listing.Diff) -> None:
+        for path, change in diff.files.items():
+            self.blobs.pop(path, None)
+            self.symlinks.discard(path)
+            if change.new:
+                self.add(path, change.new, change.is_symlink)
+
+    def add(self, path: str, blob: str, is_symlink: bool) -> None:
+        if is_symlink:
+            self.symlinks.add(path)
+        elif can_be_document(path):
+            self.blobs[path] = blob
+
+
+def tracked_at_head(repo: Repo, cache: Cache) -> TrackedFiles:
+    """List the files of HEAD.
+
+    The list is updated from one commit to the next, since listing a large tree takes longer than a hook may.
+    """
+    key = f"tracked files of {repo.top}"
+    before_first_commit = (None, TrackedFiles({}, set()))
+    known: tuple[str | None, TrackedFiles] = cache.get(key, document_endings(), before_first_commit)
+    commit, tracked = known
+    if commit == repo.head:
+        return tracked
+
+    if commit and repo.head and repo.resolve(commit):
+        tracked.apply(listing.between(repo, commit, repo.head))
+    else:
+        tracked = TrackedFiles({}, set())
+        for path, mode, blob in listing.tree(repo, repo.head):
+            tracked.add(path, blob, mode == SYMLINK)
+    cache.put(key, (repo.head, tracked), document_endings())
+    return tracked
+
+
+def tracked_in_index(checkout: Checkout, cache: Cache) -> TrackedFiles:
+    tracked = tracked_at_head(checkout.repo, cache)
+    tracked.apply(checkout.staged)
+    return tracked
+
+
+def ignore_files(registry: Registry, checkouts: Checkouts, untracked: Iterable[str]) -> set[str]:
+    """List the files that can show or hide these paths. Most of them do not exist."""
+    starts = {slice_.root for slice_ in registry.reachable}
+    starts.update(paths.parent(path) for path in untracked)
+
+    files = set()
+    for folder in paths_and_folders(starts):
+        if checkouts.holding(folder) or registry.slice_of(folder):
+            files.add(f"{folder}/.gitignore")
+            files.add(f"{folder}/.git")  # a nested repository hides all that is in it
+    for checkout in checkouts:
+        files.update(_exclude_files(checkout.repo))
+    return files
+
+
+def _exclude_files(repo: Repo) -> list[str]:
+    """List a repository's exclude files, and the configuration files that can name another one."""
+    home = os.path.expanduser("~")
+    user_folder = os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config"
+    configurations = [
+        os.environ.get("GIT_CONFIG_GLOBAL") or f"{home}/.gitconfig",
+        f"{user_folder}/git/config",
+        f"{repo.common_dir}/config",
+    ]
+
+    files = [f"{repo.common_dir}/info/exclude", f"{user_folder}/git/ignore", *configurations]
+    for configuration in configurations:
+        for named in _excludes_named_in(configuration):
+            files.append(os.path.join(repo.top, os.path.expanduser(named.strip())))
+    return files
+
+
+def _excludes_named_in(configuration: str) -> list[str]:
+    """Find `core.excludesFile`. Reading the file ourselves saves a git process."""
+    try:
+        text = os.fsdecode(paths.read_bytes(configuration))
+    except OSError:
+        return []
+    if "excludesfile" not in text.lower():
+        return []
+    return re.findall(EXCLUDES_FILE_SETTING, text)
+
+
+def stamps_of(files: Iterable[str]) -> dict[str, object]:
+    return {path: _stamp_of(path) for path in files}
+
+
+def _stamp_of(path: str) -> object:
+    if path.endswith("/.git"):
+        return os.path.lexists(path)  # its times change with every git command
+    return stamp(path)

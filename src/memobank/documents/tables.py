@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from memobank.base import paths, progress
 from memobank.base.cache import Cache, CacheDamagedError
 from memobank.documents.document import Document, Reading
-from memobank.documents.files import CorpusFiles, Listing
+from memobank.documents.files import DocumentFiles, Listing
 
-# These map the path of a file to what it adds to the corpus.
+# These map the path of a file to what it adds to the catalog.
 PATHS = "paths"
 PROBLEMS = "problems"
 FAULTS = "faults"
@@ -129,7 +129,7 @@ class CatalogTables:
             if path in self.rows(table):
                 del self._edit(table)[path]
 
-    def link(self, files: CorpusFiles) -> None:
+    def link(self, files: DocumentFiles) -> None:
         """Work out again what documents govern because of other files."""
         if not any(map(self.rows, (RELATIONS, UNLINKED, LOADS, LINK_PROBLEMS))):
             self.imported = ()
@@ -185,18 +185,7 @@ class CatalogTables:
         return self.rows(table)
 
 
-def imported_last_time(cache: Cache, in_git: bool) -> tuple[str, ...]:
-    """Give the pages that were imported at the last call. They most likely still are."""
-    summary: _Summary = cache.get(_name_of(in_git), default=_Summary())
-    return summary.imported
-
-
-def has_tables(cache: Cache) -> bool:
-    """Whether the documents on disk have been read before."""
-    return cache.get(_name_of(in_git=False)) is not None
-
-
-def load_tables(files: CorpusFiles) -> CatalogTables:
+def load_tables(files: DocumentFiles) -> CatalogTables:
     """Give the tables for a listing. Only the files that have changed since the last listing are read."""
     cache = files.cache
     name = _name_of(files.in_git)
@@ -227,7 +216,18 @@ def load_tables(files: CorpusFiles) -> CatalogTables:
     return tables
 
 
-def _update(tables: CatalogTables, files: CorpusFiles, known: Listing | None) -> Listing:
+def imported_last_time(cache: Cache, in_git: bool) -> tuple[str, ...]:
+    """Give the pages that were imported at the last call. They most likely still are."""
+    summary: _Summary = cache.get(_name_of(in_git), default=_Summary())
+    return summary.imported
+
+
+def has_tables(cache: Cache) -> bool:
+    """Whether the documents on disk have been read before."""
+    return cache.get(_name_of(in_git=False)) is not None
+
+
+def _update(tables: CatalogTables, files: DocumentFiles, known: Listing | None) -> Listing:
     """Read the changed files into the tables, and give the listing that the tables now stand for."""
     if known is None:
         tables.clear()

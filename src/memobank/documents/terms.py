@@ -13,7 +13,7 @@ FENCE_INFO = ["yaml", "term-map"]
 REQUIRED_KEYS = ("term", "domain", "definition")
 
 
-def read_term_map(path: str, text: str, corpus: str) -> Reading:
+def read_term_map(path: str, text: str, slice_name: str) -> Reading:
     """Read the fenced blocks of a term map. A bad entry becomes a problem, and the others still serve."""
     blocks = []
     for block in markdown.fenced_blocks(text, 1):
@@ -28,7 +28,7 @@ def read_term_map(path: str, text: str, corpus: str) -> Reading:
     for block in blocks:
         for written in _written_terms(block):
             try:
-                terms.append(_term(written, corpus, path))
+                terms.append(_term(written, slice_name, path))
             except MemobankError as error:
                 problems.append(Finding("error", "invalid-term", path, error.line or block.line, str(error)))
     return Reading(terms=tuple(terms), problems=tuple(problems))
@@ -41,9 +41,11 @@ def terms_in(document: Document, role: Role, header: Header, body: str) -> list[
         return []
 
     # Each folder's glossary is a domain of its own.
-    domain = document.corpus if role.base == role.owner.root else paths.relative(role.base, role.owner.root)
+    domain = (
+        document.slice_name if role.base == role.owner.root else paths.relative(role.base, role.owner.root)
+    )
     return [
-        Term(term, domain, text, tuple(aliases), document.corpus, document.path, is_ours=False)
+        Term(term, domain, text, tuple(aliases), document.slice_name, document.path, is_ours=False)
         for term, text, aliases in role.files.definitions(body)
     ]
 
@@ -54,7 +56,7 @@ def _term_of(document: Document, header: Header, body: str) -> Term:
         domain=header.text("domain") or document.subproject,
         definition=header.text("definition") or markdown.first_paragraph(body),
         aliases=tuple(header.items("aliases")),
-        corpus=document.corpus,
+        slice_name=document.slice_name,
         path=document.path,
     )
 
@@ -71,7 +73,7 @@ def _written_terms(block: markdown.FencedBlock) -> list[object]:
     raise MemobankError("the term map needs `entries:` with a list below it", line=block.line)
 
 
-def _term(written: object, corpus: str, path: str) -> Term:
+def _term(written: object, slice_name: str, path: str) -> Term:
     if not isinstance(written, Table):
         raise MemobankError("an entry is not a mapping; give it `term`, `domain` and `definition`")
     written.refuse_repeats()
@@ -86,6 +88,6 @@ def _term(written: object, corpus: str, path: str) -> Term:
         domain=fields.text("domain"),
         definition=fields.text("definition"),
         aliases=tuple(fields.items("aliases")),
-        corpus=corpus,
+        slice_name=slice_name,
         path=path,
     )

@@ -111,9 +111,9 @@ def globs_at_review(review: DatedReview, inputs: Inputs) -> Globs:
     if review.path.endswith(place_in_slice):
         root = review.path.removesuffix(place_in_slice)
 
-    from memobank.documents import reading
+    from memobank.documents.header import header_of
 
-    header = reading.header_of(inputs.contents.read(review.path, review.blob) or b"")
+    header = header_of(inputs.contents.read(review.path, review.blob) or b"")
     try:
         return compile_globs(root, header.items("applies_to"))
     except MemobankError:
@@ -187,11 +187,11 @@ def _is_same_text(old: bytes | None, new: bytes | None) -> bool:
 
 
 def _date_in(data: bytes | None) -> str | None:
-    from memobank.documents import reading
-    from memobank.documents.header import parse_day
+    from memobank.base.dates import parse_day
+    from memobank.documents.header import header_of
 
     try:
-        return parse_day(reading.header_of(data or b"").text("last_reviewed"))
+        return parse_day(header_of(data or b"").text("last_reviewed"))
     except MemobankError:
         return None
 

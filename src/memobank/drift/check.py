@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from memobank.base import paths
-from memobank.base.changes import FileChange
 from memobank.base.findings import CheckResult, Reference
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.citations import is_manifest
@@ -27,6 +26,7 @@ from memobank.drift.locks import (
 from memobank.drift.scripts import defines
 from memobank.drift.verdict import Examination, RealChange, Verdict, worst_first
 from memobank.git.change import Change
+from memobank.git.listing import FileChange
 from memobank.git.snapshot import Snapshot
 from memobank.scope import Scope
 

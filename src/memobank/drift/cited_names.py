@@ -5,7 +5,6 @@ MERGED The names that a document cites, and what a change did to them.
 
 from collections.abc import Iterable, Sequence
 
-from memobank.base.changes import FileChange
 from memobank.base.findings import Evidence, Reference
 from memobank.base.globs import Globs
 from memobank.documents.catalog import DocumentText
@@ -13,6 +12,7 @@ from memobank.drift.contents import Contents
 from memobank.drift.differences import ChangedFile
 from memobank.drift.lines import has_word
 from memobank.drift.verdict import RealChange
+from memobank.git.listing import FileChange
 from memobank.languages.base import Declaration
 
 STRONGEST_FIRST = ("signature", "declaration", "use")

@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from memobank.base.changes import FileChange
 from memobank.base.globs import Globs
 from memobank.base.text import shortened, unix_line_ends
 from memobank.drift.contents import A_REPORT, Contents
@@ -21,6 +20,7 @@ from memobank.drift.lines import (
 )
 from memobank.drift.verdict import RealChange
 from memobank.git.blobs import blob_id
+from memobank.git.listing import FileChange
 from memobank.git.renames import likely_pairs
 from memobank.languages.base import Declaration, Language, language_of
 from memobank.languages.compare import has_declarations, is_cosmetic

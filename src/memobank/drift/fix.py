@@ -13,7 +13,7 @@ from memobank.base.findings import Detail, Reference
 from memobank.base.globs import Globs, compile_globs, escape, has_wildcard, split_anchor
 from memobank.documents.citations import Citation
 from memobank.documents.document import OURS, Content, Document
-from memobank.documents.reading import header_of
+from memobank.documents.header import header_of
 from memobank.drift.check import judge_everything, judge_of
 from memobank.drift.findings import finding_of
 from memobank.drift.judge import Judge, blind_spot_notes

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Sequence
 
 from memobank.base import cold_work, paths, progress
 from memobank.base.cache import Cache
-from memobank.base.changes import FileChange
 from memobank.base.findings import State, Touch
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
@@ -21,6 +20,7 @@ from memobank.drift.locks import LockFiles, LocksOnDisk
 from memobank.drift.verdict import Examination, RealChange, Verdict
 from memobank.git.blobs import read_as_blob
 from memobank.git.checkouts import Checkouts
+from memobank.git.listing import FileChange
 from memobank.git.repo import find_top
 from memobank.git.snapshot import Snapshot
 from memobank.project import Workspace

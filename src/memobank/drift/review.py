@@ -8,19 +8,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memobank.base import progress
-from memobank.base.clock import today
+from memobank.base.dates import today
 from memobank.base.errors import MemobankError
 from memobank.base.findings import Finding, Touch
 from memobank.base.text import one_line
-from memobank.base.writing import Writer
+from memobank.base.writing import Writer, line_end
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import OURS, Content, Document
-from memobank.documents.header import without_date_conflict
+from memobank.documents.header import header_of, without_date_conflict
 from memobank.documents.markdown import IGNORE_MARKER, Section
-from memobank.documents.reading import header_of
 from memobank.documents.registry import Registry
 from memobank.documents.rules.extract import binding_sections
-from memobank.documents.writing import line_end
 from memobank.drift.baseline import current_blobs, governed_timelines
 from memobank.drift.check import judge_of
 from memobank.drift.diffs import cut_to_length, diff_lines, hunk_of

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from memobank.base.changes import FileChange
 from memobank.base.findings import STATES_WORST_FIRST, Evidence, Reference, State, Touch
 from memobank.documents.document import Document
+from memobank.git.listing import FileChange
 
 
 class RealChange(NamedTuple):

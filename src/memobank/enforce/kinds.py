@@ -12,10 +12,10 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from memobank.base import paths
-from memobank.base.changes import FileChange
 from memobank.base.errors import MemobankError
 from memobank.base.globs import Globs, compile_globs, has_wildcard
 from memobank.base.text import plural
+from memobank.git.listing import FileChange
 from memobank.languages.patterns.imports import names_of
 from memobank.languages.patterns.syntaxes import BY_NAME, Code, Hit, Syntax, as_files, is_written_in
 

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from memobank.base import paths
-from memobank.base.changes import FileChange
 from memobank.base.findings import Violations
 from memobank.base.globs import Globs
 from memobank.enforce.rulebook import Check, Rulebook
@@ -28,6 +27,7 @@ from memobank.enforce.scanning import (
 )
 from memobank.git import listing
 from memobank.git.change import ON_DISK, Change, Step, read_from_disk
+from memobank.git.listing import FileChange
 from memobank.git.log import messages_between
 
 

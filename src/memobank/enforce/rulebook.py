@@ -7,7 +7,6 @@ from typing import NamedTuple, cast
 
 from memobank.base import paths
 from memobank.base.cache import Cache
-from memobank.base.changes import FileChange
 from memobank.base.findings import AllowedViolation, Violation, WrittenRule
 from memobank.base.generated import has_export_name
 from memobank.base.globs import Globs
@@ -26,6 +25,7 @@ from memobank.enforce.kinds import (
     Subject,
     TextCriterion,
 )
+from memobank.git.listing import FileChange
 
 
 class Definition(NamedTuple):

@@ -11,7 +11,6 @@ from functools import partial
 from typing import NamedTuple
 
 from memobank.base import paths
-from memobank.base.changes import FileChange
 from memobank.base.credentials import unmask
 from memobank.base.findings import Violation
 from memobank.base.stamps import has_changed, may_have_changed_since, stamp
@@ -38,6 +37,7 @@ from memobank.git.change import (
     working_tree_change,
 )
 from memobank.git.checkouts import Checkouts
+from memobank.git.listing import FileChange
 from memobank.git.repo import Repo, find_top
 from memobank.project import Workspace
 

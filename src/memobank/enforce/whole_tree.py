@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from memobank.base import paths, progress
 from memobank.base.cache import Cache
-from memobank.base.changes import SYMLINK
 from memobank.base.findings import Violations
 from memobank.documents.document import Document
 from memobank.enforce.rulebook import Check, Rulebook
@@ -18,6 +17,7 @@ from memobank.enforce.scanning import UNREADABLE, Occurrence, Results, Scan, Ver
 from memobank.git import listing
 from memobank.git.blobs import blob_id, read_as_blob
 from memobank.git.change import READ_LIMIT, read_from_disk
+from memobank.git.listing import SYMLINK
 from memobank.scope import Scope
 
 

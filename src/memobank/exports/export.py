@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import require_one_of
-from memobank.base.writing import RefusedError, Writer
+from memobank.base.writing import RefusedError, Writer, line_end
 from memobank.documents.catalog import Catalog
 from memobank.documents.registry import Registry
-from memobank.documents.writing import line_end
 from memobank.exports.plan import CHANGES, Planner, Step, read_folder
 from memobank.exports.portable_globs import PortableGlobs
 from memobank.exports.render import code_spans

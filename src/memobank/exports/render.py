@@ -92,7 +92,7 @@ def _restrictions(text: DocumentText, way_to_spec: str) -> str:
 def _scope(spec: Document, top: str, registry: Registry) -> PortableGlobs:
     """What a repository says of its own files stays in it, even if it lies inside another."""
     globs = spec.globs
-    own_top = top_of(registry.slice_named(spec.corpus), registry)
+    own_top = top_of(registry.slice_named(spec.slice_name), registry)
     if own_top != top and paths.is_within(own_top, top):
         outside = [pattern for pattern in globs.includes if not paths.is_within(pattern.prefix, own_top)]
         globs = globs._replace(includes=tuple(outside))
@@ -100,7 +100,7 @@ def _scope(spec: Document, top: str, registry: Registry) -> PortableGlobs:
 
 
 def _notice(spec: Document, destination: Destination, registry: Registry) -> Notice:
-    owner = registry.slice_named(spec.corpus)
+    owner = registry.slice_named(spec.slice_name)
     vendor = destination.vendor.name
     if top_of(owner, registry) == destination.top:
         return Notice(spec.id, paths.relative(spec.path, destination.top), "", vendor)
@@ -114,7 +114,7 @@ def _origin(notice: Notice, spec: Document, top: str, registry: Registry) -> lis
         return [f"These rules are copied from {place} of the slice {_code_span(notice.slice_name)}."]
 
     sentences = [f"These rules are copied from {place}."]
-    root = registry.slice_named(spec.corpus).root
+    root = registry.slice_named(spec.slice_name).root
     if root != top:
         sentences.append(f"A path in a rule may start at {_code_span(paths.relative(root, top))}.")
     return sentences

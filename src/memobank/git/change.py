@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from memobank.base import paths
-from memobank.base.changes import SYMLINK, FileChange
 from memobank.base.errors import MemobankError
 from memobank.git import listing
 from memobank.git.branches import common_ancestor
 from memobank.git.checkouts import Checkout, Checkouts
+from memobank.git.listing import SYMLINK, FileChange
 from memobank.git.renames import Renames
 from memobank.git.repo import OBJECT_ID
 

@@ -13,7 +13,6 @@ from contextlib import closing
 from typing import NamedTuple
 
 from memobank.base import generated
-from memobank.base.changes import FileChange
 from memobank.git.process import split_names
 from memobank.git.repo import NOT_FOUND, Repo
 
@@ -41,6 +40,21 @@ PLAIN_GREP = (
     "-z",
 )
 WHOLE_WORDS_FROM_STDIN = ("--only-matching", "--word-regexp", "--fixed-strings", "-f", "-")
+
+SYMLINK = "120000"  # the mode that git gives one
+
+
+class FileChange(NamedTuple):
+    """Two versions of one file, as git's blob ids. None means that the file is not there."""
+
+    path: str
+    old: str | None
+    new: str | None
+    mode: str = ""  # git's mode of the new version, where that is known
+
+    @property
+    def is_symlink(self) -> bool:
+        return self.mode == SYMLINK
 
 
 class TreeFile(NamedTuple):

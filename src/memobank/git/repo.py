@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import IO
+from typing import IO, NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
@@ -212,3 +212,35 @@ def submodule_roots(top: str) -> list[str]:
 def is_submodule(top: str, folder: str) -> bool:
     """Whether `folder` is a submodule of the working tree `top`, or lies inside one."""
     return any(paths.is_within(folder, root) for root in submodule_roots(top))
+
+
+class Invocation(NamedTuple):
+    """What the working directory and the environment say about the change that is meant."""
+
+    repository: str | None = None  # the top of the working tree that the user is in
+    index_file: str | None = None  # `git commit -a` and `git commit PATH` stage into a temporary index
+    range_start: str | None = None  # from the pre-commit framework, when it checks a range of commits
+    range_end: str | None = None
+
+    @property
+    def is_in_git_hook(self) -> bool:
+        """Git names the index for the hooks of every commit."""
+        return bool(self.index_file)
+
+
+def current_invocation() -> Invocation:
+    """Read the working directory, and what git and CI say about this run in the environment."""
+    try:
+        repository = find_top(paths.real("."))
+    except FileNotFoundError:
+        repository = None  # a server outlives the folder that it was started in
+
+    index_file = os.environ.get("GIT_INDEX_FILE")
+    if repository and index_file:
+        index_file = os.path.join(repository, index_file)
+    return Invocation(
+        repository=repository,
+        index_file=index_file,
+        range_start=os.environ.get("PRE_COMMIT_FROM_REF"),
+        range_end=os.environ.get("PRE_COMMIT_TO_REF"),
+    )

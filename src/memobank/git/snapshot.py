@@ -10,12 +10,12 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 
 from memobank.base import paths
-from memobank.base.changes import FileChange
-from memobank.base.clock import today
+from memobank.base.dates import today
 from memobank.base.text import short_name
 from memobank.git.blobs import read_as_blob
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.history import Commit, Timelines, Tip, Version
+from memobank.git.listing import FileChange
 
 if TYPE_CHECKING:
     from memobank.git.renames import Renames

@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from memobank.base import paths
-from memobank.base.modules import modules_of
+from memobank.base.package import modules_of
 
 
 class Declaration(NamedTuple):

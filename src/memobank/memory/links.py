@@ -7,7 +7,6 @@ from datetime import datetime
 
 from memobank.base import paths
 from memobank.base.cache import Cache
-from memobank.base.changes import FileChange
 from memobank.base.text import one_line
 from memobank.drift.contents import Contents
 from memobank.drift.differences import size_of_change
@@ -16,6 +15,7 @@ from memobank.git import listing
 from memobank.git.blobs import DiskFiles, blob_id
 from memobank.git.branches import merge_base
 from memobank.git.checkouts import Checkouts
+from memobank.git.listing import FileChange
 from memobank.git.snapshot import Snapshot
 from memobank.memory.entry import Entry, Moves, split_links
 from memobank.memory.index import EntryIndex

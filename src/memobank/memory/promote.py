@@ -10,8 +10,8 @@ from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.globs import escape
 from memobank.base.text import decode, one_line
+from memobank.base.writing import Writer
 from memobank.documents.registry import Registry, Slice
-from memobank.documents.writing import writer_for
 from memobank.drafts import default_owner, draft, kebab_case
 from memobank.memory.edits import commit_edits, replacement
 from memobank.memory.entry import Entry, Moves
@@ -128,7 +128,7 @@ def _write_draft(
     text = _with_section(text, "Restrictions", PLACE_FOR_A_CHECK.format(id=id))
     if files:
         text = _with_section(text, "Code references", _reference_list(files, owner))
-    writer_for(registry).write(path, text.encode(), replacing=None)
+    Writer(registry.repositories).write(path, text.encode(), replacing=None)
     return _Spec(id, path)
 
 

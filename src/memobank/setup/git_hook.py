@@ -12,10 +12,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memobank.base import paths
+from memobank.base.package import shipped
 from memobank.base.text import one_line, shell_command
-from memobank.base.writing import Writer, read_if_present
+from memobank.base.writing import Writer, find_block, line_end, read_if_present
 from memobank.documents.registry import REGISTRY_NAME, Registry
-from memobank.documents.writing import find_block, line_end, shipped
 from memobank.git.repo import find_top
 from memobank.git.settings import hooks_folder, is_hooks_path_shared
 

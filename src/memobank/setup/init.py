@@ -6,13 +6,13 @@ import re
 from typing import Any
 
 from memobank.base import paths
-from memobank.base.clock import today
+from memobank.base.dates import today
 from memobank.base.errors import MemobankError
+from memobank.base.package import shipped
 from memobank.base.text import decode, one_line
-from memobank.base.writing import Writer, holds_nothing
+from memobank.base.writing import Writer, find_block, holds_nothing, line_end
 from memobank.clients import load_client
 from memobank.documents.registry import DEFAULT_SLICE, KIND_FOLDERS, Registry, Slice, find_registry
-from memobank.documents.writing import find_block, line_end, shipped
 from memobank.drafts import TEMPLATE_FOLDER, fill_template, template_names
 from memobank.setup.git_hook import install_git_hooks
 from memobank.setup.server_entry import (

@@ -11,7 +11,6 @@ from memobank.base.writing import Writer
 from memobank.clients import hooks_by_client, load_client
 from memobank.clients.base import Hooks
 from memobank.documents.registry import Registry
-from memobank.documents.writing import writer_for
 from memobank.setup.agent_hook import (
     HookEntries,
     is_our_plugin,
@@ -66,7 +65,7 @@ class Installer:
         if self._client.knows_projects and not request.for_user:
             self._root = registry.root
             self._registry_name = unusual_registry_name(registry)
-            self.writer = writer_for(registry, dry_run=request.dry_run)
+            self.writer = Writer(registry.repositories, dry_run=request.dry_run)
         else:
             # The user's own settings may be linked anywhere, even if the home folder is the project.
             self.writer = Writer([], dry_run=request.dry_run)

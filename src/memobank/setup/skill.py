@@ -1,11 +1,11 @@
 """The skill that teaches an agent to use memobank. Several clients can share one folder of skills."""
 
 from memobank.base.errors import MemobankError
+from memobank.base.package import shipped
 from memobank.base.text import digest, unix_line_ends
 from memobank.base.writing import Writer
 from memobank.clients import all_clients
 from memobank.clients.base import Client, user_path
-from memobank.documents.writing import shipped
 from memobank.setup.server_entry import our_servers
 from memobank.setup.settings import parse_settings
 

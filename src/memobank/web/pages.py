@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memobank.audit.backlog import rank_uncovered
 from memobank.audit.coverage import SourceFile
-from memobank.base.clock import today
+from memobank.base.dates import today
 from memobank.base.errors import MemobankError
 from memobank.base.findings import STATES_WORST_FIRST
 from memobank.base.replies import BacklogReport

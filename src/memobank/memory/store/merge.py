@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
 
-from memobank.base.changes import FileChange
 from memobank.git.branches import common_ancestor, parents_and_subject
+from memobank.git.listing import FileChange
 from memobank.git.log import FileEdit, edits_between
 from memobank.git.repo import Repo
 from memobank.memory.entry import is_entry_file, top_folder

@@ -16,11 +16,11 @@ from typing import IO, Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from memobank.base import paths, stamps
-from memobank.base.changes import FileChange
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
 from memobank.git import listing
 from memobank.git.blobs import blob_id
+from memobank.git.listing import FileChange
 from memobank.git.repo import Repo
 from memobank.git.settings import read_settings
 from memobank.memory.store import writing

@@ -1,9 +1,11 @@
-"""Finding the modules of a package, where each is one client or one language."""
+"""What our own package holds: the modules that are each a client or a language, and the files we ship."""
 
 import os
 from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
+
+from memobank.base.text import read_text
 
 
 def module_names(package: str) -> list[str]:
@@ -20,3 +22,13 @@ def modules_of(package: str) -> Iterator[ModuleType]:
     """Import each module of a package, in the order of their names."""
     for name in module_names(package):
         yield import_module(f"{package}.{name}")
+
+
+def shipped(name: str) -> str:
+    """Read a file of `templates/` or `hooks/`. A wheel has them in the package, a clone beside `src/`."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    in_wheel = os.path.join(package, name)
+    if os.path.exists(in_wheel):
+        return read_text(in_wheel)
+    clone = os.path.dirname(os.path.dirname(package))
+    return read_text(os.path.join(clone, name))
