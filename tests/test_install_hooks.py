@@ -195,6 +195,8 @@ const hooks = await Memobank({ directory: process.cwd() })
 const call = { tool: "edit", sessionID: "one", callID: "1" }
 const before = hooks["tool.execute.before"](call, { args: { filePath: "src/a.py" } })
 await before.catch(({ message }) => console.log(message))
+// Node keeps the time limit of a program that did not start, and would wait for it.
+process.stdout.write("", () => process.exit())
 """
 
 

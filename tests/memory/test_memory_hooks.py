@@ -2,10 +2,11 @@
 
 import json
 import re
+import time
 
 import pytest
 from memory_support import TOKEN, entry_file, save
-from support import ids
+from support import Project, ids
 
 READ = {"tool_name": "Read", "tool_input": {"file_path": "src/db.py"}}
 
@@ -91,7 +92,10 @@ def test_a_line_break_in_a_name_cannot_forge_a_line(fire, store, event, payload)
     assert "\nFORGED" not in context
 
 
-def test_the_briefing_does_not_come_again_on_a_resume_or_from_a_second_hook(installed, fire):
+def test_the_briefing_does_not_come_again_on_a_resume_or_from_a_second_hook(installed, fire, monkeypatch):
+    monkeypatch.setattr(Project, "real_processes", False)
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)  # a second hook is known by coming within seconds
     installed.run("memory", "save", "Prices are in cents", "--kind", "fact")
     assert "in cents" in fire("SessionStart", source="startup", transcript_path="one.jsonl")
     assert fire("SessionStart", source="startup", transcript_path="one.jsonl") == ""

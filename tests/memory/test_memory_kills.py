@@ -18,6 +18,7 @@ ROUNDS = 5
 LONGEST_LIFE_SECONDS = 0.25  # several saves
 
 # Saves until it is killed, and prints the title of each save that has returned.
+# After the first it waits for the others. One that ran ahead could keep them from the lock for seconds.
 WRITER = """
 import itertools, os, sys
 from memobank.__main__ import main
@@ -30,6 +31,7 @@ for number in itertools.count():
     sys.argv = ["memobank", "memory", "save", title, "--kind", "fact" if number % 2 else "note"]
     assert main() == 0
     print(title, file=acknowledgements, flush=True)
+    sys.stdin.read()
 """
 
 # Stands in front of git. At one command it kills memobank, and lets git go on a second later.
@@ -47,6 +49,7 @@ def start_writer(member, name):
         [sys.executable, "-c", WRITER, name],
         cwd=member.project.root,
         env=os.environ | member.env,
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
         start_new_session=True,
@@ -65,6 +68,8 @@ def test_kills_at_random_instants_lose_no_acknowledged_write(join, serve, remote
         writers = [start_writer(member, f"Entry {round} {n}") for n, member in enumerate([ann, ann, bob])]
         try:
             acknowledged.update(writer.stdout.readline().strip() for writer in writers)
+            for writer in writers:
+                writer.stdin.close()
             for writer in chance.sample(writers, len(writers)):
                 time.sleep(chance.uniform(0, LONGEST_LIFE_SECONDS))
                 getattr(os, kill)(writer.pid, signal.SIGKILL)
