@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from memobank.drift import examine
+from memobank.drift.references import unreviewed_names
 
 NAMES = ["old_name", "other_name", "$scope_name", "thirdName"]
 FILES = ["src/a.py", "src/b.py", "src/notes.md", "lib/c.py", "lib/d.yaml", "lib/skipped.py"]
@@ -41,7 +41,7 @@ def test_both_ways_find_the_same_names(make, tmp_path, monkeypatch, seed):
             patch.setenv("MEMOBANK_CACHE_DIR", str(tmp_path / f"cold{step}"))
             assert project.bank.drift() == with_warm_cache
             patch.setenv("MEMOBANK_CACHE_DIR", str(tmp_path / f"long{step}"))
-            patch.setattr(examine, "only_checkout", lambda inputs: None)
+            patch.setattr(unreviewed_names, "only_checkout", lambda inputs: None)
             assert project.bank.drift() == with_warm_cache
         found_something |= bool(with_warm_cache["findings"])
     assert found_something

@@ -9,11 +9,11 @@ from memobank.base.cache import CREATE_TABLE, Cache
 from memobank.base.findings import Evidence, Reference
 from memobank.base.globs import compile_globs
 from memobank.documents.document import Document
-from memobank.drift.baseline import DatedReview
-from memobank.drift.cited_names import NameSearch, find_evidence, lost_names
-from memobank.drift.contents import MAX_READ_BYTES, Contents
-from memobank.drift.differences import differing_files, real_changes
-from memobank.drift.lines import count_changed_lines, has_word
+from memobank.drift.contents import MAX_READ_BYTES, Contents, has_word
+from memobank.drift.differences import count_changed_lines, differing_files, real_changes
+from memobank.drift.evidence import find_evidence
+from memobank.drift.history import DatedReview
+from memobank.drift.references.names import NameSearch, lost_names
 from memobank.drift.verdict import RealChange, Verdict, worst_first
 from memobank.git.blobs import blob_id
 from memobank.git.history import Commit, Version

@@ -1,30 +1,22 @@
-"""What was reviewed, for a document with no lock. It is worked out from its date and from history.
+"""The files that a document governs: as they were reviewed, and as they are now.
 
-MERGED The files that a document governs: as they are now, and as they were reviewed.
-
-MERGED Whether a path was already gone when a document was first written. Then it is no broken reference.
+The review's lock says what was reviewed. With no lock, we work it out from `last_reviewed` and git's history.
 """
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.globs import Globs, compile_globs
-from memobank.base.text import unix_line_ends
+from memobank.base.text import decode
 from memobank.documents.document import OURS, Document
 from memobank.documents.registry import Registry
 from memobank.drift.differences import Blobs
-from memobank.drift.inputs import MARKDOWN_ENDINGS, Inputs, is_code
+from memobank.drift.history import DatedReview, find_dated_review, is_hidden_by_shallow_clone
+from memobank.drift.inputs import Inputs, is_code
 from memobank.drift.locks import Lock, lock_path, parse_lock
 from memobank.git.checkouts import Checkout, Checkouts
-from memobank.git.history import Commit, Timelines, Version
-from memobank.git.renames import Renames
-from memobank.git.snapshot import Snapshot, newest_blob
-
-if TYPE_CHECKING:
-    pass
+from memobank.git.history import Timelines
+from memobank.git.snapshot import Snapshot
 
 NOT_IN_GIT = "the document is not in a git repository, so it has no history; run `git init`"
 HIDDEN_BY_SHALLOW_CLONE = (
@@ -32,168 +24,8 @@ HIDDEN_BY_SHALLOW_CLONE = (
     " (in GitHub Actions: fetch-depth: 0), or commit a review lock"
 )
 
-PAGE_ENDINGS = (*MARKDOWN_ENDINGS, "mdc", "cursorrules")
-
-
-class DatedReview(NamedTuple):
-    """The commit that gave `last_reviewed` its value. With no date, it is the document's last commit."""
-
-    day: str | None
-    commit: Commit
-    moved_forward: bool  # the commit replaced an earlier date
-    repository: str  # the top of the working tree that holds the document
-    path: str  # the document's path and blob in that commit
-    blob: str
-
-    def covers(self, commit: Commit, repository: str) -> bool:
-        """Whether a change that was made in this commit has been reviewed."""
-        is_same_repository = repository == self.repository
-        if is_same_repository:
-            is_not_later = commit.number <= self.commit.number
-        else:
-            is_not_later = commit.time <= self.commit.time
-        if self.day is None:
-            return is_not_later
-
-        if commit.committed < self.day:
-            return True
-        if commit.authored <= self.day and is_not_later:
-            return True  # it was rebased together with its review
-        # It was squashed together with its review.
-        return self.moved_forward and is_same_repository and commit.number == self.commit.number
-
-    def reviewed_blob(self, versions: list[Version], repository: str) -> str | None:
-        """Find the newest version of a file that has been reviewed."""
-        for version in reversed(versions):
-            if self.covers(version.commit, repository):
-                return version.blob
-        return None
-
-
-def find_dated_review(inputs: Inputs, checkout: Checkout) -> DatedReview:
-    """Walk back through the document's versions for as long as they have today's `last_reviewed`."""
-    document = inputs.text.document
-    day = document.last_reviewed
-    uncommitted = inputs.files.pending_commit(checkout)
-    review = DatedReview(day, uncommitted, False, checkout.top, document.path, document.blob)
-
-    for path, version in DocumentHistory(inputs, checkout).newest_first():
-        assert version.blob
-        if version.blob != document.blob:
-            old = inputs.contents.read(path, version.blob)
-            if day is None and not _is_same_text(old, inputs.text.raw()):
-                break
-            old_day = _date_in(old) if day else None
-            if day and old_day != day:
-                return review._replace(moved_forward=old_day is not None and old_day < day)
-
-        review = review._replace(commit=version.commit, path=path, blob=version.blob)
-        if day is None:
-            break
-    return review
-
-
-def is_hidden_by_shallow_clone(review: DatedReview, own: Checkout, governed: Checkout) -> bool:
-    """Whether the repository `governed` lacks commits that the review may not cover."""
-    oldest = governed.history.cut_off
-    if oldest is None:
-        return False
-    if review.day and oldest.committed < review.day:
-        return False
-    return review.commit == own.history.cut_off or not review.covers(oldest, governed.top)
-
-
-def globs_at_review(review: DatedReview, inputs: Inputs) -> Globs:
-    """What the document governed when it got its date, starting from where its slice then lay."""
-    document = inputs.text.document
-    root = document.bases[0]
-    place_in_slice = document.path.removeprefix(root)
-    if review.path.endswith(place_in_slice):
-        root = review.path.removesuffix(place_in_slice)
-
-    from memobank.documents.header import header_of
-
-    header = header_of(inputs.contents.read(review.path, review.blob) or b"")
-    try:
-        return compile_globs(root, header.items("applies_to"))
-    except MemobankError:
-        return Globs()
-
-
-class DocumentHistory:
-    def __init__(self, inputs: Inputs, checkout: Checkout) -> None:
-        self._inputs = inputs
-        self._checkout = checkout
-
-    def newest_first(self) -> Iterator[tuple[str, Version]]:
-        """Yield each committed version with its path, back through its moves to its creation."""
-        path: str | None = self._inputs.text.document.path
-        before = self._inputs.files.pending_commit(self._checkout).number
-        while path:
-            oldest = None
-            for version in reversed(self._inputs.files.committed_timeline(path)):
-                if version.commit.number >= before:
-                    continue
-                if version.blob is None:
-                    break
-                oldest = version
-                yield path, version
-
-            if oldest:
-                before = oldest.commit.number
-                path = self._source_of_committed_move(path, oldest)
-            elif path == self._inputs.text.document.path:
-                path = self._source_of_pending_move(path)
-            else:
-                path = None
-
-    def _source_of_committed_move(self, path: str, added: Version) -> str | None:
-        history = self._checkout.history
-        if not history.deleted_in(added.commit.number):
-            return None
-        source = self._checkout.renames_in(added.commit.number).old_path(path)
-        if source is None:
-            return None
-        old_blob = newest_blob(history.timeline(source, added.commit.number - 1))
-        if old_blob == added.blob:
-            return source
-        read = self._inputs.contents.read
-        return source if _keeps_review(source, read(source, old_blob), path, read(path, added.blob)) else None
-
-    def _source_of_pending_move(self, path: str) -> str | None:
-        files, text = self._inputs.files, self._inputs.text
-        removed = {}
-        for other in filter(self._checkout.holds, files.pending_removals):
-            if blob := newest_blob(files.committed_timeline(other)):
-                removed[other] = blob
-
-        def read(file: str) -> bytes | None:
-            return text.raw() if file == path else self._inputs.contents.read(file, removed[file])
-
-        renames = Renames(removed, {path: text.document.blob}, lambda some, _limit: map(read, some))
-        source = renames.old_path(path)
-        return source if source and _keeps_review(source, read(source), path, read(path)) else None
-
-
-def _keeps_review(old_path: str, old: bytes | None, new_path: str, new: bytes | None) -> bool:
-    """Documents from one template are alike. So under a new name, the date must have come along."""
-    return paths.name(old_path) == paths.name(new_path) or _date_in(old) == _date_in(new)
-
-
-def _is_same_text(old: bytes | None, new: bytes | None) -> bool:
-    if old is None or new is None:
-        return False
-    return unix_line_ends(old) == unix_line_ends(new)
-
-
-def _date_in(data: bytes | None) -> str | None:
-    from memobank.base.dates import parse_day
-    from memobank.documents.header import header_of
-
-    try:
-        return parse_day(header_of(data or b"").text("last_reviewed"))
-    except MemobankError:
-        return None
+# The conflict markers that git writes.
+OUR_SIDE, ANCESTOR, THEIR_SIDE, END = "<" * 7, "|" * 7, "=" * 7, ">" * 7
 
 
 class UnknownBaselineError(Exception):
@@ -204,6 +36,48 @@ class Baseline(NamedTuple):
     reviewed: Blobs
     current: Blobs
     unknown: str = ""  # why we cannot tell what was reviewed; `reviewed` is then what little we know
+
+
+def find_baseline(inputs: Inputs, lock: Lock | None, unknown: str) -> Baseline:
+    """`unknown` says why the document's date or lock cannot be used, if that is so."""
+    document = inputs.text.document
+    registry = inputs.text.registry
+    timelines = governed_timelines(document, registry, inputs.files)
+    current = current_blobs(timelines)
+    if lock:
+        # An earlier release may have pinned a file that is now read as a document.
+        pinned = {
+            path: blob for path, blob in lock.files.items() if path in current or is_code(path, registry)
+        }
+        return Baseline(pinned, current)
+    if unknown and inputs.lock and not document.date_fault:
+        reviewed = _reviewed_by_either_side(inputs.lock.data, document.bases[0], current)
+        if reviewed is not None:
+            return Baseline(reviewed, current, unknown)
+    if unknown or not document.globs.includes:
+        return Baseline(current, current, unknown)
+    try:
+        return Baseline(_reviewed_by_date(inputs, timelines), current)
+    except UnknownBaselineError as error:
+        return Baseline(current, current, str(error))
+
+
+def lock_in_force(inputs: Inputs) -> Lock | None:
+    """Give the lock that belongs to the document's date. One with another date is ignored."""
+    document = inputs.text.document
+    if document.date_fault:
+        raise UnknownBaselineError(document.date_fault)
+    if inputs.lock is None:
+        return None
+
+    try:
+        lock = parse_lock(inputs.lock.data, document.bases[0])
+    except MemobankError as error:
+        shown = inputs.text.registry.shown(lock_path(document))
+        raise UnknownBaselineError(
+            f"the lock {shown} is unreadable: {error}; check the document, then review it again"
+        ) from None
+    return lock if lock.last_reviewed == document.last_reviewed else None
 
 
 def governed_timelines(document: Document, registry: Registry, snapshot: Snapshot) -> Timelines:
@@ -236,25 +110,7 @@ def current_blobs(timelines: Timelines) -> dict[str, str]:
     return blobs
 
 
-def lock_in_force(inputs: Inputs) -> Lock | None:
-    """Give the lock that belongs to the document's date. One with another date is ignored."""
-    document = inputs.text.document
-    if document.date_fault:
-        raise UnknownBaselineError(document.date_fault)
-    if inputs.lock is None:
-        return None
-
-    try:
-        lock = parse_lock(inputs.lock.data, document.bases[0])
-    except MemobankError as error:
-        shown = inputs.text.registry.shown(lock_path(document))
-        raise UnknownBaselineError(
-            f"the lock {shown} is unreadable: {error}; check the document, then review it again"
-        ) from None
-    return lock if lock.last_reviewed == document.last_reviewed else None
-
-
-def reviewed_by_date(inputs: Inputs, timelines: Timelines) -> Blobs:
+def _reviewed_by_date(inputs: Inputs, timelines: Timelines) -> Blobs:
     document = inputs.text.document
     checkouts = inputs.files.checkouts
     own = checkouts.holding(document.path)
@@ -289,7 +145,7 @@ def _reviewed_blobs(review: DatedReview, timelines: Timelines, checkouts: Checko
 
 
 def _files_gone_from_earlier_globs(review: DatedReview, inputs: Inputs, governed: Timelines) -> Timelines:
-    earlier = globs_at_review(review, inputs)
+    earlier = _globs_at_review(review, inputs)
     gone: Timelines = {}
     for prefix in earlier.prefixes():
         for path, versions in inputs.files.committed(prefix).items():
@@ -298,57 +154,52 @@ def _files_gone_from_earlier_globs(review: DatedReview, inputs: Inputs, governed
     return gone
 
 
-class FirstWriting:
-    """The commit that created a document, under whatever name it then had."""
+def _globs_at_review(review: DatedReview, inputs: Inputs) -> Globs:
+    """What the document governed when it got its date, starting from where its slice then lay."""
+    document = inputs.text.document
+    root = document.bases[0]
+    place_in_slice = document.path.removeprefix(root)
+    if review.path.endswith(place_in_slice):
+        root = review.path.removesuffix(place_in_slice)
 
-    def __init__(self, inputs: Inputs) -> None:
-        self._inputs = inputs
-        self._snapshot = inputs.files
-        self._checkout = inputs.files.checkouts.holding(inputs.text.document.path)
+    from memobank.documents.header import header_of
 
-    def came_after_loss(self, path: str, as_cited: str) -> bool:
-        """Whether the document is younger than the loss of `path`, which is gone now."""
-        timelines = self._snapshot.committed(path)
-        last_versions = [self._snapshot.with_pending(file, timelines[file])[-1] for file in timelines]
-        if not last_versions or self._commit is None:
-            return False
+    header = header_of(inputs.contents.read(review.path, review.blob) or b"")
+    try:
+        return compile_globs(root, header.items("applies_to"))
+    except MemobankError:
+        return Globs()
 
-        loss = max(version.commit for version in last_versions)
-        if self._snapshot.checkouts.holding(path) is self._checkout:
-            is_younger = loss.number < self._commit.number
-        else:
-            is_younger = loss.time < self._commit.time
-        return is_younger and not self._is_inherited(as_cited.encode())
 
-    def _is_inherited(self, citation: bytes) -> bool:
-        """Whether the citation came from an older page, as when one file of rules is split into several."""
-        return any(citation in old and citation not in new for old, new in self._edited_pages)
+def _reviewed_by_either_side(data: bytes, root: str, current: Blobs) -> Blobs | None:
+    """Read a lock with a merge conflict. A file is reviewed if one side saw it as it is now.
 
-    @cached_property
-    def _commit(self) -> Commit | None:
-        if self._checkout is None:
-            return None
-        commit = self._snapshot.pending_commit(self._checkout)
-        for _, version in DocumentHistory(self._inputs, self._checkout).newest_first():
-            commit = version.commit
-        return commit
+    The result is None if a side is unreadable.
+    """
+    try:
+        ours, theirs = [parse_lock(side.encode(), root).files for side in _sides(decode(data))]
+    except MemobankError:
+        return None
 
-    @cached_property
-    def _edited_pages(self) -> list[tuple[bytes, bytes]]:
-        """The old and the new text of each page that the same commit changed or deleted."""
-        assert self._checkout
-        assert self._commit
-        number = self._commit.number
-        if number > self._snapshot.length(self._checkout):
-            return []
+    reviewed = {}
+    for path in ours.keys() | theirs.keys():
+        seen = (ours.get(path), theirs.get(path))
+        blob = current.get(path) if current.get(path) in seen else seen[0] or seen[1]
+        if blob:
+            reviewed[path] = blob
+    return reviewed
 
-        contents = self._inputs.contents
-        pages = []
-        for path, version in self._checkout.history.changes_of(number, number):
-            if paths.extension(path) not in PAGE_ENDINGS:
-                continue
-            earlier = self._checkout.history.timeline(path, number - 1)
-            if earlier:
-                old = contents.read(path, earlier[-1].blob) or b""
-                pages.append((old, contents.read(path, version.blob) or b""))
-        return pages
+
+def _sides(text: str) -> tuple[str, str]:
+    ours = []
+    theirs = []
+    part = END
+    for line in text.split("\n"):
+        if line.startswith((OUR_SIDE, ANCESTOR, THEIR_SIDE, END)):
+            part = line[: len(END)]
+            continue
+        if part in (OUR_SIDE, END):
+            ours.append(line)
+        if part in (THEIR_SIDE, END):
+            theirs.append(line)
+    return "\n".join(ours), "\n".join(theirs)

@@ -1,29 +1,17 @@
-"""The drift check.
-
-MERGED Drift narrowed to one commit or one branch: only what it makes stale or breaks.
-"""
-
-from contextlib import ExitStack
-from typing import NamedTuple
+"""Drift in `memobank check`. A commit or a branch is blamed only for what it makes stale or breaks."""
 
 from memobank.base import paths
 from memobank.base.findings import CheckResult, Reference
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.citations import is_manifest
 from memobank.documents.document import Document
-from memobank.drift.cited_names import cited_evidence, lost_citations
-from memobank.drift.differences import declared_forms, mentions, real_changes
-from memobank.drift.findings import finding_of
+from memobank.drift.differences import real_changes
+from memobank.drift.evidence import cited_evidence
+from memobank.drift.findings import blind_spot_notes, finding_of
 from memobank.drift.inputs import is_code
-from memobank.drift.judge import Judge, blind_spot_notes
-from memobank.drift.locks import (
-    LocksBeforeChange,
-    LocksInGit,
-    LocksOnDisk,
-    documents_named_by_locks,
-    lock_path,
-)
-from memobank.drift.scripts import defines
+from memobank.drift.judge import Judge
+from memobank.drift.locks import LocksBeforeChange, documents_named_by_locks, lock_path
+from memobank.drift.references.names import lost_citations
 from memobank.drift.verdict import Examination, RealChange, Verdict, worst_first
 from memobank.git.change import Change
 from memobank.git.listing import FileChange
@@ -32,56 +20,54 @@ from memobank.scope import Scope
 
 
 def find_drift(scope: Scope) -> CheckResult:
-    judge = judge_of(scope)
+    judge = Judge.of(scope)
     if scope.is_everything:
-        verdicts = judge_everything(judge, with_touches=True)
+        verdicts = judge.all_verdicts(with_touches=True)
         examined = len(verdicts)
     else:
-        examined, verdicts = judge_change(scope.change, judge)
-        verdicts = [judge.with_touches(verdict) for verdict in verdicts]
+        documents = _concerned_documents(scope.change, scope.catalog)
+        verdicts = _judge_change(documents, scope.change, judge)
+        examined = len(documents)
 
     findings = []
     for verdict in worst_first(verdicts):
         finding = finding_of(verdict, judge)
         if scope.mode == "staged":
-            finding = finding._replace(is_news=is_news(verdict, scope.change, judge))
+            finding = finding._replace(is_news=_is_news(verdict, scope.change, judge))
         findings.append(finding)
 
     notes = [*scope.notes, *blind_spot_notes(scope)]
     return CheckResult(findings, examined, notes, fails_strictly=bool(findings))
 
 
-def judge_of(scope: Scope) -> Judge:
-    """A judge of the files and locks that are in scope."""
-    if scope.is_everything:
-        # Git may ignore a lock, so the snapshot of the working tree would not have it.
-        return Judge(scope.catalog, scope.snapshot, LocksOnDisk(scope.snapshot.checkouts), scope.cache)
-    return Judge(scope.catalog, scope.snapshot, LocksInGit(scope.snapshot), scope.cache)
+def _concerned_documents(change: Change, catalog: Catalog) -> list[Document]:
+    """List the documents that a change can affect: through their files, citations, text or lock."""
+    documents = []
+    for document in catalog.near(change.files):
+        if any(map(document.globs.matches, change.files)):
+            documents.append(document)
+
+    deleted = change.deleted_paths()
+    if deleted:
+        documents += catalog.citing(deleted)
+    for manifest in filter(is_manifest, change.files):
+        documents += [each for each in catalog.citing([manifest]) if manifest in each.maybe_cited_paths]
+    documents += [catalog.document(path) for path in change.files if path in catalog]
+    named_by_locks = documents_named_by_locks(change.files, catalog)
+    documents += [document for document in named_by_locks if lock_path(document) in change.files]
+
+    in_force = {document.path: document for document in documents if catalog.is_in_force(document)}
+    return [document for document in in_force.values() if not document.shared]
 
 
-def judge_everything(judge: Judge, *, with_touches: bool = False) -> list[Verdict]:
-    """Give a verdict on every document that is in force, except the shared ones."""
-    documents = [document for document in judge.catalog.in_force() if not document.shared]
-    with ExitStack() as stack:
-        for checkout in judge.snapshot.checkouts:
-            stack.enter_context(checkout.history.remembering_newest())
-        return judge.verdicts(documents, with_touches=with_touches)
+def _judge_change(documents: list[Document], change: Change, judge: Judge) -> list[Verdict]:
+    """Give a verdict on each document that the change leaves broken, stale or unknown."""
+    blame = _Blame(change, judge)
+    verdicts = judge.conclude([(document, blame.examine(document)) for document in documents])
+    return [judge.with_touches(each) for each in verdicts if each.broken or each.changes or each.unknown]
 
 
-class ChangeVerdicts(NamedTuple):
-    examined: int
-    verdicts: list[Verdict]  # only on the documents that the change leaves broken, stale or unknown
-
-
-def judge_change(change: Change, judge: Judge) -> ChangeVerdicts:
-    documents = _concerned_documents(change, judge.catalog)
-    narrower = _Narrower(change, judge)
-    verdicts = judge.conclude([(document, narrower.examine(document)) for document in documents])
-    caused = [verdict for verdict in verdicts if verdict.broken or verdict.changes or verdict.unknown]
-    return ChangeVerdicts(len(documents), caused)
-
-
-def is_news(verdict: Verdict, change: Change, judge: Judge) -> bool:
+def _is_news(verdict: Verdict, change: Change, judge: Judge) -> bool:
     """Whether the git hook should name this document. It does not repeat that a document is stale."""
     if verdict.broken or verdict.touched:
         return True
@@ -94,30 +80,7 @@ def is_news(verdict: Verdict, change: Change, judge: Judge) -> bool:
     return not before.examine(verdict.document).changes
 
 
-def _concerned_documents(change: Change, catalog: Catalog) -> list[Document]:
-    documents = []
-    for document in catalog.near(change.files):
-        if any(map(document.globs.matches, change.files)):
-            documents.append(document)
-
-    deleted = change.deleted_paths()
-    if deleted:
-        documents += catalog.citing(deleted)
-    for manifest in filter(is_manifest, change.files):
-        documents += [each for each in catalog.citing([manifest]) if manifest in each.maybe_cited_paths]
-    documents += [catalog.document(path) for path in change.files if path in catalog]
-    documents += _owners_of_changed_locks(change, catalog)
-
-    in_force = {document.path: document for document in documents if catalog.is_in_force(document)}
-    return [document for document in in_force.values() if not document.shared]
-
-
-def _owners_of_changed_locks(change: Change, catalog: Catalog) -> list[Document]:
-    named = documents_named_by_locks(change.files, catalog)
-    return [document for document in named if lock_path(document) in change.files]
-
-
-class _Narrower:
+class _Blame:
     """Keeps the part of a document's examination that the change is to blame for."""
 
     def __init__(self, change: Change, judge: Judge) -> None:
@@ -201,12 +164,14 @@ class _Narrower:
         return reference.text.encode() not in old_text
 
     def _defined_before(self, manifest: str, script: Reference) -> bool:
+        from memobank.drift.references.scripts import defines
+
         old = self._change.old_content(self._change.files[manifest]) or b""
         return defines(manifest, old, script.text)
 
     def _declared_before(self, file: FileChange, anchor: Reference) -> bool:
         if not paths.is_within(file.path, anchor.path):
             return False
-        if not mentions(file.path, file.old, anchor.text, self._contents):
+        if not self._contents.mentions(file.path, file.old, anchor.text):
             return False
-        return bool(declared_forms(file.path, file.old, anchor.text, self._contents))
+        return bool(self._contents.declared_forms(file.path, file.old, anchor.text))

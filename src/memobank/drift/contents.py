@@ -1,7 +1,6 @@
-"""The content of file versions, by their blob ids."""
+"""Reading, parsing and searching the versions of files, by their blob ids."""
 
-from __future__ import annotations
-
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -11,12 +10,15 @@ from memobank.base.generated import is_report
 if TYPE_CHECKING:
     from memobank.languages.base import Declaration
 
+
 MAX_READ_BYTES = 16 * 1024 * 1024
 KEPT_BYTES = 8 * 1024 * 1024
 KEPT_PARSES = 8
-# What one of our reports reads as, so that the names that it quotes count for nothing.
-A_REPORT = b"\0\1\0\2\0\3"
 PREFETCHED_BYTES = 128 * 1024  # of one version; a larger one is read when it is needed
+# A saved report of ours quotes names from the code. It reads as these bytes, so those names do not count.
+A_REPORT = b"\0\1\0\2\0\3"
+
+REST_OF_WORD = re.compile(rb"\w*")
 
 # Takes a path, a blob id and the most bytes to read.
 ReadStart = Callable[[str, str, int], bytes | None]
@@ -65,9 +67,9 @@ class Contents:
 
     def prefetch(self, versions: Iterable[tuple[str, str | None]]) -> None:
         """Ask git for several versions at once, since each request of its own costs a wait."""
-        wanted = [(path, blob) for path, blob in versions if blob and (path, blob) not in self._kept]
         if self._read_many is None:
             return
+        wanted = [(path, blob) for path, blob in versions if blob and (path, blob) not in self._kept]
         for (path, blob), data in zip(wanted, self._read_many(wanted, PREFETCHED_BYTES + 1), strict=True):
             if data is not None and len(data) <= PREFETCHED_BYTES:
                 self._keep(path, blob, data)
@@ -79,7 +81,7 @@ class Contents:
 
     def declarations(
         self, path: str, blob: str | None, words: frozenset[str] | None = None
-    ) -> list[Declaration] | None:
+    ) -> "list[Declaration] | None":
         """The result is None for a version that we cannot read or parse. `words` narrows it by name."""
         data = self.read(path, blob)
         if data is None:
@@ -93,6 +95,19 @@ class Contents:
             self._parsed[key] = compare.declarations(path, data, words)
         return self._parsed[key]
 
+    def declared_forms(self, path: str, blob: str | None, name: str) -> list[str] | None:
+        """List the normal form of each declaration of a name. The result is None if we cannot parse it."""
+        declarations = self.declarations(path, blob)
+        if declarations is None:
+            return None
+        exact = [each.form for each in declarations if each.name == name]
+        return exact or [each.form for each in declarations if each.is_called(name)]
+
+    def mentions(self, path: str, blob: str | None, name: str) -> bool:
+        """Whether a version holds a name. For `Class.method`, that is the word `method`."""
+        last_part = name.rpartition(".")[2]
+        return has_word(self.read(path, blob) or b"", last_part)
+
     def _keep(self, path: str, blob: str, data: bytes) -> bytes:
         if is_report(data):
             data = A_REPORT
@@ -102,6 +117,25 @@ class Contents:
         self._kept[path, blob] = data
         self._kept_bytes += len(data)
         return data
+
+
+def has_word(data: bytes, name: str) -> bool:
+    """Whether the name stands in `data` as a whole word, the way `git grep -w` sees it."""
+    word = name.encode()
+    start = data.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if not _is_word_byte(data[max(start - 1, 0) : start]) and not _is_word_byte(data[end : end + 1]):
+            return True
+        # No match can start later in this word. Trying each place would be slow in a long run of letters.
+        rest = REST_OF_WORD.match(data, start)
+        assert rest
+        start = data.find(word, rest.end() + 1)
+    return False
+
+
+def _is_word_byte(byte: bytes) -> bool:
+    return byte.isalnum() or byte == b"_"
 
 
 def _placeholder(blob: str) -> bytes:

@@ -1,34 +1,27 @@
-"""Which differences between two sets of files count as a change.
+"""Which differences between two sets of files count as a change, and how large each is."""
 
-MERGED The two versions of a changed file, and the lines of code that show what happened to a name.
-"""
-
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from itertools import zip_longest
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memobank.base.globs import Globs
-from memobank.base.text import shortened, unix_line_ends
+from memobank.base.text import unix_line_ends
 from memobank.drift.contents import A_REPORT, Contents
-from memobank.drift.lines import (
-    ChangedLines,
-    changed_lines_but_for_indent,
-    count_changed_lines,
-    fits_in_lines,
-    has_word,
-)
 from memobank.drift.verdict import RealChange
 from memobank.git.blobs import blob_id
 from memobank.git.listing import FileChange
 from memobank.git.renames import likely_pairs
-from memobank.languages.base import Declaration, Language, language_of
-from memobank.languages.compare import has_declarations, is_cosmetic
+from memobank.languages.compare import MAX_PARSED_BYTES, has_declarations, is_cosmetic
 
-Blobs = Mapping[str, str]  # the blob id of each file
 FILES_READ_AHEAD = 16
 
-LONGEST_CODE = 160
+
+Blobs = Mapping[str, str]  # the blob id of each file
+
+
+class ChangedLines(NamedTuple):
+    removed: set[bytes]
+    added: set[bytes]
 
 
 class _Upcoming:
@@ -74,21 +67,6 @@ def size_of_change(
     return 0 if _differs_only_in_line_ends(change, contents) else 1
 
 
-def declared_forms(path: str, blob: str | None, name: str, contents: Contents) -> list[str] | None:
-    """List the normal form of each declaration of a name. The result is None if we cannot parse the file."""
-    declarations = contents.declarations(path, blob)
-    if declarations is None:
-        return None
-    exact = [each.form for each in declarations if each.name == name]
-    return exact or [each.form for each in declarations if each.is_called(name)]
-
-
-def mentions(path: str, blob: str | None, name: str, contents: Contents) -> bool:
-    """Whether a version holds a name. For `Class.method`, that is the word `method`."""
-    last_part = name.rpartition(".")[2]
-    return has_word(contents.read(path, blob) or b"", last_part)
-
-
 def _measure(
     change: FileChange, anchors: tuple[str, ...], contents: Contents, upcoming: _Upcoming
 ) -> int | None:
@@ -111,14 +89,14 @@ def _measure(
 
 
 def _keeps_declaration(change: FileChange, name: str, contents: Contents) -> bool:
-    before = declared_forms(change.path, change.old, name, contents)
-    after = declared_forms(change.path, change.new, name, contents)
+    before = contents.declared_forms(change.path, change.old, name)
+    after = contents.declared_forms(change.path, change.new, name)
     if before is None or before != after:
         return False
     if before:
         return True
     # If the name is there in a shape that we do not know, the whole file counts.
-    return not mentions(change.path, change.new, name, contents)
+    return not contents.mentions(change.path, change.new, name)
 
 
 def _differs_only_in_line_ends(change: FileChange, contents: Contents) -> bool:
@@ -144,117 +122,22 @@ def _moved_files(differing: Sequence[FileChange], contents: Contents) -> set[str
     return moved
 
 
-class _Line(NamedTuple):
-    number: int
-    text: bytes
+def count_changed_lines(old: bytes, new: bytes) -> int:
+    if not fits_in_lines(old, new):
+        return abs(old.count(b"\n") - new.count(b"\n"))
+    removed, added = changed_lines(old, new)
+    return len(removed) + len(added)
 
 
-class ChangedFile:
-    """If either version is unreadable or too large, `old` and `new` are both empty."""
-
-    def __init__(self, change: RealChange, contents: Contents) -> None:
-        self._words: frozenset[str] | None = None
-        self.path = change.path
-        self._change = change
-        self._contents = contents
-        old = contents.read(change.path, change.old)
-        new = contents.read(change.path, change.new)
-        is_readable = old is not None and new is not None and fits_in_lines(old, new)
-        self.old = (old or b"") if is_readable else b""
-        self.new = (new or b"") if is_readable else b""
-
-    def narrow_to(self, names: Iterable[str]) -> None:
-        """Look only at the declarations of these names. Call it before any is asked for."""
-        self._words = frozenset(name.rpartition(".")[2] for name in names)
-
-    def holds(self, name: str) -> bool:
-        word = name.rpartition(".")[2]
-        return has_word(self.old, word) or has_word(self.new, word)
-
-    @cached_property
-    def before(self) -> list[Declaration] | None:
-        return self._contents.declarations(self.path, self._change.old, self._words)
-
-    @cached_property
-    def after(self) -> list[Declaration] | None:
-        return self._contents.declarations(self.path, self._change.new, self._words)
-
-    @property
-    def cannot_be_parsed(self) -> bool:
-        return has_declarations(self.path) and (self.before is None or self.after is None)
-
-    def declarations_of(self, name: str, declarations: list[Declaration] | None) -> list[Declaration]:
-        """A name may start with its module, as in `pay.refund`."""
-        if self.cannot_be_parsed:
-            return []
-        module = self.path.rpartition("/")[2].partition(".")[0]
-        names = (name, name.removeprefix(f"{module}."))
-        return [each for each in declarations or () if any(map(each.is_called, names))]
-
-    def change_in(self, old_declaration: Declaration) -> tuple[int, tuple[str, ...]]:
-        """Find the first lines of code that differ, from the start of a declaration on."""
-        now = [each.line for each in self.after or () if each.name == old_declaration.name]
-        old_lines = [line for line in self._old_code if line.number >= old_declaration.line]
-        if not now:
-            return 1, tuple(_shown("-", line.text) for line in old_lines[:1])
-
-        start = min(now, key=lambda line: abs(line - old_declaration.line))
-        new_lines = [line for line in self._new_code if line.number >= start]
-        removed, added = self.changed_lines
-        for old, new in zip_longest(old_lines, new_lines, fillvalue=_Line(start, b"")):
-            if old.text.strip() == new.text.strip():
-                continue
-            sides = []
-            if old.text and old.text in removed:
-                sides.append(_shown("-", old.text))
-            if new.text and new.text in added:
-                sides.append(_shown("+", new.text))
-            return new.number, tuple(sides)
-        return start, ()
-
-    def changed_line_with(self, name: str) -> tuple[int, tuple[str, ...]]:
-        removed, added = self.changed_lines
-        if not any(has_word(text, name) for text in removed | added):
-            return 1, ()
-        for sign, lines, changed in (("+", self._new_code, added), ("-", self._old_code, removed)):
-            for number, text in lines:
-                if text in changed and has_word(text, name):
-                    return number, (_shown(sign, text),)
-        return 1, ()
-
-    @cached_property
-    def changed_lines(self) -> ChangedLines:
-        return changed_lines_but_for_indent(self.old, self.new)
-
-    @cached_property
-    def _old_code(self) -> list[_Line]:
-        return _lines_of_code(self.path, self.old)
-
-    @cached_property
-    def _new_code(self) -> list[_Line]:
-        return _lines_of_code(self.path, self.new)
+def changed_lines(old: bytes, new: bytes) -> ChangedLines:
+    """Find the lines that went and the lines that came. A line that only moved is neither."""
+    before = Counter(old.splitlines())
+    after = Counter(new.splitlines())
+    differing = {line for line, _count in before.items() ^ after.items()}
+    removed = {line for line in differing if before[line] > after[line]}
+    return ChangedLines(removed, added=differing - removed)
 
 
-def _lines_of_code(path: str, data: bytes) -> list[_Line]:
-    """Leave out blank lines, and lines that are a plain comment."""
-    language = language_of(path)
-    lines = []
-    for number, line in enumerate(data.splitlines(), 1):
-        text = line.strip().decode(errors="replace")
-        if text and not (language and _is_plain_comment(text, language)):
-            lines.append(_Line(number, line))
-    return lines
-
-
-def _is_plain_comment(line: str, language: Language) -> bool:
-    markers = language.comment_markers
-    is_comment = line.startswith(markers.line)
-    for opening, closing in markers.block:
-        # Inside a block, each line starts with a star.
-        starts_in_block = line.startswith((opening, "* ")) or line in ("*", closing)
-        is_comment |= starts_in_block and not line.partition(closing)[2]
-    return is_comment and not language.is_directive(line)
-
-
-def _shown(sign: str, line: bytes) -> str:
-    return f"{sign} {shortened(line.decode(errors='replace'), LONGEST_CODE)}"
+def fits_in_lines(*versions: bytes) -> bool:
+    """Whether the versions are small enough to split. A list of lines takes many times the file's size."""
+    return all(len(data) <= MAX_PARSED_BYTES for data in versions)

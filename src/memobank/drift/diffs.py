@@ -1,7 +1,4 @@
-"""A change since a review, as a diff that a person can read.
-
-MERGED The part of a unified diff that shows one touch.
-"""
+"""A change since a review, as a diff that a person can read: whole, or only the hunk that shows a touch."""
 
 import difflib
 import re
@@ -10,22 +7,15 @@ from memobank.base.findings import Touch
 from memobank.base.text import one_line, plural
 from memobank.documents.registry import Registry
 from memobank.drift.contents import Contents
-from memobank.drift.lines import fits_in_lines
+from memobank.drift.differences import fits_in_lines
 from memobank.drift.verdict import RealChange
 
 LONGEST_DIFF = 300  # lines
 MOST_COMPARED_LINES = 20_000
+LINES_AROUND = 20
 NO_FILE = "/dev/null"
 
 HUNK_HEADER = re.compile(r"@@ -\S+ \+(\d+)")
-LINES_AROUND = 20
-
-
-def cut_to_length(lines: list[str]) -> str:
-    shown = lines[:LONGEST_DIFF]
-    if len(lines) > LONGEST_DIFF:
-        shown.append(f"... and {len(lines) - LONGEST_DIFF:,} more lines")
-    return "\n".join(shown)
 
 
 def diff_lines(change: RealChange, contents: Contents, registry: Registry) -> list[str]:
@@ -47,10 +37,11 @@ def diff_lines(change: RealChange, contents: Contents, registry: Registry) -> li
     return lines
 
 
-def _can_be_shown(old: bytes, new: bytes) -> bool:
-    if b"\0" in old or b"\0" in new or not fits_in_lines(old, new):
-        return False
-    return old.count(b"\n") + new.count(b"\n") <= MOST_COMPARED_LINES
+def cut_to_length(lines: list[str]) -> str:
+    shown = lines[:LONGEST_DIFF]
+    if len(lines) > LONGEST_DIFF:
+        shown.append(f"... and {len(lines) - LONGEST_DIFF:,} more lines")
+    return "\n".join(shown)
 
 
 def hunk_of(touch: Touch, diff_lines: list[str]) -> list[str]:
@@ -65,13 +56,6 @@ def hunk_of(touch: Touch, diff_lines: list[str]) -> list[str]:
     return []
 
 
-def cut_after(lines: list[str], most: int) -> list[str]:
-    """Keep the first lines, and say how many are cut."""
-    if len(lines) <= most:
-        return lines
-    return [*lines[:most], _cut_note(len(lines) - most)]
-
-
 def split_hunks(diff_lines: list[str]) -> list[list[str]]:
     """Each hunk starts with its header."""
     hunks: list[list[str]] = []
@@ -81,6 +65,19 @@ def split_hunks(diff_lines: list[str]) -> list[list[str]]:
         if hunks:
             hunks[-1].append(line)
     return hunks
+
+
+def cut_after(lines: list[str], most: int) -> list[str]:
+    """Keep the first lines, and say how many are cut."""
+    if len(lines) <= most:
+        return lines
+    return [*lines[:most], _cut_note(len(lines) - most)]
+
+
+def _can_be_shown(old: bytes, new: bytes) -> bool:
+    if b"\0" in old or b"\0" in new or not fits_in_lines(old, new):
+        return False
+    return old.count(b"\n") + new.count(b"\n") <= MOST_COMPARED_LINES
 
 
 def _index_of_line(touch: Touch, header: str, lines: list[str]) -> int | None:

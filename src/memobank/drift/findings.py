@@ -1,17 +1,15 @@
-"""A verdict in words."""
+"""Verdicts in words, and the notes on what drift could not check."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from memobank.base import paths
 from memobank.base.findings import Detail, DriftFacts, Evidence, Finding, Reference
 from memobank.base.text import one_line, shell_command
 from memobank.documents.markdown import IGNORE_MARKER
 from memobank.documents.registry import Registry
 from memobank.drift.judge import Judge
 from memobank.drift.verdict import Verdict
-
-if TYPE_CHECKING:
-    pass
+from memobank.scope import Scope
 
 FILES_IN_MESSAGE = 20
 EVIDENCE_WORDS = {
@@ -19,6 +17,11 @@ EVIDENCE_WORDS = {
     "declaration": "whose declaration changed at",
     "use": "which stands on a changed line at",
 }
+
+SHALLOW_CLONE = (
+    "this clone is shallow, so a reference that broke before its oldest commit goes unseen;"
+    " run `git fetch --unshallow`"
+)
 
 
 def finding_of(verdict: Verdict, judge: Judge) -> Finding:
@@ -139,3 +142,36 @@ def _advice(verdict: Verdict, registry: Registry) -> str:
     if verdict.state == "expired":
         return f"update {path} and its `valid_until`, or retire it"
     return ""
+
+
+def blind_spot_notes(scope: Scope) -> list[str]:
+    """Say what could not be checked, so that it never passes for fresh."""
+    notes = []
+    for fault in scope.catalog.faults:
+        if fault.path not in scope.catalog and scope.includes(fault.path):
+            notes.append(f"{scope.registry.shown(fault.path)} was not checked: {fault.message}")
+
+    checkouts = [each for each in scope.snapshot.checkouts if not scope.registry.is_shared(each.top)]
+    if scope.is_everything and any(checkout.history.cut_off for checkout in checkouts):
+        notes.append(SHALLOW_CLONE)
+
+    for root in _submodules_that_are_not_slices(scope):
+        for document in scope.catalog.in_force():
+            if document.covers and document.globs.may_match_below(root):
+                notes.append(
+                    f"{document.id} governs files in the submodule {scope.registry.shown(root)}, which"
+                    " were not checked; make it a slice in the registry, or exclude it with a `!` glob"
+                )
+                break
+    return notes
+
+
+def _submodules_that_are_not_slices(scope: Scope) -> list[str]:
+    roots = []
+    for checkout in scope.snapshot.checkouts:
+        for root in checkout.submodules:
+            holds_a_slice = any(paths.is_within(slice_.root, root) for slice_ in scope.registry.slices)
+            is_in_scope = scope.is_everything or root in scope.change.submodules
+            if is_in_scope and not holds_a_slice:
+                roots.append(root)
+    return roots

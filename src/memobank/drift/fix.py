@@ -1,6 +1,6 @@
-"""What `memobank fix` would rewrite, and what it cannot.
+"""`memobank fix`: following moved files in a document's citations and globs.
 
-MERGED Putting new paths into a document's bytes, and changing no other byte.
+`find_fixes` works out the new paths. `fixed_document` puts them into the text, and changes no other byte.
 """
 
 import re
@@ -14,9 +14,8 @@ from memobank.base.globs import Globs, compile_globs, escape, has_wildcard, spli
 from memobank.documents.citations import Citation
 from memobank.documents.document import OURS, Content, Document
 from memobank.documents.header import header_of
-from memobank.drift.check import judge_everything, judge_of
-from memobank.drift.findings import finding_of
-from memobank.drift.judge import Judge, blind_spot_notes
+from memobank.drift.findings import blind_spot_notes, finding_of
+from memobank.drift.judge import Judge
 from memobank.drift.verdict import Verdict
 from memobank.git.moves import common_move, former_paths
 from memobank.git.snapshot import newest_blob
@@ -56,8 +55,8 @@ class Fixes(NamedTuple):
 
 def find_fixes(workspace: Workspace) -> Fixes:
     scope = workspace.scope(for_drift=True)
-    judge = judge_of(scope)
-    documents = [_fixes_of(verdict, judge) for verdict in judge_everything(judge)]
+    judge = Judge.of(scope)
+    documents = [_fixes_of(verdict, judge) for verdict in judge.all_verdicts()]
     return Fixes([each for each in documents if each], blind_spot_notes(scope))
 
 
@@ -192,7 +191,7 @@ def _came_from(file: str, place: str, judge: Judge) -> bool:
     return any(paths.is_within(old, place) for old in former_paths(file, judge.snapshot))
 
 
-class Edit(NamedTuple):
+class _Edit(NamedTuple):
     row: int  # the line, counted from 0
     start: int
     end: int
@@ -210,7 +209,7 @@ def fixed_document(fixes: DocumentFixes) -> FixedDocument:
         return FixedDocument(b"", [], fixes.rewrites)
 
     lines = [line.decode() for line in fixes.data.splitlines(keepends=True)]
-    edits: set[Edit] = set()
+    edits: set[_Edit] = set()
     done = []
     failed = []
     for rewrite in fixes.rewrites:
@@ -226,7 +225,7 @@ def fixed_document(fixes: DocumentFixes) -> FixedDocument:
     return FixedDocument(_edited(lines, sorted(edits)), done, failed)
 
 
-def _citation_edits(rewrite: Rewrite, lines: list[str]) -> list[Edit]:
+def _citation_edits(rewrite: Rewrite, lines: list[str]) -> list[_Edit]:
     if not rewrite.new.isprintable():
         return []
     row = rewrite.line - 1
@@ -251,7 +250,7 @@ def _citation_edits(rewrite: Rewrite, lines: list[str]) -> list[Edit]:
     return definitions if len(definitions) == 1 else []  # of several, one may be an example
 
 
-def _glob_edits(rewrite: Rewrite, lines: list[str], content: Content) -> list[Edit]:
+def _glob_edits(rewrite: Rewrite, lines: list[str], content: Content) -> list[_Edit]:
     if not rewrite.new.isprintable():
         return []
     later_keys = [line for line in content.key_lines.values() if line > rewrite.line]
@@ -267,13 +266,13 @@ def _glob_edits(rewrite: Rewrite, lines: list[str], content: Content) -> list[Ed
     return edits if header_of(_edited(lines, edits)).items("applies_to") == expected else []
 
 
-def _edits(form: str, old: str, new: str, line: str, row: int) -> list[Edit]:
+def _edits(form: str, old: str, new: str, line: str, row: int) -> list[_Edit]:
     before, after = AROUND[form]
     matches = re.finditer(f"{before}({re.escape(old)})(?={after})", line)
-    return [Edit(row, found.start(1), found.end(1), new) for found in matches]
+    return [_Edit(row, found.start(1), found.end(1), new) for found in matches]
 
 
-def _edited(lines: list[str], edits: list[Edit]) -> bytes:
+def _edited(lines: list[str], edits: list[_Edit]) -> bytes:
     """Apply sorted edits, the last first, so that each leaves the places of the others as they were."""
     edited = list(lines)
     for row, start, end, text in reversed(edits):

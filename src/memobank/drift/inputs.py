@@ -20,7 +20,7 @@ from memobank.git.checkouts import Checkout
 from memobank.git.snapshot import NOT_HASHED, FrozenSnapshot, Snapshot
 
 if TYPE_CHECKING:
-    from memobank.drift.past_names import PastNames
+    from memobank.drift.references.past_names import PastNames
 
 OUR_FOLDERS = ("/.memobank/", "/.haft/")
 MARKDOWN_ENDINGS = ("md", "mdx", "markdown")
@@ -28,7 +28,7 @@ SETTINGS_ENDINGS = ("yaml", "yml")  # such a file holds more than its rules
 
 
 class SharedPastNames:
-    """Gives the search of each repository that all documents share.
+    """Keeps one `PastNames` for each repository, which all documents share.
 
     It only saves reading a version twice. So it adds nothing to a cache key, and its `repr` is constant.
     """
@@ -42,7 +42,7 @@ class SharedPastNames:
 
     def __call__(self, checkout: Checkout) -> "PastNames":
         if checkout.top not in self._searches:
-            from memobank.drift.past_names import PastNames
+            from memobank.drift.references.past_names import PastNames
 
             is_code_here = partial(is_code, registry=self._catalog.registry)
             search = PastNames(checkout, self._all_names, is_code_here)
@@ -105,7 +105,7 @@ def _is_in_our_folders(path: str) -> bool:
 def _pending_changes(
     document: Document, prefixes: list[str], registry: Registry, snapshot: Snapshot
 ) -> dict[str, str | None]:
-    """The content of the document's code and manifests, and whether its other files are there."""
+    """Give the uncommitted state of the document's files: the blobs of code and manifests, else presence."""
     pending: dict[str, str | None] = {}
     for cited in document.maybe_cited_paths:
         for path in snapshot.pending_below(cited):
@@ -127,4 +127,5 @@ def _pending_changes(
 
 
 def _existence(path: str, snapshot: Snapshot) -> str | None:
+    """Stand in for a blob id where only the file's presence matters, which saves hashing it."""
     return None if snapshot.is_pending_removal(path) else NOT_HASHED

@@ -1,14 +1,16 @@
-"""Verdicts on documents. This is the way into drift for the rest of the program.
+"""Verdicts on documents. This is the way into drift.
 
-MERGED The state that an answer gives beside a document.
-
-MERGED What drift cannot see. A check that could not run must say so, and never pass for fresh.
+1. `Judge.examine` looks at one document's own files. It finds the changes since the last review, and the
+   references that look broken (the suspects). The result is cached.
+2. `Judge.conclude` checks the suspects of all documents in one search, and gives each document a `Verdict`.
 """
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
-from memobank.base import cold_work, paths, progress
+from memobank.base import cold_work, progress
 from memobank.base.cache import Cache
 from memobank.base.findings import State, Touch
 from memobank.documents.catalog import Catalog, DocumentText
@@ -16,7 +18,7 @@ from memobank.documents.document import Document
 from memobank.documents.registry import Registry
 from memobank.drift.contents import MAX_READ_BYTES, Contents
 from memobank.drift.inputs import Inputs, SharedPastNames, freeze_for
-from memobank.drift.locks import LockFiles, LocksOnDisk
+from memobank.drift.locks import LockFiles, LocksInGit, LocksOnDisk
 from memobank.drift.verdict import Examination, RealChange, Verdict
 from memobank.git.blobs import read_as_blob
 from memobank.git.checkouts import Checkouts
@@ -24,14 +26,12 @@ from memobank.git.listing import FileChange
 from memobank.git.repo import find_top
 from memobank.git.snapshot import Snapshot
 from memobank.project import Workspace
-from memobank.scope import Scope
+
+if TYPE_CHECKING:
+    from memobank.scope import Scope
+
 
 Examined = tuple[Document, Examination]
-
-SHALLOW_CLONE = (
-    "this clone is shallow, so a reference that broke before its oldest commit goes unseen;"
-    " run `git fetch --unshallow`"
-)
 
 
 class Judge:
@@ -45,11 +45,25 @@ class Judge:
         self.contents = Contents(snapshot.read, cache, snapshot.read_committed)
         self._past_names = SharedPastNames(catalog)
 
+    @classmethod
+    def of(cls, scope: "Scope") -> "Judge":
+        # Git may ignore a lock, so the snapshot of the working tree would not have it.
+        locks = LocksOnDisk(scope.snapshot.checkouts) if scope.is_everything else LocksInGit(scope.snapshot)
+        return cls(scope.catalog, scope.snapshot, locks, scope.cache)
+
     def with_files(self, snapshot: Snapshot) -> "Judge":
         return Judge(self.catalog, snapshot, self.locks, self.cache)
 
     def with_locks(self, locks: LockFiles) -> "Judge":
         return Judge(self.catalog, self.snapshot, locks, self.cache)
+
+    def all_verdicts(self, *, with_touches: bool = False) -> list[Verdict]:
+        """Judge every document that is in force, except the shared ones."""
+        documents = [document for document in self.catalog.in_force() if not document.shared]
+        with ExitStack() as stack:
+            for checkout in self.snapshot.checkouts:
+                stack.enter_context(checkout.history.remembering_newest())
+            return self.verdicts(documents, with_touches=with_touches)
 
     def verdicts(self, documents: Sequence[Document], *, with_touches: bool = False) -> list[Verdict]:
         def look_at(document: Document) -> tuple[Examination, tuple[Touch, ...]]:
@@ -100,7 +114,7 @@ class Judge:
         suspects = {document.path: found.suspects for document, found in examined if found.suspects}
         broken = {}
         if suspects:
-            from memobank.drift.confirmation import confirm
+            from memobank.drift.references.confirmation import confirm
 
             broken = confirm(suspects, self.catalog, self.snapshot, self.contents)
 
@@ -124,21 +138,71 @@ class Judge:
         return self.cache.call(_find_touches, text, changes, self.contents, about=document.path)
 
 
+def _examine(inputs: Inputs) -> Examination:
+    """Compare what a document governs and cites with what was reviewed. This reads nothing but `inputs`."""
+    # With a warm cache we never get here, so the hooks need not import these.
+    from memobank.drift.baseline import Baseline, UnknownBaselineError, find_baseline, lock_in_force
+    from memobank.drift.differences import differing_files, real_changes
+    from memobank.drift.evidence import cited_evidence
+    from memobank.drift.references.names import lost_citations
+    from memobank.drift.references.paths import dead_globs, lost_anchors, lost_paths
+    from memobank.drift.references.scripts import lost_scripts
+    from memobank.drift.references.unreviewed_names import lost_since_edit, only_checkout
+
+    document = inputs.text.document
+    contents = inputs.contents
+
+    lock = None
+    unknown = ""
+    try:
+        lock = lock_in_force(inputs)
+    except UnknownBaselineError as error:
+        unknown = str(error)
+
+    # Another tool's rule file is usually a broad style guide. It goes stale only once someone reviews it.
+    was_reviewed = lock is not None or (inputs.lock is not None and bool(unknown))
+    can_go_stale = was_reviewed or not document.is_rule_file
+    baseline = Baseline(reviewed={}, current={})
+    lost_names = []
+    if can_go_stale:
+        baseline = find_baseline(inputs, lock, unknown)
+    elif document.maybe_cited_names and inputs.checks_every_name:
+        checkout = None if unknown else only_checkout(inputs)
+        if checkout:
+            lost_names = lost_since_edit(inputs, checkout)
+        else:
+            baseline = find_baseline(inputs, lock, unknown)
+
+    differing = differing_files(baseline.reviewed, baseline.current)
+    changes = real_changes(differing, document.globs, contents) if can_go_stale else []
+    evidence = cited_evidence(inputs.text, changes, contents)
+
+    suspects = lost_paths(inputs, lock)
+    suspects += lost_names or lost_citations(inputs.text, differing, contents)
+    suspects += lost_scripts(inputs)
+    suspects += lost_anchors(inputs, baseline)
+    if not baseline.current:
+        suspects += dead_globs(inputs, lock)
+    suspects.sort(key=lambda suspect: suspect.line)
+
+    return Examination(
+        changes=tuple(changes),
+        evidence=evidence,
+        suspects=tuple(suspects),
+        unknown=baseline.unknown if can_go_stale else "",
+        can_go_stale=can_go_stale,
+        unlike_lock=tuple(differing) if lock else (),
+    )
+
+
 def _find_touches(text: DocumentText, changes: Sequence[RealChange], contents: Contents) -> tuple[Touch, ...]:
     from memobank.drift.touched import find_touches
 
     return tuple(find_touches(text, changes, contents))
 
 
-def _examine(inputs: Inputs) -> Examination:
-    """With a warm cache this is never called, and the modules that examine are never imported."""
-    from memobank.drift.examine import examine
-
-    return examine(inputs)
-
-
 class Freshness:
-    """Judges committed code against the documents and locks on disk.
+    """The state that an answer shows beside a document. It judges committed code against the locks on disk.
 
     An agent's own uncommitted edits do not count, or every spec would turn stale as soon as it began.
     """
@@ -179,6 +243,7 @@ class Freshness:
         return states
 
     def _would_watch(self, document: Document, files: list[str]) -> bool:
+        """Whether a change to one of these files could make the document stale."""
         if not any(map(document.globs.matches, files)):
             return False
         return self._judge.examine(document, quick=True).can_go_stale
@@ -230,35 +295,3 @@ def is_out_of_sight(path: str, checkouts: Checkouts) -> bool:
     if checkout is None:
         return True
     return checkout.lies_in_submodule(path) or find_top(path) != checkout.top
-
-
-def blind_spot_notes(scope: Scope) -> list[str]:
-    notes = []
-    for fault in scope.catalog.faults:
-        if fault.path not in scope.catalog and scope.includes(fault.path):
-            notes.append(f"{scope.registry.shown(fault.path)} was not checked: {fault.message}")
-
-    checkouts = [each for each in scope.snapshot.checkouts if not scope.registry.is_shared(each.top)]
-    if scope.is_everything and any(checkout.history.cut_off for checkout in checkouts):
-        notes.append(SHALLOW_CLONE)
-
-    for root in _submodules_that_are_not_slices(scope):
-        for document in scope.catalog.in_force():
-            if document.covers and document.globs.may_match_below(root):
-                notes.append(
-                    f"{document.id} governs files in the submodule {scope.registry.shown(root)}, which"
-                    " were not checked; make it a slice in the registry, or exclude it with a `!` glob"
-                )
-                break
-    return notes
-
-
-def _submodules_that_are_not_slices(scope: Scope) -> list[str]:
-    roots = []
-    for checkout in scope.snapshot.checkouts:
-        for root in checkout.submodules:
-            holds_a_slice = any(paths.is_within(slice_.root, root) for slice_ in scope.registry.slices)
-            is_in_scope = scope.is_everything or root in scope.change.submodules
-            if is_in_scope and not holds_a_slice:
-                roots.append(root)
-    return roots

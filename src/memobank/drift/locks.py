@@ -1,6 +1,6 @@
 """Review locks: the blob id of each governed file as it was reviewed. docs/formats.md has the format.
 
-MERGED Where a document's lock is read from: the disk, the index or a commit.
+A lock is read from the disk, from the index or a commit, or as it was before a change.
 """
 
 import json
@@ -143,6 +143,8 @@ UNREADABLE = LockFile(b"")
 
 
 class LockFiles(Protocol):
+    """A place to read locks from."""
+
     def of(self, document: Document) -> LockFile | None: ...
 
 

@@ -1,6 +1,6 @@
-"""What a review looks at, and what it would pin.
+"""`memobank review`: showing what changed, and recording that a document still matches its code.
 
-MERGED Recording that a document still matches its code: a lock, and today's date.
+`review_subjects` reads, `prepare_review` decides, and `record` writes the lock and today's date.
 """
 
 import re
@@ -20,10 +20,9 @@ from memobank.documents.markdown import IGNORE_MARKER, Section
 from memobank.documents.registry import Registry
 from memobank.documents.rules.extract import binding_sections
 from memobank.drift.baseline import current_blobs, governed_timelines
-from memobank.drift.check import judge_of
 from memobank.drift.diffs import cut_to_length, diff_lines, hunk_of
 from memobank.drift.findings import finding_of
-from memobank.drift.judge import why_out_of_sight
+from memobank.drift.judge import Judge, why_out_of_sight
 from memobank.drift.locks import PREAMBLE, Lock, lock_path, render_lock
 from memobank.drift.verdict import Verdict
 from memobank.project import Workspace
@@ -65,7 +64,7 @@ class ReviewSubject(NamedTuple):
 
 def review_diffs(workspace: Workspace, names: Sequence[str], everything: bool) -> list[ReviewDiff]:
     scope = workspace.scope(for_drift=True)
-    judge = judge_of(scope)
+    judge = Judge.of(scope)
     found = []
     for verdict in judge.verdicts(_documents(scope.catalog, names, everything)):
         rules = binding_sections(verdict.document, scope.catalog.outline(verdict.document))
@@ -81,7 +80,7 @@ def review_diffs(workspace: Workspace, names: Sequence[str], everything: bool) -
 def review_subjects(workspace: Workspace, names: Sequence[str], everything: bool) -> list[ReviewSubject]:
     scope = workspace.scope(for_drift=True)
     catalog = scope.catalog
-    judge = judge_of(scope)
+    judge = Judge.of(scope)
     documents = _documents(catalog, names, everything)
     ignored_locks = _ignored_locks(documents, scope)
 
@@ -116,7 +115,7 @@ def _documents(catalog: Catalog, names: Sequence[str], everything: bool) -> list
 
 
 def _is_reviewed_by_default(document: Document) -> bool:
-    """Our own documents are, and so are adopted pages that govern something. Rule files are not."""
+    """`--all` takes our own documents, and adopted pages that govern something. It leaves out rule files."""
     if document.shared or document.is_plain:
         return False
     return document.source == OURS or (document.covers and bool(document.globs.includes))
@@ -151,7 +150,7 @@ def prepare_review(subject: ReviewSubject, registry: Registry, keep_date: bool) 
     if subject.data is not None:
         dated = _with_conflict_resolved(subject.data, subject.content)
         if sets_date:
-            dated = with_date(dated, subject.content, today())
+            dated = _with_date(dated, subject.content, today())
         if dated == subject.data:
             dated = None
 
@@ -177,7 +176,7 @@ def record(writer: Writer, review: Review) -> None:
         writer.write(document.path, review.dated_document, replacing=review.subject.data)
 
 
-def with_date(data: bytes, content: Content, day: str) -> bytes:
+def _with_date(data: bytes, content: Content, day: str) -> bytes:
     """Set `last_reviewed`, and change no other byte: not the quotes, a comment or the line ends.
 
     If that cannot be done safely, the result has no date at all, and the review is refused.
@@ -221,6 +220,7 @@ def _line_with_date(line: bytes, day: bytes) -> bytes:
 
 
 def _refusal(subject: ReviewSubject, dated: bytes | None, registry: Registry) -> str:
+    """Say why a document cannot be reviewed. The result is empty if it can."""
     verdict = subject.verdict
     document = verdict.document
     if not document.is_live:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memobank.base.findings import Touch
@@ -11,7 +11,7 @@ from memobank.documents.catalog import DocumentText
 from memobank.documents.rules.extract import extract_rules, gist_of
 from memobank.documents.rules.rule import DocumentRules, Passage
 from memobank.drift.contents import Contents
-from memobank.drift.differences import ChangedFile
+from memobank.drift.evidence import ChangedFile
 from memobank.drift.verdict import RealChange
 
 # Such as `refund`, `Pool.take`, `Pool::take` or `refund(charge, amount)`.
@@ -34,9 +34,8 @@ def find_touches(text: DocumentText, changes: Sequence[RealChange], contents: Co
     content = text.content()
     anchors = _anchors(text, changes)
     guessed = [*anchors, *_guessed_mentions(content.body)]
-    files = [ChangedFile(change, contents) for change in changes]
-    for file in files:
-        file.narrow_to(mention.name for mention in guessed)
+    names = {mention.name for mention in guessed}
+    files = [ChangedFile(change, contents, names) for change in changes]
     if not any(any(_places(mention, files, is_restriction=True)) for mention in guessed):
         return []  # the usual case needs no Markdown parser
 
@@ -92,7 +91,7 @@ def _guessed_mentions(body: str) -> list[_Mention]:
     return list(dict.fromkeys(_mentions([markdown.Span(0, piece.strip(), False) for piece in pieces])))
 
 
-def _mentions(spans: Iterator[markdown.Span] | list[markdown.Span]) -> Iterator[_Mention]:
+def _mentions(spans: Iterable[markdown.Span]) -> Iterator[_Mention]:
     for span in spans:
         found = None if span.is_link else NAME_OR_CALL.fullmatch(span.text)
         if found:
@@ -113,6 +112,7 @@ def _anchors(text: DocumentText, changes: Sequence[RealChange]) -> list[_Mention
 def _places(
     mention: _Mention, files: list[ChangedFile], is_restriction: bool
 ) -> Iterator[tuple[ChangedFile, int, tuple[str, ...]]]:
+    """Yield each file in which the named code changed, with the line's number and the lines to show."""
     holders = [file for file in files if file.holds(mention.name)]
     # A declaration that has only moved to another file is still there as it was.
     forms_now: Counter[str] = Counter()
@@ -127,7 +127,7 @@ def _places(
             yield file, *file.change_in(altered[0])
         elif is_restriction and mention.looks_like_code:
             line, code = file.changed_line_with(mention.name)
-            # When in doubt, the body of what a Restriction cites has changed.
+            # If we cannot parse the file, assume that what the Restriction cites has changed.
             if code or file.cannot_be_parsed:
                 yield file, line, code
 

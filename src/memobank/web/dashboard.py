@@ -13,7 +13,7 @@ from memobank.audit.problems import glob_findings
 from memobank.base.findings import CheckResult, Finding
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import IMPORTED, Document
-from memobank.drift.check import judge_everything, judge_of
+from memobank.drift.judge import Judge
 from memobank.drift.verdict import Verdict
 from memobank.enforce.check import find_violations
 from memobank.git.checkouts import Checkouts
@@ -68,13 +68,13 @@ class Dashboard:
         self.catalog = ShownCatalog(scope.catalog, scope.snapshot.checkouts)
         self.registry = scope.registry
         self.scope = scope._replace(catalog=self.catalog)
-        self.judge = judge_of(self.scope)
+        self.judge = Judge.of(self.scope)
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict]:
         """The verdict on each live document, by its path."""
         if self.scope.snapshot.checkouts:
-            verdicts = judge_everything(self.judge)
+            verdicts = self.judge.all_verdicts()
         else:
             own = [document for document in self.catalog.in_force() if not document.shared]
             verdicts = [Verdict(document, unknown=NOT_IN_GIT) for document in own]

@@ -13,7 +13,7 @@ from memobank.base.dates import today
 from memobank.base.errors import MemobankError
 from memobank.base.findings import STATES_WORST_FIRST
 from memobank.base.replies import BacklogReport
-from memobank.drift.judge import blind_spot_notes
+from memobank.drift.findings import blind_spot_notes
 from memobank.project import Workspace
 from memobank.web.dashboard import Dashboard, unreadable_files
 from memobank.web.document_page import articles

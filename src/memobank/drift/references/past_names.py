@@ -15,8 +15,7 @@ from memobank.base import paths
 from memobank.base.generated import is_report
 from memobank.base.globs import Pattern
 from memobank.documents.source_code import PROSE_ENDINGS
-from memobank.drift.contents import MAX_READ_BYTES
-from memobank.drift.lines import has_word
+from memobank.drift.contents import MAX_READ_BYTES, has_word
 from memobank.git.checkouts import Checkout
 
 WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()

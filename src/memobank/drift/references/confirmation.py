@@ -1,7 +1,4 @@
-"""Which references that look broken really are.
-
-MERGED Whether any source file still holds a name. Searching the whole tree is the last resort.
-"""
+"""Which suspects are really broken. A name may live on in another file, and a path may be ignored by git."""
 
 import os
 import re
@@ -17,8 +14,7 @@ from memobank.documents.document import Document
 from memobank.documents.registry import Registry
 from memobank.documents.source_code import PROSE_ENDINGS, SourceRules
 from memobank.documents.survey import ignore_files, stamps_of
-from memobank.drift.contents import Contents
-from memobank.drift.lines import has_word
+from memobank.drift.contents import Contents, has_word
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.listing import files_with_words
 from memobank.git.repo import Repo
@@ -26,32 +22,46 @@ from memobank.git.snapshot import Snapshot
 
 WORD_OF_HEADING = r"[\w./@-]+"
 
-ByDocument = Mapping[str, tuple[Reference, ...]]  # the keys are the documents' paths
-
 NEIGHBOURS_READ = 40
 LARGEST_CATCH_UP = 200  # files; past that, searching again is quicker than reading what changed
+
+ByDocument = Mapping[str, tuple[Reference, ...]]  # the keys are the documents' paths
+
+
+class _LostName(NamedTuple):
+    """A name that has left the files that a document governs."""
+
+    document: Document
+    reference: Reference
+
+
+class _Holders(NamedTuple):
+    """The files that held a name at the commit that was last searched."""
+
+    commit: str
+    files: list[str]
 
 
 def confirm(
     suspects: ByDocument, catalog: Catalog, snapshot: Snapshot, contents: Contents
 ) -> dict[str, tuple[Reference, ...]]:
-    """Leave out each name or script that some other file still holds, and each path that may exist."""
+    """Leave out each name or script that another file still holds, and each path that may exist."""
     names = []
     cited_paths = set()
     commands = set()
     for document_path, references in suspects.items():
         for reference in references:
             if reference.kind == "name":
-                names.append((catalog.document(document_path), reference))
+                names.append(_LostName(catalog.document(document_path), reference))
             elif reference.kind == "path":
                 cited_paths.add(reference.path)
             elif reference.kind == "script":
                 commands.add(reference.text)
 
-    held_nowhere = _held_nowhere(names, catalog.registry, snapshot, contents) if names else set()
+    held_nowhere = _NameHolders(catalog.registry, snapshot, contents).held_nowhere(names) if names else set()
     still_defined = set()
     if commands:
-        from memobank.drift.scripts import defined_anywhere
+        from memobank.drift.references.scripts import defined_anywhere
 
         still_defined = defined_anywhere(commands, snapshot, contents)
     untracked = _untracked_paths(cited_paths, catalog.registry, snapshot.checkouts, contents.cache)
@@ -69,16 +79,6 @@ def confirm(
     for document_path, references in suspects.items():
         broken[document_path] = tuple(each for each in references if is_broken(document_path, each))
     return broken
-
-
-def _held_nowhere(
-    names: list[tuple[Document, Reference]], registry: Registry, snapshot: Snapshot, contents: Contents
-) -> set[tuple[str, Reference]]:
-    from memobank.documents.source_code import SourceRules
-
-    holders = NameHolders(snapshot, SourceRules(registry, contents.cache), contents)
-    lost = holders.held_nowhere([LostName(*name) for name in names])
-    return {(name.document.path, name.reference) for name in lost}
 
 
 def _is_shorthand(reference: Reference, document: Document, catalog: Catalog, snapshot: Snapshot) -> bool:
@@ -118,37 +118,27 @@ def _ignored(repo: Repo, candidates: list[str], stamps_of_rules: object) -> set[
     return repo.ignored(candidates)
 
 
-class LostName(NamedTuple):
-    """A name that has left the files that a document governs."""
+class _NameHolders:
+    """Finds out whether any source file still holds a name. Searching the whole tree is the last resort.
 
-    document: Document
-    reference: Reference
+    Whichever way a file is found, `_is_held` alone decides.
+    """
 
-
-class Holders(NamedTuple):
-    """The files that held a name at the commit that was last searched."""
-
-    commit: str
-    files: list[str]
-
-
-class NameHolders:
-    """Looks in the likeliest files first. Whichever way a file is found, `_is_held` alone decides."""
-
-    def __init__(self, snapshot: Snapshot, sources: SourceRules, contents: Contents) -> None:
+    def __init__(self, registry: Registry, snapshot: Snapshot, contents: Contents) -> None:
         self._snapshot = snapshot
-        self._sources = sources
+        self._sources = SourceRules(registry, contents.cache)
         self._contents = contents
         self._cache = contents.cache
 
-    def held_nowhere(self, names: list[LostName]) -> list[LostName]:
+    def held_nowhere(self, names: list[_LostName]) -> set[tuple[str, Reference]]:
+        """Give each name that no file holds, with the path of the document that cites it."""
         lost = [name for name in names if not self._is_held(name, self._likely_files(name.reference))]
         for checkout in self._snapshot.checkouts:
             found = self._search_head(checkout, {name.reference.text for name in lost})
             lost = [name for name in lost if not self._is_held(name, found[name.reference.text])]
-        return lost
+        return {(name.document.path, name.reference) for name in lost}
 
-    def _is_held(self, name: LostName, files: Iterable[str]) -> bool:
+    def _is_held(self, name: _LostName, files: Iterable[str]) -> bool:
         for path in files:
             if not self._counts(path, name.document):
                 continue
@@ -191,8 +181,8 @@ class NameHolders:
             found.update(files_with_words(checkout.repo, head, unsearched))
 
         for name, files in found.items():
-            if self._known(checkout, name) != Holders(head, files):
-                self._cache.put(_key(checkout, name), Holders(head, files))
+            if self._known(checkout, name) != _Holders(head, files):
+                self._cache.put(_key(checkout, name), _Holders(head, files))
         return found
 
     def _caught_up(self, checkout: Checkout, name: str) -> list[str] | None:
@@ -215,8 +205,8 @@ class NameHolders:
                 files.add(path)
         return sorted(files)
 
-    def _known(self, checkout: Checkout, name: str) -> Holders | None:
-        holders: Holders | None = self._cache.get(_key(checkout, name))
+    def _known(self, checkout: Checkout, name: str) -> _Holders | None:
+        holders: _Holders | None = self._cache.get(_key(checkout, name))
         return holders
 
 

@@ -6,10 +6,9 @@ from fnmatch import fnmatchcase
 
 from memobank.base.findings import Reference
 from memobank.documents.citations import Command, cited_commands, commands_in, is_manifest
-from memobank.drift.contents import Contents
+from memobank.drift.contents import Contents, has_word
 from memobank.drift.inputs import Inputs
-from memobank.drift.lines import has_word
-from memobank.drift.removal_notes import notes_removal
+from memobank.drift.references.removal_notes import notes_removal
 from memobank.git.snapshot import Snapshot
 
 

@@ -1,6 +1,6 @@
 """The cited names that have left the files of a rule file since it was last edited.
 
-This gives the same verdict as comparing all of those files, which is too slow for a broad rule file.
+This is a shortcut: it gives the same verdict as `names.py`, which is too slow for a broad rule file.
 A name that is still in some other file of code may stay a suspect here, since `confirmation.py` clears it.
 """
 
@@ -10,10 +10,10 @@ from typing import NamedTuple
 from memobank.base import paths
 from memobank.base.findings import Reference
 from memobank.documents.source_code import PROSE_ENDINGS
-from memobank.drift.baseline import find_dated_review, is_hidden_by_shallow_clone
-from memobank.drift.cited_names import NameSearch, references_to
+from memobank.drift.history import find_dated_review, is_hidden_by_shallow_clone
 from memobank.drift.inputs import Inputs, is_code
-from memobank.drift.past_names import PastNames
+from memobank.drift.references.names import NameSearch, references_to
+from memobank.drift.references.past_names import PastNames
 from memobank.git.checkouts import Checkout
 from memobank.git.history import Commit, Version
 from memobank.git.history_tables import FEW_COMMITS
@@ -52,6 +52,8 @@ def lost_since_edit(inputs: Inputs, checkout: Checkout) -> list[Reference]:
 
 
 class _Comparison:
+    """Compares the governed files as they were at the document's last edit with what they are now."""
+
     def __init__(self, inputs: Inputs, checkout: Checkout, edit: Commit) -> None:
         self._inputs = inputs
         self._document = inputs.text.document

@@ -1,15 +1,15 @@
-"""The paths, anchors and globs of a document that seem to lead nowhere any more."""
+"""The cited paths, anchors and globs that seem to lead nowhere any more."""
 
 from memobank.base import paths
 from memobank.base.findings import Reference
 from memobank.base.globs import Globs
 from memobank.documents.citations import Citation
-from memobank.drift.baseline import Baseline, FirstWriting
+from memobank.drift.baseline import Baseline
 from memobank.drift.contents import Contents
-from memobank.drift.differences import declared_forms, mentions
+from memobank.drift.history import FirstWriting
 from memobank.drift.inputs import Inputs
 from memobank.drift.locks import Lock
-from memobank.drift.removal_notes import notes_removal
+from memobank.drift.references.removal_notes import notes_removal
 from memobank.git.snapshot import Snapshot
 
 
@@ -34,7 +34,7 @@ def lost_paths(inputs: Inputs, lock: Lock | None) -> list[Reference]:
             continue
         if citation.is_of_another_site or notes_removal(line, citation.text):
             continue
-        # An import that loads nothing is a fault however old it is.
+        # A dead import is reported even if its file was gone before the document was written.
         if citation.form == "import" or not first_writing.came_after_loss(lost[0], citation.text):
             references.append(Reference("path", citation.line, citation.text, lost[0]))
     return list(dict.fromkeys(references))
@@ -94,13 +94,13 @@ def _is_gone(path: str, snapshot: Snapshot, lock: Lock | None) -> bool:
 
 
 def _has_anchor(path: str, name: str, baseline: Baseline, contents: Contents) -> bool:
-    forms = declared_forms(path, baseline.current[path], name, contents)
+    forms = contents.declared_forms(path, baseline.current[path], name)
     if forms is None or forms:
         return True  # a file that we cannot parse gets the benefit of the doubt
     # A name that we never saw declared, as in `exports.sign = ...`, counts while the file holds it.
-    if not mentions(path, baseline.current[path], name, contents):
+    if not contents.mentions(path, baseline.current[path], name):
         return False
-    return not declared_forms(path, baseline.reviewed.get(path), name, contents)
+    return not contents.declared_forms(path, baseline.reviewed.get(path), name)
 
 
 def _former_match(globs: Globs, snapshot: Snapshot, lock: Lock | None) -> str | None:

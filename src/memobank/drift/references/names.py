@@ -1,0 +1,90 @@
+"""The cited names that have left the files that a document governs."""
+
+from collections.abc import Sequence
+
+from memobank.base.findings import Reference
+from memobank.base.globs import Globs
+from memobank.documents.catalog import DocumentText
+from memobank.drift.contents import Contents, has_word
+from memobank.git.listing import FileChange
+
+MANY_FILES = 100
+
+NamesByBlob = dict[str, tuple[str, ...]]
+
+
+def lost_citations(
+    text: DocumentText, differing: Sequence[FileChange], contents: Contents
+) -> list[Reference]:
+    """Find the citations of names that left a governed file, and entered no other file that changed."""
+    document = text.document
+    names = document.maybe_cited_names
+    if not names or not differing:
+        return []
+
+    # A broad rule file meets thousands of changed files, and meets them again after every commit.
+    is_broad = len(differing) > MANY_FILES
+    key = f"names by blob {document.path}"
+    known: NamesByBlob = contents.cache.get(key, names, default={}) if is_broad else {}
+    count_before = len(known)
+    lost = lost_names(NameSearch(names, contents, known), differing, document.globs)
+    if is_broad and len(known) > count_before:
+        contents.cache.put(key, known, names)
+    return references_to(lost, text)
+
+
+class NameSearch:
+    """Tells which of some names a version holds. `known` has the answers so far, and gets the new ones."""
+
+    def __init__(self, names: Sequence[str], contents: Contents, known: NamesByBlob) -> None:
+        self._names = names
+        self._contents = contents
+        self._known = known
+
+    def held_by(self, path: str, blob: str | None) -> tuple[str, ...] | None:
+        """The result is None for a version that we cannot read."""
+        if blob is None:
+            return ()
+        if blob not in self._known:
+            data = self._contents.read_whole(path, blob)
+            if data is None:
+                return None
+            self._known[blob] = tuple(name for name in self._names if has_word(data, name))
+        return self._known[blob]
+
+
+def lost_names(search: NameSearch, differing: Sequence[FileChange], globs: Globs) -> dict[str, str]:
+    """Give each name that left a governed file and is in no new version, with the file that held it."""
+    lost = {}
+    former_holders = []
+    for change in differing:
+        names = search.held_by(change.path, change.old)
+        if names:
+            former_holders.append(change)
+        if names and globs.matches(change.path):
+            lost.update(dict.fromkeys(names, change.path))
+
+    # Most names are still where they were, so those files are read first.
+    added_files = [change for change in differing if change.old is None]
+    for change in former_holders + added_files:
+        if not lost:
+            break
+        names = search.held_by(change.path, change.new)
+        if names is None:
+            # We cannot see this version, so assume that it kept its names.
+            names = search.held_by(change.path, change.old)
+        for name in names or ():
+            lost.pop(name, None)
+    return lost
+
+
+def references_to(lost: dict[str, str], text: DocumentText) -> list[Reference]:
+    """`lost` gives the file that held each name."""
+    if not lost:
+        return []
+
+    references = []
+    for citation in text.citations():
+        if not citation.targets and citation.text in lost and not citation.is_of_another_site:
+            references.append(Reference("name", citation.line, citation.text, lost[citation.text]))
+    return references
