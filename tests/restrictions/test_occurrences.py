@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memobank.enforce.scanning import added, allowances_in, allowances_in_messages, occurrences_of
+from memobank.enforce.occurrences import added, allowances_in, allowances_in_messages, occurrences_of
 from memobank.languages.patterns.syntaxes import Code, Hit
 
 

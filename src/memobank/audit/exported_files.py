@@ -6,8 +6,9 @@ from functools import partial
 from memobank.audit.edited_documents import removed_ids
 from memobank.base import paths
 from memobank.base.findings import Finding
-from memobank.exports.plan import Existing, Planner, Step, existing, file_stem, read_folder
-from memobank.exports.render import Destination
+from memobank.exports.files import Existing, existing, read_folder
+from memobank.exports.plan import Planner, Step, file_stem
+from memobank.exports.vendors import Destination
 from memobank.scope import Scope
 
 OUT_OF_DATE = "export-out-of-date"

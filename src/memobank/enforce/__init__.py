@@ -1,1 +1,7 @@
-"""The checks that rules carry, and their violations."""
+"""The checks that rules carry, and their violations.
+
+From a `yaml check` block to a check:   definition, kinds, rulebook
+Running checks over text:               scanning, occurrences
+`memobank check`:                       check, whole_tree, new_violations
+The agent hook:                         tool_calls, steps, open_violations, records, commands
+"""

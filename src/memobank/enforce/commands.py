@@ -1,6 +1,9 @@
-"""What the agent hook must know before any shell command, and the files that this rests on."""
+"""A summary of the checks, which the agent hook keeps so that a shell command need not load the project.
 
-from typing import TYPE_CHECKING, NamedTuple
+It lists the files that it was made from, so that the hook can tell when it is out of date.
+"""
+
+from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.documents.catalog import Catalog
@@ -8,9 +11,6 @@ from memobank.documents.registry import KIND_FOLDERS
 from memobank.documents.roles import entries_in_any_folder, paths_and_folders
 from memobank.git.checkouts import Checkouts
 from memobank.project import Workspace
-
-if TYPE_CHECKING:
-    pass
 
 
 class CheckSummary(NamedTuple):
@@ -24,9 +24,9 @@ def check_summary(workspace: Workspace) -> CheckSummary:
     watches_files = False
     forbidden = []
     if catalog.has_checks:
-        from memobank.enforce import rulebook
+        from memobank.enforce.rulebook import Rulebook
 
-        book = rulebook.Rulebook(catalog, cache)
+        book = Rulebook(catalog, cache)
         watches_files = bool(book.notes() or book.of_subject("files", "named file", "change"))
         for check in book.of_subject("command"):
             rule = check.first.definition.rule.cited(check.id, catalog.registry.shown)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from memobank.base.errors import MemobankError, nearest
 from memobank.base.findings import WrittenRule
@@ -15,7 +15,7 @@ from memobank.documents.document import CheckBlock
 from memobank.documents.reading import VALID_ID
 from memobank.documents.roles import role_of
 from memobank.documents.rules.extract import extract_rules, rule_of_each_check
-from memobank.enforce.kinds import KINDS, Criterion, Kind, Setting, texts_of
+from memobank.enforce.kinds import KINDS, Criterion, Kind, NamedFileCriterion, Setting, texts_of
 from memobank.enforce.rulebook import BadCheck, Definition
 from memobank.languages.patterns.syntaxes import Syntax, syntax_named
 
@@ -30,6 +30,8 @@ class _Start(NamedTuple):
 
 
 class _UnprovenError(MemobankError):
+    """A check that is well written, but does not do what its examples say."""
+
     def __init__(self, code: str, message: str, line: int) -> None:
         super().__init__(message, line=line)
         self.code = code
@@ -147,10 +149,13 @@ class _BlockReader:
             return syntax_named(written)
 
     def _refuse_file_outside(self, criterion: Criterion, kind: Kind) -> None:
-        if kind.subject == "named file" and not self._registry.slice_of(getattr(criterion, "path", "")):
+        if kind.subject != "named file":
+            return
+        if not self._registry.slice_of(cast(NamedFileCriterion, criterion).path):
             raise MemobankError("the file lies outside the project; name one inside it")
 
     def _prove(self, criterion: Criterion, kind: Kind) -> None:
+        """A check must fire on each bad example, and on no good one."""
         if kind.fires_on is None:
             return
         if "bad" not in self._values:

@@ -1,7 +1,7 @@
 """The kinds of check. `KINDS`, at the end, has one entry for each.
 
 A kind reads the value of its key into a criterion. That is a named tuple of plain data, so it can be cached.
-The hook loads this file, so a kind imports what only it needs when it is used.
+The hook loads this file, so RE2 and the parsers are imported only where a kind uses them.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from memobank.base.errors import MemobankError
 from memobank.base.globs import Globs, compile_globs, has_wildcard
 from memobank.base.text import plural
 from memobank.git.listing import FileChange
-from memobank.languages.patterns.imports import names_of
+from memobank.languages.patterns.imports import IMPORT_SYNTAXES, imports_of, names_of
 from memobank.languages.patterns.syntaxes import BY_NAME, Code, Hit, Syntax, as_files, is_written_in
 
 if TYPE_CHECKING:
@@ -42,9 +42,20 @@ class TextCriterion(Protocol):
         """Whether a file with this name is in the check's language."""
 
     def may_fire(self, code: Code) -> bool:
-        """A quick look that parses nothing."""
+        """A quick look that parses nothing. It must be true whenever `hits` would find something."""
 
     def hits(self, code: Code) -> list[Hit]: ...
+
+
+class NamedFileCriterion(TextCriterion, Protocol):
+    """Judges the text of the one file that it names."""
+
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def written(self) -> str:
+        """Its value, as the document has it."""
 
 
 class ChangeCriterion(Protocol):
@@ -114,11 +125,11 @@ class Kind(NamedTuple):
 
     # The rest is about the agent hook.
     advice: str = ""  # how to fix a violation, where that is not obvious
-    # The reason to deny an edit of a committed file. The violation belongs to that path, so it does not
-    # follow a rename, and to restore the file is no new violation.
+    # If set, the hook denies an edit of a committed file with this reason. The violation stays with the
+    # path when the file is renamed, and restoring the file is not a new violation.
     edit_denial: str = ""
-    # Changing a covered file calls for something else, which a later tool call may do or undo. So the agent
-    # is told once, and the file is judged again when it stops, even if all was well at first.
+    # A later tool call can meet or break the rule, as by editing the changelog. So the agent is told once,
+    # and the file is judged again when the agent stops, even if all was well at first.
     needs_follow_up: bool = False
 
 
@@ -263,8 +274,6 @@ class ForbidImport(NamedTuple):
         return False
 
     def _hits_in(self, code: Code, language: str, forbidden: Globs) -> list[Hit]:
-        from memobank.languages.patterns.imports import imports_of
-
         hits = {}
         for number, hit, module in imports_of(code, BY_NAME[language]):
             if any(forbidden.matches(f"/{name}") for name in names_of(module, language, code, self.bases)):
@@ -284,8 +293,6 @@ class ForbidImport(NamedTuple):
 
 
 def _read_forbid_import(setting: Setting) -> ForbidImport:
-    from memobank.languages.patterns.imports import IMPORT_SYNTAXES
-
     # C++ and TypeScript take in the files of C and JavaScript.
     languages = [name for name in IMPORT_SYNTAXES if name not in ("c", "javascript")]
     if setting.language:

@@ -10,21 +10,16 @@ from functools import cached_property
 from memobank.base import paths
 from memobank.base.findings import Violations
 from memobank.base.globs import Globs
-from memobank.enforce.rulebook import Check, Rulebook
-from memobank.enforce.scanning import (
+from memobank.enforce.occurrences import (
     KEYWORD,
-    TOO_LARGE,
     Allowance,
     Occurrence,
-    Results,
-    Version,
     added,
     allowances_in,
     allowances_in_messages,
-    scan,
-    scan_all,
-    text_of,
 )
+from memobank.enforce.rulebook import Check, Rulebook
+from memobank.enforce.scanning import TOO_LARGE, Results, Version, scan, scan_all, text_of
 from memobank.git import listing
 from memobank.git.change import ON_DISK, Change, Step, read_from_disk
 from memobank.git.listing import FileChange
@@ -32,7 +27,7 @@ from memobank.git.log import messages_between
 
 
 def judge_change(rulebook: Rulebook, change: Change, only: Sequence[str] = ()) -> Violations:
-    """With `only`, judge just these files and folders."""
+    """Find the violations that a change adds. With `only`, judge just these files and folders."""
 
     def is_wanted(path: str) -> bool:
         return not only or any(paths.is_within(path, place) for place in only)
@@ -57,7 +52,7 @@ def _is_new(check: Check, change: Change) -> bool:
     document = change.files.get(check.first.document.path)
     if document is None:
         return False
-    return check.named_test.written.encode() not in (change.read(document.path, document.old) or b"")
+    return check.named_as_written.encode() not in (change.read(document.path, document.old) or b"")
 
 
 def _content_after(path: str, change: Change) -> bytes | None:

@@ -5,9 +5,10 @@ from functools import cache
 
 from memobank.base.findings import Violation
 from memobank.enforce.new_violations import add_path_violations
+from memobank.enforce.occurrences import Occurrence
 from memobank.enforce.records import MadeViolation, Position
 from memobank.enforce.rulebook import Check, Rulebook
-from memobank.enforce.scanning import Occurrence, Results, Version, scan
+from memobank.enforce.scanning import Results, Version, scan
 from memobank.enforce.steps import head_moves, position_of
 from memobank.git.change import Change, is_plain_file, merges_in_progress, read_from_disk, working_tree_change
 from memobank.git.checkouts import Checkout, Checkouts

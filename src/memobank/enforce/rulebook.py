@@ -1,7 +1,5 @@
 """All the checks of a project, and the files that each covers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
@@ -21,7 +19,7 @@ from memobank.enforce.kinds import (
     CommandCriterion,
     Criterion,
     Kind,
-    NamedTest,
+    NamedFileCriterion,
     Subject,
     TextCriterion,
 )
@@ -71,9 +69,8 @@ class Copy(NamedTuple):
         """Whether a file fits the check's language and `files`, whatever the document's globs say."""
         if self.document.shared and not paths.is_within(path, self.definition.base):
             return False  # another copy stands for that slice
-        if self.definition.subject != "change" and not cast(TextCriterion, self.definition.criterion).reads(
-            path
-        ):
+        criterion = self.definition.criterion
+        if self.definition.subject != "change" and not cast(TextCriterion, criterion).reads(path):
             return False
         files = self.definition.files
         if files is None:
@@ -109,14 +106,14 @@ class Check:
         return cast(CommandCriterion, self.first.definition.criterion).expression
 
     @property
-    def named_test(self) -> NamedTest:
-        return cast(NamedTest, self.first.definition.criterion)
+    def named_as_written(self) -> str:
+        return cast(NamedFileCriterion, self.first.definition.criterion).written
 
     @property
     def named_files(self) -> list[str]:
         if self.subject != "named file":
             return []
-        return sorted({cast(NamedTest, copy.definition.criterion).path for copy in self.copies})
+        return sorted({cast(NamedFileCriterion, copy.definition.criterion).path for copy in self.copies})
 
     def copy_for(self, path: str) -> Copy | None:
         """Find the copy that covers a file."""
@@ -217,9 +214,9 @@ class Rulebook:
             elif definition.id not in self._by_id:
                 self._by_id[definition.id] = Check(Copy(document, definition))
             else:
-                self._add_second(Copy(document, definition), self._by_id[definition.id])
+                self._add_copy(Copy(document, definition), self._by_id[definition.id])
 
-    def _add_second(self, copy: Copy, check: Check) -> None:
+    def _add_copy(self, copy: Copy, check: Check) -> None:
         first = check.first
         if copy.definition.digest == first.definition.digest:
             check.copies.append(copy)
@@ -228,9 +225,8 @@ class Rulebook:
             return  # the project's own check wins
         place = f"{self.registry.shown(first.document.path)}:{first.definition.line}"
         reason = f"a different check at {place} has the same id; rename one, or make them identical"
-        bad = BadCheck(
-            copy.definition.id, copy.definition.line, "invalid-check", copy.definition.line, reason
-        )
+        line = copy.definition.line
+        bad = BadCheck(check.id, line, "invalid-check", line, reason)
         self.faults.append(Fault(copy.document, bad, rival=first.document.path))
 
 

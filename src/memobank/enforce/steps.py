@@ -1,6 +1,6 @@
-"""The commits that had a part in a change.
+"""The commits that a shell command made, moved to, or took files from.
 
-What a merge, `git pull`, `git switch` or `git stash pop` brings is not the work of whoever made the change.
+What a merge, `git pull`, `git switch` or `git stash pop` brings in is not the agent's work.
 """
 
 from collections.abc import Iterator, Sequence

@@ -21,10 +21,11 @@ from memobank.enforce.new_violations import (
     add_path_violations,
     is_merged_in,
 )
+from memobank.enforce.occurrences import allowances_in
 from memobank.enforce.open_violations import OpenViolations
 from memobank.enforce.records import Before, MadeViolation, Position, Positions
 from memobank.enforce.rulebook import Rulebook
-from memobank.enforce.scanning import Results, allowances_in, is_scanned, text_of
+from memobank.enforce.scanning import Results, is_scanned, text_of
 from memobank.enforce.steps import may_have_put_away, position_of, steps_of_command
 from memobank.git import branches, listing
 from memobank.git.change import (

@@ -1,7 +1,4 @@
-"""The files of the working tree that each check covers.
-
-MERGED Every violation in the working tree. What a check found in a file is cached under the file's content.
-"""
+"""Every violation in the working tree. What a check found in a file is cached by the file's content."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -9,11 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from memobank.base import paths, progress
-from memobank.base.cache import Cache
 from memobank.base.findings import Violations
 from memobank.documents.document import Document
+from memobank.enforce.occurrences import Occurrence
 from memobank.enforce.rulebook import Check, Rulebook
-from memobank.enforce.scanning import UNREADABLE, Occurrence, Results, Scan, Version, package_of, scan_all
+from memobank.enforce.scanning import UNREADABLE, Results, Scan, Version, package_of, scan_all
 from memobank.git import listing
 from memobank.git.blobs import blob_id, read_as_blob
 from memobank.git.change import READ_LIMIT, read_from_disk
@@ -22,7 +19,10 @@ from memobank.scope import Scope
 
 
 class CoveredFiles:
-    """Matches each document's globs once, however many checks it holds. `only` names files or folders."""
+    """The files of the working tree that each check covers. `only` narrows them to some files or folders.
+
+    Each document's globs are matched once, however many checks it holds.
+    """
 
     def __init__(self, rulebook: Rulebook, scope: Scope, only: Sequence[str] = ()) -> None:
         self.rulebook = rulebook
@@ -64,7 +64,7 @@ class CoveredFiles:
 class _Table(NamedTuple):
     """What one check found, by path."""
 
-    inputs: dict[str, str]  # names all that the result depends on
+    inputs: dict[str, str]  # all that the result depends on: the blob id, and perhaps the Python package
     occurrences: dict[str, tuple[Occurrence, ...]]  # only where there are any
     faults: dict[str, str]
 
@@ -78,13 +78,13 @@ class _Table(NamedTuple):
 
 
 class _Contents:
-    """Names and reads the content of the working tree's files."""
+    """Gives the blob id and the content of the working tree's files."""
 
     def __init__(self, scope: Scope) -> None:
         self._checkouts = scope.snapshot.checkouts
         self._blobs: dict[str, str] = {}  # of the files that git has as they are
         self._links: set[str] = set()
-        self.name = cache(self._name)
+        self.blob = cache(self._blob)
         for checkout in self._checkouts:
             for file in listing.tree(checkout.repo, checkout.repo.head):
                 self._blobs[file.path] = file.blob
@@ -98,11 +98,11 @@ class _Contents:
         return path in self._links if path in self._blobs else os.path.islink(path)
 
     def read(self, path: str) -> bytes | None:
-        """Give the content that `name` stands for, or None if the file has been edited since."""
+        """Give the content that `blob` stands for, or None if the file has been edited since."""
         if path in self._blobs:
             return self._read_committed(path, self._blobs[path])
         data = read_from_disk(path)
-        if data is None or blob_id(data) != self.name(path):
+        if data is None or blob_id(data) != self.blob(path):
             return None
         return data
 
@@ -117,12 +117,12 @@ class _Contents:
         checkout = self._checkouts.holding(path)
         return checkout.repo.read_blob(blob, READ_LIMIT) if checkout else None
 
-    def _name(self, path: str) -> str:
+    def _blob(self, path: str) -> str:
         return self._blobs.get(path) or blob_id(read_from_disk(path) or b"")
 
 
 def judge_tree(covered: CoveredFiles, scope: Scope) -> Violations:
-    """Run the checks that need no change."""
+    """Run the checks that read files. Those that judge a change or a command have nothing to do here."""
     rulebook = covered.rulebook
     results = Results(rulebook)
     checks = rulebook.of_subject("files", "named file")
@@ -130,7 +130,7 @@ def judge_tree(covered: CoveredFiles, scope: Scope) -> Violations:
         return results.finish()
 
     contents = _Contents(scope)
-    last = {each.id: _load(each, scope.cache) for each in checks}
+    last = {each.id: scope.cache.get(_key_of(each), each.version, _Table({}, {}, {})) for each in checks}
     tables = {each.id: _Table({}, {}, {}) for each in checks}
 
     due: dict[str, list[Check]] = {}
@@ -178,12 +178,7 @@ def _report(check: Check, table: _Table, results: Results) -> None:
 
 
 def _inputs(check: Check, path: str, contents: _Contents) -> str:
-    return contents.name(path) + package_of(path, [check])
-
-
-def _load(check: Check, cache: Cache) -> _Table:
-    table: _Table = cache.get(_key_of(check), check.version, default=_Table({}, {}, {}))
-    return table
+    return contents.blob(path) + package_of(path, [check])
 
 
 def _key_of(check: Check) -> str:

@@ -1,1 +1,1 @@
-"""Specs as other tools' rule files: what those files should hold. `exports/export.py` writes them."""
+"""Specs as other tools' rule files. Start at `export.py`."""

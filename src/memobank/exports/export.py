@@ -1,7 +1,4 @@
-"""What `export` would do, and all that its user should know about the result.
-
-MERGED Writing and removing the rule files that an export plan names.
-"""
+"""`memobank export`: the plan with its warnings, and carrying out each step."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,7 +8,8 @@ from memobank.base.errors import require_one_of
 from memobank.base.writing import RefusedError, Writer, line_end
 from memobank.documents.catalog import Catalog
 from memobank.documents.registry import Registry
-from memobank.exports.plan import CHANGES, Planner, Step, read_folder
+from memobank.exports.files import read_folder
+from memobank.exports.plan import CHANGES, Planner, Step
 from memobank.exports.portable_globs import PortableGlobs
 from memobank.exports.render import code_spans
 from memobank.exports.vendors import VENDORS
@@ -41,6 +39,25 @@ def export_plan(workspace: Workspace, formats: Sequence[str]) -> ExportPlan:
         *_ignored(steps, workspace.checkouts, registry),
     ]
     return ExportPlan(steps, planner.skipped_ids(), list(dict.fromkeys(warnings)))
+
+
+def carry_out(writer: Writer, step: Step) -> Step:
+    """Make one change. One that fails comes back as refused, so that the others can still be made."""
+    if step.action not in CHANGES:
+        return step
+
+    try:
+        if step.new:
+            data = step.new.text.encode().replace(b"\n", line_end(step.old or b""))
+            writer.write(step.path, data, replacing=step.old)
+        else:
+            writer.remove(step.path, holding=step.old)
+    except RefusedError as error:
+        return step._replace(action="refuse", reason=str(error).removeprefix(f"{writer.shown(step.path)}: "))
+    except OSError as error:
+        reason = f"it cannot be changed ({error.strerror}); check its folder, and export again"
+        return step._replace(action="refuse", reason=reason)
+    return step
 
 
 def _out_of_reach(catalog: Catalog) -> Iterator[str]:
@@ -97,22 +114,3 @@ def _ignored(steps: Sequence[Step], checkouts: Checkouts, registry: Registry) ->
         for folder in sorted(set(map(paths.parent, ignored))):
             cause = f"git ignores the exported files in {registry.shown(folder)}"
             yield f"{cause}, so review bots and teammates will not get them; change .gitignore"
-
-
-def carry_out(writer: Writer, step: Step) -> Step:
-    """Make one change. One that fails comes back as refused, so that the others can still be made."""
-    if step.action not in CHANGES:
-        return step
-
-    try:
-        if step.new:
-            data = step.new.text.encode().replace(b"\n", line_end(step.old or b""))
-            writer.write(step.path, data, replacing=step.old)
-        else:
-            writer.remove(step.path, holding=step.old)
-    except RefusedError as error:
-        return step._replace(action="refuse", reason=str(error).removeprefix(f"{writer.shown(step.path)}: "))
-    except OSError as error:
-        reason = f"it cannot be changed ({error.strerror}); check its folder, and export again"
-        return step._replace(action="refuse", reason=reason)
-    return step

@@ -1,9 +1,4 @@
-"""The files that already lie in a vendor's folder.
-
-MERGED What export has to do: the files that the specs call for, held against those that are there.
-
-MERGED Whether one generated file holds its spec's Restrictions as they are now.
-"""
+"""What export has to do: compare the files that the specs call for with those that are there."""
 
 import os
 import re
@@ -15,12 +10,11 @@ from memobank.base import paths, progress
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
 from memobank.base.generated import NAME_START, NOTICE_START
-from memobank.base.text import decode
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
-from memobank.exports.notice import Notice, is_unedited, read_notice, say_the_same
-from memobank.exports.render import Destination, Rendered, is_exported, render
-from memobank.exports.vendors import VENDORS, Vendor, export_tops, top_of
+from memobank.exports.files import Existing, Notice, is_unedited, read_file, say_the_same
+from memobank.exports.render import Rendered, is_exported, render
+from memobank.exports.vendors import VENDORS, Destination, Vendor, export_tops, top_of
 
 #   keep:   its spec is out of reach, so nobody can say what it should hold
 #   refuse: it is out of date, and a person has to act first
@@ -39,49 +33,8 @@ OF_ANOTHER_PROJECT = "another project exported its spec `{id}` there; give one o
 OF_ANOTHER_VENDOR = "it was exported for {vendor}; give each tool a folder of its own, not a symlink"
 
 
-class Existing(NamedTuple):
-    """A file as it was found. A symlink, a folder or a file that cannot be read has no data."""
-
-    data: bytes | None
-    text: str = ""
-    notice: Notice | None = None
-
-
 # Gives the entries of a folder by their paths. Raises MemobankError if export cannot use the folder.
 ReadFolder = Callable[[Destination], dict[str, Existing]]
-
-
-def existing(data: bytes | None) -> Existing:
-    try:
-        text = decode(data or b"")
-    except MemobankError:
-        return Existing(data)  # we write only UTF-8
-    return Existing(data, text, read_notice(text))
-
-
-def read_file(path: str) -> Existing:
-    if os.path.islink(path) or not os.path.isfile(path):
-        return Existing(None)
-    try:
-        return existing(paths.read_bytes(path))
-    except OSError:
-        return Existing(None)
-
-
-def read_folder(destination: Destination) -> dict[str, Existing]:
-    """Read the disk, not the catalog: that lacks what git ignores, and the formats that are turned off."""
-    folder = destination.folder
-    if not paths.is_within(folder, destination.top) or paths.is_within(folder, f"{destination.top}/.git"):
-        raise MemobankError("a symlink leads out of the repository's files; make it a real folder")
-    try:
-        names = os.listdir(folder)
-    except FileNotFoundError:
-        return {}
-    except OSError as error:
-        raise MemobankError(f"the folder cannot be read ({error.strerror}); check what lies there") from None
-
-    files = [f"{folder}/{name}" for name in sorted(names) if name.endswith(destination.vendor.ending)]
-    return {path: read_file(path) for path in files}
 
 
 class Step(NamedTuple):
@@ -158,10 +111,10 @@ class Planner:
             old = found.get(path, Existing(None))
             if path in wanted:
                 new = wanted[path]
-                action, reason = self._to_wanted(found.get(path), new, destination)
+                action, reason = self._action_for_wanted(found.get(path), new, destination)
                 yield Step(path, vendor, action, new.spec.id, new.spec.path, reason, old.data, new)
             elif old.notice and not self._why_not_ours(old.notice, destination):
-                action, reason = self._to_unwanted(old.text, old.notice, destination.top)
+                action, reason = self._action_for_unwanted(old.text, old.notice, destination.top)
                 spec_path = self._spec_path(old.notice, destination.top)
                 yield Step(path, vendor, action, old.notice.spec_id, spec_path, reason, old.data)
 
@@ -174,10 +127,12 @@ class Planner:
                 self._exported.add(spec.path)
         return wanted
 
-    def _to_wanted(self, old: Existing | None, new: Rendered, destination: Destination) -> tuple[Action, str]:
+    def _action_for_wanted(
+        self, old: Existing | None, new: Rendered, destination: Destination
+    ) -> tuple[Action, str]:
         if old is None:
             return "create", ""
-        if say_the_same(old.text, new.text):  # an edit that has also been made in the spec is not lost
+        if say_the_same(old.text, new.text):  # any edit by hand is in the spec too, so nothing is lost
             return ("none" if is_unedited(old.text) else "update"), ""
         if NOTICE_START not in old.text:
             return "refuse", NOT_GENERATED
@@ -193,7 +148,7 @@ class Planner:
                 return "refuse", out_of_reach
         return "update", ""
 
-    def _to_unwanted(self, text: str, notice: Notice, top: str) -> tuple[Action, str]:
+    def _action_for_unwanted(self, text: str, notice: Notice, top: str) -> tuple[Action, str]:
         out_of_reach = self._why_out_of_reach(notice, top) if notice.spec_path else ""
         if out_of_reach:
             return "keep", out_of_reach
@@ -248,22 +203,6 @@ class Planner:
         return ""
 
 
-def file_stem(spec_id: str) -> str:
-    """It is in lower case, since some file systems cannot tell `Pay` from `pay`."""
-    return NAME_START + re.sub(r"[^\w-]", "-", spec_id.lower())[:LONGEST_NAME]
-
-
-def _free_path(spec: Document, destination: Destination, taken: Collection[str]) -> str:
-    """Name a file after its spec. Ids can repeat."""
-    name = file_stem(spec.id)
-    path = f"{destination.folder}/{name}{destination.vendor.ending}"
-    number = 1
-    while path in taken:
-        number += 1
-        path = f"{destination.folder}/{name}-{number}{destination.vendor.ending}"
-    return path
-
-
 def current_exports(spec: Document, top: str, catalog: Catalog, cache: Cache) -> Iterator[str]:
     """Yield each format in which the repository at `top` has an up-to-date file for a spec."""
     if not is_exported(spec, catalog):
@@ -280,3 +219,19 @@ def current_exports(spec: Document, top: str, catalog: Catalog, cache: Cache) ->
         rendered = render(spec, destination, catalog, cache)
         if rendered and say_the_same(file.text, rendered.text):
             yield destination.vendor.name
+
+
+def file_stem(spec_id: str) -> str:
+    """It is in lower case, since some file systems cannot tell `Pay` from `pay`."""
+    return NAME_START + re.sub(r"[^\w-]", "-", spec_id.lower())[:LONGEST_NAME]
+
+
+def _free_path(spec: Document, destination: Destination, taken: Collection[str]) -> str:
+    """Name a file after its spec. Ids can repeat."""
+    name = file_stem(spec.id)
+    path = f"{destination.folder}/{name}{destination.vendor.ending}"
+    number = 1
+    while path in taken:
+        number += 1
+        path = f"{destination.folder}/{name}-{number}{destination.vendor.ending}"
+    return path

@@ -1,13 +1,10 @@
-"""From one spec to the text of one vendor's rule file.
-
-MERGED A spec's Restrictions as Markdown that stands alone in another folder.
-"""
+"""From one spec to the text of one vendor's rule file: a header, our notice, and the Restrictions."""
 
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 
 from memobank.base import paths
@@ -19,12 +16,9 @@ from memobank.documents.citations import URL_START
 from memobank.documents.document import OURS, Content, Document
 from memobank.documents.registry import Registry
 from memobank.documents.rules.extract import template_sections
-from memobank.exports.notice import Notice, notice_line, sealed
+from memobank.exports.files import Notice, notice_line, sealed
 from memobank.exports.portable_globs import PortableGlobs, portable_globs
-from memobank.exports.vendors import Vendor, top_of
-
-if TYPE_CHECKING:
-    pass
+from memobank.exports.vendors import Destination, top_of
 
 DEFINITION_START = r" {0,3}\[(?!\^)(?P<label>[^\[\]\n]++)\]:"
 CODE_SPAN = r"(?<![`\\])(?P<ticks>`++)(?s:.*?)(?<!`)(?P=ticks)(?!`)"
@@ -34,27 +28,10 @@ TARGET = r"""<(?P<in_brackets>[^<>\n]++)>|(?P<bare>[^\s()<>"']++)"""
 CODE_OR_TARGET = rf"(?m){CODE_SPAN}|(?P<before>{BEFORE_TARGET})(?:{TARGET})"
 
 
-class Destination(NamedTuple):
-    """One vendor's folder in one repository."""
-
-    vendor: Vendor
-    top: str
-    folder: str  # with its symlinks resolved
-
-    @classmethod
-    def of(cls, vendor: Vendor, top: str) -> "Destination":
-        return cls(vendor, top, paths.real(f"{top}/{vendor.folder}"))
-
-
 class Rendered(NamedTuple):
     spec: Document
     text: str
     scope: PortableGlobs
-
-
-def is_exported(document: Document, catalog: Catalog) -> bool:
-    is_active_spec = document.kind == "spec" and document.status == "active"
-    return is_active_spec and document.source == OURS and catalog.is_in_force(document)
 
 
 def render(spec: Document, destination: Destination, catalog: Catalog, cache: Cache) -> Rendered | None:
@@ -79,14 +56,13 @@ def render(spec: Document, destination: Destination, catalog: Catalog, cache: Ca
     return Rendered(spec, sealed(paths.printable("\n\n".join(paragraphs)) + "\n"), scope)
 
 
+def is_exported(document: Document, catalog: Catalog) -> bool:
+    is_active_spec = document.kind == "spec" and document.status == "active"
+    return is_active_spec and document.source == OURS and catalog.is_in_force(document)
+
+
 def code_spans(texts: Sequence[str]) -> str:
     return ", ".join(_code_span(text) for text in texts)
-
-
-def _restrictions(text: DocumentText, way_to_spec: str) -> str:
-    """With a warm cache this is never called, and the Markdown parser is never imported."""
-
-    return restrictions_text(text, way_to_spec)
 
 
 def _scope(spec: Document, top: str, registry: Registry) -> PortableGlobs:
@@ -140,7 +116,7 @@ def _code_span(text: str) -> str:
     return f"{ticks} {text} {ticks}"
 
 
-def restrictions_text(text: DocumentText, way_to_spec: str) -> str:
+def _restrictions(text: DocumentText, way_to_spec: str) -> str:
     """Give the Restrictions with their headings, or nothing if they are empty.
 
     `way_to_spec` is the spec's path from the new folder. Comments are left out, and so are check blocks,

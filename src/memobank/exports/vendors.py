@@ -1,8 +1,7 @@
 """Where each vendor looks for rule files, and how it wants their headers.
 
+A vendor reads the files at the root of the repository that it works in.
 The globs that reach a header hold no quote, comma or backslash, so nothing here has to escape them.
-
-MERGED The repositories that get rule files. A vendor reads those at the root of the one that it works in.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,6 +18,18 @@ class Vendor(NamedTuple):
     header: Callable[[Sequence[str]], list[str]]  # from the globs to the header's lines
     most_characters: int | None = None
     limited_reader: str = ""  # who stops reading there
+
+
+class Destination(NamedTuple):
+    """One vendor's folder in one repository."""
+
+    vendor: Vendor
+    top: str
+    folder: str  # with its symlinks resolved
+
+    @classmethod
+    def of(cls, vendor: Vendor, top: str) -> "Destination":
+        return cls(vendor, top, paths.real(f"{top}/{vendor.folder}"))
 
 
 def _copilot_header(globs: Sequence[str]) -> list[str]:

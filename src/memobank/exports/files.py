@@ -1,10 +1,17 @@
-"""The notice in a generated file. It names the spec, and its digest shows whether someone edited the file."""
+"""The files in a vendor's folder, and the notice that marks one as ours.
 
+The notice names the spec, and its digest shows whether someone edited the file.
+"""
+
+import os
 import re
 from typing import NamedTuple
 
+from memobank.base import paths
+from memobank.base.errors import MemobankError
 from memobank.base.generated import NOTICE_START
-from memobank.base.text import short_name
+from memobank.base.text import decode, short_name
+from memobank.exports.vendors import Destination
 
 DIGEST_LENGTH = 12
 DIGEST = r"(?<=not this file\. Digest )\w*"
@@ -24,6 +31,47 @@ class Notice(NamedTuple):
     vendor: str
 
 
+class Existing(NamedTuple):
+    """A file as it was found. A symlink, a folder or a file that cannot be read has no data."""
+
+    data: bytes | None
+    text: str = ""
+    notice: Notice | None = None
+
+
+def read_folder(destination: Destination) -> dict[str, Existing]:
+    """Read the disk, not the catalog: that lacks what git ignores, and the formats that are turned off."""
+    folder = destination.folder
+    if not paths.is_within(folder, destination.top) or paths.is_within(folder, f"{destination.top}/.git"):
+        raise MemobankError("a symlink leads out of the repository's files; make it a real folder")
+    try:
+        names = os.listdir(folder)
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise MemobankError(f"the folder cannot be read ({error.strerror}); check what lies there") from None
+
+    files = [f"{folder}/{name}" for name in sorted(names) if name.endswith(destination.vendor.ending)]
+    return {path: read_file(path) for path in files}
+
+
+def read_file(path: str) -> Existing:
+    if os.path.islink(path) or not os.path.isfile(path):
+        return Existing(None)
+    try:
+        return existing(paths.read_bytes(path))
+    except OSError:
+        return Existing(None)
+
+
+def existing(data: bytes | None) -> Existing:
+    try:
+        text = decode(data or b"")
+    except MemobankError:
+        return Existing(data)  # we write only UTF-8
+    return Existing(data, text, _read_notice(text))
+
+
 def notice_line(notice: Notice) -> str:
     """Write the notice with no digest yet. `sealed` adds that."""
     place = f"`{_escaped(notice.spec_path)}`"
@@ -33,7 +81,7 @@ def notice_line(notice: Notice) -> str:
     return f"{NOTICE_START}{origin}. Edit the spec, not this file. Digest  -->"
 
 
-def read_notice(text: str) -> Notice | None:
+def _read_notice(text: str) -> Notice | None:
     """Read the notice from a whole file. It counts only as the first thing below the header."""
     before, _, after = text.partition(NOTICE_START)
     found = re.match(PARTS, after)
@@ -53,14 +101,14 @@ def is_unedited(text: str) -> bool:
 
 def say_the_same(text: str, other: str) -> bool:
     """Whether two files differ in no more than their digests and the spaces that editors remove."""
-    return _essence(text) == _essence(other)
+    return _normalized(text) == _normalized(other)
 
 
 def _digest(text: str) -> str:
-    return short_name(_essence(text))[:DIGEST_LENGTH]
+    return short_name(_normalized(text))[:DIGEST_LENGTH]
 
 
-def _essence(text: str) -> str:
+def _normalized(text: str) -> str:
     lines = re.sub(DIGEST, "", text, count=1).strip().split("\n")
     return "\n".join(line.rstrip() for line in lines)
 
