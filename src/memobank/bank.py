@@ -60,7 +60,12 @@ class Bank:
         return self._project.read(resolve_path, reach="near", files=[os.fspath(path)], subproject=subproject)
 
     def search_live(
-        self, query: str, *, subproject: str | None = None, kind: str | None = None, limit: int = 10
+        self,
+        query: str,
+        *,
+        subproject: str | None = None,
+        kind: str | None = None,
+        limit: int = replies.DEFAULT_SEARCH_LIMIT,
     ) -> replies.SearchReply:
         """Search everything but the archive."""
         from memobank.context.search import SearchRequest, search_live
@@ -68,7 +73,12 @@ class Bank:
         return self._project.read(search_live, SearchRequest(query, subproject, limit), kind, reach="recent")
 
     def search_archive(
-        self, query: str, *, feature: str | None = None, subproject: str | None = None, limit: int = 10
+        self,
+        query: str,
+        *,
+        feature: str | None = None,
+        subproject: str | None = None,
+        limit: int = replies.DEFAULT_SEARCH_LIMIT,
     ) -> replies.SearchReply:
         """Search the archive."""
         from memobank.context.search import SearchRequest, search_archive
@@ -89,7 +99,7 @@ class Bank:
         path: StrPath | None = None,
         paths: Sequence[StrPath] = (),
         tags: Sequence[str] = (),
-        budget_tokens: int = 4000,
+        budget_tokens: int = replies.DEFAULT_BUDGET,
         diff: str | None = None,
         change: str | None = None,
     ) -> replies.ContextReply:

@@ -10,8 +10,9 @@ from support import doc, serving_pages
 
 from memobank import web
 from memobank.web import prose
+from memobank.web.file_prose import line_names
 from memobank.web.links import Links
-from memobank.web.prose import PAGE_IDS, heading_names, line_names
+from memobank.web.prose import PAGE_IDS, heading_names
 
 FILLER = "Some words.\n\n" * 60
 PAY = f"""[to code](../../src/a.py#L70) [to folder](../../src/) [to guide](/GUIDE.md#set-up)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from support import Project, registry, serving_pages
 
 from memobank.documents.registry import find_registry
-from memobank.web.memory_pages import linked_entries
+from memobank.web.lookup_page import linked_entries
 from memobank.web.rendering import render
 
 

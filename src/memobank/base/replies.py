@@ -4,6 +4,9 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from memobank.base.findings import RuleChangeKind, State
 
+DEFAULT_BUDGET = 4000  # tokens
+DEFAULT_SEARCH_LIMIT = 10
+
 
 class SliceStatus(TypedDict):
     slice: str

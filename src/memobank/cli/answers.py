@@ -9,6 +9,8 @@ from memobank.base import progress
 from memobank.base.errors import MemobankError
 from memobank.base.findings import State
 from memobank.base.replies import (
+    DEFAULT_BUDGET,
+    DEFAULT_SEARCH_LIMIT,
     CheckRow,
     ChecksReply,
     ContextReply,
@@ -41,7 +43,13 @@ USUAL_STATUSES = ("active", "landed")  # any other status is shown beside the id
     Option("--change", metavar="TEXT", help="the code to be written; rules that match it come first"),
     Option("--diff", metavar="BASE", help="the files changed since the merge base with BASE"),
     Option("--tag", action="append", default=[], help="also documents with this tag; repeatable"),
-    Option("--budget", type=int, default=4000, metavar="N", help="at most N tokens (default 4000)"),
+    Option(
+        "--budget",
+        type=int,
+        default=DEFAULT_BUDGET,
+        metavar="N",
+        help=f"at most N tokens (default {DEFAULT_BUDGET})",
+    ),
     JSON,
     add_location,
 )
@@ -206,7 +214,7 @@ def _print_governing(reply: ResolveReply) -> None:
     SUBPROJECT,
     Option("--kind", help="spec, state or term"),
     Option("--feature", help="only archive entries of this feature, or with it in their id or title"),
-    limit(10),
+    limit(DEFAULT_SEARCH_LIMIT),
     JSON,
     add_location,
 )

@@ -97,7 +97,7 @@ def _ui(args: Namespace) -> None:
 def _report(args: Namespace) -> None:
     from memobank.base.writing import Writer
     from memobank.cli.output_files import REPORT
-    from memobank.web.pages import report_page
+    from memobank.web.overview_page import report_page
 
     project = project_of(args)
     writer = Writer(project.registry().repositories)

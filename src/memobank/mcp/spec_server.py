@@ -41,7 +41,7 @@ def build_server(bank: Bank, *, dotted_names: bool = False, log_level: str = "WA
         path: str = "",
         paths: Sequence[str] = (),
         tags: Sequence[str] = (),
-        budget_tokens: int = 4000,
+        budget_tokens: int = replies.DEFAULT_BUDGET,
         change: str = "",
     ) -> replies.ContextReply:
         """Call this before you edit or create a file. Gives the rules that govern `path` (or several
@@ -61,7 +61,9 @@ def build_server(bank: Bank, *, dotted_names: bool = False, log_level: str = "WA
         return bank.resolve_path(path, subproject=subproject)
 
     @tool("search_live", always_load=True)
-    def search_live(query: str, subproject: str = "", kind: str = "", limit: int = 10) -> replies.SearchReply:
+    def search_live(
+        query: str, subproject: str = "", kind: str = "", limit: int = replies.DEFAULT_SEARCH_LIMIT
+    ) -> replies.SearchReply:
         """Search the current specs. Matching is by words, not meaning, so add synonyms and likely
         identifiers to `query`; `unmatched_terms` shows which of your words no document uses. `kind` is
         spec, state or term."""
@@ -106,7 +108,7 @@ def build_server(bank: Bank, *, dotted_names: bool = False, log_level: str = "WA
 
     @tool("search_archive")
     def search_archive(
-        query: str, feature: str = "", subproject: str = "", limit: int = 10
+        query: str, feature: str = "", subproject: str = "", limit: int = replies.DEFAULT_SEARCH_LIMIT
     ) -> replies.SearchReply:
         """Search the record of past work, to learn why something is as it is. It binds nothing. Matching is
         by words, so add synonyms. `feature` may be a part of an id or a title."""

@@ -1,25 +1,20 @@
-"""The documents that pages may show. Agents get more, but a page or a report may be passed on.
+"""The facts that several pages share, such as each document's freshness. Each is worked out once."""
 
-MERGED The whole project at one moment: the facts that several pages share, each found once.
-
-MERGED The documents that drift could not check because of a mistake in them, as validation reports it.
-"""
-
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from memobank.audit.coverage import SourceFile, source_files
 from memobank.audit.problems import glob_findings
-from memobank.base.findings import CheckResult, Finding
-from memobank.documents.catalog import Catalog
-from memobank.documents.document import IMPORTED, Document
+from memobank.base.findings import CheckResult, Finding, Violation
+from memobank.documents.document import Document
 from memobank.drift.judge import Judge
 from memobank.drift.verdict import Verdict
 from memobank.enforce.check import find_violations
-from memobank.git.checkouts import Checkouts
-from memobank.git.listing import index_files, untracked_files
+from memobank.git.listing import untracked_files
 from memobank.project import Workspace
 from memobank.scope import Scope
+from memobank.web.project_files import ProjectFiles
 
 NOT_IN_GIT = "it is not in a git repository, so it has no history; run `git init`"
 NOT_QUOTED = "its content is not shown, since it is not a tracked file of this project"
@@ -27,45 +22,19 @@ NOT_QUOTED = "its content is not shown, since it is not a tracked file of this p
 GLOBS_KEY = "applies_to"
 
 
-class ShownCatalog(Catalog):
-    """A catalog without the untracked documents that may be private.
+class CodeLine(NamedTuple):
+    """A line of code that breaks a rule."""
 
-    A new page that only waits for `git add` stays. One that git ignores does not, nor a file that is a
-    document only because an import or a symlink leads to it.
-    """
-
-    def __init__(self, whole: Catalog, checkouts: Checkouts) -> None:
-        super().__init__(whole._files, whole._tables, whole._former_paths)
-        self.withheld = _private_documents(whole, checkouts)
-        self._shown_paths = dict.fromkeys(path for path in whole.paths if path not in self.withheld)
-
-    def __contains__(self, path: str) -> bool:
-        return path in self._shown_paths
-
-    @property
-    def paths(self) -> Collection[str]:
-        return self._shown_paths.keys()
-
-    def _look_up(self, table: str, keys: Iterable[str]) -> list[Document]:
-        return [document for document in super()._look_up(table, keys) if document.path in self]
-
-
-def _private_documents(catalog: Catalog, checkouts: Checkouts) -> set[str]:
-    private = set()
-    for checkout in checkouts:
-        candidates = set(catalog.paths).difference(index_files(checkout.repo))
-        untracked = sorted(path for path in candidates if checkouts.holding(path) is checkout)
-        private |= checkout.repo.ignored(untracked, even_if_tracked=False)
-        for path in untracked:
-            if catalog.document(path).source == IMPORTED or len(catalog.names_at(path)) > 1:
-                private.add(path)
-    return private
+    path: str
+    line: int
+    text: str | None  # what matched, or an exception's reason; None if the file may not be quoted
 
 
 class Dashboard:
     def __init__(self, workspace: Workspace) -> None:
         scope = workspace.scope(for_drift=bool(workspace.checkouts))
-        self.catalog = ShownCatalog(scope.catalog, scope.snapshot.checkouts)
+        self.files = ProjectFiles(workspace)
+        self.catalog = self.files.catalog
         self.registry = scope.registry
         self.scope = scope._replace(catalog=self.catalog)
         self.judge = Judge.of(self.scope)
@@ -78,7 +47,7 @@ class Dashboard:
         else:
             own = [document for document in self.catalog.in_force() if not document.shared]
             verdicts = [Verdict(document, unknown=NOT_IN_GIT) for document in own]
-        return {verdict.document.path: verdict for verdict in with_mistakes(verdicts, self.scope)}
+        return {verdict.document.path: verdict for verdict in _with_mistakes(verdicts, self.scope)}
 
     @cached_property
     def source_files(self) -> list[SourceFile]:
@@ -88,6 +57,17 @@ class Dashboard:
     def check_result(self) -> CheckResult:
         """What the checks under rules find in the working tree."""
         return find_violations(self.scope)
+
+    @property
+    def violations(self) -> list[Violation]:
+        found = [finding.facts for finding in self.check_result.findings]
+        return [violation for violation in found if isinstance(violation, Violation)]
+
+    @property
+    def unreadable_files(self) -> list[Finding]:
+        """The faults of the files that gave no document, such as a broken header."""
+        documents = {*self.catalog.paths, *self.catalog.withheld}
+        return [fault for fault in self.catalog.faults if fault.path not in documents]
 
     def state_of(self, document: Document) -> str:
         """The state is empty for a document that is not in force, and so cannot drift."""
@@ -100,18 +80,15 @@ class Dashboard:
             return False
         return path not in self._untracked
 
+    def code_line(self, path: str, line: int, text: str) -> CodeLine:
+        return CodeLine(path, line, text if self.may_quote(path) else None)
+
     @cached_property
     def _untracked(self) -> set[str]:
         return {path for checkout in self.scope.snapshot.checkouts for path in untracked_files(checkout.repo)}
 
 
-def unreadable_files(catalog: ShownCatalog) -> list[Finding]:
-    """The faults of the files that gave no document, such as a broken header."""
-    documents = {*catalog.paths, *catalog.withheld}
-    return [fault for fault in catalog.faults if fault.path not in documents]
-
-
-def with_mistakes(verdicts: list[Verdict], scope: Scope) -> Iterator[Verdict]:
+def _with_mistakes(verdicts: list[Verdict], scope: Scope) -> Iterator[Verdict]:
     """Drift sees no change in a document that governs nothing, but that does not make it fresh."""
     problems = scope.catalog.problems
     for verdict in verdicts:

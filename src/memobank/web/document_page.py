@@ -1,7 +1,4 @@
-"""The data for the page of one document.
-
-MERGED The page of one document, on the site and in the report.
-"""
+"""The list of documents, and the page of one document."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,20 +8,20 @@ from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.findings import Finding
 from memobank.documents.catalog import Catalog
-from memobank.documents.document import Content, Document
+from memobank.documents.document import Document
 from memobank.drift.findings import finding_of
 from memobank.project import Workspace
 from memobank.scope import Scope
-from memobank.web import file_page
 from memobank.web.dashboard import Dashboard
 from memobank.web.file_page import not_found
-from memobank.web.file_prose import FileProse
-from memobank.web.link_targets import LinkTargets
-from memobank.web.links import Links
-from memobank.web.project_files import ProjectFiles, Target
-from memobank.web.rendering import Visit, render
+from memobank.web.file_prose import Body, FileProse
+from memobank.web.links import LinkTargets
+from memobank.web.lists import FacetFinder, choices_in
+from memobank.web.project_files import Target
+from memobank.web.rendering import TemplateValues, render
 
 FILES_LISTED = 100
+USUAL_STATUSES = ("active", "landed")
 
 
 class Relation(NamedTuple):
@@ -33,38 +30,73 @@ class Relation(NamedTuple):
     document: Document | None
 
 
-class Profile(NamedTuple):
-    """All that the page of one document shows."""
+class Article(NamedTuple):
+    """What `_document.html` shows of one document."""
 
     document: Document
-    content: Content
+    body: Body
+    is_tracked: bool
     owner: str
     description: str
     globs: list[str]  # none for a record, which governs only the files that it cites
-    files: list[str]
+    files: list[tuple[str, str]]  # each with its address, if it has one
     has_more_files: bool
     related: list[Relation]
     has_lock: bool
     finding: Finding | None  # None for a document that governs nothing
 
 
-def profiles_of(documents: Sequence[Document], dashboard: Dashboard) -> list[Profile]:
+def documents_page(workspace: Workspace) -> str:
+    return render("documents", workspace.registry, documents_values(Dashboard(workspace)))
+
+
+def document_page(workspace: Workspace, name: str) -> str:
+    dashboard = Dashboard(workspace)
+    files = dashboard.files
+    try:
+        document = dashboard.catalog.find(name)
+    except MemobankError as error:
+        raise not_found(str(error), files.find(paths.join(workspace.registry.root, name)), files) from None
+
+    (article,) = articles([document], dashboard, LinkTargets(files, page=document.path))
+    return render("document", workspace.registry, {"article": article})
+
+
+def documents_values(dashboard: Dashboard) -> TemplateValues:
+    """A row's states are the document's freshness, and its status if that is unusual."""
+    finder = FacetFinder(dashboard)
+    rows = []
+    for document in sorted(dashboard.catalog, key=_live_specs_first):
+        status = "" if document.status in USUAL_STATUSES else document.status
+        states = [state for state in (dashboard.state_of(document), status) if state]
+        description = dashboard.catalog.content(document).frontmatter.get("description") or ""
+        rows.append((document, str(description), finder.of_document(document, states)))
+    return {
+        "documents": rows,
+        "document_choices": choices_in([facets for _, _, facets in rows]),
+        "faults": dashboard.catalog.faults,
+    }
+
+
+def articles(documents: Sequence[Document], dashboard: Dashboard, targets: LinkTargets) -> list[Article]:
     owners = owners_of([document.path for document in documents], dashboard.scope)
-    return [_profile(document, owners.get(document.path, ""), dashboard) for document in documents]
+    return [_article(document, owners.get(document.path, ""), dashboard, targets) for document in documents]
 
 
-def _profile(document: Document, owner: str, dashboard: Dashboard) -> Profile:
+def _article(document: Document, owner: str, dashboard: Dashboard, targets: LinkTargets) -> Article:
     content = dashboard.catalog.content(document)
+    text = FileProse(Target("document", document.path), targets, below=2 if targets.links.is_one_file else 1)
     description = content.frontmatter.get("description")
     files = _governed_files(document, dashboard.scope, limit=FILES_LISTED + 1)
     verdict = dashboard.verdicts.get(document.path)
-    return Profile(
+    return Article(
         document=document,
-        content=content,
+        body=text.whole(content.body, content.body_line, document.title),
+        is_tracked=dashboard.files.is_tracked(document.path),
         owner=owner,
         description=description.strip() if isinstance(description, str) else "",
         globs=[] if document.governs_citations else document.globs.as_typed(),
-        files=files[:FILES_LISTED],
+        files=[(path, targets.of_listed_file(path)) for path in files[:FILES_LISTED]],
         has_more_files=len(files) > FILES_LISTED,
         related=_relations(document, dashboard.catalog),
         has_lock=dashboard.judge.locks.of(document) is not None,
@@ -93,42 +125,5 @@ def _relations(document: Document, catalog: Catalog) -> list[Relation]:
     return relations
 
 
-def articles(dashboard: Dashboard, links: Links) -> list[dict[str, object]]:
-    """For each document, the `article` that `_document.html` shows."""
-    targets = LinkTargets(_files_of(dashboard), links)
-    return [_article(profile, targets) for profile in profiles_of(list(dashboard.catalog), dashboard)]
-
-
-def _document(visit: Visit) -> str:
-    return visit.project.read(_document_page, visit.query.get("id", ""))
-
-
-def _document_page(workspace: Workspace, name: str) -> str:
-    dashboard = Dashboard(workspace)
-    files = _files_of(dashboard)
-    try:
-        document = dashboard.catalog.find(name)
-    except MemobankError as error:
-        raise not_found(str(error), files.find(paths.join(workspace.registry.root, name)), files) from None
-
-    (profile,) = profiles_of([document], dashboard)
-    article = _article(profile, LinkTargets(files, Links(), page=document.path))
-    return render("document", workspace.registry, {"article": article})
-
-
-def _files_of(dashboard: Dashboard) -> ProjectFiles:
-    return ProjectFiles(dashboard.catalog, dashboard.scope.snapshot.checkouts, dashboard.scope.cache)
-
-
-def _article(profile: Profile, targets: LinkTargets) -> dict[str, object]:
-    document = profile.document
-    text = FileProse(Target("document", document.path), targets, below=2 if targets.links.is_one_file else 1)
-    return {
-        "profile": profile,
-        "body": text.whole(profile.content.body, profile.content.body_line, document.title),
-        "is_tracked": targets.files.is_tracked(document.path),
-        "files": [(path, targets.of_listed_file(path)) for path in profile.files],
-    }
-
-
-VIEWS = {"/document": _document} | file_page.VIEWS
+def _live_specs_first(document: Document) -> tuple[bool, bool, str]:
+    return not document.is_live, document.is_rule_file, document.id

@@ -1,16 +1,12 @@
-"""The page for an address that shows nothing, with a link to where its file is now.
-
-MERGED The page of one tracked file or folder. It only reads.
-"""
+"""The page of one tracked file or folder, and the page that says why a path cannot be shown."""
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.project import Workspace
 from memobank.web.file_prose import FileProse
-from memobank.web.link_targets import LinkTargets, is_markdown, split_markdown
-from memobank.web.links import Links
+from memobank.web.links import LinkTargets, is_markdown, split_markdown
 from memobank.web.project_files import ProjectFiles, Target
-from memobank.web.rendering import NOT_FOUND_EXIT_CODE, Visit, render
+from memobank.web.rendering import NOT_FOUND_EXIT_CODE, TemplateValues, render
 
 REASONS = {
     "missing": "There is no file or folder at `{}`.",
@@ -27,35 +23,17 @@ class NotFoundError(MemobankError):
         self.html = html
 
 
-def not_found(reason: str, target: Target, files: ProjectFiles) -> NotFoundError:
-    """`target` is what lies at the path that was asked for."""
-    moved = files.new_place(target)
-    offered = target if target.can_be_shown else moved
-    values = {
-        "reason": reason,
-        "path": files.registry.shown(target.path),
-        "has_moved": moved is not None,
-        "offered": files.registry.shown(offered.path) if offered else "",
-        "address": LinkTargets(files, Links()).address(offered) if offered else "",
-    }
-    return NotFoundError(reason, render("not_found", files.registry, values))
-
-
-def _file(visit: Visit) -> str:
-    path = paths.join(visit.registry.root, visit.query.get("path", ""))
-    return visit.project.read(_file_page, path, "plain" in visit.query, reach="recent")
-
-
-def _file_page(workspace: Workspace, path: str, is_plain: bool) -> str:
-    files = ProjectFiles(workspace.catalog, workspace.checkouts, workspace.cache)
+def file_page(workspace: Workspace, name: str, is_plain: bool) -> str:
+    path = paths.join(workspace.registry.root, name)
+    files = ProjectFiles(workspace)
     target = files.find(path)
     if not target.can_be_shown:
         raise not_found(REASONS[target.kind].format(files.registry.shown(path)), target, files)
     if target.kind == "document" and not files.is_tracked(target.path):
         raise not_found(REASONS["untracked"].format(files.registry.shown(path)), target, files)
 
-    targets = LinkTargets(files, Links(), page=target.path)
-    values: dict[str, object] = {
+    targets = LinkTargets(files, page=target.path)
+    values: TemplateValues = {
         "path": files.registry.shown(target.path),
         "kind": target.kind,
         "own_name": _name_of(target.path, files),
@@ -69,7 +47,21 @@ def _file_page(workspace: Workspace, path: str, is_plain: bool) -> str:
     return render("file", workspace.registry, values)
 
 
-def _content(target: Target, targets: LinkTargets, is_plain: bool) -> dict[str, object]:
+def not_found(reason: str, target: Target, files: ProjectFiles) -> NotFoundError:
+    """`target` is what lies at the path that was asked for."""
+    moved = files.new_place(target)
+    offered = target if target.can_be_shown else moved
+    values = {
+        "reason": reason,
+        "path": files.registry.shown(target.path),
+        "has_moved": moved is not None,
+        "offered": files.registry.shown(offered.path) if offered else "",
+        "address": LinkTargets(files).address(offered) if offered else "",
+    }
+    return NotFoundError(reason, render("not_found", files.registry, values))
+
+
+def _content(target: Target, targets: LinkTargets, is_plain: bool) -> TemplateValues:
     """A document has a page of its own, so here it shows its lines."""
     try:
         text = targets.files.text(target)
@@ -98,6 +90,3 @@ def _folders_above(path: str, targets: LinkTargets) -> list[tuple[str, str]]:
 
 def _name_of(path: str, files: ProjectFiles) -> str:
     return files.registry.name if path == files.registry.root else paths.name(path)
-
-
-VIEWS = {"/file": _file}

@@ -1,5 +1,6 @@
 """A Markdown file of the project as HTML, with links that lead somewhere and places to link to."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -7,10 +8,13 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from memobank.web import prose
-from memobank.web import prose as anchors
-from memobank.web.link_targets import Destination, LinkTargets
+from memobank.web.links import Destination, LinkTargets
 from memobank.web.project_files import Target
-from memobank.web.prose import check_as_table
+
+INNERMOST_BLOCKS = ("inline", "fence", "code_block", "hr")
+
+
+IdOf = Callable[[str], str]  # gives the id that a place has in the page
 
 
 class Body(NamedTuple):
@@ -30,7 +34,7 @@ class FileProse:
     def whole(self, body: str, body_line: int, title: str = "") -> Body:
         """Give each heading and each line an id. A first heading that repeats `title` is dropped."""
         tokens = self._parse(body)
-        names = anchors.heading_names(tokens)
+        names = prose.heading_names(tokens)
         for position, name in names.items():
             tokens[position].attrSet("id", self._id_of(name))
 
@@ -40,11 +44,11 @@ class FileProse:
             del tokens[: prose.TOKENS_PER_HEADING]
 
         end = body_line + body.count("\n") + 1
-        starts = (token.map[0] for token in tokens if token.map and token.type in anchors.INNERMOST_BLOCKS)
+        starts = (token.map[0] for token in tokens if token.map and token.type in INNERMOST_BLOCKS)
         start = next((body_line + offset for offset in starts), end)
-        top_names += anchors.line_names(1, start)
-        marks = anchors.line_marks(tokens, body_line, range(start, end), self._id_of)
-        return Body(self._to_html(tokens, marks), anchors.marks(top_names, self._id_of))
+        top_names += line_names(1, start)
+        marks = _line_marks(tokens, body_line, range(start, end), self._id_of)
+        return Body(self._to_html(tokens, marks), _marks(top_names, self._id_of))
 
     def excerpt(self, text: str) -> Markup:
         """Render a piece of the file. It gets no ids, since a page may hold many."""
@@ -61,13 +65,13 @@ class FileProse:
         shown = []
         for position, token in enumerate(tokens):
             if position not in marks:
-                shown.append(check_as_table(token))
+                shown.append(prose.check_as_table(token))
             elif token.type == "inline":
                 token.children = [prose.html_token(marks[position]), *(token.children or [])]
                 shown.append(token)
             else:
                 shown.append(prose.html_token(Markup('<div class="block">{}').format(marks[position])))
-                shown.append(check_as_table(token))
+                shown.append(prose.check_as_table(token))
                 shown.append(prose.html_token(Markup("</div>")))
         return prose.to_html(shown, self._below)
 
@@ -114,3 +118,35 @@ def _note(destination: Destination) -> list[Token]:
     elif destination.new_path:
         words += f" {destination.new_path}"
     return [prose.html_token(Markup(' <span class="link-note">{}</span>').format(words))]
+
+
+def _line_marks(tokens: list[Token], body_line: int, lines: range, id_of: IdOf) -> dict[int, Markup]:
+    """Give each innermost block the marks of its lines. The key is the position of its token.
+
+    A blank line goes with the next block.
+    """
+    ends = {}
+    for position, token in enumerate(tokens):
+        if token.map and token.type in INNERMOST_BLOCKS:
+            # A heading's underline is a line of the heading, but not of its text.
+            before = tokens[position - 1]
+            own_lines = before.map if before.type == "heading_open" and before.map else token.map
+            ends[position] = body_line + own_lines[1]
+    if ends:
+        ends[max(ends)] = lines.stop
+
+    found = {}
+    start = lines.start
+    for position, end in ends.items():
+        found[position] = _marks(line_names(start, end), id_of)
+        start = end
+    return found
+
+
+def line_names(start: int, end: int) -> list[str]:
+    return [f"L{number}" for number in range(start, end)]
+
+
+def _marks(names: Iterable[str], id_of: IdOf) -> Markup:
+    """Make an empty element for each name. When an address names one, it colours the block around it."""
+    return Markup("").join(Markup('<span id="{}"></span>').format(id_of(name)) for name in names)

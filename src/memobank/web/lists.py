@@ -1,8 +1,6 @@
-"""The owners and the folders of each document. The lists are filtered by them.
+"""What the filters of the lists know of each row, and which values they offer.
 
-MERGED The addresses of the lists, and what their filters offer. `filters.js` does the filtering.
-
-MERGED The rows of the list of documents.
+The lists are Findings, Rules and Documents. `filters.js` does the filtering, in the browser.
 """
 
 import os
@@ -10,20 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from memobank.audit.owners import owners_of
 from memobank.base import paths
 from memobank.documents.document import Document
 from memobank.web.dashboard import Dashboard
-from memobank.web.links import Links
 
 AND_BELOW = "**"
 
 ROWS_AT_ONCE = 500  # a browser is slow to lay out many more
 MOST_SUGGESTED_FOLDERS = 500
-
-USUAL_STATUSES = ("active", "landed")
 
 
 class Facets(NamedTuple):
@@ -99,14 +93,8 @@ class Choices(NamedTuple):
     folders: list[str]
 
 
-def list_address(links: Links, name: str, **filters: str) -> str:
-    """For example `/findings?state=stale`, or `#findings?state=stale` in the report."""
-    address = f"#{name}" if links.is_one_file else f"/{name}"
-    return f"{address}?{urlencode(filters, safe='/*', errors='replace')}" if filters else address
-
-
 def choices_in(rows: Sequence[Facets]) -> Choices:
-    folders = with_folders_above(folder.removesuffix(AND_BELOW) for row in rows for folder in row.folders)
+    folders = _with_folders_above(folder.removesuffix(AND_BELOW) for row in rows for folder in row.folders)
     highest_first = sorted(folders, key=lambda folder: (folder.count("/"), folder))
     return Choices(
         states=sorted({state for row in rows for state in row.states}),
@@ -117,10 +105,10 @@ def choices_in(rows: Sequence[Facets]) -> Choices:
 
 def tiles_of(folders: set[str]) -> set[str]:
     """Name the treemap's tiles that take in one of these folders."""
-    return with_folders_above(folders) | {f"{folder}*" for folder in folders}
+    return _with_folders_above(folders) | {f"{folder}*" for folder in folders}
 
 
-def with_folders_above(folders: Iterable[str]) -> set[str]:
+def _with_folders_above(folders: Iterable[str]) -> set[str]:
     """`src/pay/` gives `src/` and `src/pay/`."""
     found = set()
     for folder in set(folders):
@@ -129,24 +117,3 @@ def with_folders_above(folders: Iterable[str]) -> set[str]:
             path += f"{name}/"
             found.add(path)
     return found
-
-
-class ListedDocument(NamedTuple):
-    document: Document
-    description: str
-    facets: Facets  # its states are its freshness, and its status if that is unusual
-
-
-def listed_documents(dashboard: Dashboard) -> list[ListedDocument]:
-    finder = FacetFinder(dashboard)
-    rows = []
-    for document in sorted(dashboard.catalog, key=_live_specs_first):
-        status = "" if document.status in USUAL_STATUSES else document.status
-        states = [state for state in (dashboard.state_of(document), status) if state]
-        description = dashboard.catalog.content(document).frontmatter.get("description") or ""
-        rows.append(ListedDocument(document, str(description), finder.of_document(document, states)))
-    return rows
-
-
-def _live_specs_first(document: Document) -> tuple[bool, bool, str]:
-    return not document.is_live, document.is_rule_file, document.id

@@ -1,46 +1,242 @@
-"""The way into the pages about memory. Memory's code is loaded only for a user who has set it up."""
+"""The pages about memory: the team at a glance, the list of entries, and one entry.
 
-from collections.abc import Mapping
+This module loads memory's code, so it is imported only for a user who has set memory up.
+"""
 
+import os
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote, urlencode
+
+from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.context.text_index.words import parse_query, snippet
 from memobank.documents.registry import Registry
-from memobank.web.rendering import NOT_FOUND_EXIT_CODE, Visit, has_memory
+from memobank.git.repo import find_top
+from memobank.memory.admin import overview
+from memobank.memory.browse import Browsed, browse, choices_among, logged_entry, project_of
+from memobank.memory.entry import CORE_FILE, FACT, now, parse_timestamp, stem
+from memobank.memory.history import VERSIONS_SHOWN, EntryReply, get
+from memobank.memory.index import EntryIndex
+from memobank.memory.search import ALL_PROJECTS, SearchFilters
+from memobank.memory.session import Memory
+from memobank.memory.store.activity import ActivityRecord
+from memobank.memory.team import OLD_AFTER_DAYS, is_set
+from memobank.memory.worktree import ProjectName, Worktree
+from memobank.web.links import SITE
+from memobank.web.prose import plain_text
+from memobank.web.rendering import Visit, render
+
+PARAMETERS = ("q", "kind", "status", "author", "project", "scope", "tag", "path")
+LINKED_SHOWN = 5
+SNIPPET_SOURCE_CHARACTERS = 10_000  # parsing a whole page of the longest bodies would take seconds
 
 
-def linked_entries(registry: Registry, absolute_path: str) -> Mapping[str, object]:
-    """The value `linked` of `_linked_entries.html`. It is empty if there is nothing to show for the path."""
-    if not has_memory():
+class LinkedFile(NamedTuple):
+    name: str  # where it is now
+    former_name: str  # empty unless it has moved
+    anchors: list[str]
+    address: str  # empty if we have no page for it
+    is_changed: bool
+    is_missing: bool
+
+
+def _team_page(visit: Visit) -> str:
+    memory = Memory(visit.registry.root)
+    reply = overview(memory)  # as any read does, it sends the saves that are waiting
+    with memory.session(pull=False) as session:
+        about_entries = session.query(lambda index: _about_entries(index, reply["activity"]))
+
+    values = {
+        "memory": reply,
+        "members": list(filter(is_set, reply["members"])),
+        "old_after_days": OLD_AFTER_DAYS,
+        "now": now(),
+        **about_entries,
+    }
+    return _render_memory("memory", visit.registry, values)
+
+
+def _about_entries(index: EntryIndex, activity: Sequence[ActivityRecord]) -> dict[str, object]:
+    entries = list(index.entries.newest_first())
+    return {
+        "choices": choices_among(entries),
+        "activity": [(record, logged_entry(record, entries)) for record in activity],
+    }
+
+
+def _list_page(visit: Visit) -> str:
+    """A filter that cannot be used is explained below the form."""
+    asked = {name: visit.query.get(name, "").strip() for name in PARAMETERS}
+    if asked["project"] == ALL_PROJECTS:
+        asked["project"] = ""
+
+    values: dict[str, object]
+    try:
+        values = _browse(visit.registry, asked, _page_number(visit))._asdict()
+    except MemobankError as error:
+        values = {"page": None, "choices": {}, "warnings": [str(error)]}
+    return _render_memory("memory_list", visit.registry, {"asked": asked, **values})
+
+
+def linked_to(registry: Registry, absolute_path: str) -> Mapping[str, object]:
+    """The newest entries that link a path. A store that cannot be read gives only a warning."""
+    path = registry.shown(absolute_path)
+    try:
+        found, _, _, warnings = _browse(
+            registry, dict.fromkeys(PARAMETERS, "") | {"path": path}, page_number=1
+        )
+    except (MemobankError, OSError) as error:
+        return {"rows": [], "warnings": [str(error)]}
+
+    if not found.rows and not warnings:
         return {}
-    from memobank.web import memory_views
-
-    return memory_views.linked_to(registry, absolute_path)
-
-
-def _team(visit: Visit) -> str:
-    _require_memory()
-    from memobank.web import memory_views
-
-    return memory_views.team_page(visit)
+    return {
+        "rows": [(row, _entry_address(row["id"])) for row in found.rows[:LINKED_SHOWN]],
+        "total": found.total,
+        "address": _entries_address(path=path),
+        "warnings": warnings,
+    }
 
 
-def _list(visit: Visit) -> str:
-    _require_memory()
-    from memobank.web import memory_views
+def _browse(registry: Registry, asked: Mapping[str, str], page_number: int) -> Browsed:
+    filters = SearchFilters(
+        kind=asked["kind"],
+        status=asked["status"],
+        author=asked["author"],
+        scope=asked["scope"],
+        tags=[asked["tag"]] if asked["tag"] else [],
+        project=ALL_PROJECTS,
+    )
+    folder = registry.root
+    if asked["path"]:
+        file = paths.join(registry.root, asked["path"])
+        if not paths.is_within(file, registry.root) and not registry.slice_of(file):
+            raise MemobankError("That path is outside the project.")
+        # A project may hold several repositories, and a path means something only in its own.
+        folder = find_top(file) or registry.root
+        filters = filters._replace(file=file, project="")
 
-    return memory_views.list_page(visit)
+    browsed = browse(Memory(folder), asked["q"], filters, project=asked["project"], page=page_number)
+    for row in browsed.page.rows:
+        row["snippet"] = _plain_snippet(browsed.bodies[row["id"]], asked["q"])
+    return browsed
 
 
-def _entry(visit: Visit) -> str:
-    _require_memory()
-    from memobank.web import memory_views
-
-    return memory_views.entry_page(visit)
-
-
-def _require_memory() -> None:
-    if not has_memory():
-        message = "There is no memory store; `memobank memory init` makes one."
-        raise MemobankError(message, exit_code=NOT_FOUND_EXIT_CODE)
+def _plain_snippet(body: str, words: str) -> str:
+    """A row's own snippet holds Markdown, which may be cut in the middle."""
+    plain = plain_text(body[:SNIPPET_SOURCE_CHARACTERS])
+    return snippet(plain, parse_query(words))
 
 
-VIEWS = {"/memory": _team, "/memory/entries": _list, "/memory/entry": _entry}
+def _page_number(visit: Visit) -> int:
+    try:
+        return int(visit.query.get("page", ""))
+    except ValueError:
+        return 1
+
+
+def _entry_page(visit: Visit) -> str:
+    registry = visit.registry
+    memory = Memory(registry.root)
+    entry = get(memory, visit.query.get("id", ""), history=True)
+    home = _home_of(entry, registry)
+    if home and home.root != memory.worktree.root:
+        entry = get(Memory(home.root), entry["id"], history=True)
+
+    has_topic = entry["kind"] == FACT and entry["path"] != CORE_FILE
+    values = {
+        "entry": entry,
+        "project": project_of(entry["project"], entry["project_owner"]),
+        "topic": stem(entry["path"]) if has_topic else "",
+        "is_here": home is not None,
+        "files": [_linked_file(name, entry, home, registry) for name in entry["files"]],
+        "successor_title": _title_of(entry["superseded_by"], memory),
+        "spec_path": _spec_path(entry, visit) if home else "",
+        "versions_shown": VERSIONS_SHOWN,
+        "relink": lambda target: _relink(target, home, registry),
+    }
+    return _render_memory("memory_entry", registry, values)
+
+
+def _home_of(entry: EntryReply, registry: Registry) -> Worktree | None:
+    """The project's repository in which the entry's paths start. None for an entry of another project."""
+    project = ProjectName(entry["project"], entry["project_owner"])
+    other_tops = [find_top(slice_.root) for slice_ in registry.slices]
+    for folder in dict.fromkeys([registry.root, *filter(None, other_tops)]):
+        worktree = Worktree(folder)
+        if not project.name or worktree.has_name(project):
+            return worktree
+    return None
+
+
+def _linked_file(name: str, entry: EntryReply, home: Worktree | None, registry: Registry) -> LinkedFile:
+    place = entry["moved_files"].get(name, name)
+    path = _path_in_project(place, home, registry)
+    exists = os.path.lexists(path)
+    prefix = f"{name}#"
+    return LinkedFile(
+        name=place,
+        former_name="" if place == name else name,
+        anchors=[anchor.removeprefix(prefix) for anchor in entry["anchors"] if anchor.startswith(prefix)],
+        address=SITE.file(registry.shown(path)) if exists else "",
+        is_changed=name in entry["changed_files"],
+        is_missing=bool(path) and not exists,
+    )
+
+
+def _relink(target: str, home: Worktree | None, registry: Registry) -> str:
+    """A relative link in an entry's text starts at the top of its project, as its linked files do."""
+    name, mark, anchor = target.partition("#")
+    if not name:
+        return target
+    path = _path_in_project(unquote(name).lstrip("/"), home, registry)
+    return SITE.file(registry.shown(path)) + mark + anchor if path else "#"
+
+
+def _path_in_project(name: str, home: Worktree | None, registry: Registry) -> str:
+    """The absolute path of a name in an entry. It is empty if that is not in the project."""
+    path = home.path_of(name) if home else None
+    if path and (paths.is_within(path, registry.root) or registry.slice_of(path)):
+        return path
+    return ""
+
+
+def _title_of(id: str, memory: Memory) -> str:
+    """It is empty if the user's stores have no such entry."""
+    if not id:
+        return ""
+    try:
+        with memory.session(pull=False) as session:
+            return session.find(id).title
+    except MemobankError:
+        return ""
+
+
+def _spec_path(entry: EntryReply, visit: Visit) -> str:
+    """Where the spec is that the entry became. It is empty if this checkout has none."""
+    id = entry["promoted_to"]
+    found = visit.project.read(lambda workspace: workspace.catalog.ids.get(id), reach="near") if id else []
+    return visit.registry.shown(found[0]) if found else ""
+
+
+def _render_memory(template: str, registry: Registry, values: Mapping[str, object]) -> str:
+    functions = {
+        "entry_address": _entry_address,
+        "entries_address": _entries_address,
+        "in_utc": parse_timestamp,
+    }
+    return render(template, registry, {**functions, **values})
+
+
+def _entry_address(id: str) -> str:
+    return "/memory/entry?" + urlencode({"id": id}, errors="replace")
+
+
+def _entries_address(**parameters: object) -> str:
+    """The address of the list of entries. Empty parameters are left out."""
+    query = urlencode({name: value for name, value in parameters.items() if value}, errors="replace")
+    return f"/memory/entries?{query}" if query else "/memory/entries"
+
+
+VIEWS = {"/memory": _team_page, "/memory/entries": _list_page, "/memory/entry": _entry_page}

@@ -1,19 +1,23 @@
-"""What lies at a path, and whether a page may show it. Pages read files only through this."""
+"""Which documents and files a page may show. Pages read them only through this module.
+
+A page shows less than an agent gets, since a report may be passed on to others.
+"""
 
 import os
 from bisect import bisect_left
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from memobank.base import paths
-from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
 from memobank.documents.catalog import Catalog
+from memobank.documents.document import IMPORTED, Document
 from memobank.git.checkouts import Checkouts
 from memobank.git.listing import index_files
 from memobank.git.moves import moved_to
 from memobank.git.snapshot import Snapshot
-from memobank.web.dashboard import ShownCatalog
+from memobank.project import Workspace
 
 MOST_BYTES = 1024 * 1024
 MOST_LINES = 20_000
@@ -36,11 +40,10 @@ class Target(NamedTuple):
 class ProjectFiles:
     """The documents, and the tracked files that lie in the project's slices."""
 
-    def __init__(self, catalog: Catalog, checkouts: Checkouts, cache: Cache) -> None:
-        self.catalog = ShownCatalog(catalog, checkouts)
-        self.registry = catalog.registry
-        self.cache = cache
-        self._checkouts = checkouts
+    def __init__(self, workspace: Workspace) -> None:
+        self.catalog = ShownCatalog(workspace.catalog, workspace.checkouts)
+        self.registry = workspace.registry
+        self._checkouts = workspace.checkouts
         self._moves: dict[str, Target | None] = {}
 
     def find(self, path: str) -> Target:
@@ -123,3 +126,38 @@ class ProjectFiles:
     @cached_property
     def _snapshot(self) -> Snapshot:
         return Snapshot.of_disk(self._checkouts)
+
+
+class ShownCatalog(Catalog):
+    """A catalog without the untracked documents that may be private.
+
+    A new page that only waits for `git add` stays. One that git ignores does not, nor a file that is a
+    document only because an import or a symlink leads to it.
+    """
+
+    def __init__(self, whole: Catalog, checkouts: Checkouts) -> None:
+        super().__init__(whole._files, whole._tables, whole._former_paths)
+        self.withheld = _private_documents(whole, checkouts)
+        self._shown_paths = dict.fromkeys(path for path in whole.paths if path not in self.withheld)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._shown_paths
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._shown_paths.keys()
+
+    def _look_up(self, table: str, keys: Iterable[str]) -> list[Document]:
+        return [document for document in super()._look_up(table, keys) if document.path in self]
+
+
+def _private_documents(catalog: Catalog, checkouts: Checkouts) -> set[str]:
+    private = set()
+    for checkout in checkouts:
+        candidates = set(catalog.paths).difference(index_files(checkout.repo))
+        untracked = sorted(path for path in candidates if checkouts.holding(path) is checkout)
+        private |= checkout.repo.ignored(untracked, even_if_tracked=False)
+        for path in untracked:
+            if catalog.document(path).source == IMPORTED or len(catalog.names_at(path)) > 1:
+                private.add(path)
+    return private

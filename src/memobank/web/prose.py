@@ -1,15 +1,13 @@
 """Users' Markdown as harmless HTML: raw HTML stays text, and nothing is loaded from anywhere.
 
-MERGED Other ways to show Markdown: a `yaml check` block as a table, and any text without its markup.
-
-MERGED The names of the places in a Markdown file: `restrictions` for a heading, and `L12` for a line.
+It also names the places that a link can point at: `restrictions` for a heading, and `L12` for a line.
 """
 
 import re
 import threading
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -38,9 +36,6 @@ CHECK = Markup('<figure class="check-block"><figcaption>Check <b>{}</b></figcapt
 PAGE_IDS = frozenset({"main", "live", "memory-filters", "memory-outage"})
 LINES = re.compile(r"(?P<first>L[1-9]\d{0,8})(C\d+)?(?P<last>-L\d{1,9})?(C\d+)?")
 HTML_ANCHOR = re.compile(r"""<\w+ (?:id|name)=["']([^"'<>]+)["']""")
-INNERMOST_BLOCKS = ("inline", "fence", "code_block", "hr")
-
-IdOf = Callable[[str], str]  # gives the id that a place has in the page
 
 
 class _HarmlessMarkdown(MarkdownIt):
@@ -97,6 +92,48 @@ def render(text: str, relink: Relink = str, *, title: str = "", below: int = 1) 
     return to_html(tokens, below)
 
 
+def with_code(message: str) -> Markup:
+    """Turn a message into HTML. Its `code spans` are the only markup."""
+    return Markup(CODE_SPAN.sub(r"<code>\1</code>", str(escape(message))))
+
+
+def plain_text(markdown: str) -> str:
+    """Give the words that a reader sees, on one line. A dot separates the blocks."""
+    tokens = parse(markdown, FILE_PARSER)
+    blocks = [_words_of(token.children) if token.children else token.content for token in tokens]
+    return " · ".join(" ".join(block.split()) for block in blocks if block.strip())
+
+
+def _words_of(inline_tokens: list[Token]) -> str:
+    pieces = []
+    for token in inline_tokens:
+        if token.type in ("text", "code_inline"):
+            pieces.append(token.content)
+        elif token.type in ("softbreak", "hardbreak"):
+            pieces.append(" ")
+    return "".join(pieces)
+
+
+def check_as_table(token: Token) -> Token:
+    """Show a check's keys beside their values. Any other token, and a check that is no table, stays."""
+    if token.type != "fence" or not re.fullmatch(CHECK_INFO, token.info.strip()):
+        return token
+    try:
+        keys = as_text(parse_yaml(token.content, 1, MAX_DOCUMENT_BYTES))
+    except MemobankError:
+        return token
+    if not isinstance(keys, dict):
+        return token
+
+    id = keys.pop("id", None) or ""
+    rows = []
+    for key, value in keys.items():
+        rows.append(Markup("<dt>{}</dt>").format(CHECK_LABELS.get(key, key.replace("_", " ").capitalize())))
+        for item in value if isinstance(value, list) else [value]:
+            rows.append(Markup("<dd>{}</dd>").format(str(item or "").rstrip()))
+    return html_token(CHECK.format(id, Markup("").join(rows)))
+
+
 def parse(text: str, parser: MarkdownIt = PARSER) -> list[Token]:
     tokens = parser.parse(text)
     for token in tokens:
@@ -116,29 +153,9 @@ def html_token(html: Markup) -> Token:
     return Token("html_inline", "", nesting=0, content=str(html))
 
 
-def text_token(text: str) -> Token:
-    return Token("text", "", nesting=0, content=text)
-
-
 def link_around(token: Token, address: str) -> list[Token]:
     opening = Token("link_open", "a", nesting=1, attrs={"href": address})
     return [opening, token, Token("link_close", "a", nesting=-1)]
-
-
-def _with_link_state(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
-    """Yield each token, and whether it is part of a link. A link cannot hold another."""
-    open_links = 0
-    for token in tokens:
-        if token.type == "link_open":
-            open_links += 1
-        yield token, open_links > 0
-        if token.type == "link_close":
-            open_links -= 1
-
-
-def with_code(message: str) -> Markup:
-    """Turn a message into HTML. Its `code spans` are the only markup."""
-    return Markup(CODE_SPAN.sub(r"<code>\1</code>", str(escape(message))))
 
 
 def starts_with_title(tokens: list[Token], title: str) -> bool:
@@ -175,8 +192,19 @@ def _replace_images(tokens: list[Token]) -> list[Token]:
     return replaced
 
 
+def _with_link_state(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
+    """Yield each token, and whether it is part of a link. A link cannot hold another."""
+    open_links = 0
+    for token in tokens:
+        if token.type == "link_open":
+            open_links += 1
+        yield token, open_links > 0
+        if token.type == "link_close":
+            open_links -= 1
+
+
 def _image_label(image: Token) -> Token:
-    return text_token(f"[image: {image.content}]")
+    return Token("text", "", nesting=0, content=f"[image: {image.content}]")
 
 
 def _rewrite_links(tokens: list[Token], relink: Relink) -> None:
@@ -188,43 +216,6 @@ def _rewrite_links(tokens: list[Token], relink: Relink) -> None:
             token.attrs["href"] = relink(target)
 
 
-def check_as_table(token: Token) -> Token:
-    """Show a check's keys beside their values. Any other token, and a check that is no table, stays."""
-    if token.type != "fence" or not re.fullmatch(CHECK_INFO, token.info.strip()):
-        return token
-    try:
-        keys = as_text(parse_yaml(token.content, 1, MAX_DOCUMENT_BYTES))
-    except MemobankError:
-        return token
-    if not isinstance(keys, dict):
-        return token
-
-    id = keys.pop("id", None) or ""
-    rows = []
-    for key, value in keys.items():
-        rows.append(Markup("<dt>{}</dt>").format(CHECK_LABELS.get(key, key.replace("_", " ").capitalize())))
-        for item in value if isinstance(value, list) else [value]:
-            rows.append(Markup("<dd>{}</dd>").format(str(item or "").rstrip()))
-    return html_token(CHECK.format(id, Markup("").join(rows)))
-
-
-def plain_text(markdown: str) -> str:
-    """Give the words that a reader sees, on one line. A dot separates the blocks."""
-    tokens = parse(markdown, FILE_PARSER)
-    blocks = [words_of(token.children) if token.children else token.content for token in tokens]
-    return " · ".join(" ".join(block.split()) for block in blocks if block.strip())
-
-
-def words_of(inline_tokens: list[Token]) -> str:
-    pieces = []
-    for token in inline_tokens:
-        if token.type in ("text", "code_inline"):
-            pieces.append(token.content)
-        elif token.type in ("softbreak", "hardbreak"):
-            pieces.append(" ")
-    return "".join(pieces)
-
-
 def heading_names(tokens: list[Token]) -> dict[int, str]:
     """Name each heading as GitHub does. The key is its position among the tokens."""
     names = {}
@@ -234,7 +225,7 @@ def heading_names(tokens: list[Token]) -> dict[int, str]:
         if token.type != "heading_open":
             continue
         (text,) = FILE_PARSER.parseInline(tokens[position + 1].content)
-        slug = _slug(words_of(text.children or [])) or "section"
+        slug = _slug(_words_of(text.children or [])) or "section"
         name = slug
         while name in taken:
             repeats[slug] += 1
@@ -243,6 +234,11 @@ def heading_names(tokens: list[Token]) -> dict[int, str]:
         # `Main` is free: slugs are in lower case, and the names of lines hold a digit.
         names[position] = name.capitalize() if name in PAGE_IDS else name
     return names
+
+
+def _slug(heading: str) -> str:
+    kept = [each for each in heading.lower() if each in " -_" or unicodedata.category(each)[0] in "LMN"]
+    return "".join(kept).replace(" ", "-")
 
 
 class Places:
@@ -263,40 +259,3 @@ class Places:
             return lines["first"] if int(lines["first"].removeprefix("L")) <= self._last_line else None
         name = fragment.lower().removeprefix("user-content-")
         return self._names.get(name, "" if name in ("", "top") else None)
-
-
-def line_marks(tokens: list[Token], body_line: int, lines: range, id_of: IdOf) -> dict[int, Markup]:
-    """Give each innermost block the marks of its lines. The key is the position of its token.
-
-    A blank line goes with the next block.
-    """
-    ends = {}
-    for position, token in enumerate(tokens):
-        if token.map and token.type in INNERMOST_BLOCKS:
-            # A heading's underline is a line of the heading, but not of its text.
-            before = tokens[position - 1]
-            own_lines = before.map if before.type == "heading_open" and before.map else token.map
-            ends[position] = body_line + own_lines[1]
-    if ends:
-        ends[max(ends)] = lines.stop
-
-    found = {}
-    start = lines.start
-    for position, end in ends.items():
-        found[position] = marks(line_names(start, end), id_of)
-        start = end
-    return found
-
-
-def line_names(start: int, end: int) -> list[str]:
-    return [f"L{number}" for number in range(start, end)]
-
-
-def marks(names: Iterable[str], id_of: IdOf) -> Markup:
-    """Make an empty element for each name. When an address names one, it colours the block around it."""
-    return Markup("").join(Markup('<span id="{}"></span>').format(id_of(name)) for name in names)
-
-
-def _slug(heading: str) -> str:
-    kept = [each for each in heading.lower() if each in " -_" or unicodedata.category(each)[0] in "LMN"]
-    return "".join(kept).replace(" ", "-")

@@ -1,13 +1,10 @@
-"""Filling the HTML templates. Every value is escaped, except the `Markup` that `prose` makes.
-
-MERGED What a view gets. A view is a function that gives the HTML of one page.
-"""
+"""Filling the HTML templates. Every value is escaped, except the `Markup` that `prose` makes."""
 
 import base64
 import hashlib
 import os
-from collections.abc import Callable, Mapping
-from functools import cache, partial
+from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,14 +17,25 @@ from memobank.documents.registry import Registry
 from memobank.project import Project
 from memobank.web import prose
 from memobank.web.dashboard import NOT_QUOTED
-from memobank.web.links import Links
-from memobank.web.lists import ROWS_AT_ONCE, list_address
+from memobank.web.links import SITE, Links
+from memobank.web.lists import ROWS_AT_ONCE
 from memobank.web.treemap import treemap
 
 MEMORY_FOLDER_CONTENT = ("personal", "team", "config.json")
-SITE = Links()
 
 NOT_FOUND_EXIT_CODE = 1  # a `MemobankError` with this code gives a 404
+
+
+TemplateValues = dict[str, object]
+
+
+class Visit(NamedTuple):
+    """One request. It sees the project as it is at that moment."""
+
+    project: Project
+    registry: Registry
+    query: Mapping[str, str]
+    working_folder: str | None  # a path that is typed into a page starts here, and not at the root
 
 
 def render(
@@ -38,7 +46,6 @@ def render(
         "name": "memobank",
         "is_one_file": links.is_one_file,
         "links": links,
-        "list_address": partial(list_address, links),
         "has_memory": has_memory(),
     }
     if registry:
@@ -106,15 +113,3 @@ def _content_security_policy(script: str) -> str:
         "base-uri 'none'",
     ]
     return "; ".join(directives)
-
-
-class Visit(NamedTuple):
-    """One request. It sees the project as it is at that moment."""
-
-    project: Project
-    registry: Registry
-    query: Mapping[str, str]
-    working_folder: str | None  # a path that is typed into a page starts here, and not at the root
-
-
-View = Callable[[Visit], str]

@@ -1,10 +1,9 @@
-"""Serving the site to this machine only.
-
-MERGED The read-only site: which address shows which page.
-"""
+"""The read-only site: which address shows which page, served to this machine only."""
 
 import os
 import socket
+from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
 
 import uvicorn
@@ -18,11 +17,42 @@ from starlette.routing import Route
 from memobank.base.errors import MemobankError
 from memobank.documents.registry import Registry
 from memobank.project import Project
-from memobank.web import document_page, lookup_page, memory_pages, pages
-from memobank.web.file_page import NotFoundError
-from memobank.web.rendering import NOT_FOUND_EXIT_CODE, View, Visit, render
+from memobank.web.document_page import document_page, documents_page
+from memobank.web.file_page import NotFoundError, file_page
+from memobank.web.findings_page import evidence_page, findings_page
+from memobank.web.lookup_page import lookup_page
+from memobank.web.overview_page import overview_page
+from memobank.web.rendering import NOT_FOUND_EXIT_CODE, Visit, has_memory, render
+from memobank.web.rules_page import rules_page
 
 HOST = "127.0.0.1"
+# With any other name, a web page could read the project by pointing its own domain at this machine.
+ALLOWED_HOSTS = [HOST, "localhost"]
+HEADERS = {"X-Frame-Options": "DENY", "Cache-Control": "no-store"}
+
+View = Callable[[Visit], str]  # gives the HTML of one page
+
+VIEWS: dict[str, View] = {
+    "/": lambda visit: visit.project.read(overview_page),
+    "/findings": lambda visit: visit.project.read(findings_page),
+    "/finding": lambda visit: visit.project.read(evidence_page, visit.query.get("id", "")),
+    "/rules": lambda visit: visit.project.read(rules_page),
+    "/documents": lambda visit: visit.project.read(documents_page),
+    "/document": lambda visit: visit.project.read(document_page, visit.query.get("id", "")),
+    "/file": lambda visit: visit.project.read(
+        file_page, visit.query.get("path", ""), "plain" in visit.query, reach="recent"
+    ),
+    "/lookup": lookup_page,
+}
+MEMORY_PAGES = ("/memory", "/memory/entries", "/memory/entry")
+
+
+def build_app(project: Project, working_folder: str | None) -> Starlette:
+    views = VIEWS | {path: partial(_memory_page, path) for path in MEMORY_PAGES}
+    routes = [_route(path, view, project, working_folder) for path, view in views.items()]
+    routes.append(_route("/{other:path}", _no_such_page, project, working_folder))
+    only_our_hosts = Middleware(TrustedHostMiddleware, allowed_hosts=ALLOWED_HOSTS)
+    return Starlette(routes=routes, middleware=[only_our_hosts])
 
 
 def listen(port: int) -> socket.socket:
@@ -47,19 +77,6 @@ def serve(app: Starlette, listener: socket.socket) -> None:
     uvicorn.Server(config).run([listener])
 
 
-# With any other name, a web page could read the project by pointing its own domain at this machine.
-ALLOWED_HOSTS = [HOST, "localhost"]
-HEADERS = {"X-Frame-Options": "DENY", "Cache-Control": "no-store"}
-
-
-def build_app(project: Project, working_folder: str | None) -> Starlette:
-    views = pages.VIEWS | document_page.VIEWS | lookup_page.VIEWS | memory_pages.VIEWS
-    routes = [_route(path, view, project, working_folder) for path, view in views.items()]
-    routes.append(_route("/{other:path}", _no_such_page, project, working_folder))
-    only_our_hosts = Middleware(TrustedHostMiddleware, allowed_hosts=ALLOWED_HOSTS)
-    return Starlette(routes=routes, middleware=[only_our_hosts])
-
-
 def _route(path: str, view: View, project: Project, working_folder: str | None) -> Route:
     """Answer GET requests for a path with a view, or with a page that shows the view's error."""
 
@@ -75,6 +92,15 @@ def _route(path: str, view: View, project: Project, working_folder: str | None) 
             return _error_response(error, registry)
 
     return Route(path, respond)
+
+
+def _memory_page(path: str, visit: Visit) -> str:
+    if not has_memory():
+        message = "There is no memory store; `memobank memory init` makes one."
+        raise MemobankError(message, exit_code=NOT_FOUND_EXIT_CODE)
+    from memobank.web import memory_pages
+
+    return memory_pages.VIEWS[path](visit)
 
 
 def _no_such_page(visit: Visit) -> str:

@@ -1,9 +1,4 @@
-"""A document's rules, each on one line for a list. Code spans are the only markup that stays.
-
-MERGED Violations and exceptions, as the pages may show them.
-
-MERGED The rows of the Rules page: every rule in force, with what its checks found.
-"""
+"""The Rules page: every rule in force on one line, with what its checks found."""
 
 import re
 from collections import defaultdict
@@ -13,85 +8,22 @@ from typing import NamedTuple
 from memobank.audit.run_checks import NOT_RUN_BECAUSE
 from memobank.audit.validation import check_findings
 from memobank.base import progress
-from memobank.base.findings import Violation
 from memobank.documents.catalog import DocumentText
 from memobank.documents.document import Document
 from memobank.documents.rules.extract import BOLD, SENTENCE_END, extract_rules, words_of
 from memobank.documents.rules.rule import Passage, Rule, RuleSection
 from memobank.enforce.rulebook import Rulebook
-from memobank.web.dashboard import Dashboard
-from memobank.web.lists import FacetFinder, Facets
+from memobank.project import Workspace
+from memobank.web.dashboard import CodeLine, Dashboard
+from memobank.web.lists import FacetFinder, Facets, choices_in
+from memobank.web.rendering import TemplateValues, render
 
 MARKDOWN_LINK = r"(?<![\w`\]])\[([^\[\]]++)\]\([^()\s]*+\)"
 LINE_BELOW_TABLE_HEADER = r"(?m)^[ |:]*+-[ |:-]*+$"
 
-CheckKey = tuple[str, str]  # the path of the rule's document, and the check's id
 
 RULE_STATES = ("violated", "invalid", "checked", "excepted", "unchecked")  # in the order of the page
 NO_RULE = "A check that stands below no rule"
-
-
-class RuleWords(NamedTuple):
-    line: int
-    words: str
-    check_lines: list[int]  # where its check blocks start
-
-
-def rules_in_words(text: DocumentText) -> list[RuleWords]:
-    """Give the rules that agents get."""
-    sections, rules = extract_rules(text, only_offered=True)
-    return [
-        RuleWords(rule.line, _words(rule, sections[rule.section]), [block.line for block in rule.checks])
-        for rule in rules
-        if sections[rule.section].is_offered
-    ]
-
-
-def plain_words(markdown: str) -> str:
-    return re.sub(MARKDOWN_LINK, r"\1", re.sub(BOLD, r"\1", markdown))
-
-
-def _words(rule: Rule, section: RuleSection) -> str:
-    words = words_of(rule._replace(lead_ins=tuple(map(_last_sentence, rule.lead_ins))), section)
-    words = plain_words(words)
-    return f"{words} [example]" if rule.example and not rule.checks else words
-
-
-def _last_sentence(lead_in: Passage) -> Passage:
-    """Each item of a list repeats the paragraph that leads to it, so only its end is kept."""
-    *earlier, last = re.split(SENTENCE_END, re.sub(LINE_BELOW_TABLE_HEADER, "", lead_in.text))
-    return lead_in._replace(text=f"... {last}" if earlier else last)
-
-
-class Place(NamedTuple):
-    """A line of code that breaks a rule."""
-
-    path: str
-    line: int
-    text: str | None  # what matched, or an exception's reason; None if the file may not be quoted
-
-
-def violations_in(dashboard: Dashboard) -> list[Violation]:
-    found = [finding.facts for finding in dashboard.check_result.findings]
-    return [violation for violation in found if isinstance(violation, Violation)]
-
-
-def violations_by_check(dashboard: Dashboard) -> dict[CheckKey, list[Place]]:
-    places = defaultdict(list)
-    for each in violations_in(dashboard):
-        places[each.rule.path, each.check_id].append(place_of(each.path, each.line, each.text, dashboard))
-    return dict(places)
-
-
-def exceptions_by_check(dashboard: Dashboard) -> dict[CheckKey, list[Place]]:
-    places = defaultdict(list)
-    for each in dashboard.check_result.allowed:
-        places[each.rule_path, each.check_id].append(place_of(each.path, each.line, each.reason, dashboard))
-    return dict(places)
-
-
-def place_of(path: str, line: int, text: str, dashboard: Dashboard) -> Place:
-    return Place(path, line, text if dashboard.may_quote(path) else None)
 
 
 class CheckStatus(NamedTuple):
@@ -100,8 +32,8 @@ class CheckStatus(NamedTuple):
     rule: str  # for a check whose rule is in a section that agents do not get
     line: int  # of that rule
     note: str  # why it does not run, or finds nothing here
-    violations: list[Place]
-    exceptions: list[Place]
+    violations: list[CodeLine]
+    exceptions: list[CodeLine]
 
 
 class RuleRow(NamedTuple):
@@ -120,7 +52,22 @@ class RuleGroup(NamedTuple):
     rules: list[RuleRow]
 
 
-def rule_groups(dashboard: Dashboard) -> list[RuleGroup]:
+def rules_page(workspace: Workspace) -> str:
+    return render("rules", workspace.registry, rules_values(Dashboard(workspace)))
+
+
+def rules_values(dashboard: Dashboard) -> TemplateValues:
+    groups = _rule_groups(dashboard)
+    return {
+        "rule_groups": groups,
+        "rule_count": sum(len(group.rules) for group in groups),
+        "rule_choices": choices_in([group.facets for group in groups]),
+        "check_notes": dashboard.check_result.notes,
+        "faults": dashboard.catalog.faults,
+    }
+
+
+def _rule_groups(dashboard: Dashboard) -> list[RuleGroup]:
     """Violated rules come first, and specs come before other tools' rule files."""
     finder = FacetFinder(dashboard)
     rows = sorted(rule_rows(dashboard), key=_rank)
@@ -138,7 +85,7 @@ def rule_rows(dashboard: Dashboard) -> list[RuleRow]:
     for document in progress.track(documents, "reading rules", len(documents)):
         unplaced = checks[document.path]
         text = DocumentText(document, dashboard.catalog)
-        for line, words, blocks in dashboard.scope.cache.call(rules_in_words, text, about=document.path):
+        for line, words, blocks in dashboard.scope.cache.call(_rules_in_words, text, about=document.path):
             own = [unplaced.pop(block) for block in blocks if block in unplaced]
             rows.append(RuleRow(document, line, words, own, _states_of(own)))
         for check in unplaced.values():
@@ -158,8 +105,16 @@ def _checks_by_block(dashboard: Dashboard) -> dict[str, dict[int, CheckStatus]]:
             bad.id, "invalid", NO_RULE, bad.line, bad.reason, [], []
         )
 
-    violations = violations_by_check(dashboard)
-    exceptions = exceptions_by_check(dashboard)
+    # Both are by the path of the rule's document, and the check's id.
+    violations = defaultdict(list)
+    for violation in dashboard.violations:
+        line = dashboard.code_line(violation.path, violation.line, violation.text)
+        violations[violation.rule.path, violation.check_id].append(line)
+    exceptions = defaultdict(list)
+    for allowed in dashboard.check_result.allowed:
+        line = dashboard.code_line(allowed.path, allowed.line, allowed.reason)
+        exceptions[allowed.rule_path, allowed.check_id].append(line)
+
     warnings = {(each.path, each.line): each.message for each in check_findings(dashboard.scope)}
     for check in rulebook.checks:
         for document, definition in check.copies:
@@ -177,8 +132,8 @@ def _checks_by_block(dashboard: Dashboard) -> dict[str, dict[int, CheckStatus]]:
                 rule=definition.rule.text,
                 line=definition.rule.line,
                 note=note,
-                violations=violations.get(key, []),
-                exceptions=exceptions.get(key, []),
+                violations=violations[key],
+                exceptions=exceptions[key],
             )
     return checks
 
@@ -204,3 +159,30 @@ def _rank(row: RuleRow) -> tuple[int, bool, str, list[str], int]:
         row.states,
         row.line,
     )
+
+
+def _rules_in_words(text: DocumentText) -> list[tuple[int, str, list[int]]]:
+    """For each rule that agents get, give its line, its words, and the lines where its checks start."""
+    sections, rules = extract_rules(text, only_offered=True)
+    return [
+        (rule.line, _words(rule, sections[rule.section]), [block.line for block in rule.checks])
+        for rule in rules
+        if sections[rule.section].is_offered
+    ]
+
+
+def plain_words(markdown: str) -> str:
+    """Drop links and bold type. Code spans stay."""
+    return re.sub(MARKDOWN_LINK, r"\1", re.sub(BOLD, r"\1", markdown))
+
+
+def _words(rule: Rule, section: RuleSection) -> str:
+    words = words_of(rule._replace(lead_ins=tuple(map(_last_sentence, rule.lead_ins))), section)
+    words = plain_words(words)
+    return f"{words} [example]" if rule.example and not rule.checks else words
+
+
+def _last_sentence(lead_in: Passage) -> Passage:
+    """Each item of a list repeats the paragraph that leads to it, so only its end is kept."""
+    *earlier, last = re.split(SENTENCE_END, re.sub(LINE_BELOW_TABLE_HEADER, "", lead_in.text))
+    return lead_in._replace(text=f"... {last}" if earlier else last)

@@ -1,12 +1,14 @@
-"""The rows of the Findings page. A row is cheap: its evidence is in `exhibits.py`.
+"""The Findings page: a row for each violation, and for each document that is not fresh.
 
-MERGED The evidence for one finding: the document's lines beside the code that changed. Every cut is counted.
+A row is cheap. Its evidence is not: it sets the document's lines beside the code that changed.
+Wherever the evidence is cut short, it says how much is missing.
 """
 
 from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
+from memobank.base.errors import MemobankError
 from memobank.base.findings import Finding, Touch, Violation
 from memobank.base.text import plural
 from memobank.documents.catalog import DocumentText
@@ -14,10 +16,13 @@ from memobank.documents.rules.extract import binding_sections
 from memobank.drift.diffs import cut_after, diff_lines, hunk_of, split_hunks
 from memobank.drift.findings import finding_of, summary_of_changed
 from memobank.drift.verdict import RealChange, Verdict, worst_first
-from memobank.web.dashboard import NOT_QUOTED, Dashboard, unreadable_files
-from memobank.web.lists import FacetFinder, Facets
-from memobank.web.rules import Place, place_of, plain_words, violations_in
+from memobank.project import Workspace
+from memobank.web.dashboard import NOT_QUOTED, CodeLine, Dashboard
+from memobank.web.lists import FacetFinder, Facets, choices_in
+from memobank.web.rendering import NOT_FOUND_EXIT_CODE, TemplateValues, render
+from memobank.web.rules_page import plain_words
 
+FEW_FINDINGS = 10  # with more, the site loads a row's evidence only when the row opens
 NAMES_IN_SUMMARY = 2
 
 MOST_TOUCHED_RULES = 20
@@ -33,7 +38,7 @@ class ViolationRow(NamedTuple):
 
     first: Violation
     rule_words: str
-    places: list[Place]
+    places: list[CodeLine]
     facets: Facets
 
 
@@ -56,26 +61,55 @@ class FindingRows(NamedTuple):
         return [row.facets for row in self.violations] + [row.facets for row in self.documents]
 
 
+def findings_page(workspace: Workspace) -> str:
+    return render("findings", workspace.registry, findings_values(Dashboard(workspace)))
+
+
+def evidence_page(workspace: Workspace, name: str) -> str:
+    dashboard = Dashboard(workspace)
+    document = dashboard.catalog.find(name)
+    verdict = dashboard.verdicts.get(document.path)
+    if verdict is None or verdict.state == "fresh":
+        raise MemobankError(f"{document.id} has no finding now.", exit_code=NOT_FOUND_EXIT_CODE)
+    evidence = _EvidenceBuilder(verdict, dashboard).build()
+    return render("finding", workspace.registry, {"document": document, "evidence": evidence})
+
+
+def findings_values(dashboard: Dashboard, *, with_all_evidence: bool = False) -> TemplateValues:
+    findings = finding_rows(dashboard)
+    verdicts = [row.verdict for row in findings.documents if row.verdict]
+    evidence = {}
+    if with_all_evidence or len(verdicts) <= FEW_FINDINGS:
+        evidence = {each.document.path: _EvidenceBuilder(each, dashboard).build() for each in verdicts}
+    return {
+        "findings": findings,
+        "finding_choices": choices_in(findings.facets()),
+        "evidence_by_path": evidence,
+        "judged": len(dashboard.verdicts),
+        "check_notes": dashboard.check_result.notes,
+    }
+
+
 def finding_rows(dashboard: Dashboard) -> FindingRows:
     """A document that was not checked comes before those that drifted: anything may be wrong with it."""
     finder = FacetFinder(dashboard)
     verdicts = worst_first(list(dashboard.verdicts.values()))
     verdicts.sort(key=lambda verdict: verdict.state != "unknown")
 
-    documents = [_unreadable_row(fault, dashboard, finder) for fault in unreadable_files(dashboard.catalog)]
+    documents = [_unreadable_row(fault, dashboard, finder) for fault in dashboard.unreadable_files]
     documents += [_verdict_row(verdict, dashboard, finder) for verdict in verdicts]
     return FindingRows(_violation_rows(dashboard, finder), documents)
 
 
 def _violation_rows(dashboard: Dashboard, finder: FacetFinder) -> list[ViolationRow]:
     by_check_and_file = defaultdict(list)
-    for violation in violations_in(dashboard):
+    for violation in dashboard.violations:
         by_check_and_file[violation.check_id, violation.path].append(violation)
 
     rows = []
     for violations in by_check_and_file.values():
         first = violations[0]
-        places = [place_of(each.path, each.line, each.text, dashboard) for each in violations]
+        places = [dashboard.code_line(each.path, each.line, each.text) for each in violations]
         facets = Facets(["violation"], finder.owners_of(first.rule.path), [*finder.folders_of([first.path])])
         rows.append(ViolationRow(first, plain_words(first.rule.text), places, facets))
     return rows
@@ -127,7 +161,7 @@ class Diff(NamedTuple):
     has_page: bool  # whether the file is there to link to
 
 
-class Pair(NamedTuple):
+class SideBySide(NamedTuple):
     """Some lines of the document, beside some changes."""
 
     lines: list[tuple[int, str]]  # each with its number
@@ -136,20 +170,16 @@ class Pair(NamedTuple):
     diffs_cut: int
 
 
-class Exhibit(NamedTuple):
+class Evidence(NamedTuple):
     finding: Finding
-    touched: list[Pair]  # one for each rule that cites what changed
+    touched: list[SideBySide]  # one for each rule that cites what changed
     touched_cut: int
-    rest: Pair
+    rest: SideBySide
 
 
-def exhibit_of(verdict: Verdict, dashboard: Dashboard) -> Exhibit:
-    return _Exhibitor(dashboard.judge.with_touches(verdict), dashboard).exhibit()
-
-
-class _Exhibitor:
+class _EvidenceBuilder:
     def __init__(self, verdict: Verdict, dashboard: Dashboard) -> None:
-        self._verdict = verdict
+        self._verdict = dashboard.judge.with_touches(verdict)
         self._dashboard = dashboard
         self._changes = {change.path: change for change in verdict.changes}
         self._text = DocumentText(verdict.document, dashboard.catalog)
@@ -157,16 +187,16 @@ class _Exhibitor:
         self._document_lines = dict(enumerate(raw.replace("\r\n", "\n").split("\n"), 1))
         self._diff_of = cache(self._read_diff)
 
-    def exhibit(self) -> Exhibit:
+    def build(self) -> Evidence:
         by_rule = defaultdict(list)
         for touch in self._verdict.touched:
             by_rule[touch.line].append(touch)
         touched = [self._touched_pair(touches) for touches in list(by_rule.values())[:MOST_TOUCHED_RULES]]
 
         finding = finding_of(self._verdict, self._dashboard.judge)
-        return Exhibit(finding, touched, len(by_rule) - len(touched), self._rest(finding, touched))
+        return Evidence(finding, touched, len(by_rule) - len(touched), self._rest(finding, touched))
 
-    def _touched_pair(self, touches: list[Touch]) -> Pair:
+    def _touched_pair(self, touches: list[Touch]) -> SideBySide:
         diffs: list[Diff] = []
         for touch in touches:
             lines = self._diff_of(touch.path)
@@ -177,9 +207,9 @@ class _Exhibitor:
 
         first = touches[0]
         rule = first.rule or self._document_lines.get(first.line, "")
-        return Pair([(first.line, rule)], 0, diffs[:HUNKS_PER_RULE], len(diffs[HUNKS_PER_RULE:]))
+        return SideBySide([(first.line, rule)], 0, diffs[:HUNKS_PER_RULE], len(diffs[HUNKS_PER_RULE:]))
 
-    def _rest(self, finding: Finding, touched: list[Pair]) -> Pair:
+    def _rest(self, finding: Finding, touched: list[SideBySide]) -> SideBySide:
         """What the touched rules do not show."""
         lines = self._other_lines(finding, touched)
         shown_hunks = {(diff.path, diff.lines[0]) for pair in touched for diff in pair.diffs}
@@ -192,9 +222,9 @@ class _Exhibitor:
         for change in changes[:FILES_DIFFED]:
             other_hunks = self._other_hunks(change.path, shown_hunks)
             diffs.append(self._diff(change, None, cut_after(other_hunks, LINES_PER_DIFF)))
-        return Pair(lines[:RULE_LINES], len(lines[RULE_LINES:]), diffs, len(changes[FILES_DIFFED:]))
+        return SideBySide(lines[:RULE_LINES], len(lines[RULE_LINES:]), diffs, len(changes[FILES_DIFFED:]))
 
-    def _other_lines(self, finding: Finding, touched: list[Pair]) -> list[tuple[int, str]]:
+    def _other_lines(self, finding: Finding, touched: list[SideBySide]) -> list[tuple[int, str]]:
         """The lines that the finding is about. If it names none, the Restrictions."""
         shown = {number for pair in touched for number, _ in pair.lines}
         numbers = sorted({detail.line for detail in finding.details} - shown - {1})
