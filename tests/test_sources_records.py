@@ -93,6 +93,14 @@ def test_a_spec_kit_feature_governs_what_its_plan_and_tasks_name(make):
     assert governing(project, "web/src/a.py") == []
 
 
+def test_a_file_named_in_a_comment_of_the_tasks_is_not_governed(make):
+    feature = "specs/001-cart/spec.md"
+    tasks = "- T1 Edit src/a.py <!-- not `src/b.py` -->\n\n<!--\n- T2 Edit src/c.py\n-->\n"
+    code = dict.fromkeys(["src/a.py", "src/b.py", "src/c.py"], CODE)
+    project = make({**code, feature: "# Cart\n", "specs/001-cart/tasks.md": tasks})
+    assert [governing(project, path) for path in code] == [[feature], [], []]
+
+
 def test_a_reviewed_feature_goes_stale_with_the_files_that_its_tasks_name_now(make):
     feature = "specs/001-cart/spec.md"
     tasks = "specs/001-cart/tasks.md"

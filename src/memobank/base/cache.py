@@ -50,9 +50,8 @@ class Cache:
         self.in_memory = in_memory
         self.misses = 0  # how often `call` had to compute
         self._computed: list[Row] | None = None
-        self._running: list[
-            bool
-        ] = []  # for each running `call`, outermost first: whether a read failed in it
+        # For each running `call`, outermost first: whether a read has failed in it.
+        self._running: list[bool] = []
 
     def call(self, function: Callable[[*Arguments], T], *arguments: *Arguments, about: str = "") -> T:
         """Call a pure function, or give what it returned for these arguments before.

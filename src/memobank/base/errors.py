@@ -1,10 +1,6 @@
 """The one error type, and the wording that errors share."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    pass
 
 LONGEST_COMPARED_WORD = 200
 SWAPPED_LETTERS_SIMILARITY = 0.9

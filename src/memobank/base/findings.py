@@ -1,7 +1,4 @@
-"""What the checks under rules find.
-
-MERGED What a check reports. Text, JSON, SARIF, Markdown and the pages are all views of these.
-"""
+"""What `memobank check` reports. Text, JSON, SARIF, Markdown and the pages are views of these."""
 
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple

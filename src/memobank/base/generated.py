@@ -1,6 +1,6 @@
-"""How a rule file shows that `memobank export` wrote it: by a notice, and by its name.
+"""How we know our own output: the rule files of `export`, and the page of `report`.
 
-MERGED How a file shows that `memobank report` wrote it. A report quotes the project, and is not code.
+Both only repeat the project, so they are neither documents nor code.
 """
 
 import re

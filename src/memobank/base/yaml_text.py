@@ -5,13 +5,10 @@ without bound.
 """
 
 import re
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
-
-if TYPE_CHECKING:
-    pass
 
 MAX_DEPTH = 32
 NULLS = ("", "~", "null", "Null", "NULL")
@@ -52,10 +49,10 @@ class Table(dict[str, Any]):
 
 def parse_yaml(text: str, first_line: int, max_size: int) -> Any:
     """Parse one YAML document into tables, lists and text. `max_size` bounds what aliases expand to."""
+    import yaml
+
     if NO_BREAK_SPACE in text:  # as in text that was pasted from a web page
         text = re.sub(WHERE_YAML_NEEDS_SPACES, _with_plain_spaces, text)
-
-    import yaml
 
     parser_class = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     parser = parser_class(text)
@@ -111,8 +108,9 @@ class _ValueBuilder:
         self._anchors: dict[str, _Anchored] = {}
 
     def document(self) -> Any:
-        self._next_event()  # the start of the stream
         import yaml
+
+        self._next_event()  # the start of the stream
 
         if isinstance(self._next_event(), yaml.StreamEndEvent):
             return None
@@ -156,11 +154,12 @@ class _ValueBuilder:
         return anchored.value, anchored.height
 
     def _collection(self, start: Any, depth: int) -> tuple[Any, int]:
+        import yaml
+
         items = []
         lines = []
         tallest = 0
         event = self._next_event()
-        import yaml
 
         while not isinstance(event, yaml.CollectionEndEvent):
             item, height = self._value(event, depth + 1)

@@ -9,7 +9,7 @@ from memobank.base.text import one_line
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.git.checkouts import Checkouts
-from memobank.git.snapshot import FrozenSnapshot, Snapshot, first_of_last_life
+from memobank.git.snapshot import FrozenSnapshot, Snapshot, latest_addition
 
 MOST_FILES = 3
 
@@ -49,7 +49,7 @@ def _former_paths(path: str, likely_places: Iterable[str], checkouts: Checkouts,
 
     timeline = Snapshot.of_head(checkouts).timeline(path)
     if timeline and timeline[-1].blob:
-        if not checkout.history.deleted_in(first_of_last_life(timeline).commit.number):
+        if not checkout.history.deleted_in(latest_addition(timeline).commit.number):
             return []
         tips = [each.history.newest_touching([path]) for each in checkouts]
         return cache.call(_follow_back, path, FrozenSnapshot(checkouts, tips, {}, day=""), about=path)

@@ -180,7 +180,7 @@ def _uncommitted_files(checkouts: Checkouts) -> list[str]:
 def _positions(checkouts: Checkouts, with_moves: bool) -> Positions:
     positions: Positions = {}
     for checkout in checkouts:
-        moves = branches.length(checkout.repo) if with_moves else 0
+        moves = branches.count_moves(checkout.repo) if with_moves else 0
         positions[checkout.top] = Position(checkout.repo.head, moves)
     return positions
 

@@ -8,16 +8,13 @@ import os
 import zlib
 from contextlib import ExitStack
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import unix_line_ends
 from memobank.git.process import Git, quoted
 from memobank.git.repo import Repo
-
-if TYPE_CHECKING:
-    pass
 
 SHA256_LENGTH = 64
 LONGEST_OBJECT_HEADER = 32
@@ -116,9 +113,9 @@ def _hash(git: Git, command: tuple[str, ...], path: str) -> str:
 
 
 def _blob_hasher(size: int, like: str) -> Any:
-    algorithm = "sha256" if len(like) == SHA256_LENGTH else "sha1"
     import hashlib
 
+    algorithm = "sha256" if len(like) == SHA256_LENGTH else "sha1"
     return hashlib.new(algorithm, b"blob %d\0" % size, usedforsecurity=False)
 
 

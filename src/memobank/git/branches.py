@@ -1,9 +1,4 @@
-"""How commits and branches relate to each other.
-
-MERGED Where a branch started.
-
-MERGED Where HEAD and the stash have been.
-"""
+"""How commits and branches relate: where a branch started, and where HEAD and the stash have been."""
 
 from typing import NamedTuple
 
@@ -11,8 +6,7 @@ from memobank.base.errors import MemobankError
 from memobank.git.listing import PLAIN_LOG
 from memobank.git.repo import NOT_FOUND, Repo
 
-FOUND_OR_NOT = (0, 1)  # the exit codes of `git merge-base`
-NO_SUCH_COMMIT = 128
+NO_SUCH_COMMIT = 128  # an exit code of `git merge-base`
 
 USUAL_BASES = ("main", "origin/main", "master", "origin/master")
 
@@ -21,16 +15,47 @@ MOST_MOVES = 200
 NEW_COMMITS = ("commit:", "commit (amend):", "commit (initial):")
 
 
+def merge_base(repo: Repo, base: str | None) -> str:
+    """Find the commit where HEAD left `base`, or left the default branch if there is no `base`."""
+    if not repo.head:
+        raise MemobankError(f"{repo.top} has no commit yet; commit first, or use --mode staged")
+
+    name = base or _default_branch(repo)
+    commit = repo.resolve(name)
+    if not commit:
+        raise MemobankError(
+            f"git does not know the base {name!r}; fetch it, or name a branch or commit that exists"
+        )
+
+    shared = common_ancestor(repo, commit, repo.head)
+    if shared:
+        return shared
+    if repo.shallow_commits:
+        fix = "this clone is shallow; run `git fetch --unshallow` (in GitHub Actions: fetch-depth: 0)"
+    else:
+        fix = "name a base that this branch started from"
+    raise MemobankError(f"HEAD and {name} share no history here; {fix}")
+
+
+def _default_branch(repo: Repo) -> str:
+    remote_defaults = repo.text("for-each-ref", "--format=%(symref)", "refs/remotes/*/HEAD").split()
+    remote_defaults.sort(key=lambda ref: not ref.startswith("refs/remotes/origin/"))
+    for name in (*remote_defaults, *USUAL_BASES):
+        if repo.resolve(name):
+            return name
+    raise MemobankError("there is no default branch, `main` or `master` to compare with; pass --base REF")
+
+
 def common_ancestor(repo: Repo, first: str, second: str) -> str | None:
     """The newest commit that both have in their history. None if they share no history."""
-    return repo.text("merge-base", first, second, ok=FOUND_OR_NOT) or None
+    return repo.text("merge-base", first, second, ok=NOT_FOUND) or None
 
 
 def is_ancestor(repo: Repo, commit: str, tip: str) -> bool:
     """Whether a commit is `tip` or in its history. One that this clone lacks is not."""
     if commit == tip:
         return True
-    return repo.text("merge-base", commit, tip, ok=(*FOUND_OR_NOT, NO_SUCH_COMMIT)) == commit
+    return repo.text("merge-base", commit, tip, ok=(*NOT_FOUND, NO_SUCH_COMMIT)) == commit
 
 
 def oldest_commit(repo: Repo, tip: str, known: str) -> str:
@@ -83,38 +108,7 @@ def remote_tips(repo: Repo, remote: str) -> dict[str, str]:
 def default_branch_when_cloned(repo: Repo, remote: str) -> str:
     """It is empty if the repository was not cloned from the remote, or the remote was empty."""
     prefix = f"refs/remotes/{remote}/"
-    return repo.text("symbolic-ref", "--quiet", f"{prefix}HEAD", ok=FOUND_OR_NOT).removeprefix(prefix)
-
-
-def merge_base(repo: Repo, base: str | None) -> str:
-    """Find the commit where HEAD left `base`, or left the default branch if there is no `base`."""
-    if not repo.head:
-        raise MemobankError(f"{repo.top} has no commit yet; commit first, or use --mode staged")
-
-    name = base or _default_branch(repo)
-    commit = repo.resolve(name)
-    if not commit:
-        raise MemobankError(
-            f"git does not know the base {name!r}; fetch it, or name a branch or commit that exists"
-        )
-
-    shared = repo.text("merge-base", commit, repo.head, ok=NOT_FOUND)
-    if shared:
-        return shared
-    if repo.shallow_commits:
-        fix = "this clone is shallow; run `git fetch --unshallow` (in GitHub Actions: fetch-depth: 0)"
-    else:
-        fix = "name a base that this branch started from"
-    raise MemobankError(f"HEAD and {name} share no history here; {fix}")
-
-
-def _default_branch(repo: Repo) -> str:
-    remote_defaults = repo.text("for-each-ref", "--format=%(symref)", "refs/remotes/*/HEAD").split()
-    remote_defaults.sort(key=lambda ref: not ref.startswith("refs/remotes/origin/"))
-    for name in (*remote_defaults, *USUAL_BASES):
-        if repo.resolve(name):
-            return name
-    raise MemobankError("there is no default branch, `main` or `master` to compare with; pass --base REF")
+    return repo.text("symbolic-ref", "--quiet", f"{prefix}HEAD", ok=NOT_FOUND).removeprefix(prefix)
 
 
 class HeadMove(NamedTuple):
@@ -123,12 +117,12 @@ class HeadMove(NamedTuple):
     is_new_commit: bool  # as opposed to a switch, a pull, a reset and so on
 
 
-def length(repo: Repo) -> int:
+def count_moves(repo: Repo) -> int:
     """Count the moves of HEAD so far."""
     return int(repo.text("rev-list", "--walk-reflogs", "--count", "HEAD", "--")) if repo.head else 0
 
 
-def moves_since(repo: Repo, start: str | None, length_at_start: int) -> list[HeadMove]:
+def moves_since(repo: Repo, start: str | None, count_at_start: int) -> list[HeadMove]:
     """List the moves that took HEAD from `start` to where it is, oldest first."""
     if repo.head is None or repo.head == start:
         return []
@@ -137,7 +131,7 @@ def moves_since(repo: Repo, start: str | None, length_at_start: int) -> list[Hea
     commits: list[str | None] = [commit for commit, _, _ in entries]
     commits.append(None)
 
-    count = length(repo) - length_at_start
+    count = count_moves(repo) - count_at_start
     if not 0 < count <= len(entries) or commits[count] != start:
         return [HeadMove(start, repo.head, is_new_commit=False)]  # the log is off, or git has pruned it
 

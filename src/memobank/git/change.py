@@ -125,7 +125,7 @@ def staged_change(checkouts: Checkouts, committing: Iterable[Checkout]) -> Chang
     return Change(
         checkouts,
         files,
-        heads_of(checkouts),
+        _heads_of(checkouts),
         submodules=submodules,
         find_steps=lambda: merges_in_progress(checkouts),
     )
@@ -152,7 +152,7 @@ class BranchDiff:
         self.bases: dict[Checkout, str] = {}  # the commit that each repository was compared with
 
     def as_change(self) -> Change:
-        bases = {**heads_of(self._checkouts), **self.bases}
+        bases = {**_heads_of(self._checkouts), **self.bases}
         return Change(self._checkouts, self.files, bases, submodules=self.submodules)
 
     def add(self, checkout: Checkout, old: str) -> None:
@@ -185,7 +185,7 @@ def working_tree_change(
     checkouts: Checkouts, bases: Bases | None = None, find_steps: Callable[[], Sequence[Step]] | None = None
 ) -> Change:
     """All that differs between a commit of each repository, by default HEAD, and its working tree."""
-    bases = heads_of(checkouts) if bases is None else bases
+    bases = _heads_of(checkouts) if bases is None else bases
     files: dict[str, FileChange] = {}
     for checkout, base in bases.items():
         files.update(_files_changed_since(checkout, base))
@@ -211,7 +211,7 @@ def _files_changed_since(checkout: Checkout, base: str | None) -> dict[str, File
     return files
 
 
-def heads_of(checkouts: Checkouts) -> dict[Checkout, str | None]:
+def _heads_of(checkouts: Checkouts) -> dict[Checkout, str | None]:
     return {checkout: checkout.repo.head for checkout in checkouts}
 
 

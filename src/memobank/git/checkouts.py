@@ -1,7 +1,4 @@
-"""The repositories of a project, with what one call has read from each.
-
-MERGED The list of files in the working tree. It needs no history.
-"""
+"""The repositories of a project, what one call has read from each, and the files in their working trees."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,8 +15,6 @@ from memobank.git.repo import Repo, submodule_roots
 
 if TYPE_CHECKING:
     from memobank.git.renames import Renames
-if TYPE_CHECKING:
-    pass
 
 COMMITS_KEPT = 16  # with their renames, which hold the lines of each file that was compared
 
@@ -147,12 +142,13 @@ class WorkingTree:
     @cached_property
     def files(self) -> list[str]:
         """Every file, sorted."""
+        from memobank.git import ignores
+
         files: set[str] = set()
         for checkout in self._checkouts:
             tracked = {file.path for file in listing.tree(checkout.repo, checkout.repo.head)}
             files.update(tracked - checkout.status.removed)
             files.update(checkout.status.dirty, checkout.only_staged)
-        from memobank.git import ignores
 
         for root in self._roots_outside_git:
             files.update(ignores.files_outside_git(root))

@@ -1,7 +1,4 @@
-"""Which rule keeps a file out of git.
-
-MERGED The files of a folder that is in no repository, as git would see them.
-"""
+"""What git ignores: the line that keeps a file out, and what it would leave of a folder outside git."""
 
 from __future__ import annotations
 
@@ -93,10 +90,10 @@ def is_ignore_pattern(line: str) -> bool:
 
 
 def _read_ignore_file(folder: str) -> IgnoreFile:
-    text = paths.read_bytes(f"{folder}/.gitignore").decode("utf-8-sig", errors="replace")
-    lines = [line for line in text.splitlines() if is_ignore_pattern(line)]
     import pathspec
 
+    text = paths.read_bytes(f"{folder}/.gitignore").decode("utf-8-sig", errors="replace")
+    lines = [line for line in text.splitlines() if is_ignore_pattern(line)]
     return folder, pathspec.GitIgnoreSpec.from_lines(lines)
 
 

@@ -1,11 +1,4 @@
-"""What git lists: the files of a commit, the differences between two states, and the status.
-
-MERGED The files that git tracks: those of the index.
-
-MERGED The text that a working tree has and a commit does not.
-
-MERGED Searching a commit for words.
-"""
+"""What git lists: the files of a commit or the index, the differences between two states, and the status."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -16,20 +9,18 @@ from memobank.base import generated
 from memobank.git.process import split_names
 from memobank.git.repo import NOT_FOUND, Repo
 
+# File modes.
 NO_FILE = "000000"
+SYMLINK = "120000"
 SUBMODULE = "160000"
+
 STAGED_AND_UNTOUCHED = ("A ", "M ", "T ")  # in the status: the working tree adds nothing to the index
 
-# Each option that a user's configuration could change is spelt out.
+# Each option that a user's configuration or attributes could change is spelt out.
 PLAIN_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
 PLAIN_LOG = ("--no-show-signature", "--no-notes", "--no-relative", "--no-color", "--encoding=UTF-8")
 PLAIN_STATUS = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
-
-# Each option that a user's configuration could change is spelt out.
 PLAIN_PATCH = ("--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--find-renames")
-ADDED = ">"  # in place of `+`, which the line that names the file starts with too
-
-# Each option that a user's configuration or attributes could change is spelt out.
 PLAIN_GREP = (
     "--no-color",
     "--no-column",
@@ -39,9 +30,9 @@ PLAIN_GREP = (
     "--text",
     "-z",
 )
-WHOLE_WORDS_FROM_STDIN = ("--only-matching", "--word-regexp", "--fixed-strings", "-f", "-")
 
-SYMLINK = "120000"  # the mode that git gives one
+ADDED = ">"  # marks an added line; the usual `+` also starts the line that names the file
+WHOLE_WORDS_FROM_STDIN = ("--only-matching", "--word-regexp", "--fixed-strings", "-f", "-")
 
 
 class FileChange(NamedTuple):
@@ -88,6 +79,16 @@ def tree(repo: Repo, commit: str | None) -> Iterator[TreeFile]:
             yield TreeFile(f"{repo.top}/{name}", mode, blob)
 
 
+def index_files(repo: Repo) -> list[str]:
+    """A submodule is listed as if it were one file."""
+    return [f"{repo.top}/{name}" for name in split_names(repo.run("ls-files", "-z"))]
+
+
+def untracked_files(repo: Repo) -> list[str]:
+    output = repo.run("ls-files", "-z", "--others", "--exclude-standard")
+    return [f"{repo.top}/{name}" for name in split_names(output)]
+
+
 def between(repo: Repo, old: str, new: str) -> Diff:
     """Compare two commits."""
     return _parse_diff(repo, repo.run("diff-tree", "-r", *PLAIN_DIFF, old, new))
@@ -116,6 +117,30 @@ def status(repo: Repo) -> Status:
             found.removed.add(path)
     found.removed.difference_update(found.dirty)  # after `git rm --cached`, a file is listed twice
     return found
+
+
+def added_lines(repo: Repo, commit: str) -> Iterator[str]:
+    """Yield the lines that were added to tracked files since a commit, committed or not."""
+    command = ("diff-index", *PLAIN_PATCH, "--ignore-submodules=all", f"--output-indicator-new={ADDED}")
+    with closing(repo.stream(*command, commit, "--", separator="\n")) as lines:
+        for line in lines:
+            if line.startswith(ADDED):
+                yield line.removeprefix(ADDED)
+
+
+def files_with_words(repo: Repo, commit: str, words: Collection[str]) -> dict[str, list[str]]:
+    """Find the files of a commit that hold each word. One process searches for all the words."""
+    stdin = "\n".join(words).encode()
+    output = repo.run("grep", *PLAIN_GREP, *WHOLE_WORDS_FROM_STDIN, commit, "--", stdin=stdin, ok=NOT_FOUND)
+
+    # A row is `COMMIT:PATH\0WORD\n`, and a path may hold a line break of its own.
+    rows = ("\n" + os.fsdecode(output).rstrip("\n")).split(f"\n{commit}:")
+    found: dict[str, set[str]] = {word: set() for word in words}
+    for row in rows[1:]:
+        name, _, word = row.partition("\0")
+        if word in found:
+            found[word].add(f"{repo.top}/{name}")
+    return {word: sorted(files) for word, files in found.items()}
 
 
 def is_raw_diff_line(field: str) -> bool:
@@ -147,37 +172,3 @@ def _parse_diff(repo: Repo, output: bytes) -> Diff:
             new_commit = new_id if new_mode == SUBMODULE else None
             diff.submodules[path] = FileChange(path, old_commit, new_commit)
     return diff
-
-
-def index_files(repo: Repo) -> list[str]:
-    """A submodule is listed as if it were one file."""
-    return [f"{repo.top}/{name}" for name in split_names(repo.run("ls-files", "-z"))]
-
-
-def added_lines(repo: Repo, commit: str) -> Iterator[str]:
-    """Yield the lines that were added to tracked files since a commit, committed or not."""
-    command = ("diff-index", *PLAIN_PATCH, "--ignore-submodules=all", f"--output-indicator-new={ADDED}")
-    with closing(repo.stream(*command, commit, "--", separator="\n")) as lines:
-        for line in lines:
-            if line.startswith(ADDED):
-                yield line.removeprefix(ADDED)
-
-
-def untracked_files(repo: Repo) -> list[str]:
-    output = repo.run("ls-files", "-z", "--others", "--exclude-standard")
-    return [f"{repo.top}/{name}" for name in split_names(output)]
-
-
-def files_with_words(repo: Repo, commit: str, words: Collection[str]) -> dict[str, list[str]]:
-    """Find the files of a commit that hold each word. One process searches for all the words."""
-    stdin = "\n".join(words).encode()
-    output = repo.run("grep", *PLAIN_GREP, *WHOLE_WORDS_FROM_STDIN, commit, "--", stdin=stdin, ok=NOT_FOUND)
-
-    # A row is `COMMIT:PATH\0WORD\n`, and a path may hold a line break of its own.
-    rows = ("\n" + os.fsdecode(output).rstrip("\n")).split(f"\n{commit}:")
-    found: dict[str, set[str]] = {word: set() for word in words}
-    for row in rows[1:]:
-        name, _, word = row.partition("\0")
-        if word in found:
-            found[word].add(f"{repo.top}/{name}")
-    return {word: sorted(files) for word, files in found.items()}

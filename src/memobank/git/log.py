@@ -1,9 +1,4 @@
-"""Commits with their subjects and files, on every line of history.
-
-MERGED The commits behind a line, a file or a range. Each list is newest first, and has no merges.
-
-MERGED When each file was edited on a stretch of history, and from what to what.
-"""
+"""Asking `git log` for commits: those behind a line, a file or a range. Merges are left out."""
 
 import re
 from collections.abc import Sequence
@@ -30,6 +25,12 @@ class LoggedCommit(NamedTuple):
     date: str
     subject: str
     files: list[str]
+
+
+class FileEdit(NamedTuple):
+    time: float  # when its author made it, in seconds since 1970
+    old: str | None  # blob ids
+    new: str | None
 
 
 def log(repo: Repo, selection: Sequence[str], pathspecs: Sequence[str] = ()) -> list[LoggedCommit]:
@@ -117,12 +118,6 @@ def read_file_at(repo: Repo, commit: str, name: str) -> bytes | None:
     if "\n" in name:  # git reads one request a line
         return None
     return repo.read_blob(f"{commit}:{name}")
-
-
-class FileEdit(NamedTuple):
-    time: float  # when its author made it, in seconds since 1970
-    old: str | None  # blob ids
-    new: str | None
 
 
 def edits_between(repo: Repo, base: str | None, tip: str) -> dict[str, list[FileEdit]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memobank.base import paths
-from memobank.git.snapshot import Snapshot, first_of_last_life
+from memobank.git.snapshot import Snapshot, latest_addition
 
 LONGEST_CHAIN = 10
 FILES_FOLLOWED = 20
@@ -68,10 +68,6 @@ def common_move(place: str, files: Sequence[str], snapshot: Snapshot) -> Move | 
     return None
 
 
-def _is_empty(path: str, blob: str | None, snapshot: Snapshot) -> bool:
-    return blob is None or snapshot.read(path, blob, limit=1) == b""
-
-
 def former_paths(path: str, snapshot: Snapshot) -> Iterator[str]:
     """Yield the paths that a file had before, the latest first."""
     versions = snapshot.timeline(path)
@@ -79,7 +75,7 @@ def former_paths(path: str, snapshot: Snapshot) -> Iterator[str]:
         checkout = snapshot.checkouts.holding(path)
         if checkout is None or not any(version.blob for version in versions):
             return
-        added = first_of_last_life(versions).commit
+        added = latest_addition(versions).commit
         old_path = snapshot.renames_in(checkout, added).old_path(path)
         if old_path is None:
             return
@@ -90,6 +86,10 @@ def former_paths(path: str, snapshot: Snapshot) -> Iterator[str]:
         versions = snapshot.committed_timeline(path)
         if added.id:
             versions = [version for version in versions if version.commit.number < added.number]
+
+
+def _is_empty(path: str, blob: str | None, snapshot: Snapshot) -> bool:
+    return blob is None or snapshot.read(path, blob, limit=1) == b""
 
 
 def _follow_file(path: str, snapshot: Snapshot) -> str | None:

@@ -1,8 +1,6 @@
-"""One repository: where it is, and what its references point at.
+"""One repository: where it is, what its references point at, and its objects.
 
-Every call asks for HEAD, so the usual layouts of `.git` are read without starting git.
-
-MERGED The submodules that a working tree declares. Reading `.gitmodules` ourselves saves a git process.
+Every call asks for HEAD and the submodules, so we read those from their files without starting git.
 """
 
 import os
@@ -173,47 +171,6 @@ class Repo(Git):
         return os.path.isdir(folder) and any(name.endswith(".promisor") for name in os.listdir(folder))
 
 
-def _read_text(path: str) -> str:
-    try:
-        return os.fsdecode(paths.read_bytes(path)).strip()
-    except OSError:
-        return ""
-
-
-def _read_object(header: bytes, output: IO[bytes], limit: int | None) -> bytes | None:
-    """Read the reply that starts with `header`. The result is None unless it is a blob."""
-    words = header.split()
-    if not words or not words[-1].isdigit():
-        return None
-    size = int(words[-1])
-    data = output.read(size if limit is None else min(size, limit))
-
-    unread = size - len(data) + len(b"\n")
-    for start in range(0, unread, CHUNK_BYTES):
-        output.read(min(CHUNK_BYTES, unread - start))
-    return data if words[-2] == b"blob" else None
-
-
-def submodule_roots(top: str) -> list[str]:
-    try:
-        declarations = os.fsdecode(paths.read_bytes(f"{top}/.gitmodules"))
-    except OSError:
-        return []
-
-    roots = []
-    for line in declarations.splitlines():
-        key, _, value = line.partition("=")
-        if key.strip() == "path":
-            name = value.strip().strip('"')
-            roots.append(f"{top}/{name}")
-    return roots
-
-
-def is_submodule(top: str, folder: str) -> bool:
-    """Whether `folder` is a submodule of the working tree `top`, or lies inside one."""
-    return any(paths.is_within(folder, root) for root in submodule_roots(top))
-
-
 class Invocation(NamedTuple):
     """What the working directory and the environment say about the change that is meant."""
 
@@ -244,3 +201,44 @@ def current_invocation() -> Invocation:
         range_start=os.environ.get("PRE_COMMIT_FROM_REF"),
         range_end=os.environ.get("PRE_COMMIT_TO_REF"),
     )
+
+
+def submodule_roots(top: str) -> list[str]:
+    try:
+        declarations = os.fsdecode(paths.read_bytes(f"{top}/.gitmodules"))
+    except OSError:
+        return []
+
+    roots = []
+    for line in declarations.splitlines():
+        key, _, value = line.partition("=")
+        if key.strip() == "path":
+            name = value.strip().strip('"')
+            roots.append(f"{top}/{name}")
+    return roots
+
+
+def is_submodule(top: str, folder: str) -> bool:
+    """Whether `folder` is a submodule of the working tree `top`, or lies inside one."""
+    return any(paths.is_within(folder, root) for root in submodule_roots(top))
+
+
+def _read_text(path: str) -> str:
+    try:
+        return os.fsdecode(paths.read_bytes(path)).strip()
+    except OSError:
+        return ""
+
+
+def _read_object(header: bytes, output: IO[bytes], limit: int | None) -> bytes | None:
+    """Read the reply that starts with `header`. The result is None unless it is a blob."""
+    words = header.split()
+    if not words or not words[-1].isdigit():
+        return None
+    size = int(words[-1])
+    data = output.read(size if limit is None else min(size, limit))
+
+    unread = size - len(data) + len(b"\n")
+    for start in range(0, unread, CHUNK_BYTES):
+        output.read(min(CHUNK_BYTES, unread - start))
+    return data if words[-2] == b"blob" else None

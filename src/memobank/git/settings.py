@@ -1,17 +1,11 @@
-"""What git says about its own set-up: its version, and where it looks for hooks.
-
-MERGED Reading git's configuration.
-"""
+"""What git says about its own set-up: its version, its configuration, and where it looks for hooks."""
 
 import os
 
 from memobank.git.process import split_names
-from memobank.git.repo import Repo
+from memobank.git.repo import NOT_FOUND, Repo
 
-KEY_NOT_SET = 1  # the exit code of `git config --get`
 SHARED_SCOPES = ("global", "system")
-
-FOUND_OR_NOT = (0, 1)  # the exit codes of `git config --get`
 
 
 def git_version(folder: str) -> str:
@@ -27,14 +21,14 @@ def hooks_folder(top: str) -> str:
 
 def is_hooks_path_shared(top: str) -> bool:
     """Whether `core.hooksPath` comes from settings that apply to every repository."""
-    answer = Repo(top).text("config", "--show-scope", "--get", "core.hooksPath", ok=(0, KEY_NOT_SET))
+    answer = Repo(top).text("config", "--show-scope", "--get", "core.hooksPath", ok=NOT_FOUND)
     scope, _, _ = answer.partition("\t")
     return scope in SHARED_SCOPES
 
 
 def read_setting(repo: Repo, key: str) -> str:
     """One value. It is empty if the key is not set."""
-    return repo.text("config", "--get", key, ok=FOUND_OR_NOT)
+    return repo.text("config", "--get", key, ok=NOT_FOUND)
 
 
 def read_settings(repo: Repo) -> dict[str, str]:

@@ -215,7 +215,7 @@ class FrozenSnapshot(Snapshot):
         return {checkout.top: tip.number for checkout, tip in zip(self.checkouts, self._tips, strict=True)}
 
 
-def first_of_last_life(versions: Sequence[Version]) -> Version:
+def latest_addition(versions: Sequence[Version]) -> Version:
     """Find the version with which a file was last added. Some version must have content."""
     added = versions[-1]
     for version in reversed(versions):

@@ -1,12 +1,8 @@
-"""Splitting the tokens of C and C++ into statements, by their brackets and semicolons.
+"""The declarations of C and C++: macros, functions, variables, types and their members.
 
-A grammar fails on a quarter of real headers, because of their macros. This only needs brackets that match.
-
-MERGED Finding the names that a statement of C or C++ declares.
-
-Macros make this a guess. A wrong guess is safe: an anchor on a name that we miss covers the whole file.
-
-MERGED The declarations of C and C++: macros, functions, variables, types and their members.
+A grammar fails on a quarter of real headers, because of their macros. So we split the tokens into statements
+by their brackets and semicolons, and guess at the names that each declares. A wrong guess is safe: an anchor
+on a name that we miss covers the whole file.
 """
 
 import re
@@ -54,252 +50,16 @@ class Piece(NamedTuple):
     content: Sequence["Piece"] = ()
 
 
-def nest(tokens: list[Token]) -> list[Piece]:
-    """Group the tokens of ordinary code by their brackets."""
-    levels: list[list[Piece]] = [[]]
-    for index, token in enumerate(tokens):
-        if not token.is_code:
-            continue
-        if token.text in CLOSING.values():
-            content = levels.pop()
-            if not levels or CLOSING[levels[-1][-1].text] != token.text:
-                raise UnreadableError
-            levels[-1][-1] = levels[-1][-1]._replace(last=index, content=content)
-        else:
-            levels[-1].append(Piece(token.text, index, index))
-            if token.text in CLOSING:
-                levels.append([])
-    if len(levels) > 1:
-        raise UnreadableError
-    return levels[0]
-
-
-def statements(content: Sequence[Piece]) -> Iterator[list[Piece]]:
-    """Split a file, a namespace or a class. A label such as `public:` is a statement of its own."""
-    pieces = fold_angle_brackets(content)
-    statement: list[Piece] = []
-    has_braces = False
-    goes_to_semicolon = False
-    for index, piece in enumerate(pieces):
-        # As in an old-style definition, `int f(a) int a; {`. We cannot tell whose body this is.
-        if piece.text == "{" and not statement:
-            raise UnreadableError
-        statement.append(piece)
-        is_last = piece.text == ";" or bool(access_label(statement))
-        if piece.text == "{":
-            if not has_braces:
-                goes_to_semicolon = _is_type_or_value(without_attributes(statement))
-            has_braces = True
-            is_continued = text_at(pieces, index + 1) in (";", ",", "{", "...", "catch")
-            is_last = not (goes_to_semicolon or is_continued or _ends_with_requirements(statement))
-        if is_last:
-            yield statement
-            statement = []
-            has_braces = False
-    if statement:
-        yield statement
-
-
-def fold_angle_brackets(content: Sequence[Piece]) -> list[Piece]:
-    """Make one piece, with the text `<>`, of each list of template parameters or arguments."""
-    pieces: list[Piece] = []
-    opened: list[int] = []
-    for piece in content:
-        before = pieces[-1].text if pieces else ""
-        if piece.text in (";", "{"):
-            opened = []
-        elif piece.text == "<" and before.isidentifier() and before != "operator":
-            opened.append(len(pieces))
-        elif piece.text in (">", ">>") and len(opened) >= len(piece.text):
-            start = opened[-len(piece.text)]
-            del opened[-len(piece.text) :]
-            pieces[start:] = [Piece("<>", pieces[start].first, piece.last)]
-            continue
-        pieces.append(piece)
-    return pieces
-
-
-def without_attributes(statement: Sequence[Piece]) -> list[Piece]:
-    """Drop attributes and the parts of templates, which may stand almost anywhere and never hold the name."""
-    pieces: list[Piece] = []
-    for piece in statement:
-        is_attribute = piece.text == "[" and text_at(piece.content, 0) == "["
-        if piece.text == "(" and pieces and pieces[-1].text in ATTRIBUTES:
-            pieces.pop()
-        elif not is_attribute and piece.text not in ("template", "<>"):
-            pieces.append(piece)
-    return pieces
-
-
-def access_label(statement: list[Piece]) -> str:
-    """Give `public` for a statement that ends in `public:`. Macros may come before the label."""
-    if statement[-1].text == ":":
-        for piece in statement[-3:]:
-            if piece.text in ACCESS_LABELS:
-                return piece.text
-    return ""
-
-
-def type_head(pieces: list[Piece]) -> list[Piece] | None:
-    """If the statement defines a type, list the pieces between its keyword and its bases or its body."""
-    texts = [piece.text for piece in pieces]
-    if "{" not in texts:
-        return None
-    head: list[Piece] | None = None
-    for piece in pieces[: texts.index("{")]:
-        if piece.text in TYPE_KEYWORDS:
-            head = []
-        elif head is None:
-            continue
-        elif piece.text == ":":
-            break
-        elif piece.text == "(" and head and all(is_macro(word.text) for word in head):
-            head = []  # as in `struct ALIGNED(8) Pool {`
-        elif piece.text.isidentifier() or piece.text == "::":
-            head.append(piece)
-        else:
-            return None
-    return head
-
-
-def is_macro(word: str) -> bool:
-    """Whether a word looks like a macro, or like a compiler's own keyword."""
-    return re.fullmatch(r"_*[A-Z][A-Z0-9_]+|__\w+", word) is not None
-
-
-def text_at(pieces: Sequence[Piece], index: int) -> str:
-    return pieces[index].text if 0 <= index < len(pieces) else ""
-
-
-def _is_type_or_value(pieces: list[Piece]) -> bool:
-    texts = [piece.text for piece in pieces]
-    return ("=" in texts and "operator" not in texts) or type_head(pieces) is not None
-
-
-def _ends_with_requirements(statement: list[Piece]) -> bool:
-    """Whether the last braces are those of `requires requires (T a) { a + a; }`, which are not a body."""
-    texts = [piece.text for piece in statement[-4:-1] if piece.text != "("]
-    return texts[-1:] == ["requires"] and texts[-2:-1] in (["requires"], ["&&"], ["||"])
-
-
 class Name(NamedTuple):
     parts: list[str]  # `Pool::take` has two
     token: int  # an index into the file's tokens
-
-
-def declared_names(pieces: list[Piece], class_name: str = "", has_type: bool = False) -> list[Name]:
-    """List the names in `int a, *b`. With `has_type`, the pieces start after the type."""
-    texts = [piece.text for piece in pieces]
-    if "operator" in texts and "=" not in texts[: texts.index("operator")]:
-        return [_operator_name(pieces, texts.index("operator"))]
-
-    names = []
-    for item in split_at_commas(pieces):
-        declarator = _up_to(item, AFTER_DECLARATOR)
-        name = _name_in(declarator, class_name, has_type)
-        if name is not None:
-            names.append(name)
-        if text_at(item, len(declarator)) == ":" and "(" in texts:
-            break  # the other commas are those of a constructor's initialisers
-        has_type = True
-    return names
-
-
-def type_name(head: list[Piece]) -> Name | None:
-    """Find the name in the `EXPORT Pool final` after `class`."""
-    words = [index for index, piece in enumerate(head) if _is_word(piece.text)]
-    plain_words = [index for index in words if not is_macro(head[index].text)]
-    return _qualified(head, (plain_words or words)[-1]) if words else None
-
-
-def split_at_commas(pieces: Sequence[Piece]) -> list[list[Piece]]:
-    items: list[list[Piece]] = [[]]
-    for piece in pieces:
-        if piece.text == ",":
-            items.append([])
-        else:
-            items[-1].append(piece)
-    return [item for item in items if item]
-
-
-def _name_in(pieces: list[Piece], class_name: str, has_type: bool) -> Name | None:
-    """Choose among the words that follow a type. One that looks like a macro is the last choice."""
-    candidates = []
-    plain_word = None
-    # A macro with an underscore is more often an `API_EXPORT` than a type.
-    surely_has_type = has_type
-    for index, piece in enumerate(pieces):
-        before = text_at(pieces, index - 1)
-        after = text_at(pieces, index + 1)
-        if piece.text == "(" and has_type and _holds_name(pieces, index):
-            return _name_in(list(piece.content), "", has_type=True)
-        if after == "(" and (piece.text == class_name or before in ("~", "::")) and _is_word(piece.text):
-            return _qualified(pieces, index)
-
-        is_type = before in TYPE_KEYWORDS or after in (*POINTERS, "::") or _holds_name(pieces, index + 1)
-        if has_type and _is_word(piece.text) and not is_type:
-            candidates.append(index)
-            if not is_macro(piece.text) and after == "(":
-                return _qualified(pieces, index)
-            if not is_macro(piece.text) and surely_has_type:
-                plain_word = index
-        if piece.text.isidentifier() and piece.text not in SPECIFIERS and after != "::":
-            has_type = True
-            surely_has_type |= not (is_macro(piece.text) and "_" in piece.text)
-
-    if plain_word is not None:
-        return _qualified(pieces, plain_word)
-    calls = [index for index in candidates if text_at(pieces, index + 1) == "("]
-    if calls:
-        return _qualified(pieces, calls[0])
-    return _qualified(pieces, candidates[-1]) if candidates else None
-
-
-def _holds_name(pieces: list[Piece], index: int) -> bool:
-    """Whether these are the first brackets of `void (*f)(int)`, `void (CALL *f)(int)` or `int (f)(int)`."""
-    if text_at(pieces, index) != "(":
-        return False
-    return text_at(pieces[index].content, 0) in POINTERS or text_at(pieces, index + 1) == "("
-
-
-def _operator_name(pieces: list[Piece], index: int) -> Name:
-    """An operator is named as in `operator+`. Every conversion is `operator`, as in C#."""
-    symbol = text_at(pieces, index + 1)
-    if symbol.isidentifier() and symbol not in ("new", "delete"):
-        symbol = ""
-    name = _qualified(pieces, index)
-    name.parts[-1] += {"(": "()", "[": "[]"}.get(symbol, symbol)
-    return name
-
-
-def _qualified(pieces: list[Piece], index: int) -> Name:
-    """Give the name that ends at `index`, with the classes that are written before it."""
-    name = Name([pieces[index].text], pieces[index].first)
-    if text_at(pieces, index - 1) == "~":
-        name.parts[0] = f"~{name.parts[0]}"
-        index -= 1
-    while text_at(pieces, index - 1) == "::" and _is_word(text_at(pieces, index - 2)):
-        index -= 2
-        name.parts.insert(0, pieces[index].text)
-    return name
-
-
-def _up_to(pieces: list[Piece], ends: tuple[str, ...]) -> list[Piece]:
-    for index, piece in enumerate(pieces):
-        if piece.text in ends:
-            return pieces[:index]
-    return pieces
-
-
-def _is_word(text: str) -> bool:
-    return text.isidentifier() and text not in KEYWORDS
 
 
 def find_declarations(tokens: list[Token]) -> list[Declaration] | None:
     """List the declarations in the order of the source. Give None if we cannot tell where they end."""
     finder = _Finder(tokens)
     try:
-        finder.search(nest(tokens), _Scope())
+        finder.search(_nest(tokens), _Scope())
     except (UnreadableError, RecursionError):
         return None
     return sorted([*finder.macros(), *finder.found], key=attrgetter("line"))
@@ -365,18 +125,18 @@ class _Finder:
         if scope.depth > MAX_NESTING:
             raise RecursionError
         scope = scope._replace(depth=scope.depth + 1)
-        for statement in statements(content):
-            pieces = without_attributes(statement)
+        for statement in _statements(content):
+            pieces = _without_attributes(statement)
             texts = [piece.text for piece in pieces]
-            head = type_head(pieces)
-            if access_label(statement):
-                scope = scope._replace(access=access_label(statement))
+            head = _type_head(pieces)
+            if _access_label(statement):
+                scope = scope._replace(access=_access_label(statement))
             elif _opens_namespace(texts):
                 self._search_namespace(pieces, scope)
             elif head is not None:
-                self._declare_type(statement, type_name(head), scope)
+                self._declare_type(statement, _type_name(head), scope)
             elif not _only_refers(texts):
-                names = declared_names(pieces, scope.class_name)
+                names = _declared_names(pieces, scope.class_name)
                 # Outside a class, `static` hides a name from other files.
                 is_hidden = "static" in texts and not scope.owners
                 self._declare(names, statement, _function_body(pieces), _hidden_if(is_hidden, scope))
@@ -391,11 +151,11 @@ class _Finder:
         self.search(body.content, _hidden_if(head[-1] == "namespace", inside))
 
     def _declare_type(self, statement: list[Piece], tag: Name | None, scope: _Scope) -> None:
-        pieces = without_attributes(statement)
+        pieces = _without_attributes(statement)
         texts = [piece.text for piece in pieces]
         position = texts.index("{")
         body = pieces[position]
-        names = declared_names(pieces[position + 1 :], has_type=True)
+        names = _declared_names(pieces[position + 1 :], has_type=True)
         # Members go by the first name: that of the typedef if there is one, else that of the type.
         if tag is not None and all(tag.parts != name.parts for name in names):
             names.insert(len(names) if "typedef" in texts else 0, tag)
@@ -418,11 +178,11 @@ class _Finder:
     def _declare_enum_members(self, body: Piece, scope: _Scope) -> None:
         """A member takes its value from all that is above it, which may be an `#include` or a macro."""
         position = body.first
-        for member in split_at_commas(fold_angle_brackets(body.content)):
+        for member in _split_at_commas(_fold_angle_brackets(body.content)):
             above = digest(self._tokens[position : member[0].first])
             scope = scope._replace(context=short_name(scope.context + above))
             position = member[0].first
-            self._declare(declared_names(member, has_type=True)[:1], member, range(0), scope)
+            self._declare(_declared_names(member, has_type=True)[:1], member, range(0), scope)
 
     def _declare(self, names: list[Name], statement: list[Piece], body: range, scope: _Scope) -> None:
         span = range(statement[0].first, statement[-1].last + 1)
@@ -490,3 +250,239 @@ def _function_body(pieces: list[Piece]) -> range:
         if has_parameters and piece.text in (":", "{"):
             return range(piece.first, pieces[-1].last + 1)
     return range(0)
+
+
+def _nest(tokens: list[Token]) -> list[Piece]:
+    """Group the tokens of ordinary code by their brackets."""
+    levels: list[list[Piece]] = [[]]
+    for index, token in enumerate(tokens):
+        if not token.is_code:
+            continue
+        if token.text in CLOSING.values():
+            content = levels.pop()
+            if not levels or CLOSING[levels[-1][-1].text] != token.text:
+                raise UnreadableError
+            levels[-1][-1] = levels[-1][-1]._replace(last=index, content=content)
+        else:
+            levels[-1].append(Piece(token.text, index, index))
+            if token.text in CLOSING:
+                levels.append([])
+    if len(levels) > 1:
+        raise UnreadableError
+    return levels[0]
+
+
+def _statements(content: Sequence[Piece]) -> Iterator[list[Piece]]:
+    """Split a file, a namespace or a class. A label such as `public:` is a statement of its own."""
+    pieces = _fold_angle_brackets(content)
+    statement: list[Piece] = []
+    has_braces = False
+    goes_to_semicolon = False
+    for index, piece in enumerate(pieces):
+        # As in an old-style definition, `int f(a) int a; {`. We cannot tell whose body this is.
+        if piece.text == "{" and not statement:
+            raise UnreadableError
+        statement.append(piece)
+        is_last = piece.text == ";" or bool(_access_label(statement))
+        if piece.text == "{":
+            if not has_braces:
+                goes_to_semicolon = _is_type_or_value(_without_attributes(statement))
+            has_braces = True
+            is_continued = _text_at(pieces, index + 1) in (";", ",", "{", "...", "catch")
+            is_last = not (goes_to_semicolon or is_continued or _ends_with_requirements(statement))
+        if is_last:
+            yield statement
+            statement = []
+            has_braces = False
+    if statement:
+        yield statement
+
+
+def _fold_angle_brackets(content: Sequence[Piece]) -> list[Piece]:
+    """Make one piece, with the text `<>`, of each list of template parameters or arguments."""
+    pieces: list[Piece] = []
+    opened: list[int] = []
+    for piece in content:
+        before = pieces[-1].text if pieces else ""
+        if piece.text in (";", "{"):
+            opened = []
+        elif piece.text == "<" and before.isidentifier() and before != "operator":
+            opened.append(len(pieces))
+        elif piece.text in (">", ">>") and len(opened) >= len(piece.text):
+            start = opened[-len(piece.text)]
+            del opened[-len(piece.text) :]
+            pieces[start:] = [Piece("<>", pieces[start].first, piece.last)]
+            continue
+        pieces.append(piece)
+    return pieces
+
+
+def _without_attributes(statement: Sequence[Piece]) -> list[Piece]:
+    """Drop attributes and the parts of templates, which may stand almost anywhere and never hold the name."""
+    pieces: list[Piece] = []
+    for piece in statement:
+        is_attribute = piece.text == "[" and _text_at(piece.content, 0) == "["
+        if piece.text == "(" and pieces and pieces[-1].text in ATTRIBUTES:
+            pieces.pop()
+        elif not is_attribute and piece.text not in ("template", "<>"):
+            pieces.append(piece)
+    return pieces
+
+
+def _access_label(statement: list[Piece]) -> str:
+    """Give `public` for a statement that ends in `public:`. Macros may come before the label."""
+    if statement[-1].text == ":":
+        for piece in statement[-3:]:
+            if piece.text in ACCESS_LABELS:
+                return piece.text
+    return ""
+
+
+def _type_head(pieces: list[Piece]) -> list[Piece] | None:
+    """If the statement defines a type, list the pieces between its keyword and its bases or its body."""
+    texts = [piece.text for piece in pieces]
+    if "{" not in texts:
+        return None
+    head: list[Piece] | None = None
+    for piece in pieces[: texts.index("{")]:
+        if piece.text in TYPE_KEYWORDS:
+            head = []
+        elif head is None:
+            continue
+        elif piece.text == ":":
+            break
+        elif piece.text == "(" and head and all(_is_macro(word.text) for word in head):
+            head = []  # as in `struct ALIGNED(8) Pool {`
+        elif piece.text.isidentifier() or piece.text == "::":
+            head.append(piece)
+        else:
+            return None
+    return head
+
+
+def _is_macro(word: str) -> bool:
+    """Whether a word looks like a macro, or like a compiler's own keyword."""
+    return re.fullmatch(r"_*[A-Z][A-Z0-9_]+|__\w+", word) is not None
+
+
+def _text_at(pieces: Sequence[Piece], index: int) -> str:
+    return pieces[index].text if 0 <= index < len(pieces) else ""
+
+
+def _is_type_or_value(pieces: list[Piece]) -> bool:
+    texts = [piece.text for piece in pieces]
+    return ("=" in texts and "operator" not in texts) or _type_head(pieces) is not None
+
+
+def _ends_with_requirements(statement: list[Piece]) -> bool:
+    """Whether the last braces are those of `requires requires (T a) { a + a; }`, which are not a body."""
+    texts = [piece.text for piece in statement[-4:-1] if piece.text != "("]
+    return texts[-1:] == ["requires"] and texts[-2:-1] in (["requires"], ["&&"], ["||"])
+
+
+def _declared_names(pieces: list[Piece], class_name: str = "", has_type: bool = False) -> list[Name]:
+    """List the names in `int a, *b`. With `has_type`, the pieces start after the type."""
+    texts = [piece.text for piece in pieces]
+    if "operator" in texts and "=" not in texts[: texts.index("operator")]:
+        return [_operator_name(pieces, texts.index("operator"))]
+
+    names = []
+    for item in _split_at_commas(pieces):
+        declarator = _up_to(item, AFTER_DECLARATOR)
+        name = _name_in(declarator, class_name, has_type)
+        if name is not None:
+            names.append(name)
+        if _text_at(item, len(declarator)) == ":" and "(" in texts:
+            break  # the other commas are those of a constructor's initialisers
+        has_type = True
+    return names
+
+
+def _type_name(head: list[Piece]) -> Name | None:
+    """Find the name in the `EXPORT Pool final` after `class`."""
+    words = [index for index, piece in enumerate(head) if _is_word(piece.text)]
+    plain_words = [index for index in words if not _is_macro(head[index].text)]
+    return _qualified(head, (plain_words or words)[-1]) if words else None
+
+
+def _split_at_commas(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    items: list[list[Piece]] = [[]]
+    for piece in pieces:
+        if piece.text == ",":
+            items.append([])
+        else:
+            items[-1].append(piece)
+    return [item for item in items if item]
+
+
+def _name_in(pieces: list[Piece], class_name: str, has_type: bool) -> Name | None:
+    """Choose among the words that follow a type. One that looks like a macro is the last choice."""
+    candidates = []
+    plain_word = None
+    # A macro with an underscore is more often an `API_EXPORT` than a type.
+    surely_has_type = has_type
+    for index, piece in enumerate(pieces):
+        before = _text_at(pieces, index - 1)
+        after = _text_at(pieces, index + 1)
+        if piece.text == "(" and has_type and _holds_name(pieces, index):
+            return _name_in(list(piece.content), "", has_type=True)
+        if after == "(" and (piece.text == class_name or before in ("~", "::")) and _is_word(piece.text):
+            return _qualified(pieces, index)
+
+        is_type = before in TYPE_KEYWORDS or after in (*POINTERS, "::") or _holds_name(pieces, index + 1)
+        if has_type and _is_word(piece.text) and not is_type:
+            candidates.append(index)
+            if not _is_macro(piece.text) and after == "(":
+                return _qualified(pieces, index)
+            if not _is_macro(piece.text) and surely_has_type:
+                plain_word = index
+        if piece.text.isidentifier() and piece.text not in SPECIFIERS and after != "::":
+            has_type = True
+            surely_has_type |= not (_is_macro(piece.text) and "_" in piece.text)
+
+    if plain_word is not None:
+        return _qualified(pieces, plain_word)
+    calls = [index for index in candidates if _text_at(pieces, index + 1) == "("]
+    if calls:
+        return _qualified(pieces, calls[0])
+    return _qualified(pieces, candidates[-1]) if candidates else None
+
+
+def _holds_name(pieces: list[Piece], index: int) -> bool:
+    """Whether these are the first brackets of `void (*f)(int)`, `void (CALL *f)(int)` or `int (f)(int)`."""
+    if _text_at(pieces, index) != "(":
+        return False
+    return _text_at(pieces[index].content, 0) in POINTERS or _text_at(pieces, index + 1) == "("
+
+
+def _operator_name(pieces: list[Piece], index: int) -> Name:
+    """An operator is named as in `operator+`. Every conversion is `operator`, as in C#."""
+    symbol = _text_at(pieces, index + 1)
+    if symbol.isidentifier() and symbol not in ("new", "delete"):
+        symbol = ""
+    name = _qualified(pieces, index)
+    name.parts[-1] += {"(": "()", "[": "[]"}.get(symbol, symbol)
+    return name
+
+
+def _qualified(pieces: list[Piece], index: int) -> Name:
+    """Give the name that ends at `index`, with the classes that are written before it."""
+    name = Name([pieces[index].text], pieces[index].first)
+    if _text_at(pieces, index - 1) == "~":
+        name.parts[0] = f"~{name.parts[0]}"
+        index -= 1
+    while _text_at(pieces, index - 1) == "::" and _is_word(_text_at(pieces, index - 2)):
+        index -= 2
+        name.parts.insert(0, pieces[index].text)
+    return name
+
+
+def _up_to(pieces: list[Piece], ends: tuple[str, ...]) -> list[Piece]:
+    for index, piece in enumerate(pieces):
+        if piece.text in ends:
+            return pieces[:index]
+    return pieces
+
+
+def _is_word(text: str) -> bool:
+    return text.isidentifier() and text not in KEYWORDS

@@ -5,10 +5,8 @@ only where the tree is right: the grammar reads `a + b!` as `(a + b)!`, and `awa
 `(await f)<T>()`. So we check each expression against the language's own order of operators, and keep
 its parentheses if it breaks that order.
 
-MERGED Which parentheses around a type mean nothing.
-
-The grammar gets the order of some operators wrong: it reads `readonly A[] | B` as `readonly (A[] | B)`.
-So we go by the tokens on both sides, and leave out only parentheses that the language does not need.
+Types have the same trouble: the grammar reads `readonly A[] | B` as `readonly (A[] | B)`. There we go by
+the tokens on both sides, and leave out only parentheses that the language does not need.
 """
 
 from memobank.languages.trees.form import leave_out_brackets

@@ -1,7 +1,4 @@
-"""A name that a source file declares.
-
-MERGED What every language must tell us, and the list of languages.
-"""
+"""What every language must tell us, and how a file finds its language."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection

@@ -1,9 +1,4 @@
-"""A quick way to see a real change without a parser: a word of code came from nowhere.
-
-It reads only a sample, and only roughly. That is safe, because it never calls an edit cosmetic.
-
-MERGED Comparing two versions of a source file. When in doubt, an edit is a real change.
-"""
+"""Comparing two versions of a source file. When in doubt, an edit is a real change."""
 
 import re
 from collections import Counter
@@ -24,8 +19,60 @@ MAX_PARSED_BYTES = 2 * 1024 * 1024
 SHEBANG = rb"(#!(?!\[)|/+usr/bin/).*"
 
 
-def has_new_word(old: bytes, new: bytes, markers: CommentMarkers) -> bool:
-    """Whether an added line of code has a name or an integer that no removed line had."""
+def is_cosmetic(path: str, old: bytes, new: bytes) -> bool:
+    """Whether two versions differ only in line ends, layout, comments and the like.
+
+    In an unknown language, or in a file over `MAX_PARSED_BYTES`, only line ends may differ.
+    """
+    old = unix_line_ends(old)
+    new = unix_line_ends(new)
+    if old == new:
+        return True
+
+    language = language_of(path)
+    if language is None or max(len(old), len(new)) > MAX_PARSED_BYTES:
+        return False
+    if _shebang(old) != _shebang(new):
+        return False
+
+    # This settles most real changes, and is much faster than parsing.
+    markers = language.comment_markers
+    if _has_new_word(old, new, markers) or _has_new_word(new, old, markers):
+        return False
+
+    old_form = language.normal_form(old)
+    return old_form is not None and old_form == language.normal_form(new)
+
+
+def has_declarations(path: str) -> bool:
+    """Whether we can find declarations in a file with this ending."""
+    language = language_of(path)
+    return language is not None and language.has_declarations
+
+
+def declarations(path: str, source: bytes, words: Collection[str] | None = None) -> list[Declaration] | None:
+    """List what a file declares. Give None if it is too large, does not parse, or has no known language.
+
+    With `words`, list only the declarations whose name ends in one of them.
+    """
+    language = language_of(path)
+    source = unix_line_ends(source)
+    if language is None or len(source) > MAX_PARSED_BYTES:
+        return None
+    return language.declarations(source) if words is None else language.declarations_called(source, words)
+
+
+def _shebang(source: bytes) -> bytes:
+    """Give the line that names a script's interpreter. It works only at the very start of the file."""
+    match = re.match(SHEBANG, source)
+    return match[0].rstrip() if match else b""
+
+
+def _has_new_word(old: bytes, new: bytes, markers: CommentMarkers) -> bool:
+    """Whether an added line of code has a name or an integer that no removed line had.
+
+    It reads only a sample, and only roughly. That is safe, because it never calls an edit cosmetic.
+    """
     old_lines = Counter(old.splitlines())
     new_lines = Counter(_without_block_comments(new, markers).splitlines())
     differing = sorted({line for line, _count in old_lines.items() ^ new_lines.items()})
@@ -64,52 +111,3 @@ def _occurs(word: bytes, source: bytes) -> bool:
         return word in source
     source = source.replace(b"_", b"")  # 1_000 is 1000
     return word in source and word in re.findall(rb"\d+", source)
-
-
-def is_cosmetic(path: str, old: bytes, new: bytes) -> bool:
-    """Whether two versions differ only in line ends, layout, comments and the like.
-
-    In an unknown language, or in a file over `MAX_PARSED_BYTES`, only line ends may differ.
-    """
-    old = unix_line_ends(old)
-    new = unix_line_ends(new)
-    if old == new:
-        return True
-
-    language = language_of(path)
-    if language is None or max(len(old), len(new)) > MAX_PARSED_BYTES:
-        return False
-    if _shebang(old) != _shebang(new):
-        return False
-
-    # This settles most real changes, and is much faster than parsing.
-    markers = language.comment_markers
-    if has_new_word(old, new, markers) or has_new_word(new, old, markers):
-        return False
-
-    old_form = language.normal_form(old)
-    return old_form is not None and old_form == language.normal_form(new)
-
-
-def has_declarations(path: str) -> bool:
-    """Whether we can find declarations in a file with this ending."""
-    language = language_of(path)
-    return language is not None and language.has_declarations
-
-
-def declarations(path: str, source: bytes, words: Collection[str] | None = None) -> list[Declaration] | None:
-    """List what a file declares. Give None if it is too large, does not parse, or has no known language.
-
-    With `words`, list only the declarations whose name ends in one of them.
-    """
-    language = language_of(path)
-    source = unix_line_ends(source)
-    if language is None or len(source) > MAX_PARSED_BYTES:
-        return None
-    return language.declarations(source) if words is None else language.declarations_called(source, words)
-
-
-def _shebang(source: bytes) -> bytes:
-    """Give the line that names a script's interpreter. It works only at the very start of the file."""
-    match = re.match(SHEBANG, source)
-    return match[0].rstrip() if match else b""

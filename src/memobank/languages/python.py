@@ -1,10 +1,4 @@
-"""The comments of a Python file, each with its place in the code.
-
-A formatter wraps lines anew, adds parentheses and commas, and joins strings. So a place is not a line: it is
-the number of landmarks before the comment. A landmark is a token that no formatter adds or removes.
-
-MERGED Python, read with the standard library's parser. A docstring is code, so a doctest is too.
-"""
+"""Python, read with the standard library's parser. A docstring is code, so a doctest is too."""
 
 from __future__ import annotations
 
@@ -19,9 +13,8 @@ from memobank.base.text import short_name
 from memobank.languages.base import CommentMarkers, Declaration, Language
 
 if TYPE_CHECKING:
-    import tokenize
-if TYPE_CHECKING:
     import ast
+    import tokenize
 
 # Kinds of tokens go by their names, since older versions of Python lack some of them.
 LANDMARKS = ("NAME", "NUMBER", "ELLIPSIS", "LSQB", "LBRACE")
@@ -62,35 +55,6 @@ class Comments(NamedTuple):
     landmark_lines: list[int]
 
 
-def comments_of(source: bytes) -> Comments:
-    # The parser takes a lone carriage return for a line end, and the tokenizer does not.
-    lines = io.BytesIO(source.replace(b"\r", b"\n"))
-    found = []
-    landmark_lines: list[int] = []
-    previous_kind = "NEWLINE"
-    import tokenize
-
-    for token in tokenize.tokenize(lines.readline):
-        kind = tokenize.tok_name[token.exact_type]
-        line = token.start[0]
-        if kind == "COMMENT":
-            position = _position(token, previous_kind)
-            found.append(Comment(line, token.string.rstrip(), len(landmark_lines), position))
-        elif kind not in LAYOUT:
-            if kind in LANDMARKS or (kind in STRING_STARTS and previous_kind not in STRING_ENDS):
-                landmark_lines.append(line)
-            previous_kind = kind
-    return Comments(found, landmark_lines)
-
-
-def _position(comment: tokenize.TokenInfo, previous_kind: str) -> str:
-    if previous_kind == "NEWLINE":
-        return "between statements"
-    if comment.line[: comment.start[1]].strip():
-        return "after code"
-    return "inside a statement"
-
-
 class Python(Language):
     name = "python"
     endings = ("py", "pyi", "pyw")
@@ -129,7 +93,7 @@ class Python(Language):
         if not is_notebook and not any(self._may_hold_directive(text) for text in candidates):
             return Comments([], [])
 
-        comments = comments_of(source)
+        comments = _comments_of(source)
         directives = []
         in_metadata = False
         for comment in comments.found:
@@ -146,6 +110,41 @@ class Python(Language):
     def _may_hold_directive(self, rest_of_line: str) -> bool:
         """The first `#` of a line may be in a string, and then the comment starts at a later one."""
         return any(self.is_directive(f"#{part}") for part in rest_of_line.split("#")[1:])
+
+
+def _comments_of(source: bytes) -> Comments:
+    """List the comments, each with its place in the code.
+
+    A formatter wraps lines anew, adds parentheses and commas, and joins strings. So a place is not a line: it
+    is the number of landmarks before the comment. A landmark is a token that no formatter adds or removes.
+    """
+    import tokenize
+
+    # The parser takes a lone carriage return for a line end, and the tokenizer does not.
+    lines = io.BytesIO(source.replace(b"\r", b"\n"))
+    found = []
+    landmark_lines: list[int] = []
+    previous_kind = "NEWLINE"
+
+    for token in tokenize.tokenize(lines.readline):
+        kind = tokenize.tok_name[token.exact_type]
+        line = token.start[0]
+        if kind == "COMMENT":
+            position = _position(token, previous_kind)
+            found.append(Comment(line, token.string.rstrip(), len(landmark_lines), position))
+        elif kind not in LAYOUT:
+            if kind in LANDMARKS or (kind in STRING_STARTS and previous_kind not in STRING_ENDS):
+                landmark_lines.append(line)
+            previous_kind = kind
+    return Comments(found, landmark_lines)
+
+
+def _position(comment: tokenize.TokenInfo, previous_kind: str) -> str:
+    if previous_kind == "NEWLINE":
+        return "between statements"
+    if comment.line[: comment.start[1]].strip():
+        return "after code"
+    return "inside a statement"
 
 
 def _parse_errors() -> tuple[type[Exception], ...]:
@@ -169,16 +168,17 @@ def _parse(source: bytes) -> ast.Module:
 
 
 def _dump(node: ast.AST) -> str:
-    _normalise_docstrings(node)
     import ast
 
+    _normalise_docstrings(node)
     return ast.dump(node)
 
 
 def _normalise_docstrings(top: ast.AST) -> None:
     """A formatter indents docstrings anew. No expression holds one, so expressions are skipped."""
-    pending: list[ast.AST] = [top]
     import ast
+
+    pending: list[ast.AST] = [top]
 
     while pending:
         node = pending.pop()

@@ -1,7 +1,4 @@
-"""The modules that a file imports. Each name is given with `/` between its parts.
-
-MERGED The names that an imported module goes by. A relative import is resolved first.
-"""
+"""The modules that a file imports, and the names that each goes by. A name has `/` between its parts."""
 
 from __future__ import annotations
 

@@ -1,6 +1,4 @@
-"""The words that a file must hold to match a rule. Most files lack them, and so need no parsing.
-
-MERGED Finding the matches that a syntax error hides.
+"""Using the words of a pattern: to skip the files that lack them, and to find what a syntax error hides.
 
 After an error, a parser may leave whole statements as loose tokens. So in a file with an error, each line
 that has a pattern's word and no match is parsed again, without the rest of the file.
@@ -56,14 +54,6 @@ def holds_words(text: str, alternatives: Alternatives) -> bool:
     return any(all(word in text for word in words) for words in alternatives)
 
 
-def _words_of_pattern(pattern: object) -> Alternatives:
-    """A pattern with a `context` or a `strictness` may hold words that a match does not."""
-    if not isinstance(pattern, str):
-        return ANY_FILE
-    words = [word for word in re.findall(VARIABLE_OR_WORD, pattern) if word]
-    return (tuple(sorted(set(words), key=lambda word: (-len(word), word))),)
-
-
 def hits_near_errors(
     code: Code, syntax: Syntax, config: Any, words: Alternatives, known: list[Hit]
 ) -> list[Hit]:
@@ -94,6 +84,14 @@ def nodes_near_errors(
     for line in sorted(set(lines_of(tokens)) - skipped_lines)[:MOST_LINES_TRIED]:
         if len(code.lines[line - 1]) <= LONGEST_LINE:
             yield from ((line, node) for node in _nodes_starting_at(line, code, syntax, grammar, config))
+
+
+def _words_of_pattern(pattern: object) -> Alternatives:
+    """A pattern with a `context` or a `strictness` may hold words that a match does not."""
+    if not isinstance(pattern, str):
+        return ANY_FILE
+    words = [word for word in re.findall(VARIABLE_OR_WORD, pattern) if word]
+    return (tuple(sorted(set(words), key=lambda word: (-len(word), word))),)
 
 
 def _without_lone_quote(found: re.Match[str]) -> str:

@@ -1,7 +1,4 @@
-"""A text that is searched, and the places that are found in it.
-
-MERGED The languages that a check can name: their files, their grammars, and where their code can stand.
-"""
+"""The languages that a check can name, with their files and grammars, and the code that it searches."""
 
 from __future__ import annotations
 

@@ -1,8 +1,6 @@
 """The normal form of a tree: its shape and its tokens, without the layout.
 
-MERGED What several languages share about comments.
-
-MERGED Small steps on a tree that several languages share.
+Also the small steps towards it that several languages share.
 """
 
 import re

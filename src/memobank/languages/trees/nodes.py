@@ -140,11 +140,11 @@ def parse(
 ) -> Tree | None:
     """Parse a file, or give None for a syntax error. Comments and verbatim nodes become leaves."""
     # Some grammars need the last line to be ended.
+    import ast_grep_py
+
     source = content.decode(errors="surrogateescape") + "\n"
     # The parser takes only valid text. It gets a stand-in for each other byte, and our nodes keep the byte.
     valid_text = re.sub(UNDECODED_BYTE, "\ufffd", source)
-    import ast_grep_py
-
     parsed_root = ast_grep_py.SgRoot(valid_text, grammar).root()
     if parsed_root.find(kind="ERROR"):
         return None
