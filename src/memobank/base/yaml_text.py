@@ -111,7 +111,6 @@ class _ValueBuilder:
         import yaml
 
         self._next_event()  # the start of the stream
-
         if isinstance(self._next_event(), yaml.StreamEndEvent):
             return None
 
@@ -160,7 +159,6 @@ class _ValueBuilder:
         lines = []
         tallest = 0
         event = self._next_event()
-
         while not isinstance(event, yaml.CollectionEndEvent):
             item, height = self._value(event, depth + 1)
             items.append(item)

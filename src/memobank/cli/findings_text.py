@@ -308,6 +308,7 @@ def _reminder_is_due(top: str) -> bool:
             return last == now
     with suppress(OSError):  # then it lists them every time
         os.makedirs(folder, mode=0o700, exist_ok=True)
+        # memobank: allow who-writes: the record lies in the cache's folder
         with open(file, "w", encoding="ascii") as record:
             record.write(now)
     return True

@@ -139,9 +139,9 @@ def parse(
     content: bytes, grammar: str, comment_kinds: Collection[str], verbatim_kinds: Collection[str]
 ) -> Tree | None:
     """Parse a file, or give None for a syntax error. Comments and verbatim nodes become leaves."""
-    # Some grammars need the last line to be ended.
     import ast_grep_py
 
+    # Some grammars need the last line to be ended.
     source = content.decode(errors="surrogateescape") + "\n"
     # The parser takes only valid text. It gets a stand-in for each other byte, and our nodes keep the byte.
     valid_text = re.sub(UNDECODED_BYTE, "\ufffd", source)
