@@ -1,14 +1,13 @@
-"""What the checks under rules find.
-
-MERGED What a check reports. Text, JSON, SARIF, Markdown and the pages are all views of these.
-"""
+"""What `memobank check` reports. Text, JSON, SARIF, Markdown and the pages are views of these."""
 
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 from memobank.base import paths
-from memobank.base.changes import Mode
 from memobank.base.text import one_line
+
+Mode = Literal["all", "staged", "ci"]
+MODES: tuple[Mode, ...] = ("all", "staged", "ci")
 
 Level = Literal["error", "warning"]
 State = Literal["broken", "stale", "expired", "unknown", "fresh"]

@@ -11,7 +11,6 @@ from functools import partial
 from typing import NamedTuple
 
 from memobank.base import paths
-from memobank.base.changes import FileChange
 from memobank.base.credentials import unmask
 from memobank.base.findings import Violation
 from memobank.base.stamps import has_changed, may_have_changed_since, stamp
@@ -22,10 +21,11 @@ from memobank.enforce.new_violations import (
     add_path_violations,
     is_merged_in,
 )
+from memobank.enforce.occurrences import allowances_in
 from memobank.enforce.open_violations import OpenViolations
 from memobank.enforce.records import Before, MadeViolation, Position, Positions
 from memobank.enforce.rulebook import Rulebook
-from memobank.enforce.scanning import Results, allowances_in, is_scanned, text_of
+from memobank.enforce.scanning import Results, is_scanned, text_of
 from memobank.enforce.steps import may_have_put_away, position_of, steps_of_command
 from memobank.git import branches, listing
 from memobank.git.change import (
@@ -38,6 +38,7 @@ from memobank.git.change import (
     working_tree_change,
 )
 from memobank.git.checkouts import Checkouts
+from memobank.git.listing import FileChange
 from memobank.git.repo import Repo, find_top
 from memobank.project import Workspace
 
@@ -179,7 +180,7 @@ def _uncommitted_files(checkouts: Checkouts) -> list[str]:
 def _positions(checkouts: Checkouts, with_moves: bool) -> Positions:
     positions: Positions = {}
     for checkout in checkouts:
-        moves = branches.length(checkout.repo) if with_moves else 0
+        moves = branches.count_moves(checkout.repo) if with_moves else 0
         positions[checkout.top] = Position(checkout.repo.head, moves)
     return positions
 

@@ -1,15 +1,13 @@
-"""One repository: where it is, and what its references point at.
+"""One repository: where it is, what its references point at, and its objects.
 
-Every call asks for HEAD, so the usual layouts of `.git` are read without starting git.
-
-MERGED The submodules that a working tree declares. Reading `.gitmodules` ourselves saves a git process.
+Every call asks for HEAD and the submodules, so we read those from their files without starting git.
 """
 
 import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import IO
+from typing import IO, NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
@@ -173,25 +171,36 @@ class Repo(Git):
         return os.path.isdir(folder) and any(name.endswith(".promisor") for name in os.listdir(folder))
 
 
-def _read_text(path: str) -> str:
+class Invocation(NamedTuple):
+    """What the working directory and the environment say about the change that is meant."""
+
+    repository: str | None = None  # the top of the working tree that the user is in
+    index_file: str | None = None  # `git commit -a` and `git commit PATH` stage into a temporary index
+    range_start: str | None = None  # from the pre-commit framework, when it checks a range of commits
+    range_end: str | None = None
+
+    @property
+    def is_in_git_hook(self) -> bool:
+        """Git names the index for the hooks of every commit."""
+        return bool(self.index_file)
+
+
+def current_invocation() -> Invocation:
+    """Read the working directory, and what git and CI say about this run in the environment."""
     try:
-        return os.fsdecode(paths.read_bytes(path)).strip()
-    except OSError:
-        return ""
+        repository = find_top(paths.real("."))
+    except FileNotFoundError:
+        repository = None  # a server outlives the folder that it was started in
 
-
-def _read_object(header: bytes, output: IO[bytes], limit: int | None) -> bytes | None:
-    """Read the reply that starts with `header`. The result is None unless it is a blob."""
-    words = header.split()
-    if not words or not words[-1].isdigit():
-        return None
-    size = int(words[-1])
-    data = output.read(size if limit is None else min(size, limit))
-
-    unread = size - len(data) + len(b"\n")
-    for start in range(0, unread, CHUNK_BYTES):
-        output.read(min(CHUNK_BYTES, unread - start))
-    return data if words[-2] == b"blob" else None
+    index_file = os.environ.get("GIT_INDEX_FILE")
+    if repository and index_file:
+        index_file = os.path.join(repository, index_file)
+    return Invocation(
+        repository=repository,
+        index_file=index_file,
+        range_start=os.environ.get("PRE_COMMIT_FROM_REF"),
+        range_end=os.environ.get("PRE_COMMIT_TO_REF"),
+    )
 
 
 def submodule_roots(top: str) -> list[str]:
@@ -212,3 +221,24 @@ def submodule_roots(top: str) -> list[str]:
 def is_submodule(top: str, folder: str) -> bool:
     """Whether `folder` is a submodule of the working tree `top`, or lies inside one."""
     return any(paths.is_within(folder, root) for root in submodule_roots(top))
+
+
+def _read_text(path: str) -> str:
+    try:
+        return os.fsdecode(paths.read_bytes(path)).strip()
+    except OSError:
+        return ""
+
+
+def _read_object(header: bytes, output: IO[bytes], limit: int | None) -> bytes | None:
+    """Read the reply that starts with `header`. The result is None unless it is a blob."""
+    words = header.split()
+    if not words or not words[-1].isdigit():
+        return None
+    size = int(words[-1])
+    data = output.read(size if limit is None else min(size, limit))
+
+    unread = size - len(data) + len(b"\n")
+    for start in range(0, unread, CHUNK_BYTES):
+        output.read(min(CHUNK_BYTES, unread - start))
+    return data if words[-2] == b"blob" else None

@@ -10,12 +10,12 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 
 from memobank.base import paths
-from memobank.base.changes import FileChange
-from memobank.base.clock import today
+from memobank.base.dates import today
 from memobank.base.text import short_name
 from memobank.git.blobs import read_as_blob
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.history import Commit, Timelines, Tip, Version
+from memobank.git.listing import FileChange
 
 if TYPE_CHECKING:
     from memobank.git.renames import Renames
@@ -215,7 +215,7 @@ class FrozenSnapshot(Snapshot):
         return {checkout.top: tip.number for checkout, tip in zip(self.checkouts, self._tips, strict=True)}
 
 
-def first_of_last_life(versions: Sequence[Version]) -> Version:
+def latest_addition(versions: Sequence[Version]) -> Version:
     """Find the version with which a file was last added. Some version must have content."""
     added = versions[-1]
     for version in reversed(versions):

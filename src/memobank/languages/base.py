@@ -1,7 +1,4 @@
-"""A name that a source file declares.
-
-MERGED What every language must tell us, and the list of languages.
-"""
+"""What every language must tell us, and how a file finds its language."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
@@ -9,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from memobank.base import paths
-from memobank.base.modules import modules_of
+from memobank.base.package import modules_of
 
 
 class Declaration(NamedTuple):
