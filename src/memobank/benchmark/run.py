@@ -1,7 +1,4 @@
-"""The benchmark's report, as `--json` prints it. docs/reports.md explains each figure.
-
-MERGED Running the benchmark's tasks and queries against a real server, and counting what they cost.
-"""
+"""Runs the benchmark's tasks and queries against a real server. docs/reports.md explains each figure."""
 
 import sys
 import time
@@ -14,15 +11,8 @@ from mcp import Client
 from memobank.base import paths, progress
 from memobank.base.replies import ContextReply
 from memobank.base.text import tokens_of
-from memobank.benchmark.plan import (
-    BenchmarkPlan,
-    BenchmarkTask,
-    GoldQuery,
-    TaskGoal,
-    plan_benchmark,
-    read_queries,
-    read_tasks,
-)
+from memobank.benchmark.inputs import BenchmarkTask, GoldQuery, read_queries, read_tasks
+from memobank.benchmark.plan import BenchmarkPlan, TaskGoal, plan_benchmark
 from memobank.project import Project
 from memobank.setup.mcp_client import call, with_server
 
@@ -65,7 +55,7 @@ class BenchmarkReport(TypedDict):
     notes: list[str]
 
 
-class TaskCost(NamedTuple):
+class _TaskCost(NamedTuple):
     """What it took to get the rules of one covered task."""
 
     reads: int
@@ -134,7 +124,7 @@ def _uncovered_result(task: BenchmarkTask) -> TaskResult:
     }
 
 
-async def _fetch_rules(client: Client, task: BenchmarkTask, goal: TaskGoal) -> TaskCost:
+async def _fetch_rules(client: Client, task: BenchmarkTask, goal: TaskGoal) -> _TaskCost:
     """Do what an agent would: ask for the file's context, and then for what that reply left out."""
     started = time.perf_counter()
     context = await call(client, "docs_compose_context", path=paths.printable(task.file))
@@ -148,7 +138,7 @@ async def _fetch_rules(client: Client, task: BenchmarkTask, goal: TaskGoal) -> T
     seconds = time.perf_counter() - started
 
     tokens = sum(tokens_of(reply) for reply in replies)
-    return TaskCost(len(replies), tokens, milliseconds=seconds * 1000)
+    return _TaskCost(len(replies), tokens, milliseconds=seconds * 1000)
 
 
 def _reaches_goal(context: ContextReply, goal: TaskGoal) -> bool:

@@ -1,1 +1,1 @@
-"""The MCP servers, and a client for them."""
+"""The two MCP servers: one that reads the specs, and one for memory."""

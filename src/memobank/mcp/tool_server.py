@@ -1,10 +1,4 @@
-"""What our MCP servers share: strict arguments, errors that reach the model, and one shape of reply.
-
-MERGED Serving on stdio to a client that changes its protocol.
-
-A client opens with `server/discover`. If we start too slowly to answer, it falls back to `initialize`, which
-the SDK refuses on a connection that has seen the newer protocol. So that request opens a new connection.
-"""
+"""What our MCP servers share: strict arguments, errors that reach the model, and one shape of reply."""
 
 import functools
 import inspect
@@ -35,8 +29,8 @@ Choices = Mapping[str, Sequence[str]]  # by the name of an argument
 
 # Without this, Claude Code may hide a tool until the model searches for it.
 ALWAYS_LOAD = {"anthropic/alwaysLoad": True}
-ARGUMENTS_OF_CLIENTS = ("wait_for_previous",)  # Gemini adds this to every tool, and passes it on
-SHOWS_BOTH_FORMS = "codex-mcp-client"  # it gives the model a reply's text and its data
+ARGUMENTS_ADDED_BY_CLIENTS = ("wait_for_previous",)  # Gemini adds this to every tool, and passes it on
+CLIENT_THAT_SHOWS_BOTH = "codex-mcp-client"  # it gives the model a reply's text and its data
 NEEDLESS_SCHEMA_KEYS = ("title", "anyOf")
 
 Incoming = SessionMessage | Exception
@@ -93,7 +87,7 @@ class ToolServer(MCPServer[Any]):
         return register
 
     async def run_stdio_async(self) -> None:
-        await serve_on_stdio(self._lowlevel_server)
+        await _serve_on_stdio(self._lowlevel_server)
 
     async def list_tools(self) -> list[Tool]:
         """List the tools with short schemas, since a model reads them in every conversation."""
@@ -113,7 +107,7 @@ class ToolServer(MCPServer[Any]):
         if listed_name not in self._parameters:
             return _failure(f"unknown tool {name!r}; {suggest(name, self._parameters)}")
         parameters = self._parameters[listed_name]
-        arguments = {key: value for key, value in arguments.items() if key not in ARGUMENTS_OF_CLIENTS}
+        arguments = {key: value for key, value in arguments.items() if key not in ARGUMENTS_ADDED_BY_CLIENTS}
 
         # The SDK ignores an unknown argument, so a misspelled filter would give a wrong answer.
         complaints = []
@@ -130,7 +124,7 @@ class ToolServer(MCPServer[Any]):
                 raise
             return _failure(f"bad arguments for {name}: {_describe(error.__cause__)}")
 
-        if isinstance(result, CallToolResult) and _client_name(context) == SHOWS_BOTH_FORMS:
+        if isinstance(result, CallToolResult) and _client_name(context) == CLIENT_THAT_SHOWS_BOTH:
             return result.model_copy(update={"structured_content": None})
         return result
 
@@ -221,7 +215,12 @@ def _failure(message: str) -> CallToolResult:
     return CallToolResult(content=[TextContent(type="text", text=text)], is_error=True)
 
 
-async def serve_on_stdio(server: Server[Any]) -> None:
+async def _serve_on_stdio(server: Server[Any]) -> None:
+    """Serve a client that may change its protocol.
+
+    It opens with `server/discover`. If we start too slowly to answer, it falls back to `initialize`, which
+    the SDK refuses on a connection that has seen the newer protocol. So that request opens a new connection.
+    """
     async with stdio_server() as (from_client, to_client), to_client:
         fallback = await _serve_connection(server, from_client, to_client, opening=None)
         if fallback:
