@@ -156,13 +156,13 @@ def _files_gone_from_earlier_globs(review: DatedReview, inputs: Inputs, governed
 
 def _globs_at_review(review: DatedReview, inputs: Inputs) -> Globs:
     """What the document governed when it got its date, starting from where its slice then lay."""
+    from memobank.documents.header import header_of
+
     document = inputs.text.document
     root = document.bases[0]
     place_in_slice = document.path.removeprefix(root)
     if review.path.endswith(place_in_slice):
         root = review.path.removesuffix(place_in_slice)
-
-    from memobank.documents.header import header_of
 
     header = header_of(inputs.contents.read(review.path, review.blob) or b"")
     try:

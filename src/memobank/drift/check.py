@@ -126,7 +126,7 @@ class _Blame:
     def _with_effect_of_lock(
         self, document: Document, whole: Examination, brought: list[RealChange], suspects: list[Reference]
     ) -> tuple[list[RealChange], list[Reference]]:
-        """Add what the old lock had as reviewed and the new one, or the lack of one, does not."""
+        """A change that edits or deletes a lock is also to blame for what only the old lock had reviewed."""
         old_locks = LocksBeforeChange(self._change, self._judge.locks)
         with_old_lock = self._judge.with_locks(old_locks).examine(document)
 
@@ -140,6 +140,7 @@ class _Blame:
     def _breaks(
         self, document: Document, suspect: Reference, lost_names: set[str], governed: list[FileChange]
     ) -> bool:
+        """Whether this change broke the reference, and not an earlier one."""
         if self._writes(document, suspect):
             return True
         if suspect.kind == "path":

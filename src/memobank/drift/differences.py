@@ -15,7 +15,6 @@ from memobank.languages.compare import MAX_PARSED_BYTES, has_declarations, is_co
 
 FILES_READ_AHEAD = 16
 
-
 Blobs = Mapping[str, str]  # the blob id of each file
 
 

@@ -27,7 +27,6 @@ IDENTITIES: tuple[Callable[["Occurrence"], Hashable], ...] = (
     attrgetter("key"),
 )
 
-
 KEYWORD = "memobank:"
 COMMENT_START = r"#|//|/\*|--|<!--|\(\*|\{-|;|%|^\s*(\*|'|\"|::|\.\.|(?i:rem)\b)"
 STRING = r"""(?<=[=(,\[] )("[^"]*+"|'[^']*+')|(?<=[=(,\[])("[^"]*+"|'[^']*+')"""

@@ -32,7 +32,6 @@ NOT_GENERATED = "export did not write what lies there; rename it and export agai
 OF_ANOTHER_PROJECT = "another project exported its spec `{id}` there; give one of the two specs another id"
 OF_ANOTHER_VENDOR = "it was exported for {vendor}; give each tool a folder of its own, not a symlink"
 
-
 # Gives the entries of a folder by their paths. Raises MemobankError if export cannot use the folder.
 ReadFolder = Callable[[Destination], dict[str, Existing]]
 
