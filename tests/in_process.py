@@ -20,6 +20,7 @@ SERVERS = {"serve", "ui"}
 VARIABLES_OF_A_PROCESS = ("PYTHON", "LC_", "LANG", "TMPDIR", "PATH")
 THREAD_ENDING_SECONDS = 5
 CACHED_FUNCTION = type(functools.cache(print))
+KEPT_RESULTS = {"build_stamp"}  # slow, and it depends only on our installed code
 
 
 def is_possible(arguments, env):
@@ -53,11 +54,18 @@ def run(command, *, cwd, env, stdin):
 
 def forget_cached_results():
     """Empty each `functools.cache` of ours, so that no command or test profits from an earlier one."""
+    for function in _cached_functions(len(sys.modules)):
+        function.cache_clear()
+
+
+@functools.lru_cache(maxsize=1)
+def _cached_functions(module_count):
+    """The count makes us look again after an import."""
+    functions = set()
     for name, module in list(sys.modules.items()):
         if name.startswith("memobank."):
-            for value in vars(module).values():
-                if type(value) is CACHED_FUNCTION:
-                    value.cache_clear()
+            functions.update(value for value in vars(module).values() if type(value) is CACHED_FUNCTION)
+    return [function for function in functions if function.__name__ not in KEPT_RESULTS]
 
 
 def _exit_code(arguments):

@@ -16,6 +16,7 @@ from mcp import Client, StdioServerParameters
 
 from memobank import Bank
 from memobank.mcp.memory_server import build_server as build_memory_server
+from memobank.mcp.spec_server import build_server as build_spec_server
 from memobank.memory.session import Memory
 
 ROOT = Path(__file__).parent.parent
@@ -233,6 +234,11 @@ def connect(server, mode="auto"):
         portal.wrap_async_context_manager(Client(server, mode=mode)) as client,
     ):
         yield Session(portal, client)
+
+
+def answering(project):
+    """The spec server, in this process."""
+    return connect(build_spec_server(project.bank))
 
 
 def remembering(project):

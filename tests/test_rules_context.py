@@ -2,7 +2,7 @@
 
 import pytest
 from choosing_support import filler
-from support import doc, ids
+from support import answering, doc, ids
 
 from memobank.base.text import tokens_of
 
@@ -23,7 +23,7 @@ def crowded(make):
 
 
 def test_the_change_chooses_after_our_restrictions(crowded):
-    with crowded.serve() as mcp:
+    with answering(crowded) as mcp:
         reply = mcp("docs_compose_context", path="src/a.py", change="r37x9()", budget_tokens=600)
     first, *_ = reply["sections"]
     (match,) = [section for section in reply["sections"] if "r37x9" in section["body"]]
@@ -73,7 +73,7 @@ def test_the_added_lines_of_a_diff_choose(crowded):
 def test_every_section_that_a_reply_names_can_be_fetched(make):
     body = f"{filler('top', 60)}\n## Never guess\n## Notes\n{filler('a', 60)}\n## Notes\n{filler('b', 60)}"
     project = make({".cursor/rules/a.mdc": f"---\nglobs: src/**\n---\n{body}"})
-    with project.serve() as mcp:
+    with answering(project) as mcp:
         reply = mcp("docs_compose_context", path="src/a.py", budget_tokens=400, change="bx50")
         excerpts = [section for section in reply["sections"] if "excerpt" in section]
         for section in excerpts + reply["omitted_for_budget"]:

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import doc, ids, posix_only, registry, spec
+from support import answering, doc, ids, posix_only, registry, spec
 
 from memobank.base.text import tokens_of
 
@@ -141,7 +141,7 @@ def archived(id, **header):
 def test_a_feature_also_matches_part_of_an_id_or_a_title(make):
     files = archived("old-uploader", title="First try", feature="media")
     files |= archived("second", title="Faster Uploads", feature="speed")
-    with make(files).serve() as mcp:
+    with answering(make(files)) as mcp:
 
         def found(feature):
             return sorted(ids(mcp("docs.search_archive", query="chunk", feature=feature)))
@@ -155,7 +155,7 @@ def test_a_feature_also_matches_part_of_an_id_or_a_title(make):
 
 def test_replies_say_what_was_asked_and_of_which_slices(make):
     status = [{"slice": "top", "status": "ok", "docs": 1}]
-    with make(registry() | doc("sums", ["src/**"], title="Sums") | {"src/a.py": ""}).serve() as mcp:
+    with answering(make(registry() | doc("sums", ["src/**"], title="Sums") | {"src/a.py": ""})) as mcp:
         assert mcp("docs.resolve_path", path="src/a.py")["slice_status"] == status
         for tool in ("docs.search_live", "docs.search_archive"):
             reply = mcp(tool, query="Adds up")

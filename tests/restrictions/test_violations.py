@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from check_support import CHANGELOG, CLOCK, FROZEN, NEW, OLD, RULE, SPEC, checked, found, places, staged
-from support import doc, posix_only, registry
+from support import answering, doc, posix_only, registry
 
 ANY_TEXT = {"id": "word", "forbid_regex": "NEVER|secret", "bad": "secret"}
 NAMED_TEST = {"id": "cents", "test": "tests/a.py#test_cents"}
@@ -247,7 +247,7 @@ def test_the_tool_judges_the_working_tree_against_head(project):
     project.stage({"src/b.py": OLD})
     project.write({"src/a.py": None, "src/moved.py": LONG, "src/api/c.py": OLD})
     before = project.files()
-    with project.serve() as mcp:
+    with answering(project) as mcp:
         expected = ["log src/api/c.py:1", "no-clock src/api/c.py:2", "no-clock src/b.py:2"]
         assert places(mcp("docs_check_changes")) == expected
         assert places(mcp("docs_check_changes", paths=["src/api"])) == expected[:2]
