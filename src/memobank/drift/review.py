@@ -18,7 +18,6 @@ from memobank.documents.document import OURS, Content, Document
 from memobank.documents.header import header_of, without_date_conflict
 from memobank.documents.markdown import IGNORE_MARKER, Section
 from memobank.documents.registry import Registry
-from memobank.documents.rules.extract import binding_sections
 from memobank.drift.baseline import current_blobs, governed_timelines
 from memobank.drift.diffs import cut_to_length, diff_lines, hunk_of
 from memobank.drift.findings import finding_of
@@ -63,6 +62,8 @@ class ReviewSubject(NamedTuple):
 
 
 def review_diffs(workspace: Workspace, names: Sequence[str], everything: bool) -> list[ReviewDiff]:
+    from memobank.documents.rules.extract import binding_sections  # it loads the Markdown parser
+
     scope = workspace.scope(for_drift=True)
     judge = Judge.of(scope)
     found = []

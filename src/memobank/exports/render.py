@@ -10,12 +10,10 @@ from urllib.parse import quote
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.text import one_line
-from memobank.documents import commonmark
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.citations import URL_START
 from memobank.documents.document import OURS, Content, Document
 from memobank.documents.registry import Registry
-from memobank.documents.rules.extract import template_sections
 from memobank.exports.files import Notice, notice_line, sealed
 from memobank.exports.portable_globs import PortableGlobs, portable_globs
 from memobank.exports.vendors import Destination, top_of
@@ -122,10 +120,17 @@ def _restrictions(text: DocumentText, way_to_spec: str) -> str:
     `way_to_spec` is the spec's path from the new folder. Comments are left out, and so are check blocks,
     which only we can run.
     """
+    # The Markdown parser is slow to load, and `check` needs it only for a spec that has changed.
+    from memobank.documents import commonmark
+    from memobank.documents.rules.extract import template_sections
+
     content = text.content()
     parsed = commonmark.parse(content.body)
     lines = dict(enumerate(parsed.lines, content.body_line))
-    code_lines = _code_lines(parsed, content.body_line)
+    code_lines: set[int] = set()
+    for leaf in parsed.leaves:
+        if leaf.kind in commonmark.CODE:
+            code_lines.update(range(content.body_line + leaf.start, content.body_line + leaf.end))
     comment_lines = {content.body_line + number for number in parsed.comment_lines}
     left_out = {*_check_lines(content, lines, comment_lines), *comment_lines}
 
@@ -148,14 +153,6 @@ def _restrictions(text: DocumentText, way_to_spec: str) -> str:
     elsewhere = sorted(lines.keys() - code_lines - set(numbers))
     definitions = _definitions_used_in(rules, (lines[line] for line in elsewhere))
     return f"{rules}\n\n{_with_moved_links(definitions, way_to_spec)}".strip()
-
-
-def _code_lines(parsed: commonmark.Parsed, first_line: int) -> set[int]:
-    lines: set[int] = set()
-    for leaf in parsed.leaves:
-        if leaf.kind in commonmark.CODE:
-            lines.update(range(first_line + leaf.start, first_line + leaf.end))
-    return lines
 
 
 def _check_lines(content: Content, lines: dict[int, str], comment_lines: set[int]) -> Collection[int]:
