@@ -87,7 +87,7 @@ def test_an_unreadable_document_is_reported_once(project):
 
 @pytest.fixture
 def with_rule_files(project):
-    project.write({"lib/CLAUDE.md": "Own format.", "lib/AGENTS.md": "Not loaded."})
+    project.write({"lib/CLAUDE.md": "Own format.", "lib/AGENTS.md": "Not loaded.", "lib/a.py": ""})
     return project
 
 

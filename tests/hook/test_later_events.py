@@ -21,7 +21,8 @@ EDITS = {
 
 @pytest.fixture
 def crowded(make):
-    return make({"src/AGENTS.md": filler("big", 400), "src/a.py": ""})
+    """With a `CLAUDE.md`, Claude Code does not load `AGENTS.md` by itself."""
+    return make({"src/AGENTS.md": filler("big", 400), "src/a.py": "", "CLAUDE.md": ""})
 
 
 def edit(project, text, *flags):
@@ -125,13 +126,13 @@ def test_the_same_words_are_news_where_another_document_says_them_of_other_files
 
 
 def test_a_rule_file_that_cites_a_path_that_is_gone_is_called_broken(make):
-    project = make({"src/AGENTS.md": "Start from `src/old.py`.", "src/a.py": "", "src/old.py": ""})
+    project = make({"src/GEMINI.md": "Start from `src/old.py`.", "src/a.py": "", "src/old.py": ""})
     project.commit({"src/old.py": None})
     assert "broken" in context(project)
 
 
 def test_a_rule_file_is_never_called_fresh_since_its_names_are_not_checked(make):
-    project = make({"src/AGENTS.md": "Call `check_token`.", "src/a.py": "def check_token(): pass\n"})
+    project = make({"src/GEMINI.md": "Call `check_token`.", "src/a.py": "def check_token(): pass\n"})
     project.commit({"src/a.py": ""})
     assert "fresh" not in context(project)
     assert project.json("resolve", "src/a.py")["results"][0]["freshness"] == "broken"

@@ -6,7 +6,8 @@ A client's file overrides only what differs. The agent hook imports these files,
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from memobank.base import paths
@@ -30,6 +31,59 @@ class Trigger(NamedTuple):
     matcher: str = ""  # the tools, or the causes of the event, that count; empty means all
     only_with: str = ""  # the flag of `install` that it needs, such as "--gate"
     earlier_matchers: Sequence[str] = ()  # those that earlier releases wrote, which `install` replaces
+
+
+class RuleLoader:
+    """Which rule files a client shows to the agent by itself. Like the client, it goes by the disk.
+
+    The hook does not send what is listed here, so list only what the client is sure to load.
+    """
+
+    files: Sequence[str] = ()  # it looks for these in each folder
+    rule_folders: Sequence[str] = ()  # and for these, whose files say in a header when they apply
+    reading_tools: Sequence[str] = ()  # in lower case; they make it load the rules of the file that they open
+    loads_once_for_all_agents = False  # what a read has brought to one agent, no other gets
+
+    def __init__(self, start: str, top: str) -> None:
+        """The client was started in the folder `start`, of the repository at `top`."""
+        self.start = start
+        self.top = top
+
+    def folders_at_start(self) -> list[str]:
+        """Where it looks when it starts, the outermost folder first."""
+        return [self.top, *folders_down_to(self.start, self.top)]
+
+    def files_at_start(self) -> list[str]:
+        return self.files_in(self.folders_at_start())
+
+    def loads_on_read(self, file: str, tool: str) -> bool:
+        """Whether it looks for rules when a tool opens this file. `tool` is empty for a file in a prompt."""
+        return tool in self.reading_tools and paths.is_within(file, self.start)
+
+    def folders_on_read(self, file: str) -> list[str]:
+        """Where else it looks then."""
+        return folders_down_to(paths.parent(file), self.start)
+
+    def files_on_read(self, file: str, tool: str) -> list[str]:
+        return self.files_in(self.folders_on_read(file))
+
+    def files_in(self, folders: Iterable[str]) -> list[str]:
+        return existing_files(folders, self.files)
+
+    def imports_from(self, rule_file: str) -> str | None:
+        """The folder whose pages this rule file can load with `@path`, if it can load any."""
+        return None
+
+    def is_turned_off(self) -> bool:
+        """Whether the user's settings may keep it from loading any of these files."""
+        return False
+
+
+class WorkspaceLoader(RuleLoader):
+    """An editor is sure to look only in the folder that it has open."""
+
+    def folders_at_start(self) -> list[str]:
+        return [self.start]
 
 
 class Hooks:
@@ -57,7 +111,7 @@ class Hooks:
     start_events: Sequence[str] = ("SessionStart", "SubagentStart")  # their replies can add text
     prompt_event = ""  # its payload has a prompt, in which `@path` attaches a file
     last_message_key = "last_assistant_message"  # in the payload of `stop_event`
-    subagent_tools: Sequence[str] = ()  # only if a subagent's payloads look like its parent's
+    subagent_tools: Sequence[str] = ()  # in lower case; only if a subagent's payloads name no subagent
 
     # Replies.
     context_event = "PreToolUse"  # the event whose reply can add text to the agent's context
@@ -67,11 +121,7 @@ class Hooks:
     max_characters = 9000
     max_tokens: int | None = None
 
-    # The rule files that the client loads by itself when it reads a file.
-    own_rule_format = ""
-    own_rule_file = ""  # in any folder
-    own_root_files: Sequence[str] = ()  # only at the project's root
-    follows_imports = False  # whether `@path` in those files loads another file
+    loader = RuleLoader
 
     def settings_file(self, root: str | None) -> str:
         """The file that registers hooks in the project at `root`. With no root, the user's own."""
@@ -147,12 +197,6 @@ class Hooks:
         """The reply that keeps the agent from stopping, and tells it why."""
         return {"decision": "block", "reason": reason}
 
-    def loads_itself(self, rule_format: str, file_names: Sequence[str], is_always_on: bool) -> bool:
-        """Whether the client loads a rule file without our help. Links can give a file several names."""
-        if rule_format == self.own_rule_format or self.own_rule_file in file_names:
-            return True
-        return is_always_on and any(name in self.own_root_files for name in file_names)
-
 
 class Client:
     """A program that starts our MCP servers for an agent."""
@@ -205,6 +249,26 @@ def user_path(template: str) -> str:
         template = (os.environ.get(variable) or default).rstrip("/") + rest
     path = template.replace("{config}", paths.user_folder("config"))
     return os.path.abspath(os.path.expanduser(path)).replace(os.sep, "/")
+
+
+def folders_down_to(folder: str, above: str) -> list[str]:
+    """List the folders on the way from `above` to `folder`, without `above` itself."""
+    way = [each for each in paths.lineage(folder) if each != above and paths.is_within(each, above)]
+    return way[::-1]
+
+
+def existing_files(folders: Iterable[str], names: Sequence[str]) -> list[str]:
+    candidates = [f"{folder}/{name}" for folder in folders for name in names]
+    return [path for path in candidates if os.path.isfile(path)]
+
+
+def settings_text(files: Iterable[str]) -> str:
+    """Join those of a client's settings files that can be read. To search them is quicker than to parse."""
+    texts = []
+    for path in filter(os.path.isfile, files):
+        with suppress(OSError):
+            texts.append(paths.read_bytes(path).decode(errors="replace"))
+    return "\n".join(texts)
 
 
 def _as_object(arguments: JsonObject | str) -> JsonObject:

@@ -1,6 +1,19 @@
 """Claude Code. Its payloads and replies are the defaults of `Hooks`."""
 
-from memobank.clients.base import Client, Hooks, JsonObject, Trigger
+from collections.abc import Iterable
+from functools import cached_property
+
+from memobank.base import paths
+from memobank.clients.base import (
+    Client,
+    Hooks,
+    JsonObject,
+    RuleLoader,
+    Trigger,
+    existing_files,
+    settings_text,
+    user_path,
+)
 
 # The keys of its payloads, and of its tools' arguments. One that is missing here only costs time.
 USUAL_KEYS = frozenset(
@@ -16,6 +29,53 @@ NOT_TYPED_STARTS = ("<", "[Request interrupted")
 HOME = "${CLAUDE_CONFIG_DIR:-~/.claude}"
 SHELL_TOOLS = "Bash|PowerShell"
 TOOLS_THAT_WRITE = f"Edit|Write|NotebookEdit|{SHELL_TOOLS}"
+AGENTS_FILES = ("AGENTS.md", ".claude/AGENTS.md")
+NOT_READ_AS_TEXT = ("ipynb", "pdf", "png", "jpg", "jpeg", "gif", "webp")
+
+
+class ClaudeCodeLoader(RuleLoader):
+    """It takes `AGENTS.md` only where it finds no file of its own."""
+
+    files = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+    rule_folders = (".claude/rules",)
+    reading_tools = ("read", "")
+
+    def folders_at_start(self) -> list[str]:
+        """It does not stop at the top of the repository."""
+        return list(paths.lineage(self.start))[::-1]
+
+    def files_at_start(self) -> list[str]:
+        folders = self.folders_at_start()
+        return self.files_in(folders) + self._agents_files_in(folders)
+
+    def files_on_read(self, file: str, tool: str) -> list[str]:
+        folders = self.folders_on_read(file)
+        own = self.files_in(folders)
+        if tool != "read" or paths.extension(file) in NOT_READ_AS_TEXT:
+            return own
+        return own + self._agents_files_in(folder for folder in folders if not self.files_in([folder]))
+
+    def imports_from(self, rule_file: str) -> str | None:
+        """For a page outside the folder where it started, it asks the user first."""
+        return self.start
+
+    def is_turned_off(self) -> bool:
+        return '"claudeMdExcludes"' in self._settings or '"managed-only"' in self._settings
+
+    def _agents_files_in(self, folders: Iterable[str]) -> list[str]:
+        return existing_files(folders, AGENTS_FILES) if self._takes_agents_files else []
+
+    @cached_property
+    def _takes_agents_files(self) -> bool:
+        if '"agents-md@builtin"' in self._settings:  # the user has chosen otherwise
+            return False
+        users_own = paths.real(user_path(f"{HOME}/CLAUDE.md"))
+        return all(paths.real(path) == users_own for path in self.files_in(self.folders_at_start()))
+
+    @cached_property
+    def _settings(self) -> str:
+        of_project = [f"{self.start}/.claude/{name}" for name in ("settings.json", "settings.local.json")]
+        return settings_text([user_path(f"{HOME}/settings.json"), *of_project])
 
 
 class ClaudeCodeHooks(Hooks):
@@ -35,9 +95,7 @@ class ClaudeCodeHooks(Hooks):
 
     prompt_event = "UserPromptSubmit"
 
-    own_rule_format = "claude"
-    own_rule_file = "CLAUDE.md"
-    follows_imports = True
+    loader = ClaudeCodeLoader
 
     def may_be_foreign(self, payload: JsonObject) -> bool:
         """Other clients run these hooks too. With only the usual keys, their files need not be loaded."""

@@ -2,16 +2,53 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from memobank.clients.base import ALSO_IN_CMD, Client, Hooks, JsonObject, Trigger
+from memobank.clients.base import (
+    ALSO_IN_CMD,
+    Client,
+    Hooks,
+    JsonObject,
+    RuleLoader,
+    Trigger,
+    existing_files,
+    settings_text,
+    user_path,
+)
 
 HOME = "${CODEX_HOME:-~/.codex}"
 # It writes such a line to its transcript when the last call of a turn has ended.
 END_OF_TURN = b'"type":"token_count"'
 TRANSCRIPT_TAIL_BYTES = 4 * 1024 * 1024
+MOST_RULE_BYTES = 32 * 1024  # of all its rule files together
+SETTING_OF_MOST_RULE_BYTES = r"(?m)^\s*project_doc_max_bytes\s*=\s*(\d+(?:_\d+)*)"
+
+
+class CodexLoader(RuleLoader):
+    """It loads rules only when it starts, and takes one file from each folder."""
+
+    files = ("AGENTS.override.md", "AGENTS.md")
+
+    def files_in(self, folders: Iterable[str]) -> list[str]:
+        return [path for folder in folders for path in existing_files([folder], self.files)[:1]]
+
+    def files_at_start(self) -> list[str]:
+        """It cuts off what does not fit, so only the files before the cut count."""
+        room = self._most_bytes()
+        whole = []
+        for path in super().files_at_start():
+            room -= os.path.getsize(path)
+            if room >= 0:
+                whole.append(path)
+        return whole
+
+    def _most_bytes(self) -> int:
+        of_project = [f"{folder}/.codex/config.toml" for folder in self.folders_at_start()]
+        settings = settings_text([user_path(f"{HOME}/config.toml"), *of_project])
+        chosen = re.findall(SETTING_OF_MOST_RULE_BYTES, settings)
+        return min(map(int, chosen), default=MOST_RULE_BYTES)
 
 
 class CodexHooks(Hooks):
@@ -29,7 +66,7 @@ class CodexHooks(Hooks):
 
     max_tokens = 2500
 
-    own_root_files = ("AGENTS.md", "AGENTS.override.md")
+    loader = CodexLoader
 
     def turn_of(self, payload: JsonObject) -> str:
         """Its `turn_id` lasts until the user speaks again. A turn is known by where the last one ended."""

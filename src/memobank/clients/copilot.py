@@ -1,12 +1,39 @@
 """GitHub Copilot's command line. It also runs the hooks that were written for Claude Code and for VS Code."""
 
-from collections.abc import Sequence
-
-from memobank.clients.base import Client, Hooks, JsonObject, Trigger
+from memobank.base import paths
+from memobank.clients.base import (
+    Client,
+    Hooks,
+    JsonObject,
+    RuleLoader,
+    Trigger,
+    existing_files,
+    folders_down_to,
+)
 
 HOME = "${COPILOT_HOME:-~/.copilot}"
 TOOLS_THAT_WRITE = "Edit|Write|Bash|PowerShell"
-OWN_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+
+
+class CopilotLoader(RuleLoader):
+    files = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
+    rule_folders = (".github/instructions", ".claude/rules")
+    reading_tools = ("read",)
+
+    def loads_on_read(self, file: str, tool: str) -> bool:
+        """It does so in the whole repository, wherever it started."""
+        return tool in self.reading_tools and paths.is_within(file, self.top)
+
+    def folders_on_read(self, file: str) -> list[str]:
+        way = folders_down_to(paths.parent(file), self.top)
+        return [folder for folder in way if not paths.is_within(self.start, folder)]
+
+    def files_on_read(self, file: str, tool: str) -> list[str]:
+        return existing_files(self.folders_on_read(file), [*self.files, ".claude/CLAUDE.md"])
+
+    def imports_from(self, rule_file: str) -> str | None:
+        may_import = paths.name(rule_file) in ("AGENTS.md", "CLAUDE.md", "copilot-instructions.md")
+        return self.top if may_import else None
 
 
 class CopilotHooks(Hooks):
@@ -25,7 +52,7 @@ class CopilotHooks(Hooks):
     new_text_keys = ("new_str", "file_text")
     old_text_keys = ("old_str",)
 
-    follows_imports = True
+    loader = CopilotLoader
 
     def registration(self, trigger: Trigger, command: str) -> JsonObject:
         handler = self.handler(command)
@@ -55,9 +82,6 @@ class CopilotHooks(Hooks):
         if event != self.gate_event:
             reply["additionalContext"] = text
         return reply
-
-    def loads_itself(self, rule_format: str, file_names: Sequence[str], is_always_on: bool) -> bool:
-        return rule_format in ("claude", "copilot") or any(name in OWN_FILES for name in file_names)
 
 
 class Copilot(Client):

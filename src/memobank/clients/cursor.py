@@ -1,8 +1,30 @@
 """Cursor. It takes context after a tool, and a denial before it."""
 
-from memobank.clients.base import Client, Hooks, JsonObject, Trigger
+from memobank.base import paths
+from memobank.clients.base import (
+    Client,
+    Hooks,
+    JsonObject,
+    Trigger,
+    WorkspaceLoader,
+    existing_files,
+    folders_down_to,
+)
 
 TOOLS_THAT_WRITE = "Write|Delete|Shell"
+
+
+class CursorLoader(WorkspaceLoader):
+    files = ("AGENTS.md", "CLAUDE.md")
+    rule_folders = (".cursor/rules",)
+    reading_tools = ("read",)
+
+    def folders_on_read(self, file: str) -> list[str]:
+        """Of what lies in subfolders, it promises to load only `AGENTS.md`."""
+        return []
+
+    def files_on_read(self, file: str, tool: str) -> list[str]:
+        return existing_files(folders_down_to(paths.parent(file), self.start), ["AGENTS.md"])
 
 
 class CursorHooks(Hooks):
@@ -27,8 +49,7 @@ class CursorHooks(Hooks):
     after_events = ("postToolUse", "postToolUseFailure")
     stop_event = "stop"
 
-    own_rule_format = "cursor"
-    own_root_files = ("AGENTS.md", "CLAUDE.md")
+    loader = CursorLoader
 
     def registration(self, trigger: Trigger, command: str) -> JsonObject:
         handler = {"command": command}

@@ -1,12 +1,50 @@
 """Gemini CLI. It takes context after a tool and a denial before it."""
 
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
-from memobank.clients.base import HOOK_TIMEOUT_SECONDS, Client, Hooks, JsonObject, Trigger
+from memobank.clients.base import (
+    HOOK_TIMEOUT_SECONDS,
+    Client,
+    Hooks,
+    JsonObject,
+    RuleLoader,
+    Trigger,
+    existing_files,
+    settings_text,
+    user_path,
+)
 
 TIMEOUT_MILLISECONDS = HOOK_TIMEOUT_SECONDS * 1000
 HOME = "${GEMINI_CLI_HOME:-~}/.gemini"
 TOOLS = "write_file|replace|run_shell_command|invoke_agent"
+MOST_RESULT_BYTES = 60_000  # it cuts a tool's result a little after that
+SETTING_OF_FILE_NAMES = r'(?m)^(?!\s*//).*?"fileName"\s*:\s*("[^"]*"|\[[^\]]*\])'
+
+
+class GeminiLoader(RuleLoader):
+    reading_tools = ("read_file", "write_file", "replace")
+    loads_once_for_all_agents = True
+
+    def files_in(self, folders: Iterable[str]) -> list[str]:
+        return existing_files(folders, self._file_names)
+
+    def files_on_read(self, file: str, tool: str) -> list[str]:
+        """They come at the end of the tool's result."""
+        found = super().files_on_read(file, tool)
+        return found if sum(map(os.path.getsize, [file, *found])) <= MOST_RESULT_BYTES else []
+
+    def imports_from(self, rule_file: str) -> str | None:
+        return self.top
+
+    @cached_property
+    def _file_names(self) -> list[str]:
+        """Teams often set `context.fileName` to `AGENTS.md`. The project's setting beats the user's."""
+        settings = settings_text([f"{self.start}/.gemini/settings.json", user_path(f"{HOME}/settings.json")])
+        chosen = re.search(SETTING_OF_FILE_NAMES, settings)
+        return re.findall(r'"([^"]+)"', chosen[1]) if chosen else ["GEMINI.md"]
 
 
 class GeminiHooks(Hooks):
@@ -30,8 +68,7 @@ class GeminiHooks(Hooks):
     after_events = ("AfterTool",)
     stop_event = "AfterAgent"
 
-    own_rule_file = "GEMINI.md"
-    follows_imports = True
+    loader = GeminiLoader
 
     def handler(self, command: str) -> JsonObject:
         return {"type": "command", "timeout": TIMEOUT_MILLISECONDS, "command": command}

@@ -1,8 +1,29 @@
 """opencode. It has no hook that runs a command, so we give it a plugin that runs ours."""
 
-from memobank.clients.base import Client, Hooks, JsonObject
+import os
+from collections.abc import Iterable
+
+from memobank.clients.base import Client, Hooks, JsonObject, RuleLoader, existing_files
 
 HOME = "${XDG_CONFIG_HOME:-~/.config}/opencode"
+SWITCHES_FOR_CLAUDE_FILES = ("OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_PROMPT")
+
+
+class OpencodeLoader(RuleLoader):
+    """It takes `CLAUDE.md` only where it finds no `AGENTS.md`."""
+
+    reading_tools = ("read",)
+
+    def files_in(self, folders: Iterable[str]) -> list[str]:
+        folders = list(folders)
+        found = existing_files(folders, ["AGENTS.md"])
+        if found or any(map(os.environ.get, SWITCHES_FOR_CLAUDE_FILES)):
+            return found
+        return existing_files(folders, ["CLAUDE.md"])
+
+    def files_on_read(self, file: str, tool: str) -> list[str]:
+        """At the start it chooses once for all folders, and here for each."""
+        return [path for folder in self.folders_on_read(file) for path in self.files_in([folder])]
 
 
 class OpencodeHooks(Hooks):
@@ -19,7 +40,7 @@ class OpencodeHooks(Hooks):
 
     context_event = "PostToolUse"
 
-    own_rule_file = "AGENTS.md"
+    loader = OpencodeLoader
 
     def turn_of(self, payload: JsonObject) -> str:
         return str(payload.get("turn", ""))

@@ -1,9 +1,16 @@
 """VS Code with Copilot. Its payloads spell a key in snake case or in camel case."""
 
-from memobank.clients.base import Client, Hooks, JsonObject, Trigger
+from memobank.clients.base import Client, Hooks, JsonObject, Trigger, WorkspaceLoader
 
 # No other client uses these, in a payload or among a tool's arguments.
 OWN_KEYS = ("sessionId", "filePath", "replacements")
+
+
+class VsCodeLoader(WorkspaceLoader):
+    """A read loads nothing. Of a rule file with narrower globs than `**`, the agent gets only the name."""
+
+    files = ("AGENTS.md", ".github/copilot-instructions.md")
+    rule_folders = (".github/instructions",)
 
 
 class VsCodeHooks(Hooks):
@@ -24,9 +31,9 @@ class VsCodeHooks(Hooks):
     file_keys = ("file_path", "filePath", "notebook_path")
     new_text_keys = ("newString", "new_string", "new_str", "content", "file_text", "code", "newCode")
     old_text_keys = ("oldString", "old_string", "old_str")
+    subagent_tools = ("runsubagent", "search_subagent", "explore_subagent", "execution_subagent")
 
-    own_rule_format = "copilot"
-    own_root_files = ("AGENTS.md",)
+    loader = VsCodeLoader
 
     def registration(self, trigger: Trigger, command: str) -> JsonObject:
         return self.handler(command)

@@ -2,7 +2,7 @@
 
 import sys
 
-from memobank.clients.base import ALSO_IN_CMD, Client, Hooks, JsonObject, Trigger
+from memobank.clients.base import ALSO_IN_CMD, Client, Hooks, JsonObject, Trigger, WorkspaceLoader
 
 if sys.platform == "win32":
     DEVIN_FOLDER = "{config}/devin"
@@ -11,6 +11,10 @@ else:
 
 TOOLS_THAT_WRITE = ("edit", "write", "apply_patch", "notebook_edit", "exec")
 TOOLS = ("read", *TOOLS_THAT_WRITE)
+
+
+class DevinLoader(WorkspaceLoader):
+    files = ("AGENTS.md",)
 
 
 class DevinHooks(Hooks):
@@ -30,7 +34,7 @@ class DevinHooks(Hooks):
 
     context_event = "PostToolUse"
 
-    own_root_files = ("AGENTS.md",)
+    loader = DevinLoader
 
     def events_keys(self, path: str) -> list[str]:
         """A file of hooks alone has the events at its top."""

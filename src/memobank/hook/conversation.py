@@ -15,6 +15,7 @@ from memobank.hook.store import Store
 
 TURN_PREFIX = "turn:"
 SUBAGENT = "subagent-"
+HAD_SUBAGENT = "had-subagent"
 
 
 def mark_for(fact: str) -> str:
@@ -93,6 +94,7 @@ def with_subagent(event: HookEvent) -> HookEvent:
         if event.is_before_tool:
             with suppress(OSError):
                 store.write(name, os.urandom(8).hex())
+                store.write(HAD_SUBAGENT, True)
         else:
             store.remove(name)
         return event
@@ -101,9 +103,14 @@ def with_subagent(event: HookEvent) -> HookEvent:
     if event.name == event.hooks.stop_event:  # a call that was cancelled has had no end
         for name in running:
             store.remove(name)
-    elif running:
+    elif running and not event.payload.get("agent_id"):
         ids = [store.read(name) for name in running]
         # Of several subagents, any may have sent this. Rules then go once for each file.
         files = event.files if len(ids) > 1 else ""
         return event._replace(conversation=f"{event.session} {ids} {files}")
     return event
+
+
+def has_had_subagent(session: str) -> bool:
+    """Whether `with_subagent` has seen one start in this session."""
+    return bool(Store(session).read(HAD_SUBAGENT))
