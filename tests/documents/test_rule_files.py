@@ -278,8 +278,8 @@ def test_a_records_status_as_people_write_it(make, text, status):
 
 RUN_WITH_NEW_FORMAT = """
 import sys
-from memobank.formats import table
-from memobank.formats.base import Activation, FileSet, RuleFormat
+from memobank.documents.formats import table
+from memobank.documents.formats.base import Activation, FileSet, RuleFormat
 
 def activation(header):
     return Activation(header.items("scope"))

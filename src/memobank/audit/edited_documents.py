@@ -59,11 +59,14 @@ def edited_documents(scope: Scope) -> EditedDocuments:
             and old.document
             and old.content
             and old.document.is_live
+            and not old.document.is_ordinary_file
             and not _was_superseded(old.document, scope)
         ):
             before = _EarlierText(old.document, old.content, catalog)
-        is_in_force = path in catalog and catalog.is_in_force(catalog.document(path))
-        after = DocumentText(catalog.document(path), catalog) if is_in_force else None
+        new = catalog.document(path) if path in catalog else None
+        after = None
+        if new and catalog.is_in_force(new) and not new.is_ordinary_file:
+            after = DocumentText(new, catalog)
 
         if before or after:
             found.edits.append(EditedDocument(before, after))

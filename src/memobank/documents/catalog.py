@@ -13,17 +13,17 @@ from memobank.base.findings import Finding
 from memobank.base.globs import Closeness, Pattern
 from memobank.base.text import one_line
 from memobank.documents import tables
-from memobank.documents.document import MOST_IMPORT_HOPS, Content, Document, Reading, Term
+from memobank.documents.document import MOST_IMPORT_HOPS, Content, Document, Reading, Referenced, Term
 from memobank.documents.files import DocumentFiles, FileVersion
 from memobank.documents.roles import paths_and_folders
-from memobank.documents.tables import CatalogTables, imported_last_time, load_tables
+from memobank.documents.tables import CatalogTables, load_tables, referenced_last_time
 
 if TYPE_CHECKING:
     from memobank.documents.citations import Citation
     from memobank.documents.markdown import Outline
 
-# Lists the files that may be documents, and these imported pages.
-ListFiles = Callable[[tuple[str, ...]], DocumentFiles]
+# Lists the files that may be documents, and these pages.
+ListFiles = Callable[[Referenced], DocumentFiles]
 # Gives the paths that a file had before, the latest first.
 FormerPaths = Callable[[str, "Catalog"], Sequence[str]]
 
@@ -33,13 +33,13 @@ def load_catalog(list_files: ListFiles, cache: Cache, former_paths: FormerPaths,
 
     The cache holds one catalog of the disk and one of git. Once that is loaded again, do not use the old one.
     """
-    files = list_files(imported_last_time(cache, in_git))
+    files = list_files(referenced_last_time(cache, in_git))
     catalog_tables = load_tables(files)
-    # A page shows what it imports only once it has been read.
-    for _ in range(MOST_IMPORT_HOPS + 1):
-        if catalog_tables.imported == files.listing.imported:
+    # A page shows what it imports only once it has been read. The last one may link to more.
+    for _ in range(MOST_IMPORT_HOPS + 2):
+        if catalog_tables.referenced == files.listing.referenced:
             break
-        files = list_files(catalog_tables.imported)
+        files = list_files(catalog_tables.referenced)
         catalog_tables = load_tables(files)
     return Catalog(files, catalog_tables, former_paths)
 
@@ -112,7 +112,7 @@ class Catalog:
     @property
     def imported(self) -> Sequence[str]:
         """The pages that rule files import, whether or not they are there."""
-        return self._files.listing.imported
+        return self._files.listing.referenced.imported
 
     @property
     def faults(self) -> list[Finding]:
@@ -175,8 +175,8 @@ class Catalog:
         return found
 
     def may_be_document(self, path: str) -> bool:
-        """Whether a file at this path is read at all. The file need not exist."""
-        return bool(self._files.roles(path))
+        """Whether a file at this path is read, and as more than an ordinary file. It need not exist."""
+        return any(not role.is_ordinary_file for role in self._files.roles(path))
 
     def read_version(self, path: str, blob: str, data: bytes) -> Reading:
         """Read a version of a file that the catalog need not hold, such as the one before a change."""
@@ -292,6 +292,19 @@ class Catalog:
         matches.sort(key=lambda match: match.document.id)
         matches.sort(key=precedence, reverse=True)
         return matches
+
+    def on_demand(self, path: str) -> list[Document]:
+        """List the documents that do not govern a file, and whose rules may still bear on it.
+
+        Teams copy a skill for each client, so of several with the same bytes only the first is listed.
+        """
+        candidates = self._look_up_in_force(tables.BY_DEMAND_PREFIX, paths.lineage(path))
+        governing = {match.document.blob for match in self.governing(path)} if candidates else set()
+        by_blob: dict[str, Document] = {}
+        for document in candidates:
+            if document.blob not in governing and document.on_demand_for.matches(path):
+                by_blob.setdefault(document.blob, document)
+        return list(by_blob.values())
 
     def cited_as(self, name: str) -> list[str]:
         """List the files with this name that records cite."""

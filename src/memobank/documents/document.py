@@ -21,6 +21,9 @@ SPEC_SECTIONS = ("Problem", "Contract", "Restrictions", "Open threads", "Code re
 OURS = ""  # written in our own format
 ADOPTED = "documents"  # named by that key of the registry
 IMPORTED = "import"  # a page that is read only because a rule file imports it
+LINKED = "linked"  # a page that is read only because a rule file links to it
+
+SKILL = "skill"  # the name of a rule format
 
 MOST_IMPORT_HOPS = 5  # no client follows more
 
@@ -61,6 +64,7 @@ class Document(NamedTuple):
     blob: str  # git's id for the bytes that it was read from
     source: str = OURS  # else ADOPTED, or the name of a rule format
     globs: Globs = Globs()
+    on_demand_for: Globs = Globs()  # the files that it does not govern, and may still have a rule for
     always: bool = False  # its own tool loads it for every task
     governs_citations: bool = False  # its globs are the paths that it cites, where those are files
     parts: tuple[Part, ...] = ()  # none if all of its text is for all of its files
@@ -89,6 +93,16 @@ class Document(NamedTuple):
     def is_rule_file(self) -> bool:
         """Whether it is written in another tool's format."""
         return self.source not in (OURS, ADOPTED)
+
+    @property
+    def is_ordinary_file(self) -> bool:
+        """Whether checks, coverage and drift treat it as they do any file that is not a document."""
+        return self.source in (SKILL, LINKED)
+
+    @property
+    def can_drift(self) -> bool:
+        """Whether we judge its freshness and its references. A shared one is judged where it is written."""
+        return not self.shared and not self.is_ordinary_file
 
     @property
     def covers(self) -> bool:
@@ -176,15 +190,25 @@ class Term(NamedTuple):
     is_ours: bool = True  # otherwise it comes from another tool's glossary
 
 
-class Import(NamedTuple):
+class Reference(NamedTuple):
+    """An import of a page, or a link to one."""
+
     line: int
     pages: tuple[str, ...]  # where the page may lie, the likeliest first
+
+
+class Referenced(NamedTuple):
+    """The pages that rule files lead to, whether or not they are there."""
+
+    imported: tuple[str, ...] = ()
+    linked: tuple[str, ...] = ()
 
 
 class Relations(NamedTuple):
     """How a file bears on what other documents govern."""
 
-    imports: tuple[Import, ...] = ()
+    imports: tuple[Reference, ...] = ()
+    links: tuple[Reference, ...] = ()
     overrides: str = ""  # the file that its tool loads only when this one is not there
     work: str = ""  # the folder of the feature or the change that it is a page of
     specs_of_work: tuple[str, ...] = ()

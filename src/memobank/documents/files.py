@@ -14,7 +14,7 @@ from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
 from memobank.base.globs import ANY_FOLDERS, Pattern
 from memobank.base.text import MAX_DOCUMENT_BYTES, one_line
-from memobank.documents.document import Content, Reading
+from memobank.documents.document import Content, Reading, Referenced
 from memobank.documents.registry import Registry
 from memobank.documents.roles import (
     LOOSE,
@@ -23,6 +23,7 @@ from memobank.documents.roles import (
     paths_and_folders,
     role_of,
     role_of_import,
+    role_of_linked_page,
 )
 from memobank.documents.survey import Surveyor, tracked_at_head, tracked_in_index
 from memobank.documents.sweep import is_walked, sweep
@@ -48,7 +49,7 @@ class Listing(NamedTuple):
     stamps: dict[str, object]
     links: dict[str, list[str]]  # the other paths that lead to a file
     refused: dict[str, str]  # what could not be looked at, and why
-    imported: tuple[str, ...] = ()  # the pages that rule files import, whether or not they are there
+    referenced: Referenced = Referenced()
     hidden: tuple[str, ...] = ()  # left out because git ignores them
 
 
@@ -58,13 +59,13 @@ def files_on_disk(
     cache: Cache,
     near: Sequence[str],
     look_everywhere: bool,
-    imported: tuple[str, ...],
+    referenced: Referenced,
 ) -> "DocumentFiles":
     """List the working tree.
 
     Without `look_everywhere`, a new untracked rule file shows only if it lies above a path in `near`.
     """
-    surveyor = Surveyor(registry, checkouts, cache, paths_and_folders(near), imported)
+    surveyor = Surveyor(registry, checkouts, cache, paths_and_folders(near), referenced)
     sparse = [checkout for checkout in checkouts if checkout.repo.is_sparse]
 
     found = None
@@ -75,7 +76,7 @@ def files_on_disk(
 
     for checkout in sparse:
         found.stamps.update(_blobs_not_checked_out(checkout, cache))
-    listing = Listing(found.stamps, found.links, found.refused, imported, found.hidden)
+    listing = Listing(found.stamps, found.links, found.refused, referenced, found.hidden)
     head = Snapshot.of_head(checkouts)
 
     def read(path: str) -> bytes:
@@ -88,7 +89,7 @@ def files_on_disk(
 
 
 def files_in_git(
-    registry: Registry, snapshot: Snapshot, cache: Cache, imported: tuple[str, ...]
+    registry: Registry, snapshot: Snapshot, cache: Cache, referenced: Referenced
 ) -> "DocumentFiles":
     """List git's index or HEAD."""
     blobs: dict[str, object] = {}
@@ -102,7 +103,7 @@ def files_in_git(
         symlinks.update(tracked.symlinks)
 
     links = {}
-    for real, other_paths in _follow(symlinks, registry, imported).items():
+    for real, other_paths in _follow(symlinks, registry, referenced).items():
         blob = blobs.get(real) or snapshot.blob(real)
         if blob:
             blobs[real] = blob
@@ -111,7 +112,7 @@ def files_in_git(
     def read(path: str) -> bytes:
         return _read_from_git(snapshot, path, str(blobs[path]))
 
-    return DocumentFiles(registry, cache, Listing(blobs, links, {}, imported), read, in_git=True)
+    return DocumentFiles(registry, cache, Listing(blobs, links, {}, referenced), read, in_git=True)
 
 
 def _read_from_git(snapshot: Snapshot, path: str, blob: str) -> bytes:
@@ -147,20 +148,26 @@ def _blobs_not_checked_out(checkout: Checkout, cache: Cache) -> dict[str, str]:
     return blobs
 
 
-def _follow(symlinks: set[str], registry: Registry, imported: Sequence[str]) -> dict[str, list[str]]:
+def _follow(symlinks: set[str], registry: Registry, referenced: Referenced) -> dict[str, list[str]]:
     """Find the files that these symlinks lead to, each with its paths through them.
 
     Where a link leads is read from the disk. The content behind it still comes from git.
     """
+    if not symlinks:
+        return {}
     folders: set[str] = set()
     for link in symlinks:
         folders.update(folders_leading_to(link))
-    linked_pages = [page for page in imported if not symlinks.isdisjoint(paths.lineage(page))]
-    if not folders and not linked_pages and not any("/docs/" in f"{link}/" for link in symlinks):
+
+    def behind_symlinks(pages: Sequence[str]) -> tuple[str, ...]:
+        return tuple(page for page in pages if not symlinks.isdisjoint(paths.lineage(page)))
+
+    referenced = Referenced(behind_symlinks(referenced.imported), behind_symlinks(referenced.linked))
+    if not folders and not any(referenced) and not any("/docs/" in f"{link}/" for link in symlinks):
         return {}
 
     links: dict[str, list[str]] = {}
-    for real, other_paths in sweep(registry, folders, set(), linked_pages).links.items():
+    for real, other_paths in sweep(registry, folders, set(), referenced).links.items():
         for path in other_paths:
             if not symlinks.isdisjoint(paths.lineage(path)):
                 links.setdefault(real, []).append(path)
@@ -178,11 +185,13 @@ class DocumentFiles:
         self.listing = listing
         self.in_git = in_git
         self._read = read
-        self._imported = set(listing.imported)
+        self._imported = set(listing.referenced.imported)
+        self._linked = set(listing.referenced.linked)
 
     def version(self, path: str, blob: object) -> object:
         """Give all that decides how a file reads."""
-        return blob, self.registry.fingerprint, self.listing.links.get(path), self._is_imported(path)
+        is_referenced = self._is_among(self._imported, path), self._is_among(self._linked, path)
+        return blob, self.registry.fingerprint, self.listing.links.get(path), is_referenced
 
     def names(self, path: str) -> list[str]:
         """List the file's real path, and the paths that lead to it through symlinks."""
@@ -195,13 +204,19 @@ class DocumentFiles:
             role = role_of(name, self.registry)
             if role:
                 roles.append(role)
-        roles.sort(key=lambda role: role.source == LOOSE or bool(role.unread_because))
+        roles.sort(
+            key=lambda role: (role.source == LOOSE or bool(role.unread_because), role.is_ordinary_file)
+        )
 
-        as_import = role_of_import(path, self.registry) if self._is_imported(path) else None
-        return [*roles, as_import] if as_import else roles
+        last = None
+        if self._is_among(self._imported, path):
+            last = role_of_import(path, self.registry)
+        elif self._is_among(self._linked, path):
+            last = role_of_linked_page(path, self.registry)
+        return [*roles, last] if last else roles
 
-    def _is_imported(self, path: str) -> bool:
-        return bool(self._imported) and not self._imported.isdisjoint(self.names(path))
+    def _is_among(self, pages: set[str], path: str) -> bool:
+        return bool(pages) and not pages.isdisjoint(self.names(path))
 
     def read_now(self, path: str) -> Reading:
         """Read a listed file as it is at this moment. Raises OSError if its bytes are out of reach."""

@@ -1,4 +1,4 @@
-"""What documents govern because of other files: imports, overrides, and the pages of a piece of work."""
+"""What other files make of a document: imports, links, overrides, and the pages of a piece of work."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
@@ -8,7 +8,7 @@ from memobank.base.findings import Finding
 from memobank.base.globs import Globs, Pattern, union
 from memobank.base.text import short_name
 from memobank.documents.citations import may_import
-from memobank.documents.document import IMPORTED, MOST_IMPORT_HOPS, Document, Import, Relations
+from memobank.documents.document import IMPORTED, MOST_IMPORT_HOPS, Document, Reference, Referenced, Relations
 from memobank.documents.files import DocumentFiles
 from memobank.documents.roles import role_of
 
@@ -16,7 +16,7 @@ from memobank.documents.roles import role_of
 class Links(NamedTuple):
     documents: dict[str, Document]  # those that differ from how they read alone
     loads: dict[str, list[str]]  # for each rule file, all that it imports, directly or not
-    imported: tuple[str, ...]  # the pages that the listing must hold for that
+    referenced: Referenced  # the pages that the listing must hold for that
     problems: list[Finding]
 
 
@@ -31,6 +31,8 @@ def link(
         if path not in overridden:
             linker.follow_imports(path)
     linker.retire(overridden)
+    for path in relations:
+        linker.follow_links(path)
     return linker.result()
 
 
@@ -48,6 +50,7 @@ class _Linker:
         self._changed: dict[str, Document] = {}
         self._loads: dict[str, list[str]] = {}
         self._imported: set[str] = set()
+        self._linked: set[str] = set()
         self._problems: set[Finding] = set()
 
     def result(self) -> Links:
@@ -55,7 +58,8 @@ class _Linker:
         for path, document in self._changed.items():
             scope = (document.globs, document.always, document.status, document.source)
             documents[path] = document._replace(link_digest=short_name(repr(scope)))
-        return Links(documents, self._loads, tuple(sorted(self._imported)), sorted(self._problems))
+        referenced = Referenced(tuple(sorted(self._imported)), tuple(sorted(self._linked)))
+        return Links(documents, self._loads, referenced, sorted(self._problems))
 
     def add_files_of_tasks(self) -> None:
         """A feature's spec also governs the files that its plan and its tasks cite."""
@@ -118,10 +122,33 @@ class _Linker:
                 self._note_depth(chain, written)
                 continue
             self._imported.update(page for page in written.pages if not self._is_listed_anyway(page))
-            real_paths = [self._real_paths.get(page, page) for page in written.pages]
-            page = next(filter(self._alone, real_paths), None)
+            page = self._document_of(written)
             if page:
-                yield written.line, page
+                yield written.line, page.path
+
+    def follow_links(self, path: str) -> None:
+        """Put the pages that a rule file links to on demand for its files. One with globs keeps to those."""
+        rule_file = self._changed.get(path) or self._alone(path)
+        if (
+            not rule_file
+            or not rule_file.is_live
+            or not rule_file.is_rule_file
+            or rule_file.governs_citations
+        ):
+            return
+        for written in self._relations[path].links:
+            self._linked.update(page for page in written.pages if not self._is_listed_anyway(page))
+            alone = self._document_of(written)
+            if alone is None or (alone.globs.includes and not alone.governs_citations):
+                continue
+            page = self._changed.get(alone.path, alone)
+            if page.on_demand_for != rule_file.globs:
+                files = union([page.on_demand_for, rule_file.globs])
+                self._changed[page.path] = page._replace(on_demand_for=files)
+
+    def _document_of(self, reference: Reference) -> Document | None:
+        real_paths = [self._real_paths.get(page, page) for page in reference.pages]
+        return next(filter(None, map(self._alone, real_paths)), None)
 
     def _is_listed_anyway(self, page: str) -> bool:
         """The usual import is of `AGENTS.md`, and needs no second listing."""
@@ -152,7 +179,7 @@ class _Linker:
         message = f"the imports go in a circle ({way}), so each file is read once; remove one import"
         self._problems.add(Finding("warning", "import-cycle", cycle[-1], line, message))
 
-    def _note_depth(self, chain: list[str], written: Import) -> None:
+    def _note_depth(self, chain: list[str], written: Reference) -> None:
         first, last = (self._files.registry.shown(path) for path in (chain[0], written.pages[0]))
         cause = f"{last} is over {MOST_IMPORT_HOPS} imports away from {first}, so it is not loaded"
         message = f"{cause}; import it from {first} itself"

@@ -23,6 +23,7 @@ from memobank.documents.document import (
     HANDLE_KEYS,
     IMPORTED,
     KINDS,
+    LINKED,
     LIVE_KINDS,
     OURS,
     STATUSES,
@@ -47,7 +48,7 @@ from memobank.documents.header import (
     without_header,
 )
 from memobank.documents.registry import Registry
-from memobank.documents.relations import cited_files, imported_pages, relations_of
+from memobank.documents.relations import cited_files, imported_pages, linked_pages, relations_of
 from memobank.documents.roles import LOOSE, TERM_MAP, Role
 from memobank.documents.terms import read_term_map, terms_in
 
@@ -64,21 +65,37 @@ TERM_KEYS = ("term", "domain", "definition", "aliases")
 FIRST_WORD_CHARACTER = rb"\w"
 DATE_CONFLICT = "two reviews conflict in `last_reviewed`; check the merged code, then run `memobank review`"
 KEY_OF_OURS = rb"(?m)^(applies_to|kind)\s*:"
+KEY_OF_GOVERNING_SKILL = rb"(?m)^paths\s*:"
 
 
 def read_file(path: str, data: bytes, blob: str, roles: Sequence[Role], registry: Registry) -> Reading:
     """Read one file. This never raises: a bad file becomes a problem, and the other files still serve."""
     reading = _read_in_first_role(path, data, blob, roles, registry)
-    is_unread = reading.document is None and not reading.exported_spec and not reading.terms
-    if is_unread and len(roles) > 1 and roles[-1].source == IMPORTED:
+    if reading.document or reading.exported_spec or reading.terms or len(roles) == 1:
+        return reading
+
+    # The file is no document by its place, but a rule file may lead to it.
+    if roles[-1].source == IMPORTED:
         return _read_in_first_role(path, data, blob, [roles[-1], *roles[:-1]], registry)
+    if roles[-1].source == LINKED and (roles[0].unread_because or not reading.problems):
+        page = _read_in_first_role(path, data, blob, roles[-1:], registry)
+        return page._replace(problems=reading.problems + page.problems, relations=reading.relations)
     return reading
 
 
-def unreadable(path: str, role: Role, message: str, line: int | None = None) -> Reading:
-    """Report a file that cannot be read. In another tool's file, that is only a warning."""
+def unreadable(path: str, role: Role, message: str, line: int | None = None, data: bytes = b"") -> Reading:
+    """Report a file that cannot be read. In another tool's file, that is only a warning.
+
+    No answer is partial for lack of a document that would govern nothing.
+    """
+    if role.is_ordinary_file:
+        may_govern = role.source != LINKED and re.search(KEY_OF_GOVERNING_SKILL, data[:MAX_HEADER_BYTES])
+        code = "unreadable" if may_govern else "unreadable-on-demand"
+        return Reading(problems=(Finding("warning", code, path, line, message),))
+
     level: Level = "warning" if role.place or role.source == IMPORTED else "error"
-    return Reading(problems=(Finding(level, "unreadable", path, line, message),))
+    problem = Finding(level, "unreadable", path, line, message)
+    return Reading(problems=(problem,), has_checks=may_hold_check(data))
 
 
 def exact_citations(document: Document, content: Content, registry: Registry) -> list[Citation]:
@@ -99,7 +116,7 @@ def _read_in_first_role(
     if role.source == LOOSE and not _may_have_our_header(data):
         return Reading()
     if len(data) > MAX_DOCUMENT_BYTES:
-        return unreadable(path, role, "the file is over 2 MiB; split it")
+        return unreadable(path, role, "the file is over 2 MiB; split it", data=data)
 
     try:
         text = decode(data)
@@ -107,7 +124,7 @@ def _read_in_first_role(
             return read_term_map(path, text, role.owner.name)
         return _read_document(path, text, blob, roles, registry)
     except MemobankError as error:
-        return unreadable(path, role, str(error), error.line)._replace(has_checks=may_hold_check(data))
+        return unreadable(path, role, str(error), error.line, data)
 
 
 def _may_have_our_header(data: bytes) -> bool:
@@ -129,7 +146,7 @@ def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], regis
     )
     if role.source == LOOSE and not _asks_to_be_document(header):
         return Reading()
-    if role.place and exported_spec(parts.body):
+    if (role.place or role.source == LINKED) and exported_spec(parts.body):
         return Reading(exported_spec=exported_spec(parts.body))
 
     reader = HeaderReader(path, header)
@@ -146,6 +163,12 @@ def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], regis
         document = _with_parts(document, converted.parts, role.base)
     if role.owner.shared:
         document = _as_shared(document, role, registry)
+    document = document._replace(bases=(role.owner.root, role.base))
+    top = _top_of(path, registry)
+    links = linked_pages(document, content, registry, top) if _has_links_that_count(document, roles) else []
+    if document.is_ordinary_file:  # its citations, its checks and its header are not ours to judge
+        return Reading(document, content, relations=relations_of(path, roles, content, linked=links))
+
     is_imported = any(each.source == IMPORTED for each in roles)
     document = document._replace(may_import=is_imported or may_import(path))
     document = _with_possible_citations(document, role, parts.body, registry)
@@ -165,9 +188,17 @@ def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], regis
         content=content,
         terms=tuple(terms_in(document, role, header, parts.body)),
         problems=tuple(dict.fromkeys(problems)),
-        relations=relations_of(path, roles, content, pages),
+        relations=relations_of(path, roles, content, pages, links),
         has_checks=bool(content.checks),
     )
+
+
+def _has_links_that_count(document: Document, roles: Sequence[Role]) -> bool:
+    """Those of a rule file do. Those of a record, a glossary, a plan or a page on demand do not."""
+    if any(role.source == IMPORTED for role in roles):
+        return True
+    is_description_rule = document.on_demand_for.includes and not document.is_ordinary_file
+    return bool(roles[0].files.activation and (document.globs.includes or is_description_rule))
 
 
 def _split_and_parse(text: str, role: Role) -> tuple[SplitText, Header]:
@@ -184,12 +215,14 @@ def _expects_header(role: Role) -> bool:
     """Where no header is expected, a first line of `---` may be just a horizontal rule."""
     if role.place:
         return role.place.format.has_header
-    return role.source not in (ADOPTED, IMPORTED)
+    return role.source not in (ADOPTED, IMPORTED, LINKED)
 
 
 def _is_in_our_format(path: str, role: Role, header: Header) -> bool:
     if role.source in (OURS, LOOSE):
         return True
+    if role.source == LINKED:
+        return False
     asks_to_be = _asks_to_be_document(header) if role.files.yields_to_our_header else _has_identity(header)
     return asks_to_be and paths.is_within(path, f"{role.owner.root}/docs")
 
@@ -229,14 +262,17 @@ def _as_shared(document: Document, role: Role, registry: Registry) -> Document:
     roots = [slice_.root for slice_ in registry.own_slices]
     parts = [part._replace(globs=moved(part.globs, role.owner.root, roots)) for part in document.parts]
     return document._replace(
-        shared=True, globs=moved(document.globs, role.owner.root, roots), parts=tuple(parts)
+        shared=True,
+        globs=moved(document.globs, role.owner.root, roots),
+        on_demand_for=moved(document.on_demand_for, role.owner.root, roots),
+        parts=tuple(parts),
     )
 
 
 def _with_possible_citations(document: Document, role: Role, body: str, registry: Registry) -> Document:
-    bases = (role.owner.root, role.base)
+    bases = document.bases
     if not document.is_live or (document.is_rule_file and not role.files.is_kept_current):
-        return document._replace(bases=bases)
+        return document
 
     cited_paths: list[str] = []
     cited_names = []
@@ -252,7 +288,6 @@ def _with_possible_citations(document: Document, role: Role, body: str, registry
     cited_paths += possible_manifests(body, bases, top)
 
     return document._replace(
-        bases=bases,
         maybe_cited_paths=tuple(dict.fromkeys(cited_paths)),
         maybe_cited_names=tuple(cited_names),
     )
@@ -385,6 +420,7 @@ class _Governed(NamedTuple):
     globs: Globs
     always: bool = False
     by_citation: bool = False
+    on_demand_for: Globs = Globs()
 
 
 def _read_foreign(
@@ -393,6 +429,9 @@ def _read_foreign(
     """Read a file in the format of its first role. It governs all that any of its roles governs."""
     first = roles[0]
     kind, status = _kind_and_status(first, reader.header, content.body)
+    source = first.source
+    if first.is_ordinary_file and roles[-1].source == IMPORTED:
+        source = IMPORTED  # its client loads it as it does any other page
     governed = [_governed_in(role, reader, registry, content) for role in roles]
     with_globs = [each for each in governed if each.globs.includes or each.by_citation]
 
@@ -405,8 +444,9 @@ def _read_foreign(
         slice_name=first.owner.name,
         subproject=first.owner.name,
         blob=blob,
-        source=first.source,
+        source=source,
         globs=union([each.globs for each in governed]),
+        on_demand_for=union([each.on_demand_for for each in governed]),
         always=any(each.always for each in governed),
         governs_citations=bool(with_globs) and all(each.by_citation for each in with_globs),
         indexed=kind != "archive",
@@ -444,8 +484,8 @@ def _governed_in(role: Role, reader: HeaderReader, registry: Registry, content: 
             reader.note("warning", "vendor-mismatch", WHOLE_HEADER, activation.vendor_warning)
         return _governed_by_activation(activation, role.base, registry)
 
-    if role.source == IMPORTED:
-        return _Governed(Globs())  # `linking.py` gives it the globs of its importers
+    if role.source in (IMPORTED, LINKED):
+        return _Governed(Globs())  # `linking.py` gives it the globs of the rule files that lead to it
 
     own_globs = reader.globs(role.base, "applies_to")
     if role.source == ADOPTED:
@@ -461,6 +501,8 @@ def _governed_in(role: Role, reader: HeaderReader, registry: Registry, content: 
 def _governed_by_activation(activation: Activation, base: str, registry: Registry) -> _Governed:
     if activation.always:
         return _Governed(compile_globs(base, ["**"]), always=True)
+    if activation.on_demand:
+        return _Governed(Globs(), on_demand_for=compile_globs(base, ["**"]))
     if activation.whole_folder:
         return _Governed(compile_globs(base, ["**"]), always=paths.is_within(registry.root, base))
     return _Governed(compile_globs(base, activation.globs, bare_names_anywhere=True))

@@ -1,4 +1,4 @@
-"""What one file says about others: what it imports, overrides and cites, and the work that it is part of."""
+"""What one file says about others: what it imports, links to, overrides and cites, and its piece of work."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,21 +8,26 @@ from memobank.base.findings import Finding
 from memobank.base.globs import Globs, exact_files
 from memobank.documents import markdown
 from memobank.documents.citations import citations, imports
-from memobank.documents.document import Content, Document, Import, Relations
+from memobank.documents.document import Content, Document, Reference, Relations
 from memobank.documents.markdown import Span
 from memobank.documents.registry import Registry
-from memobank.documents.roles import PAGE_ENDINGS, Role
+from memobank.documents.roles import MARKDOWN_ENDINGS, PAGE_ENDINGS, Role
 
 RUN_OF_PATH_CHARACTERS = r"[\w./:@-]++"
 FILE_IN_FOLDER = r"\w[\w./-]*/[\w.-]*\.[A-Za-z]\w*"
 
 IMPORT_FROM_HOME_OR_ROOT = r"(?<!\S)@(~?/[\w./-]*\w)"
+CURSOR_LINK = "mdc:"  # as in `[tests](mdc:docs/tests.md)`
 
 
 def relations_of(
-    path: str, roles: Sequence[Role], content: Content, found: Sequence[Import] = ()
+    path: str,
+    roles: Sequence[Role],
+    content: Content,
+    imported: Sequence[Reference] = (),
+    linked: Sequence[Reference] = (),
 ) -> Relations | None:
-    relations = Relations(imports=tuple(found))
+    relations = Relations(imports=tuple(imported), links=tuple(linked))
     for role in roles:
         if role.files.overrides and content.body.strip():  # Codex skips an empty file
             relations = relations._replace(overrides=f"{role.base}/{role.files.overrides}")
@@ -38,7 +43,7 @@ def relations_of(
 
 def imported_pages(
     document: Document, content: Content, registry: Registry
-) -> tuple[list[Import], list[Finding]]:
+) -> tuple[list[Reference], list[Finding]]:
     """List the pages that a document imports, and warn of those outside the project. Code is not a page."""
     if not document.may_import or "@" not in content.body:
         return [], []
@@ -51,7 +56,7 @@ def imported_pages(
             continue
         inside = tuple(filter(registry.slice_of, citation.targets))
         if inside:
-            found.append(Import(citation.line, inside))
+            found.append(Reference(citation.line, inside))
         else:
             outside.append((citation.line, citation.text))
 
@@ -60,6 +65,30 @@ def imported_pages(
         message = f"@{written} is outside the project, so it is not read; copy it in, or add a shared slice"
         warnings.append(Finding("warning", "import-outside", document.path, line, message))
     return found, warnings
+
+
+def linked_pages(document: Document, content: Content, registry: Registry, top: str) -> list[Reference]:
+    """List the Markdown pages of the project that a rule file names in a link or a code span.
+
+    An agent finds a page whether its path starts at the rule file, at its package or at the slice.
+    """
+    if not any(".md" in span.text.lower() for span in markdown.possible_spans(content.body)):
+        return []  # most rule files need no parser
+
+    starts = [paths.parent(document.path), *reversed(document.bases)]
+    spans = markdown.spans(content.body, content.body_line)
+    spans = (
+        span._replace(text=span.text.removeprefix(CURSOR_LINK)) for span in spans if not span.inside_link
+    )
+    found: dict[tuple[str, ...], Reference] = {}
+    for citation in citations(spans, document.path, starts, top):
+        if not citation.text.lower().endswith(MARKDOWN_ENDINGS):
+            continue
+        targets = dict.fromkeys([*citation.targets, *(paths.join(start, citation.text) for start in starts)])
+        pages = tuple(filter(registry.slice_of, targets))
+        if pages:
+            found.setdefault(pages, Reference(citation.line, pages))
+    return list(found.values())
 
 
 def cited_files(path: str, role: Role, content: Content) -> Globs:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.globs import ANY_FOLDERS, Globs, Pattern, compile_globs, has_wildcard
-from memobank.documents.document import ADOPTED, IMPORTED, OURS
+from memobank.documents.document import ADOPTED, IMPORTED, LINKED, OURS, SKILL
 from memobank.documents.formats.base import DOCS_FOLDERS, FileSet, RuleFormat
-from memobank.documents.formats.table import FORMATS
+from memobank.documents.formats.table import FORMATS, OUR_SKILL
 from memobank.documents.registry import KIND_FOLDERS, Registry, Slice
 
 PAGE_ENDINGS = (".md", ".mdc", ".txt")  # of the files that the registry can adopt
+MARKDOWN_ENDINGS = (".md", ".mdc")
 
 TERM_MAPS = (".haft/specs/term-map.md", "docs/_terms/term-map.md")
 NESTED_WORKTREES = "/.claude/worktrees/"
@@ -46,7 +47,7 @@ class Place(NamedTuple):
 class Role(NamedTuple):
     """How a file is read. A file has one role for each path that leads to it."""
 
-    source: str  # OURS, ADOPTED, IMPORTED, TERM_MAP, LOOSE or the name of a rule format
+    source: str  # OURS, ADOPTED, IMPORTED, LINKED, TERM_MAP, LOOSE or the name of a rule format
     path: str
     owner: Slice
     base: str  # the folder where its globs start
@@ -62,6 +63,11 @@ class Role(NamedTuple):
     @property
     def unread_because(self) -> str:
         return self.files.unread_because
+
+    @property
+    def is_ordinary_file(self) -> bool:
+        """See `Document.is_ordinary_file`."""
+        return self.source in (SKILL, LINKED)
 
 
 def role_of(path: str, registry: Registry) -> Role | None:
@@ -100,6 +106,14 @@ def role_of_import(path: str, registry: Registry) -> Role | None:
     if owner is None or not owner.reachable:
         return None
     return Role(IMPORTED, path, owner, owner.root)
+
+
+def role_of_linked_page(path: str, registry: Registry) -> Role | None:
+    """Find the role of a page that a rule file links to."""
+    role = role_of_import(path, registry)
+    if role is None or not path.lower().endswith(MARKDOWN_ENDINGS) or path.endswith(OUR_SKILL):
+        return None
+    return role._replace(source=LINKED)
 
 
 def role_in_format(inside: str, owner: Slice) -> Role | None:

@@ -6,12 +6,13 @@ stamps of git's index and ignore files. While none of them changes, git need not
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.stamps import stamp
+from memobank.documents.document import Referenced
 from memobank.documents.registry import KIND_FOLDERS, Registry
 from memobank.documents.roles import (
     can_be_document,
@@ -48,13 +49,13 @@ class Surveyor:
     """Sweeps the disk, and leaves out what git ignores. `near` are more folders to look in."""
 
     def __init__(
-        self, registry: Registry, checkouts: Checkouts, cache: Cache, near: set[str], imported: Sequence[str]
+        self, registry: Registry, checkouts: Checkouts, cache: Cache, near: set[str], referenced: Referenced
     ) -> None:
         self._registry = registry
         self._checkouts = checkouts
         self._cache = cache
         self._near = near
-        self._imported = imported
+        self._referenced = referenced
 
     def sweep_by_last_survey(self) -> Sweep | None:
         """Sweep without `git status`. Gives None if the last survey no longer holds."""
@@ -69,7 +70,7 @@ class Surveyor:
                 return None  # `git add --force` may have added one of those
             survey = self._by_index_alone(last, index_stamps)
 
-        found = sweep(self._registry, survey.folders | self._near, survey.pruned, self._imported)
+        found = sweep(self._registry, survey.folders | self._near, survey.pruned, self._referenced)
         for path in found.ignorable.values():
             if path not in survey.visible and path not in survey.hidden:
                 return None
@@ -85,7 +86,7 @@ class Surveyor:
         folders = self._folders_of(not_ignored)
         pruned = self._ignored_folders_in_docs()
 
-        found = sweep(self._registry, folders | self._near, pruned, self._imported)
+        found = sweep(self._registry, folders | self._near, pruned, self._referenced)
         ignorable = set(found.ignorable.values())
         # No ignore rule can hide a tracked file, so only the rules above the other files matter.
         maybe_untracked = (ignorable - committed) | (ignorable & changed) | pruned

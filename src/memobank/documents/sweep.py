@@ -10,6 +10,7 @@ from typing import NamedTuple
 from memobank.base import paths
 from memobank.base.globs import Pattern
 from memobank.base.stamps import stamp
+from memobank.documents.document import Referenced
 from memobank.documents.registry import KIND_FOLDERS, Registry
 from memobank.documents.roles import TERM_MAPS, can_be_document, entries_in_any_folder
 
@@ -29,8 +30,8 @@ class Sweep(NamedTuple):
     hidden: tuple[str, ...] = ()  # those of them that the survey has taken out
 
 
-def sweep(registry: Registry, folders: Iterable[str], pruned: set[str], imported: Iterable[str]) -> Sweep:
-    """Look at our documents, the imported pages, and the rule files and adopted pages in `folders`.
+def sweep(registry: Registry, folders: Iterable[str], pruned: set[str], referenced: Referenced) -> Sweep:
+    """Look at our documents, the referenced pages, and the rule files and adopted pages in `folders`.
 
     The `pruned` folders are not entered.
     """
@@ -44,9 +45,11 @@ def sweep(registry: Registry, folders: Iterable[str], pruned: set[str], imported
                 sweeper.visit(pattern.prefix)
     for folder in sorted({*folders, *roots}):
         sweeper.visit_entries(folder)
-    for page in imported:
+    for page in referenced.imported:
         if page not in sweeper.found.stamps and not os.path.isdir(page):
             sweeper.visit(page)
+    for page in referenced.linked:
+        sweeper.visit_linked_page(page)
     return sweeper.found
 
 
@@ -90,6 +93,19 @@ class _Sweeper:
                 if can_be_document(path) and self._registry.adoptions_of(path):
                     self.visit(path)
 
+    def visit_linked_page(self, path: str) -> None:
+        """Behind a symlink, it is the target that git must not ignore. One outside the slices is no fault."""
+        if path in self.found.stamps or path in self.found.ignorable:
+            return
+        try:
+            status = os.stat(path)
+        except OSError:
+            return
+        real = self._real(path)
+        if stat.S_ISREG(status.st_mode) and self._registry.slice_of(real):
+            self._add(path, real, status, ignorable=True)
+            self.found.ignorable[path] = real
+
     def visit(self, path: str, ignorable: bool = True) -> None:
         """Visit a file or a whole folder. Either may lie behind a symlink."""
         if path in self._walked or not os.access(path, os.F_OK, **WITHOUT_FOLLOWING):
@@ -120,10 +136,35 @@ class _Sweeper:
         if not star:
             self.visit(f"{folder}/{entry}")
             return
-        if f"{folder}/{before}".rstrip("/") in self._walked:
+        parent = f"{folder}/{before}".rstrip("/")
+        if parent in self._walked:
             return
-        for name in _names_in(f"{folder}/{before}"):
-            self._visit_entry(f"{folder}/{before}{name}", after)
+        if can_be_document(after) and "/" not in after:
+            self._visit_in_each_folder(parent, after)
+            return
+        for name in _names_in(parent):
+            self._visit_entry(f"{parent}/{name}", after)
+
+    def _visit_in_each_folder(self, parent: str, name: str) -> None:
+        """A project may have hundreds of skills, so the usual one costs a single `stat`."""
+        try:
+            with os.scandir(parent) as children:
+                folders = [(child.name, child.is_symlink()) for child in children]
+        except OSError:
+            return
+
+        real_parent = self._real(parent)
+        is_usual = self._registry.slice_of(real_parent) and self._pruned.isdisjoint(paths.lineage(parent))
+        for folder, is_link in folders:
+            path = f"{parent}/{folder}/{name}"
+            try:
+                status = os.lstat(path)
+            except OSError:
+                continue
+            if is_usual and not is_link and stat.S_ISREG(status.st_mode):
+                self._add(path, f"{real_parent}/{folder}/{name}", status, ignorable=True)
+            else:
+                self.visit(path)
 
     def _real(self, path: str) -> str:
         """Resolve the symlinks in a path. A slice's root has none, so only the steps below it need a look."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from memobank.base import paths, progress
 from memobank.base.cache import Cache, CacheDamagedError
-from memobank.documents.document import Document, Reading
+from memobank.documents.document import Document, Reading, Referenced
 from memobank.documents.files import DocumentFiles, Listing
 
 # These map the path of a file to what it adds to the catalog.
@@ -30,6 +30,7 @@ BY_TAG = "by tag"
 BY_HANDLE = "by handle"
 BY_SUPERSEDED_ID = "by superseded id"
 BY_PREFIX = "by prefix"
+BY_DEMAND_PREFIX = "by prefix on demand"
 BY_CITATION = "by citation"
 BY_SPEC_PREFIX = "by prefix of a spec"
 BY_CITED_NAME = "by cited name"  # for the records that govern what they cite: the file's name
@@ -43,6 +44,7 @@ ALL_TABLES = (
     BY_HANDLE,
     BY_SUPERSEDED_ID,
     BY_PREFIX,
+    BY_DEMAND_PREFIX,
     BY_CITATION,
     BY_SPEC_PREFIX,
     BY_CITED_NAME,
@@ -64,7 +66,7 @@ class _Summary(NamedTuple):
 
     fingerprint: str = ""
     revision: str = ""
-    imported: tuple[str, ...] = ()
+    referenced: Referenced = Referenced()
 
 
 class _InMemory(NamedTuple):
@@ -80,7 +82,7 @@ class CatalogTables:
 
     def __init__(self, cache: Cache, name: str, revision: str, loaded: dict[str, Rows]) -> None:
         self.revision = revision  # new after every change
-        self.imported: tuple[str, ...] = ()  # the pages that its documents import
+        self.referenced = Referenced()
         self._cache = cache
         self._name = name
         self._loaded = loaded
@@ -132,7 +134,7 @@ class CatalogTables:
     def link(self, files: DocumentFiles) -> None:
         """Work out again what documents govern because of other files."""
         if not any(map(self.rows, (RELATIONS, UNLINKED, LOADS, LINK_PROBLEMS))):
-            self.imported = ()
+            self.referenced = Referenced()
             return
 
         from memobank.documents.linking import link  # most calls have nothing to link
@@ -150,7 +152,7 @@ class CatalogTables:
         for table, rows in ((UNLINKED, unlinked), (LOADS, links.loads), (LINK_PROBLEMS, problems)):
             self._loaded[table] = rows
             self._edited.add(table)
-        self.imported = links.imported
+        self.referenced = links.referenced
 
     def _unlinked(self, path: str) -> Document | None:
         if path not in self.rows(PATHS):
@@ -189,7 +191,7 @@ def load_tables(files: DocumentFiles) -> CatalogTables:
     """Give the tables for a listing. Only the files that have changed since the last listing are read."""
     cache = files.cache
     name = _name_of(files.in_git)
-    fingerprint, revision, imported = cache.get(name, default=_Summary())
+    fingerprint, revision, referenced = cache.get(name, default=_Summary())
     # Taken out while we work, so that a failure leaves no half-edited tables behind.
     in_memory: _InMemory | None = cache.in_memory.pop(name, None)
 
@@ -203,23 +205,23 @@ def load_tables(files: DocumentFiles) -> CatalogTables:
         known = cache.get(f"{name}: listing")
 
     tables = CatalogTables(cache, name, revision, loaded)
-    tables.imported = imported
+    tables.referenced = referenced
     listing = files.listing
     if known != listing:
         listing = _update(tables, files, known)
         if known != listing:
             tables.save()
             cache.put(f"{name}: listing", listing)
-            cache.put(name, _Summary(files.registry.fingerprint, tables.revision, tables.imported))
+            cache.put(name, _Summary(files.registry.fingerprint, tables.revision, tables.referenced))
 
     cache.in_memory[name] = _InMemory(tables.revision, listing, loaded)
     return tables
 
 
-def imported_last_time(cache: Cache, in_git: bool) -> tuple[str, ...]:
-    """Give the pages that were imported at the last call. They most likely still are."""
+def referenced_last_time(cache: Cache, in_git: bool) -> Referenced:
+    """Give the pages that rule files led to at the last call. They most likely still do."""
     summary: _Summary = cache.get(_name_of(in_git), default=_Summary())
-    return summary.imported
+    return summary.referenced
 
 
 def has_tables(cache: Cache) -> bool:
@@ -237,9 +239,10 @@ def _update(tables: CatalogTables, files: DocumentFiles, known: Listing | None) 
     changed = _changed_keys(known.stamps, listing.stamps)
     changed |= _changed_keys(known.links, listing.links)
     changed |= _changed_keys(known.refused, listing.refused)
-    newly_or_no_longer_imported = set(known.imported).symmetric_difference(listing.imported)
-    changed |= newly_or_no_longer_imported
-    changed.update(real for real, names in listing.links.items() if newly_or_no_longer_imported & set(names))
+    for before, now in zip(known.referenced, listing.referenced, strict=True):
+        came_or_went = set(before).symmetric_difference(now)
+        changed |= came_or_went
+        changed.update(real for real, names in listing.links.items() if came_or_went & set(names))
 
     stamps = dict(listing.stamps)
     for path in progress.track(sorted(changed), "reading documents", len(changed)):
@@ -290,5 +293,7 @@ def _keys_of(document: Document) -> Iterator[tuple[str, str]]:
                 yield BY_CITED_NAME, paths.name(prefix)
             elif not document.is_rule_file and not document.shared:
                 yield BY_SPEC_PREFIX, prefix
+        for prefix in document.on_demand_for.prefixes():
+            yield BY_DEMAND_PREFIX, prefix
         for path in document.maybe_cited_paths:
             yield BY_CITATION, path

@@ -57,7 +57,7 @@ def _concerned_documents(change: Change, catalog: Catalog) -> list[Document]:
     documents += [document for document in named_by_locks if lock_path(document) in change.files]
 
     in_force = {document.path: document for document in documents if catalog.is_in_force(document)}
-    return [document for document in in_force.values() if not document.shared]
+    return [document for document in in_force.values() if document.can_drift]
 
 
 def _judge_change(documents: list[Document], change: Change, judge: Judge) -> list[Verdict]:

@@ -95,7 +95,8 @@ def is_code(path: str, registry: Registry) -> bool:
         if owner and path.startswith(f"{owner.root}/docs/"):
             return False
     is_prose = can_be_document(path) and paths.extension(path) not in SETTINGS_ENDINGS
-    return not (is_prose and role_of(path, registry))
+    role = role_of(path, registry) if is_prose else None
+    return role is None or role.is_ordinary_file
 
 
 def _is_in_our_folders(path: str) -> bool:

@@ -58,8 +58,8 @@ class Judge:
         return Judge(self.catalog, self.snapshot, locks, self.cache)
 
     def all_verdicts(self, *, with_touches: bool = False) -> list[Verdict]:
-        """Judge every document that is in force, except the shared ones."""
-        documents = [document for document in self.catalog.in_force() if not document.shared]
+        """Judge every document that is in force and can drift."""
+        documents = [document for document in self.catalog.in_force() if document.can_drift]
         with ExitStack() as stack:
             for checkout in self.snapshot.checkouts:
                 stack.enter_context(checkout.history.remembering_newest())
@@ -89,8 +89,8 @@ class Judge:
 
         With `quick`, a rule file that nobody has reviewed is not searched for names that are gone.
         """
-        if document.shared:
-            return Examination()  # it is reviewed where it is written
+        if not document.can_drift:
+            return Examination()
         lock = self.locks.of(document)
         cites_something = document.maybe_cited_paths or document.maybe_cited_names
         if document.always and lock is None and not cites_something:

@@ -109,6 +109,11 @@ def _documents(catalog: Catalog, names: Sequence[str], everything: bool) -> list
         if document.shared:
             cause = f"{catalog.registry.shown(document.path)} is shared, so it never goes stale here"
             raise MemobankError(f"{one_line(cause)}; review it in its own repository")
+        if document.is_ordinary_file:
+            cause = (
+                f"{catalog.registry.shown(document.path)} is a skill or a linked page, so it never goes stale"
+            )
+            raise MemobankError(f"{one_line(cause)}; adopt it with `documents` in the registry first")
     if everything:
         documents += [document for document in catalog.in_force() if _is_reviewed_by_default(document)]
     by_path = {document.path: document for document in documents}

@@ -183,13 +183,16 @@ class Rulebook:
 
         A deleted document is known by its place.
         """
-        is_page = path in self.catalog and not self.catalog.document(path).parts
+        document = self.catalog.document(path) if path in self.catalog else None
+        is_page = document and not document.parts and not document.is_ordinary_file
         if is_page or f"/{LOCK_FOLDER}/" in path or self.registry.is_shared(path):
             return True
         if not path.lower().endswith((".md", ".mdc")):
             return False
         role = role_of(path, self.registry)
-        return has_export_name(path) or (role is not None and role.source != LOOSE)
+        return has_export_name(path) or (
+            role is not None and role.source != LOOSE and not role.is_ordinary_file
+        )
 
     def places(self) -> set[tuple[str, int]]:
         """Give the document and the line of each block whose check runs."""

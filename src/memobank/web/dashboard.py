@@ -45,7 +45,7 @@ class Dashboard:
         if self.scope.snapshot.checkouts:
             verdicts = self.judge.all_verdicts()
         else:
-            own = [document for document in self.catalog.in_force() if not document.shared]
+            own = [document for document in self.catalog.in_force() if document.can_drift]
             verdicts = [Verdict(document, unknown=NOT_IN_GIT) for document in own]
         return {verdict.document.path: verdict for verdict in _with_mistakes(verdicts, self.scope)}
 

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.documents.catalog import Catalog
-from memobank.documents.document import IMPORTED, Document
+from memobank.documents.document import IMPORTED, LINKED, Document
 from memobank.git.checkouts import Checkouts
 from memobank.git.listing import index_files
 from memobank.git.moves import moved_to
@@ -132,7 +132,7 @@ class ShownCatalog(Catalog):
     """A catalog without the untracked documents that may be private.
 
     A new page that only waits for `git add` stays. One that git ignores does not, nor a file that is a
-    document only because an import or a symlink leads to it.
+    document only because an import, a link or a symlink leads to it.
     """
 
     def __init__(self, whole: Catalog, checkouts: Checkouts) -> None:
@@ -158,6 +158,6 @@ def _private_documents(catalog: Catalog, checkouts: Checkouts) -> set[str]:
         untracked = sorted(path for path in candidates if checkouts.holding(path) is checkout)
         private |= checkout.repo.ignored(untracked, even_if_tracked=False)
         for path in untracked:
-            if catalog.document(path).source == IMPORTED or len(catalog.names_at(path)) > 1:
+            if catalog.document(path).source in (IMPORTED, LINKED) or len(catalog.names_at(path)) > 1:
                 private.add(path)
     return private

@@ -1,7 +1,4 @@
-"""The status that a decision record states for itself. What it says of other records does not count.
-
-MERGED reStructuredText as Markdown: headings, code, links and notes. Every line keeps its number.
-"""
+"""Reading a decision record: the status that it states for itself, and reStructuredText as Markdown."""
 
 import re
 
@@ -122,6 +119,7 @@ def _after_superseded(clause: str) -> str | None:
 
 
 def to_markdown(text: str) -> str:
+    """Rewrite the headings, code, links and notes of reStructuredText. Every line keeps its number."""
     lines = text.expandtabs().split("\n")
     count = len(lines)
     lines.append("")  # a fence may have to close after the last line

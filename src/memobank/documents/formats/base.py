@@ -1,7 +1,4 @@
-"""What a rule format declares.
-
-MERGED When a rule applies: how each tool reads the header of its rule files.
-"""
+"""What a rule format declares, and how each tool's header says when a rule applies."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -17,6 +14,7 @@ class Activation(NamedTuple):
     globs: Sequence[str] = ()  # one with no slash matches at any depth
     always: bool = False
     whole_folder: bool = False  # it governs its folder, and is always on only at the project's root
+    on_demand: bool = False  # its tool loads it when its description fits the task
     vendor_warning: str = ""  # why its own tool would not load it as its author meant
 
 
@@ -77,6 +75,7 @@ class RuleFormat(NamedTuple):
 
 ALWAYS = Activation(always=True)
 ON_REQUEST = Activation()  # the rule can be searched, and governs nothing
+ON_DEMAND = Activation(on_demand=True)
 
 EVERY_FILE = {"*", "**", "**/*"}
 
@@ -103,7 +102,13 @@ def any_tool(header: Header) -> Activation:
     """Several tools share `.agents/rules/`, so a header there may use the keys of any of them."""
     if header.flag("alwaysApply") or header.text("trigger") == "always_on":
         return ALWAYS
-    return Activation(header.items("globs") + header.items("glob") + header.items("paths"))
+
+    globs = header.items("globs") + header.items("glob") + header.items("paths")
+    if header.text("trigger") == "manual":
+        return Activation(globs)
+    if header.text("trigger") == "model_decision" and not globs:
+        return ON_DEMAND
+    return _by_globs_or_description(globs, header)
 
 
 def antigravity(header: Header) -> Activation:
@@ -113,7 +118,9 @@ def antigravity(header: Header) -> Activation:
         return ALWAYS
     if trigger == "glob":
         return Activation(globs)
-    if trigger in ("model_decision", "manual"):
+    if trigger == "model_decision":
+        return ON_DEMAND
+    if trigger == "manual":
         return ON_REQUEST
     return Activation(globs, vendor_warning=NO_TRIGGER)
 
@@ -123,8 +130,11 @@ def antigravity_in_subfolder(header: Header) -> Activation:
 
 
 def augment(header: Header) -> Activation:
-    if header.text("type").lower() in ("", "always_apply"):
+    rule_type = header.text("type").lower()
+    if rule_type in ("", "always_apply"):
         return ALWAYS
+    if rule_type in ("agent_requested", "auto"):
+        return ON_DEMAND
     return ON_REQUEST
 
 
@@ -159,13 +169,13 @@ def continue_dev(header: Header) -> Activation:
         return ALWAYS
 
     by_globs = _globs_without_commas(header, "globs", "Continue")
-    if always_apply is None and not by_globs.globs:
-        return ALWAYS
-    return by_globs
+    if by_globs.globs:
+        return by_globs
+    return ALWAYS if always_apply is None else _by_globs_or_description([], header)
 
 
 def copilot(header: Header) -> Activation:
-    return Activation(header.items("applyTo"))
+    return _by_globs_or_description(header.items("applyTo"), header)
 
 
 def cursor(header: Header) -> Activation:
@@ -173,7 +183,7 @@ def cursor(header: Header) -> Activation:
         return Activation(vendor_warning=NO_HEADER)
     if header.flag("alwaysApply"):
         return ALWAYS
-    return Activation(header.items("globs"))
+    return _by_globs_or_description(header.items("globs"), header)
 
 
 def kiro(header: Header) -> Activation:
@@ -182,6 +192,8 @@ def kiro(header: Header) -> Activation:
         return ALWAYS
     if inclusion == "filematch":
         return _globs_without_commas(header, "fileMatchPattern", "Kiro")
+    if inclusion == "auto":
+        return ON_DEMAND
     return ON_REQUEST
 
 
@@ -218,6 +230,11 @@ def rulesync_in_old_layout(header: Header) -> Activation:
     return rulesync(header)
 
 
+def skill(header: Header) -> Activation:
+    globs = header.items("paths")
+    return Activation(globs) if globs else ON_DEMAND
+
+
 def trae(header: Header) -> Activation:
     """Its first form, `project_rules.md`, has no header and is always on."""
     always_apply = header.flag("alwaysApply")
@@ -225,10 +242,11 @@ def trae(header: Header) -> Activation:
         return ALWAYS
 
     globs = header.items("globs")
-    is_for_commit_messages = header.text("scene") == "git_message"
-    if always_apply is None and not globs and not is_for_commit_messages:
+    if header.text("scene") == "git_message":
+        return Activation(globs)
+    if always_apply is None and not globs:
         return ALWAYS
-    return Activation(globs)
+    return _by_globs_or_description(globs, header)
 
 
 def windsurf(header: Header) -> Activation:
@@ -237,7 +255,14 @@ def windsurf(header: Header) -> Activation:
         return ALWAYS
     if trigger == "glob":
         return Activation(header.items("globs"))
+    if trigger == "model_decision":
+        return ON_DEMAND
     return ON_REQUEST
+
+
+def _by_globs_or_description(globs: Sequence[str], header: Header) -> Activation:
+    """A rule with neither is loaded only when the user names it."""
+    return Activation(globs, on_demand=not globs and bool(header.text("description")))
 
 
 def _globs_without_commas(header: Header, key: str, vendor: str) -> Activation:

@@ -6,7 +6,7 @@ Every hook call loads this table, so a reader with much code is imported only wh
 import re
 from collections.abc import Sequence
 
-from memobank.documents.document import Header
+from memobank.documents.document import SKILL, Header
 from memobank.documents.formats import base
 from memobank.documents.formats.base import (
     DOCS_FOLDERS,
@@ -22,6 +22,8 @@ from memobank.documents.formats.base import (
 
 ADR_FOLDERS = "{adr,adrs,ADR,ADRs,architecture-decisions,decision-records}"
 CLINE_FOLDERS = "{.clinerules,.cline/rules}"
+SKILL_FOLDERS = "{.claude,.agents}/skills"
+OUR_SKILL = "/skills/memobank/SKILL.md"
 
 INDEX_NAMES = ("index", "_index", "readme", "toc")
 # "0007-use-a-template-engine" is a decision, so every other word of a template's name must be one of these.
@@ -34,6 +36,10 @@ def _is_at_root(path: str) -> bool:
 
 def _is_in_docs(path: str) -> bool:
     return not DOCS_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
+
+
+def _is_not_our_skill(path: str) -> bool:
+    return not path.endswith(OUR_SKILL)
 
 
 def _is_decision(path: str) -> bool:
@@ -263,6 +269,18 @@ FORMATS = (
             FileSet(".rulesync/*.md", base.rulesync_in_old_layout),
         ],
         glob_keys=["globs"],
+    ),
+    RuleFormat(
+        SKILL,
+        [
+            FileSet(
+                SKILL_FOLDERS + "/*/SKILL.md",
+                base.skill,
+                accepts=_is_not_our_skill,
+                yields_to_our_header=True,
+            )
+        ],
+        glob_keys=["paths"],
     ),
     RuleFormat(
         "spec-kit",
