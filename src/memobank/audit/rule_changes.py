@@ -12,7 +12,8 @@ from memobank.base.text import MAX_DOCUMENT_BYTES, shortened
 from memobank.base.yaml_text import as_text, parse_yaml
 from memobank.documents.catalog import DocumentText
 from memobank.documents.document import CheckBlock, Document
-from memobank.documents.rules.extract import extract_rules, words_of
+from memobank.documents.rules.extract import extract_rules
+from memobank.documents.rules.quote import words_of
 from memobank.drift.locks import documents_named_by_locks
 from memobank.scope import Scope
 

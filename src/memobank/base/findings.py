@@ -28,6 +28,14 @@ class WrittenRule(NamedTuple):
         return one_line(f"Rule ({shown(self.path)}:{self.line}, check {check_id}): {self.text}")
 
 
+class Line(NamedTuple):
+    """A line that an agent's edit adds or removes."""
+
+    path: str
+    number: int | None  # None if it is not in the file, as before the edit is made
+    text: str
+
+
 class Violation(NamedTuple):
     """One place that breaks a rule."""
 

@@ -16,6 +16,11 @@ MARK = b'<meta name="generator" content="memobank report">'
 MARK_WITHIN_BYTES = 300
 PAGE_ENDINGS = ("html", "htm")
 
+# What `init` writes: a block in `AGENTS.md`, and a page about our headers.
+AGENTS_BLOCK_BEGIN = "<!-- memobank:begin -->"
+AGENTS_BLOCK_END = "<!-- memobank:end -->"
+SCHEMA_PAGE_ID = "schema-frontmatter-v1"
+
 
 def exported_spec(body: str) -> str:
     """Give the id of the spec that a generated file was written from. Any other file gives nothing."""

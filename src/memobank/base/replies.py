@@ -152,6 +152,7 @@ class RuleRow(TypedDict):
     text: str
     id: str | None  # of its check
     checked: bool
+    directive: bool  # else it only describes
     status: NotRequired[Literal["draft"]]
 
 

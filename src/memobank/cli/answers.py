@@ -135,13 +135,17 @@ def _rules(args: Namespace) -> None:
 
 
 def _print_rules(reply: RulesReply) -> None:
+    directives = [rule for rule in reply["rules"] if rule["directive"]]
     for rule in reply["rules"]:
         draft = " (draft)" if "status" in rule else ""
-        say_lines(f"{rule['path']}:{rule['line']}{draft}")
+        describes = "" if rule["directive"] else " (only describes)"
+        say_lines(f"{rule['path']}:{rule['line']}{draft}{describes}")
         say(*(f"{INDENT}{line}".rstrip() for line in rule["text"].split("\n")))
 
-    documents = {rule["path"] for rule in reply["rules"]}
-    say_lines(f"{plural(len(reply['rules']), 'rule')} in {plural(len(documents), 'document')}")
+    documents = {rule["path"] for rule in directives}
+    totals = f"{plural(len(directives), 'rule')} in {plural(len(documents), 'document')}"
+    others = len(reply["rules"]) - len(directives)
+    say_lines(f"{totals}, and {plural(others, 'description')}" if others else totals)
     if "hint" in reply:
         say_lines(reply["hint"])
 

@@ -105,6 +105,7 @@ def _registry_path(target: str | None, registry: str | None) -> str:
     Option("--user", action="store_true", help="for all your projects, in your own settings"),
     Option("--hooks", action="store_true", help="also give the agent a file's rules as it opens it"),
     Option("--gate", action="store_true", help="--hooks, and hold an edit back once until then"),
+    Option("--no-reminders", action="store_true", help="--hooks, without rules that match by their words"),
     Option("--memory", action="store_true", help="also the memory server, and its part in the hooks"),
     Option("--repo", metavar="URL", help="with --memory: join the team whose store this is"),
     Option("--user-name", metavar="NAME", help="with --memory: your name in entries"),
@@ -120,7 +121,8 @@ def _install(args: Namespace) -> int:
     request = InstallRequest(
         client_name=require_one_of("client", args.client, client_names()),
         for_user=args.user,
-        hooks=args.hooks or args.gate,
+        hooks=args.hooks or args.gate or args.no_reminders,
+        no_reminders=args.no_reminders,
         gate=args.gate,
         memory=args.memory,
         dry_run=args.dry_run,

@@ -24,7 +24,7 @@ from memobank.context.ranking import (
 )
 from memobank.documents.document import Document
 from memobank.documents.rules.excerpt import LEFT_OUT, joined, passages_of
-from memobank.documents.rules.rule import DIRECTIVE, Passage, Rule, RuleSection
+from memobank.documents.rules.rule import BINDING, DIRECTIVE, Passage, Rule, RuleSection
 
 SHORT_RULE = "- Never do that."
 
@@ -71,9 +71,10 @@ class Excerpt(NamedTuple):
 class Packing:
     """The rules that have been taken so far. What several of them need, such as a heading, is paid once."""
 
-    def __init__(self, costs: Costs) -> None:
+    def __init__(self, budget: "Budget") -> None:
         self.used = 0
-        self._costs = costs
+        self._costs = budget.costs
+        self._left_for_others = budget.room if budget.room_for_others is None else budget.room_for_others
         self._taken: dict[tuple[int, int], tuple[Candidate, bool]] = {}  # each with whether its example is in
         self._sources: dict[int, None] = {}  # in the order of their best rules
         self._passages: dict[SectionKey, dict[int, Passage]] = {}
@@ -106,9 +107,10 @@ class Packing:
             gap = passage.gap if follows_on else LEFT_OUT
             opens_section = not shown and passage is new[0]  # so it has no gap before it, for now
             cost += self._costs.of_text(passage.text if opens_section else passage.text + gap)
-        if self.used + cost > limit:
+        if self.used + cost > limit or (not candidate.is_ours and cost > self._left_for_others):
             return False
 
+        self._left_for_others -= 0 if candidate.is_ours else cost
         self.used += cost
         self._sources[candidate.source_number] = None
         self._passages[key] = shown
@@ -180,8 +182,7 @@ class Budget(NamedTuple):
     costs: Costs
     room: int
     room_if_all_fits: int  # then nothing needs to be listed as left out
-    room_for_others: int | None = None  # the most that rules other than our Restrictions may take
-    wants_every_description: bool = False
+    room_for_others: int | None = None  # for documents that are not our specs; it is then no size to fill
 
 
 class Choice(NamedTuple):
@@ -203,7 +204,7 @@ class _Chooser:
         self._subject = subject
         self._budget = budget
         self._all = list_candidates(sources)
-        self._packing = Packing(budget.costs)
+        self._packing = Packing(budget)
         self._candidates = self._wanted(without_copies(self._all, subject.delivered))
 
     @cached_property
@@ -232,7 +233,7 @@ class _Chooser:
                 cost += costs.of_document(excerpt.document)
 
             total += cost
-            if not candidates[0].is_our_restriction:
+            if not candidates[0].is_ours:
                 others += cost
             limit = self._budget.room_for_others
             if total > self._budget.room_if_all_fits or (limit is not None and others > limit):
@@ -243,8 +244,6 @@ class _Chooser:
     def best(self) -> Choice:
         room = self._budget.room
         self._take_restrictions(room)
-        if self._budget.room_for_others is not None:
-            room = min(room, self._packing.used + self._budget.room_for_others)
 
         has_change = bool(self._subject.change.strip())
         scores = self._for_change if has_change or self._subject.question.strip() else self._for_files
@@ -253,7 +252,7 @@ class _Chooser:
         answers.sort(key=lambda candidate: (candidate.answer_rank, -scores.of(candidate).score))
 
         used = self._packing.used
-        most_of_room = used + int((room - used) * MATCHES_SHARE)
+        most_of_room = used + int(min(room - used, self._budget.room_for_others or room) * MATCHES_SHARE)
         if has_change:
             self._take(matches[:1], room, scores)  # the best match may use all the room
         else:
@@ -265,10 +264,17 @@ class _Chooser:
         self._take(self._lead_rules(list(filter(_is_short, self._candidates))), room)
         self._take(scores.at_least(CLEAR_MATCH, matches), room)
         if not self._packing.is_nearly_full(room):
-            self._take(others_first_to_last(self._candidates, scores, self._for_files), room)
-        for candidate in self._packing.without_examples() + self._mere_introductions():
+            rest = [each for each in self._candidates if self._may_fill(each) or each.rule.force == BINDING]
+            self._take(others_first_to_last(rest, scores, self._for_files), room)
+        for candidate in filter(
+            self._may_fill, self._packing.without_examples() + self._mere_introductions()
+        ):
             self._packing.take(candidate, with_example=True, limit=room)
         return Choice(self._packing.excerpts(), self._omitted())
+
+    def _may_fill(self, candidate: Candidate) -> bool:
+        """Whether a rule or an example may be sent only because there is room."""
+        return candidate.is_ours or self._budget.room_for_others is None
 
     def _wanted(self, candidates: list[Candidate]) -> list[Candidate]:
         """Drop the rules that are sent only if they match, unless they clearly do."""
@@ -276,13 +282,14 @@ class _Chooser:
         if not conditional:
             return candidates
 
-        needed = max(CLEAR_MATCH, self._for_change.best() * SHARE_OF_BEST_MATCH)
-        kept = {id(candidate) for candidate in self._for_change.at_least(needed, conditional)}
+        scores = self._for_files if conditional[0].source.wanted == "restrictions" else self._for_change
+        needed = max(CLEAR_MATCH, scores.best() * SHARE_OF_BEST_MATCH)
+        kept = {id(candidate) for candidate in scores.at_least(needed, conditional)}
         return [each for each in candidates if not each.needs_a_match or id(each) in kept]
 
     def _is_mere_summary(self, candidate: Candidate) -> bool:
         """A description adds nothing when its whole document is sent, unless it gives an order."""
-        if not candidate.section.is_bare or self._budget.wants_every_description:
+        if not candidate.section.is_bare or self._budget.room_for_others is not None:
             return False
         return candidate.rule.force < DIRECTIVE and len(candidate.source.rules.rules) > 1
 
@@ -291,7 +298,7 @@ class _Chooser:
         restrictions.sort(key=lambda candidate: candidate.source.document.status == "draft")
 
         # If there are too many for the budget, the one that the change breaks must not be left out.
-        trial = Packing(self._budget.costs)
+        trial = Packing(self._budget)
         if not all(trial.take(candidate, True, room) for candidate in restrictions):
             for candidate in self._for_change.at_least(CLEAR_MATCH, restrictions):
                 self._packing.take(candidate, _example_size(candidate) <= SHORT_EXAMPLE, room // 2)

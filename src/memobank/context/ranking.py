@@ -6,18 +6,17 @@ MERGED The order in which rules are tried, when they do not all fit.
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from memobank.documents.document import Document
-from memobank.documents.rules import terms
+from memobank.documents.document import OURS, Document
+from memobank.documents.rules import terms, topics
 from memobank.documents.rules.rule import BACKGROUND, BINDING, DIRECTIVE, DocumentRules, Rule, RuleSection
 
 # Which of a document's rules an answer may take.
 #   all:          any that are offered
-#   restrictions: its Restrictions if it is one of ours, and whatever matches the change
+#   restrictions: its Restrictions if it is one of ours, and what clearly matches the files
 #   matching:     only what matches the change or the question
 #   answers:      only the sections that answer the question
 #   none:         the agent has it already, so copies of its rules are not sent either
@@ -46,39 +45,6 @@ USUAL_EXAMPLE_TERMS = 60
 MOST_FOR_BREVITY = 1.5
 FORCE_FACTORS = (0.5, 0.8, 1.1, 1.3)  # from background to binding
 LONGEST_FOR_PAIRS = 20_000  # words
-
-# Nearly all code has these, so they count in full only if a binding rule names them in a code span.
-KEYWORDS = terms.whole_terms(
-    """
-    async await bool class const def else export false fn for from func function if import in int is let
-    new nil none null private public return self static str string this true var void
-    """.split()
-)
-
-# Rules speak of topics, while code shows constructs.
-TOPICS = {
-    "error exception": "catch except panic raise rescue throw try unwrap",
-    "log": "console eprintln logger print printf println",
-    "import dependency": "import require using",
-    "cast assertion": "as cast",
-    "comment": "// # /* /** todo fixme",
-    "environment": "env environ getenv",
-    "http request api": "axios fetch httpclient requests urlopen",
-    "sql query database": "alter insert join select",
-    "mock": "mock monkeypatch patch spyon stub",
-    "secret credential": "apikey api_key password secret",
-    "time clock date": "datetime now utcnow",
-    "wait sleep timeout": "delay settimeout sleep",
-    "loop": "for foreach while",
-    "type": "any interface unknown",
-}
-LITERAL_TOPICS = {
-    "hardcode absolute path": r"""["'](/\w+/|[A-Z]:\\)""",
-    "hardcode url": r"https?://",
-    "hardcode magic number numeric": r"\b\d[\d_]{2}",
-    "hardcode color": r"#[0-9a-fA-F]{3}\b|#[0-9a-fA-F]{6}\b|\brgba?\(",
-    "pixel px": r"\dpx\b",
-}
 
 # Scores, as `relevance_of` gives them.
 WEAK_MATCH = 0.3
@@ -118,6 +84,10 @@ class Candidate(NamedTuple):
     @property
     def is_our_restriction(self) -> bool:
         return self.section.is_restrictions and not self.source.document.is_rule_file
+
+    @property
+    def is_ours(self) -> bool:
+        return self.source.document.source == OURS or self.is_our_restriction
 
     @property
     def answer_rank(self) -> int | None:
@@ -182,12 +152,7 @@ def query_terms(text: str) -> dict[str, float]:
     whole = terms.whole_terms(words) | terms.operator_terms(text)
 
     weights = dict.fromkeys(terms.part_terms(words), PART_OF_NAME)
-    for topic, constructs in TOPICS.items():
-        if not whole.isdisjoint(terms.whole_terms(constructs.split())):
-            weights.update(dict.fromkeys(terms.whole_terms(topic.split()), TOPIC))
-    for topic, literal in LITERAL_TOPICS.items():
-        if re.search(literal, text):
-            weights.update(dict.fromkeys(terms.whole_terms(topic.split()), TOPIC))
+    weights.update(dict.fromkeys(topics.words_shown_by(text, whole), TOPIC))
     weights.update(dict.fromkeys(terms.pair_terms(words[:LONGEST_FOR_PAIRS]), PAIR))
     weights.update(dict.fromkeys(whole, WHOLE_WORD))
     return weights
@@ -237,7 +202,7 @@ def _values(
     values = {}
     for term, count in counts.items():
         values[term] = query[term] * _rarity(count, total)
-        if term in KEYWORDS:
+        if term in terms.KEYWORDS:
             values[term] *= keyword_factor
     return values
 

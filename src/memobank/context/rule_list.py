@@ -20,13 +20,19 @@ def list_rules(workspace: Workspace) -> RulesReply:
         path = catalog.registry.shown(document.path)
         sections, rules = rules_for(files, document, catalog, cache)
         for rule in rules:
-            if not sections[rule.section].is_offered:
+            if not sections[rule.section].is_offered or not rule.is_rule:
                 continue
             text = _rule_text(rule, sections[rule.section])
             id = rule.checks[0].id if rule.checks else ""
             checked = any((document.path, block.line) in running for block in rule.checks)
             row = RuleRow(
-                document=document.id, path=path, line=rule.line, text=text, id=id or None, checked=checked
+                document=document.id,
+                path=path,
+                line=rule.line,
+                text=text,
+                id=id or None,
+                checked=checked,
+                directive=rule.is_directive,
             )
             if document.status == "draft":
                 row["status"] = "draft"

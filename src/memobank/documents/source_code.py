@@ -73,6 +73,7 @@ NOT_SOURCE_NAME = re.compile(
     """,
     re.VERBOSE,
 )
+MADE_BY_A_TOOL = r"[-.]lock\b|\.(min|bundle|gen|generated|pb)\.\w+$|_(pb2|generated)\.\w+$"
 # It is compiled on first use, since few files need it.
 GENERATED_NOTICE = rb"""(?imx)
     ^[^\S\n]* (// | \# | /?\* | -- | <!-- | ;) .{0,40}                        # a comment
@@ -151,6 +152,18 @@ def is_test(path: str) -> bool:
     """`path` starts at the project's root."""
     *folders, name = path.split("/")
     return bool(TEST_NAME.search(name)) or any(map(TEST_FOLDER.fullmatch, folders))
+
+
+def is_written_by_hand(path: str, root: str) -> bool:
+    """Whether a file on disk is code, configuration or prose that no tool has made."""
+    *folders, name = paths.relative(path, root).split("/")
+    if paths.extension(name) in DATA_ENDINGS | BINARY_ENDINGS or re.search(MADE_BY_A_TOOL, name):
+        return False
+    try:
+        start = paths.read_bytes(path, SNIFFED_BYTES)
+    except OSError:
+        return False
+    return NOT_SOURCE_FOLDERS.isdisjoint(folders) and not is_binary_or_generated(start)
 
 
 def is_binary_or_generated(start: bytes) -> bool:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from memobank.base.findings import Touch
 from memobank.documents import markdown
 from memobank.documents.catalog import DocumentText
-from memobank.documents.rules.extract import extract_rules, gist_of
+from memobank.documents.rules.extract import extract_rules
+from memobank.documents.rules.quote import gist_of
 from memobank.documents.rules.rule import DocumentRules, Passage
 from memobank.drift.contents import Contents
 from memobank.drift.evidence import ChangedFile

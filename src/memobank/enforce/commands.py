@@ -14,6 +14,7 @@ from memobank.project import Workspace
 
 
 class CheckSummary(NamedTuple):
+    has_documents: bool
     watches_files: bool  # whether any check judges files
     forbidden_commands: list[tuple[str, str]]  # a check's expression, and its rule as a message gives it
     watched: list[str]  # the documents, and the places where a new one would show
@@ -35,7 +36,9 @@ def check_summary(workspace: Workspace) -> CheckSummary:
     documents = list(dict.fromkeys([*catalog.listed_files, *catalog.imported]))
     if catalog.registry.file:
         documents.append(catalog.registry.file)
-    return CheckSummary(watches_files, forbidden, [*documents, *_places(catalog, checkouts, documents)])
+    return CheckSummary(
+        bool(catalog.paths), watches_files, forbidden, [*documents, *_places(catalog, checkouts, documents)]
+    )
 
 
 def _places(catalog: Catalog, checkouts: Checkouts, documents: list[str]) -> list[str]:

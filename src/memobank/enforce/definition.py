@@ -14,7 +14,8 @@ from memobank.documents.catalog import DocumentText
 from memobank.documents.document import CheckBlock
 from memobank.documents.reading import VALID_ID
 from memobank.documents.roles import role_of
-from memobank.documents.rules.extract import extract_rules, rule_of_each_check
+from memobank.documents.rules.extract import extract_rules
+from memobank.documents.rules.quote import rule_of_each_check
 from memobank.enforce.kinds import KINDS, Criterion, Kind, NamedFileCriterion, Setting, texts_of
 from memobank.enforce.rulebook import BadCheck, Definition
 from memobank.languages.patterns.syntaxes import Syntax, syntax_named

@@ -6,13 +6,14 @@ disk. So what was there before, and what a person edits between calls, is never 
 
 import os
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.credentials import unmask
-from memobank.base.findings import Violation
+from memobank.base.findings import Line, Violation
 from memobank.base.stamps import has_changed, may_have_changed_since, stamp
 from memobank.base.text import digest
 from memobank.enforce.new_violations import (
@@ -45,6 +46,8 @@ from memobank.project import Workspace
 # A version of a file on disk is named by its content, if we have a copy of that. Else it is named by a stamp.
 STAMP = "stamp "
 MOST_COPIED_BYTES = 8 * 1024 * 1024  # for one call; the smallest files come first
+LARGEST_FOR_REMINDERS = 256 * 1024  # nobody writes a larger file by hand
+MOST_FILES_FOR_REMINDERS = 20
 
 
 class Recording(NamedTuple):
@@ -67,26 +70,30 @@ class Outcome(NamedTuple):
     follow_up_checks: set[str]  # the ids of those that a later call may satisfy, as with a changelog
     opened: list[MadeViolation]  # to be judged again when the agent stops
     closed: list[MadeViolation]  # earlier ones that the call has fixed, or has moved to another file
+    added_lines: list[Line]
 
 
-def record_working_tree(workspace: Workspace) -> Recording:
+def record_working_tree(workspace: Workspace, for_reminders: bool) -> Recording:
     """Note the uncommitted files, so that we can tell later what a shell command changed."""
     checkouts = workspace.checkouts
     started = time.time()
     stashes = {checkout.top: branches.stashes(checkout.repo) for checkout in checkouts}
     uncommitted = _uncommitted_files(checkouts)
-    versions, contents = _versions_on_disk(uncommitted, Rulebook(workspace.catalog, workspace.cache))
+    versions, contents = _versions_on_disk(
+        uncommitted, Rulebook(workspace.catalog, workspace.cache), for_reminders
+    )
     positions = _positions(checkouts, with_moves=True)
     return Recording(Before(started, positions, stashes, versions, uncommitted, is_whole_tree=True), contents)
 
 
 def prepare_edit(
-    workspace: Workspace, files: Sequence[str], added_text: str
+    workspace: Workspace, files: Sequence[str], added_text: str, for_reminders: bool
 ) -> tuple[list[Violation], Recording | None]:
-    """Give the reasons to deny an edit. If there are none, note those of its files that a check covers."""
+    """Give the reasons to deny an edit. If there are none, note the files that we will need to compare."""
     checkouts = workspace.checkouts
     rulebook = Rulebook(workspace.catalog, workspace.cache)
-    if not any(rulebook.covering(path, "files", "named file", "change") for path in files):
+    is_covered = any(rulebook.covering(path, "files", "named file", "change") for path in files)
+    if not is_covered and not for_reminders:
         return [], None
     denied = _denials(files, added_text, rulebook, checkouts)
     ignored = _ignored(files, checkouts)
@@ -97,12 +104,14 @@ def prepare_edit(
     started = time.time()
     judges_change = any(rulebook.covering(path, "change") for path in files)
     uncommitted = _uncommitted_files(checkouts) if judges_change else []
-    versions, contents = _versions_on_disk(files, rulebook)
+    versions, contents = _versions_on_disk(files, rulebook, for_reminders)
     positions = _positions(checkouts, with_moves=judges_change)
     return [], Recording(Before(started, positions, {}, versions, uncommitted, is_whole_tree=False), contents)
 
 
-def judge_call(workspace: Workspace, call: Call, earlier: Sequence[MadeViolation]) -> Outcome:
+def judge_call(
+    workspace: Workspace, call: Call, earlier: Sequence[MadeViolation], for_reminders: bool
+) -> Outcome:
     """Find the violations that a call has made, and what it has done to the `earlier` ones."""
     rulebook = Rulebook(workspace.catalog, workspace.cache)
     change = _change_of(call, workspace.checkouts)
@@ -121,7 +130,34 @@ def judge_call(workspace: Workspace, call: Call, earlier: Sequence[MadeViolation
             MadeViolation(each.check_id, each.path, each.line, each.key, each.older_copies, positions)
         )
     follow_up_checks = {check.id for check in rulebook.checks if check.kind.needs_follow_up}
-    return Outcome(list(change.files), found, notes if change.files else [], follow_up_checks, opened, closed)
+    notes = notes if change.files else []
+    added_lines = (
+        _added_lines(change, workspace.registry.root, call.before.is_whole_tree) if for_reminders else []
+    )
+    return Outcome(list(change.files), found, notes, follow_up_checks, opened, closed, added_lines)
+
+
+def _added_lines(change: Change, root: str, is_command: bool) -> list[Line]:
+    """List the lines that a call wrote. Those that it only moved or indented are not among them."""
+    written = [file for file in change.files.values() if file.new and not file.is_symlink]
+    if is_command:  # a command also leaves lock files, logs and the output of builds
+        from memobank.documents.source_code import is_written_by_hand
+
+        written = [file for file in written if is_written_by_hand(file.path, root)]
+
+    lines = []
+    for file in written[:MOST_FILES_FOR_REMINDERS]:
+        origin = change.origin_of(file)
+        old = change.read(origin.path, origin.old) if origin else b""
+        new = change.read(file.path, file.new)
+        if old is None or new is None or len(new) > LARGEST_FOR_REMINDERS or is_merged_in(file, change):
+            continue
+        earlier = Counter("".join(text.split()) for text in text_of(old).split("\n"))
+        for number, text in enumerate(text_of(new).split("\n"), 1):
+            earlier["".join(text.split())] -= 1
+            if earlier["".join(text.split())] < 0 and text.strip():
+                lines.append(Line(file.path, number, text))
+    return lines
 
 
 def _denials(
@@ -186,9 +222,9 @@ def _positions(checkouts: Checkouts, with_moves: bool) -> Positions:
 
 
 def _versions_on_disk(
-    files: Iterable[str], rulebook: Rulebook
+    files: Iterable[str], rulebook: Rulebook, for_reminders: bool
 ) -> tuple[dict[str, str | None], dict[str, bytes]]:
-    """Name the version of each file. Also give the contents that a check would read."""
+    """Name the version of each file. Also give the contents that a check or a reminder would read."""
     versions: dict[str, str | None] = {}
     covered = []
     for path in files:
@@ -198,7 +234,8 @@ def _versions_on_disk(
             versions[path] = None
             continue
         versions[path] = f"{STAMP}{stamp(path, status)}"
-        if rulebook.covering(path, "files", "named file"):
+        is_small = status.st_size <= LARGEST_FOR_REMINDERS
+        if (for_reminders and is_small) or rulebook.covering(path, "files", "named file"):
             covered.append((status.st_size, path))
 
     contents = {}

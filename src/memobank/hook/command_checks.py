@@ -24,6 +24,7 @@ RECORD = "commands-"
 class CommandChecks(NamedTuple):
     root: str = ""  # empty if the agent is in no project
     registry: str = ""
+    has_documents: bool = False
     watches_files: bool = False
     forbidden: Sequence[Sequence[str]] = ()  # an expression, and its rule as a message gives it
 
@@ -80,5 +81,7 @@ def _read_checks(
         return CommandChecks(), list(event.folders)
     summary = project.read(check_summary, reach="everywhere" if look_everywhere else "near")
     registry = project.registry()
-    checks = CommandChecks(registry.root, registry.file, summary.watches_files, summary.forbidden_commands)
+    checks = CommandChecks(
+        registry.root, registry.file, summary.has_documents, summary.watches_files, summary.forbidden_commands
+    )
     return checks, summary.watched

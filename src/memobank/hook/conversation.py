@@ -14,6 +14,7 @@ from memobank.hook.event import HookEvent
 from memobank.hook.store import Store
 
 TURN_PREFIX = "turn:"
+EDIT_PREFIX = "edit:"
 SUBAGENT = "subagent-"
 HAD_SUBAGENT = "had-subagent"
 
@@ -41,6 +42,14 @@ class Conversation:
         """Names the model's turn, if the client tells us of each. Else it is empty."""
         _, found, rest = self._read().rpartition(TURN_PREFIX)
         return rest.partition("\n")[0] if found else ""
+
+    @cached_property
+    def edits(self) -> int:
+        """How many edits had ended when this was first asked."""
+        return sum(1 for mark in self.marks if mark.startswith(EDIT_PREFIX))
+
+    def end_edit(self, identity: str) -> None:
+        self.record([EDIT_PREFIX + mark_for(identity or os.urandom(8).hex())])
 
     def start_turn(self) -> None:
         self.record([TURN_PREFIX + os.urandom(8).hex()])

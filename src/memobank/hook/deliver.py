@@ -1,22 +1,24 @@
 """Delivering each rule once to a conversation.
 
-The first message about a document gives the best of its rules. After that, an event brings only our own
-Restrictions that are still undelivered, rules that have changed, and those that clearly match its edit.
-A document for which there was no room is named once, and stays new until one of its rules is shown.
+When the agent first meets a file, it gets our own specs, and the main directives of the other documents.
+A later file brings only new documents, and rules that name something in that file. Any event brings rules
+that have changed, and our own Restrictions for which there was no room.
 """
 
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from memobank.base.findings import Line
 from memobank.context.choose import Budget, Choice, Excerpt, Subject, choose
 from memobank.context.ranking import Source
 from memobank.documents.catalog import Catalog
-from memobank.documents.document import Document
+from memobank.documents.document import OURS, Document
 from memobank.documents.moved_files import moved_file_notes
 from memobank.documents.rules.governing import content_of, governing_documents, rules_for
 from memobank.documents.rules.rule import DocumentRules, Rule
 from memobank.drift.judge import Freshness
+from memobank.hook import remind
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
 from memobank.hook.loaded_by_client import loaded_documents, loaded_exports
@@ -32,8 +34,10 @@ from memobank.hook.message import (
 )
 from memobank.project import Workspace
 
-# Characters for rules other than our Restrictions, in a message that brings no new file's documents.
-LATER_ROOM = 1800
+# Characters for documents that are not our own specs.
+ROOM_AT_FIRST_READ = 4000
+ROOM_AT_FIRST_EDIT = 6000  # the edit tells us more of what matters, and there has been no read
+LATER_ROOM = 1000  # in a message that brings no new document
 
 # What a mark can say of a rule: that the agent has it, or that it was there when the agent met its document.
 DELIVERED = "="
@@ -47,11 +51,14 @@ class PendingMessage(NamedTuple):
     marks: list[str]
     project_has_checks: bool = False  # so that a project with none is not loaded a second time
     governing: Sequence[Document] = ()
+    reminders: Sequence[remind.Reminder] = ()  # of rules that match the edit, and that it does not show
 
     @property
     def documents(self) -> list[str]:
         """The paths of the documents that the message shows."""
-        return [part.document.path for part in self.message.parts]
+        return [part.document.path for part in self.message.parts] + [
+            each.document for each in self.reminders
+        ]
 
     def documents_of(self, files: Sequence[str]) -> set[str]:
         """Give the paths of the documents that govern some of the event's files."""
@@ -63,9 +70,17 @@ class PendingMessage(NamedTuple):
 
 
 def next_message(
-    workspace: Workspace, files: Sequence[str], event: HookEvent, conversation: Conversation, used_room: int
+    workspace: Workspace,
+    files: Sequence[str],
+    edit: Sequence[Line],
+    event: HookEvent,
+    conversation: Conversation,
+    used_room: int,
 ) -> PendingMessage:
-    """Choose the next message. Nothing is marked as delivered yet. `used_room` goes to other text."""
+    """Choose the next message. Nothing is marked as delivered yet.
+
+    `edit` has the lines that the agent is about to write. `used_room` goes to other text.
+    """
     catalog = workspace.catalog
     shown = catalog.registry.shown
     known = conversation.marks
@@ -77,7 +92,14 @@ def next_message(
         sources.append(_source(document, rules, known, is_loaded=document.path in loaded))
     from_client = _marks_of_exports(sources, loaded_exports(documents, files, workspace, event))
 
+    delivered = _delivered(sources, known.union(from_client))
+    delivered.update(
+        rule.fingerprint for each in sources if each.wanted == "none" for rule in each.rules.rules
+    )
+
     limit = MessageLimit(event.hooks.max_characters - used_room, event.hooks.max_tokens)
+    reminders = remind.that_fit(remind.before_edit(workspace, edit, conversation, delivered), limit)
+    limit = limit.without(remind.render(remind.BEFORE_EDIT, reminders))
     names = [shown(path) for path in files]
     unreadable = [shown(path) for path in _unreadable_paths(catalog)]
     new_files = [path for path in files if _file_mark(path) not in known]
@@ -85,29 +107,25 @@ def next_message(
     notes = names_that_fit(moves, limit.characters // 4, limit)
     room = room_for_rules(limit, names, unreadable, notes)
 
-    budget = Budget(MessageCosts(limit, shown), room, room, wants_every_description=True)
-    subject = Subject(event.edit_text, delivered=_delivered(sources, known.union(from_client)))
-    if new_files and any(source.wanted == "all" for source in sources):
-        subject = subject._replace(read_files=partial(content_of, files, catalog.registry.root))
-    else:  # the rules that match the file's content were sent before, so the room is for the edit
-        budget = budget._replace(room_for_others=LATER_ROOM)
+    read_files = partial(content_of, new_files, catalog.registry.root)
+    subject = Subject(event.edit_text, read_files=read_files, delivered=delivered)
+    budget = Budget(MessageCosts(limit, shown), room, room, _room_for_others(sources, event))
     choice = choose(sources, subject, budget)
 
-    without_room = {document.path for document, _ in choice.omitted}
-    without_room -= {excerpt.document.path for excerpt in choice.excerpts}
+    left_out = [shown(document.path) for document in _left_out(sources, choice)]
+    left_out = [path for path in left_out if _named_mark(path) not in known]
     marks = [*map(_file_mark, files), *from_client]
-    left_out = []
     for source in sources:
-        path = source.document.path
-        if path not in without_room:
-            marks += _marks_of_meeting(source)
-        elif source.wanted == "all" and _named_mark(shown(path)) not in known:
-            left_out.append(shown(path))
+        marks += _marks_of_meeting(source)
+    for reminder in reminders:
+        marks += remind.marks_of(reminder, conversation)
+    shown_rules = {rule.fingerprint for excerpt in choice.excerpts for rule in excerpt.rules}
+    reminders = [reminder for reminder in reminders if reminder.fingerprint not in shown_rules]
 
     parts = _parts(choice, sources, catalog)
     states = Freshness(workspace).of([part.document for part in parts], files, quick=True)
     message = HookMessage(limit, names, parts, states, left_out, unreadable, notes)
-    return PendingMessage(message, marks, catalog.has_checks, documents)
+    return PendingMessage(message, marks, catalog.has_checks, documents, reminders)
 
 
 def deliver(pending: PendingMessage, conversation: Conversation, *, is_denial: bool) -> str:
@@ -130,10 +148,17 @@ def deliver(pending: PendingMessage, conversation: Conversation, *, is_denial: b
         parts = [part for part in message.parts if not ours.isdisjoint(_marks_of_part(part))]
         left_out = [] if ours.isdisjoint(map(_named_mark, named)) else message.left_out
         message = message._replace(parts=parts, left_out=left_out)
-    return render(message, is_denial=is_denial)
+    reminders = pending.reminders
+    if not is_denial:
+        reminders = [each for each in reminders if remind.marks_of(each, conversation)[0] in ours]
+    return render(
+        message._replace(reminders=remind.render(remind.BEFORE_EDIT, reminders)), is_denial=is_denial
+    )
 
 
 def _source(document: Document, rules: DocumentRules, known: set[str], is_loaded: bool) -> Source:
+    if document.source != OURS:  # only directives are sent unasked
+        rules = rules._replace(rules=tuple(rule for rule in rules.rules if rule.is_directive))
     if is_loaded:
         return Source(document, rules, "none")
     if _document_mark(document) not in known:
@@ -141,6 +166,26 @@ def _source(document: Document, rules: DocumentRules, known: set[str], is_loaded
     present = _rule_marks(PRESENT, document, rules.rules)
     changed = {fingerprint for fingerprint, mark in present.items() if mark not in known}
     return Source(document, rules, "restrictions", changed=changed)
+
+
+def _room_for_others(sources: list[Source], event: HookEvent) -> int:
+    if not any(source.wanted == "all" and source.document.source != OURS for source in sources):
+        return LATER_ROOM
+    return ROOM_AT_FIRST_EDIT if event.edit_text else ROOM_AT_FIRST_READ
+
+
+def _left_out(sources: list[Source], choice: Choice) -> list[Document]:
+    """List the new documents of which nothing is shown, unless the agent has all their rules as copies."""
+    shown = {excerpt.document.path for excerpt in choice.excerpts}
+    omitted = {document.path for document, _ in choice.omitted}
+    left_out = []
+    for document, rules, wanted, *_ in sources:
+        only_describes = not rules.rules and any(
+            each.is_offered and each.rule_count for each in rules.sections
+        )
+        if wanted == "all" and document.path not in shown and (document.path in omitted or only_describes):
+            left_out.append(document)
+    return left_out
 
 
 def _delivered(sources: list[Source], known: set[str]) -> set[str]:
@@ -166,7 +211,8 @@ def _parts(choice: Choice, sources: list[Source], catalog: Catalog) -> list[Docu
     rules_by_path = {source.document.path: source.rules for source in sources}
     parts = []
     for path, excerpts in by_document.items():
-        offered = sum(section.rule_count for section in rules_by_path[path].sections if section.is_offered)
+        sections, rules = rules_by_path[path]
+        offered = sum(1 for rule in rules if sections[rule.section].is_offered)
         is_whole = offered == sum(len(excerpt.rules) for excerpt in excerpts)
         parts.append(DocumentPart(excerpts[0].document, catalog.registry.shown(path), excerpts, is_whole))
     return parts

@@ -4,9 +4,10 @@ Most events concern no check. Each function finds that out before it imports the
 """
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from memobank.base import paths
-from memobank.base.findings import Violation
+from memobank.base.findings import Line, Violation
 from memobank.base.text import one_line, plural
 from memobank.hook import shell
 from memobank.hook.command_checks import command_checks, forget_command_checks
@@ -26,31 +27,38 @@ PLACES_PER_CHECK = 8
 MOST_NOTES = 3
 
 
-def before_command(event: HookEvent, registry_name: str) -> str:
+class JudgedCall(NamedTuple):
+    text: str  # about its violations; empty if there is nothing to say
+    project: ProjectKey
+    added_lines: list[Line]  # only if they were asked for
+
+
+def before_command(event: HookEvent, registry_name: str, for_reminders: bool) -> str:
     """Give the reason to deny the command. If there is none, note the files as they are now."""
     checks = command_checks(event, registry_name)
     denials = checks.denials(event.command)
     if denials:
         return "\n\n".join([DENIED_COMMAND, *denials])[: event.hooks.max_characters]
-    if not checks.watches_files or not event.session or shell.only_reads(event.command):
+    watches_files = checks.watches_files or (for_reminders and checks.has_documents)
+    if not watches_files or not event.session or shell.only_reads(event.command):
         return ""
 
     from memobank.enforce import tool_calls
     from memobank.project import Project
 
     project = (checks.root, checks.registry)
-    before, contents = Project(*project).read(tool_calls.record_working_tree)
+    before, contents = Project(*project).read(tool_calls.record_working_tree, for_reminders)
     OpenCall(event).start(project, before, contents)
     return ""
 
 
-def before_edit(event: HookEvent, project: ProjectKey, files: Sequence[str]) -> str:
+def before_edit(event: HookEvent, project: ProjectKey, files: Sequence[str], for_reminders: bool) -> str:
     """Give the reason to deny the edit. If there is none, note the files as they are now."""
     from memobank.enforce import tool_calls
     from memobank.project import Project
 
     denied, recording = Project(*project).read(
-        tool_calls.prepare_edit, files, event.added_text, reach="near", near=files
+        tool_calls.prepare_edit, files, event.added_text, for_reminders, reach="near", near=files
     )
     if denied:
         return _message(DENIED_EDIT, denied, [], project, event)
@@ -59,15 +67,15 @@ def before_edit(event: HookEvent, project: ProjectKey, files: Sequence[str]) -> 
     return ""
 
 
-def after_tool(event: HookEvent, conversation: Conversation) -> str:
-    """Say which violations the call has made. With no record from before it, none is known to be its own."""
+def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool) -> JudgedCall | None:
+    """Find out what a call has done. With no record from before it, nothing is known to be its own."""
     if ".md" in f"{event.command or event.files}" and (event.is_edit or not shell.only_reads(event.command)):
         forget_command_checks()  # the agent may have written a new rule file
 
     call = OpenCall(event)
     record = call.claim()
     if record is None:
-        return ""
+        return None
 
     from memobank.enforce import tool_calls
     from memobank.project import Project
@@ -78,6 +86,7 @@ def after_tool(event: HookEvent, conversation: Conversation) -> str:
         tool_calls.judge_call,
         tool_calls.Call(event.command, before, call.read_copy),
         ledger.violations(),
+        for_reminders,
         reach="everywhere" if before.is_whole_tree else "near",
         near=[] if before.is_whole_tree else list(before.versions),
     )
@@ -91,7 +100,7 @@ def after_tool(event: HookEvent, conversation: Conversation) -> str:
         if not is_told_once or conversation.claim([mark_for(f"{violation.check_id} {before.positions}")]):
             news.append(violation)
     notes = [note for note in outcome.notes if conversation.claim([mark_for(note)])]
-    return _message(JUST_MADE, news, notes, project, event)
+    return JudgedCall(_message(JUST_MADE, news, notes, project, event), project, outcome.added_lines)
 
 
 def at_stop(event: HookEvent) -> str:

@@ -53,6 +53,15 @@ class HookEvent(NamedTuple):
         return self.name in self.hooks.after_events
 
     @property
+    def has_succeeded(self) -> bool:
+        return self.name == self.hooks.after_events[0]  # the others are failures
+
+    @property
+    def call_id(self) -> str:
+        """It is empty in a client that gives a call no id."""
+        return _first_text(self.payload, ["tool_use_id"])
+
+    @property
     def takes_context(self) -> bool:
         """Whether rules can be given in the reply."""
         return self.name in (self.hooks.context_event, self.hooks.prompt_event)
@@ -75,12 +84,24 @@ class HookEvent(NamedTuple):
         """The lines that the tool changes. Removed lines count: taking a guard out can break a rule."""
         if not self.is_edit:
             return self.command if self.written_files else ""
-        return "\n".join(line for _sign, line in _changed_lines(self.hooks, self.payload))
+        return "\n".join(line for _file, _sign, line in self.changed_lines)
 
     @property
     def added_text(self) -> str:
         """The lines that an edit writes, and that it does not take from the file."""
-        return "\n".join(line for sign, line in _changed_lines(self.hooks, self.payload) if sign == "+")
+        return "\n".join(line for _file, sign, line in self.changed_lines if sign == "+")
+
+    @property
+    def changed_lines(self) -> list[tuple[str, str, str]]:
+        """Each line that the call adds or removes: its file as the call names it, its sign and its text."""
+        return _changed_lines(self.hooks, self.hooks.tool_arguments(self.payload))
+
+    @property
+    def may_rewrite_file(self) -> bool:
+        """Whether an edit gives only new text, so that it does not say what changes."""
+        arguments = self.hooks.tool_arguments(self.payload)
+        says_what_changes = any(key in arguments for key in (*self.hooks.old_text_keys, *EDIT_LIST_KEYS))
+        return self.is_edit and not says_what_changes and not _is_patch(arguments)
 
     @property
     def starts_afresh(self) -> bool:
@@ -225,11 +246,16 @@ def _first_text(table: JsonObject, keys: Sequence[str]) -> str:
     return ""
 
 
-def _changed_lines(hooks: Hooks, payload: JsonObject) -> list[tuple[str, str]]:
-    """List the lines that an edit adds or removes, each with its sign."""
-    arguments = hooks.tool_arguments(payload)
+def _changed_lines(hooks: Hooks, arguments: JsonObject) -> list[tuple[str, str, str]]:
+    changed = []
     if _is_patch(arguments):
-        return [(line[0], line[1:]) for line in _patch_lines(arguments) if line.startswith(("+", "-"))]
+        file = ""
+        for line in _patch_lines(arguments):
+            if line.startswith(PATCH_FILE_HEADERS):
+                file = _local_path(line.partition(":")[2].strip())
+            elif line.startswith(("+", "-")):
+                changed.append((file, line[0], line[1:].removesuffix("\r")))
+        return changed
 
     edits = [arguments]
     for key in EDIT_LIST_KEYS:
@@ -237,14 +263,14 @@ def _changed_lines(hooks: Hooks, payload: JsonObject) -> list[tuple[str, str]]:
         if isinstance(listed, list):
             edits += [edit for edit in listed if isinstance(edit, dict)]
 
-    changed = []
     for edit in edits:
+        file = _local_path(_first_text(edit, hooks.file_keys))
         old = _lines_under(hooks.old_text_keys, edit)
         new = _lines_under(hooks.new_text_keys, edit)
         # A replacement repeats the lines around it, to find its place.
         unchanged = set(old) & set(new)
-        changed += [("+", line) for line in new if line not in unchanged]
-        changed += [("-", line) for line in old if line not in unchanged]
+        changed += [(file, "+", line) for line in new if line not in unchanged]
+        changed += [(file, "-", line) for line in old if line not in unchanged]
     return changed
 
 

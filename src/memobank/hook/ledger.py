@@ -23,7 +23,7 @@ class OpenCall:
     def __init__(self, event: HookEvent) -> None:
         self._store = Store(event.session)
         self._prefix = f"{CALL}{short_name(repr(event.payload.get('agent_id')))}-"
-        call = event.payload.get("tool_use_id") or event.command or event.files  # not every client gives ids
+        call = event.call_id or event.command or event.files
         self._name = self._prefix + short_name(repr(call))
 
     def start(self, project: ProjectKey, before: Before, contents: Mapping[str, bytes]) -> None:

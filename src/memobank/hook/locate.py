@@ -19,6 +19,10 @@ class EventFiles(NamedTuple):
     all: list[str]
     written: list[str]  # those that the call is seen to write
 
+    @property
+    def project(self) -> tuple[str, str]:
+        return self.registry.root, self.registry.file
+
 
 def files_of_event(event: HookEvent, registry_name: str) -> EventFiles:
     """A file in a worktree of the project counts. One in any other checkout is dropped."""

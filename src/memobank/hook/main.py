@@ -17,15 +17,17 @@ from memobank.hook import gate
 from memobank.hook.conversation import Conversation, with_subagent
 from memobank.hook.event import HookEvent, read_event
 
-USAGE = """usage: memobank agent-hook {{{clients}}} [--gate] [--memory] [--registry FILE]
+USAGE = """usage: memobank agent-hook {{{clients}}} [--gate] [--memory] [--no-reminders] [--registry FILE]
 
 Reads a client's hook event on stdin, and prints the rules for the files that it names.
+After an edit, it reminds the agent of the rules that match what it wrote.
 It also runs the checks that rules carry: before a tool call, after it, and when the agent stops.
 `memobank install CLIENT --hooks` sets it up.
 
-  --gate    deny an edit until the model has seen the rules of its file
-  --memory  also brief the agent from memory, and keep a summary of the conversation.
-            MEMOBANK_SUMMARY_LENGTH is the most characters of that summary, or off"""
+  --gate          deny an edit until the model has seen the rules of its file
+  --memory        also brief the agent from memory, and keep a summary of the conversation.
+                  MEMOBANK_SUMMARY_LENGTH is the most characters of that summary, or off
+  --no-reminders  do not match an edit against the words of rules"""
 PARAGRAPH_BREAK = "\n\n"
 STDERR = 2
 
@@ -33,6 +35,7 @@ STDERR = 2
 class Options(NamedTuple):
     gate: bool
     memory: bool
+    reminders: bool
     registry: str  # the registry's file name, if it is not the usual one
 
 
@@ -102,17 +105,15 @@ def _respond(event: HookEvent, options: Options) -> JsonObject | None:
 
 
 def _answer_to_call(event: HookEvent, options: Options, conversation: Conversation) -> Answer:
-    """What a call has broken comes first, and then the rules of its files."""
-    violations = ""
-    with _reported("no checks were run"):
-        if event.is_after_tool and (event.is_edit or event.command):
-            from memobank.hook.enforce import after_tool
-
-            violations = after_tool(event, conversation)
-        elif event.is_before_tool and event.command:
+    """What a call has broken comes first, then what it may have broken, and then the rules of its files."""
+    said = ""
+    if event.is_after_tool and (event.is_edit or event.command):
+        said = _after_call(event, options)
+    elif event.is_before_tool and event.command:
+        with _reported("no checks were run"):
             from memobank.hook.enforce import before_command
 
-            denial = before_command(event, options.registry)
+            denial = before_command(event, options.registry, options.reminders)
             if denial:
                 return Answer(denial, is_denial=True)
 
@@ -120,9 +121,44 @@ def _answer_to_call(event: HookEvent, options: Options, conversation: Conversati
     may_be_denied = event.is_before_tool and (event.is_edit or (options.gate and event.written_files))
     if event.files and (event.takes_context or may_be_denied):
         with _reported("no rules were given"):
-            used_room = len(violations + PARAGRAPH_BREAK) if violations else 0
+            used_room = len(said + PARAGRAPH_BREAK) if said else 0
             answer = _answer_about_files(event, options, conversation, used_room)
-    return answer._replace(text=PARAGRAPH_BREAK.join(filter(None, [violations, answer.text])))
+    return answer._replace(text=PARAGRAPH_BREAK.join(filter(None, [said, answer.text])))
+
+
+def _after_call(event: HookEvent, options: Options) -> str:
+    """Give the violations that a call has made, and reminders for the lines that it added."""
+    from memobank.hook.enforce import after_tool
+
+    conversation = Conversation(event.session, event.conversation)
+    judged = None
+    with _reported("no checks were run"):
+        judged = after_tool(event, conversation, options.reminders)
+    violations = judged.text if judged else ""
+
+    reminders = ""
+    has_edited = bool(judged.added_lines) if judged else event.has_succeeded and bool(event.written_files)
+    if options.reminders and has_edited:
+        with _reported("no reminders were given"):
+            from memobank.hook import remind
+            from memobank.hook.locate import files_of_event
+            from memobank.hook.message import MessageLimit
+            from memobank.project import Project
+
+            if judged:
+                project, lines = judged.project, judged.added_lines
+            else:  # nothing was recorded before the call, since it says itself what it adds
+                files = files_of_event(event, options.registry)
+                project, lines = files.project, remind.lines_after_edit(event, files)
+            if lines:
+                near = list({line.path for line in lines})
+                found = Project(*project).read(
+                    remind.after_edit, lines, conversation, reach="near", near=near
+                )
+                limit = MessageLimit(event.hooks.max_characters, event.hooks.max_tokens).without(violations)
+                reminders = remind.deliver(found, conversation, limit)
+                conversation.end_edit(event.call_id)
+    return PARAGRAPH_BREAK.join(filter(None, [violations, reminders]))
 
 
 def _answer_about_files(
@@ -132,28 +168,35 @@ def _answer_about_files(
 
     `used_room` is how much of the client's limit other text has taken.
     """
-    from memobank.hook import deliver
+    from memobank.hook import deliver, remind
     from memobank.hook.locate import files_of_event
     from memobank.project import Project
 
-    registry, files, written = files_of_event(event, options.registry)
+    found = files_of_event(event, options.registry)
+    registry, files, written = found
     if not files:
         return Answer()
-    project = (registry.root, registry.file)
-    pending = Project(*project).read(
-        deliver.next_message, files, event, conversation, used_room, reach="near", near=files
+    is_about_to_write = event.is_before_tool and bool(written)
+    edit = (
+        remind.lines_before_edit(event, found)
+        if is_about_to_write and (options.reminders or options.gate)
+        else []
+    )
+    pending = Project(*found.project).read(
+        deliver.next_message, files, edit, event, conversation, used_room, reach="near", near=files
     )
 
-    if event.is_before_tool and event.is_edit and pending.project_has_checks:
+    needs_old_text = options.reminders and event.may_rewrite_file and any(map(os.path.exists, written))
+    if event.is_before_tool and event.is_edit and (pending.project_has_checks or needs_old_text):
         with _reported("no checks were run"):
             from memobank.hook.enforce import before_edit
 
-            denial = before_edit(event, project, files)
+            denial = before_edit(event, found.project, files, needs_old_text)
             if denial:
                 return Answer(denial, is_denial=True)
 
     decision: gate.Decision = "pass"
-    if options.gate and event.is_before_tool and written:
+    if options.gate and is_about_to_write:
         governing = pending.documents_of(written)
         decision = gate.Gate(event, conversation).decide(written, governing, pending.news_about(governing))
     if decision == "unseen":
@@ -185,7 +228,12 @@ def _parse_options(words: Sequence[str]) -> Options:
     registry = ""
     if "--registry" in words[:-1]:
         registry = words[words.index("--registry") + 1]
-    return Options(gate="--gate" in words, memory="--memory" in words, registry=registry)
+    return Options(
+        gate="--gate" in words,
+        memory="--memory" in words,
+        reminders="--no-reminders" not in words,
+        registry=registry,
+    )
 
 
 def _named_hooks(words: Sequence[str]) -> Hooks | None:

@@ -48,6 +48,12 @@ class MessageLimit(NamedTuple):
         share_of_tokens = count_tokens(text) * self.characters // self.tokens
         return max(size, share_of_tokens + 1)
 
+    def without(self, text: str) -> "MessageLimit":
+        """What is left for the rest of a message that also holds this text."""
+        used = self.size_of(text + PARAGRAPH_BREAK) if text else 0
+        tokens = self.tokens and self.tokens - self.tokens * used // self.characters
+        return MessageLimit(self.characters - used, tokens)
+
 
 class MessageCosts(NamedTuple):
     """What things cost in a message, for the chooser."""
@@ -82,9 +88,10 @@ class HookMessage(NamedTuple):
     files: Sequence[str]
     parts: Sequence[DocumentPart]
     states: Mapping[str, State]  # by the document's full path
-    left_out: Sequence[str]  # the documents of which no rule fits
+    left_out: Sequence[str]  # the documents of which no rule is shown
     unreadable: Sequence[str]
     notes: Sequence[str] = ()  # whole sentences
+    reminders: str = ""
 
 
 def render(message: HookMessage, *, is_denial: bool = False) -> str:
@@ -106,11 +113,11 @@ def render(message: HookMessage, *, is_denial: bool = False) -> str:
         paragraphs.append(" ".join(meanings))
     if message.left_out:
         names = _name_list(message.left_out, LEFT_OUT_ROOM, message.limit)
-        paragraphs.append(f"There was no room for these, which govern {_it_or(files, message)} too: {names}.")
+        paragraphs.append(f"These are not shown, and govern {_it_or(files, message)} too: {names}.")
     if message.unreadable:
         names = _name_list(message.unreadable, UNREADABLE_ROOM, message.limit)
         paragraphs.append(f"Rules may be missing, since these cannot be read: {names}.")
-    paragraphs += message.notes
+    paragraphs += filter(None, [*message.notes, message.reminders])
     if is_denial:
         paragraphs.append("The edit was held back once so that these could be read. A retry goes through.")
     return paths.printable(PARAGRAPH_BREAK.join(paragraphs))

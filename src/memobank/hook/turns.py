@@ -44,7 +44,7 @@ def note_event(event: HookEvent) -> None:
     elif event.is_before_tool:
         # The user may yet refuse the call, and not every client tells us of its end.
         record = {"files": {path: stamp(path) for path in event.written_files}}
-    elif event.name == event.hooks.after_events[0]:  # the others are failures
+    elif event.has_succeeded:
         record = {"files": dict.fromkeys(event.written_files)}
     else:
         return

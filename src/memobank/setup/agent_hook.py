@@ -27,6 +27,7 @@ QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"]*\"""")
 NEEDS_NO_QUOTES = re.compile(r"[\w./:+=-]")
 EXPANDS_IN_DOUBLE_QUOTES = '$`\\"'
 
+FLAGS = ("--gate", "--memory", "--no-reminders")
 END_OF_LIST = sys.maxsize  # setting this index appends
 
 PLUGIN_MARK = b"// Written by `memobank install "
@@ -54,7 +55,7 @@ class HookCommand(NamedTuple):
 
     def flags(self) -> list[str]:
         words = _words(self.options)
-        return [word for word in words if word in ("--gate", "--memory") or word.startswith("--registry=")]
+        return [word for word in words if word in FLAGS or word.startswith("--registry=")]
 
     def with_flags(self, flags: Sequence[str]) -> "HookCommand":
         missing = [flag for flag in flags if flag.partition("=")[0] not in self.options]

@@ -8,6 +8,7 @@ from typing import Any
 from memobank.base import paths
 from memobank.base.dates import today
 from memobank.base.errors import MemobankError
+from memobank.base.generated import AGENTS_BLOCK_BEGIN, AGENTS_BLOCK_END, SCHEMA_PAGE_ID
 from memobank.base.package import shipped
 from memobank.base.text import decode, one_line
 from memobank.base.writing import Writer, find_block, holds_nothing, line_end
@@ -27,13 +28,10 @@ from memobank.setup.shared_files import note_ignored, project_files
 
 DEFAULT_CLIENT = "claude-code"  # other clients read its .mcp.json too
 
-SCHEMA_PAGE = "docs/specs/schema-frontmatter-v1.md"
+SCHEMA_PAGE = f"docs/specs/{SCHEMA_PAGE_ID}.md"
 SCHEMA_PAGE_IS_OURS = b"`memobank init --force` renews this page"
 SLOT_OF_A_TEMPLATE = b"{{id}}"
 REVIEW_DATE = re.compile(rb"^last_reviewed: (\d{4}-\d\d-\d\d)", re.MULTILINE)
-
-AGENTS_BLOCK_BEGIN = b"<!-- memobank:begin -->"
-AGENTS_BLOCK_END = b"<!-- memobank:end -->"
 
 
 def registry_to_set_up(registry_path: str, settings: dict[str, Any]) -> Registry:
@@ -155,11 +153,11 @@ def _write_agents_block(writer: Writer, path: str, renew: bool) -> None:
 
     newline = line_end(old)
     block = shipped("templates/agents-block.md").strip().encode().replace(b"\n", newline)
-    if AGENTS_BLOCK_BEGIN not in old:
+    if AGENTS_BLOCK_BEGIN.encode() not in old:
         writer.write(path, _with_paragraph(old, block, newline), replacing=found)
         return
 
-    place = find_block(old, AGENTS_BLOCK_BEGIN, AGENTS_BLOCK_END)
+    place = find_block(old, AGENTS_BLOCK_BEGIN.encode(), AGENTS_BLOCK_END.encode())
     if renew and place:
         writer.write(path, old[: place.start] + block + old[place.stop :], replacing=found)
 

@@ -45,6 +45,7 @@ class InstallRequest(NamedTuple):
     for_user: bool  # in the user's own settings, not the project's
     hooks: bool
     gate: bool
+    no_reminders: bool
     memory: bool
     dry_run: bool
     server_files: list[str]  # absolute; empty for the client's usual files
@@ -180,6 +181,8 @@ class Installer:
         flags = []
         if self._request.gate:
             flags.append("--gate")
+        if self._request.no_reminders:
+            flags.append("--no-reminders")
         if self._request.memory and self._request.hooks:
             flags.append("--memory")
         if self._registry_name:
@@ -214,6 +217,7 @@ class Installer:
             flags = {
                 "--hooks": self._request.hooks,
                 "--gate": self._request.gate,
+                "--no-reminders": self._request.no_reminders,
                 "--memory": self._request.memory,
             }
             command = " ".join(["memobank install", name, "--user", *filter(flags.get, flags)])

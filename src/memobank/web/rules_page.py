@@ -10,7 +10,8 @@ from memobank.audit.validation import check_findings
 from memobank.base import progress
 from memobank.documents.catalog import DocumentText
 from memobank.documents.document import Document
-from memobank.documents.rules.extract import BOLD, SENTENCE_END, extract_rules, words_of
+from memobank.documents.rules.extract import extract_rules
+from memobank.documents.rules.quote import BOLD, MARKDOWN_LINK, SENTENCE_END, words_of
 from memobank.documents.rules.rule import Passage, Rule, RuleSection
 from memobank.enforce.rulebook import Rulebook
 from memobank.project import Workspace
@@ -18,7 +19,6 @@ from memobank.web.dashboard import CodeLine, Dashboard
 from memobank.web.lists import FacetFinder, Facets, choices_in
 from memobank.web.rendering import TemplateValues, render
 
-MARKDOWN_LINK = r"(?<![\w`\]])\[([^\[\]]++)\]\([^()\s]*+\)"
 LINE_BELOW_TABLE_HEADER = r"(?m)^[ |:]*+-[ |:-]*+$"
 
 
@@ -78,7 +78,7 @@ def _rule_groups(dashboard: Dashboard) -> list[RuleGroup]:
 
 
 def rule_rows(dashboard: Dashboard) -> list[RuleRow]:
-    """List the rules that `memobank rules` does, and any other that has a check."""
+    """List the directives, and any other rule that has a check."""
     checks = _checks_by_block(dashboard)
     documents = dashboard.catalog.in_force()
     rows = []
@@ -162,12 +162,12 @@ def _rank(row: RuleRow) -> tuple[int, bool, str, list[str], int]:
 
 
 def _rules_in_words(text: DocumentText) -> list[tuple[int, str, list[int]]]:
-    """For each rule that agents get, give its line, its words, and the lines where its checks start."""
+    """For each directive, give its line, its words, and the lines where its checks start."""
     sections, rules = extract_rules(text, only_offered=True)
     return [
         (rule.line, _words(rule, sections[rule.section]), [block.line for block in rule.checks])
         for rule in rules
-        if sections[rule.section].is_offered
+        if sections[rule.section].is_offered and rule.is_directive
     ]
 
 

@@ -8,28 +8,23 @@ MERGED From a document to its rules, each placed in its section and ready to be 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
-from memobank.base.text import short_name, shortened
+from memobank.base.generated import AGENTS_BLOCK_BEGIN, AGENTS_BLOCK_END, SCHEMA_PAGE_ID
+from memobank.base.text import short_name
 from memobank.documents import markdown
 from memobank.documents.catalog import DocumentText
 from memobank.documents.document import OURS, CheckBlock, Content, Document
 from memobank.documents.markdown import Outline, Section, parse
-from memobank.documents.rules import terms, wording
-from memobank.documents.rules.excerpt import headings_that_matter
+from memobank.documents.rules import directives, terms, wording
 from memobank.documents.rules.rule import PLAIN, DocumentRules, Passage, Rule, RuleSection, RuleTerms
-from memobank.documents.rules.split import RuleText, split_rules
+from memobank.documents.rules.split import BULLET, RuleText, split_rules
 
 BINDING_WORD = re.compile(r"\b(must|never)\b", re.IGNORECASE)
 # "Contract" and "Contract (v2)" are headings of our template. "Contract testing" is a topic.
 TEMPLATE_HEADING = re.compile(r"(restrictions|contract)\b(?! \w)", re.IGNORECASE)
 
 INDENT = r"[ \t>]*"
-MARK_OR_BULLET = r"(?m)^[ \t>]*+\[check(ed| not in force)\b.*|\A[ \t>]*+([-*+]|\d{1,9}[.)]|#{1,6})(?=\s)"
-BOLD = r"(?<![\w/*`])\*\*(?=[\w`])(.+?)(?<![\s/])\*\*"  # and not a glob
-SENTENCE_END = r"(?<=[.!?])\s(?=[*`]{0,2}[A-Z])"
-LONGEST_RULE = 600
-SHORT_RULE = 300  # no message cuts a rule of this length
-WORDS_AROUND = 90  # characters
 SETTINGS = r"(?m)^\s*+(```.*|~~~.*|id:.*|language:.*|files:.*|\w++:)"
 
 DESCRIPTION = "description"
@@ -146,48 +141,6 @@ def with_marks(rule: Rule, fences: Sequence[Passage], blocks: Sequence[CheckBloc
     return rule._replace(passages=tuple(passages), size=rule.size + growth, checks=tuple(blocks))
 
 
-def rule_of_each_check(found: DocumentRules) -> dict[int, tuple[int, str]]:
-    """For the line of each check, give the line of its rule and the rule's own words."""
-    rules = {}
-    for rule in found.rules:
-        for block in rule.checks:
-            rules[block.line] = (rule.line, gist_of(rule, found.sections[rule.section]))
-    return rules
-
-
-def gist_of(rule: Rule, section: RuleSection, about: str = "") -> str:
-    """Give a rule's words, cut to fit in a message. The cut keeps the place that holds the name `about`."""
-    words = words_of(rule, section)
-    if about and len(words) > SHORT_RULE:
-        words = _around(about, words)
-    elif len(words) > LONGEST_RULE:  # a long rule often explains first, and directs last
-        directing = [sentence for sentence in re.split(SENTENCE_END, words) if wording.directs(sentence)]
-        words = " ".join(directing) or words
-    return re.sub(BOLD, r"\1", shortened(words, LONGEST_RULE))
-
-
-def _around(name: str, words: str) -> str:
-    """Keep the rule's opening words, and go on shortly before it cites the name."""
-    place = re.search(rf"`[^`\s]*?{re.escape(name)}\b", words)
-    if place is None or place.end() < SHORT_RULE - WORDS_AROUND:
-        return words
-    sentence_starts = [found.end() for found in re.finditer(SENTENCE_END, words[: place.start() + 3])]
-    start = words.rfind(" ", 0, place.start() - WORDS_AROUND) + 1
-    start = max([start, *sentence_starts])
-    opening = words[:WORDS_AROUND].rpartition(" ")[0]
-    return f"{opening} ... {words[start:]}"
-
-
-def words_of(rule: Rule, section: RuleSection) -> str:
-    """Give a rule on one line. A check that stands right below a heading has that heading as its rule."""
-    pieces = [re.sub(MARK_OR_BULLET, "", passage.text) for passage in (*rule.lead_ins, *rule.passages)]
-    headings = headings_that_matter(rule, section)
-    if not "".join(pieces).strip():
-        headings = [rule.headings[-1].text if rule.headings else section.name]
-    titles = [heading.strip("# ").removesuffix(":") for heading in headings]
-    return " ".join(": ".join([*titles, " ".join(pieces)]).split()).rstrip(":")
-
-
 def _mark(block: CheckBlock, is_draft: bool) -> str:
     indent = re.match(INDENT, block.source)
     assert indent
@@ -212,6 +165,7 @@ def extract_rules(text: DocumentText, only_offered: bool, *, only_to_quote: bool
         blocks = [block for block in parsed.blocks if content.body_line + block.start in offered]
         parsed = parsed._replace(blocks=blocks)
     found = _description(text) + split_rules(parsed, content.body_line, restriction_lines)
+    judge = _DirectiveJudge(text.document, content)
     rules = []
     for rule_text in found:
         first = rule_text.passages[0]
@@ -224,7 +178,8 @@ def extract_rules(text: DocumentText, only_offered: bool, *, only_to_quote: bool
         if only_to_quote and not content.checks:
             rules.append(_unranked_rule(rule_text, number, section, text.document.title[:LONGEST_TITLE]))
         else:
-            rules.append(_marked_rule(rule_text, number, section, text.document, content.checks))
+            rule = _marked_rule(rule_text, number, section, text.document, content.checks)
+            rules.append(judge.judged(rule, rule_text, section))
 
     counts = Counter(rule.section for rule in rules)
     counted = []
@@ -232,6 +187,55 @@ def extract_rules(text: DocumentText, only_offered: bool, *, only_to_quote: bool
         section_text = marked(section.text, content.checks, text.document.status == "draft")
         counted.append(section._replace(text=section_text, rule_count=counts[number]))
     return DocumentRules(tuple(counted), tuple(rules))
+
+
+class _DirectiveJudge:
+    """Says of each rule of one document whether it is a rule at all, and whether it gives a direction."""
+
+    def __init__(self, document: Document, content: Content) -> None:
+        self._is_our_schema_page = document.source == OURS and document.id == SCHEMA_PAGE_ID
+        self._content = content
+        self._our_block = range(0)
+        before, begin, rest = content.body.partition(AGENTS_BLOCK_BEGIN)
+        inside, end, _ = rest.partition(AGENTS_BLOCK_END)
+        if begin and end:
+            first = content.body_line + before.count("\n")
+            self._our_block = range(first, first + inside.count("\n"))
+
+    @cached_property
+    def _is_english(self) -> bool:
+        return directives.is_english(self._content.body)
+
+    def judged(self, rule: Rule, text: RuleText, section: RuleSection) -> Rule:
+        if rule.checks:
+            return rule._replace(is_directive=True)
+        if not self._is_rule(text):
+            return rule._replace(is_rule=False)
+        if section.is_restrictions or _is_only_code(text) or not self._is_english:
+            return rule._replace(is_directive=True)
+
+        own_text = _text_of((*text.lead_ins, *text.passages))
+        headings = [heading.text for heading in text.headings]
+        headings += [passage.text for passage in text.lead_ins if len(passage.text) <= SHORTEST_ALONE]
+        is_item = bool(text.lead_ins) or any(BULLET.match(passage.text) for passage in text.passages)
+        is_directive = directives.gives_direction(own_text, headings, is_item) or _shows_a_mistake(
+            text.example
+        )
+        return rule._replace(is_directive=is_directive)
+
+    def _is_rule(self, text: RuleText) -> bool:
+        first = text.passages[0]
+        if self._is_our_schema_page or first.line in self._our_block:
+            return False
+        if first.number == 0:  # a description says when to load the file, unless it is all that the file has
+            return not self._content.body.strip()
+        if _is_only_code(text):
+            return _shows_a_mistake((*text.headings[-1:], *text.passages))
+        return not directives.is_no_rule(_text_of(text.passages))
+
+
+def _shows_a_mistake(example: Sequence[Passage]) -> bool:
+    return bool(example) and bool(wording.bad_and_good_lines(example)[0])
 
 
 def _description(text: DocumentText) -> list[RuleText]:

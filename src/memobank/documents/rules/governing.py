@@ -7,7 +7,7 @@ from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.documents.catalog import Catalog, DocumentText, Match
 from memobank.documents.document import Document
-from memobank.documents.rules.rule import DocumentRules
+from memobank.documents.rules.rule import Cues, DocumentRules
 
 MOST_CONTENT_BYTES = 512 * 1024  # of all the files together
 
@@ -44,6 +44,15 @@ def rules_in(document: Document, catalog: Catalog, cache: Cache) -> DocumentRule
 def rules_for(files: Sequence[str], document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
     """Leave out the parts of a document that are for other files."""
     return only_for(files, document, rules_in(document, catalog, cache))
+
+
+def cues_for(path: str, document: Document, catalog: Catalog, cache: Cache) -> Sequence[Cues]:
+    """The cues of the directives that a document has for a file."""
+    cues = cache.call(_extract_cues, DocumentText(document, catalog), about=document.path)
+    if not document.parts:
+        return cues
+    passages = {rule.passages[0].number for rule in rules_for([path], document, catalog, cache).rules}
+    return [each for each in cues if each.passage in passages]
 
 
 def only_for(
@@ -96,3 +105,9 @@ def _extract_all(text: DocumentText) -> DocumentRules:
     from memobank.documents.rules.extract import extract_rules
 
     return extract_rules(text, only_offered=False)
+
+
+def _extract_cues(text: DocumentText) -> tuple[Cues, ...]:
+    from memobank.documents.rules.cues import cues_of
+
+    return cues_of(_extract_offered(text))

@@ -42,6 +42,22 @@ class Rule(NamedTuple):
     fingerprint: str  # the same for a copy in another file
     terms: RuleTerms
     checks: tuple[CheckBlock, ...] = ()
+    is_rule: bool = True  # else it is a diagram, bare code or the like, which can only answer a question
+    is_directive: bool = False  # it gives a direction; only these are counted, or sent unasked
+
+
+class Cues(NamedTuple):
+    """What should call one directive to mind. `cues.py` finds it. Each group is joined by spaces."""
+
+    passage: int  # the number of the rule's first passage, since two rules can start on one line
+    fingerprint: str
+    force: int
+    has_check: bool
+    phrases: tuple[tuple[str, float], ...]  # from code spans, as `terms.tokens_of` writes them; with weights
+    constructs: str  # those that it names, and the pairs of words of its bad examples
+    warned_of: str  # the terms of its words
+    mentioned: str
+    around: str  # those of its explanations and its headings
 
 
 class RuleSection(NamedTuple):

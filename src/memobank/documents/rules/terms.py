@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 WORD = re.compile(r"\w+")
+TOKEN = re.compile(r"\w+|[^\w\s]")
 PART_OF_NAME = re.compile(r"[A-Z]?[a-z][a-z0-9]*|[A-Z][A-Z0-9]*(?![a-z])")
 OPERATOR = re.compile(r"[-+*/%=!<>&|?:.#@~^]+")
 CODE_SPAN = r"`([^`\n]+)`"
@@ -25,6 +26,14 @@ STOP_WORDS = frozenset(
     for from g has have how i if in instead into is it its like may more must never no not of on one only or
     other our prefer rather s same see should so such t than that the their them then there these they this
     those to use used uses using via was we what when where which while who will with without you your
+    """.split()
+)
+
+# The stems of words that nearly all code has.
+KEYWORDS = frozenset(
+    """
+    async await bool class const def els export fals fn for from func function if import in int is let new nil
+    non nul privat public return self static str th tru var void
     """.split()
 )
 
@@ -116,3 +125,8 @@ def _character_pairs(word: str) -> set[str]:
     for name in re.findall(r"[A-Za-z_]\w*", word, re.ASCII):  # a name that stands inside such a run
         pairs.add(stem(name[:LONGEST_WORD]))
     return pairs
+
+
+def tokens_of(code: str) -> str:
+    """Put one space around each word and sign, so that `in` finds one piece of code in another."""
+    return f" {' '.join(TOKEN.findall(code))} "

@@ -1,9 +1,10 @@
 """What English wording says about a piece of text. Text in another language is simply plain."""
 
 import re
+from collections.abc import Sequence
 
 # These are compiled on first use, since the warm hook needs hardly any of them.
-from memobank.documents.rules.rule import BACKGROUND, BINDING, DIRECTIVE, PLAIN
+from memobank.documents.rules.rule import BACKGROUND, BINDING, DIRECTIVE, PLAIN, Passage
 
 BINDING_WORDS = (
     r"(?i)\b(must|never|always|avoid|prefer|do not|don['\u2019]t|cannot|forbidden|banned|prohibited|required"
@@ -46,6 +47,18 @@ HEADING_THAT_DIRECTS = (
 HEADING_THAT_INTRODUCES = (
     r"(?i)^[\W\d_]{0,16}(what|why|when|where|how|which|things)\b|\b(this|these|following|do|haves?)\W{0,4}$"
 )
+COMMENT = r"(?:^|\s)(?://+|#+|--|/\*+|\{/\*|<!--)\s(.*)"
+CALLS_IT_BAD = (
+    r"(?i)[\u274c\u2717\u2718\u26d4\U0001f6ab]"
+    r"|^\W*(bad|wrong|incorrect|avoid|don['\u2019]?ts?|do not|never|not this|instead of|anti.?patterns?)\b"
+)
+CALLS_IT_GOOD = (
+    r"(?i)[\u2705\u2713\u2714]|^\W*(good|correct|right|better|prefer(red)?|do|use|instead|ok|recommended)\b"
+)
+SPAN_OR_SENTENCE_END = (
+    r"`[^`\n]*`|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][)*_\"']{0,3}\s++(?![a-z])"
+    r"|[\u3002\uff01\uff1f]|\n(?=\s*([-*+]|\d+[.)]) )"
+)
 SENTENCE_MARKS = (".", "!", "?", "\u3002", "\uff01", "\uff1f")
 FULL_STOPS = (".", "\u3002")
 OPEN_ENDINGS = (",", " the", " a", " an", " of", " and", " or", " not", " never")
@@ -67,6 +80,18 @@ def force_of(text: str, headings: list[str]) -> int:
     if any(re.match(BACKGROUND_HEADING, heading) for heading in headings):
         return BACKGROUND
     return PLAIN
+
+
+def sentences_of(text: str) -> list[str]:
+    """Cut a passage into its sentences and nested items, each on one line. A code span is never cut."""
+    sentences = []
+    start = 0
+    for found in re.finditer(SPAN_OR_SENTENCE_END, text):
+        if not found[0].startswith("`"):
+            sentences.append(text[start : found.end()])
+            start = found.end()
+    sentences.append(text[start:])
+    return [" ".join(sentence.split()) for sentence in sentences if re.search(r"[^\W\d]|`", sentence)]
 
 
 def directs(text: str) -> bool:
@@ -151,3 +176,29 @@ def labels_example(text: str) -> bool:
     if label is None or label.start() > LABEL_WITHIN:
         return False
     return not heading_directs(text.rstrip(EMPHASIS).rstrip(":"))  # a cross may also stand before a rule
+
+
+def bad_and_good_lines(example: Sequence[Passage]) -> tuple[list[str], list[str]]:
+    """Sort the code of an example by its labels and comments, such as "Bad:". Code with none is good."""
+    bad: list[str] = []
+    good: list[str] = []
+    labelled = good
+    for passage in example:
+        if not passage.is_fence:
+            labelled = bad if re.search(CALLS_IT_BAD, passage.text) else good
+            continue
+
+        current = labelled
+        for line in passage.text.split("\n")[1:-1]:
+            comment = re.search(COMMENT, line)
+            code = line[: comment.start()].strip() if comment else line.strip()
+            own = current
+            if comment and re.search(CALLS_IT_BAD, comment[1]):
+                own = bad
+            elif comment and re.search(CALLS_IT_GOOD, comment[1]):
+                own = good
+            if code:
+                own.append(code)  # a comment after code is about that line alone
+            else:
+                current = own
+    return bad, good

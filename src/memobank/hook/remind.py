@@ -1,0 +1,202 @@
+"""Reminders: the rules that clearly match the lines of an edit, even if the agent has had them before.
+
+Having a rule in its context does not keep an agent from breaking it. Seeing it beside the edit often does.
+"""
+
+import os
+from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
+
+from memobank.base import paths
+from memobank.base.findings import Line
+from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
+from memobank.context.reminders import Match, matches, shared_cues
+from memobank.documents.rules.governing import cues_for, governing_documents, rules_in
+from memobank.documents.rules.quote import relevant_part
+from memobank.hook.conversation import Conversation, mark_for
+from memobank.hook.event import HookEvent
+from memobank.hook.locate import EventFiles
+from memobank.hook.message import MessageLimit
+from memobank.project import Workspace
+
+AFTER_EDIT = (
+    "These rules may apply to what you just wrote. Check each, and change nothing if it does not apply."
+)
+BEFORE_EDIT = "These rules may apply to this edit. Check each, and change nothing if it does not apply."
+MOST_REMINDERS = 5
+ROOM = 1600  # characters, for the reminders of one edit
+LONGEST_CODE = 100
+QUIET_EDITS = 10  # for this long, a rule does not come again for another file unless its mistake does
+MOST_FILES = 20
+
+
+class Reminder(NamedTuple):
+    document: str  # its path
+    fingerprint: str
+    file: str
+    place: str  # the line that brought it, as it is shown
+    rule: str  # its words and where they are written
+
+
+def lines_before_edit(event: HookEvent, files: EventFiles) -> list[Line]:
+    """The lines that an edit will add or remove. Taking a guard out can break a rule too."""
+    if event.command and not event.changed_lines:
+        return [Line(path, None, text) for path in files.written[:1] for text in event.command.split("\n")]
+
+    lines = []
+    for path, changed in _by_file(event, files).items():
+        present = set(_lines_of(path)) if event.may_rewrite_file else set()
+        lines += [Line(path, None, text) for _sign, text in changed if text not in present]
+    return lines
+
+
+def lines_after_edit(event: HookEvent, files: EventFiles) -> list[Line]:
+    """The lines that an edit says that it added, each with its place in the file."""
+    lines = []
+    for path, changed in _by_file(event, files).items():
+        added = [text for sign, text in changed if sign == "+" and text.strip()]
+        lines += [Line(path, number, text) for text, number in zip(added, _places(added, path), strict=True)]
+    return lines
+
+
+def _by_file(event: HookEvent, files: EventFiles) -> dict[str, list[tuple[str, str]]]:
+    found: dict[str, list[tuple[str, str]]] = {}
+    for name, changed in groupby(event.changed_lines, key=lambda line: line[0]):
+        path = _file_called(name, files.written)
+        if path:
+            found.setdefault(path, []).extend((sign, text) for _name, sign, text in changed)
+    return found
+
+
+def _file_called(name: str, written: list[str]) -> str | None:
+    """A patch names each of its files, from a folder that only the shell knows for sure."""
+    if not name:
+        return written[0] if written else None
+    namesakes = [path for path in written if paths.name(path) == paths.name(name)]
+    ending = f"/{name}".rpartition("./")[2]
+    return max(namesakes, key=lambda path: path.endswith(ending), default=None)
+
+
+def _places(added: list[str], path: str) -> list[int | None]:
+    """A file may hold a line several times. The longest is likely to be unique, and the rest are near it."""
+    lines = _lines_of(path)
+    numbers: dict[str, list[int]] = {}
+    for number, line in enumerate(lines, 1):
+        numbers.setdefault(line, []).append(number)
+
+    # A replacement may start or end in the middle of a line.
+    for text in {*added[:1], *added[-1:]} - numbers.keys():
+        numbers[text] = [number for number, line in enumerate(lines, 1) if text in line]
+
+    longest = max(added, key=len, default="")
+    anchor = min(numbers.get(longest, []), default=1) - (added.index(longest) if added else 0)
+    return [
+        min(numbers.get(text, []), key=lambda number: abs(number - anchor - offset), default=None)
+        for offset, text in enumerate(added)
+    ]
+
+
+def _lines_of(path: str) -> list[str]:
+    if not os.path.isfile(path):
+        return []
+    return paths.read_bytes(path, MAX_DOCUMENT_BYTES).decode("utf-8-sig", errors="replace").splitlines()
+
+
+def after_edit(workspace: Workspace, lines: Sequence[Line], conversation: Conversation) -> list[Reminder]:
+    """A rule that has a check is left to that check, which is more exact."""
+    found = _matches(workspace, lines, with_on_demand=True)
+    return _choose(workspace, [match for match in found if not match.cues.has_check], conversation)
+
+
+def before_edit(
+    workspace: Workspace, lines: Sequence[Line], conversation: Conversation, delivered: Collection[str]
+) -> list[Reminder]:
+    """Only rules that the agent has not had are worth a word before the edit, or a denial."""
+    found = _choose(workspace, _matches(workspace, lines, with_on_demand=False), conversation)
+    return [reminder for reminder in found if reminder.fingerprint not in delivered]
+
+
+def _matches(workspace: Workspace, lines: Sequence[Line], with_on_demand: bool) -> list[Match]:
+    catalog = workspace.catalog
+    found = []
+    by_file = [(path, list(own)) for path, own in groupby(lines, key=lambda line: line.path)]
+    for path, own in by_file[:MOST_FILES]:
+        if path in catalog and not catalog.document(path).parts:
+            continue  # a rule file quotes the mistakes that it forbids
+        documents = governing_documents(catalog, [path])
+        if with_on_demand:
+            documents += catalog.on_demand(path)
+        cues = [(document, cues_for(path, document, catalog, workspace.cache)) for document in documents]
+        found += matches(cues, own)
+    return sorted(found, key=lambda match: -match.score)
+
+
+def _choose(workspace: Workspace, found: list[Match], conversation: Conversation) -> list[Reminder]:
+    """Take the best matches that are not repeats. Those that came before this edit count towards its five."""
+    edit = conversation.edits
+    places_left = MOST_REMINDERS
+    chosen: dict[str, Match] = {}
+    for match in found:
+        fingerprint = match.cues.fingerprint
+        recent = (_edit_mark(fingerprint, edit - age) for age in range(QUIET_EDITS + 1))
+        if _edit_mark(fingerprint, edit) in conversation.marks:
+            places_left -= 1
+        elif _file_mark(fingerprint, match.line.path) in conversation.marks:
+            continue
+        elif match.shows_the_mistake or conversation.marks.isdisjoint(recent):
+            chosen.setdefault(fingerprint, match)
+    return [_reminder(workspace, match) for match in list(chosen.values())[: max(places_left, 0)]]
+
+
+def _reminder(workspace: Workspace, match: Match) -> Reminder:
+    document, line, shown = match.document, match.line, workspace.registry.shown
+    sections, rules = rules_in(document, workspace.catalog, workspace.cache)
+    rule = next(rule for rule in rules if rule.passages[0].number == match.cues.passage)
+    words = relevant_part(rule, sections[rule.section], partial(shared_cues, match))
+    draft = ", a draft" if document.status == "draft" else ""
+    number = f":{line.number}" if line.number else ""
+    place = f"{shown(line.path)}{number}: {shortened(line.text, LONGEST_CODE)}"
+    cited = f"{words} ({shown(document.path)}:{rule.line}{draft})"
+    return Reminder(document.path, match.cues.fingerprint, line.path, one_line(place), one_line(cited))
+
+
+def marks_of(reminder: Reminder, conversation: Conversation) -> list[str]:
+    return [
+        _file_mark(reminder.fingerprint, reminder.file),
+        _edit_mark(reminder.fingerprint, conversation.edits),
+    ]
+
+
+def that_fit(reminders: Sequence[Reminder], limit: MessageLimit) -> list[Reminder]:
+    """The best one comes even if it is long, as long as the client takes it."""
+    kept: list[Reminder] = []
+    for reminder in reminders:
+        size = limit.size_of(render(AFTER_EDIT, [*kept, reminder]))
+        if size <= limit.characters and (size <= ROOM or not kept):
+            kept.append(reminder)
+    return kept
+
+
+def deliver(reminders: Sequence[Reminder], conversation: Conversation, limit: MessageLimit) -> str:
+    """Mark reminders as given, and give their text. What another hook has just given is dropped."""
+    fitting = that_fit(reminders, limit)
+    ours = conversation.claim(mark for reminder in fitting for mark in marks_of(reminder, conversation))
+    return render(AFTER_EDIT, [each for each in fitting if marks_of(each, conversation)[0] in ours])
+
+
+def render(opening: str, reminders: Sequence[Reminder]) -> str:
+    by_place: dict[str, list[str]] = {}
+    for reminder in reminders:
+        by_place.setdefault(reminder.place, []).append(f"  {reminder.rule}")
+    lines = [line for place, rules in by_place.items() for line in (f"- {place}", *rules)]
+    return paths.printable("\n".join([opening, *lines])) if lines else ""
+
+
+def _file_mark(fingerprint: str, path: str) -> str:
+    return mark_for(f"reminded {fingerprint} {path}")
+
+
+def _edit_mark(fingerprint: str, edit: int) -> str:
+    return f"{fingerprint}@{edit}"
