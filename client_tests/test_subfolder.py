@@ -2,14 +2,11 @@
 
 import pytest
 
-# These read a project's settings only when they are started at its root.
-NEED_USER_SETTINGS = ("claude", "gemini")
-
 
 @pytest.fixture(scope="module", autouse=True)
 def transcript(scenario, client):
     scenario.install("--hooks")
-    if client.program in NEED_USER_SETTINGS:
+    if client.needs_user_settings_in_subfolder:
         scenario.install("--hooks", "--user")
     steps = {
         "wait": client.wait_for_servers(),

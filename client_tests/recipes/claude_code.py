@@ -1,6 +1,6 @@
 """Claude Code."""
 
-from client_tests.project import NEW_LINE, update_json
+from client_tests.project import NEW_LINE, OLD_LINE, update_json
 from client_tests.recipes.recipe import DUMMY_KEY, Delegation, Launch, Recipe
 from client_tests.standin.script import MAIN_TASK, SUBAGENT_TASK, Call
 
@@ -11,6 +11,8 @@ class ClaudeCode(Recipe):
     name = "claude-code"
     program = "claude"
     install_name = "claude-code"
+    root_rule_file = "CLAUDE.md"
+    needs_user_settings_in_subfolder = True
 
     def prepare(self, url):
         root = str(self.project.root)
@@ -32,8 +34,8 @@ class ClaudeCode(Recipe):
     def read(self, name):
         return Call("Read", {"file_path": self.path(name)})
 
-    def edit(self, name):
-        return Call("Edit", {"file_path": self.path(name), "old_string": "old", "new_string": "new"})
+    def edit(self, name, line=NEW_LINE):
+        return Call("Edit", {"file_path": self.path(name), "old_string": OLD_LINE, "new_string": line})
 
     def create(self, name):
         return Call("Write", {"file_path": self.path(name), "content": NEW_LINE})

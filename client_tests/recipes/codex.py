@@ -4,7 +4,7 @@ import json
 
 import tomlkit
 
-from client_tests.project import write_file
+from client_tests.project import NEW_LINE, write_file
 from client_tests.recipes.patches import patch_that_creates, patch_that_edits
 from client_tests.recipes.recipe import DUMMY_KEY, Delegation, Launch, Recipe
 from client_tests.standin.script import MAIN_TASK, SUBAGENT_TASK, Call
@@ -52,8 +52,8 @@ class Codex(Recipe):
     def read(self, name):
         return self.shell(f"cat {self.path(name)}")  # it has no other way to read
 
-    def edit(self, name):
-        return call_from_javascript("apply_patch", patch_that_edits(self.path(name)))
+    def edit(self, name, line=NEW_LINE):
+        return call_from_javascript("apply_patch", patch_that_edits(self.path(name), line))
 
     def create(self, name):
         return call_from_javascript("apply_patch", patch_that_creates(self.path(name)))

@@ -1,6 +1,6 @@
 """Copilot CLI, in three setups."""
 
-from client_tests.project import NEW_LINE
+from client_tests.project import NEW_LINE, OLD_LINE
 from client_tests.recipes.patches import patch_that_creates, patch_that_edits
 from client_tests.recipes.recipe import DUMMY_KEY, Delegation, Launch, Recipe
 from client_tests.standin.script import MAIN_TASK, SUBAGENT_TASK, Call
@@ -34,8 +34,8 @@ class Copilot(Recipe):
     def read(self, name):
         return Call("view", {"path": self.path(name)})
 
-    def edit(self, name):
-        return Call("edit", {"path": self.path(name), "old_str": "old", "new_str": "new"})
+    def edit(self, name, line=NEW_LINE):
+        return Call("edit", {"path": self.path(name), "old_str": OLD_LINE, "new_str": line})
 
     def create(self, name):
         return Call("create", {"path": self.path(name), "file_text": NEW_LINE})
@@ -75,8 +75,8 @@ class CopilotWithGpt(Copilot):
         launch.environment["COPILOT_PROVIDER_WIRE_API"] = "responses"
         return launch
 
-    def edit(self, name):
-        return Call("apply_patch", patch_that_edits(self.path(name)) + "\n")
+    def edit(self, name, line=NEW_LINE):
+        return Call("apply_patch", patch_that_edits(self.path(name), line) + "\n")
 
     def create(self, name):
         return Call("apply_patch", patch_that_creates(self.path(name)) + "\n")

@@ -1,6 +1,6 @@
 """Gemini CLI."""
 
-from client_tests.project import NEW_LINE, update_json
+from client_tests.project import NEW_LINE, OLD_LINE, update_json
 from client_tests.recipes.recipe import DUMMY_KEY, Delegation, Launch, Recipe
 from client_tests.standin.script import MAIN_TASK, SUBAGENT_TASK, Call
 
@@ -16,6 +16,8 @@ class Gemini(Recipe):
     name = "gemini"
     program = "gemini"
     install_name = "gemini"
+    root_rule_file = "GEMINI.md"
+    needs_user_settings_in_subfolder = True
 
     def prepare(self, url):
         update_json(self.project.home / ".gemini/settings.json", USER_SETTINGS)
@@ -29,8 +31,8 @@ class Gemini(Recipe):
     def read(self, name):
         return Call("read_file", {"file_path": self.path(name)})
 
-    def edit(self, name):
-        change = {"instruction": "renew", "old_string": "old", "new_string": "new"}
+    def edit(self, name, line=NEW_LINE):
+        change = {"instruction": "renew", "old_string": OLD_LINE, "new_string": line}
         return Call("replace", {"file_path": self.path(name), **change})
 
     def create(self, name):

@@ -2,7 +2,7 @@
 
 import json
 
-from client_tests.project import NEW_LINE
+from client_tests.project import NEW_LINE, OLD_LINE
 from client_tests.recipes.recipe import DUMMY_KEY, Launch, Recipe
 from client_tests.standin.script import MAIN_TASK, Call
 
@@ -37,8 +37,8 @@ class Opencode(Recipe):
     def read(self, name):
         return Call("read", {"filePath": self.path(name)})
 
-    def edit(self, name):
-        return Call("edit", {"filePath": self.path(name), "oldString": "old", "newString": "new"})
+    def edit(self, name, line=NEW_LINE):
+        return Call("edit", {"filePath": self.path(name), "oldString": OLD_LINE, "newString": line})
 
     def create(self, name):
         return Call("write", {"filePath": self.path(name), "content": NEW_LINE})

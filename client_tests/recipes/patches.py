@@ -3,8 +3,8 @@
 from client_tests.project import NEW_LINE, OLD_LINE
 
 
-def patch_that_edits(path):
-    return f"*** Begin Patch\n*** Update File: {path}\n@@\n-{OLD_LINE}+{NEW_LINE}*** End Patch"
+def patch_that_edits(path, line):
+    return f"*** Begin Patch\n*** Update File: {path}\n@@\n-{OLD_LINE}+{line}*** End Patch"
 
 
 def patch_that_creates(path):

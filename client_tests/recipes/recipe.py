@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
+from client_tests.project import NEW_LINE
 from client_tests.standin.script import Call
 
 DUMMY_KEY = "dummy-key"
@@ -34,6 +35,8 @@ class Recipe(ABC):
     name: str  # in the ids of tests, and in the folder of recordings
     program: str
     install_name: str  # what `memobank install` is given
+    root_rule_file = "AGENTS.md"  # one that it loads by itself
+    needs_user_settings_in_subfolder = False  # it reads a project's settings only when started at its root
 
     def __init__(self, project):
         self.project = project
@@ -47,8 +50,8 @@ class Recipe(ABC):
         """The step that reads a file."""
 
     @abstractmethod
-    def edit(self, name):
-        """The step that changes a file from the old text to the new."""
+    def edit(self, name, line=NEW_LINE):
+        """The step that replaces the old line of a file."""
 
     @abstractmethod
     def create(self, name):
