@@ -51,7 +51,7 @@ def test_an_edit_brings_only_its_matching_rule_and_only_once(crowded):
 
 def test_an_edit_that_matches_every_rule_brings_a_small_message(crowded):
     context(crowded)
-    names = " ".join(f"bigx{number}()" for number in range(400))
+    names = " ".join(f"bigx{number}()" for number in reversed(range(400)))
     assert 0 < len(edit(crowded, names * 250)["additionalContext"]) < 2500
 
 

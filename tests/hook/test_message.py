@@ -20,7 +20,7 @@ LIMIT = MessageLimit(9000)
 
 def message_of(sources, files=("a.py",), limit=LIMIT, unreadable=(), states=("fresh",)):
     room = room_for_rules(limit, files, unreadable)
-    choice = choose(sources, Subject(), Budget(MessageCosts(limit, str), room, room, None, True))
+    choice = choose(sources, Subject(), Budget(MessageCosts(limit, str), room, room, room))
     parts = []
     state_by_path = {}
     for number, each in enumerate(sources):
@@ -71,7 +71,7 @@ def test_a_title_that_directs_is_shown_once():
 
 def test_a_document_with_no_rule_that_fits_is_only_named():
     message = message_of([])._replace(left_out=["a.md"])
-    assert render(message) == "There was no room for these, which govern a.py too: a.md."
+    assert render(message) == "These are not shown, and govern a.py too: a.md."
 
 
 def test_names_that_do_not_fit_are_counted():

@@ -114,9 +114,14 @@ def next_message(
 
     left_out = [shown(document.path) for document in _left_out(sources, choice)]
     left_out = [path for path in left_out if _named_mark(path) not in known]
+    # If our Restrictions took all the room, the other documents have not had their turn.
+    had_a_turn = any(excerpt.document.source != OURS for excerpt in choice.excerpts)
+    waiting = {document.path for document, _ in choice.omitted if document.source == OURS or not had_a_turn}
+    waiting -= {excerpt.document.path for excerpt in choice.excerpts}
     marks = [*map(_file_mark, files), *from_client]
     for source in sources:
-        marks += _marks_of_meeting(source)
+        if source.document.path not in waiting:
+            marks += _marks_of_meeting(source)
     for reminder in reminders:
         marks += remind.marks_of(reminder, conversation)
     shown_rules = {rule.fingerprint for excerpt in choice.excerpts for rule in excerpt.rules}

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memobank.documents.rules import directives, terms, topics, wording
+from memobank.documents.rules import directives, quote, terms, topics, wording
 from memobank.documents.rules.rule import Cues, DocumentRules, Rule
 
 # How much a code span counts, by what its sentence says of it.
@@ -30,7 +30,7 @@ PIECE = re.compile(
     r"(?:\W{1,4}(?:ever |directly )?(?:use|call|write|add)\b)?)"
     r"|(?P<end>[\u2705\u2713\u2192;|]|\s[-\u2013\u2014]\s|\((?!`|e\.g|like|such)"
     r"|\b(?:use|prefer|always|via|instead|good|with|because|unless|except|but|when|if|so|without)\b)"
-    r"|\]\([^)\s]*\)|(?P<word>\w+)"
+    r"|(?P<word>\w+)"
 )
 LONGEST_WARNING = 6  # words; a list of code spans can be any length
 CONDEMNS = r"(?i)\W{0,3}(is|are) (not allowed|forbidden|banned|deprecated|prohibited|discouraged)"
@@ -55,15 +55,14 @@ def cues_of(found: DocumentRules) -> tuple[Cues, ...]:
 
 
 def _cues(rule: Rule, heading: str) -> Cues:
-    texts = [passage.text for passage in (*rule.lead_ins, *rule.passages) if not passage.is_fence]
+    lead_ins, own = quote.sentences_of(rule)
     is_under_warning = wording.negates(heading) and wording.is_label(heading)
-    is_under_warning |= any(wording.negates(passage.text) for passage in rule.lead_ins[-1:])
+    is_under_warning |= any(wording.negates(text) and wording.ends_in_colon(text) for text in lead_ins[-1:])
 
     pieces: list[_Piece] = []
     named_topics: set[str] = set()
-    sentences = [sentence for text in texts or [heading] for sentence in wording.sentences_of(text)]
-    for number, sentence in enumerate(sentences):
-        directs = number == 0 or directives.is_worded_as_one(sentence)
+    for number, sentence in enumerate([*lead_ins, *own] or [heading]):
+        directs = number == len(lead_ins) or directives.is_worded_as_one(sentence)
         if directs:
             named_topics.update(topics.named_in(sentence))
         for piece in _pieces(sentence, is_under_warning):

@@ -14,6 +14,7 @@ ENGLISH_WORDS = frozenset(
     our prefer should that the their there these they this use used uses we what when which with you your
     """.split()
 )
+FEWEST_WORDS = 10  # to tell a language by
 LEAST_SHARE_OF_ENGLISH = 0.06
 MOST_SHARE_OF_OTHER_SCRIPTS = 0.25
 
@@ -26,7 +27,7 @@ OBLIGATION = (
     r"|, (not|no) \S|[\u274c\u2705\u26d4\U0001f6ab]"  # "cents, not floats"; crosses and ticks
 )
 # A clause starts a line, a sentence or a table's cell, or follows a label or a condition.
-START_OF_CLAUSE = r"(?m)(^|[.!?;:,|\u2192\u2014\u2013]|\s--?>?\s)[^A-Za-z\n`\[(]{0,12}([A-Za-z]+) (?=(\S))"
+START_OF_CLAUSE = r"(?m)(^|[.!?;:,|\u2192\u2014\u2013]|\s--?>?\s)[^A-Za-z\n`\[(]{0,12}([A-Za-z]+) (?=(\S+))"
 VERBS = frozenset(
     """
     accept add adhere align allow annotate append apply ask assert assign assume await begin centralize
@@ -51,6 +52,7 @@ VERBS_OR_NOUNS = frozenset(
     stop store structure stub suffix surface target test track trust update watch
     """.split()
 )
+OBJECTS = ("a", "all", "an", "each", "every", "it", "the", "them")  # after these, it was a verb
 HEADING_OF_RULES = (
     r"(?i)\b(rules?|conventions?|guidelines?|standards?|style|practices?|principles?|requirements?|constraints?"
     r"|restrictions?|polic(y|ies)|invariants?|naming|formatting|decisions?|checklist|gotchas?|pitfalls?|dos?"
@@ -70,6 +72,8 @@ def is_english(body: str) -> bool:
     prose = re.sub(CODE, " ", body)
     words = re.findall(LETTERS, prose.lower())
     english = sum(1 for word in words if word in ENGLISH_WORDS)
+    if len(words) < FEWEST_WORDS:
+        return False
     return english > LEAST_SHARE_OF_ENGLISH * len(words) and not _is_in_another_script(prose)
 
 
@@ -109,9 +113,9 @@ def is_worded_as_one(text: str) -> bool:
     return any(_is_imperative(*clause) for clause in re.findall(START_OF_CLAUSE, prose))
 
 
-def _is_imperative(before: str, word: str, next_letter: str) -> bool:
+def _is_imperative(before: str, word: str, next_word: str) -> bool:
     if word.lower() in VERBS_OR_NOUNS:
-        return before not in (",", "|") and not next_letter.isupper()
+        return next_word in OBJECTS or (before not in (",", "|") and not next_word[0].isupper())
     return word.lower() in VERBS
 
 

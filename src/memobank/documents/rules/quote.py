@@ -68,11 +68,8 @@ def relevant_part(rule: Rule, section: RuleSection, relevance: Callable[[str], i
 
     A long rule is cut to its first sentence and those for which `relevance` is highest.
     """
-    prose = [passage for passage in rule.passages if not passage.is_fence]
-    sentences = _row_with_column_names(rule) or _plain_sentences(prose)
+    lead_ins, sentences = sentences_of(rule)
     text = _best_sentences(sentences, relevance)
-
-    lead_ins = _plain_sentences([each for each in rule.lead_ins if not each.text.lstrip().startswith("|")])
     labels = [shortened(sentence, LONGEST_LEAD_IN) for sentence in lead_ins[-1:]]
     headings = headings_that_matter(rule, section)
     if not headings and len(text) < SHORTEST_WITHOUT_HEADING and not labels:
@@ -81,6 +78,15 @@ def relevant_part(rule: Rule, section: RuleSection, relevance: Callable[[str], i
         )
     labels = [label.strip("#* ").removesuffix(":") for label in (*headings[-1:], *labels)]
     return ": ".join(filter(None, [*labels, text])).rstrip(":") + _example(rule, text, relevance)
+
+
+def sentences_of(rule: Rule) -> tuple[list[str], list[str]]:
+    """Give the sentences that introduce a rule, and its own, as plain text. A table's row is one sentence."""
+    row = _row_with_column_names(rule)
+    if row:
+        return _plain_sentences(rule.lead_ins[:-1]), row
+    prose = [passage for passage in rule.passages if not passage.is_fence]
+    return _plain_sentences(rule.lead_ins), _plain_sentences(prose)
 
 
 def _needs_topic(rule: Rule, text: str) -> bool:
@@ -112,9 +118,6 @@ def _best_sentences(sentences: list[str], relevance: Callable[[str], int]) -> st
     if len(" ".join(sentences)) <= SHORT_RULE:
         return " ".join(sentences)
 
-    def rank(place: int) -> tuple[bool, bool]:
-        return not relevance(sentences[place]), not wording.directs(sentences[place])
-
     # The sentence that matches best may only explain, so the one that directs comes too.
     places = range(len(sentences))
     best = max(places, key=lambda place: (relevance(sentences[place]), -place))
@@ -122,7 +125,7 @@ def _best_sentences(sentences: list[str], relevance: Callable[[str], int]) -> st
         places, key=lambda place: (not wording.directs(sentences[place]), not relevance(sentences[place]))
     )
     kept = {best, directing}
-    for place in (0, best + 1, *sorted(places, key=rank)):
+    for place in (0, *(place for place in places if relevance(sentences[place])), best + 1):
         if place in places and sum(len(sentences[each]) for each in kept | {place}) <= SHORT_RULE:
             kept.add(place)
 
