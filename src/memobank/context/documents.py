@@ -40,6 +40,7 @@ FILES_NAMED = 3
 UNKNOWN = "in no place that we read; adopt Markdown with `documents` in the registry"
 IGNORED = "ignored by git, or in another repository"
 NOT_A_SOURCE = "left out by `sources` in the registry"
+TEST_DATA = "among test fixtures; to read one, adopt it with `documents` in the registry"
 
 
 class ListRequest(NamedTuple):
@@ -116,6 +117,8 @@ def _unread_files(workspace: Workspace) -> Iterator[tuple[str, str]]:
                 yield path, UNKNOWN
         elif role.source not in registry.sources:
             yield path, NOT_A_SOURCE
+        elif registry.is_test_data(role.start):
+            yield path, TEST_DATA
         elif role.unread_because:
             yield path, role.unread_because
 

@@ -18,6 +18,8 @@ DEEPEST_LEVEL = 6
 LONGEST_POSSIBLE_SPAN = 299
 
 PLAIN_FIRST_HEADING = r"(?m)\s*?^#{1,6} ([^\n#*_`\[<\\&]+)$"
+OPENING_MAIN_HEADING = r"\n*+# .*"
+POSSIBLE_MAIN_HEADING = r"(?m)(^|-->) {0,3}(#[ \t]|=)"
 TARGET_IN_ANGLE_BRACKETS = r"<((?:\\<|[^<>\n])*)>"
 BARE_TARGET = r"((?:[^\s()]+|\([^\s()]*\))+)"
 LINK_TARGET = rf"\][(:]\s*(?:{TARGET_IN_ANGLE_BRACKETS}|{BARE_TARGET})"
@@ -145,6 +147,16 @@ def first_heading(body: str) -> str:
         return plain[1].strip()
     for heading in parse(body).headings():
         return heading.name
+    return ""
+
+
+def main_heading(body: str) -> str:
+    """Give the first heading of the first level. Few bodies need to be parsed whole for that."""
+    opening = re.match(OPENING_MAIN_HEADING, body)
+    if opening and "<!--" not in opening[0]:
+        return first_heading(opening[0])
+    if re.search(POSSIBLE_MAIN_HEADING, body):
+        return next((heading.name for heading in parse(body).headings() if heading.level == 1), "")
     return ""
 
 

@@ -26,6 +26,7 @@ from memobank.documents.document import (
     LINKED,
     LIVE_KINDS,
     OURS,
+    SKILL,
     STATUSES,
     Content,
     Document,
@@ -54,6 +55,10 @@ from memobank.documents.terms import read_term_map, terms_in
 
 VALID_ID = r"[\w.-]+"
 NEAR_MISS_SIMILARITY = 0.85
+
+# Parsing takes time for each byte, and much more for each block. A hook must get to the other documents.
+MAX_RULE_FILE_BYTES = 512 * 1024
+MAX_RULE_FILE_LINES = 10_000
 
 KEYS_THAT_MARK_OURS = ("id", "kind", "applies_to", "last_reviewed")
 REQUIRED_KEYS = ("id", "kind", "title", "status")
@@ -93,7 +98,7 @@ def unreadable(path: str, role: Role, message: str, line: int | None = None, dat
         code = "unreadable" if may_govern else "unreadable-on-demand"
         return Reading(problems=(Finding("warning", code, path, line, message),))
 
-    level: Level = "warning" if role.place or role.source == IMPORTED else "error"
+    level: Level = "warning" if role.is_rule_file else "error"
     problem = Finding(level, "unreadable", path, line, message)
     return Reading(problems=(problem,), has_checks=may_hold_check(data))
 
@@ -115,8 +120,9 @@ def _read_in_first_role(
         return Reading(problems=(warning,))
     if role.source == LOOSE and not _may_have_our_header(data):
         return Reading()
-    if len(data) > MAX_DOCUMENT_BYTES:
-        return unreadable(path, role, "the file is over 2 MiB; split it", data=data)
+    limit = _exceeded_limit(data, role)
+    if limit:
+        return unreadable(path, role, f"the file is over {limit}; split it", data=data)
 
     try:
         text = decode(data)
@@ -125,6 +131,14 @@ def _read_in_first_role(
         return _read_document(path, text, blob, roles, registry)
     except MemobankError as error:
         return unreadable(path, role, str(error), error.line, data)
+
+
+def _exceeded_limit(data: bytes, role: Role) -> str:
+    if not role.is_rule_file:
+        return "2 MiB" if len(data) > MAX_DOCUMENT_BYTES else ""
+    if len(data) > MAX_RULE_FILE_BYTES:
+        return "512 KiB"
+    return "10,000 lines" if max(data.count(b"\n"), data.count(b"\r")) > MAX_RULE_FILE_LINES else ""
 
 
 def _may_have_our_header(data: bytes) -> bool:
@@ -151,11 +165,10 @@ def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], regis
 
     reader = HeaderReader(path, header)
     content = Content(_frontmatter(header), header.lines, parts.body, parts.body_line)
-    title = _title(path, header, parts.body)
     if _is_in_our_format(path, role, header):
-        document = _read_ours(reader, role, title, blob)
-    elif role.files.is_served:
-        document = _read_foreign(reader, roles, registry, content, title, blob)
+        document = _read_ours(reader, role, _title(path, header, parts.body), blob)
+    elif role.files.is_served and (not role.files.accepts_text or role.files.accepts_text(path, text)):
+        document = _read_foreign(reader, roles, registry, content, blob)
     else:
         return Reading(relations=relations_of(path, roles, content))
 
@@ -237,8 +250,18 @@ def _asks_to_be_document(header: Header) -> bool:
 
 
 def _title(path: str, header: Header, body: str) -> str:
-    """Choose the title, and join its lines: YAML and file names can both hold line breaks."""
-    title = header.text("title") or markdown.first_heading(body) or paths.printable(paths.name(path))
+    return _joined(header.text("title") or markdown.first_heading(body) or paths.printable(paths.name(path)))
+
+
+def _title_of_rule_file(path: str, role: Role, header: Header, body: str) -> str:
+    """Many start at a subheading such as "Overview", which names only a part of them."""
+    name = paths.name(paths.parent(role.path) if role.source == SKILL else path)
+    written = header.text("title") or header.text("name") or markdown.main_heading(body)
+    return _joined(written or paths.printable(name))
+
+
+def _joined(title: str) -> str:
+    """YAML and file names can both hold line breaks."""
     lines = [line.strip() for line in title.splitlines()]
     return " ".join(line for line in lines if line)
 
@@ -424,11 +447,15 @@ class _Governed(NamedTuple):
 
 
 def _read_foreign(
-    reader: HeaderReader, roles: Sequence[Role], registry: Registry, content: Content, title: str, blob: str
+    reader: HeaderReader, roles: Sequence[Role], registry: Registry, content: Content, blob: str
 ) -> Document:
     """Read a file in the format of its first role. It governs all that any of its roles governs."""
     first = roles[0]
     kind, status = _kind_and_status(first, reader.header, content.body)
+    if first.is_rule_file:
+        title = _title_of_rule_file(reader.path, first, reader.header, content.body)
+    else:
+        title = _title(reader.path, reader.header, content.body)
     source = first.source
     if first.is_ordinary_file and roles[-1].source == IMPORTED:
         source = IMPORTED  # its client loads it as it does any other page

@@ -41,6 +41,9 @@ SHOWN_CHARACTERS = 40
 
 KIND_FOLDERS = {"spec": "docs/specs", "state": "docs/state", "archive": "docs/archive"}
 DEFAULT_SLICE = "umbrella"
+FIXTURE_FOLDERS = frozenset(
+    "fixtures __fixtures__ testfixtures test-fixtures test_fixtures testdata test-data test_data".split()
+)
 
 
 class Slice(NamedTuple):
@@ -72,6 +75,7 @@ class Registry:
         self.settings = settings
         self.file = file
         self.warnings = warnings or []
+        self.entered_fixtures = ""  # the folder of test fixtures in which the command was started, if any
         self.name: str = settings.get("island") or paths.printable(paths.name(root))
 
         self.slices: list[Slice] = []
@@ -111,6 +115,21 @@ class Registry:
             return False
         owner = self.slice_of(path)
         return owner is not None and owner.shared
+
+    def is_test_data(self, folder: str) -> bool:
+        """Whether a folder lies among test fixtures. For someone who works in there, it is the project."""
+        fixtures = self.fixtures_around(folder)
+        return bool(fixtures) and not paths.is_within(self.entered_fixtures, fixtures)
+
+    def fixtures_around(self, folder: str) -> str:
+        """Find the innermost folder of test fixtures, from `folder` up to just below its slice's root."""
+        owner = self.slice_of(folder)
+        for each in paths.lineage(folder):
+            if owner is None or each == owner.root:
+                break
+            if paths.name(each).lower() in FIXTURE_FOLDERS:
+                return each
+        return ""
 
     def why_missing(self, slice_: Slice) -> str:
         """Say that a slice is not checked out, what that costs, and what to do."""
@@ -161,7 +180,13 @@ class Registry:
     @cached_property
     def fingerprint(self) -> str:
         """A short name for all the settings that decide how a file reads."""
-        settings = (self.root, self.slices, self.settings.get("documents"), self.sources)
+        settings = (
+            self.root,
+            self.slices,
+            self.settings.get("documents"),
+            self.sources,
+            self.entered_fixtures,
+        )
         return short_name(repr(settings))
 
 
@@ -185,13 +210,11 @@ def find_registry(
 
     top = find_top(start)
     registry = _registered_above(start, top)
-    if registry:
-        return registry
-
-    root = top or start
-    if is_named and _has_kind_folder(start):
-        root = start
-    return _implied_registry(root, {DEFAULT_SLICE: "."})
+    if registry is None:
+        root = start if is_named and _has_kind_folder(start) else top or start
+        registry = _implied_registry(root, {DEFAULT_SLICE: "."})
+    registry.entered_fixtures = registry.fixtures_around(start)
+    return registry
 
 
 def registry_file(named: paths.StrPath) -> str:

@@ -18,6 +18,7 @@ FILE_IN_FOLDER = r"\w[\w./-]*/[\w.-]*\.[A-Za-z]\w*"
 
 IMPORT_FROM_HOME_OR_ROOT = r"(?<!\S)@(~?/[\w./-]*\w)"
 CURSOR_LINK = "mdc:"  # as in `[tests](mdc:docs/tests.md)`
+MOST_LINKS = 500  # of one rule file; every call looks for each of them
 
 
 def relations_of(
@@ -88,7 +89,7 @@ def linked_pages(document: Document, content: Content, registry: Registry, top: 
         pages = tuple(filter(registry.slice_of, targets))
         if pages:
             found.setdefault(pages, Reference(citation.line, pages))
-    return list(found.values())
+    return list(found.values())[:MOST_LINKS]
 
 
 def cited_files(path: str, role: Role, content: Content) -> Globs:

@@ -65,6 +65,11 @@ class Role(NamedTuple):
         return self.files.unread_because
 
     @property
+    def is_rule_file(self) -> bool:
+        """Whether it is in another tool's format, or is read because such a file leads to it."""
+        return self.place is not None or self.source in (IMPORTED, LINKED)
+
+    @property
     def is_ordinary_file(self) -> bool:
         """See `Document.is_ordinary_file`."""
         return self.source in (SKILL, LINKED)
@@ -92,7 +97,7 @@ def role_of(path: str, registry: Registry) -> Role | None:
         return Role(ADOPTED, path, owner, owner.root)
 
     role = role_in_format(inside, owner)
-    if role and role.source in registry.sources:
+    if role and role.source in registry.sources and not registry.is_test_data(role.start):
         return role
 
     if is_in_docs:
@@ -113,7 +118,7 @@ def role_of_linked_page(path: str, registry: Registry) -> Role | None:
     role = role_of_import(path, registry)
     if role is None or not path.lower().endswith(MARKDOWN_ENDINGS) or path.endswith(OUR_SKILL):
         return None
-    return role._replace(source=LINKED)
+    return None if registry.is_test_data(paths.parent(path)) else role._replace(source=LINKED)
 
 
 def role_in_format(inside: str, owner: Slice) -> Role | None:
@@ -152,14 +157,23 @@ def entries_in_any_folder() -> dict[str, set[str]]:
     entries: dict[str, set[str]] = {}
     for _, pattern in _patterns():
         first_name = _segments(pattern)[0]
-        entries.setdefault(first_name, set()).add(_entry(pattern))
+        if not has_wildcard(first_name):
+            entries.setdefault(first_name, set()).add(_entry(pattern))
     return entries
+
+
+@cache
+def name_starts() -> tuple[str, ...]:
+    """List how the names start that make a file a document in any folder, such as `ADR`."""
+    return tuple(name.partition("*")[0] for name in _places_in_any_folder() if has_wildcard(name))
 
 
 def folders_leading_to(path: str) -> Iterator[str]:
     """Yield each folder in which the sweep must look for rule files, so that it finds `path`."""
     first_names = entries_in_any_folder()
     segments = path.split("/")
+    if segments[-1].startswith(name_starts()):
+        yield paths.parent(path)
     if first_names.keys().isdisjoint(segments):
         return
     for depth, segment in enumerate(segments):
@@ -200,6 +214,20 @@ def _roles_in_formats(inside: str, owner: Slice) -> Iterator[Role]:
             base = "/".join([owner.root, *folders])
             start = "/".join([owner.root, *segments[:depth]])
             yield Role(place.format.name, f"{owner.root}/{inside}", owner, base, place=place, start=start)
+    if segments[-1].startswith(name_starts()) and not _is_in_skipped_folder(inside):
+        yield from _roles_by_name(inside, owner)
+
+
+def _roles_by_name(inside: str, owner: Slice) -> Iterator[Role]:
+    """Such a record's folder says nothing of what it is about, unless that lies in a package's `docs/`."""
+    *folders, name = inside.split("/")
+    package = _above_docs(folders)
+    base = owner.root if package == folders else "/".join([owner.root, *package])
+    path = f"{owner.root}/{inside}"
+    for first_name, places in _places_in_any_folder().items():
+        for place in places if has_wildcard(first_name) else ():
+            if place.holds(name) and (not place.files.accepts or place.files.accepts(inside)):
+                yield Role(place.format.name, path, owner, base, place=place, start=paths.parent(path))
 
 
 def _above_docs(folders: list[str]) -> list[str]:

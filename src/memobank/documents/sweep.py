@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from memobank.base.globs import Pattern
 from memobank.base.stamps import stamp
 from memobank.documents.document import Referenced
 from memobank.documents.registry import KIND_FOLDERS, Registry
-from memobank.documents.roles import TERM_MAPS, can_be_document, entries_in_any_folder
+from memobank.documents.roles import TERM_MAPS, can_be_document, entries_in_any_folder, name_starts
 
 NEVER_WALKED = ("node_modules", ".git")
 WITHOUT_FOLLOWING = {"follow_symlinks": False} if os.access in os.supports_follow_symlinks else {}
@@ -87,6 +87,10 @@ class _Sweeper:
             for entry in entries[name]:
                 self._visit_entry(folder, entry)
 
+        starts = name_starts()
+        if folder not in self._walked and any(name.startswith(starts) for name in names):
+            self._visit_by_name(folder, starts)
+
         if self._registry.adoptions:
             for name in names:
                 path = f"{folder}/{name}"
@@ -130,6 +134,13 @@ class _Sweeper:
             self._add(path, real, status, ignorable)
         elif not self._is_loop(path, real):
             self._walk(path, real, ignorable)
+
+    def _visit_by_name(self, folder: str, starts: tuple[str, ...]) -> None:
+        if self._real(folder) != folder or not self._pruned.isdisjoint(paths.lineage(folder)):
+            return
+        with suppress(OSError), _scanned(folder) as children:
+            named = [child for child in children if child.name.startswith(starts) and not child.is_dir()]
+            self._visit_children(named, folder, folder, ignorable=True)
 
     def _visit_entry(self, folder: str, entry: str) -> None:
         before, star, after = entry.partition("*/")

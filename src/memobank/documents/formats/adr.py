@@ -34,6 +34,9 @@ NAMES_SUCCESSOR = r"((on|in|since) )?[\W\d_]*+by(?![a-z])"
 # As in "superseded by this record", "superseded in part", or an empty field of a template.
 NOT_ITS_OWN_END = r"in part|part|by[\W_]*+($|(n/?a|no|none|nothing|null|tbd|this)(?![a-z]))"
 
+WORD_OF_COMMENTARY = r"(?i)(?<![a-z])(analysis|critique|debate|findings|research|review)s?(?![a-z])"
+PARTS_OF_RECORD = (r"(?im)^[#*_ \d.]*+context\b", r"(?im)^[#*_ \d.]*+decision( outcome)?[*_: ]*$")
+
 ADORNMENT = r"([=\-~^\"'`*+#:._])\1{2,}"
 DIRECTIVE = r"(?P<indent> *)\.\. (?:(?P<name>[\w-]+):: *(?P<argument>.*)|.*)"
 CODE_DIRECTIVES = ("code", "code-block", "sourcecode")
@@ -45,6 +48,14 @@ LITERAL_LINK_OR_ROLE = (
     r"|:[\w:-]{1,30}:`~?(?P<name>[^`]+)`"
     r"|`(?P<reference>[^`]+)`_{1,2}"
 )
+
+
+def is_about_a_record(path: str, text: str) -> bool:
+    """`ADR-012-review.md` is named after a record. It is one itself only if it is laid out as one."""
+    folder_and_name = "/".join(path.split("/")[-2:])
+    if not re.search(WORD_OF_COMMENTARY, folder_and_name):
+        return False
+    return not all(re.search(part, text) for part in PARTS_OF_RECORD)
 
 
 def status_of(in_header: str, body: str) -> str:

@@ -47,7 +47,7 @@ class FileSet(NamedTuple):
     """Those files of a format that are read in the same way. Paths start at the folder where `glob` does."""
 
     # It may start in any folder. It must start with a literal name, and end with a literal name or ending:
-    # they say where to look.
+    # they say where to look. A file that is known by its name alone needs only a literal start: `ADR*.md`.
     glob: str
     # With None, a file is a record: it governs its `applies_to`, or else the files that it cites.
     activation: Callable[[Header], Activation] | None = None
@@ -56,6 +56,7 @@ class FileSet(NamedTuple):
     skipped: str = ""  # a glob for files that fit `glob` and are something else
     unread_because: str = ""  # if set, these files only get this warning
     accepts: Callable[[str], bool] | None = None  # what a glob cannot say; it gets the path in the slice
+    accepts_text: Callable[[str, str], bool] | None = None  # what the path cannot say; it gets the text too
     # In a slice's `docs/`, a page with `applies_to` is a spec of ours, and not one of these files.
     yields_to_our_header: bool = False
     convert: Callable[[str], Converted] | None = None  # it may raise `MemobankError`
@@ -127,6 +128,11 @@ def antigravity(header: Header) -> Activation:
 
 def antigravity_in_subfolder(header: Header) -> Activation:
     return antigravity(header)._replace(vendor_warning=IN_SUBFOLDER)
+
+
+def archgate(header: Header) -> Activation:
+    globs = header.items("files") + header.items("applies_to")
+    return Activation(globs, whole_folder=not globs)
 
 
 def augment(header: Header) -> Activation:

@@ -25,6 +25,8 @@ CLINE_FOLDERS = "{.clinerules,.cline/rules}"
 SKILL_FOLDERS = "{.claude,.agents}/skills"
 OUR_SKILL = "/skills/memobank/SKILL.md"
 
+NAMED_ADR = "{ADR,Adr,adr}*"
+NUMBERED_ADR = r"(?i)adr[-_ ]?\d+(?![a-z\d])"
 INDEX_NAMES = ("index", "_index", "readme", "toc")
 # "0007-use-a-template-engine" is a decision, so every other word of a template's name must be one of these.
 WORD_OF_TEMPLATE = r"m?adr|architecture|decision|record|template|bare|full|long|minimal|short|0+|n+|x+|"
@@ -58,6 +60,16 @@ def _is_decision_in_docs(path: str) -> bool:
     """Elsewhere, a folder named `decisions` is more likely code."""
     is_about_design = _is_in_docs(path) or path.startswith("decisions/") or "architecture/" in path
     return is_about_design and _is_decision(path)
+
+
+def _is_named_as_decision(path: str) -> bool:
+    return bool(re.match(NUMBERED_ADR, path.rpartition("/")[2])) and _is_decision(path)
+
+
+def _is_record_itself(path: str, text: str) -> bool:
+    from memobank.documents.formats.adr import is_about_a_record
+
+    return not is_about_a_record(path, text)
 
 
 def _kiro_feature(path: str) -> Work:
@@ -107,6 +119,14 @@ def _glossary(body: str) -> Sequence[Definition]:
     return definitions(body)
 
 
+_NAMED_ADRS = FileSet(
+    NAMED_ADR + ".md",
+    status=_adr_status,
+    accepts=_is_named_as_decision,
+    accepts_text=_is_record_itself,
+    yields_to_our_header=True,
+)
+
 FORMATS = (
     RuleFormat(
         "adr",
@@ -117,6 +137,9 @@ FORMATS = (
             FileSet(
                 "decisions/**/*.rst", status=_adr_status, accepts=_is_decision_in_docs, convert=_from_rst
             ),
+            FileSet(".archgate/adrs/**/*.md", base.archgate, status=_adr_status, accepts=_is_decision),
+            _NAMED_ADRS,
+            _NAMED_ADRS._replace(glob=NAMED_ADR + ".rst", convert=_from_rst),
         ],
     ),
     RuleFormat(
@@ -206,6 +229,7 @@ FORMATS = (
         ],
         glob_keys=["globs"],
     ),
+    RuleFormat("gemini-styleguide", [FileSet(".gemini/styleguide.md", whole_folder)], has_header=False),
     # The rest of `.junie/` holds its plans, memory, commands and skills.
     RuleFormat(
         "junie",
