@@ -24,7 +24,7 @@ def call(project, tool, arguments, files, *flags, after="PostToolUse"):
     for event in ("PreToolUse", after):
         reply = send(project, "claude-code", tool_call(tool, arguments, event), *flags)
         said.append(reply.get("hookSpecificOutput", {}).get("additionalContext", ""))
-        project.write(files)
+        project.write(files if event == "PreToolUse" else {})
     return said
 
 

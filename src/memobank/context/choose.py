@@ -264,8 +264,9 @@ class _Chooser:
         self._take(self._lead_rules(list(filter(_is_short, self._candidates))), room)
         self._take(scores.at_least(CLEAR_MATCH, matches), room)
         if not self._packing.is_nearly_full(room):
-            rest = [each for each in self._candidates if self._may_fill(each) or each.rule.force == BINDING]
-            self._take(others_first_to_last(rest, scores, self._for_files), room)
+            rest = others_first_to_last(self._candidates, scores, self._for_files)
+            self._take(list(filter(self._may_fill, rest)), room)
+            self._take([candidate for candidate in rest if candidate.rule.force == BINDING], room)
         for candidate in filter(
             self._may_fill, self._packing.without_examples() + self._mere_introductions()
         ):

@@ -97,6 +97,10 @@ def next_message(
         rule.fingerprint for each in sources if each.wanted == "none" for rule in each.rules.rules
     )
 
+    if event.is_after_tool:  # the same reply holds the reminders for this edit
+        others = [rule for each in sources if each.document.source != OURS for rule in each.rules.rules]
+        delivered |= remind.given_for_last_edit(others, conversation)
+
     limit = MessageLimit(event.hooks.max_characters - used_room, event.hooks.max_tokens)
     reminders = remind.that_fit(remind.before_edit(workspace, edit, conversation, delivered), limit)
     limit = limit.without(remind.render(remind.BEFORE_EDIT, reminders))
@@ -112,12 +116,11 @@ def next_message(
     budget = Budget(MessageCosts(limit, shown), room, room, _room_for_others(sources, event))
     choice = choose(sources, subject, budget)
 
-    left_out = [shown(document.path) for document in _left_out(sources, choice)]
-    left_out = [path for path in left_out if _named_mark(path) not in known]
+    not_shown = _left_out(sources, choice)
+    left_out = [shown(each.path) for each in not_shown if _named_mark(shown(each.path)) not in known]
     # If our Restrictions took all the room, the other documents have not had their turn.
     had_a_turn = any(excerpt.document.source != OURS for excerpt in choice.excerpts)
-    waiting = {document.path for document, _ in choice.omitted if document.source == OURS or not had_a_turn}
-    waiting -= {excerpt.document.path for excerpt in choice.excerpts}
+    waiting = {document.path for document in not_shown if document.source == OURS or not had_a_turn}
     marks = [*map(_file_mark, files), *from_client]
     for source in sources:
         if source.document.path not in waiting:

@@ -15,6 +15,7 @@ from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
 from memobank.context.reminders import Match, matches, shared_cues
 from memobank.documents.rules.governing import cues_for, governing_documents, rules_in
 from memobank.documents.rules.quote import relevant_part
+from memobank.documents.rules.rule import Rule
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
 from memobank.hook.locate import EventFiles
@@ -167,6 +168,12 @@ def marks_of(reminder: Reminder, conversation: Conversation) -> list[str]:
         _file_mark(reminder.fingerprint, reminder.file),
         _edit_mark(reminder.fingerprint, conversation.edits),
     ]
+
+
+def given_for_last_edit(rules: Sequence[Rule], conversation: Conversation) -> set[str]:
+    """Give the fingerprints of those among some rules that were reminders for the edit that ended last."""
+    fingerprints = (rule.fingerprint for rule in rules)
+    return {each for each in fingerprints if _edit_mark(each, conversation.edits - 1) in conversation.marks}
 
 
 def that_fit(reminders: Sequence[Reminder], limit: MessageLimit) -> list[Reminder]:
