@@ -36,7 +36,7 @@ class Files:
         return differing_files(self._blobs(old), self._blobs(new))
 
     def changes(self, old, new, globs=("**",)):
-        return real_changes(self.differing(old, new), compile_globs(ROOT, globs), self.contents)
+        return list(real_changes(self.differing(old, new), compile_globs(ROOT, globs), self.contents))
 
     def changed(self, old, new, globs=("**",)):
         return [change.path.removeprefix(f"{ROOT}/") for change in self.changes(old, new, globs)]

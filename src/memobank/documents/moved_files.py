@@ -8,6 +8,7 @@ from memobank.base.cache import Cache
 from memobank.base.text import one_line
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
+from memobank.git import budget
 from memobank.git.checkouts import Checkouts
 from memobank.git.snapshot import FrozenSnapshot, Snapshot, latest_addition
 
@@ -42,6 +43,16 @@ def former_paths(path: str, catalog: Catalog, checkouts: Checkouts, cache: Cache
 
 
 def _former_paths(path: str, likely_places: Iterable[str], checkouts: Checkouts, cache: Cache) -> list[str]:
+    """The list is empty if the history is not known yet."""
+    with budget.optional():
+        return _find_former_paths(path, likely_places, checkouts, cache)
+    cache.note_failed_read()
+    return []
+
+
+def _find_former_paths(
+    path: str, likely_places: Iterable[str], checkouts: Checkouts, cache: Cache
+) -> list[str]:
     """An uncommitted move costs a `git status` to see, so look only if one of `likely_places` is gone."""
     checkout = checkouts.holding(path)
     if checkout is None:

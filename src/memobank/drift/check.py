@@ -109,7 +109,7 @@ class _Blame:
         whole = self._judge.examine(document)
         own_changes = []
         if whole.changes or whole.unknown:
-            own_changes = real_changes(governed, document.globs, self._contents)
+            own_changes = list(real_changes(governed, document.globs, self._contents))
         unreviewed = {file.path for file in whole.changes}
         brought = [file for file in own_changes if file.path in unreviewed]
         suspects = [each for each in whole.suspects if self._breaks(document, each, lost_names, governed)]

@@ -1,19 +1,21 @@
 """Which differences between two sets of files count as a change, and how large each is."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from memobank.base.globs import Globs
 from memobank.base.text import unix_line_ends
 from memobank.drift.contents import A_REPORT, Contents
 from memobank.drift.verdict import RealChange
+from memobank.git import budget
 from memobank.git.blobs import blob_id
 from memobank.git.listing import FileChange
 from memobank.git.renames import likely_pairs
 from memobank.languages.compare import MAX_PARSED_BYTES, has_declarations, is_cosmetic
 
 FILES_READ_AHEAD = 16
+WORK_TO_MEASURE = 500  # one change, and a unit more for each of its bytes
 
 Blobs = Mapping[str, str]  # the blob id of each file
 
@@ -39,20 +41,18 @@ def differing_files(old: Blobs, new: Blobs) -> list[FileChange]:
     return [FileChange(path, old.get(path), new.get(path)) for path in sorted(differing)]
 
 
-def real_changes(differing: Sequence[FileChange], globs: Globs, contents: Contents) -> list[RealChange]:
+def real_changes(differing: Sequence[FileChange], globs: Globs, contents: Contents) -> Iterator[RealChange]:
     """Leave out moves, cosmetic edits, and edits that miss the declarations that the globs anchor on.
 
     A file that the globs do not match counts only as the source of a move.
     """
     moved = _moved_files(differing, contents)
     governed = [change for change in differing if change.path not in moved and globs.matches(change.path)]
-    changes = []
     for position, change in enumerate(governed):
         upcoming = _Upcoming(governed[position : position + FILES_READ_AHEAD])
         lines = size_of_change(change, contents, globs.anchors(change.path), upcoming)
         if lines:
-            changes.append(RealChange(change.path, change.old, change.new, lines))
-    return changes
+            yield RealChange(change.path, change.old, change.new, lines)
 
 
 def size_of_change(
@@ -70,12 +70,14 @@ def _measure(
     change: FileChange, anchors: tuple[str, ...], contents: Contents, upcoming: _Upcoming
 ) -> int | None:
     """The result is None if a version cannot be read."""
+    budget.checkpoint()
     if not contents.is_in_memory(change.path, change.old or change.new):
         contents.prefetch((each.path, blob) for each in upcoming.changes for blob in (each.old, each.new))
     old = contents.read(change.path, change.old)
     new = contents.read(change.path, change.new)
     if old is None or new is None:
         return None
+    budget.charge(WORK_TO_MEASURE + len(old) + len(new))
 
     if A_REPORT in (old, new) and {old, new} <= {A_REPORT, b""}:
         return 0

@@ -62,6 +62,7 @@ class Inputs(NamedTuple):
     # Whether to look for the cited names of a rule file that nobody has reviewed. For a broad one, that
     # means going through most of the history again after every commit.
     checks_every_name: bool
+    only_state: bool  # one real change then settles it, and needs no evidence
 
 
 def freeze_for(document: Document, registry: Registry, snapshot: Snapshot) -> FrozenSnapshot:

@@ -8,6 +8,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from memobank.base import cold_work, progress
@@ -20,6 +21,7 @@ from memobank.drift.contents import MAX_READ_BYTES, Contents
 from memobank.drift.inputs import Inputs, SharedPastNames, freeze_for
 from memobank.drift.locks import LockFiles, LocksInGit, LocksOnDisk
 from memobank.drift.verdict import Examination, RealChange, Verdict
+from memobank.git import budget
 from memobank.git.blobs import read_as_blob
 from memobank.git.checkouts import Checkouts
 from memobank.git.listing import FileChange
@@ -32,6 +34,10 @@ if TYPE_CHECKING:
 
 
 Examined = tuple[Document, Examination]
+
+WORK_TO_EXAMINE = 2000  # one document
+WORK_FOR_GOVERNED_FILE = 30
+UNFINISHED = "documents whose freshness is not known yet"  # a key in the cache
 
 
 class Judge:
@@ -87,7 +93,8 @@ class Judge:
     def examine(self, document: Document, quick: bool = False) -> Examination:
         """The first step: look at the document's own files.
 
-        With `quick`, a rule file that nobody has reviewed is not searched for names that are gone.
+        With `quick`, the result serves only for a state, and a rule file that nobody has reviewed is not
+        searched for names that are gone.
         """
         if not document.can_drift:
             return Examination()
@@ -100,7 +107,7 @@ class Judge:
         files = freeze_for(document, registry, self.snapshot)
         skips_names = quick and document.is_rule_file and lock is None
         text = DocumentText(document, self.catalog)
-        inputs = Inputs(text, lock, files, self.contents, self._past_names, not skips_names)
+        inputs = Inputs(text, lock, files, self.contents, self._past_names, not skips_names, quick)
         examination = self.cache.call(_examine, inputs, about=document.path)
 
         if examination.can_go_stale and not examination.unknown:
@@ -140,6 +147,7 @@ class Judge:
 
 def _examine(inputs: Inputs) -> Examination:
     """Compare what a document governs and cites with what was reviewed. This reads nothing but `inputs`."""
+    budget.checkpoint()
     # With a warm cache we never get here, so the hooks need not import these.
     from memobank.drift.baseline import Baseline, UnknownBaselineError, find_baseline, lock_in_force
     from memobank.drift.differences import differing_files, real_changes
@@ -174,8 +182,9 @@ def _examine(inputs: Inputs) -> Examination:
             baseline = find_baseline(inputs, lock, unknown)
 
     differing = differing_files(baseline.reviewed, baseline.current)
-    changes = real_changes(differing, document.globs, contents) if can_go_stale else []
-    evidence = cited_evidence(inputs.text, changes, contents)
+    found = real_changes(differing, document.globs, contents) if can_go_stale else ()
+    changes = list(islice(found, 1) if inputs.only_state else found)
+    evidence = () if inputs.only_state else cited_evidence(inputs.text, changes, contents)
 
     suspects = lost_paths(inputs, lock)
     suspects += lost_names or lost_citations(inputs.text, differing, contents)
@@ -185,6 +194,8 @@ def _examine(inputs: Inputs) -> Examination:
         suspects += dead_globs(inputs, lock)
     suspects.sort(key=lambda suspect: suspect.line)
 
+    if not contents.cache.has_failed_read:
+        budget.charge(WORK_TO_EXAMINE + WORK_FOR_GOVERNED_FILE * len(baseline.current))
     return Examination(
         changes=tuple(changes),
         evidence=evidence,
@@ -241,6 +252,27 @@ class Freshness:
             if states[path] == "fresh" and self._would_watch(document, unchecked):
                 states[path] = "unknown"
         return states
+
+    def known(self, documents: Iterable[Document], files: Sequence[str]) -> dict[str, State]:
+        """Give the states that the hook's budget allows. What is left of it goes to earlier calls' documents.
+
+        A conversation gets a document only once, so nothing else would finish the work on it.
+        """
+        catalog, cache = self._judge.catalog, self._judge.cache
+        wanted = {document.path: document for document in documents}
+        earlier: list[str] = cache.get(UNFINISHED, default=[])
+        others = {path: catalog.document(path) for path in earlier if path in catalog}
+
+        states: dict[str, State] = {}
+        unfinished = []
+        for path, document in (wanted | others).items():
+            with budget.optional():
+                states |= self.of([document], files, quick=True)
+            if path not in states and budget.is_spent():
+                unfinished.append(path)
+        if unfinished != earlier:
+            cache.put(UNFINISHED, unfinished)
+        return {path: states[path] for path in wanted if path in states}
 
     def _would_watch(self, document: Document, files: list[str]) -> bool:
         """Whether a change to one of these files could make the document stale."""

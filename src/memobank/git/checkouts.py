@@ -1,15 +1,15 @@
 """The repositories of a project, what one call has read from each, and the files in their working trees."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from memobank.base import paths
 from memobank.base.cache import Cache
-from memobank.git import listing
+from memobank.git import budget, listing
 from memobank.git.blobs import DiskFiles
-from memobank.git.history import History
+from memobank.git.history import Commit, History
 from memobank.git.history_tables import up_to_date_tables
 from memobank.git.repo import Repo, submodule_roots
 
@@ -54,10 +54,14 @@ class Checkout:
     def submodules(self) -> list[str]:
         return submodule_roots(self.top)
 
-    def renames_in(self, number: int) -> "Renames":
+    def renames_in(self, number: int) -> "CommitRenames":
         """Give the renames of a commit of the history."""
+        return CommitRenames(self.history.commit(number), partial(self._match_renames, number), self._cache)
+
+    def _match_renames(self, number: int) -> "Renames":
         from memobank.git.renames import Renames
 
+        budget.checkpoint()
         renames = self._renames.pop(number, None)
         # After a failed read, try again, so that the next caller's result stays out of the cache too.
         if renames is None or renames.has_failed_read:
@@ -75,6 +79,8 @@ class Checkout:
         for data in self.repo.read_blobs([blobs[path] for path in files], limit):
             if data is None:
                 self._cache.note_failed_read()
+            else:
+                budget.charge_for_reading(data)
             yield data
 
     def holds(self, path: str) -> bool:
@@ -94,6 +100,33 @@ class Checkout:
         self._renames.clear()
         self.disk.close()
         self.repo.close()
+
+
+class CommitRenames:
+    """The renames of one commit. They never change, so each answer is cached."""
+
+    def __init__(self, commit: Commit, match: Callable[[], "Renames"], cache: Cache) -> None:
+        self.match = match
+        self._commit = commit
+        self._cache = cache
+
+    def __repr__(self) -> str:
+        """The number counts too: the oldest commit of a shallow clone seems to remove nothing."""
+        return f"CommitRenames({self._commit.number}, {self._commit.id})"
+
+    def old_path(self, path: str) -> str | None:
+        return self._cache.call(_old_path, self, path, about=path)
+
+    def new_path(self, path: str) -> str | None:
+        return self._cache.call(_new_path, self, path, about=path)
+
+
+def _old_path(renames: CommitRenames, path: str) -> str | None:
+    return renames.match().old_path(path)
+
+
+def _new_path(renames: CommitRenames, path: str) -> str | None:
+    return renames.match().new_path(path)
 
 
 class Checkouts:

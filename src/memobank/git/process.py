@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 from typing import IO, TYPE_CHECKING
 
 from memobank.base.errors import MemobankError
+from memobank.git import budget
 
 if TYPE_CHECKING:
     import subprocess
@@ -31,6 +32,8 @@ OUR_VARIABLES = {
     "GIT_NO_REPLACE_OBJECTS": "1",  # the cache relies on an id naming the same content for ever
     "GIT_TERMINAL_PROMPT": "0",
 }
+# A partial clone fetches what it lacks. Older git knows only the second: its fetch starts, and fails at once.
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 # Left alone, `git log` takes 250 MB on a long history, and is no faster for it.
 MEMORY_LIMITS = ("-c", "core.deltaBaseCacheLimit=24m")
 CHUNK_BYTES = 256 * 1024
@@ -53,6 +56,7 @@ class Git:
         """Run a command to its end. An exit code that is not in `ok` is an error."""
         process = self._start(args)
         stdout, stderr = process.communicate(stdin)
+        budget.check_guard()
         if process.returncode not in ok:
             raise self._failure(args, stderr)
         return stdout
@@ -102,9 +106,12 @@ class Git:
         Nobody reads its messages meanwhile, so a command that may print many must be `quiet`, or it blocks.
         """
         key = (os.getpid(), args)
+        if key in self._batch_processes and self._batch_processes[key].returncode is not None:
+            self._batch_processes.pop(key).communicate()  # it was stopped with some optional work
         if key not in self._batch_processes:
             self._batch_processes[key] = self._start(args, quiet=quiet)
         process = self._batch_processes[key]
+        budget.watch(process)
         assert process.stdin
         assert process.stdout
 
@@ -133,20 +140,26 @@ class Git:
     ) -> subprocess.Popen[bytes]:
         import subprocess
 
+        budget.check_guard()
         try:
-            return subprocess.Popen(
+            process = subprocess.Popen(
                 ["git", *MEMORY_LIMITS, *args],
                 cwd=self.top,
-                env=environment() | self.variables,
+                env=environment() | self.variables | (OFFLINE if budget.is_limited() else {}),
                 pass_fds=self.inherited_files,
                 stdin=subprocess.PIPE,
                 stdout=output or subprocess.PIPE,
                 stderr=subprocess.DEVNULL if quiet else subprocess.PIPE,
+                start_new_session=budget.may_stop(),  # so that it can be killed with its children
             )
         except FileNotFoundError:
             raise MemobankError("git is not on PATH; install git 2.31 or later") from None
+        budget.watch(process)
+        return process
 
-    def _failure(self, args: Sequence[str], stderr: bytes) -> MemobankError:
+    def _failure(self, args: Sequence[str], stderr: bytes) -> Exception:
+        if budget.may_stop():
+            return budget.NotKnownYetError()
         words = stderr.decode(errors="replace").split()
         said = " ".join(words)[:LONGEST_QUOTED_ERROR] or "no message"
         return MemobankError(f"git {_subcommand(args)} failed in {self.top}: {said}")

@@ -11,6 +11,7 @@ from typing import IO, NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.git import budget
 from memobank.git.process import Git, split_names
 
 OBJECT_ID = re.compile(r"[0-9a-f]{40,64}")
@@ -120,17 +121,20 @@ class Repo(Git):
         try:
             header, output = self.ask(READ_OBJECTS, os.fsencode(blob))
         except MemobankError:
-            if not self._is_partial_clone:
+            if not self.is_partial_clone:
                 raise
             # Git dies when it cannot fetch a missing object. Do not wait for the network a second time.
             self.variables["GIT_ALLOW_PROTOCOL"] = "none"
             return None
 
-        return _read_object(header, output, limit)
+        data = _read_object(header, output, limit)
+        if data is None and budget.may_stop() and self.is_partial_clone:
+            raise budget.NotKnownYetError  # a caller that may fetch would get another answer
+        return data
 
     def read_blobs(self, blobs: Sequence[str], limit: int) -> Iterator[bytes | None]:
         """Read many blobs in their order. Git unpacks the next while the caller works. Take them all."""
-        if self._is_partial_clone:  # there git may die at any of them
+        if self.is_partial_clone:  # there git may die at any of them
             yield from (self.read_blob(blob, limit) for blob in blobs)
             return
         for start in range(0, len(blobs), REQUESTS_AT_ONCE):
@@ -166,7 +170,7 @@ class Repo(Git):
         return before.rpartition("\n")[2]
 
     @cached_property
-    def _is_partial_clone(self) -> bool:
+    def is_partial_clone(self) -> bool:
         folder = f"{self.common_dir}/objects/pack"
         return os.path.isdir(folder) and any(name.endswith(".promisor") for name in os.listdir(folder))
 
@@ -234,6 +238,7 @@ def _read_object(header: bytes, output: IO[bytes], limit: int | None) -> bytes |
     """Read the reply that starts with `header`. The result is None unless it is a blob."""
     words = header.split()
     if not words or not words[-1].isdigit():
+        budget.check_guard()
         return None
     size = int(words[-1])
     data = output.read(size if limit is None else min(size, limit))
@@ -241,4 +246,5 @@ def _read_object(header: bytes, output: IO[bytes], limit: int | None) -> bytes |
     unread = size - len(data) + len(b"\n")
     for start in range(0, unread, CHUNK_BYTES):
         output.read(min(CHUNK_BYTES, unread - start))
+    budget.check_guard()
     return data if words[-2] == b"blob" else None

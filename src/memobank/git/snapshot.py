@@ -13,7 +13,7 @@ from memobank.base import paths
 from memobank.base.dates import today
 from memobank.base.text import short_name
 from memobank.git.blobs import read_as_blob
-from memobank.git.checkouts import Checkout, Checkouts
+from memobank.git.checkouts import Checkout, Checkouts, CommitRenames
 from memobank.git.history import Commit, Timelines, Tip, Version
 from memobank.git.listing import FileChange
 
@@ -137,7 +137,7 @@ class Snapshot:
             for path, _ in checkout.history.files(prefix, self.length(checkout)):
                 yield path
 
-    def renames_in(self, checkout: Checkout, commit: Commit) -> "Renames":
+    def renames_in(self, checkout: Checkout, commit: Commit) -> "Renames | CommitRenames":
         """Give the renames of a real commit, or of the pending one."""
         if commit.number > self.length(checkout):
             return self._pending_renames

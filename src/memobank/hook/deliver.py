@@ -131,7 +131,7 @@ def next_message(
     reminders = [reminder for reminder in reminders if reminder.fingerprint not in shown_rules]
 
     parts = _parts(choice, sources, catalog)
-    states = Freshness(workspace).of([part.document for part in parts], files, quick=True)
+    states = Freshness(workspace).known([part.document for part in parts], files)
     message = HookMessage(limit, names, parts, states, left_out, unreadable, notes)
     return PendingMessage(message, marks, catalog.has_checks, documents, reminders)
 

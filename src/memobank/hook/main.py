@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from memobank.clients import client_names, hooks_by_client, load_client
 from memobank.clients.base import Hooks, JsonObject
+from memobank.git import budget
 from memobank.hook import gate
 from memobank.hook.conversation import Conversation, with_subagent
 from memobank.hook.event import HookEvent, read_event
@@ -65,7 +66,8 @@ def _run(words: Sequence[str]) -> None:
     if event.hooks.subagent_tools and event.session:
         event = with_subagent(event)
 
-    reply = _respond(event, _parse_options(words))
+    with budget.limited():
+        reply = _respond(event, _parse_options(words))
     if reply:
         # Not `print`: a buffer that fails to flush at exit would change the exit code.
         os.write(sys.stdout.fileno(), json.dumps(reply).encode() + b"\n")

@@ -87,7 +87,7 @@ class HookMessage(NamedTuple):
     limit: MessageLimit
     files: Sequence[str]
     parts: Sequence[DocumentPart]
-    states: Mapping[str, State]  # by the document's full path
+    states: Mapping[str, State]  # by the document's full path; one that is not known yet is missing
     left_out: Sequence[str]  # the documents of which no rule is shown
     unreadable: Sequence[str]
     notes: Sequence[str] = ()  # whole sentences
@@ -103,7 +103,7 @@ def render(message: HookMessage, *, is_denial: bool = False) -> str:
 
     used_labels = set()
     for part in message.parts:
-        labels = _labels(part.document, message.states[part.document.path], part.is_whole)
+        labels = _labels(part.document, message.states.get(part.document.path), part.is_whole)
         used_labels.update(labels)
         paragraphs.append(_document_heading(part.document, part.path, labels))
         paragraphs += _section_paragraphs(part)
@@ -149,11 +149,11 @@ def _it_or(files: str, message: HookMessage) -> str:
     return "it" if len(message.files) == 1 else "them"
 
 
-def _labels(document: Document, state: State, is_whole: bool) -> list[str]:
+def _labels(document: Document, state: State | None, is_whole: bool) -> list[str]:
     labels: list[str] = []
     if document.status == "draft":
         labels.append(DRAFT)
-    if state != "fresh" or not document.is_rule_file:  # few rule files are ever reviewed
+    if state and (state != "fresh" or not document.is_rule_file):  # few rule files are ever reviewed
         labels.append(state)
     if not is_whole:
         labels.append(IN_PART)

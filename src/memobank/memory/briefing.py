@@ -6,7 +6,8 @@ from typing import NamedTuple, TypedDict, TypeVar
 
 from memobank.base.errors import require_at_least
 from memobank.base.text import one_line, short_name, tokens_of
-from memobank.memory.entry import CORE_FILE, DELIVERED_KINDS, FACT, HANDOFF, SUMMARY, Entry, date_of
+from memobank.git import budget as git_budget
+from memobank.memory.entry import CORE_FILE, DELIVERED_KINDS, FACT, HANDOFF, SUMMARY, Entry, Moves, date_of
 from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import single_spaced
 from memobank.memory.links import all_moves, changed_files
@@ -282,7 +283,9 @@ def notes_for(memory: Memory, files: Sequence[str]) -> list[FileNote]:
 
 
 def _find_notes(index: EntryIndex, files: Sequence[str], worktree: Worktree) -> list[FileNote]:
-    moves = all_moves(worktree, index)
+    moves: Moves = {}
+    with git_budget.optional():
+        moves = all_moves(worktree, index)
     by_id = {}
     for file in files:
         for entry in index.entries.about(worktree.name_of(file), moves):

@@ -11,7 +11,7 @@ from memobank.base.text import one_line
 from memobank.drift.contents import Contents
 from memobank.drift.differences import size_of_change
 from memobank.drift.verdict import RealChange
-from memobank.git import listing
+from memobank.git import budget, listing
 from memobank.git.blobs import DiskFiles, blob_id
 from memobank.git.branches import merge_base
 from memobank.git.checkouts import Checkouts
@@ -189,12 +189,20 @@ def files_changed_since(worktree: Worktree, base: str) -> list[str]:
 
 
 def changed_files(worktree: Worktree, entries: Iterable[Entry], cache: Cache) -> dict[str, list[str]]:
-    """The changed files of each entry, by its id. Entries of other projects are left out."""
+    """The changed files of each entry, by its id. Entries of other projects are left out.
+
+    So are those that the hook's budget does not reach.
+    """
     linking = [entry for entry in entries if entry.files and worktree.is_relevant(entry)]
     names: set[str] = set()
     for entry in linking:
         names.update(entry.files)
-    moves = moves_of(worktree, names, cache)
+    moves: Moves | None = None
+    with budget.optional():
+        moves = moves_of(worktree, names, cache)
+    if moves is None:  # a file that has only moved must not count as changed
+        linking = [entry for entry in linking if not any(is_gone(worktree, name) for name in entry.files)]
+        moves = {}
 
     recorded_files: set[str] = set()
     for entry in linking:
@@ -204,7 +212,9 @@ def changed_files(worktree: Worktree, entries: Iterable[Entry], cache: Cache) ->
     changed = {}
     with closing(_FilesOnDisk(worktree, blobs, moves, cache)) as files:
         for entry in linking:
-            changed[entry.id] = [name for name in entry.files if _has_changed(entry, name, worktree, files)]
+            with budget.optional():
+                names_changed = [name for name in entry.files if _has_changed(entry, name, worktree, files)]
+                changed[entry.id] = names_changed
     return changed
 
 

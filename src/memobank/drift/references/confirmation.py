@@ -15,6 +15,7 @@ from memobank.documents.registry import Registry
 from memobank.documents.source_code import PROSE_ENDINGS, SourceRules
 from memobank.documents.survey import ignore_files, stamps_of
 from memobank.drift.contents import Contents, has_word
+from memobank.git import budget
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.listing import files_with_words
 from memobank.git.repo import Repo
@@ -24,6 +25,7 @@ WORD_OF_HEADING = r"[\w./@-]+"
 
 NEIGHBOURS_READ = 40
 LARGEST_CATCH_UP = 200  # files; past that, searching again is quicker than reading what changed
+WORK_TO_SEARCH = 50  # one file
 
 ByDocument = Mapping[str, tuple[Reference, ...]]  # the keys are the documents' paths
 
@@ -178,12 +180,21 @@ class _NameHolders:
                 found[name] = files
         unsearched = sorted(names - found.keys())
         if unsearched:
+            self._spend_on_search(checkout)
             found.update(files_with_words(checkout.repo, head, unsearched))
 
         for name, files in found.items():
             if self._known(checkout, name) != _Holders(head, files):
                 self._cache.put(_key(checkout, name), _Holders(head, files))
         return found
+
+    def _spend_on_search(self, checkout: Checkout) -> None:
+        if not budget.may_stop():
+            return
+        if checkout.repo.is_partial_clone and checkout.repo.is_sparse:
+            raise budget.NotKnownYetError  # an older git would skip the files that it may not fetch
+        budget.checkpoint()
+        budget.charge(WORK_TO_SEARCH * len(list(self._snapshot.files_below(checkout.top))))
 
     def _caught_up(self, checkout: Checkout, name: str) -> list[str] | None:
         """Bring an earlier search up to HEAD. The result is None if a new search is needed."""

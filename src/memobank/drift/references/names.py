@@ -6,6 +6,7 @@ from memobank.base.findings import Reference
 from memobank.base.globs import Globs
 from memobank.documents.catalog import DocumentText
 from memobank.drift.contents import Contents, has_word
+from memobank.git import budget
 from memobank.git.listing import FileChange
 
 MANY_FILES = 100
@@ -23,13 +24,17 @@ def lost_citations(
         return []
 
     # A broad rule file meets thousands of changed files, and meets them again after every commit.
-    is_broad = len(differing) > MANY_FILES
+    is_kept = len(differing) > MANY_FILES or budget.may_stop()
     key = f"names by blob {document.path}"
-    known: NamesByBlob = contents.cache.get(key, names, default={}) if is_broad else {}
+    known: NamesByBlob = contents.cache.get(key, names, default={}) if is_kept else {}
     count_before = len(known)
-    lost = lost_names(NameSearch(names, contents, known), differing, document.globs)
-    if is_broad and len(known) > count_before:
-        contents.cache.put(key, known, names)
+
+    def keep() -> None:
+        if is_kept and len(known) > count_before:
+            contents.cache.put(key, known, names)
+
+    with budget.finishing_with(keep):
+        lost = lost_names(NameSearch(names, contents, known), differing, document.globs)
     return references_to(lost, text)
 
 
@@ -46,9 +51,11 @@ class NameSearch:
         if blob is None:
             return ()
         if blob not in self._known:
+            budget.checkpoint()
             data = self._contents.read_whole(path, blob)
             if data is None:
                 return None
+            budget.charge_for_reading(data)
             self._known[blob] = tuple(name for name in self._names if has_word(data, name))
         return self._known[blob]
 

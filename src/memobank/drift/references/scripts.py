@@ -9,6 +9,7 @@ from memobank.documents.citations import Command, cited_commands, commands_in, i
 from memobank.drift.contents import Contents, has_word
 from memobank.drift.inputs import Inputs
 from memobank.drift.references.removal_notes import notes_removal
+from memobank.git import budget
 from memobank.git.snapshot import Snapshot
 
 
@@ -91,18 +92,24 @@ def _ever_defined(commands: set[Command], path: str, inputs: Inputs) -> list[Com
     key = f"scripts by blob {inputs.text.document.path} {path}"
     known: dict[str, list[str]] = inputs.contents.cache.get(key, names, default={})
     count_before = len(known)
+
+    def keep() -> None:
+        if len(known) > count_before:
+            inputs.contents.cache.put(key, known, names)
+
     defined = set()
-    for _, blob in inputs.files.committed_timeline(path):
-        if blob is None:
-            continue
-        if blob not in known:
-            data = inputs.contents.read(path, blob)
-            if data is None:
+    with budget.finishing_with(keep):
+        for _, blob in inputs.files.committed_timeline(path):
+            if blob is None:
                 continue
-            known[blob] = sorted((_defined_names(path, data) or set()).intersection(names))
-        defined.update(known[blob])
-    if len(known) > count_before:
-        inputs.contents.cache.put(key, known, names)
+            if blob not in known:
+                budget.checkpoint()
+                data = inputs.contents.read(path, blob)
+                if data is None:
+                    continue
+                budget.charge_for_reading(data)
+                known[blob] = sorted((_defined_names(path, data) or set()).intersection(names))
+            defined.update(known[blob])
     return [command for command in wanted if command.name in defined]
 
 
