@@ -16,9 +16,9 @@ from memobank.documents.document import Document
 from memobank.documents.rules import terms, topics
 from memobank.documents.rules.rule import Cues
 
-# A name that a rule mentions in a code span, and that no other rule does, scores about 1.
-CLEAR_MATCH = 0.9
-STRONG_MATCH = 1.6  # for a document on demand, which may not be about this file at all
+# A name that a rule mentions in a code span scores about 0.8, and one that it warns of about 2.
+CLEAR_MATCH = 0.7
+STRONG_MATCH = 1.8  # for a document on demand, which may not be about this file at all
 
 CONSTRUCT = 1.1
 PAIR_OF_BAD_EXAMPLE = 0.6
@@ -107,6 +107,8 @@ class _Edit:
         counts = Counter(cue for weights in shared for cue in weights)
         total = max(len(rules), FEWEST_RULES) + 1
         rarity = {cue: math.log(total / count) / math.log(total) for cue, count in counts.items()}
+        for cue in filter(_is_phrase, rarity):  # several rules may each forbid the same call
+            rarity[cue] = math.sqrt(rarity[cue])
         self.weights = [{cue: weight * rarity[cue] for cue, weight in each.items()} for each in shared]
 
     def best_line(self, weights: dict[str, float]) -> tuple[float, Line, frozenset[str]]:
@@ -152,7 +154,8 @@ def _strength(cue: str, code: _Code) -> float:
     if cue.startswith(topics.CONSTRUCT_PREFIX):
         return topics.has_construct(code.line.text[:LONGEST_LINE], cue)
     strength = cue in code.tokens if _is_phrase(cue) else code.terms.get(cue, 0)
-    return strength * IN_PROSE if code.is_prose else strength
+    is_written_in_comments = cue.startswith((" @ ", " # ", " / / "))  # such as `@ts-ignore`
+    return strength * IN_PROSE if code.is_prose and not is_written_in_comments else strength
 
 
 def _is_one_word(cues: frozenset[str]) -> bool:

@@ -12,7 +12,7 @@ from memobank.documents.rules.rule import Cues, DocumentRules, Rule
 
 # How much a code span counts, by what its sentence says of it.
 WARNED_OF = 2.0
-MENTIONED = 1.0
+MENTIONED = 0.8
 REMEDY = 0.5
 IN_EXPLANATION = 0.4
 
@@ -28,13 +28,16 @@ PIECE = re.compile(
     r"|(?P<warning>[\u274c\u2717\u26d4\U0001f6ab]|\b(?:never|not|no|don['\u2019]t|cannot|avoid\w*|instead of"
     r"|rather than|over|replace|forbid\w*|ban|disallow\w*|bad|wrong)\b"
     r"(?:\W{1,4}(?:ever |directly )?(?:use|call|write|add)\b)?)"
-    r"|(?P<end>[\u2705\u2713\u2192;|]|\s[-\u2013\u2014]\s|\((?!`|e\.g|like|such)"
-    r"|\b(?:use|prefer|always|via|instead|good|with|because|unless|except|but|when|if|so|without)\b)"
+    r"|(?P<remedy>[\u2705\u2713\u2192]|\b(?:use|prefer|always|via|instead|good|with)\b)"
+    r"|(?P<end>[;|]|\s[-\u2013\u2014]\s|\((?!`|e\.g|like|such)"
+    r"|\b(?:because|unless|except|but|when|if|so|without)\b)"
     r"|(?P<word>\w+)"
 )
-LONGEST_WARNING = 6  # words; a list of code spans can be any length
+# In words. A list of code spans can be any length.
+LONGEST_WARNING = 6
+LONGEST_RECOMMENDATION = 2
 CONDEMNS = r"(?i)\W{0,3}(is|are) (not allowed|forbidden|banned|deprecated|prohibited|discouraged)"
-PLACEHOLDER = r"\.\.\.|\u2026|(?<=\w)<[A-Z]\w*>|(?<=[\w/])\*+|\{\w*\}"
+PLACEHOLDER = r"\.\.\.|\u2026|(?<=\w)<[A-Z]\w*>|(?<=[\w/])\*+|\{\w*\}|\b(?:Some[A-Z]\w*|[Ff]oo\w*|[TXxy])\b"
 MOST_TOKENS = 8
 
 
@@ -42,6 +45,7 @@ class _Piece(NamedTuple):
     text: str
     is_span: bool
     weight: float
+    is_recommended: bool = False
 
 
 def cues_of(found: DocumentRules) -> tuple[Cues, ...]:
@@ -69,7 +73,7 @@ def _cues(rule: Rule, heading: str) -> Cues:
             pieces.append(piece if directs else piece._replace(weight=IN_EXPLANATION))
 
     words: dict[str, float] = {}
-    for text, is_span, weight in pieces:
+    for text, is_span, weight, _ in pieces:
         for stem in () if is_span else _terms_of(text):
             words[stem] = max(words.get(stem, 0), weight)
 
@@ -91,19 +95,22 @@ def _cues(rule: Rule, heading: str) -> Cues:
 
 def _pieces(sentence: str, is_under_warning: bool) -> Iterator[_Piece]:
     """Yield a sentence's code spans and words. Those right after "never" or the like are warned of."""
-    words_left = LONGEST_WARNING if is_under_warning else 0
+    warning = LONGEST_WARNING if is_under_warning else 0
+    recommendation = 0
     for found in PIECE.finditer(sentence):
-        weight = WARNED_OF if words_left > 0 else MENTIONED
+        weight = WARNED_OF if warning > 0 else MENTIONED
         if found["span"]:
             is_condemned = re.match(CONDEMNS, sentence[found.end() :])
-            yield _Piece(found["span"].strip("`"), True, WARNED_OF if is_condemned else weight)
+            yield _Piece(
+                found["span"].strip("`"), True, WARNED_OF if is_condemned else weight, recommendation > 0
+            )
         elif found["word"]:
             yield _Piece(found["word"], False, weight)
-            words_left -= found["word"] not in ("and", "or")
-        elif found["warning"]:
-            words_left = LONGEST_WARNING
-        elif found["end"]:
-            words_left = 0
+            if found["word"] not in ("and", "or"):
+                warning, recommendation = warning - 1, recommendation - 1
+        else:
+            warning = LONGEST_WARNING if found["warning"] else 0
+            recommendation = LONGEST_RECOMMENDATION if found["remedy"] else 0
 
 
 def _terms_of(word: str) -> set[str]:
@@ -115,8 +122,8 @@ def _phrases(spans: list[_Piece]) -> tuple[tuple[str, float], ...]:
     """In "use `a` instead of `b`", a line that holds `a` most likely obeys the rule."""
     names_a_mistake = any(span.weight == WARNED_OF for span in spans)
     weights: dict[str, float] = {}
-    for text, _, weight in spans:
-        if names_a_mistake and weight == MENTIONED:
+    for text, _, weight, is_recommended in spans:
+        if names_a_mistake and is_recommended and weight == MENTIONED:
             weight = REMEDY
         for phrase, rarity in _phrases_of(text):
             weights[phrase] = max(weights.get(phrase, 0), weight * rarity)

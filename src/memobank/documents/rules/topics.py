@@ -20,6 +20,7 @@ BY_WORD = {
     "secret credential": "apikey api_key password secret",
     "time clock date": "datetime now utcnow",
     "wait sleep timeout": "delay settimeout sleep",
+    "regex": "re regexp",
     "loop": "for foreach while",
     "type": "any interface unknown",
 }
@@ -45,6 +46,8 @@ CONSTRUCTS = (
     (r"type (assertion|cast)|\bcast(s|ing)?\b", r"\bas (any|unknown|never|[A-Z]\w*)\b(?!.* from )"),
     (r"types? (alias(es)? )?(over|instead of) interface", r"^\s*(export )?interface \w"),
     (r"\benums?\b", r"^\s*(export )?(const )?enum \w"),
+    (r"\bfor.{1,3}in\b`? loop|`for\W+in`", r"\bfor \((const|let|var) \w+ in "),
+    (r"\b(ticket|issue|task|jira).(id|number|reference)", r"(//|#|\*).*(\b[A-Z]{2,}-|\s#)\d{2,}\b"),
     (r"nested ternar", r" \? .* \? "),
     (r"inline style", r"\bstyle=[{\"']"),
     (r"try.catch|try.except", r"^\s*try\b"),
