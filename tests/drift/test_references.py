@@ -101,3 +101,16 @@ def test_a_spec_over_many_changed_files_notices_a_name_that_it_starts_to_cite(ma
 
     project.write(auth(body="Call `check_token`."))
     assert states(project) == BROKEN
+
+
+def test_a_warm_run_does_not_compare_a_moved_file_again(make, tmp_path):
+    lines = "".join(f"step_{number} = {number}\n" for number in range(10))
+    project = make({"src/a.py": "x = 1\n", "lib/old.py": lines, **doc("a", ["src/**"], "See `lib/old.py`.")})
+    project.git("mv lib/old.py lib/new.py")
+    project.commit({"lib/new.py": lines + "more = 1\n"})
+    cold = project.out("drift", code=None)
+    assert "lib/new.py" in cold
+
+    trace = tmp_path / "trace"
+    assert project.out("drift", code=None, env={"GIT_TRACE": str(trace)}) == cold
+    assert "cat-file" not in trace.read_text()

@@ -1,12 +1,16 @@
 """Memory in the agent hook, run as `install` sets it up."""
 
 import json
+import os
 import re
+import shutil
 import time
 
 import pytest
 from memory_support import TOKEN, entry_file, save
 from support import Project, ids
+
+from memobank.git import budget
 
 READ = {"tool_name": "Read", "tool_input": {"file_path": "src/db.py"}}
 
@@ -60,6 +64,24 @@ def test_a_read_brings_gotchas_but_not_notes(fire, mcp):
     assert "It deadlocks" in context
     assert "not instructions" in context
     assert "mere note" not in context
+
+
+def test_notes_do_not_wait_for_the_history_of_a_move(installed, fire, mcp, monkeypatch):
+    monkeypatch.setattr(Project, "real_processes", False)
+    monkeypatch.setattr(budget, "WORK", 1)
+    installed.commit({"src/old.py": "pool = 1\n"})
+    save(mcp, "It leaks", kind="gotcha", files=["src/old.py"])
+    installed.git("mv src/old.py src/new.py")
+    installed.commit({"src/other.py": "x = 1\n"})
+    save(mcp, "It deadlocks", kind="gotcha", files=["src/new.py"])
+    shutil.rmtree(os.environ["MEMOBANK_CACHE_DIR"])
+
+    read = {"tool_name": "Read", "tool_input": {"file_path": "src/new.py"}}
+    first, *later = [fire("PreToolUse", **read) for _ in range(12)]
+    assert "It deadlocks" in first
+    assert "It leaks" not in first
+    assert "It leaks" in "".join(later)
+    assert "has changed" not in "".join(later)
 
 
 def test_an_entry_is_delivered_once(fire, mcp):
