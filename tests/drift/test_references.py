@@ -2,6 +2,7 @@
 
 import pytest
 from drift_support import BROKEN, CODE, EDIT, FRESH, NEW_NAME, SOURCES, STALE, auth, findings, states
+from support import doc
 
 DELETION = {"src/c.py": None}
 

@@ -116,9 +116,9 @@ def test_the_note_on_a_moved_file_comes_once_the_history_is_read(make):
     project = with_history(make(FILES))
     project.git("mv src app")
     project.commit()
-    texts = [context(project, path="app/a.py", session_id=next(SESSIONS)) for _ in range(20)]
+    texts = [context(project, path="app/a.py") for _ in range(20)]
     assert texts[0] == ""
-    assert "moved here from src/a.py" in texts[-1]
+    assert "".join(texts).count("moved here from src/a.py") == 1
 
 
 @pytest.mark.parametrize("command", ["log", "cat-file"])

@@ -18,6 +18,7 @@ from memobank.documents.moved_files import moved_file_notes
 from memobank.documents.rules.governing import content_of, governing_documents, rules_for
 from memobank.documents.rules.rule import DocumentRules, Rule
 from memobank.drift.judge import Freshness
+from memobank.git.budget import is_spent
 from memobank.hook import remind
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
@@ -107,7 +108,7 @@ def next_message(
     names = [shown(path) for path in files]
     unreadable = [shown(path) for path in _unreadable_paths(catalog)]
     new_files = [path for path in files if _file_mark(path) not in known]
-    moves = moved_file_notes(new_files, catalog, workspace.checkouts, workspace.cache)
+    moves, followed = _notes_on_moves(workspace, files, known)
     notes = names_that_fit(moves, limit.characters // 4, limit)
     room = room_for_rules(limit, names, unreadable, notes)
 
@@ -121,7 +122,7 @@ def next_message(
     # If our Restrictions took all the room, the other documents have not had their turn.
     had_a_turn = any(excerpt.document.source != OURS for excerpt in choice.excerpts)
     waiting = {document.path for document in not_shown if document.source == OURS or not had_a_turn}
-    marks = [*map(_file_mark, files), *from_client]
+    marks = [*map(_file_mark, files), *followed, *from_client]
     for source in sources:
         if source.document.path not in waiting:
             marks += _marks_of_meeting(source)
@@ -203,6 +204,16 @@ def _delivered(sources: list[Source], known: set[str]) -> set[str]:
         marks = _rule_marks(DELIVERED, source.document, source.rules.rules)
         delivered.update(fingerprint for fingerprint, mark in marks.items() if mark in known)
     return delivered
+
+
+def _notes_on_moves(
+    workspace: Workspace, files: Sequence[str], known: set[str]
+) -> tuple[list[str], list[str]]:
+    """Give the notes and their marks. Until the history is read there are no marks, so we ask again."""
+    marks = {path: mark_for(f"followed {path}") for path in files}
+    unfollowed = [path for path in files if marks[path] not in known]
+    notes = moved_file_notes(unfollowed, workspace.catalog, workspace.checkouts, workspace.cache)
+    return notes, list(marks.values()) if notes or not is_spent() else []
 
 
 def _unreadable_paths(catalog: Catalog) -> list[str]:
