@@ -97,7 +97,7 @@ def test_a_rule_files_title_is_never_its_first_subheading(make, path, text, titl
 
 
 @pytest.mark.parametrize("path", ["src/AGENTS.md", "imported.md", SKILL])
-@pytest.mark.parametrize("body", ["- r\n" * 10_001, "word " * 110_000], ids=["lines", "bytes"])
+@pytest.mark.parametrize("body", ["- r\n" * 10_001, "word " * 53_000], ids=["lines", "bytes"])
 def test_a_huge_rule_file_is_left_out_by_name(make, path, body):
     spec = doc("sums", ["src/**"], "## Restrictions\n- NEVER use a float.\n")
     huge = f"---\npaths: src/**\n---\n{body}"

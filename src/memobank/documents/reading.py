@@ -57,7 +57,7 @@ VALID_ID = r"[\w.-]+"
 NEAR_MISS_SIMILARITY = 0.85
 
 # Parsing takes time for each byte, and much more for each block. A hook must get to the other documents.
-MAX_RULE_FILE_BYTES = 512 * 1024
+MAX_RULE_FILE_BYTES = 256 * 1024
 MAX_RULE_FILE_LINES = 10_000
 
 KEYS_THAT_MARK_OURS = ("id", "kind", "applies_to", "last_reviewed")
@@ -137,7 +137,7 @@ def _exceeded_limit(data: bytes, role: Role) -> str:
     if not role.is_rule_file:
         return "2 MiB" if len(data) > MAX_DOCUMENT_BYTES else ""
     if len(data) > MAX_RULE_FILE_BYTES:
-        return "512 KiB"
+        return "256 KiB"
     return "10,000 lines" if max(data.count(b"\n"), data.count(b"\r")) > MAX_RULE_FILE_LINES else ""
 
 
