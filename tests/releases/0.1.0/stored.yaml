@@ -372,7 +372,7 @@ what init and new wrote:
           kind: spec
           subproject: umbrella
           corpus: umbrella
-          title: Specs
+          title: AGENTS.md  # the release wrongly gave its first subheading, "Specs"
           path: AGENTS.md
           status: active
           tags: []
@@ -472,7 +472,7 @@ what init and new wrote:
           kind: spec
           subproject: umbrella
           corpus: umbrella
-          title: Specs
+          title: AGENTS.md  # the release wrongly gave its first subheading, "Specs"
           path: AGENTS.md
           status: active
           tags: []

@@ -1709,7 +1709,7 @@ init and new:
           kind: spec
           subproject: top
           corpus: top
-          title: Specs
+          title: AGENTS.md  # the release wrongly gave its first subheading, "Specs"
           path: AGENTS.md
           status: active
           tags: []

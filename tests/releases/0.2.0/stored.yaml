@@ -109,7 +109,7 @@ a check block in the template's comment:
           kind: spec
           subproject: umbrella
           corpus: umbrella
-          title: Specs
+          title: AGENTS.md  # the release wrongly gave its first subheading, "Specs"
           path: AGENTS.md
           status: active
           tags: []
