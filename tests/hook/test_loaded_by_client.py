@@ -233,3 +233,10 @@ def test_a_subagent_with_no_id_does_not_take_its_parents_rules(make, client, too
     send(project, client, tool_call(tool, {"prompt": "Look."}, after))
     assert sent(project, client, names) == names
     assert sent(project, client, names) == []
+
+
+@pytest.mark.parametrize("client", READS)
+def test_no_client_has_loaded_a_skill(make, client):
+    name = ".claude/skills/pay/SKILL.md"
+    header = '---\nname: pay\ndescription: Take a payment.\npaths: ["src/**"]\n---\n'
+    assert sent(make({name: header + rule_of(name), FILE: ""}), client, [name]) == [name]
