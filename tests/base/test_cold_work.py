@@ -15,8 +15,8 @@ SPEC_COUNT = 130
 PROGRAM = """
 import json, os, sys, time
 from contextlib import nullcontext
-from memobank.support.cache_file import CacheFile
-from memobank.support.cold_work import forking_allowed, map_items
+from memobank.base.cache_file import CacheFile
+from memobank.base.cold_work import forking_allowed, map_items
 
 original = os.getpid()
 
