@@ -65,6 +65,15 @@ def test_an_ignored_file_is_not_copied(project, tool):
     assert not is_kept("plain words")
 
 
+@pytest.mark.parametrize("name", [".env.local", "deploy/prod.env", "server.key", "rows.csv"])
+def test_secrets_and_data_are_not_copied_for_reminders(make, name):
+    project = make({**doc("notes", ["**"]), "a.py": ""})
+    project.write({name: "plain words\n", "b.py": "new code\n"})
+    event(project, "PreToolUse", "Bash")
+    assert is_kept("new code")
+    assert not is_kept("plain words")
+
+
 def test_nor_is_a_file_that_a_nested_repository_ignores(project):
     project.git("init -q inner")
     project.write({"inner/.gitignore": "local.txt\n", "inner/local.txt": "plain words\n"})

@@ -238,3 +238,42 @@ def test_a_later_file_brings_the_rules_that_name_something_in_it(make):
     project = make({"src/GEMINI.md": filler("old", 300), "src/a.py": "", "src/b.py": "oldx299()"})
     assert "oldx299" not in context(project)
     assert context(project, path="src/b.py").count("Never call") == 1
+
+
+def test_the_same_words_in_another_package_are_a_rule_of_their_own(make):
+    project = make({f"{name}/CLAUDE.md": RULES for name in "ab"})
+    for name in "ab":
+        project.write({f"{name}/x.ts": START})
+        context(project, path=f"{name}/x.ts")
+        assert f"({name}/CLAUDE.md:4)" in append(project, "query({ abortSignal })", path=f"{name}/x.ts")
+
+
+@pytest.mark.parametrize(
+    ("status", "files", "is_reminded"),
+    [("active", "src/**", False), ("active", "src/lib/**", True), ("draft", "src/**", True)],
+)
+def test_only_a_check_that_judged_the_file_takes_the_place_of_a_reminder(make, status, files, is_reminded):
+    check = f"id: icons\nforbid_regex: lucide-react\nfiles: ['{files}']\nbad: {ICON}"
+    body = f"## Restrictions\n\n{ICONS}\n\n```yaml check\n{check}\n```\n"
+    project = make({**doc("ui", ["src/**"], body, status=status), "src/a.tsx": START})
+    context(project, path="src/a.tsx")
+    said = append(project, ICON)
+    assert (OPENING in said, "broke this project's rules" in said) == (is_reminded, not is_reminded)
+
+
+def test_an_example_may_stand_in_a_list_item_with_its_label(make):
+    example = "  Bad:\n\n  ```ts\n  const total = cart.items.reduce(addUp)\n  ```\n"
+    rules = f"{RULES}- Take sums from the server.\n\n{example}"
+    project = make({"CLAUDE.md": rules, "src/a.tsx": START})
+    assert "Take sums from the server." in append(project, "const total = cart.items.reduce(addUp)")
+
+
+def test_a_long_line_is_cut_around_what_brought_the_rule(project):
+    names = ", ".join(f"Icon{number}" for number in range(30))
+    assert "lucide-react" in append(project, ICON.replace("Trash", names)).split("\n")[1]
+
+
+def test_a_changelog_that_a_rule_file_links_to_gives_no_reminder(make):
+    rules = "# Rules\n\n- Add a line to [the changelog](CHANGELOG.md) for each change that you make.\n"
+    project = make({"CLAUDE.md": rules, "CHANGELOG.md": RULES, "src/a.tsx": START})
+    assert append(project, ICON) == ""

@@ -1,7 +1,4 @@
-"""Filling a budget with rules, and turning those that fit into excerpts.
-
-MERGED Choosing rules for a budget. The tools, the command line and the agent hook all choose here.
-"""
+"""Choosing rules for a budget. The tools, the command line and the agent hook all choose here."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence

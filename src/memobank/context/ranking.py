@@ -1,9 +1,4 @@
-"""The rules that could go into one answer.
-
-MERGED How much each rule has to do with a change, a question or a file.
-
-MERGED The order in which rules are tried, when they do not all fit.
-"""
+"""The order in which rules are tried: how much each has to do with a change, a question or a file."""
 
 import math
 from collections import Counter

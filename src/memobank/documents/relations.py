@@ -19,6 +19,7 @@ FILE_IN_FOLDER = r"\w[\w./-]*/[\w.-]*\.[A-Za-z]\w*"
 IMPORT_FROM_HOME_OR_ROOT = r"(?<!\S)@(~?/[\w./-]*\w)"
 CURSOR_LINK = "mdc:"  # as in `[tests](mdc:docs/tests.md)`
 MOST_LINKS = 500  # of one rule file; every call looks for each of them
+TELLS_THE_PAST = r"(?i)(^|/)(change.?log|changes|history|news|release.?notes)\.\w+$"  # and gives no guidance
 
 
 def relations_of(
@@ -83,7 +84,7 @@ def linked_pages(document: Document, content: Content, registry: Registry, top: 
     )
     found: dict[tuple[str, ...], Reference] = {}
     for citation in citations(spans, document.path, starts, top):
-        if not citation.text.lower().endswith(MARKDOWN_ENDINGS):
+        if not citation.text.lower().endswith(MARKDOWN_ENDINGS) or re.search(TELLS_THE_PAST, citation.text):
             continue
         targets = dict.fromkeys([*citation.targets, *(paths.join(start, citation.text) for start in starts)])
         pages = tuple(filter(registry.slice_of, targets))

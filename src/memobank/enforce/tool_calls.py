@@ -5,6 +5,7 @@ disk. So what was there before, and what a person edits between calls, is never 
 """
 
 import os
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -16,6 +17,7 @@ from memobank.base.credentials import unmask
 from memobank.base.findings import Line, Violation
 from memobank.base.stamps import has_changed, may_have_changed_since, stamp
 from memobank.base.text import digest
+from memobank.documents.source_code import is_written_by_hand
 from memobank.enforce.new_violations import (
     AllowancesOfChange,
     add_new_matches,
@@ -48,6 +50,7 @@ STAMP = "stamp "
 MOST_COPIED_BYTES = 8 * 1024 * 1024  # for one call; the smallest files come first
 LARGEST_FOR_REMINDERS = 256 * 1024  # nobody writes a larger file by hand
 MOST_FILES_FOR_REMINDERS = 20
+HOLDS_SECRETS = r"(/\.env[^/]*|\.env)$"  # not all of which look like credentials
 
 
 class Recording(NamedTuple):
@@ -79,8 +82,10 @@ def record_working_tree(workspace: Workspace, for_reminders: bool) -> Recording:
     started = time.time()
     stashes = {checkout.top: branches.stashes(checkout.repo) for checkout in checkouts}
     uncommitted = _uncommitted_files(checkouts)
+    rulebook = Rulebook(workspace.catalog, workspace.cache)
+    root = workspace.registry.root
     versions, contents = _versions_on_disk(
-        uncommitted, Rulebook(workspace.catalog, workspace.cache), for_reminders
+        uncommitted, rulebook, lambda path: for_reminders and is_written_by_hand(path, root)
     )
     positions = _positions(checkouts, with_moves=True)
     return Recording(Before(started, positions, stashes, versions, uncommitted, is_whole_tree=True), contents)
@@ -104,7 +109,7 @@ def prepare_edit(
     started = time.time()
     judges_change = any(rulebook.covering(path, "change") for path in files)
     uncommitted = _uncommitted_files(checkouts) if judges_change else []
-    versions, contents = _versions_on_disk(files, rulebook, for_reminders)
+    versions, contents = _versions_on_disk(files, rulebook, lambda _path: for_reminders)
     positions = _positions(checkouts, with_moves=judges_change)
     return [], Recording(Before(started, positions, {}, versions, uncommitted, is_whole_tree=False), contents)
 
@@ -141,8 +146,6 @@ def _added_lines(change: Change, root: str, is_command: bool) -> list[Line]:
     """List the lines that a call wrote. Those that it only moved or indented are not among them."""
     written = [file for file in change.files.values() if file.new and not file.is_symlink]
     if is_command:  # a command also leaves lock files, logs and the output of builds
-        from memobank.documents.source_code import is_written_by_hand
-
         written = [file for file in written if is_written_by_hand(file.path, root)]
 
     lines = []
@@ -222,7 +225,7 @@ def _positions(checkouts: Checkouts, with_moves: bool) -> Positions:
 
 
 def _versions_on_disk(
-    files: Iterable[str], rulebook: Rulebook, for_reminders: bool
+    files: Iterable[str], rulebook: Rulebook, may_remind: Callable[[str], bool]
 ) -> tuple[dict[str, str | None], dict[str, bytes]]:
     """Name the version of each file. Also give the contents that a check or a reminder would read."""
     versions: dict[str, str | None] = {}
@@ -234,8 +237,8 @@ def _versions_on_disk(
             versions[path] = None
             continue
         versions[path] = f"{STAMP}{stamp(path, status)}"
-        is_small = status.st_size <= LARGEST_FOR_REMINDERS
-        if (for_reminders and is_small) or rulebook.covering(path, "files", "named file"):
+        may_copy = status.st_size <= LARGEST_FOR_REMINDERS and not re.search(HOLDS_SECRETS, path)
+        if (may_copy and may_remind(path)) or rulebook.covering(path, "files", "named file"):
             covered.append((status.st_size, path))
 
     contents = {}

@@ -99,8 +99,9 @@ def next_message(
     )
 
     if event.is_after_tool:  # the same reply holds the reminders for this edit
-        others = [rule for each in sources if each.document.source != OURS for rule in each.rules.rules]
-        delivered |= remind.given_for_last_edit(others, conversation)
+        for document, rules, *_ in sources:
+            if document.source != OURS:
+                delivered |= remind.given_for_last_edit(document.path, rules.rules, conversation)
 
     limit = MessageLimit(event.hooks.max_characters - used_room, event.hooks.max_tokens)
     reminders = remind.that_fit(remind.before_edit(workspace, edit, conversation, delivered), limit)

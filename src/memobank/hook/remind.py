@@ -4,6 +4,7 @@ Having a rule in its context does not keep an agent from breaking it. Seeing it 
 """
 
 import os
+import re
 from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import groupby
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from memobank.base import paths
 from memobank.base.findings import Line
 from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
-from memobank.context.reminders import Match, matches, shared_cues
+from memobank.context.reminders import LONGEST_LINE, Match, matches, shared_cues
 from memobank.documents.rules.governing import cues_for, governing_documents, rules_in
 from memobank.documents.rules.quote import relevant_part
 from memobank.documents.rules.rule import Rule
@@ -28,7 +29,7 @@ AFTER_EDIT = (
 BEFORE_EDIT = "These rules may apply to this edit. Check each, and change nothing if it does not apply."
 MOST_REMINDERS = 5
 ROOM = 1600  # characters, for the reminders of one edit
-LONGEST_CODE = 100
+LONGEST_CODE = 120
 QUIET_EDITS = 10  # for this long, a rule does not come again for another file unless its mistake does
 MOST_FILES = 20
 
@@ -106,9 +107,19 @@ def _lines_of(path: str) -> list[str]:
 
 
 def after_edit(workspace: Workspace, lines: Sequence[Line], conversation: Conversation) -> list[Reminder]:
-    """A rule that has a check is left to that check, which is more exact."""
     found = _matches(workspace, lines, with_on_demand=True)
-    return _choose(workspace, [match for match in found if not match.cues.has_check], conversation)
+    return _choose(workspace, [match for match in found if not _is_checked(workspace, match)], conversation)
+
+
+def _is_checked(workspace: Workspace, match: Match) -> bool:
+    """A rule whose check has judged the file is left to that check, which is more exact."""
+    if not match.cues.check_lines:
+        return False
+    from memobank.enforce.rulebook import Rulebook
+
+    checks = Rulebook(workspace.catalog, workspace.cache).covering(match.line.path, "files", "named file")
+    places = {(copy.document.path, copy.definition.line) for check in checks for copy in check.copies}
+    return any((match.document.path, line) in places for line in match.cues.check_lines)
 
 
 def before_edit(
@@ -141,12 +152,14 @@ def _choose(workspace: Workspace, found: list[Match], conversation: Conversation
     chosen: dict[str, Match] = {}
     for match in found:
         fingerprint = match.cues.fingerprint
-        recent = (_edit_mark(fingerprint, edit - age) for age in range(QUIET_EDITS + 1))
-        if _edit_mark(fingerprint, edit) in conversation.marks:
+        now, *earlier = (
+            _edit_mark(match.document.path, fingerprint, edit - age) for age in range(QUIET_EDITS + 1)
+        )
+        if now in conversation.marks:
             places_left -= 1
         elif _file_mark(fingerprint, match.line.path) in conversation.marks:
             continue
-        elif match.shows_the_mistake or conversation.marks.isdisjoint(recent):
+        elif match.shows_the_mistake or conversation.marks.isdisjoint(earlier):
             chosen.setdefault(fingerprint, match)
     return [_reminder(workspace, match) for match in list(chosen.values())[: max(places_left, 0)]]
 
@@ -158,22 +171,33 @@ def _reminder(workspace: Workspace, match: Match) -> Reminder:
     words = relevant_part(rule, sections[rule.section], partial(shared_cues, match))
     draft = ", a draft" if document.status == "draft" else ""
     number = f":{line.number}" if line.number else ""
-    place = f"{shown(line.path)}{number}: {shortened(line.text, LONGEST_CODE)}"
+    place = f"{shown(line.path)}{number}: {_matching_part(match)}"
     cited = f"{words} ({shown(document.path)}:{rule.line}{draft})"
     return Reminder(document.path, match.cues.fingerprint, line.path, one_line(place), one_line(cited))
+
+
+def _matching_part(match: Match) -> str:
+    """Cut a long line so that what brought the rule is still to be seen."""
+    text = " ".join(match.line.text[:LONGEST_LINE].split())
+    if len(text) <= LONGEST_CODE:
+        return text
+    starts = [0, *(space.end() for space in re.finditer(" ", text))]
+    start = max(starts, key=lambda start: shared_cues(match, text[start : start + LONGEST_CODE - 3]))
+    return ("..." if start else "") + shortened(text[start:], LONGEST_CODE)
 
 
 def marks_of(reminder: Reminder, conversation: Conversation) -> list[str]:
     return [
         _file_mark(reminder.fingerprint, reminder.file),
-        _edit_mark(reminder.fingerprint, conversation.edits),
+        _edit_mark(reminder.document, reminder.fingerprint, conversation.edits),
     ]
 
 
-def given_for_last_edit(rules: Sequence[Rule], conversation: Conversation) -> set[str]:
-    """Give the fingerprints of those among some rules that were reminders for the edit that ended last."""
+def given_for_last_edit(document: str, rules: Sequence[Rule], conversation: Conversation) -> set[str]:
+    """Give the fingerprints of a document's rules that were reminders for the edit that ended last."""
     fingerprints = (rule.fingerprint for rule in rules)
-    return {each for each in fingerprints if _edit_mark(each, conversation.edits - 1) in conversation.marks}
+    edit = conversation.edits - 1
+    return {each for each in fingerprints if _edit_mark(document, each, edit) in conversation.marks}
 
 
 def that_fit(reminders: Sequence[Reminder], limit: MessageLimit) -> list[Reminder]:
@@ -205,5 +229,6 @@ def _file_mark(fingerprint: str, path: str) -> str:
     return mark_for(f"reminded {fingerprint} {path}")
 
 
-def _edit_mark(fingerprint: str, edit: int) -> str:
-    return f"{fingerprint}@{edit}"
+def _edit_mark(document: str, fingerprint: str, edit: int) -> str:
+    """It holds for one document: the same words in another package or project are a rule of their own."""
+    return f"{mark_for(document)}{fingerprint}@{edit}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from memobank.documents.rules import wording
 
-CODE = r"(?s)```.*?```|`[^`\n]*`|\]\([^)\s]*\)|https?://\S+"
+CODE = r"(?s)```.*?```|`[^`\n]*`|\]\([^()\s]*\)|https?://\S+"
 LETTERS = r"[^\W\d_]+"
 # Words that English has in most sentences, and that its neighbours do not have.
 ENGLISH_WORDS = frozenset(

@@ -1,8 +1,6 @@
-"""The sections that a document's rules are delivered in.
+"""From a document to its rules, each placed in its section and ready to be matched.
 
-MERGED Agents get a rule without its check block. A short mark stands in the block's place.
-
-MERGED From a document to its rules, each placed in its section and ready to be matched.
+Agents get a rule without its check block. A short mark stands in the block's place.
 """
 
 import re

@@ -1,7 +1,4 @@
-"""Taking passages from a body's lines.
-
-MERGED Cutting a very long paragraph between its sentences.
-"""
+"""Taking passages from a body's lines. A very long paragraph is cut between its sentences."""
 
 import re
 from collections.abc import Iterator

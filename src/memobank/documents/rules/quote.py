@@ -16,7 +16,7 @@ SHORT_RULE = 300  # no message cuts a rule of this length
 WORDS_AROUND = 90  # characters
 MARKDOWN_LINK = r"(?<![\w`\]])\[([^\[\]]++)\]\([^()\s]*+\)"
 TABLE_RULER = r"[\s|:-]*"
-LONGEST_LEAD_IN = 70
+LONGEST_LEAD_IN = 160
 SHORTEST_WITHOUT_HEADING = 70
 LONGEST_EXAMPLE = 100
 
@@ -72,11 +72,11 @@ def relevant_part(rule: Rule, section: RuleSection, relevance: Callable[[str], i
     text = _best_sentences(sentences, relevance)
     labels = [shortened(sentence, LONGEST_LEAD_IN) for sentence in lead_ins[-1:]]
     headings = headings_that_matter(rule, section)
-    if not headings and len(text) < SHORTEST_WITHOUT_HEADING and not labels:
-        headings = (
-            [rule.headings[-1].text if rule.headings else section.name] if _needs_topic(rule, text) else []
-        )
+    if not headings and not labels and len(text) < SHORTEST_WITHOUT_HEADING and _needs_topic(rule, text):
+        above = [heading.text for heading in rule.headings if not wording.labels_example(heading.text)]
+        headings = [section.name, *above]
     labels = [label.strip("#* ").removesuffix(":") for label in (*headings[-1:], *labels)]
+    labels = [label for label in labels if not text.lower().startswith(label.lower())]
     return ": ".join(filter(None, [*labels, text])).rstrip(":") + _example(rule, text, relevance)
 
 

@@ -1,7 +1,4 @@
-"""A body's top-level blocks as its writer meant them, where a Markdown parser reads them differently.
-
-MERGED Splitting a Markdown body into its rules.
-"""
+"""Splitting a Markdown body into its rules, as its writer meant them and not as a parser reads them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -351,14 +348,23 @@ class _Splitter:
         """Add all of a block to a rule: its code to the example, and the rest to the text."""
         start = block.start
         for code in code_in(block):
-            if self._maker.text(start, code.start):
-                rule.passages.append(self._maker.passage(start, code.start))
+            label = self._start_of_label(start if rule.passages else start + 1, code.start)
+            if self._maker.text(start, label):
+                rule.passages.append(self._maker.passage(start, label))
             owner = rule.example if rule.passages else rule.passages
+            if label < code.start:
+                owner.append(self._maker.passage(label, code.start))
             owner.append(self._maker.code(code))
             start = code.end
 
         if not _is_empty_item(self._maker.text(start, block.end)):
             rule.passages.append(self._maker.passage(start, block.end))
+
+    def _start_of_label(self, start: int, end: int) -> int:
+        """Find the line, such as "Bad:", with which some text ends. With none, give its end."""
+        last = next((line for line in reversed(range(start, end)) if self._maker.text(line, line + 1)), end)
+        text = self._maker.text(last, end).strip()
+        return last if wording.is_label(text) and not wording.directs(text) else end
 
     def _wait(self, lead_in: Passage) -> None:
         if len(self._waiting) == MOST_LEAD_INS:

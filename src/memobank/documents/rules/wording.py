@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-# These are compiled on first use, since the warm hook needs hardly any of them.
 from memobank.documents.rules.rule import BACKGROUND, BINDING, DIRECTIVE, PLAIN, Passage
 
+# These are compiled on first use, since the warm hook needs hardly any of them.
 BINDING_WORDS = (
     r"(?i)\b(must|never|always|avoid|prefer|do not|don['\u2019]t|cannot|forbidden|banned|prohibited|required"
     r"|instead of|rather than)\b"
