@@ -30,9 +30,6 @@ auto = false
 PREFIXES_OF_SETTINGS = ("GIT_", "XDG_", "CLAUDE", "MEMOBANK", "PRE_COMMIT")
 HOME_VARIABLES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA")
 
-# For pytest-timeout, in seconds. It ends a test that hangs, and leaves room for a busy machine.
-os.environ.setdefault("PYTEST_TIMEOUT", "600")
-
 # A test's `day()` and the command's today must be the same day. In the evening, go six hours west.
 if sys.platform != "win32":
     os.environ["TZ"] = "UTC" if time.gmtime().tm_hour < 18 else "WEST+6"

@@ -109,6 +109,6 @@ def test_a_huge_rule_file_is_left_out_by_name(make, path, body):
 
 
 def test_a_huge_linked_page_makes_no_answer_partial(make):
-    project = make({"a.py": "", "AGENTS.md": "Add to `CHANGELOG.md`.\n", "CHANGELOG.md": "- r\n" * 10_001})
+    project = make({"a.py": "", "AGENTS.md": "Read `docs/api.md`.\n", "docs/api.md": "- r\n" * 10_001})
     assert project.problems() == [("warning", "unreadable-on-demand")]
     assert not project.json("resolve", "a.py")["partial"]

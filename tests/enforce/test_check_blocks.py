@@ -100,7 +100,7 @@ def test_an_example_of_a_check_is_not_one(make):
 
 def test_the_mark_reaches_the_agent_when_only_some_rules_fit(make):
     filler = "".join(f"- Keep thing {number} in its place, as agreed.\n" for number in range(400))
-    project = make({"src/AGENTS.md": filler + rule(CLOCK), "src/a.py": OLD})
+    project = make({"src/GEMINI.md": filler + rule(CLOCK), "src/a.py": OLD})
     assert f"- {RULE}\n  [checked: no-clock]" in context(project)
 
 

@@ -22,7 +22,7 @@ def project(make):
 
 def test_a_path_gives_the_rules_that_govern_it(project):
     place = {"document": "core", "path": "docs/specs/core.md", "line": 15}
-    expected = place | {"text": "- NEVER guess.", "id": None, "checked": False}
+    expected = place | {"text": "- NEVER guess.", "id": None, "checked": False, "directive": True}
     assert project.json("rules", "src/a.py")["rules"] == [expected]
 
 
@@ -33,6 +33,11 @@ def test_no_path_or_every_path_gives_all_rules(project, paths):
 
 def test_the_text_names_each_rules_place(project):
     assert project.out("rules", "b.ts", cwd="web") == "web/AGENTS.md:1\n    Ask.\n1 rule in 1 document\n"
+
+
+def test_a_page_that_is_only_linked_adds_no_rules(make):
+    project = make({"AGENTS.md": "Read `docs/api.md`.\n", "docs/api.md": "Never guess.\n"})
+    assert rows(project) == [(1, "Read `docs/api.md`.")]
 
 
 def test_a_draft_is_marked(project):
@@ -83,12 +88,7 @@ def test_a_rule_is_listed_with_the_heading_that_negates_it(make, body, expected)
 )
 def test_how_a_file_is_saved_changes_nothing(make, saved):
     project = make(CODE | {RULE_FILE: saved})
-    assert rows(project, "src/a.py") == [
-        (2, "House style"),
-        (7, "Ask."),
-        (10, "- One\n  line"),
-        (12, "- Two"),
-    ]
+    assert rows(project, "src/a.py") == [(7, "Ask."), (10, "- One\n  line"), (12, "- Two")]
 
 
 def test_a_description_over_several_lines_is_a_rule_even_with_no_body(make):

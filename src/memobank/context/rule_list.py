@@ -13,7 +13,7 @@ from memobank.project import Workspace
 def list_rules(workspace: Workspace) -> RulesReply:
     """List the rules that govern the files, the closest document first. With no files, list all rules."""
     files, catalog, cache = workspace.files, workspace.catalog, workspace.cache
-    documents = governing_documents(catalog, files) if files else catalog.in_force()
+    documents = governing_documents(catalog, files) if files else catalog.with_rules()
     running = Rulebook(catalog, cache).places()
     rows = []
     for document in progress.track(documents, "reading rules", len(documents)):

@@ -232,6 +232,10 @@ class Catalog:
     def in_force(self) -> list[Document]:
         return [document for document in self if self.is_in_force(document)]
 
+    def with_rules(self) -> list[Document]:
+        """List the documents whose rules are the project's. A skill or a linked page counts if it governs."""
+        return [each for each in self.in_force() if each.globs.includes or not each.is_ordinary_file]
+
     def successors(self, document: Document) -> list[Document]:
         """List the active documents that supersede this one.
 

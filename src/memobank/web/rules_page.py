@@ -80,7 +80,7 @@ def _rule_groups(dashboard: Dashboard) -> list[RuleGroup]:
 def rule_rows(dashboard: Dashboard) -> list[RuleRow]:
     """List the directives, and any other rule that has a check."""
     checks = _checks_by_block(dashboard)
-    documents = dashboard.catalog.in_force()
+    documents = dashboard.catalog.with_rules()
     rows = []
     for document in progress.track(documents, "reading rules", len(documents)):
         unplaced = checks[document.path]
