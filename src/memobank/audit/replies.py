@@ -40,13 +40,15 @@ INDEX_VERSION = 1
 
 def check_report(report: Report) -> CheckReport:
     violations: list[ViolationRow] = []
+    reminders: list[ViolationRow] = []
     rule_changes = []
     reviewed = []
-    for finding in report.findings():
+    for finding in (*report.findings(), *report.reminders()):
         facts = finding.facts
         if isinstance(facts, Violation):
             (violation,) = violation_rows([facts], report.shown)
-            violations.append(_with_owner(violation, finding, report))
+            rows = reminders if facts.is_reminder else violations
+            rows.append(_with_owner(violation, finding, report))
         elif isinstance(facts, RuleChange):
             row = RuleChangeRow(document=facts.document_id, change=facts.change, text=facts.text)
             rule_changes.append(_with_owner(row, finding, report))
@@ -56,6 +58,7 @@ def check_report(report: Report) -> CheckReport:
     return CheckReport(
         problems=validation_report(report)["problems"],
         violations=violations,
+        reminders=reminders,
         allowed=allowed_rows(report.allowed(), report.shown),
         notes=report.notes(),
         coverage=coverage_report(report),

@@ -79,7 +79,7 @@ def kinds_of(finding: Finding) -> list[str]:
     """List all that is true of a finding, worst first. A touched document is stale too."""
     facts = finding.facts
     if isinstance(facts, Violation):
-        return ["violation"]
+        return ["reminder" if facts.is_reminder else "violation"]
     if isinstance(facts, RuleChange):
         return ["rule-change"]
     if isinstance(facts, ReviewFacts):
@@ -103,7 +103,7 @@ def _with_owners(report: Report, scope: Scope) -> Report:
 
     # A file that never had a spec has no document, and so no owner.
     owned = [finding for finding in report.findings() if finding.about or finding.code != "uncovered"]
-    documents = [finding.about or finding.path for finding in owned]
+    documents = [finding.about or finding.path for finding in (*owned, *report.reminders())]
     documents += [allowed.rule_path for allowed in report.allowed()]
     return report._replace(owners=owners_of(documents, scope))
 

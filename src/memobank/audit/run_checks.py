@@ -13,6 +13,7 @@ from memobank.scope import unversioned_slice_notes
 NOT_RUN_BECAUSE = {
     "change": "it judges a change, such as a commit",
     "command": "it judges an agent's shell commands",
+    "work": "it judges an agent's work when it stops",
 }
 
 
@@ -20,11 +21,14 @@ def check_changes(workspace: Workspace) -> ChangesReply:
     """Find the violations that the working tree has and HEAD does not."""
     scope = workspace.scope()
     rulebook = Rulebook(scope.catalog, scope.cache)
-    reply = ChangesReply(violations=[], allowed=[], notes=rulebook.notes(), checks=0, partial=False)
+    reply = ChangesReply(
+        violations=[], reminders=[], allowed=[], notes=rulebook.notes(), checks=0, partial=False
+    )
     if rulebook.checks:
         change = working_tree_change(scope.snapshot.checkouts)
-        found, allowed, notes = judge_change(rulebook, change, workspace.files)
+        found, allowed, notes, reminders = judge_change(rulebook, change, workspace.files, for_agent=True)
         reply["violations"] = violation_rows(found, scope.registry.shown)
+        reply["reminders"] = violation_rows(reminders, scope.registry.shown)
         reply["allowed"] = allowed_rows(allowed, scope.registry.shown)
         reply["notes"] = [*notes, *unversioned_slice_notes(scope.registry)]
         reply["checks"] = len(rulebook.of_subject("files", "named file", "change"))
@@ -40,7 +44,7 @@ def run_every_check(workspace: Workspace) -> ChecksReply:
     shown = scope.registry.shown
     rulebook = Rulebook(scope.catalog, scope.cache, with_drafts=True)
     covered = CoveredFiles(rulebook, scope, workspace.files)
-    found, allowed, notes = judge_tree(covered, scope)
+    found, allowed, notes, reminders = judge_tree(covered, scope)
 
     rows = []
     for check in rulebook.checks:
@@ -54,6 +58,8 @@ def run_every_check(workspace: Workspace) -> ChecksReply:
             rule=definition.rule.text,
             files=len(covered.of(check)),
         )
+        if check.reminds:
+            row["level"] = "remind"
         if check.is_draft:
             row["status"] = "draft"
         if check.subject in NOT_RUN_BECAUSE:
@@ -63,6 +69,7 @@ def run_every_check(workspace: Workspace) -> ChecksReply:
     reply = ChecksReply(
         checks=rows,
         violations=violation_rows(found, shown),
+        reminders=violation_rows(reminders, shown),
         allowed=allowed_rows(allowed, shown),
         notes=notes,
         partial=False,

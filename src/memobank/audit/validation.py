@@ -129,7 +129,7 @@ def check_findings(scope: Scope) -> Iterator[Finding]:
             yield Finding("error", bad.code, document.path, bad.error_line, f"{bad.name}: {bad.reason}")
 
     covered = CoveredFiles(rulebook, scope)
-    for check in rulebook.of_subject("files", "change"):
+    for check in rulebook.of_subject("files", "change", "work"):
         document, first = check.first
         if document.shared or not scope.includes(document.path):
             continue

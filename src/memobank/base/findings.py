@@ -47,6 +47,7 @@ class Violation(NamedTuple):
     key: str = ""  # the same wherever the code moves in its file, and however it is laid out
     older_copies: int = 0  # how many matches with this key the file holds that are not new
     advice: str = ""  # how to fix it, where that is not obvious
+    is_reminder: bool = False  # it only may break the rule, and fails nothing
 
 
 class AllowedViolation(NamedTuple):
@@ -65,6 +66,7 @@ class Violations(NamedTuple):
     found: list[Violation]
     allowed: list[AllowedViolation]
     notes: list[str]  # what could not be checked
+    reminders: list[Violation]  # the matches of checks with `level: remind`
 
 
 class Detail(NamedTuple):
@@ -152,6 +154,7 @@ class CheckResult(NamedTuple):
     notes: list[str]  # what it could not check
     fails_strictly: bool  # whether `--strict` should exit 1
     allowed: tuple[AllowedViolation, ...] = ()
+    reminders: tuple[Finding, ...] = ()  # apart from the findings, so that they can fail nothing
 
 
 class Report(NamedTuple):
@@ -181,6 +184,9 @@ class Report(NamedTuple):
         for result in self.results.values():
             allowed.extend(result.allowed)
         return allowed
+
+    def reminders(self) -> list[Finding]:
+        return [reminder for result in self.results.values() for reminder in result.reminders]
 
     def notes(self) -> list[str]:
         """What could not be checked, each thing once."""

@@ -58,6 +58,24 @@ def matching_lines(expression: str, text: str) -> list[int]:
     return numbers
 
 
+def matching_spans(expression: str, text: str) -> list[tuple[int, int]]:
+    """List the first and last line of each match. A line starts at most one."""
+    data = _encoded(text)
+    spans: dict[int, int] = {}
+    line = 1
+    counted = 0
+    for match in _compiled(expression, within_lines=False).finditer(data):
+        # A match that starts with `\s*` is about the code after the blank lines.
+        core = match[0].strip()
+        start = match.start() + match[0].find(core)
+        if start == len(data) and data[-1:] in (b"", b"\n"):
+            break
+        line += data.count(b"\n", counted, start)
+        counted = start
+        spans.setdefault(line, line + core.count(b"\n"))
+    return list(spans.items())
+
+
 @cache
 def _compiled(expression: str, within_lines: bool) -> Any:
     options = re2.Options()

@@ -269,6 +269,7 @@ class AllowedRow(TypedDict):
 
 class ChangesReply(Reply):
     violations: list[ViolationRow]
+    reminders: list[ViolationRow]
     allowed: list[AllowedRow]
     notes: list[str]
     checks: int  # how many were run
@@ -283,6 +284,7 @@ class CheckRow(TypedDict):
     line: int
     rule: str
     files: int  # how many it covers
+    level: NotRequired[Literal["remind"]]
     status: NotRequired[Literal["draft"]]
     not_run: NotRequired[str]  # why the working tree alone cannot break it
 
@@ -290,6 +292,7 @@ class CheckRow(TypedDict):
 class ChecksReply(Reply):
     checks: list[CheckRow]
     violations: list[ViolationRow]
+    reminders: list[ViolationRow]
     allowed: list[AllowedRow]
     notes: list[str]
     hint: NotRequired[str]
@@ -305,6 +308,7 @@ class RuleChangeRow(TypedDict):
 class CheckReport(TypedDict):
     problems: list[ProblemRow]
     violations: list[ViolationRow]
+    reminders: list[ViolationRow]
     allowed: list[AllowedRow]
     notes: list[str]
     coverage: CoverageReport

@@ -17,6 +17,14 @@ BEFORE_PROGRAM = ("!", "{", "command", "do", "elif", "else", "env", "if", "sudo"
 SHELLS = ("bash", "powershell", "pwsh", "sh", "zsh")
 SCRIPT_OPTION = r"(?i)-[a-z]*c|-command"
 
+# In `which pytest` and `pip install pytest`, the words after these name a program and do not run it.
+RUNS_NO_ARGUMENT = frozenset(
+    ": [ [[ awk cat cd chmod cp diff echo egrep export find gh git grep head less ls man mkdir mv pgrep pkill"
+    " printf rg rm sed stat tail tee test touch type wc whereis which".split()
+)
+PACKAGE_ACTIONS = ("add", "i", "install", "remove", "show", "uninstall")
+ONLY_ASKS = ("--help", "--version")
+
 
 class Command(NamedTuple):
     """A simple command, with its words as they are written.
@@ -38,6 +46,13 @@ class Command(NamedTuple):
     def arguments(self) -> list[str]:
         return self.words[1:]
 
+    @property
+    def script(self) -> str:
+        """The text that it gives to a shell, as in `sh -c`. It is empty if there is none."""
+        arguments = self.arguments
+        has_script = self.name in SHELLS and len(arguments) > 1 and re.fullmatch(SCRIPT_OPTION, arguments[-2])
+        return plain(arguments[-1]) if has_script else ""
+
 
 class CommandLine(NamedTuple):
     commands: list[Command]  # also those inside `$(...)`, and those that are given to `sh -c`
@@ -48,6 +63,29 @@ def parse(text: str) -> CommandLine:
     parser = _Parser(text, depth=0)
     parser.read_commands()
     return CommandLine(parser.commands, parser.is_complete)
+
+
+def runs(command: Command, expression: str) -> bool:
+    """Whether a command runs what a user's regular expression matches, and does not only name it."""
+    from memobank.base.regex import match_in_command
+
+    words = [plain(word) for word in command.words]
+    is_lookup = command.prefix[-1:] == ["command"] and command.name == "-v"
+    if not words or is_lookup or any(word in ONLY_ASKS for word in words):
+        return False
+
+    acting = words  # those in which a match may start
+    if command.name in RUNS_NO_ARGUMENT or command.script:
+        acting = words[:1]
+    elif action := next((word for word in words if word in PACKAGE_ACTIONS), None):
+        acting = words[: words.index(action) + 1]
+
+    for prefix in ([], command.prefix):
+        text = " ".join([*prefix, *words])
+        match = match_in_command(expression, text)
+        if match is not None and text.find(match) < len(" ".join([*prefix, *acting])):
+            return True
+    return False
 
 
 def plain(word: str) -> str:
@@ -177,9 +215,8 @@ class _Parser:
         if not any(command):
             return
         self.commands.append(command)
-        arguments = command.arguments
-        if command.name in SHELLS and len(arguments) > 1 and re.fullmatch(SCRIPT_OPTION, arguments[-2]):
-            self._read_script(plain(arguments[-1]))
+        if command.script:
+            self._read_script(command.script)
 
     def _read_heredocs(self) -> None:
         heredocs, self._heredocs = self._heredocs, []

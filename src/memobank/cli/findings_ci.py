@@ -15,6 +15,7 @@ from memobank.base.text import one_line, plural
 # A reviewer's questions, worst first.
 HEADINGS = {
     "violation": "Rules that are violated",
+    "reminder": "Rules to judge: they may apply to these lines",
     "invalid": "Documents with errors",
     "unknown": "Documents that could not be checked",
     "broken": "Documents that cite something that is gone",
@@ -28,7 +29,7 @@ HEADINGS = {
     "uncovered": "Files with no spec",
 }
 
-NOTICE_CODES = ("rule-added", "reviewed")
+NOTICE_CODES = ("reminder", "rule-added", "reviewed")
 TOUCHES_SHOWN = 5
 
 SHOWN_OF_A_LEVEL = 10  # by GitHub, for each step; the rest are only in the log
@@ -47,6 +48,7 @@ DESCRIPTIONS = {
         "Code breaks a rule's check",
         "Fix the code, or add `memobank: allow ID: reason` to the line.",
     ),
+    "reminder": ("A rule may apply to this code", "Check it, and change nothing if it does not apply."),
     "allowed": ("An exception to a rule's check", "Check that the reason holds."),
     "broken": ("A document cites something that is gone", "Edit the document, or run `memobank fix`."),
     "stale": (
@@ -216,7 +218,7 @@ def _sarif_rule(code: str) -> dict[str, object]:
 
 def _sarif_result(annotation: Annotation) -> dict[str, object]:
     region: dict[str, object] = {"startLine": annotation.line}
-    if annotation.topic == "violation":
+    if annotation.topic in ("violation", "reminder"):
         region["snippet"] = {"text": annotation.excerpts[0]}  # in a message, `a[i](x)` would be a link
     location = {
         "artifactLocation": {"uri": quote(os.fsencode(annotation.path)), "uriBaseId": "%SRCROOT%"},
@@ -234,6 +236,8 @@ def _annotations(report: Report, start: str) -> list[Annotation]:
     """List the report's findings, with paths from the folder `start`."""
     # Coverage can have thousands of findings, so they come after the others.
     findings = sorted(report.findings(), key=lambda finding: finding.code == "uncovered")
+    if report.mode != "all":  # a reminder is about a change, and a whole tree has thousands
+        findings += report.reminders()
     found = [_annotation(finding, report, start) for finding in findings]
     for allowed in report.allowed():
         message = one_line(f"an exception to the check {allowed.check_id}: {allowed.reason}")

@@ -93,11 +93,19 @@ class _Text:
         noun = "violation" if self._report.mode == "all" else "new violation"
         if result.findings:
             yield f"✗ {plural(len(result.findings), noun)} of the project's rules:"
-            yield from self._violations(
-                [each.facts for each in result.findings if isinstance(each.facts, Violation)]
-            )
+            violations = [each.facts for each in result.findings if isinstance(each.facts, Violation)]
+            yield from self._by_check(violations)
+            ids = {violation.check_id for violation in violations}
+            check_id = violations[0].check_id if len(ids) == 1 else "ID"
+            yield f"  fix it, or make an exception with a comment: memobank: allow {check_id}: REASON"
         elif result.examined and not self._is_commit:
             yield f"✓ {plural(result.examined, 'check')} run, no {noun}"
+
+        if result.reminders and self._report.mode == "ci":
+            yield f"· {plural(len(result.reminders), 'place')} where a rule may apply, for you to judge:"
+            yield from self._by_check(
+                [each.facts for each in result.reminders if isinstance(each.facts, Violation)]
+            )
 
         if result.allowed and (self._verbose or self._report.mode == "ci"):
             yield f"{plural(len(result.allowed), 'exception')}:"
@@ -105,8 +113,8 @@ class _Text:
                 place = f"{self._report.shown(allowed.path)}:{allowed.line}"
                 yield f"  - {place}: {allowed.check_id}: {allowed.reason}"
 
-    def _violations(self, violations: list[Violation]) -> Iterator[str]:
-        """Every broken rule is named, however many there are."""
+    def _by_check(self, violations: list[Violation]) -> Iterator[str]:
+        """Every rule is named, however many there are."""
         by_check: dict[str, list[Violation]] = {}
         for violation in violations:
             by_check.setdefault(violation.check_id, []).append(violation)
@@ -120,8 +128,6 @@ class _Text:
                 yield f"    - {self._report.shown(violation.path)}:{violation.line}: {violation.text}"
             if len(group) > len(shown):
                 yield f"    ... and {len(group) - len(shown):,} more: add --verbose"
-        check_id = violations[0].check_id if len(by_check) == 1 else "ID"
-        yield f"  fix it, or make an exception with a comment: memobank: allow {check_id}: REASON"
 
     def coverage(self, result: CheckResult) -> Iterator[str]:
         lost = [finding for finding in result.findings if topic_of(finding) == "lost"]

@@ -23,13 +23,16 @@ def find_violations(scope: Scope) -> CheckResult:
         ran = book.of_subject("files", "named file", "change")
 
     findings = [_finding_of(violation, scope) for violation in violations.found]
-    return CheckResult(findings, len(ran), violations.notes, bool(findings), tuple(violations.allowed))
+    reminders = tuple(_finding_of(reminder, scope) for reminder in violations.reminders)
+    allowed = tuple(violations.allowed)
+    return CheckResult(findings, len(ran), violations.notes, bool(findings), allowed, reminders)
 
 
 def _finding_of(violation: Violation, scope: Scope) -> Finding:
     rule = violation.rule
     place = f"{scope.registry.shown(rule.path)}:{rule.line}"
     message = f"{rule.text} (check {violation.check_id}, {place})"
-    return Finding(
+    finding = Finding(
         "error", "violation", violation.path, violation.line, message, facts=violation, about=rule.path
     )
+    return finding._replace(level="warning", code="reminder") if violation.is_reminder else finding

@@ -20,7 +20,7 @@ from memobank.enforce.kinds import KINDS, Criterion, Kind, NamedFileCriterion, S
 from memobank.enforce.rulebook import BadCheck, Definition
 from memobank.languages.patterns.syntaxes import Syntax, syntax_named
 
-COMMON_KEYS = ("id", "language", "files", "bad", "good")
+COMMON_KEYS = ("id", "level", "language", "files", "multiline", "bad", "good")
 LARGEST_BLOCK = 64 * 1024
 LONGEST_QUOTED_EXAMPLE = 80
 
@@ -78,14 +78,20 @@ class _BlockReader:
         language = self._language(key, kind)
 
         covered = files if files and files.includes else self._document.globs
-        setting = Setting(self._values[key], language, self._base, self._slice_root, self._globs, covered)
+        multiline = self._choice("multiline", "false", "true") == "true"
+        reminds = self._choice("level", "error", "remind") == "remind"
+        setting = Setting(
+            self._values[key], language, self._base, self._slice_root, self._globs, covered, multiline
+        )
         with self._about(key):
             criterion = kind.read(setting)
             self._refuse_file_outside(criterion, kind)
         self._prove(criterion, kind)
 
         digest = short_name(repr(sorted(self._values.items())))
-        return Definition(id, key, kind.subject, criterion, files, self._base, digest, self._line, rule)
+        return Definition(
+            id, key, kind.subject, criterion, files, self._base, digest, self._line, rule, reminds
+        )
 
     def _kind_key(self) -> str:
         known = [*KINDS, *COMMON_KEYS]
@@ -114,6 +120,13 @@ class _BlockReader:
             raise MemobankError(message, line=self._key_lines["id"])
         return id
 
+    def _choice(self, key: str, default: str, other: str) -> str:
+        value = str(self._values.get(key, default)).lower()
+        if value not in (default, other):
+            message = f"`{key}` cannot be {_quoted(value)}; write `{default}` or `{other}`"
+            raise MemobankError(message, line=self._key_lines[key])
+        return value
+
     def _refuse_unused_keys(self, key: str, kind: Kind) -> None:
         """If a key were ignored, its writer would think that it has an effect."""
         unused = []
@@ -121,6 +134,8 @@ class _BlockReader:
             unused += ["bad", "good"]
         if kind.language == "unused":
             unused.append("language")
+        if not kind.takes_multiline:
+            unused.append("multiline")
         if kind.subject in ("command", "named file"):
             unused.append("files")
         for name in unused:
@@ -128,7 +143,7 @@ class _BlockReader:
                 raise MemobankError(f"`{key}` takes no `{name}`; remove it", line=self._key_lines[name])
 
     def _files(self, kind: Kind) -> Globs | None:
-        if kind.subject in ("files", "change") and not self._document.globs.includes:
+        if kind.subject in ("files", "change", "work") and not self._document.globs.includes:
             raise MemobankError("its document governs no file, so it cannot run; give the document globs")
         if "files" not in self._values:
             return None
@@ -159,7 +174,7 @@ class _BlockReader:
         """A check must fire on each bad example, and on no good one."""
         if kind.fires_on is None:
             return
-        if "bad" not in self._values:
+        if kind.needs_example and "bad" not in self._values:
             raise MemobankError("it has no `bad`; add an example that breaks the rule, to show that it fires")
 
         for example in self._examples("bad"):

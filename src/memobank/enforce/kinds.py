@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
-from memobank.base import paths
+from memobank.base import paths, shell
 from memobank.base.errors import MemobankError
 from memobank.base.globs import Globs, compile_globs, has_wildcard
 from memobank.base.text import plural
@@ -28,8 +28,9 @@ COMMENT = r"(?m)^[ \t]*+(/\*(?s:.*?)(\*/|\Z)|(#(?![\[!])|--).*)|(?<!\S)//.*"
 # In other languages, a string can name a test: `it("adds up", ...)`.
 NAMED_BY_DECLARATION_ALONE = ("py", "rs")
 
-# What a criterion judges: each governed file, one file that it names, a change, or a shell command.
-Subject = Literal["files", "named file", "change", "command"]
+# What a criterion judges: each governed file, one file that it names, a change, a shell command, or
+# an agent's work as a whole.
+Subject = Literal["files", "named file", "change", "command", "work"]
 
 # Lists the files of a whole change that some globs match.
 ChangesTo = Callable[[Globs], Sequence[FileChange]]
@@ -84,6 +85,7 @@ class Setting(NamedTuple):
     slice_root: str
     compile_globs: Callable[[list[str]], Globs]  # in the dialect of the document
     files: Globs  # what the check covers, or a little more
+    multiline: bool
 
     def text(self) -> str:
         if not isinstance(self.value, str) or not self.value.strip():
@@ -117,7 +119,11 @@ class Kind(NamedTuple):
     read: Callable[[Setting], Criterion]
     # Whether a criterion fires on an example. A kind without this takes no examples.
     fires_on: Callable[[Any, str], bool] | None = None
+    needs_example: bool = True
     language: Literal["needed", "optional", "unused"] = "unused"
+    takes_multiline: bool = False
+    # If false, the path alone decides. So it also judges a file that is binary, too large or out of reach.
+    needs_content: bool = True
     # What `validate` should say about a criterion whose own globs lead nowhere. Empty if all is well.
     glob_warning: Callable[[Any], str] | None = None
     # What it finds in a Python file also depends on the package that holds the file.
@@ -131,6 +137,8 @@ class Kind(NamedTuple):
     # A later tool call can meet or break the rule, as by editing the changelog. So the agent is told once,
     # and the file is judged again when the agent stops, even if all was well at first.
     needs_follow_up: bool = False
+    # Measures a file's text. An agent that adds to a file which already broke the check is reminded.
+    size_of: Callable[[str], int] | None = None
 
 
 def texts_of(value: object) -> list[str]:
@@ -190,10 +198,11 @@ def _read_require(setting: Setting) -> Require:
 
 
 class ForbidRegex(NamedTuple):
-    """`forbid_regex`: a line that matches a regular expression."""
+    """`forbid_regex`: a line that matches a regular expression, or with `multiline` several."""
 
     expression: str
     language: str  # empty for any text file
+    multiline: bool
 
     def reads(self, path: str) -> bool:
         return not self.language or is_written_in(path, self.language)
@@ -201,22 +210,26 @@ class ForbidRegex(NamedTuple):
     def may_fire(self, code: Code) -> bool:
         from memobank.base import regex
 
-        return regex.is_in_a_line(self.expression, code.text)
+        is_found = regex.is_found if self.multiline else regex.is_in_a_line
+        return is_found(self.expression, code.text)
 
     def hits(self, code: Code) -> list[Hit]:
-        from memobank.base import regex
-
-        numbers = regex.matching_lines(self.expression, code.text)
-        return [Hit(number, code.lines[number - 1].strip()) for number in numbers]
+        spans = self._spans_in(code.text)
+        return [Hit(first, "\n".join(code.lines[first - 1 : last]).strip()) for first, last in spans]
 
     def fires_on(self, example: str) -> bool:
+        return bool(self._spans_in(example))
+
+    def _spans_in(self, text: str) -> list[tuple[int, int]]:
         from memobank.base import regex
 
-        return bool(regex.matching_lines(self.expression, example))
+        if self.multiline:
+            return regex.matching_spans(self.expression, text)
+        return [(number, number) for number in regex.matching_lines(self.expression, text)]
 
 
 def _read_forbid_regex(setting: Setting) -> ForbidRegex:
-    return ForbidRegex(setting.expression(), setting.language_name)
+    return ForbidRegex(setting.expression(), setting.language_name, setting.multiline)
 
 
 class RequireRegex(NamedTuple):
@@ -319,6 +332,62 @@ def _module_globs(written: list[str], separator: str) -> Globs:
             glob = glob.removesuffix("/**")  # `import "src/db"` loads a file below that folder
         globs += [glob, f"{glob}/**"]
     return compile_globs("", globs)
+
+
+class MaxLines(NamedTuple):
+    """`max_lines`: a file that has more lines."""
+
+    limit: int
+    language: str  # empty for any text file
+
+    def reads(self, path: str) -> bool:
+        return not self.language or is_written_in(path, self.language)
+
+    def may_fire(self, code: Code) -> bool:
+        return _count_lines(code.text) > self.limit
+
+    def hits(self, code: Code) -> list[Hit]:
+        count = _count_lines(code.text)
+        if count <= self.limit:
+            return []
+        return [Hit(WHOLE_FILE, f"it has {count:,} lines, and the limit is {self.limit:,}")]
+
+
+def _read_max_lines(setting: Setting) -> MaxLines:
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", str(setting.value)):
+        raise MemobankError("it takes a whole number above 0; write it like `max_lines: 500`")
+    return MaxLines(int(str(setting.value)), setting.language_name)
+
+
+def _count_lines(text: str) -> int:
+    return text.removesuffix("\n").count("\n") + 1 if text else 0
+
+
+class ForbidPath(NamedTuple):
+    """`forbid_path`: a file at a path that some globs match."""
+
+    forbidden: Globs
+    base: str  # where the path of an example starts
+
+    def reads(self, path: str) -> bool:
+        return True
+
+    def may_fire(self, code: Code) -> bool:
+        return self.forbidden.matches(code.path)
+
+    def hits(self, code: Code) -> list[Hit]:
+        pattern = self.forbidden.best(code.path)
+        return [Hit(WHOLE_FILE, f"its path matches {pattern.typed}")] if pattern else []
+
+    def fires_on(self, example: str) -> bool:
+        return self.forbidden.matches(paths.join(self.base, example.strip()))
+
+
+def _read_forbid_path(setting: Setting) -> ForbidPath:
+    forbidden = setting.compile_globs(setting.texts())
+    if not forbidden.includes:
+        raise MemobankError("every glob excludes; add one such as `**` to exclude from")
+    return ForbidPath(forbidden, setting.base)
 
 
 class NamedTest(NamedTuple):
@@ -434,6 +503,31 @@ def _read_forbid_command(setting: Setting) -> ForbidCommand:
     return ForbidCommand(setting.expression())
 
 
+class RequireCommand(NamedTuple):
+    """`require_command`: a file that an agent has changed, until it runs a command that matches."""
+
+    expression: str
+
+    def reads(self, path: str) -> bool:
+        return True
+
+    def violations(self, governed: Sequence[FileChange], changes_to: ChangesTo) -> dict[str, str]:
+        """The hook sees the commands, and takes these back when one matches."""
+        complaint = f"changed, and no command that matches `{self.expression}` has run since"
+        return {file.path: complaint for file in governed}
+
+    def fires_on(self, example: str) -> bool:
+        return not any(shell.runs(command, self.expression) for command in shell.parse(example).commands)
+
+
+def _read_require_command(setting: Setting) -> RequireCommand:
+    if "&&" in setting.text():
+        raise MemobankError(
+            "it is matched against one command at a time; write a check for each side of `&&`"
+        )
+    return RequireCommand(setting.expression())
+
+
 KINDS = {
     "changes_with": Kind(
         "change", _read_changes_with, glob_warning=ChangesWith.glob_warning, needs_follow_up=True
@@ -443,14 +537,33 @@ KINDS = {
     "forbid_import": Kind(
         "files", _read_forbid_import, ForbidImport.fires_on, language="optional", needs_python_package=True
     ),
-    "forbid_regex": Kind("files", _read_forbid_regex, ForbidRegex.fires_on, language="optional"),
+    "forbid_path": Kind(
+        "files",
+        _read_forbid_path,
+        ForbidPath.fires_on,
+        needs_example=False,
+        needs_content=False,
+        advice="Move or rename the file.",
+    ),
+    "forbid_regex": Kind(
+        "files", _read_forbid_regex, ForbidRegex.fires_on, language="optional", takes_multiline=True
+    ),
     "frozen": Kind(
         "change",
         _read_frozen,
         advice="Put the change into a new file, and restore with git any frozen file that has changed.",
         edit_denial="this file is frozen",
     ),
+    "max_lines": Kind("files", _read_max_lines, language="optional", size_of=_count_lines),
     "require": Kind("files", _read_require, Require.fires_on, language="needed"),
+    "require_command": Kind(
+        "work",
+        _read_require_command,
+        RequireCommand.fires_on,
+        needs_example=False,
+        advice="Run the command now.",
+        needs_follow_up=True,
+    ),
     "require_regex": Kind("files", _read_require_regex, RequireRegex.fires_on, language="optional"),
     "test": Kind("named file", _read_test),
 }

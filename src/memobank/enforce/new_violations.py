@@ -10,6 +10,7 @@ from functools import cached_property
 from memobank.base import paths
 from memobank.base.findings import Violations
 from memobank.base.globs import Globs
+from memobank.enforce.kinds import Subject
 from memobank.enforce.occurrences import (
     KEYWORD,
     Allowance,
@@ -26,7 +27,9 @@ from memobank.git.listing import FileChange
 from memobank.git.log import messages_between
 
 
-def judge_change(rulebook: Rulebook, change: Change, only: Sequence[str] = ()) -> Violations:
+def judge_change(
+    rulebook: Rulebook, change: Change, only: Sequence[str] = (), *, for_agent: bool = False
+) -> Violations:
     """Find the violations that a change adds. With `only`, judge just these files and folders."""
 
     def is_wanted(path: str) -> bool:
@@ -36,6 +39,8 @@ def judge_change(rulebook: Rulebook, change: Change, only: Sequence[str] = ()) -
     results = Results(rulebook)
     add_new_matches(rulebook, change, files, results)
     add_path_violations(rulebook, change, files, results)
+    if for_agent:
+        add_growth(rulebook, change, files, results)
 
     # If a new check names a test that never existed, blame the change that adds the check.
     reported = {(each.check_id, each.path) for each in results.found}
@@ -79,8 +84,8 @@ def add_new_matches(
     afters = scan_all(_version(change, file.path, file.new, checks) for file, checks in due)
     suspects = []
     for (file, checks), after in zip(due, afters, strict=True):
-        if after.fault:
-            for check in checks:
+        for check in checks:
+            if after.fault_for(check):
                 results.add_unchecked(check, file.path, after.fault)
         firing = [check for check in checks if after.of(check)]
         if firing:
@@ -91,7 +96,7 @@ def add_new_matches(
     )
     for (file, firing, after), before in zip(suspects, befores, strict=True):
         for check in firing:
-            if before.fault and before.fault != TOO_LARGE:
+            if before.fault_for(check) and before.fault != TOO_LARGE:
                 results.add_unchecked(check, file.path, f"in its earlier version, {before.fault}")
             else:
                 _compare(check, file, before.of(check), after.of(check), change, results)
@@ -130,8 +135,32 @@ def _version(change: Change, path: str, version: str | None, checks: Sequence[Ch
     return Version(path, data, checks)
 
 
+def add_growth(rulebook: Rulebook, change: Change, files: Sequence[FileChange], results: Results) -> None:
+    """A file that was already too large is no new violation, but an agent that adds to it is reminded."""
+    for check in rulebook.checks:
+        size_of = check.kind.size_of
+        if size_of is None:
+            continue
+        for file in files:
+            is_covered = check.copy_for(file.path) and not rulebook.is_exempt(file.path)
+            if not is_covered or not file.new or file.is_symlink:
+                continue
+            after = _version(change, file.path, file.new, [check])
+            for occurrence in scan(after).of(check):
+                before = _earlier_version(change, change.origin_of(file), [check])
+                is_old = not occurrence.reason and not added(scan(before).of(check), [occurrence])
+                has_grown = size_of(text_of(after.data or b"")) > size_of(text_of(before.data or b""))
+                if is_old and has_grown and not is_merged_in(file, change):
+                    growth = check.violation(file.path, occurrence.line, f"it grew: {occurrence.text}")
+                    results.found.append(growth._replace(is_reminder=True))
+
+
 def add_path_violations(
-    rulebook: Rulebook, change: Change, files: Sequence[FileChange], results: Results
+    rulebook: Rulebook,
+    change: Change,
+    files: Sequence[FileChange],
+    results: Results,
+    subject: Subject = "change",
 ) -> None:
     """Run the checks that judge which files change. `files` may be only a part of the change."""
     allowances = AllowancesOfChange(rulebook, change)
@@ -140,7 +169,7 @@ def add_path_violations(
         matching = [file for path, file in change.files.items() if globs.matches(path)]
         return [file for file in matching if not is_merged_in(file, change)]
 
-    for check in rulebook.of_subject("change"):
+    for check in rulebook.of_subject(subject):
         covered = [file for file in files if check.copy_for(file.path)]
         governed = [
             file for file in covered if not rulebook.is_exempt(file.path) and not is_merged_in(file, change)

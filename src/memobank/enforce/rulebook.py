@@ -38,6 +38,7 @@ class Definition(NamedTuple):
     digest: str  # the same for identical copies
     line: int  # of its block
     rule: WrittenRule
+    reminds: bool  # its level is `remind`: a match is a reminder, and not a violation
 
 
 class BadCheck(NamedTuple):
@@ -89,6 +90,7 @@ class Check:
         self.copies = [first]
         self.kind: Kind = KINDS[first.definition.kind]
         self.subject = self.kind.subject
+        self.reminds = first.definition.reminds
 
     @property
     def is_draft(self) -> bool:
@@ -139,7 +141,8 @@ class Check:
         return cast(TextCriterion, (copy or self.first).definition.criterion)
 
     def violation(self, path: str, line: int, text: str, key: str = "", older_copies: int = 0) -> Violation:
-        return Violation(self.id, self.rule_for(path), path, line, text, key, older_copies, self.kind.advice)
+        rule = self.rule_for(path)
+        return Violation(self.id, rule, path, line, text, key, older_copies, self.kind.advice, self.reminds)
 
     def exception(self, path: str, line: int, reason: str) -> AllowedViolation:
         return AllowedViolation(self.id, path, line, reason, self.rule_for(path).path)

@@ -42,6 +42,9 @@ class Scan(NamedTuple):
     def of(self, check: Check) -> tuple[Occurrence, ...]:
         return self.occurrences.get(check.id, ())
 
+    def fault_for(self, check: Check) -> str:
+        return self.fault if check.kind.needs_content else ""
+
 
 class _Job(NamedTuple):
     """A file that has to be parsed. It is plain data, so that another process can take it."""
@@ -109,10 +112,10 @@ def _first_look(version: Version) -> Scan | _Job:
     """Settle what needs no parsing."""
     path, data, checks = version
     if data is None:
-        return Scan({}, UNREADABLE)
+        return _scan_of_path(version, UNREADABLE)
     skipped = _skipped(path, data)
     if skipped is not None:
-        return skipped
+        return _scan_of_path(version, skipped.fault)
 
     code = Code(path, text_of(data))
     criteria = {}
@@ -123,6 +126,13 @@ def _first_look(version: Version) -> Scan | _Job:
     if not criteria:
         return Scan({})
     return _Job(path, code.text, package_of(path, checks), criteria)
+
+
+def _scan_of_path(version: Version, fault: str) -> Scan:
+    """Run only the checks that need no content."""
+    path, _, checks = version
+    criteria = {check.id: check.criterion_for(path) for check in checks if not check.kind.needs_content}
+    return _run_job(_Job(path, "", "", criteria))._replace(fault=fault)
 
 
 def _finish(batch: list[Scan | _Job], size: int) -> Iterator[Scan]:
@@ -149,7 +159,7 @@ class Results:
     """Collects the violations, the exceptions and the files that could not be checked."""
 
     def __init__(self, rulebook: Rulebook) -> None:
-        self.found: list[Violation] = []
+        self.found: list[Violation] = []  # with the reminders
         self.allowed: list[AllowedViolation] = []
         self._rulebook = rulebook
         self._unchecked: dict[str, tuple[str, list[str]]] = {}  # by path: the reason, and the checks' ids
@@ -174,7 +184,10 @@ class Results:
 
     def finish(self) -> Violations:
         self.found.sort(key=lambda each: (each.check_id, each.path, each.line))
-        return Violations(self.found, sorted(self.allowed), [*self._rulebook.notes(), *self._notes()])
+        violations = [each for each in self.found if not each.is_reminder]
+        reminders = [each for each in self.found if each.is_reminder]
+        notes = [*self._rulebook.notes(), *self._notes()]
+        return Violations(violations, sorted(self.allowed), notes, reminders)
 
     def _notes(self) -> list[str]:
         notes = []

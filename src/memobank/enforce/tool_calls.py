@@ -123,7 +123,7 @@ def judge_call(
     results = Results(rulebook)
     add_new_matches(rulebook, change, list(change.files.values()), results)
     follow_ups = _add_path_violations(rulebook, change, call.before, results)
-    found, _allowed, notes = results.finish()
+    found, _allowed, notes, _reminders = results.finish()
 
     closed, moved, restored = _fate_of(earlier, change, call.command, rulebook)
     found = [each for each in found if (each.check_id, each.path) not in restored]

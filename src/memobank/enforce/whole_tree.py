@@ -33,7 +33,7 @@ class CoveredFiles:
     def of(self, check: Check) -> list[str]:
         """A file that a check names is listed even if it is gone."""
         files = {path for path in check.named_files if self._is_wanted(path)}
-        if check.subject in ("files", "change"):
+        if check.subject in ("files", "change", "work"):
             for copy in check.copies:
                 files.update(filter(copy.selects, self._governed_by(copy.document)))
         return sorted(files)
@@ -142,7 +142,7 @@ def judge_tree(covered: CoveredFiles, scope: Scope) -> Violations:
     for path, scan in _scans(due, contents):
         for check in due[path]:
             inputs = _inputs(check, path, contents)
-            tables[check.id].add(path, inputs, scan.of(check), scan.fault)
+            tables[check.id].add(path, inputs, scan.of(check), scan.fault_for(check))
 
     for check in checks:
         table = tables[check.id]
