@@ -168,11 +168,14 @@ class Bank:
 
         return self._project.read(check_changes, files=_as_texts(paths))
 
-    def run_rules(self, paths: Sequence[StrPath] = ()) -> replies.ChecksReply:
-        """List what each check finds in the working tree, old violations and the checks of drafts too."""
+    def run_rules(self, paths: Sequence[StrPath] = (), *, history: int | None = None) -> replies.ChecksReply:
+        """List what each check finds in the working tree, old violations and the checks of drafts too.
+
+        With `history`, also count what the checks would have said of that many commits.
+        """
         from memobank.audit.run_checks import run_every_check
 
-        return self._project.read(run_every_check, files=_as_texts(paths))
+        return self._project.read(run_every_check, history, files=_as_texts(paths))
 
 
 def _as_texts(values: Sequence[StrPath]) -> tuple[str, ...]:

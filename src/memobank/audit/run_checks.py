@@ -1,15 +1,27 @@
 """Running the rules' checks outside `check`: for the tool `check_changes`, and for `rules --run`."""
 
+from collections.abc import Callable
+
 from memobank.audit.replies import allowed_rows, violation_rows
-from memobank.base.replies import ChangesReply, CheckRow, ChecksReply
+from memobank.base.errors import MemobankError
+from memobank.base.replies import (
+    ChangesReply,
+    CheckHistoryRow,
+    CheckRow,
+    ChecksHistory,
+    ChecksReply,
+    PastMatchRow,
+)
 from memobank.context.replies import hint_about_files, with_gaps
 from memobank.enforce.new_violations import judge_change
+from memobank.enforce.replay import Replay, replay
 from memobank.enforce.rulebook import Rulebook
 from memobank.enforce.whole_tree import CoveredFiles, judge_tree
 from memobank.git.change import working_tree_change
 from memobank.project import Workspace
-from memobank.scope import unversioned_slice_notes
+from memobank.scope import require_git, unversioned_slice_notes
 
+MOST_EXAMPLES = 5
 NOT_RUN_BECAUSE = {
     "change": "it judges a change, such as a commit",
     "command": "it judges an agent's shell commands",
@@ -38,8 +50,10 @@ def check_changes(workspace: Workspace) -> ChangesReply:
     return with_gaps(reply, scope.catalog)
 
 
-def run_every_check(workspace: Workspace) -> ChecksReply:
-    """Show what each check finds in the working tree. Those of drafts run too."""
+def run_every_check(workspace: Workspace, history: int | None = None) -> ChecksReply:
+    """Show what each check finds in the working tree, and in the last `history` commits. Drafts count too."""
+    if history is not None and history < 1:
+        raise MemobankError(f"a history of {history} commits holds nothing; give 1 or more, such as 200")
     scope = workspace.scope()
     shown = scope.registry.shown
     rulebook = Rulebook(scope.catalog, scope.cache, with_drafts=True)
@@ -74,7 +88,31 @@ def run_every_check(workspace: Workspace) -> ChecksReply:
         notes=notes,
         partial=False,
     )
+    if history:
+        require_git(scope.registry, workspace.checkouts)
+        past = replay(rulebook, workspace.checkouts, history, workspace.files)
+        reply["history"] = _history_of(past, shown)
+        reply["notes"] = list(dict.fromkeys([*notes, *past.notes, *unversioned_slice_notes(scope.registry)]))
     hint = hint_about_files(workspace)
     if hint:
         reply["hint"] = hint
     return with_gaps(reply, scope.catalog)
+
+
+def _history_of(past: Replay, shown: Callable[[str], str]) -> ChecksHistory:
+    rows = []
+    for tally in past.tallies:
+        examples = [
+            PastMatchRow(commit=commit, path=shown(first.path), line=first.line, text=first.text)
+            for commit, (first, *_) in list(tally.added.items())[:MOST_EXAMPLES]
+        ]
+        row = CheckHistoryRow(
+            id=tally.check.id,
+            commits=len(tally.added),
+            added=sum(map(len, tally.added.values())),
+            removed=tally.removed,
+            examples=examples,
+        )
+        rows.append(row)
+    rows.sort(key=lambda row: (-row["commits"], -row["added"], -row["removed"], row["id"]))
+    return ChecksHistory(commits=past.commits, checks=rows)

@@ -289,12 +289,33 @@ class CheckRow(TypedDict):
     not_run: NotRequired[str]  # why the working tree alone cannot break it
 
 
+class PastMatchRow(TypedDict):
+    commit: str
+    path: str
+    line: int
+    text: str
+
+
+class CheckHistoryRow(TypedDict):
+    id: str
+    commits: int  # how many would have been told
+    added: int  # the matches that they brought
+    removed: int  # the matches that commits took out
+    examples: list[PastMatchRow]  # one from each of the newest few
+
+
+class ChecksHistory(TypedDict):
+    commits: int  # how many were judged
+    checks: list[CheckHistoryRow]  # the noisiest first
+
+
 class ChecksReply(Reply):
     checks: list[CheckRow]
     violations: list[ViolationRow]
     reminders: list[ViolationRow]
     allowed: list[AllowedRow]
     notes: list[str]
+    history: NotRequired[ChecksHistory]
     hint: NotRequired[str]
 
 

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from memobank.bank import Bank
@@ -11,6 +12,7 @@ from memobank.base.findings import State
 from memobank.base.replies import (
     DEFAULT_BUDGET,
     DEFAULT_SEARCH_LIMIT,
+    CheckHistoryRow,
     CheckRow,
     ChecksReply,
     ContextReply,
@@ -33,6 +35,8 @@ R = TypeVar("R", bound=Reply)
 
 INDENT = "    "
 SHOWN_PER_CHECK = 25
+BEARABLE_SHARE = 0.1  # of the commits, for one check to stop
+SHORT_COMMIT = 10
 USUAL_STATUSES = ("active", "landed")  # any other status is shown beside the id
 
 
@@ -118,16 +122,22 @@ def _omitted_line(reply: ContextReply) -> str:
     "rules",
     Option("paths", nargs="*", metavar="PATH", help="a file; with none, every rule is listed"),
     Option("--run", action="store_true", help="show what each check finds in the files now"),
+    Option("--history", type=int, metavar="N", help="with --run: what they say of the last N commits"),
     Option("--verbose", "-v", action="store_true", help="with --run: list every violation"),
     JSON,
     add_location,
 )
 def _rules(args: Namespace) -> None:
     files = [from_here(path, args) for path in args.paths]
+    if args.history is not None and not args.run:
+        raise MemobankError("--history only has a meaning with --run; add that, or leave it out")
+
     if args.run:
         with progress.shown():
-            found = _bank(args).run_rules(files)
-        _print_reply(found, args, lambda reply: _print_checks(reply, args.verbose))
+            found = _bank(args).run_rules(files, history=args.history)
+        _print_reply(
+            found, args, _print_history if args.history else partial(_print_checks, verbose=args.verbose)
+        )
     else:
         with progress.shown():
             rules = _bank(args).rules(files)
@@ -180,6 +190,39 @@ def _print_check(check: CheckRow, reply: ChecksReply, verbose: bool) -> None:
     if len(violations) > len(shown):
         say_lines(f"{INDENT}... and {len(violations) - len(shown):,} more: add --verbose")
     say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: allowed: {row['reason']}" for row in allowed))
+
+
+def _print_history(reply: ChecksReply) -> None:
+    history = reply["history"]
+    checks = {check["id"]: check for check in reply["checks"]}
+    for row in history["checks"]:
+        if row["added"] or row["removed"]:
+            _print_check_history(row, checks[row["id"]], history["commits"])
+
+    say_lines(*(f"⚠ {note}" for note in reply["notes"]))
+    told = sum(1 for row in history["checks"] if row["commits"])
+    say_lines(
+        f"{told:,} of {plural(len(history['checks']), 'check')} would have spoken"
+        f" in the last {plural(history['commits'], 'commit')}"
+    )
+    if "hint" in reply:
+        say_lines(reply["hint"])
+
+
+def _print_check_history(row: CheckHistoryRow, check: CheckRow, commits: int) -> None:
+    told = f"{row['commits']:,} of {plural(commits, 'commit')}"
+    matches = f"{plural(row['added'], 'match', 'matches')} added, {row['removed']:,} removed"
+    level = ", a reminder" if "level" in check else ""
+    say_lines(
+        f"{row['id']} ({check['path']}:{check['line']}{level}): {told}, {matches}", f"{INDENT}{check['rule']}"
+    )
+    for each in row["examples"]:
+        say_lines(f"{INDENT}- {each['commit'][:SHORT_COMMIT]} {each['path']}:{each['line']}: {each['text']}")
+    if not level and row["commits"] > commits * BEARABLE_SHARE:
+        say_lines(
+            f"{INDENT}⚠ as an error, it would have stopped over one commit in ten;"
+            " narrow it, or give it `level: remind`"
+        )
 
 
 @command(

@@ -3,5 +3,6 @@
 From a `yaml check` block to a check:   definition, kinds, rulebook
 Running checks over text:               scanning, occurrences
 `memobank check`:                       check, whole_tree, new_violations
+`rules --run --history`:                replay
 The agent hook:                         tool_calls, steps, open_violations, records, commands
 """

@@ -4,8 +4,9 @@ Old violations are not the change's, and neither is what a merge, a pull or a st
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.findings import Violations
@@ -20,11 +21,19 @@ from memobank.enforce.occurrences import (
     allowances_in_messages,
 )
 from memobank.enforce.rulebook import Check, Rulebook
-from memobank.enforce.scanning import TOO_LARGE, Results, Version, scan, scan_all, text_of
+from memobank.enforce.scanning import TOO_LARGE, Results, Scan, Version, scan, scan_all, text_of
 from memobank.git import listing
 from memobank.git.change import ON_DISK, Change, Step, read_from_disk
 from memobank.git.listing import FileChange
 from memobank.git.log import messages_between
+
+
+class FileVersion(NamedTuple):
+    """A version of a file that is not read yet, and the checks to run on it."""
+
+    path: str
+    name: str | None  # as a `Change` names it
+    checks: Sequence[Check]
 
 
 def judge_change(
@@ -69,8 +78,21 @@ def _content_after(path: str, change: Change) -> bytes | None:
     return change.read(path, checkout.repo.blob_at(checkout.repo.head, path))
 
 
+def scan_versions(change: Change, versions: Iterable[FileVersion]) -> Iterator[Scan]:
+    return scan_all(_read(change, version) for version in versions)
+
+
+def _read(change: Change, version: FileVersion) -> Version:
+    path, name, checks = version
+    return Version(path, change.read(path, name) if checks else b"", checks)
+
+
 def add_new_matches(
-    rulebook: Rulebook, change: Change, files: Sequence[FileChange], results: Results
+    rulebook: Rulebook,
+    change: Change,
+    files: Sequence[FileChange],
+    results: Results,
+    scans_of: Callable[[Change, Iterable[FileVersion]], Iterator[Scan]] = scan_versions,
 ) -> None:
     """Run the checks that read text. A file's earlier version is read only if the file has a match now."""
     due = []
@@ -81,7 +103,7 @@ def add_new_matches(
         if checks and not file.is_symlink:
             due.append((file, checks))
 
-    afters = scan_all(_version(change, file.path, file.new, checks) for file, checks in due)
+    afters = scans_of(change, (FileVersion(file.path, file.new, checks) for file, checks in due))
     suspects = []
     for (file, checks), after in zip(due, afters, strict=True):
         for check in checks:
@@ -91,8 +113,8 @@ def add_new_matches(
         if firing:
             suspects.append((file, firing, after))
 
-    befores = scan_all(
-        _earlier_version(change, change.origin_of(file), firing) for file, firing, _ in suspects
+    befores = scans_of(
+        change, (_earlier_version(change, change.origin_of(file), firing) for file, firing, _ in suspects)
     )
     for (file, firing, after), before in zip(suspects, befores, strict=True):
         for check in firing:
@@ -118,21 +140,16 @@ def _compare(
     results.add(check, file.path, added(known, after), among=after)
 
 
-def _earlier_version(change: Change, origin: FileChange | None, checks: Sequence[Check]) -> Version:
+def _earlier_version(change: Change, origin: FileChange | None, checks: Sequence[Check]) -> FileVersion:
     """Old matches count as new if a file moves into a rule's scope, unless its document changed too."""
     if origin is None:
-        return Version("", b"", [])
+        return FileVersion("", None, [])
     known = []
     for check in checks:
         is_edited = any(change.is_edited(copy.document.path) for copy in check.copies)
         if is_edited or check.copy_for(origin.path):
             known.append(check)
-    return _version(change, origin.path, origin.old, known)
-
-
-def _version(change: Change, path: str, version: str | None, checks: Sequence[Check]) -> Version:
-    data = change.read(path, version) if checks else b""
-    return Version(path, data, checks)
+    return FileVersion(origin.path, origin.old, known)
 
 
 def add_growth(rulebook: Rulebook, change: Change, files: Sequence[FileChange], results: Results) -> None:
@@ -145,9 +162,9 @@ def add_growth(rulebook: Rulebook, change: Change, files: Sequence[FileChange], 
             is_covered = check.copy_for(file.path) and not rulebook.is_exempt(file.path)
             if not is_covered or not file.new or file.is_symlink:
                 continue
-            after = _version(change, file.path, file.new, [check])
+            after = _read(change, FileVersion(file.path, file.new, [check]))
             for occurrence in scan(after).of(check):
-                before = _earlier_version(change, change.origin_of(file), [check])
+                before = _read(change, _earlier_version(change, change.origin_of(file), [check]))
                 is_old = not occurrence.reason and not added(scan(before).of(check), [occurrence])
                 has_grown = size_of(text_of(after.data or b"")) > size_of(text_of(before.data or b""))
                 if is_old and has_grown and not is_merged_in(file, change):

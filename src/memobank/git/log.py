@@ -1,14 +1,15 @@
-"""Asking `git log` for commits: those behind a line, a file or a range. Merges are left out."""
+"""Asking `git log` for commits: those behind a line, a file or a range. Most queries leave merges out."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from memobank.base import paths
-from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, file_blob, is_raw_diff_line
+from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, FileChange, file_blob, is_raw_diff_line
 from memobank.git.repo import Repo
 
-LOG_OPTIONS = ("--no-merges", "--no-follow", "--root", *PLAIN_LOG, *PLAIN_DIFF, "--ignore-submodules=all")
+WITH_FILES = ("--no-follow", "--root", *PLAIN_LOG, *PLAIN_DIFF, "--ignore-submodules=all")
+LOG_OPTIONS = ("--no-merges", *WITH_FILES)
 LOG_FORMAT = "--format=%H%x00%an%x00%aI%x00%s"
 SECONDS_PER_DAY = 24 * 3600
 
@@ -33,6 +34,14 @@ class FileEdit(NamedTuple):
     new: str | None
 
 
+class CommitDiff(NamedTuple):
+    """How a commit differs from its first parent, by path."""
+
+    id: str
+    files: dict[str, FileChange]
+    undone: dict[str, FileChange]  # the same the other way round
+
+
 def log(repo: Repo, selection: Sequence[str], pathspecs: Sequence[str] = ()) -> list[LoggedCommit]:
     """List commits, newest first and without merges."""
     commits: list[LoggedCommit] = []
@@ -45,6 +54,26 @@ def log(repo: Repo, selection: Sequence[str], pathspecs: Sequence[str] = ()) -> 
         date = next(fields)
         subject = paths.printable(next(fields))
         commits.append(LoggedCommit(field, author, date, subject, files=[]))
+    return commits
+
+
+def first_parent_diffs(repo: Repo, limit: int) -> list[CommitDiff]:
+    """List HEAD and its first parents, newest first. A merge holds all that its branch brought."""
+    if not repo.head:
+        return []
+    selection = ("--first-parent", "--diff-merges=first-parent", f"--max-count={limit}", repo.head)
+    fields = repo.stream("log", *WITH_FILES, "--format=%H", *selection, "--")
+    commits: list[CommitDiff] = []
+    for field in fields:
+        if not is_raw_diff_line(field):
+            commits.append(CommitDiff(field, {}, {}))
+            continue
+        path = f"{repo.top}/{next(fields)}"
+        old_mode, new_mode, old_id, new_id, _ = field.strip().removeprefix(":").split()
+        old, new = file_blob(old_mode, old_id), file_blob(new_mode, new_id)
+        if old != new:
+            commits[-1].files[path] = FileChange(path, old, new, new_mode)
+            commits[-1].undone[path] = FileChange(path, new, old, old_mode)
     return commits
 
 
