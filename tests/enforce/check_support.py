@@ -3,6 +3,7 @@
 import json
 import textwrap
 
+from hook_support import send, tool_call
 from support import doc
 
 SPEC = "docs/specs/pay.md"
@@ -39,3 +40,40 @@ def found(project, *args):
 def staged(project, files):
     project.stage(files)
     return found(project, "--mode", "staged")
+
+
+class Agent:
+    """Sends Claude Code's events around what a tool does. Each method gives the text that the agent gets."""
+
+    def __init__(self, project, *flags):
+        self.project = project
+        self.flags = flags
+
+    def event(self, name, tool, arguments, **more):
+        reply = send(self.project, "claude-code", tool_call(tool, arguments, name, **more), *self.flags)
+        return reply.get("hookSpecificOutput", {})
+
+    def denial(self, tool, **arguments):
+        return self.event("PreToolUse", tool, arguments).get("permissionDecisionReason", "")
+
+    def edit(self, path, text, **more):
+        arguments = {"file_path": str(self.project.root / path)}
+        assert "permissionDecision" not in self.event("PreToolUse", "Write", arguments, **more)
+        self.project.write({path: text})
+        return self.event("PostToolUse", "Write", arguments, **more).get("additionalContext", "")
+
+    def shell(self, *steps, after="PostToolUse"):
+        """Each step is the words of a git command, or files that a script writes."""
+        command = " && ".join(f"git {step}" if isinstance(step, str) else "python a.py" for step in steps)
+        self.event("PreToolUse", "Bash", {"command": command})
+        for step in steps:
+            if isinstance(step, str):
+                self.project.git(step, code=None)
+            else:
+                self.project.write(step)
+        return self.event(after, "Bash", {"command": command}).get("additionalContext", "")
+
+    def stop(self, **more):
+        reply = send(self.project, "claude-code", {"hook_event_name": "Stop", **more})
+        assert reply == {} or reply["decision"] == "block"
+        return reply.get("reason", "")

@@ -3,47 +3,11 @@
 import json
 
 import pytest
-from check_support import CHANGELOG, CLOCK, FROZEN, NEW, NPM, OLD, RULE, SPEC, checked, rule
+from check_support import CHANGELOG, CLOCK, FROZEN, NEW, NPM, OLD, RULE, SPEC, Agent, checked, rule
 from hook_support import send, tool_call
 
 MADE = "- src/a.py:6: datetime.now(UTC)"
 BAD = "t = datetime.now(A)\n"
-
-
-class Agent:
-    """Sends Claude Code's events around what a tool does. Each method gives the text that the agent gets."""
-
-    def __init__(self, project):
-        self.project = project
-
-    def event(self, name, tool, arguments, **more):
-        reply = send(self.project, "claude-code", tool_call(tool, arguments, name, **more))
-        return reply.get("hookSpecificOutput", {})
-
-    def denial(self, tool, **arguments):
-        return self.event("PreToolUse", tool, arguments).get("permissionDecisionReason", "")
-
-    def edit(self, path, text, **more):
-        arguments = {"file_path": str(self.project.root / path)}
-        assert "permissionDecision" not in self.event("PreToolUse", "Write", arguments, **more)
-        self.project.write({path: text})
-        return self.event("PostToolUse", "Write", arguments, **more).get("additionalContext", "")
-
-    def shell(self, *steps, after="PostToolUse"):
-        """Each step is the words of a git command, or files that a script writes."""
-        command = " && ".join(f"git {step}" if isinstance(step, str) else "python a.py" for step in steps)
-        self.event("PreToolUse", "Bash", {"command": command})
-        for step in steps:
-            if isinstance(step, str):
-                self.project.git(step, code=None)
-            else:
-                self.project.write(step)
-        return self.event(after, "Bash", {"command": command}).get("additionalContext", "")
-
-    def stop(self, **more):
-        reply = send(self.project, "claude-code", {"hook_event_name": "Stop", **more})
-        assert reply == {} or reply["decision"] == "block"
-        return reply.get("reason", "")
 
 
 @pytest.fixture

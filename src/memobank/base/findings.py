@@ -27,6 +27,10 @@ class WrittenRule(NamedTuple):
         """Quote the rule to an agent."""
         return one_line(f"Rule ({shown(self.path)}:{self.line}, check {check_id}): {self.text}")
 
+    def with_source(self, check_id: str, shown: Callable[[str], str]) -> str:
+        """Quote the rule for a person or a reminder: its words come first."""
+        return f"{self.text} (check {check_id}, {shown(self.path)}:{self.line})"
+
 
 class Line(NamedTuple):
     """A line that an agent's edit adds or removes."""

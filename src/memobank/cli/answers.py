@@ -164,18 +164,20 @@ def _print_checks(reply: ChecksReply, verbose: bool) -> None:
     for check in reply["checks"]:
         _print_check(check, reply, verbose)
     say_lines(*(f"⚠ {note}" for note in reply["notes"]))
-    say_lines(f"{plural(len(reply['checks']), 'check')}, {plural(len(reply['violations']), 'violation')}")
+    totals = f"{plural(len(reply['checks']), 'check')}, {plural(len(reply['violations']), 'violation')}"
+    say_lines(f"{totals}, {plural(len(reply['reminders']), 'reminder')}" if reply["reminders"] else totals)
     if "hint" in reply:
         say_lines(reply["hint"])
 
 
 def _print_check(check: CheckRow, reply: ChecksReply, verbose: bool) -> None:
-    violations = [row for row in reply["violations"] if row["id"] == check["id"]]
+    violations = [row for row in (*reply["violations"], *reply["reminders"]) if row["id"] == check["id"]]
+    noun = "reminder" if "level" in check else "violation"
     allowed = [row for row in reply["allowed"] if row["id"] == check["id"]]
 
     files = plural(check["files"], "file")
     if "not_run" not in check:
-        summary = f"{plural(len(violations), 'violation')} in the {files} that it covers"
+        summary = f"{plural(len(violations), noun)} in the {files} that it covers"
     elif check["files"]:
         summary = f"covers {files}; not run here, since {check['not_run']}"
     else:

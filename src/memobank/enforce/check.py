@@ -30,8 +30,7 @@ def find_violations(scope: Scope) -> CheckResult:
 
 def _finding_of(violation: Violation, scope: Scope) -> Finding:
     rule = violation.rule
-    place = f"{scope.registry.shown(rule.path)}:{rule.line}"
-    message = f"{rule.text} (check {violation.check_id}, {place})"
+    message = rule.with_source(violation.check_id, scope.registry.shown)
     finding = Finding(
         "error", "violation", violation.path, violation.line, message, facts=violation, about=rule.path
     )

@@ -17,6 +17,7 @@ class CheckSummary(NamedTuple):
     has_documents: bool
     watches_files: bool  # whether any check judges files
     forbidden_commands: list[tuple[str, str]]  # a check's expression, and its rule as a message gives it
+    reminding_commands: list[tuple[str, str]]  # the same, for checks that only remind
     watched: list[str]  # the documents, and the places where a new one would show
 
 
@@ -24,21 +25,24 @@ def check_summary(workspace: Workspace) -> CheckSummary:
     catalog, checkouts, cache = workspace.catalog, workspace.checkouts, workspace.cache
     watches_files = False
     forbidden = []
+    reminding = []
     if catalog.has_checks:
         from memobank.enforce.rulebook import Rulebook
 
         book = Rulebook(catalog, cache)
-        watches_files = bool(book.notes() or book.of_subject("files", "named file", "change"))
+        watches_files = bool(book.notes() or book.of_subject("files", "named file", "change", "work"))
         for check in book.of_subject("command"):
-            rule = check.first.definition.rule.cited(check.id, catalog.registry.shown)
-            forbidden.append((check.command_expression, rule))
+            rule, shown = check.first.definition.rule, catalog.registry.shown
+            if check.reminds:
+                reminding.append((check.command_expression, rule.with_source(check.id, shown)))
+            else:
+                forbidden.append((check.command_expression, rule.cited(check.id, shown)))
 
     documents = list(dict.fromkeys([*catalog.listed_files, *catalog.imported]))
     if catalog.registry.file:
         documents.append(catalog.registry.file)
-    return CheckSummary(
-        bool(catalog.paths), watches_files, forbidden, [*documents, *_places(catalog, checkouts, documents)]
-    )
+    watched = [*documents, *_places(catalog, checkouts, documents)]
+    return CheckSummary(bool(catalog.paths), watches_files, forbidden, reminding, watched)
 
 
 def _places(catalog: Catalog, checkouts: Checkouts, documents: list[str]) -> list[str]:

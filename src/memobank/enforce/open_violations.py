@@ -41,10 +41,10 @@ class OpenViolations:
     def of(self, made: MadeViolation) -> list[Violation]:
         """Give the violation as it is now. The list is empty if it is fixed, allowed or no longer checked."""
         check = self._rulebook.with_id(made.check_id)
-        if check is None or check.copy_for(made.path) is None:
+        if check is None or check.reminds or check.copy_for(made.path) is None:
             return []
-        if check.subject == "change":
-            return self._path_violations(made)
+        if check.subject in ("change", "work"):
+            return self._path_violations(made, check)
 
         equal = self._occurrences_now(made.path, check).get(made.key, [])
         count = len(equal) - made.older_copies
@@ -78,11 +78,11 @@ class OpenViolations:
         bases = {checkout: position.head for checkout, position in start}
         return working_tree_change(self._checkouts, bases, lambda: steps)
 
-    def _path_violations(self, made: MadeViolation) -> list[Violation]:
+    def _path_violations(self, made: MadeViolation, check: Check) -> list[Violation]:
         change = self._change_since(self._start_of(made))
         results = Results(self._rulebook)
         if made.path in change.files:
-            add_path_violations(self._rulebook, change, [change.files[made.path]], results)
+            add_path_violations(self._rulebook, change, [change.files[made.path]], results, check.subject)
         return [violation for violation in results.found if violation.check_id == made.check_id]
 
 

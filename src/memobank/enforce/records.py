@@ -35,6 +35,7 @@ class MadeViolation(NamedTuple):
     key: str
     older_copies: int
     positions: Positions  # from before the call that made it
+    awaited_command: str = ""  # an expression; a command that matches it closes the violation
 
     @property
     def identity(self) -> tuple[str, str, str, int]:

@@ -20,6 +20,7 @@ from memobank.base.text import digest
 from memobank.documents.source_code import is_written_by_hand
 from memobank.enforce.new_violations import (
     AllowancesOfChange,
+    add_growth,
     add_new_matches,
     add_path_violations,
     is_merged_in,
@@ -69,6 +70,7 @@ class Call(NamedTuple):
 class Outcome(NamedTuple):
     changed_files: list[str]
     violations: list[Violation]
+    reminders: list[Violation]
     notes: list[str]
     follow_up_checks: set[str]  # the ids of those that a later call may satisfy, as with a changelog
     opened: list[MadeViolation]  # to be judged again when the agent stops
@@ -97,7 +99,7 @@ def prepare_edit(
     """Give the reasons to deny an edit. If there are none, note the files that we will need to compare."""
     checkouts = workspace.checkouts
     rulebook = Rulebook(workspace.catalog, workspace.cache)
-    is_covered = any(rulebook.covering(path, "files", "named file", "change") for path in files)
+    is_covered = any(rulebook.covering(path, "files", "named file", "change", "work") for path in files)
     if not is_covered and not for_reminders:
         return [], None
     denied = _denials(files, added_text, rulebook, checkouts)
@@ -121,25 +123,29 @@ def judge_call(
     rulebook = Rulebook(workspace.catalog, workspace.cache)
     change = _change_of(call, workspace.checkouts)
     results = Results(rulebook)
-    add_new_matches(rulebook, change, list(change.files.values()), results)
+    files = list(change.files.values())
+    add_new_matches(rulebook, change, files, results)
+    add_growth(rulebook, change, files, results)
+    add_path_violations(rulebook, change, files, results, "work")
     follow_ups = _add_path_violations(rulebook, change, call.before, results)
-    found, _allowed, notes, _reminders = results.finish()
+    found, _allowed, notes, reminders = results.finish()
 
     closed, moved, restored = _fate_of(earlier, change, call.command, rulebook)
     found = [each for each in found if (each.check_id, each.path) not in restored]
+    awaited = {check.id: check.command_expression for check in rulebook.of_subject("work")}
 
     positions = call.before.positions
     opened = [*moved, *(MadeViolation(check_id, path, 1, "", 0, positions) for check_id, path in follow_ups)]
     for each in found:
-        opened.append(
-            MadeViolation(each.check_id, each.path, each.line, each.key, each.older_copies, positions)
-        )
+        made = MadeViolation(each.check_id, each.path, each.line, each.key, each.older_copies, positions)
+        opened.append(made._replace(awaited_command=awaited.get(each.check_id, "")))
+    found = [each for each in found if each.check_id not in awaited]  # it has until it stops
     follow_up_checks = {check.id for check in rulebook.checks if check.kind.needs_follow_up}
     notes = notes if change.files else []
     added_lines = (
         _added_lines(change, workspace.registry.root, call.before.is_whole_tree) if for_reminders else []
     )
-    return Outcome(list(change.files), found, notes, follow_up_checks, opened, closed, added_lines)
+    return Outcome(list(change.files), found, reminders, notes, follow_up_checks, opened, closed, added_lines)
 
 
 def _added_lines(change: Change, root: str, is_command: bool) -> list[Line]:
@@ -172,7 +178,7 @@ def _denials(
     for path in files:
         checkout = checkouts.holding(path)
         for check in rulebook.covering(path, "change"):
-            is_denied = check.kind.edit_denial and check.id not in allowed
+            is_denied = check.kind.edit_denial and not check.reminds and check.id not in allowed
             if is_denied and checkout and checkout.repo.blob_at(checkout.repo.head, path):
                 found.append(check.violation(path, 1, check.kind.edit_denial))
     if not found:
@@ -238,7 +244,8 @@ def _versions_on_disk(
             continue
         versions[path] = f"{STAMP}{stamp(path, status)}"
         may_copy = status.st_size <= LARGEST_FOR_REMINDERS and not re.search(HOLDS_SECRETS, path)
-        if (may_copy and may_remind(path)) or rulebook.covering(path, "files", "named file"):
+        is_read = any(check.kind.needs_content for check in rulebook.covering(path, "files", "named file"))
+        if is_read or (may_copy and may_remind(path)):
             covered.append((status.st_size, path))
 
     contents = {}
@@ -342,7 +349,7 @@ def _add_path_violations(
     follow_ups = []
     for file in files:
         for check in rulebook.covering(file.path, "change"):
-            if check.kind.needs_follow_up and not is_merged_in(file, since_head):
+            if check.kind.needs_follow_up and not check.reminds and not is_merged_in(file, since_head):
                 follow_ups.append((check.id, file.path))
     return follow_ups
 

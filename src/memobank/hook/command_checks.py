@@ -5,7 +5,7 @@ with the stamps of the files that it rests on.
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -27,16 +27,14 @@ class CommandChecks(NamedTuple):
     has_documents: bool = False
     watches_files: bool = False
     forbidden: Sequence[Sequence[str]] = ()  # an expression, and its rule as a message gives it
+    reminding: Sequence[Sequence[str]] = ()  # the same, for checks that only remind
 
     def denials(self, command: str) -> list[str]:
-        denials = []
-        for expression, rule in self.forbidden:
-            from memobank.base.regex import match_in_command
+        return [f"{rule}\n- the check matches: {match}" for match, rule in _matches(self.forbidden, command)]
 
-            match = match_in_command(expression, command)
-            if match is not None:
-                denials.append(f"{rule}\n- the check matches: {one_line(shortened(match, LONGEST_MATCH))}")
-        return denials
+    def reminders(self, command: str) -> list[tuple[str, str]]:
+        """Give each part of a command that matches, with its rule."""
+        return list(_matches(self.reminding, command))
 
 
 class _Record(NamedTuple):
@@ -69,6 +67,15 @@ def forget_command_checks() -> None:
         store.remove(name)
 
 
+def _matches(checks: Sequence[Sequence[str]], command: str) -> Iterator[tuple[str, str]]:
+    for expression, rule in checks:
+        from memobank.base.regex import match_in_command
+
+        match = match_in_command(expression, command)
+        if match is not None:
+            yield one_line(shortened(match, LONGEST_MATCH)), one_line(rule)
+
+
 def _read_checks(
     event: HookEvent, registry_name: str, look_everywhere: bool
 ) -> tuple[CommandChecks, list[str]]:
@@ -82,6 +89,11 @@ def _read_checks(
     summary = project.read(check_summary, reach="everywhere" if look_everywhere else "near")
     registry = project.registry()
     checks = CommandChecks(
-        registry.root, registry.file, summary.has_documents, summary.watches_files, summary.forbidden_commands
+        registry.root,
+        registry.file,
+        summary.has_documents,
+        summary.watches_files,
+        summary.forbidden_commands,
+        summary.reminding_commands,
     )
     return checks, summary.watched

@@ -30,6 +30,7 @@ MOST_NOTES = 3
 class JudgedCall(NamedTuple):
     text: str  # about its violations; empty if there is nothing to say
     project: ProjectKey
+    reminders: list[Violation]  # of checks
     added_lines: list[Line]  # only if they were asked for
 
 
@@ -95,12 +96,41 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
 
     # To hear once of a missing changelog, or of a check that cannot run, is enough.
     news = []
-    for violation in outcome.violations:
+    for violation in (*outcome.violations, *outcome.reminders):
         is_told_once = violation.check_id in outcome.follow_up_checks
         if not is_told_once or conversation.claim([mark_for(f"{violation.check_id} {before.positions}")]):
             news.append(violation)
     notes = [note for note in outcome.notes if conversation.claim([mark_for(note)])]
-    return JudgedCall(_message(JUST_MADE, news, notes, project, event), project, outcome.added_lines)
+    violations = [each for each in news if not each.is_reminder]
+    broken = {(each.rule, each.path) for each in violations}  # a rule may have checks of both levels
+    reminders = [each for each in news if each.is_reminder and (each.rule, each.path) not in broken]
+    text = _message(JUST_MADE, violations, notes, project, event)
+    return JudgedCall(text, project, reminders, outcome.added_lines)
+
+
+def note_command(event: HookEvent) -> None:
+    """Close the violations that wait for this command. Like a formatter, it may have made some itself."""
+    if not event.command or event.was_cut_short:
+        return
+    ledger = Ledger(event.session)
+    closed = []
+    for expression in {made.awaited_command for made in ledger.violations()} - {""}:
+        written = shell.written_after_run(expression, event.command, event.folders[0])
+        if written is not None:
+            changed_again = set(map(paths.real, written))
+            waiting = [made for made in ledger.violations() if made.awaited_command == expression]
+            closed += [made for made in waiting if made.path not in changed_again]
+    ledger.remove(closed)
+
+
+def command_reminders(event: HookEvent, registry_name: str, conversation: Conversation) -> str:
+    """Give the rules of the checks that match a command, and that let it run."""
+    found = command_checks(event, registry_name).reminders(event.command)
+    if not found:
+        return ""
+    from memobank.hook import remind
+
+    return remind.about_command(found, event, conversation)
 
 
 def at_stop(event: HookEvent) -> str:

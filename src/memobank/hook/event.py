@@ -57,6 +57,12 @@ class HookEvent(NamedTuple):
         return self.name == self.hooks.after_events[0]  # the others are failures
 
     @property
+    def was_cut_short(self) -> bool:
+        """Whether a call that has ended was refused or interrupted. One that only failed has still run."""
+        refused = self.payload.get("failure_type") == "permission_denied"
+        return refused or bool(self.payload.get("is_interrupt"))
+
+    @property
     def call_id(self) -> str:
         """It is empty in a client that gives a call no id."""
         return _first_text(self.payload, ["tool_use_id"])

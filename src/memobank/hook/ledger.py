@@ -96,12 +96,23 @@ class Ledger:
         for made in removed:
             self._entries.pop(made.identity, None)
         for made in added:
-            self._entries[made.identity] = (project, made)
-        if self._entries:
-            self._store.add(VIOLATIONS, list(self._entries.values()))
-        self.clear()
+            _, earlier = self._entries.get(made.identity, (project, made))
+            # The agent may have committed its first edit of a file since. That one needs the command too.
+            self._entries[made.identity] = (project, earlier if made.awaited_command else made)
+        self._save()
+
+    def remove(self, removed: list[MadeViolation]) -> None:
+        for made in removed:
+            del self._entries[made.identity]
+        if removed:
+            self._save()
 
     def clear(self) -> bool:
         """Remove the records that were read. Say whether this caller was the one to remove any."""
         removed = [name for name in self._names if self._store.remove(name)]
         return bool(removed)
+
+    def _save(self) -> None:
+        if self._entries:
+            self._store.add(VIOLATIONS, list(self._entries.values()))
+        self.clear()

@@ -28,7 +28,7 @@ It also runs the checks that rules carry: before a tool call, after it, and when
   --gate          deny an edit until the model has seen the rules of its file
   --memory        also brief the agent from memory, and keep a summary of the conversation.
                   MEMOBANK_SUMMARY_LENGTH is the most characters of that summary, or off
-  --no-reminders  do not match an edit against the words of rules"""
+  --no-reminders  do not match an edit against the words of rules. Those of checks still come"""
 PARAGRAPH_BREAK = "\n\n"
 STDERR = 2
 
@@ -118,6 +118,12 @@ def _answer_to_call(event: HookEvent, options: Options, conversation: Conversati
             denial = before_command(event, options.registry, options.reminders)
             if denial:
                 return Answer(denial, is_denial=True)
+    if event.command and event.takes_context:
+        with _reported("no reminders were given"):
+            from memobank.hook.enforce import command_reminders
+
+            reminders = command_reminders(event, options.registry, conversation)
+            said = PARAGRAPH_BREAK.join(filter(None, [said, reminders]))
 
     answer = Answer()
     may_be_denied = event.is_before_tool and (event.is_edit or (options.gate and event.written_files))
@@ -130,17 +136,20 @@ def _answer_to_call(event: HookEvent, options: Options, conversation: Conversati
 
 def _after_call(event: HookEvent, options: Options) -> str:
     """Give the violations that a call has made, and reminders for the lines that it added."""
-    from memobank.hook.enforce import after_tool
+    from memobank.hook.enforce import after_tool, note_command
 
     conversation = Conversation(event.session, event.conversation)
     judged = None
     with _reported("no checks were run"):
         judged = after_tool(event, conversation, options.reminders)
+    with _reported("the command was not noted"):
+        note_command(event)
     violations = judged.text if judged else ""
+    of_checks = judged.reminders if judged else []
 
     reminders = ""
     has_edited = bool(judged.added_lines) if judged else event.has_succeeded and bool(event.written_files)
-    if options.reminders and has_edited:
+    if of_checks or (options.reminders and has_edited):
         with _reported("no reminders were given"):
             from memobank.hook import remind
             from memobank.hook.locate import files_of_event
@@ -152,10 +161,10 @@ def _after_call(event: HookEvent, options: Options) -> str:
             else:  # nothing was recorded before the call, since it says itself what it adds
                 files = files_of_event(event, options.registry)
                 project, lines = files.project, remind.lines_after_edit(event, files)
-            if lines:
-                near = list({line.path for line in lines})
+            if of_checks or lines:
+                near = list({each.path for each in lines} | {each.path for each in of_checks})
                 found = Project(*project).read(
-                    remind.after_edit, lines, conversation, reach="near", near=near
+                    remind.after_edit, of_checks, lines, conversation, reach="near", near=near
                 )
                 limit = MessageLimit(event.hooks.max_characters, event.hooks.max_tokens).without(violations)
                 reminders = remind.deliver(found, conversation, limit)

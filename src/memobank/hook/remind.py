@@ -5,13 +5,13 @@ Having a rule in its context does not keep an agent from breaking it. Seeing it 
 
 import os
 import re
-from collections.abc import Collection, Sequence
-from functools import partial
-from itertools import groupby
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, partial
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from memobank.base import paths
-from memobank.base.findings import Line
+from memobank.base.findings import Line, Violation, WrittenRule
 from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
 from memobank.context.reminders import LONGEST_LINE, Match, matches, shared_cues
 from memobank.documents.rules.governing import cues_for, governing_documents, rules_in
@@ -27,6 +27,7 @@ AFTER_EDIT = (
     "These rules may apply to what you just wrote. Check each, and change nothing if it does not apply."
 )
 BEFORE_EDIT = "These rules may apply to this edit. Check each, and change nothing if it does not apply."
+OF_COMMAND = "These rules may apply to this command. Check each, and change nothing if it does not apply."
 MOST_REMINDERS = 5
 ROOM = 1600  # characters, for the reminders of one edit
 LONGEST_CODE = 120
@@ -106,28 +107,87 @@ def _lines_of(path: str) -> list[str]:
     return paths.read_bytes(path, MAX_DOCUMENT_BYTES).decode("utf-8-sig", errors="replace").splitlines()
 
 
-def after_edit(workspace: Workspace, lines: Sequence[Line], conversation: Conversation) -> list[Reminder]:
-    found = _matches(workspace, lines, with_on_demand=True)
-    return _choose(workspace, [match for match in found if not _is_checked(workspace, match)], conversation)
+def after_edit(
+    workspace: Workspace, of_checks: Sequence[Violation], lines: Sequence[Line], conversation: Conversation
+) -> list[Reminder]:
+    """The matches of checks come first, and then the rules whose words match the lines."""
+    first = _choose_of_checks(workspace, of_checks, conversation)
+    taken = {reminder.fingerprint for reminder in first}
+    found = _not_checked(workspace, _matches(workspace, lines, with_on_demand=True), with_errors=True)
+    found = [match for match in found if match.cues.fingerprint not in taken]
+    return first + _choose(workspace, found, conversation, MOST_REMINDERS - len(first))
 
 
-def _is_checked(workspace: Workspace, match: Match) -> bool:
-    """A rule whose check has judged the file is left to that check, which is more exact."""
-    if not match.cues.check_lines:
-        return False
+def about_command(found: Sequence[tuple[str, str]], event: HookEvent, conversation: Conversation) -> str:
+    """`found` has each part of a command that a check matches, with its rule. Each pair comes once."""
+    marks = {pair: mark_for(f"reminded {pair}") for pair in found}
+    reminders = [Reminder("", "", "", *pair) for pair in found if marks[pair] not in conversation.marks]
+    limit = MessageLimit(event.hooks.max_characters // 4, event.hooks.max_tokens)  # violations may come too
+    fitting = that_fit(reminders[:MOST_REMINDERS], limit)
+    ours = conversation.claim(marks[each.place, each.rule] for each in fitting)
+    return render(OF_COMMAND, [each for each in fitting if marks[each.place, each.rule] in ours])
+
+
+def _choose_of_checks(
+    workspace: Workspace, found: Sequence[Violation], conversation: Conversation
+) -> list[Reminder]:
+    """A rule comes once for each file. Every rule has its turn before one comes for a second file."""
+    fingerprints = _fingerprints(workspace, {each.rule for each in found})
+    by_rule: dict[str, dict[str, Violation]] = {}
+    for each in sorted(found, key=lambda each: (each.path, each.line)):
+        fingerprint = fingerprints[each.rule]
+        if _file_mark(fingerprint, each.path) not in conversation.marks:
+            by_rule.setdefault(fingerprint, {}).setdefault(each.path, each)
+
+    in_turns = [each for turn in zip_longest(*(own.values() for own in by_rule.values())) for each in turn]
+    shown = workspace.registry.shown
+    reminders = []
+    for each in list(filter(None, in_turns))[:MOST_REMINDERS]:
+        place = one_line(f"{shown(each.path)}:{each.line}: {shortened(each.text, LONGEST_CODE)}")
+        cited = one_line(each.rule.with_source(each.check_id, shown))
+        reminders.append(Reminder(each.rule.path, fingerprints[each.rule], each.path, place, cited))
+    return reminders
+
+
+def _not_checked(workspace: Workspace, found: list[Match], with_errors: bool) -> list[Match]:
+    """A rule whose check judges the file is left to that check, which is more exact."""
+    if not found or not workspace.catalog.has_checks:
+        return found
     from memobank.enforce.rulebook import Rulebook
 
-    checks = Rulebook(workspace.catalog, workspace.cache).covering(match.line.path, "files", "named file")
-    places = {(copy.document.path, copy.definition.line) for check in checks for copy in check.copies}
-    return any((match.document.path, line) in places for line in match.cues.check_lines)
+    rulebook = Rulebook(workspace.catalog, workspace.cache)
+
+    @cache
+    def checked_in(path: str) -> set[str]:
+        checks = rulebook.covering(path, "files", "named file")
+        rules = [
+            copy.definition.rule for check in checks if check.reminds or with_errors for copy in check.copies
+        ]
+        return set(_fingerprints(workspace, rules).values())
+
+    return [match for match in found if match.cues.fingerprint not in checked_in(match.line.path)]
+
+
+def _fingerprints(workspace: Workspace, written: Iterable[WrittenRule]) -> dict[WrittenRule, str]:
+    """By its fingerprint, a check's rule is known among the rules that words match, in any of its copies."""
+    catalog = workspace.catalog
+
+    @cache
+    def by_line(path: str) -> dict[int, str]:
+        rules = rules_in(catalog.document(path), catalog, workspace.cache).rules if path in catalog else ()
+        # Two rules can start on one line.
+        return {rule.line: rule.fingerprint for rule in sorted(rules, key=lambda rule: bool(rule.checks))}
+
+    return {rule: by_line(rule.path).get(rule.line) or mark_for(rule.text) for rule in written}
 
 
 def before_edit(
     workspace: Workspace, lines: Sequence[Line], conversation: Conversation, delivered: Collection[str]
 ) -> list[Reminder]:
     """Only rules that the agent has not had are worth a word before the edit, or a denial."""
-    found = _choose(workspace, _matches(workspace, lines, with_on_demand=False), conversation)
-    return [reminder for reminder in found if reminder.fingerprint not in delivered]
+    found = _not_checked(workspace, _matches(workspace, lines, with_on_demand=False), with_errors=False)
+    chosen = _choose(workspace, found, conversation, MOST_REMINDERS)
+    return [reminder for reminder in chosen if reminder.fingerprint not in delivered]
 
 
 def _matches(workspace: Workspace, lines: Sequence[Line], with_on_demand: bool) -> list[Match]:
@@ -145,10 +205,11 @@ def _matches(workspace: Workspace, lines: Sequence[Line], with_on_demand: bool) 
     return sorted(found, key=lambda match: -match.score)
 
 
-def _choose(workspace: Workspace, found: list[Match], conversation: Conversation) -> list[Reminder]:
+def _choose(
+    workspace: Workspace, found: list[Match], conversation: Conversation, places_left: int
+) -> list[Reminder]:
     """Take the best matches that are not repeats. Those that came before this edit count towards its five."""
     edit = conversation.edits
-    places_left = MOST_REMINDERS
     chosen: dict[str, Match] = {}
     for match in found:
         fingerprint = match.cues.fingerprint

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memobank.base.shell import Command, expands, has_variable, parse, plain
+from memobank.base.shell import Command, expands, has_variable, parse, plain, runs
 
 # A command that reads more files than this, or a folder, is a search.
 MOST_FILES_OF_ONE_PROGRAM = 5
@@ -75,6 +75,18 @@ def named_files(command_line: str, folder: str, patched: Sequence[str] = ()) -> 
     if len(read) > MOST_FILES:
         read = []
     return NamedFiles(list(dict.fromkeys([*written, *read])), written)
+
+
+def written_after_run(expression: str, command_line: str, folder: str) -> list[str] | None:
+    """List what a line is seen to write after its last command that matches. It is None if none does."""
+    finder = _FileFinder(folder, ())
+    has_run = False
+    for command in parse(command_line).commands:
+        finder.add(command)
+        if runs(command, expression):
+            has_run = True
+            finder.written.clear()
+    return finder.written if has_run else None
 
 
 class _FileFinder:

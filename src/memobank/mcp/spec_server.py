@@ -72,8 +72,9 @@ def build_server(bank: Bank, *, dotted_names: bool = False, log_level: str = "WA
     @tool("check_changes")
     def check_changes(paths: Sequence[str] = ()) -> replies.ChangesReply:
         """Call this after you have edited files. Runs the checks that the team's rules carry, and gives the
-        `violations` that the working tree has and HEAD does not, each with its rule. `paths` narrows it to
-        some files or folders. `notes` says what could not be checked. It runs no code of the project."""
+        `violations` that the working tree has and HEAD does not, each with its rule. `reminders` are rules
+        that may apply: check each, and change nothing if it does not. `paths` narrows it to some files or
+        folders. `notes` says what could not be checked. It runs no code of the project."""
         return bank.check_changes(paths)
 
     @tool("get_section")

@@ -1,13 +1,15 @@
 """The Rules page: every rule in force on one line, with what its checks found."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
 from memobank.audit.run_checks import NOT_RUN_BECAUSE
 from memobank.audit.validation import check_findings
 from memobank.base import progress
+from memobank.base.findings import Violation
+from memobank.base.text import plural
 from memobank.documents.catalog import DocumentText
 from memobank.documents.document import Document
 from memobank.documents.rules.extract import extract_rules
@@ -115,6 +117,10 @@ def _checks_by_block(dashboard: Dashboard) -> dict[str, dict[int, CheckStatus]]:
         line = dashboard.code_line(allowed.path, allowed.line, allowed.reason)
         exceptions[allowed.rule_path, allowed.check_id].append(line)
 
+    reminders = Counter(
+        each.facts.check_id for each in dashboard.check_result.reminders if isinstance(each.facts, Violation)
+    )
+
     warnings = {(each.path, each.line): each.message for each in check_findings(dashboard.scope)}
     for check in rulebook.checks:
         for document, definition in check.copies:
@@ -125,6 +131,8 @@ def _checks_by_block(dashboard: Dashboard) -> dict[str, dict[int, CheckStatus]]:
                 note = "it does not run while its document is a draft"
             elif not note and definition.subject in NOT_RUN_BECAUSE:
                 note = f"it finds nothing here, since {NOT_RUN_BECAUSE[definition.subject]}"
+            elif not note and check.reminds:
+                note = f"it only reminds, and matches {plural(reminders[check.id], 'place')} now"
             key = (document.path, definition.id)
             checks[document.path][definition.line] = CheckStatus(
                 id=definition.id,
