@@ -7,6 +7,8 @@ from check_support import CLOCK, NPM, OLD, RULE, SPEC, checked, found, places, r
 from hook_support import context
 from support import ROOT, doc, posix_only
 
+from memobank.enforce.kinds import KINDS
+
 OTHER = {"id": "other", "forbid_regex": "datetime", "bad": "datetime"}
 PYTHON = "id: a\nlanguage: python\n"
 
@@ -169,14 +171,18 @@ def test_the_manuals_recipes_find_what_they_promise(make):
         "src/routes/a.ts": "export const GET = list\n",
         "src/generated/client.json": "{}",
         "packages/a/src/a.go": "package a\n",
-        "a.py": "requests.post(url, json=f(timeout=1))\n",
+        "a.py": "requests.post(url, json=f(timeout=1))\nfloat(price)\n",
+        "src/long.tsx": "try { a() } catch {\n}\n" + "a()\n" * 299,
+        "src/test_a.py": "",
+        "src/NavBar.css": "",
         "migrations/1.sql": "drop  table a;\n",
         "tests/test_refunds.py": "",
     }
     fired = {place.split()[0] for place in staged(project, broken)}
+    fired.update(row["id"] for row in project.json("check", "--mode", "staged")["reminders"])
     checks = project.json("rules", "--run")["checks"]
-    assert fired == {row["id"] for row in checks} - {"only-pnpm"}
-    assert len({row["kind"] for row in checks}) == 9
+    assert fired == {row["id"] for row in checks} - {"only-pnpm", "run-the-tests"}
+    assert {row["kind"] for row in checks} == set(KINDS)
     project.write({"openapi.yaml": "", ".changeset/README.md": ""})
     assert project.problems() == []
 

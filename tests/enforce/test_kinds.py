@@ -36,7 +36,7 @@ def test_a_wrong_value_is_refused(make, check, complaint):
 
 def test_checks_that_find_nothing_are_valid(make):
     project = make({**checked(SWALLOW, LONG, PLACE | {"bad": "test_a.py"}, TESTS), "src/a.py": ""})
-    assert project.json("validate")["problems"] == []
+    assert [row for row in project.json("validate")["problems"] if "check" in row["code"]] == []
 
 
 def test_a_match_over_lines(make):

@@ -1,5 +1,7 @@
 """Checks with `level: remind`: who hears of a match, and that it never stops anything."""
 
+import json
+
 import pytest
 from check_support import CHANGELOG, CLOCK, FROZEN, NEW, NPM, OLD, RULE, SPEC, Agent, checked, rule
 
@@ -101,7 +103,7 @@ def test_a_reviewer_gets_them_after_the_violations(make):
         text = project.run(*CI, "--format", format).stdout
         assert text.index("src/b.py:1") < text.index("to judge") < text.index("src/a.py:6")
     assert "::notice file=src/a.py,line=6," in project.run(*CI, "--format", "github").stdout
-    results = project.json(*CI, "--format", "sarif", json_flag=False)["runs"][0]["results"]
+    results = json.loads(project.out(*CI, "--format", "sarif"))["runs"][0]["results"]
     assert [each["level"] for each in results if each["ruleId"] == "reminder"] == ["note"]
 
 

@@ -20,6 +20,7 @@ from memobank.scope import Scope
 SHARED_WORDS = 0.5  # two rules that share this much of their words are versions of one
 MOST_COMPARISONS = 250_000
 LONGEST_SHOWN = 600
+REMINDS = repr(("level", "remind"))  # as it stands in the meaning of a check
 ORDER = ("removed", "changed", "added")
 
 
@@ -146,11 +147,23 @@ def _earlier_version(rule: _Rule, removed: list[_Rule]) -> _Rule | None:
     return best if best and likeness(best) >= SHARED_WORDS else None
 
 
+def _is_lowered(earlier: _Rule, rule: _Rule) -> bool:
+    """Whether a check that was an error now has `level: remind`."""
+    errors = {
+        id for id, meaning in zip(earlier.check_ids, earlier.checks, strict=True) if REMINDS not in meaning
+    }
+    return any(
+        id in errors and REMINDS in meaning for id, meaning in zip(rule.check_ids, rule.checks, strict=True)
+    )
+
+
 def _finding(change: RuleChangeKind, rule: _Rule, earlier: _Rule | None) -> Finding:
     details = []
     if earlier and earlier.text != rule.text:
         details.append(Detail(rule.line, f"it was: {shortened(earlier.text, LONGEST_SHOWN)}"))
-    if earlier and earlier.checks != rule.checks:
+    if earlier and _is_lowered(earlier, rule):
+        details.append(Detail(rule.line, "its check now only reminds"))
+    elif earlier and earlier.checks != rule.checks:
         what = "changed" if earlier.checks else "added"
         if not rule.checks:
             what = "removed"

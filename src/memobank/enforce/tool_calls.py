@@ -112,7 +112,8 @@ def prepare_edit(
     judges_change = any(rulebook.covering(path, "change") for path in files)
     uncommitted = _uncommitted_files(checkouts) if judges_change else []
     versions, contents = _versions_on_disk(files, rulebook, lambda _path: for_reminders)
-    positions = _positions(checkouts, with_moves=judges_change)
+    is_judged_at_stop = any(rulebook.covering(path, "change", "work") for path in files)
+    positions = _positions(checkouts, with_moves=is_judged_at_stop)
     return [], Recording(Before(started, positions, {}, versions, uncommitted, is_whole_tree=False), contents)
 
 

@@ -84,7 +84,6 @@ def _cues(rule: Rule, heading: str) -> Cues:
         passage=rule.passages[0].number,
         fingerprint=rule.fingerprint,
         force=rule.force,
-        check_lines=tuple(block.line for block in rule.checks),
         phrases=_phrases([piece for piece in pieces if piece.is_span]),
         constructs=" ".join([*named_topics, *_pairs_of_bad_examples(rule)]),
         warned_of=words_with(WARNED_OF),

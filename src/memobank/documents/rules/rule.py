@@ -52,7 +52,6 @@ class Cues(NamedTuple):
     passage: int  # the number of the rule's first passage, since two rules can start on one line
     fingerprint: str
     force: int
-    check_lines: tuple[int, ...]  # where the blocks of its checks start
     phrases: tuple[tuple[str, float], ...]  # from code spans, as `terms.tokens_of` writes them; with weights
     constructs: str  # those that it names, and the pairs of words of its bad examples
     warned_of: str  # the terms of its words
