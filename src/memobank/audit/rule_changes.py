@@ -8,7 +8,7 @@ from memobank.audit.edited_documents import EditedDocument, edited_documents
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
 from memobank.base.findings import CheckResult, Detail, Finding, ReviewFacts, RuleChange, RuleChangeKind
-from memobank.base.text import MAX_DOCUMENT_BYTES, shortened
+from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
 from memobank.base.yaml_text import as_text, parse_yaml
 from memobank.documents.catalog import DocumentText
 from memobank.documents.document import CheckBlock, Document
@@ -45,11 +45,16 @@ def find_rule_changes(scope: Scope) -> CheckResult:
     edits, notes = edited_documents(scope)
 
     findings = _compare(edits, scope.cache) if edits else []
+    checks_files = sorted(filter(scope.catalog.is_checks_file, scope.change.files))
+    if checks_files:
+        notes += _add_changed_entries(findings, checks_files, scope)
+    findings.sort(key=lambda finding: ORDER.index(finding.code.removeprefix("rule-")))
+
     for document in _reviewed(scope, edits):
         message = f"{document.id} was reviewed in this change"
         facts = ReviewFacts(document.id)
         findings.append(Finding("warning", "reviewed", document.path, None, message, facts=facts))
-    return CheckResult(findings, len(edits), notes, fails_strictly=False)
+    return CheckResult(findings, len(edits) + len(checks_files), notes, fails_strictly=False)
 
 
 def _reviewed(scope: Scope, edits: list[EditedDocument]) -> list[Document]:
@@ -82,7 +87,29 @@ def _compare(edits: Sequence[EditedDocument], cache: Cache) -> list[Finding]:
             removed.remove(earlier)
         findings.append(_finding("changed" if earlier else "added", rule, earlier))
     findings += [_finding("removed", rule, None) for rule in removed]
-    return sorted(findings, key=lambda finding: ORDER.index(finding.code.removeprefix("rule-")))
+    return findings
+
+
+def _add_changed_entries(findings: list[Finding], files: list[str], scope: Scope) -> list[str]:
+    """A check belongs to its rule, wherever it is written. Gives notes on what could not be compared."""
+    from memobank.audit.entry_changes import changed_entries
+
+    changes, notes = changed_entries(files, scope)
+    for (entry, document, place, _, _), what in changes:
+        if document and place:
+            rule = _Rule(document.id, document.path, place.line, place.text, place.fingerprint, (), ())
+        else:
+            rule = _Rule(entry.document, entry.path, entry.line, entry.words, "", (), ())
+
+        places = [(finding.path, finding.line) for finding in findings]
+        if (rule.path, rule.line) not in places:
+            findings.append(_finding("changed", rule, None))
+            places.append((rule.path, rule.line))
+        number = places.index((rule.path, rule.line))
+        name = f"its check {entry.id}" if entry.id else "its check"
+        detail = Detail(rule.line, f"{name} was {what} ({one_line(scope.registry.shown(entry.path))})")
+        findings[number] = findings[number]._replace(details=(*findings[number].details, detail))
+    return notes
 
 
 def _rules_in_force(text: DocumentText | None, cache: Cache) -> list[_Rule]:

@@ -13,6 +13,7 @@ from memobank.base.text import one_line
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import OURS
 from memobank.documents.registry import Registry
+from memobank.documents.roles import can_be_document
 from memobank.drift.judge import is_out_of_sight
 from memobank.drift.locks import LOCK_ENDING, LOCK_FOLDER, lock_path
 from memobank.scope import Scope
@@ -120,18 +121,21 @@ def _orphaned_locks(scope: Scope) -> Iterator[Finding]:
 
 def check_findings(scope: Scope) -> Iterator[Finding]:
     """Find the checks that are invalid, that miss their own example, or that cover no file."""
-    from memobank.enforce.rulebook import Rulebook
+    from memobank.enforce.rulebook import LOST_ITS_RULE, Rulebook
     from memobank.enforce.whole_tree import CoveredFiles
 
     rulebook = Rulebook(scope.catalog, scope.cache, with_drafts=True)
     for document, bad, rival in rulebook.faults:
-        if scope.includes(document.path) or scope.includes(rival):
-            yield Finding("error", bad.code, document.path, bad.error_line, f"{bad.name}: {bad.reason}")
+        if bad.code != LOST_ITS_RULE and any(map(scope.includes, (bad.path, document.path, rival))):
+            yield Finding("error", bad.code, bad.path, bad.error_line, f"{bad.name}: {bad.reason}")
+    yield from _lost_rules(scope)
 
     covered = CoveredFiles(rulebook, scope)
     for check in rulebook.of_subject("files", "change", "work"):
         document, first = check.first
-        if document.shared or not scope.includes(document.path):
+        if scope.registry.is_shared(first.path) or not (
+            scope.includes(first.path) or scope.includes(document.path)
+        ):
             continue
         start = (
             "the project's root" if first.base == scope.registry.root else scope.registry.shown(first.base)
@@ -143,7 +147,24 @@ def check_findings(scope: Scope) -> Iterator[Finding]:
             causes.append(warning)
         for cause in causes:
             message = f"the check {first.id}: {cause}; fix the globs, which start at {start}"
-            yield Finding("warning", "check-matches-no-file", document.path, first.line, message)
+            yield Finding("warning", "check-matches-no-file", first.path, first.line, message)
+
+
+def _lost_rules(scope: Scope) -> Iterator[Finding]:
+    """A skip that has lost its rule is only a warning: the rule is on the list of work again."""
+    from memobank.documents.rules.ties import ties_of
+    from memobank.enforce.rulebook import LOST_ITS_RULE, name_of
+
+    for entry, document, _, loss, _ in ties_of(scope.catalog):
+        if not loss or entry.fault:
+            continue
+        # If the document is gone or out of force, a change to any other may be the cause.
+        is_in_force = document and scope.catalog.is_in_force(document)
+        causes = [document.path] if document and is_in_force else filter(can_be_document, scope.change.files)
+        if any(map(scope.includes, (entry.path, *causes))):
+            line = entry.key_lines["rule" if is_in_force else "document"]
+            message = f"{name_of(entry.id, entry.is_skip)}: {loss}"
+            yield Finding("warning" if entry.is_skip else "error", LOST_ITS_RULE, entry.path, line, message)
 
 
 def allow_same_id_in_other_slices(result: CheckResult, catalog: Catalog) -> CheckResult:

@@ -22,6 +22,7 @@ class WrittenRule(NamedTuple):
     path: str
     line: int
     text: str  # on one line, without its examples
+    fingerprint: str = ""  # empty if the check stands in no rule
 
     def cited(self, check_id: str, shown: Callable[[str], str]) -> str:
         """Quote the rule to an agent."""

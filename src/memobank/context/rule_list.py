@@ -6,7 +6,7 @@ from memobank.context.replies import hint_about_files, with_gaps
 from memobank.documents.rules.excerpt import headings_that_matter, joined
 from memobank.documents.rules.governing import governing_documents, rules_for
 from memobank.documents.rules.rule import Rule, RuleSection
-from memobank.enforce.rulebook import Rulebook
+from memobank.enforce.rulebook import Rulebook, belongs_to
 from memobank.project import Workspace
 
 
@@ -14,7 +14,7 @@ def list_rules(workspace: Workspace) -> RulesReply:
     """List the rules that govern the files, the closest document first. With no files, list all rules."""
     files, catalog, cache = workspace.files, workspace.catalog, workspace.cache
     documents = governing_documents(catalog, files) if files else catalog.with_rules()
-    running = Rulebook(catalog, cache).places()
+    running = Rulebook(catalog, cache).by_rule()
     rows = []
     for document in progress.track(documents, "reading rules", len(documents)):
         path = catalog.registry.shown(document.path)
@@ -23,15 +23,16 @@ def list_rules(workspace: Workspace) -> RulesReply:
             if not sections[rule.section].is_offered or not rule.is_rule:
                 continue
             text = _rule_text(rule, sections[rule.section])
-            id = rule.checks[0].id if rule.checks else ""
-            checked = any((document.path, block.line) in running for block in rule.checks)
+            of_copies = running.get((document.path, rule.fingerprint), [])
+            own = [check for check in of_copies if belongs_to(check, rule.line, rule.fingerprint)]
+            ids = [block.id for block in rule.checks] + [check.id for check in own]
             row = RuleRow(
                 document=document.id,
                 path=path,
                 line=rule.line,
                 text=text,
-                id=id or None,
-                checked=checked,
+                id=next(filter(None, ids), None),
+                checked=bool(own),
                 directive=rule.is_directive,
             )
             if document.status == "draft":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from memobank.base import paths
 from memobank.base.cache import Cache
@@ -13,7 +13,7 @@ from memobank.base.findings import Finding
 from memobank.base.globs import Closeness, Pattern
 from memobank.base.text import one_line
 from memobank.documents import tables
-from memobank.documents.document import MOST_IMPORT_HOPS, Content, Document, Reading, Referenced, Term
+from memobank.documents.document import MOST_IMPORT_HOPS, Content, Document, Entry, Reading, Referenced, Term
 from memobank.documents.files import DocumentFiles, FileVersion
 from memobank.documents.roles import paths_and_folders
 from memobank.documents.tables import CatalogTables, load_tables, referenced_last_time
@@ -21,6 +21,8 @@ from memobank.documents.tables import CatalogTables, load_tables, referenced_las
 if TYPE_CHECKING:
     from memobank.documents.citations import Citation
     from memobank.documents.markdown import Outline
+
+T = TypeVar("T")
 
 # Lists the files that may be documents, and these pages.
 ListFiles = Callable[[Referenced], DocumentFiles]
@@ -62,9 +64,21 @@ class Catalog:
     ) -> None:
         self.registry = files.registry
         self.revision = catalog_tables.revision  # changes whenever a document does
+        self.cache = files.cache
         self._files = files
         self._tables = catalog_tables
         self._former_paths = former_paths
+        self._derived: dict[object, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"Catalog({self.revision})"
+
+    def derived(self, function: Callable[[Catalog], T]) -> T:
+        """Call a pure function of the whole catalog. Its result is cached until any document changes."""
+        if function not in self._derived:
+            self._derived[function] = self.cache.call(function, self)
+        result: T = self._derived[function]
+        return result
 
     def __iter__(self) -> Iterator[Document]:
         """Go through the documents in the order of their paths."""
@@ -145,6 +159,19 @@ class Catalog:
     def has_checks(self) -> bool:
         return bool(self._tables.rows(tables.WITH_CHECKS))
 
+    @property
+    def has_checks_files(self) -> bool:
+        return bool(self._tables.rows(tables.CHECKS_FILES))
+
+    @property
+    def entries(self) -> list[Entry]:
+        """Those of all the checks files."""
+        return [entry for entries in self._tables.rows(tables.ENTRIES).values() for entry in entries]
+
+    def is_checks_file(self, path: str) -> bool:
+        """The file need not exist."""
+        return bool(self._files.checks_base(path))
+
     def with_checks(self) -> list[Document]:
         """List the documents in force that hold a check."""
         documents = [self.document(path) for path in self._tables.rows(tables.WITH_CHECKS) if path in self]
@@ -165,6 +192,12 @@ class Catalog:
     def names(self, document: Document) -> list[str]:
         """List the document's path, and the paths that lead to it through symlinks."""
         return self.names_at(document.path)
+
+    def at_name(self, path: str) -> Document | None:
+        """Find the document at a path, which may lead to it through a symlink."""
+        behind_links = (real for real, names in self._files.listing.links.items() if path in names)
+        real = path if path in self else next(behind_links, "")
+        return self.document(real) if real in self else None
 
     def names_at(self, path: str) -> list[str]:
         return self._files.names(path)

@@ -32,7 +32,7 @@ def check_blocks(body: str, first_line: int) -> tuple[CheckBlock, ...]:
         if leaf.kind == "fence" and re.search(MEANT_AS_CHECK, own_lines[0]):
             source = "\n".join(own_lines).rstrip()
             fault = _fault_of_fence(leaf.info, leaf.is_open_fence)
-            blocks.append(CheckBlock(line, _id_in(leaf.text), leaf.text, source, fault))
+            blocks.append(CheckBlock(line, id_in(leaf.text), leaf.text, source, fault))
         elif leaf.kind == "fence":
             # A check cannot be an example inside a block with the same fence. That block was left open.
             inner = [text if text.lstrip(" \t>").startswith(leaf.fence) else "" for text in own_lines]
@@ -58,12 +58,12 @@ def _misplaced(lines: list[str], first_line: int, fault: str) -> list[CheckBlock
     blocks = []
     for offset, line in enumerate(lines):
         if re.search(AT_END_OF_LINE, line):
-            id = _id_in("\n".join(lines[offset:]))
+            id = id_in("\n".join(lines[offset:]))
             blocks.append(CheckBlock(first_line + offset, id, text="", source="", fault=fault))
             break
     return blocks
 
 
-def _id_in(text: str) -> str:
+def id_in(text: str) -> str:
     found = re.search(ID_LINE, text)
     return found[1] if found else ""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from memobank.base import paths
 from memobank.base.findings import Finding
 from memobank.base.globs import Globs, split_commas
 
@@ -168,6 +169,27 @@ class CheckBlock(NamedTuple):
     fault: str = ""  # why Markdown does not make a check of it
 
 
+class Entry(NamedTuple):
+    """An item of a checks file, as it is written: a check or a skip, and the rule that it is for."""
+
+    path: str
+    line: int
+    base: str  # the folder where its paths start
+    values: dict[str, Any]  # of all its keys but `document` and `rule`
+    key_lines: dict[str, int]
+    document: str = ""  # a path or an id
+    words: str = ""  # the value of `rule`
+    id: str = ""
+    is_skip: bool = False
+    fault: str = ""  # why it cannot be used, whatever its check says
+    fault_line: int | None = None
+
+    @property
+    def document_path(self) -> str:
+        """Where its document is, if it names that by a path."""
+        return paths.join(self.base, self.document.replace("\\", "/"))
+
+
 class Content(NamedTuple):
     """The text of a document."""
 
@@ -224,6 +246,7 @@ class Reading(NamedTuple):
     problems: tuple[Finding, ...] = ()
     relations: Relations | None = None
     has_checks: bool = False  # even if the file cannot be read
+    entries: tuple[Entry, ...] = ()  # those of a checks file
     exported_spec: str = ""  # the id of the spec that `export` wrote this file from
 
 

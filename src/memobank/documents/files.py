@@ -17,9 +17,12 @@ from memobank.base.text import MAX_DOCUMENT_BYTES, one_line
 from memobank.documents.document import Content, Reading, Referenced
 from memobank.documents.registry import Registry
 from memobank.documents.roles import (
+    CHECKS_FOLDER,
     LOOSE,
     Role,
+    checks_folders,
     folders_leading_to,
+    is_named_as_checks_file,
     paths_and_folders,
     role_of,
     role_of_import,
@@ -109,10 +112,31 @@ def files_in_git(
             blobs[real] = blob
             links[real] = other_paths
 
-    def read(path: str) -> bytes:
-        return _read_from_git(snapshot, path, str(blobs[path]))
+    outside_git, refused = _checks_files_outside_git(registry, snapshot.checkouts)
+    blobs.update({path: blob_id(data) for path, data in outside_git.items()})
 
-    return DocumentFiles(registry, cache, Listing(blobs, links, {}, referenced), read, in_git=True)
+    def read(path: str) -> bytes:
+        return outside_git[path] if path in outside_git else _read_from_git(snapshot, path, str(blobs[path]))
+
+    return DocumentFiles(registry, cache, Listing(blobs, links, refused, referenced), read, in_git=True)
+
+
+def _checks_files_outside_git(
+    registry: Registry, checkouts: Checkouts
+) -> tuple[dict[str, bytes], dict[str, str]]:
+    """A root above several repositories may be in none of them. Its checks hold for their commits too.
+
+    Gives the content of each file, and why others cannot be read.
+    """
+    folder = f"{registry.root}/{CHECKS_FOLDER}"
+    contents, refused = {}, {}
+    for parent, _, names in () if checkouts.holding(folder) else os.walk(folder):
+        for path in filter(is_named_as_checks_file, (paths.join(paths.real(parent), name) for name in names)):
+            try:
+                contents[path] = paths.read_bytes(path, READ_LIMIT)
+            except OSError as error:
+                refused[path] = f"the file cannot be read ({error.strerror}); check it"
+    return contents, refused
 
 
 def _read_from_git(snapshot: Snapshot, path: str, blob: str) -> bytes:
@@ -163,7 +187,8 @@ def _follow(symlinks: set[str], registry: Registry, referenced: Referenced) -> d
         return tuple(page for page in pages if not symlinks.isdisjoint(paths.lineage(page)))
 
     referenced = Referenced(behind_symlinks(referenced.imported), behind_symlinks(referenced.linked))
-    if not folders and not any(referenced) and not any("/docs/" in f"{link}/" for link in symlinks):
+    in_our_folders = any("/docs/" in f"{link}/" or "/.memobank/" in f"{link}/" for link in symlinks)
+    if not folders and not any(referenced) and not in_our_folders:
         return {}
 
     links: dict[str, list[str]] = {}
@@ -215,6 +240,14 @@ class DocumentFiles:
             last = role_of_linked_page(path, self.registry)
         return [*roles, last] if last else roles
 
+    def checks_base(self, path: str) -> str:
+        """If this is a checks file, give the folder where its paths start."""
+        for name in filter(is_named_as_checks_file, self.names(path)):
+            for folder in checks_folders(self.registry):
+                if paths.is_within(name, folder):
+                    return folder.removesuffix(f"/{CHECKS_FOLDER}")
+        return ""
+
     def _is_among(self, pages: set[str], path: str) -> bool:
         return bool(pages) and not pages.isdisjoint(self.names(path))
 
@@ -223,7 +256,7 @@ class DocumentFiles:
         if path in self.listing.refused:
             return self.refusal(path, self.listing.refused[path])
         roles = self.roles(path)
-        if not roles:
+        if not roles and not self.checks_base(path):
             return Reading()
 
         if self.in_git:
@@ -233,8 +266,11 @@ class DocumentFiles:
 
     def refusal(self, path: str, reason: str) -> Reading:
         """Report a file or a folder that cannot be read, if a document is expected there."""
+        from memobank.documents.checks_file import unreadable_checks_file
         from memobank.documents.reading import unreadable
 
+        if self.checks_base(path) or self.checks_base(f"{path}/rules.yaml"):
+            return unreadable_checks_file(path, reason)
         roles = self.roles(path) or self.roles(f"{path}/page.md")
         if not roles or roles[0].source == LOOSE:
             return Reading()
@@ -283,6 +319,9 @@ class FileVersion:
         return self._data
 
     def reading(self) -> Reading:
+        checks_base = self._files.checks_base(self.path)
+        if checks_base:
+            return self._files.cache.call(_checks_file, self, checks_base, about=self.path)
         return self._files.cache.call(_reading, self, about=self.path)
 
     def content(self) -> Content:
@@ -306,6 +345,12 @@ def _reading(file: FileVersion) -> Reading:
     from memobank.documents.reading import read_file
 
     return read_file(file.path, file.data(), file.blob, file.roles(), file.registry)
+
+
+def _checks_file(file: FileVersion, base: str) -> Reading:
+    from memobank.documents.checks_file import read_checks_file
+
+    return read_checks_file(file.path, base, file.data())
 
 
 def _outline(file: FileVersion, title: str) -> "Outline":

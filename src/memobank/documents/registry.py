@@ -87,6 +87,9 @@ class Registry:
         self.reachable = [slice_ for slice_ in self.slices if slice_.reachable]
         self._deepest_first = sorted(self.slices, key=lambda slice_: len(slice_.root), reverse=True)
 
+    def __repr__(self) -> str:
+        return f"Registry({self.fingerprint})"
+
     def path(self, written: str) -> str:
         """Resolve a path as the registry writes it."""
         path = written.strip().replace("\\", "/")

@@ -16,6 +16,8 @@ PAGE_ENDINGS = (".md", ".mdc", ".txt")  # of the files that the registry can ado
 MARKDOWN_ENDINGS = (".md", ".mdc")
 
 TERM_MAPS = (".haft/specs/term-map.md", "docs/_terms/term-map.md")
+CHECKS_FOLDER = ".memobank/checks"
+CHECKS_ENDINGS = (".yaml", ".yml")
 NESTED_WORKTREES = "/.claude/worktrees/"
 
 # The sources that only a role can have.
@@ -135,8 +137,18 @@ def is_rule_file_name(name: str) -> bool:
 
 
 def can_be_document(path: str) -> bool:
-    """Whether a file has the name or the ending of a document. No other file needs a second look."""
-    return path.lower().endswith(document_endings())
+    """Whether a file is named like a document or a checks file. No other file needs a second look."""
+    return path.lower().endswith(document_endings()) or is_named_as_checks_file(path)
+
+
+def is_named_as_checks_file(path: str) -> bool:
+    return f"/{CHECKS_FOLDER}/" in path and path.lower().endswith(CHECKS_ENDINGS)
+
+
+def checks_folders(registry: Registry) -> list[str]:
+    """A slice may have checks files of its own, since it may also be cloned alone."""
+    roots = dict.fromkeys([registry.root, *(slice_.root for slice_ in registry.reachable)])
+    return [f"{root}/{CHECKS_FOLDER}" for root in roots]
 
 
 @cache

@@ -12,7 +12,13 @@ from memobank.base.globs import Pattern
 from memobank.base.stamps import stamp
 from memobank.documents.document import Referenced
 from memobank.documents.registry import KIND_FOLDERS, Registry
-from memobank.documents.roles import TERM_MAPS, can_be_document, entries_in_any_folder, name_starts
+from memobank.documents.roles import (
+    TERM_MAPS,
+    can_be_document,
+    checks_folders,
+    entries_in_any_folder,
+    name_starts,
+)
 
 NEVER_WALKED = ("node_modules", ".git")
 WITHOUT_FOLLOWING = {"follow_symlinks": False} if os.access in os.supports_follow_symlinks else {}
@@ -39,6 +45,8 @@ def sweep(registry: Registry, folders: Iterable[str], pruned: set[str], referenc
     roots = [slice_.root for slice_ in registry.reachable]
     for root in roots:
         sweeper.visit_slice(root)
+    for folder in checks_folders(registry):
+        sweeper.visit(folder, ignorable=False)
     for adoption in registry.adoptions:
         for pattern in adoption.files.includes:
             if is_walked(pattern, registry):

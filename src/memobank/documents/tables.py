@@ -17,9 +17,11 @@ PROBLEMS = "problems"
 FAULTS = "faults"
 TERMS = "terms"
 WITH_CHECKS = "with checks"
+ENTRIES = "entries"
+CHECKS_FILES = "checks files"  # those with entries, which most calls need not load
 EXPORTS = "exports"
 RELATIONS = "relations"
-TABLES_BY_FILE = (PATHS, PROBLEMS, FAULTS, TERMS, WITH_CHECKS, EXPORTS, RELATIONS)
+TABLES_BY_FILE = (PATHS, PROBLEMS, FAULTS, TERMS, WITH_CHECKS, ENTRIES, CHECKS_FILES, EXPORTS, RELATIONS)
 # These hold what `linking.py` has made of the relations, by path.
 UNLINKED = "unlinked"  # each document that it changed, as that reads alone
 LOADS = "loads"
@@ -115,6 +117,9 @@ class CatalogTables:
             self._edit(TERMS)[path] = reading.terms
         if reading.has_checks:
             self._edit(WITH_CHECKS)[path] = True
+        if reading.entries:
+            self._edit(ENTRIES)[path] = reading.entries
+            self._edit(CHECKS_FILES)[path] = True
         if reading.exported_spec:
             self._edit(EXPORTS)[path] = reading.exported_spec
 

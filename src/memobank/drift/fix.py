@@ -1,8 +1,9 @@
-"""`memobank fix`: following moved files in a document's citations and globs.
+"""`memobank fix`: following moved files in a document's citations and globs, and in the checks files.
 
 `find_fixes` works out the new paths. `fixed_document` puts them into the text, and changes no other byte.
 """
 
+import os
 import re
 from itertools import takewhile
 from typing import NamedTuple
@@ -11,13 +12,15 @@ from urllib.parse import quote
 from memobank.base import paths
 from memobank.base.findings import Detail, Reference
 from memobank.base.globs import Globs, compile_globs, escape, has_wildcard, split_anchor
+from memobank.documents.checks_file import read_checks_file
 from memobank.documents.citations import Citation
 from memobank.documents.document import OURS, Content, Document
 from memobank.documents.header import header_of
+from memobank.documents.rules.ties import ties_of
 from memobank.drift.findings import blind_spot_notes, finding_of
 from memobank.drift.judge import Judge
 from memobank.drift.verdict import Verdict
-from memobank.git.moves import common_move, former_paths
+from memobank.git.moves import common_move, former_paths, moved_to
 from memobank.git.snapshot import newest_blob
 from memobank.project import Workspace
 
@@ -27,6 +30,7 @@ AROUND = {
     "link": (r"\]\( *+<?", r"[#?>)\s]"),
     "definition": (r"^ {0,3}\[[^\]]++\]: *+<?", r"[#?>\s]|$"),
     "import": (r"(?<!\S)@", r"\.*+(?![\w/-])"),
+    "document": (r"""\bdocument["']?\s*+:\s*+(?:&\S++\s++)?["']?""", r"""[\s"',}]|$"""),
     "glob": (r"""(?:^|[\s"'\[,])""", r"""[\s"'\],]|$"""),
 }
 WRITABLE = {"code": r"[^`|\x00-\x1f]+", "import": r"[\w./-]+"}
@@ -34,8 +38,8 @@ KEPT_IN_LINKS = "/@+,=$[]"
 
 
 class Rewrite(NamedTuple):
-    form: str  # `glob`, or the form of a citation
-    line: int  # of the citation, or of the key `applies_to`
+    form: str  # `glob`, `document` in a checks file, or the form of a citation
+    line: int  # of the citation, or of the key
     old: str
     new: str
 
@@ -43,7 +47,7 @@ class Rewrite(NamedTuple):
 class DocumentFixes(NamedTuple):
     path: str
     data: bytes | None  # the file as it was judged; None if it has been edited since
-    content: Content
+    content: Content | None  # None for a checks file
     rewrites: list[Rewrite]
     unfixed: list[Detail]
 
@@ -57,7 +61,30 @@ def find_fixes(workspace: Workspace) -> Fixes:
     scope = workspace.scope(for_drift=True)
     judge = Judge.of(scope)
     documents = [_fixes_of(verdict, judge) for verdict in judge.all_verdicts()]
+    documents += _fixes_of_checks_files(judge)
     return Fixes([each for each in documents if each], blind_spot_notes(scope))
+
+
+def _fixes_of_checks_files(judge: Judge) -> list[DocumentFixes]:
+    catalog = judge.catalog
+    found: dict[str, DocumentFixes] = {}
+    for entry, document, _, loss, _ in ties_of(catalog):
+        if not loss:
+            continue
+        if entry.path not in found:
+            data = paths.read_bytes(entry.path) if os.path.isfile(entry.path) else None
+            found[entry.path] = DocumentFixes(entry.path, data, None, [], [])
+        fixes = found[entry.path]
+        if any(rewrite.old == entry.document for rewrite in fixes.rewrites):
+            continue
+
+        new_path = None if document else moved_to(entry.document_path, judge.snapshot)
+        if new_path and catalog.at_name(new_path):
+            new = paths.relative(new_path, entry.base)
+            fixes.rewrites.append(Rewrite("document", entry.key_lines["document"], entry.document, new))
+        else:
+            fixes.unfixed.append(Detail(entry.line, f"line {entry.line}: {loss}"))
+    return list(found.values())
 
 
 def _fixes_of(verdict: Verdict, judge: Judge) -> DocumentFixes | None:
@@ -213,7 +240,9 @@ def fixed_document(fixes: DocumentFixes) -> FixedDocument:
     done = []
     failed = []
     for rewrite in fixes.rewrites:
-        if rewrite.form == "glob":
+        if fixes.content is None:
+            found = _document_edits(rewrite, lines)
+        elif rewrite.form == "glob":
             found = _glob_edits(rewrite, lines, fixes.content)
         else:
             found = _citation_edits(rewrite, lines)
@@ -264,6 +293,19 @@ def _glob_edits(rewrite: Rewrite, lines: list[str], content: Content) -> list[_E
     before = header_of(_edited(lines, [])).items("applies_to")
     expected = [rewrite.new if glob == rewrite.old else glob for glob in before]
     return edits if header_of(_edited(lines, edits)).items("applies_to") == expected else []
+
+
+def _document_edits(rewrite: Rewrite, lines: list[str]) -> list[_Edit]:
+    """Change the name in every entry that has it. Read back, the entries must differ in nothing else."""
+    edits = []
+    for row, line in enumerate(lines):
+        edits += _edits("document", rewrite.old, rewrite.new, line, row)
+
+    before, after = (read_checks_file("", "", _edited(lines, each)).entries for each in ([], edits))
+    expected = [
+        entry._replace(document=rewrite.new) if entry.document == rewrite.old else entry for entry in before
+    ]
+    return edits if list(after) == expected else []
 
 
 def _edits(form: str, old: str, new: str, line: str, row: int) -> list[_Edit]:

@@ -1,6 +1,6 @@
 """The checks that rules carry, and their violations.
 
-From a `yaml check` block to a check:   definition, kinds, rulebook
+From a block or an entry to a check:    definition, entries, kinds, rulebook
 Running checks over text:               scanning, occurrences
 `memobank check`:                       check, whole_tree, new_violations
 `rules --run --history`:                replay

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memobank.base import paths
 from memobank.documents.catalog import Catalog
 from memobank.documents.registry import KIND_FOLDERS
-from memobank.documents.roles import entries_in_any_folder, paths_and_folders
+from memobank.documents.roles import checks_folders, entries_in_any_folder, paths_and_folders
 from memobank.git.checkouts import Checkouts
 from memobank.project import Workspace
 
@@ -42,7 +42,9 @@ def check_summary(workspace: Workspace) -> CheckSummary:
     if catalog.registry.file:
         documents.append(catalog.registry.file)
     watched = [*documents, *_places(catalog, checkouts, documents)]
-    return CheckSummary(bool(catalog.paths), watches_files, forbidden, reminding, watched)
+    return CheckSummary(
+        bool(catalog.paths) or catalog.has_checks, watches_files, forbidden, reminding, watched
+    )
 
 
 def _places(catalog: Catalog, checkouts: Checkouts, documents: list[str]) -> list[str]:
@@ -56,4 +58,6 @@ def _places(catalog: Catalog, checkouts: Checkouts, documents: list[str]) -> lis
     for root in roots:
         folders.update(f"{root}/{entry}" for entry in entries)
     inside = [folder for folder in paths_and_folders(folders) if catalog.registry.slice_of(folder)]
+    for folder in checks_folders(catalog.registry):
+        inside += [paths.parent(folder), folder]
     return [*inside, *(f"{checkout.repo.git_dir}/index" for checkout in checkouts)]

@@ -1,9 +1,10 @@
-"""From a document's `yaml check` blocks to checks that have been seen to fire, or to errors."""
+"""From a `yaml check` block or an entry to a check that has been seen to fire, or to an error."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, cast
+from functools import partial
+from typing import cast
 
 from memobank.base.errors import MemobankError, nearest
 from memobank.base.findings import WrittenRule
@@ -13,21 +14,17 @@ from memobank.base.yaml_text import Table, as_text, parse_yaml
 from memobank.documents.catalog import DocumentText
 from memobank.documents.document import CheckBlock
 from memobank.documents.reading import VALID_ID
+from memobank.documents.registry import Registry
 from memobank.documents.roles import role_of
 from memobank.documents.rules.extract import extract_rules
 from memobank.documents.rules.quote import rule_of_each_check
 from memobank.enforce.kinds import KINDS, Criterion, Kind, NamedFileCriterion, Setting, texts_of
-from memobank.enforce.rulebook import BadCheck, Definition
+from memobank.enforce.rulebook import NO_SCOPE, BadCheck, Definition, Start, Written
 from memobank.languages.patterns.syntaxes import Syntax, syntax_named
 
 COMMON_KEYS = ("id", "level", "language", "files", "multiline", "bad", "good")
 LARGEST_BLOCK = 64 * 1024
 LONGEST_QUOTED_EXAMPLE = 80
-
-
-class _Start(NamedTuple):
-    slice_root: str
-    base: str  # the folder where the check's paths start
 
 
 class _UnprovenError(MemobankError):
@@ -40,21 +37,30 @@ class _UnprovenError(MemobankError):
 
 def read_checks(text: DocumentText) -> tuple[Definition | BadCheck, ...]:
     """Read each block by itself, so that a bad one stops no other."""
-    rules = rule_of_each_check(extract_rules(text, only_offered=False))
+    document = text.document
+    places = rule_of_each_check(extract_rules(text, only_offered=False))
     checks: list[Definition | BadCheck] = []
     for block in text.content().checks:
-        rule_line, rule_text = rules.get(block.line, (block.line, ""))
-        rule = WrittenRule(text.document.id, text.document.path, rule_line, rule_text or text.document.title)
-        try:
-            checks += [_BlockReader(block, text, start).check(rule) for start in _starts_of(text)]
-        except MemobankError as error:
-            code = error.code if isinstance(error, _UnprovenError) else "invalid-check"
-            checks.append(BadCheck(block.id, block.line, code, error.line or block.line, str(error)))
+        line, words, fingerprint = places.get(block.line, (block.line, "", ""))
+        rule = WrittenRule(document.id, document.path, line, words or document.title, fingerprint)
+        for check in _read_block(block, text):
+            if isinstance(check, BadCheck):
+                check = check._replace(id=block.id, error_line=check.error_line or block.line)
+            checks.append(check._replace(path=document.path, line=block.line, rule=rule))
     return tuple(checks)
 
 
-class _BlockReader:
-    def __init__(self, block: CheckBlock, text: DocumentText, start: _Start) -> None:
+def read_check(written: Written, registry: Registry) -> Definition | BadCheck:
+    """Read and prove one check. The caller fills in where it stands."""
+    try:
+        return _CheckReader(written, registry).check()
+    except MemobankError as error:
+        return _bad_check(error)
+
+
+def _read_block(block: CheckBlock, text: DocumentText) -> Sequence[Definition | BadCheck]:
+    document = text.document
+    try:
         if block.fault:
             raise MemobankError(block.fault)
         table = parse_yaml(block.text, block.line + 1, LARGEST_BLOCK)
@@ -62,14 +68,28 @@ class _BlockReader:
             raise MemobankError("it is not a list of `key: value` lines; start it with `id: NAME`")
         table.refuse_repeats()
 
-        self._line = block.line
-        self._key_lines = table.lines
-        self._values = as_text(table)
-        self._document = text.document
-        self._registry = text.registry
-        self._slice_root, self._base = start
+        key_lines = {key: table.lines.get(key, block.line) for key in table}
+        written = partial(Written, as_text(table), key_lines, document.globs, document.is_rule_file)
+        return [_CheckReader(written(start), text.registry).check() for start in _starts_of(text)]
+    except MemobankError as error:
+        return [_bad_check(error)]
 
-    def check(self, rule: WrittenRule) -> Definition:
+
+def _bad_check(error: MemobankError) -> BadCheck:
+    code = error.code if isinstance(error, _UnprovenError) else "invalid-check"
+    return BadCheck(id="", path="", line=0, code=code, error_line=error.line or 0, reason=str(error))
+
+
+class _CheckReader:
+    def __init__(self, written: Written, registry: Registry) -> None:
+        self._key_lines = written.key_lines
+        self._values = written.values
+        self._document_globs = written.globs
+        self._bare_names_anywhere = written.bare_names_anywhere
+        self._slice_root, self._base = written.start
+        self._registry = registry
+
+    def check(self) -> Definition:
         key = self._kind_key()
         kind = KINDS[key]
         id = self._id()
@@ -77,7 +97,7 @@ class _BlockReader:
         files = self._files(kind)
         language = self._language(key, kind)
 
-        covered = files if files and files.includes else self._document.globs
+        covered = files if files and files.includes else self._document_globs
         multiline = self._choice("multiline", "false", "true") == "true"
         reminds = self._choice("level", "error", "remind") == "remind"
         setting = Setting(
@@ -89,9 +109,7 @@ class _BlockReader:
         self._prove(criterion, kind)
 
         digest = short_name(repr(sorted(self._values.items())))
-        return Definition(
-            id, key, kind.subject, criterion, files, self._base, digest, self._line, rule, reminds
-        )
+        return Definition(id, key, kind.subject, criterion, files, self._base, digest, reminds)
 
     def _kind_key(self) -> str:
         known = [*KINDS, *COMMON_KEYS]
@@ -107,7 +125,7 @@ class _BlockReader:
         if not keys:
             raise MemobankError(f"it does not say what to check; add one of {', '.join(KINDS)}")
         if len(keys) > 1:
-            message = f"it has both `{keys[0]}` and `{keys[1]}`; give each a block and an id of its own"
+            message = f"it has both `{keys[0]}` and `{keys[1]}`; make two checks, each with an id of its own"
             raise MemobankError(message, line=self._key_lines[keys[1]])
         return str(keys[0])
 
@@ -143,15 +161,15 @@ class _BlockReader:
                 raise MemobankError(f"`{key}` takes no `{name}`; remove it", line=self._key_lines[name])
 
     def _files(self, kind: Kind) -> Globs | None:
-        if kind.subject in ("files", "change", "work") and not self._document.globs.includes:
-            raise MemobankError("its document governs no file, so it cannot run; give the document globs")
+        if kind.subject in ("files", "change", "work") and not self._document_globs.includes:
+            raise MemobankError(NO_SCOPE)
         if "files" not in self._values:
             return None
         with self._about("files"):
             return self._globs(texts_of(self._values["files"]))
 
     def _globs(self, globs: list[str]) -> Globs:
-        return compile_globs(self._base, globs, bare_names_anywhere=self._document.is_rule_file)
+        return compile_globs(self._base, globs, bare_names_anywhere=self._bare_names_anywhere)
 
     def _language(self, key: str, kind: Kind) -> Syntax | None:
         if "language" not in self._values:
@@ -203,7 +221,7 @@ class _BlockReader:
             raise MemobankError(f"`{key}`: {error}", line=self._key_lines.get(key)) from None
 
 
-def _starts_of(text: DocumentText) -> list[_Start]:
+def _starts_of(text: DocumentText) -> list[Start]:
     """Find where a document's paths start. A shared check runs once for each slice, the deepest first.
 
     A root `AGENTS.md` is often a link to a file in a folder. Its writers think of it as the root's.
@@ -212,10 +230,10 @@ def _starts_of(text: DocumentText) -> list[_Start]:
     roles = [role_of(name, text.registry) for name in text.names()]
     base = min([own_base, *(role.base for role in roles if role)], key=len)
     if not text.document.shared:
-        return [_Start(slice_root, base)]
+        return [Start(slice_root, base)]
 
     roots = sorted((slice_.root for slice_ in text.registry.own_slices), key=len, reverse=True)
-    return [_Start(root, root + base.removeprefix(slice_root)) for root in roots]
+    return [Start(root, root + base.removeprefix(slice_root)) for root in roots]
 
 
 def _quoted(example: str) -> str:

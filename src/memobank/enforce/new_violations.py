@@ -63,7 +63,7 @@ def judge_change(
 
 
 def _is_new(check: Check, change: Change) -> bool:
-    document = change.files.get(check.first.document.path)
+    document = change.files.get(check.first.definition.path)
     if document is None:
         return False
     return check.named_as_written.encode() not in (change.read(document.path, document.old) or b"")
@@ -146,7 +146,10 @@ def _earlier_version(change: Change, origin: FileChange | None, checks: Sequence
         return FileVersion("", None, [])
     known = []
     for check in checks:
-        is_edited = any(change.is_edited(copy.document.path) for copy in check.copies)
+        is_edited = any(
+            change.is_edited(copy.document.path) or change.is_edited(copy.definition.path)
+            for copy in check.copies
+        )
         if is_edited or check.copy_for(origin.path):
             known.append(check)
     return FileVersion(origin.path, origin.old, known)

@@ -1,7 +1,7 @@
 """All the checks of a project, and the files that each covers."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from memobank.base import paths
 from memobank.base.cache import Cache
@@ -25,6 +25,25 @@ from memobank.enforce.kinds import (
 )
 from memobank.git.listing import FileChange
 
+LOST_ITS_RULE = "check-lost-its-rule"
+NO_RULE = WrittenRule("", "", 0, "")
+NO_SCOPE = "its document governs no file, so it cannot run; give the document globs"
+
+
+class Start(NamedTuple):
+    slice_root: str
+    base: str  # the folder where the check's paths start
+
+
+class Written(NamedTuple):
+    """What a block or an entry says, and all that it needs of its document."""
+
+    values: dict[str, Any]
+    key_lines: dict[str, int]
+    globs: Globs  # which `files` narrows
+    bare_names_anywhere: bool  # as in a rule file's globs
+    start: Start
+
 
 class Definition(NamedTuple):
     """A check as one document defines it. It is valid, and has been seen to fire."""
@@ -36,29 +55,46 @@ class Definition(NamedTuple):
     files: Globs | None  # narrows the document's globs
     base: str  # the folder where its paths start
     digest: str  # the same for identical copies
-    line: int  # of its block
-    rule: WrittenRule
     reminds: bool  # its level is `remind`: a match is a reminder, and not a violation
+    # The rest says where it stands. That has no part in its proof, and is filled in afterwards.
+    path: str = ""  # of the document with its block, or of its checks file
+    line: int = 0  # of its block or its entry
+    rule: WrittenRule = NO_RULE
 
 
 class BadCheck(NamedTuple):
     """A check that does not run."""
 
     id: str  # empty if it has none
-    line: int  # of its block
+    path: str  # of the document with its block, or of its checks file
+    line: int  # of its block or its entry
     code: str
     error_line: int
     reason: str  # the cause and the fix
+    rule: WrittenRule = NO_RULE
+    is_skip: bool = False
 
     @property
     def name(self) -> str:
-        return f"the check {self.id}" if self.id else "a check"
+        return name_of(self.id, self.is_skip)
+
+
+def name_of(id: str, is_skip: bool) -> str:
+    """Name a block or an entry in a message."""
+    noun = "skip" if is_skip else "check"
+    return f"the {noun} {id}" if id else f"a {noun}"
+
+
+def belongs_to(check: Definition | BadCheck, line: int, fingerprint: str) -> bool:
+    """A block is for the rule above it. An entry is for all the identical copies of its rule."""
+    is_entry = check.path != check.rule.path
+    return check.rule.fingerprint == fingerprint and (is_entry or check.rule.line == line)
 
 
 class Copy(NamedTuple):
     """A check in one of the documents that hold it."""
 
-    document: Document
+    document: Document  # if an entry gives it its whole scope, its globs are the entry's `files`
     definition: Definition
 
     def covers(self, path: str) -> bool:
@@ -153,7 +189,7 @@ class Fault(NamedTuple):
 
     document: Document
     check: BadCheck
-    rival: str = ""  # the path of the document whose check has the same id
+    rival: str = ""  # the file in which another check has the same id
 
 
 class Rulebook:
@@ -165,9 +201,16 @@ class Rulebook:
         self.faults: list[Fault] = []
         self._by_id: dict[str, Check] = {}
 
-        for document in sorted(catalog.with_checks(), key=_precedence):
+        found: list[Copy | Fault] = []
+        for document in catalog.with_checks():
             if document.status != "draft" or with_drafts:
-                self._add_document(document, cache)
+                found += _blocks_of(document, catalog, cache)
+        if catalog.has_checks_files:
+            found += catalog.derived(_read_entries)
+
+        for each in sorted(found, key=self._precedence):
+            if each.document.status != "draft" or with_drafts:
+                self._add(each)
         self.checks = list(self._by_id.values())
 
     def with_id(self, id: str) -> Check | None:
@@ -182,7 +225,7 @@ class Rulebook:
         return [each for each in self.checks if each.subject in subjects and each.copy_for(path)]
 
     def is_exempt(self, path: str) -> bool:
-        """No check judges a shared slice, or a document, its lock or its export.
+        """No check judges a shared slice, a checks file, or a document, its lock or its export.
 
         A deleted document is known by its place.
         """
@@ -191,54 +234,83 @@ class Rulebook:
         if is_page or f"/{LOCK_FOLDER}/" in path or self.registry.is_shared(path):
             return True
         if not path.lower().endswith((".md", ".mdc")):
-            return False
+            return self.catalog.is_checks_file(path)
         role = role_of(path, self.registry)
         return has_export_name(path) or (
             role is not None and role.source != LOOSE and not role.is_ordinary_file
         )
 
-    def places(self) -> set[tuple[str, int]]:
-        """Give the document and the line of each block whose check runs."""
-        places: set[tuple[str, int]] = set()
+    def by_rule(self) -> dict[tuple[str, str], list[Definition]]:
+        """List the checks that run, by the document and the fingerprint of their rule."""
+        found: dict[tuple[str, str], list[Definition]] = {}
         for check in self.checks:
-            places.update((copy.document.path, copy.definition.line) for copy in check.copies)
-        return places
+            for _, definition in check.copies:
+                found.setdefault((definition.rule.path, definition.rule.fingerprint), []).append(definition)
+        return found
+
+    def settled(self) -> set[str]:
+        """Give the fingerprints of the rules that have a skip, or a check that runs."""
+        from memobank.documents.rules.ties import ties_of
+
+        skips = [tie for tie in ties_of(self.catalog) if tie.entry.is_skip and not tie.entry.fault]
+        skipped = {tie.place.fingerprint for tie in skips if tie.place}
+        return (skipped | {fingerprint for _, fingerprint in self.by_rule()}) - {""}
 
     def notes(self) -> list[str]:
         notes = []
         for problem in self.catalog.unreadable_with_checks():
             notes.append(f"the checks of {self.registry.shown(problem.path)} were not run: {problem.message}")
         for fault in self.faults:
-            place = f"{self.registry.shown(fault.document.path)}:{fault.check.error_line}"
-            notes.append(f"{fault.check.name} ({place}) was not run: {fault.check.reason}")
+            place = f"{self.registry.shown(fault.check.path)}:{fault.check.error_line}"
+            if not fault.check.is_skip:
+                notes.append(f"{fault.check.name} ({place}) was not run: {fault.check.reason}")
         return notes
 
-    def _add_document(self, document: Document, cache: Cache) -> None:
-        for definition in cache.call(_read_checks, DocumentText(document, self.catalog), about=document.path):
-            if isinstance(definition, BadCheck):
-                self.faults.append(Fault(document, definition))
-            elif definition.id not in self._by_id:
-                self._by_id[definition.id] = Check(Copy(document, definition))
-            else:
-                self._add_copy(Copy(document, definition), self._by_id[definition.id])
+    def _precedence(self, found: Copy | Fault) -> tuple[bool, bool, bool, bool, str]:
+        """Of two checks with one id, the first in this order runs. Entries keep the order of their file."""
+        document, written = found[:2]
+        is_entry = written.path != document.path or document.path not in self.catalog
+        is_shared = self.registry.is_shared(written.path)
+        return (
+            document.status == "draft",
+            is_shared,
+            is_entry,
+            is_entry or document.is_rule_file,
+            written.path,
+        )
+
+    def _add(self, found: Copy | Fault) -> None:
+        if isinstance(found, Fault):
+            self.faults.append(found)
+        elif found.definition.id in self._by_id:
+            self._add_copy(found, self._by_id[found.definition.id])
+        else:
+            self._by_id[found.definition.id] = Check(found)
 
     def _add_copy(self, copy: Copy, check: Check) -> None:
         first = check.first
         if copy.definition.digest == first.definition.digest:
             check.copies.append(copy)
             return
-        if copy.document.shared != first.document.shared:
+        if self.registry.is_shared(copy.definition.path) != self.registry.is_shared(first.definition.path):
             return  # the project's own check wins
-        place = f"{self.registry.shown(first.document.path)}:{first.definition.line}"
+        place = f"{self.registry.shown(first.definition.path)}:{first.definition.line}"
         reason = f"a different check at {place} has the same id; rename one, or make them identical"
-        line = copy.definition.line
-        bad = BadCheck(check.id, line, "invalid-check", line, reason)
-        self.faults.append(Fault(copy.document, bad, rival=first.document.path))
+        own = copy.definition
+        bad = BadCheck(own.id, own.path, own.line, "invalid-check", own.line, reason, own.rule)
+        if not any((each.check.path, each.check.line) == (own.path, own.line) for each in self.faults):
+            self.faults.append(Fault(copy.document, bad, rival=first.definition.path))
 
 
-def _precedence(document: Document) -> tuple[bool, bool, bool, str]:
-    """Of two checks with one id, the first in this order runs."""
-    return document.status == "draft", document.shared, document.is_rule_file, document.path
+def _blocks_of(document: Document, catalog: Catalog, cache: Cache) -> list[Copy | Fault]:
+    checks = cache.call(_read_checks, DocumentText(document, catalog), about=document.path)
+    return [Fault(document, each) if isinstance(each, BadCheck) else Copy(document, each) for each in checks]
+
+
+def _read_entries(catalog: Catalog) -> list[Copy | Fault]:
+    from memobank.enforce.entries import read_entries
+
+    return read_entries(catalog)
 
 
 def _read_checks(text: DocumentText) -> tuple[Definition | BadCheck, ...]:

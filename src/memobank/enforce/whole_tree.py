@@ -28,7 +28,7 @@ class CoveredFiles:
         self.rulebook = rulebook
         self._scope = scope
         self.only = only
-        self._by_document: dict[str, list[str]] = {}
+        self._by_scope: dict[object, list[str]] = {}
 
     def of(self, check: Check) -> list[str]:
         """A file that a check names is listed even if it is gone."""
@@ -47,15 +47,16 @@ class CoveredFiles:
         return False
 
     def _governed_by(self, document: Document) -> list[str]:
-        if document.path not in self._by_document:
+        key = document.globs, document.governs_citations
+        if key not in self._by_scope:
             near: set[str] = set()
             for prefix in document.globs.prefixes():
                 near.update(self._scope.files_below(prefix))
             governed = [path for path in near if document.governs(path)]
-            self._by_document[document.path] = [
+            self._by_scope[key] = [
                 path for path in governed if self._is_wanted(path) and not self.rulebook.is_exempt(path)
             ]
-        return self._by_document[document.path]
+        return self._by_scope[key]
 
     def _is_wanted(self, path: str) -> bool:
         return not self.only or any(paths.is_within(path, place) for place in self.only)

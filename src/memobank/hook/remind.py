@@ -5,7 +5,7 @@ Having a rule in its context does not keep an agent from breaking it. Seeing it 
 
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, partial
 from itertools import groupby, zip_longest
 from typing import NamedTuple
@@ -132,10 +132,9 @@ def _choose_of_checks(
     workspace: Workspace, found: Sequence[Violation], conversation: Conversation
 ) -> list[Reminder]:
     """A rule comes once for each file. Every rule has its turn before one comes for a second file."""
-    fingerprints = _fingerprints(workspace, {each.rule for each in found})
     by_rule: dict[str, dict[str, Violation]] = {}
     for each in sorted(found, key=lambda each: (each.path, each.line)):
-        fingerprint = fingerprints[each.rule]
+        fingerprint = _fingerprint_of(each.rule)
         if _file_mark(fingerprint, each.path) not in conversation.marks:
             by_rule.setdefault(fingerprint, {}).setdefault(each.path, each)
 
@@ -145,7 +144,7 @@ def _choose_of_checks(
     for each in list(filter(None, in_turns))[:MOST_REMINDERS]:
         place = one_line(f"{shown(each.path)}:{each.line}: {shortened(each.text, LONGEST_CODE)}")
         cited = one_line(each.rule.with_source(each.check_id, shown))
-        reminders.append(Reminder(each.rule.path, fingerprints[each.rule], each.path, place, cited))
+        reminders.append(Reminder(each.rule.path, _fingerprint_of(each.rule), each.path, place, cited))
     return reminders
 
 
@@ -163,22 +162,14 @@ def _not_checked(workspace: Workspace, found: list[Match], with_errors: bool) ->
         rules = [
             copy.definition.rule for check in checks if check.reminds or with_errors for copy in check.copies
         ]
-        return set(_fingerprints(workspace, rules).values())
+        return {rule.fingerprint for rule in rules}
 
     return [match for match in found if match.cues.fingerprint not in checked_in(match.line.path)]
 
 
-def _fingerprints(workspace: Workspace, written: Iterable[WrittenRule]) -> dict[WrittenRule, str]:
-    """By its fingerprint, a check's rule is known among the rules that words match, in any of its copies."""
-    catalog = workspace.catalog
-
-    @cache
-    def by_line(path: str) -> dict[int, str]:
-        rules = rules_in(catalog.document(path), catalog, workspace.cache).rules if path in catalog else ()
-        # Two rules can start on one line.
-        return {rule.line: rule.fingerprint for rule in sorted(rules, key=lambda rule: bool(rule.checks))}
-
-    return {rule: by_line(rule.path).get(rule.line) or mark_for(rule.text) for rule in written}
+def _fingerprint_of(rule: WrittenRule) -> str:
+    """By this, a check's rule is known among the rules that words match, in any of its copies."""
+    return rule.fingerprint or mark_for(rule.text)
 
 
 def before_edit(

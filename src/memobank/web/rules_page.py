@@ -8,14 +8,15 @@ from typing import NamedTuple
 from memobank.audit.run_checks import NOT_RUN_BECAUSE
 from memobank.audit.validation import check_findings
 from memobank.base import progress
-from memobank.base.findings import Violation
+from memobank.base.findings import Violation, WrittenRule
 from memobank.base.text import plural
 from memobank.documents.catalog import DocumentText
 from memobank.documents.document import Document
 from memobank.documents.rules.extract import extract_rules
 from memobank.documents.rules.quote import BOLD, MARKDOWN_LINK, SENTENCE_END, words_of
 from memobank.documents.rules.rule import Passage, Rule, RuleSection
-from memobank.enforce.rulebook import Rulebook
+from memobank.enforce.entries import stand_in_for
+from memobank.enforce.rulebook import BadCheck, Definition, Rulebook, belongs_to
 from memobank.project import Workspace
 from memobank.web.dashboard import CodeLine, Dashboard
 from memobank.web.lists import FacetFinder, Facets, choices_in
@@ -25,14 +26,13 @@ LINE_BELOW_TABLE_HEADER = r"(?m)^[ |:]*+-[ |:-]*+$"
 
 
 RULE_STATES = ("violated", "invalid", "checked", "excepted", "unchecked")  # in the order of the page
-NO_RULE = "A check that stands below no rule"
+LOST_RULES = "Checks that have lost their rules"
 
 
 class CheckStatus(NamedTuple):
     id: str
     state: str  # checked, invalid, or unchecked in a draft
-    rule: str  # for a check whose rule is in a section that agents do not get
-    line: int  # of that rule
+    check: Definition | BadCheck
     note: str  # why it does not run, or finds nothing here
     violations: list[CodeLine]
     exceptions: list[CodeLine]
@@ -81,31 +81,48 @@ def _rule_groups(dashboard: Dashboard) -> list[RuleGroup]:
 
 def rule_rows(dashboard: Dashboard) -> list[RuleRow]:
     """List the directives, and any other rule that has a check."""
-    checks = _checks_by_block(dashboard)
+    checks = _checks_by_document(dashboard)
     documents = dashboard.catalog.with_rules()
     rows = []
     for document in progress.track(documents, "reading rules", len(documents)):
-        unplaced = checks[document.path]
         text = DocumentText(document, dashboard.catalog)
-        for line, words, blocks in dashboard.scope.cache.call(_rules_in_words, text, about=document.path):
-            own = [unplaced.pop(block) for block in blocks if block in unplaced]
+        rules = dashboard.scope.cache.call(_rules_in_words, text, about=document.path)
+        of_document = checks.pop(document, [])
+        placed = []
+        for line, words, fingerprint in rules:
+            own = [each for each in of_document if belongs_to(each.check, line, fingerprint)]
+            placed += own
             rows.append(RuleRow(document, line, words, own, _states_of(own)))
-        for check in unplaced.values():
-            rows.append(RuleRow(document, check.line, check.rule, [check], _states_of([check])))
+        rows += _rows_of(document, [each for each in of_document if each not in placed])
+    for document, of_document in checks.items():  # a page on demand, or a document that is gone
+        rows += _rows_of(document, of_document)
     return rows
 
 
-def _checks_by_block(dashboard: Dashboard) -> dict[str, dict[int, CheckStatus]]:
-    """For each document, its checks by the lines of their blocks."""
-    checks: dict[str, dict[int, CheckStatus]] = defaultdict(dict)
+def _rows_of(document: Document, checks: list[CheckStatus]) -> list[RuleRow]:
+    """Give a row to each rule that is listed only because it has a check."""
+    by_rule = defaultdict(list)
+    for status in checks:
+        by_rule[status.check.rule.line, status.check.rule.text].append(status)
+    return [RuleRow(document, line, rule, own, _states_of(own)) for (line, rule), own in by_rule.items()]
+
+
+def _checks_by_document(dashboard: Dashboard) -> dict[Document, list[CheckStatus]]:
+    checks: dict[Document, list[CheckStatus]] = defaultdict(list)
     if not dashboard.catalog.has_checks:
         return checks
 
+    def holder(rule: WrittenRule) -> Document:
+        """A check that has lost its rule is listed under its checks file."""
+        if rule.path in dashboard.catalog:
+            return dashboard.catalog.document(rule.path)
+        return stand_in_for(rule.path, dashboard.catalog.registry.root)._replace(title=LOST_RULES)
+
     rulebook = Rulebook(dashboard.catalog, dashboard.scope.cache, with_drafts=True)
-    for document, bad, _ in rulebook.faults:
-        checks[document.path][bad.line] = CheckStatus(
-            bad.id, "invalid", NO_RULE, bad.line, bad.reason, [], []
-        )
+    for _, bad, _ in rulebook.faults:
+        if not bad.is_skip:
+            status = CheckStatus(bad.id, "invalid", bad, bad.reason, [], [])
+            checks[holder(bad.rule)].append(status)
 
     # Both are by the path of the rule's document, and the check's id.
     violations = defaultdict(list)
@@ -123,9 +140,11 @@ def _checks_by_block(dashboard: Dashboard) -> dict[str, dict[int, CheckStatus]]:
 
     warnings = {(each.path, each.line): each.message for each in check_findings(dashboard.scope)}
     for check in rulebook.checks:
-        for document, definition in check.copies:
+        # A shared check has a copy for each slice.
+        by_place = {(copy.definition.rule, copy.definition.line): copy for copy in check.copies}
+        for document, definition in by_place.values():
             state = "checked"
-            note = warnings.get((document.path, definition.line), "")
+            note = warnings.get((definition.path, definition.line), "")
             if document.status == "draft":
                 state = "unchecked"
                 note = "it does not run while its document is a draft"
@@ -133,16 +152,16 @@ def _checks_by_block(dashboard: Dashboard) -> dict[str, dict[int, CheckStatus]]:
                 note = f"it finds nothing here, since {NOT_RUN_BECAUSE[definition.subject]}"
             elif not note and check.reminds:
                 note = f"it only reminds, and matches {plural(reminders[check.id], 'place')} now"
-            key = (document.path, definition.id)
-            checks[document.path][definition.line] = CheckStatus(
+            key = (definition.rule.path, definition.id)
+            status = CheckStatus(
                 id=definition.id,
                 state=state,
-                rule=definition.rule.text,
-                line=definition.rule.line,
+                check=definition,
                 note=note,
                 violations=violations[key],
                 exceptions=exceptions[key],
             )
+            checks[holder(definition.rule)].append(status)
     return checks
 
 
@@ -169,11 +188,11 @@ def _rank(row: RuleRow) -> tuple[int, bool, str, list[str], int]:
     )
 
 
-def _rules_in_words(text: DocumentText) -> list[tuple[int, str, list[int]]]:
-    """For each directive, give its line, its words, and the lines where its checks start."""
+def _rules_in_words(text: DocumentText) -> list[tuple[int, str, str]]:
+    """For each directive, give its line, its words and its fingerprint."""
     sections, rules = extract_rules(text, only_offered=True)
     return [
-        (rule.line, _words(rule, sections[rule.section]), [block.line for block in rule.checks])
+        (rule.line, _words(rule, sections[rule.section]), rule.fingerprint)
         for rule in rules
         if sections[rule.section].is_offered and rule.is_directive
     ]

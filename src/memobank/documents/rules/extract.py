@@ -142,8 +142,46 @@ def with_marks(rule: Rule, fences: Sequence[Passage], blocks: Sequence[CheckBloc
 def _mark(block: CheckBlock, is_draft: bool) -> str:
     indent = re.match(INDENT, block.source)
     assert indent
-    label = "check not in force" if is_draft or block.fault else "checked"
-    return f"{indent[0]}[{label}: {block.id}]" if block.id else f"{indent[0]}[{label}]"
+    return indent[0] + _mark_for(block.id, is_in_force=not is_draft and not block.fault)
+
+
+def _mark_for(id: str, is_in_force: bool) -> str:
+    label = "checked" if is_in_force else "check not in force"
+    return f"[{label}: {id}]" if id else f"[{label}]"
+
+
+def with_marks_of_entries(found: DocumentRules, ids: dict[str, list[str]], is_draft: bool) -> DocumentRules:
+    """Mark the rules that have a check in a checks file. `ids` are by the fingerprint of the rule."""
+    done = [""] * len(found.sections)  # the text of each section, up to the rule at hand
+    rest = [section.text for section in found.sections]
+    rules = []
+    for rule in found.rules:
+        last = rule.passages[-1]
+        end = _end_of(last.text, rest[rule.section])
+        done[rule.section] += rest[rule.section][:end]
+        rest[rule.section] = rest[rule.section][end:]
+
+        if rule.fingerprint in ids:
+            bullet = BULLET.match(rule.passages[0].text)
+            indent = " " * (bullet.end() + 1 if bullet else 0)
+            text = "\n".join(indent + _mark_for(id, not is_draft) for id in ids[rule.fingerprint])
+            done[rule.section] += f"\n{text}" if end else f"{text}\n"
+            mark = last._replace(line=last.line + last.text.count("\n") + 1, text=text, gap="\n")
+            rule = rule._replace(
+                passages=(*rule.passages, mark), size=rule.size + len(text), is_rule=True, is_directive=True
+            )
+        rules.append(rule)
+
+    sections = (each._replace(text=done[number] + rest[number]) for number, each in enumerate(found.sections))
+    return DocumentRules(tuple(sections), tuple(rules))
+
+
+def _end_of(passage: str, text: str) -> int:
+    """A table's row has lost its padding. A section's own heading is not in its text, and gives 0."""
+    if passage in text:
+        return text.index(passage) + len(passage)
+    padded = re.search(r"\s*".join(map(re.escape, passage.split())), text)
+    return padded.end() if padded else 0
 
 
 def extract_rules(text: DocumentText, only_offered: bool, *, only_to_quote: bool = False) -> DocumentRules:

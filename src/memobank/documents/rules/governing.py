@@ -38,7 +38,8 @@ def governing_documents(catalog: Catalog, files: Sequence[str]) -> list[Document
 
 def rules_in(document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
     """The rules that a document offers for the files that it governs."""
-    return cache.call(_extract_offered, DocumentText(document, catalog), about=document.path)
+    text = DocumentText(document, catalog)
+    return cache.call(_extract, text, True, _marks_of(document, catalog), about=document.path)
 
 
 def rules_for(files: Sequence[str], document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
@@ -77,7 +78,8 @@ def rules_of_every_section(document: Document, catalog: Catalog, cache: Cache) -
     offered = rules_in(document, catalog, cache)
     if all(section.is_offered for section in offered.sections):
         return offered
-    return cache.call(_extract_all, DocumentText(document, catalog), about=document.path)
+    text = DocumentText(document, catalog)
+    return cache.call(_extract, text, False, _marks_of(document, catalog), about=f"all of {document.path}")
 
 
 def content_of(files: Sequence[str], root: str) -> str:
@@ -94,20 +96,23 @@ def content_of(files: Sequence[str], root: str) -> str:
     return "\n".join(texts)
 
 
-def _extract_offered(text: DocumentText) -> DocumentRules:
+def _marks_of(document: Document, catalog: Catalog) -> dict[str, list[str]]:
+    if not catalog.has_checks_files:
+        return {}
+    from memobank.documents.rules.ties import marks_of
+
+    return marks_of(document, catalog)
+
+
+def _extract(text: DocumentText, only_offered: bool, marks: dict[str, list[str]]) -> DocumentRules:
     """With a warm cache this is never called, and the Markdown parser is never imported."""
-    from memobank.documents.rules.extract import extract_rules
+    from memobank.documents.rules.extract import extract_rules, with_marks_of_entries
 
-    return extract_rules(text, only_offered=True)
-
-
-def _extract_all(text: DocumentText) -> DocumentRules:
-    from memobank.documents.rules.extract import extract_rules
-
-    return extract_rules(text, only_offered=False)
+    found = extract_rules(text, only_offered)
+    return with_marks_of_entries(found, marks, text.document.status == "draft") if marks else found
 
 
 def _extract_cues(text: DocumentText) -> tuple[Cues, ...]:
     from memobank.documents.rules.cues import cues_of
 
-    return cues_of(_extract_offered(text))
+    return cues_of(_extract(text, only_offered=True, marks={}))

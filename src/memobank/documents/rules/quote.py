@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from memobank.base.text import shortened
 from memobank.documents.rules import wording
 from memobank.documents.rules.excerpt import headings_that_matter
-from memobank.documents.rules.rule import DocumentRules, Passage, Rule, RuleSection
+from memobank.documents.rules.rule import DocumentRules, Passage, Place, Rule, RuleSection
 
 MARK_OR_BULLET = r"(?m)^[ \t>]*+\[check(ed| not in force)\b.*|\A[ \t>]*+([-*+]|\d{1,9}[.)]|#{1,6})(?=\s)"
 BOLD = r"(?<![\w/*`])\*\*(?=[\w`])(.+?)(?<![\s/])\*\*"  # and not a glob
@@ -21,13 +21,17 @@ SHORTEST_WITHOUT_HEADING = 70
 LONGEST_EXAMPLE = 100
 
 
-def rule_of_each_check(found: DocumentRules) -> dict[int, tuple[int, str]]:
-    """For the line of each check, give the line of its rule and the rule's own words."""
+def rule_of_each_check(found: DocumentRules) -> dict[int, Place]:
+    """For the line of each block, give its rule."""
     rules = {}
     for rule in found.rules:
         for block in rule.checks:
-            rules[block.line] = (rule.line, gist_of(rule, found.sections[rule.section]))
+            rules[block.line] = place_of(rule, found)
     return rules
+
+
+def place_of(rule: Rule, found: DocumentRules) -> Place:
+    return Place(rule.line, gist_of(rule, found.sections[rule.section]), rule.fingerprint)
 
 
 def gist_of(rule: Rule, section: RuleSection, about: str = "") -> str:

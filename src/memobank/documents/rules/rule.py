@@ -46,6 +46,14 @@ class Rule(NamedTuple):
     is_directive: bool = False  # it gives a direction; only these are counted, or sent unasked
 
 
+class Place(NamedTuple):
+    """A rule, or a passage outside any rule, as a check quotes it."""
+
+    line: int
+    text: str  # on one line
+    fingerprint: str  # empty outside a rule
+
+
 class Cues(NamedTuple):
     """What should call one directive to mind. `cues.py` finds it. Each group is joined by spaces."""
 

@@ -1,0 +1,114 @@
+"""Where some words stand in a document: in which of its rules, or in which passage outside them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from memobank.base.text import shortened
+from memobank.documents import markdown
+from memobank.documents.catalog import DocumentText
+from memobank.documents.rules.extract import extract_rules
+from memobank.documents.rules.quote import LONGEST_RULE, MARK_OR_BULLET, place_of
+from memobank.documents.rules.rule import Passage, Place
+
+# A line may break anywhere, and in a quote each new line brings a `>`.
+LAYOUT = re.compile(r"(?<!\S)>++(?!\S)|\s++")
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    place: Place
+
+
+class RuleFinder:
+    """Finds words in one document's Markdown, whatever their spaces and line breaks."""
+
+    def __init__(self, text: DocumentText) -> None:
+        content = text.content()
+        found = extract_rules(text, only_offered=False)
+        self.rules = found.rules
+        self.places = [place_of(rule, found) for rule in found.rules]
+
+        lines = dict(enumerate(markdown.parse(content.body).lines, content.body_line))
+        for block in content.checks:
+            lines.update(dict.fromkeys(range(block.line, block.line + block.source.count("\n") + 1), ""))
+        if self.rules and self.rules[0].passages[0].number == 0:  # the description, which is in the header
+            lines = {0: self.rules[0].passages[0].text} | lines
+
+        bare_lines = [_without_layout(line) for line in lines.values()]
+        self._source = "".join(bare_lines)
+        self._lines = lines
+        self._line_starts = dict(zip(lines, accumulate(map(len, bare_lines), initial=0), strict=False))
+
+        self._in_rules: list[_Span] = []
+        self._around_rules: list[_Span] = []
+        for rule, place in zip(self.rules, self.places, strict=True):
+            self._in_rules += [self._span(passage, place) for passage in (*rule.passages, *rule.example)]
+        for passage in {passage for rule in self.rules for passage in rule.lead_ins}:
+            self._around_rules.append(self._span(passage, _outside(passage.line, passage.text)))
+
+    def places_of(self, words: str) -> list[Place]:
+        """List the places in which the words stand. Of identical copies, only the first is listed.
+
+        Words that run from one rule into the next belong to the later one. Words that are a whole passage,
+        with its bullet, do not also stand in a longer one.
+        """
+        bare = _without_layout(words)
+        found = [(start, self._span_at(start, start + len(bare))) for start in self._starts_of(bare)]
+        whole = [span for start, span in found if (span.start, span.end) == (start, start + len(bare))]
+
+        places: dict[str, Place] = {}
+        for span in whole or [span for _, span in found]:
+            places.setdefault(span.place.fingerprint or span.place.text, span.place)
+        return list(places.values())
+
+    def nearest_to(self, words: str) -> Place | None:
+        """Find the rule that holds most of some words. Of two that hold as many, it is the shorter."""
+        wanted = _pairs_of_letters(words)
+
+        def likeness(place: Place) -> float:
+            own = _pairs_of_letters(place.text)
+            return len(wanted & own) / (len(wanted) + len(own) / 10 + 1)
+
+        return max(self.places, key=likeness, default=None)
+
+    def _starts_of(self, bare: str) -> Iterator[int]:
+        start = self._source.find(bare) if bare else -1
+        while start >= 0:
+            yield start
+            start = self._source.find(bare, start + len(bare))
+
+    def _span(self, passage: Passage, place: Place) -> _Span:
+        """Several rules may share a line, as when a long paragraph is cut between its sentences."""
+        line_start = self._line_starts.get(passage.line, 0)
+        bare = _without_layout(passage.text)
+        start = self._source.find(bare, line_start)
+        next_line = self._line_starts.get(passage.line + 1, len(self._source))
+        if passage.number == 0 or line_start <= start < next_line:
+            return _Span(start, start + len(bare), place)
+        return _Span(line_start, next_line, place)  # it is the mark of a block, or the ruler of a table
+
+    def _span_at(self, start: int, end: int) -> _Span:
+        for spans in (self._in_rules, self._around_rules):
+            touched = [span for span in spans if max(span.start, start) < min(span.end, end)]
+            if touched:
+                return max(touched)
+        line = max(line for line, line_start in self._line_starts.items() if line_start < end)
+        return _Span(self._line_starts[line], -1, _outside(line, self._lines[line]))
+
+
+def _outside(line: int, text: str) -> Place:
+    return Place(line, shortened(re.sub(MARK_OR_BULLET, "", text), LONGEST_RULE), fingerprint="")
+
+
+def _without_layout(text: str) -> str:
+    return LAYOUT.sub("", unicodedata.normalize("NFC", text))
+
+
+def _pairs_of_letters(text: str) -> set[str]:
+    """These work in any script, and for a word that has only changed its ending."""
+    text = " ".join(text.lower().split())
+    return {text[start : start + 2] for start in range(len(text) - 1)}
