@@ -4,6 +4,7 @@ import json
 
 import pytest
 from check_support import CHANGELOG, CLOCK, FROZEN, NEW, NPM, OLD, RULE, SPEC, Agent, checked, rule
+from hook_support import send, tool_call
 
 from memobank import Bank
 
@@ -73,6 +74,16 @@ def test_a_forbidden_command_runs_and_the_agent_is_told(make):
     assert "permissionDecision" not in reply
     assert f"\n- npm install\n  {RULE} (check npm, " in reply["additionalContext"]
     assert agent.event("PreToolUse", "Bash", {"command": "npm install b"}) == {}
+
+
+def test_a_client_that_takes_no_text_before_a_command_is_told_after_it(make):
+    project = make(checked(NPM | REMIND))
+    before, after = (
+        send(project, "opencode", tool_call("bash", {"command": "npm install"}, event))
+        for event in ("PreToolUse", "PostToolUse")
+    )
+    assert before == {}
+    assert "(check npm, " in after["context"]
 
 
 def test_the_kinds_that_judge_a_change_deny_nothing(make):

@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
-from memobank.base import paths, shell
+from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.globs import Globs, compile_globs, has_wildcard
 from memobank.base.text import plural
@@ -517,6 +517,8 @@ class RequireCommand(NamedTuple):
         return {file.path: complaint for file in governed}
 
     def fires_on(self, example: str) -> bool:
+        from memobank.base import shell
+
         return not any(shell.runs(command, self.expression) for command in shell.parse(example).commands)
 
 

@@ -10,7 +10,7 @@ from memobank.base import paths
 from memobank.base.findings import Line, Violation
 from memobank.base.text import one_line, plural
 from memobank.hook import shell
-from memobank.hook.command_checks import command_checks, forget_command_checks
+from memobank.hook.command_checks import CommandChecks, forget_command_checks
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
 from memobank.hook.ledger import Ledger, OpenCall, ProjectKey
@@ -34,9 +34,8 @@ class JudgedCall(NamedTuple):
     added_lines: list[Line]  # only if they were asked for
 
 
-def before_command(event: HookEvent, registry_name: str, for_reminders: bool) -> str:
+def before_command(event: HookEvent, checks: CommandChecks, for_reminders: bool) -> str:
     """Give the reason to deny the command. If there is none, note the files as they are now."""
-    checks = command_checks(event, registry_name)
     denials = checks.denials(event.command)
     if denials:
         return "\n\n".join([DENIED_COMMAND, *denials])[: event.hooks.max_characters]
@@ -123,9 +122,9 @@ def note_command(event: HookEvent) -> None:
     ledger.remove(closed)
 
 
-def command_reminders(event: HookEvent, registry_name: str, conversation: Conversation) -> str:
+def command_reminders(event: HookEvent, checks: CommandChecks, conversation: Conversation) -> str:
     """Give the rules of the checks that match a command, and that let it run."""
-    found = command_checks(event, registry_name).reminders(event.command)
+    found = checks.reminders(event.command)
     if not found:
         return ""
     from memobank.hook import remind

@@ -111,18 +111,16 @@ def _answer_to_call(event: HookEvent, options: Options, conversation: Conversati
     said = ""
     if event.is_after_tool and (event.is_edit or event.command):
         said = _after_call(event, options)
-    elif event.is_before_tool and event.command:
+    if event.command and (event.is_before_tool or event.takes_context):
         with _reported("no checks were run"):
-            from memobank.hook.enforce import before_command
+            from memobank.hook.command_checks import command_checks
+            from memobank.hook.enforce import before_command, command_reminders
 
-            denial = before_command(event, options.registry, options.reminders)
+            checks = command_checks(event, options.registry)
+            denial = before_command(event, checks, options.reminders) if event.is_before_tool else ""
             if denial:
                 return Answer(denial, is_denial=True)
-    if event.command and event.takes_context:
-        with _reported("no reminders were given"):
-            from memobank.hook.enforce import command_reminders
-
-            reminders = command_reminders(event, options.registry, conversation)
+            reminders = command_reminders(event, checks, conversation) if event.takes_context else ""
             said = PARAGRAPH_BREAK.join(filter(None, [said, reminders]))
 
     answer = Answer()
