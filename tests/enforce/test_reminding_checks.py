@@ -68,6 +68,16 @@ def test_a_rule_comes_once_however_it_matches(make, other_level):
     assert Agent(make(files)).shell({"a.py": "pickle.loads(x)\n"}).count(words) == 1
 
 
+def test_a_long_rule_is_cut_to_what_bears_on_the_match(make):
+    others = " ".join(f"Always keep the module number {number} small and tidy." for number in range(20))
+    long = rule_with(
+        f"{others} Never use a float for money.", id="cents", forbid_regex="float", bad="float", **REMIND
+    )
+    said = Agent(make({"AGENTS.md": long, "a.py": ""})).shell({"a.py": "total = float(price)\n"})
+    assert "Never use a float for money. (check cents, AGENTS.md:1)" in said
+    assert len(said) < 500
+
+
 def test_a_forbidden_command_runs_and_the_agent_is_told(make):
     agent = Agent(make(checked(NPM | REMIND)))
     reply = agent.event("PreToolUse", "Bash", {"command": "npm install a"})

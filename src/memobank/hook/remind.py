@@ -15,8 +15,9 @@ from memobank.base.findings import Line, Violation, WrittenRule
 from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
 from memobank.context.reminders import LONGEST_LINE, Match, matches, shared_cues
 from memobank.documents.rules.governing import cues_for, governing_documents, rules_in
-from memobank.documents.rules.quote import relevant_part
+from memobank.documents.rules.quote import SHORT_RULE, relevant_part
 from memobank.documents.rules.rule import Rule
+from memobank.documents.rules.terms import prose_terms
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
 from memobank.hook.locate import EventFiles
@@ -143,9 +144,23 @@ def _choose_of_checks(
     reminders = []
     for each in list(filter(None, in_turns))[:MOST_REMINDERS]:
         place = one_line(f"{shown(each.path)}:{each.line}: {shortened(each.text, LONGEST_CODE)}")
-        cited = one_line(each.rule.with_source(each.check_id, shown))
+        rule = each.rule._replace(text=_words_for(workspace, each))
+        cited = one_line(rule.with_source(each.check_id, shown))
         reminders.append(Reminder(each.rule.path, _fingerprint_of(each.rule), each.path, place, cited))
     return reminders
+
+
+def _words_for(workspace: Workspace, match: Violation) -> str:
+    """Cut a long rule to the sentences that share most words with the match, or with the check's id."""
+    catalog, written = workspace.catalog, match.rule
+    if len(written.text) <= SHORT_RULE or written.path not in catalog:
+        return written.text
+    wanted = prose_terms(f"{match.text} {match.check_id}")
+    sections, rules = rules_in(catalog.document(written.path), catalog, workspace.cache)
+    for rule in rules:
+        if rule.fingerprint == written.fingerprint:
+            return relevant_part(rule, sections[rule.section], lambda text: len(wanted & prose_terms(text)))
+    return written.text
 
 
 def _not_checked(workspace: Workspace, found: list[Match], with_errors: bool) -> list[Match]:
