@@ -47,6 +47,14 @@ class Table(dict[str, Any]):
             raise MemobankError(f"the key `{one_line(key)}` is repeated; keep one", line=line)
 
 
+class Items(list[Any]):
+    """A YAML list that knows where its items stand in the file."""
+
+    def __init__(self, items: list[Any], lines: list[int]) -> None:
+        super().__init__(items)
+        self.lines = lines
+
+
 def parse_yaml(text: str, first_line: int, max_size: int) -> Any:
     """Parse one YAML document into tables, lists and text. `max_size` bounds what aliases expand to."""
     import yaml
@@ -167,7 +175,7 @@ class _ValueBuilder:
             event = self._next_event()
 
         if isinstance(start, yaml.SequenceStartEvent):
-            return items, tallest + 1
+            return Items(items, lines), tallest + 1
         return _table(items, lines, self._line(start)), tallest + 1
 
     def _count(self, size: int, depth: int, event: Any) -> None:

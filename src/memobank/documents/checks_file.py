@@ -7,7 +7,7 @@ from itertools import pairwise
 from memobank.base.errors import MemobankError, nearest
 from memobank.base.findings import Finding
 from memobank.base.text import MAX_DOCUMENT_BYTES, decode, one_line
-from memobank.base.yaml_text import Table, YamlSyntaxError, as_text, parse_yaml
+from memobank.base.yaml_text import Items, Table, YamlSyntaxError, as_text, parse_yaml
 from memobank.documents.check_blocks import id_in
 from memobank.documents.document import FLAG_WORDS, Entry, Reading
 
@@ -45,16 +45,17 @@ def _entries(blank: Entry, text: str) -> Iterator[Entry]:
         for line, piece in pieces:  # a slip in one entry must not stop the others
             yield from _entries_of_piece(blank._replace(line=line), piece)
     else:
-        yield from (_entry(blank, item, number) for number, item in enumerate(items, 1))
+        yield from (_entry(blank._replace(line=line), item) for line, item in items)
 
 
-def _list_in(text: str, first_line: int) -> list[object]:
+def _list_in(text: str, first_line: int) -> list[tuple[int, object]]:
+    """Give each item with its line."""
     items = parse_yaml(text, first_line, MAX_DOCUMENT_BYTES)
     if as_text(items) is None:
         return []
-    if not isinstance(items, list):
+    if not isinstance(items, Items):
         raise MemobankError(NO_LIST, line=items.line if isinstance(items, Table) else first_line)
-    return items
+    return list(zip(items.lines, items, strict=True))
 
 
 def _pieces(text: str) -> list[tuple[int, str]]:
@@ -72,26 +73,24 @@ def _pieces(text: str) -> list[tuple[int, str]]:
 
 def _entries_of_piece(blank: Entry, piece: str) -> list[Entry]:
     try:
-        return [_entry(blank, item) for item in _list_in(piece, blank.line)]
+        return [_entry(blank._replace(line=line), item) for line, item in _list_in(piece, blank.line)]
     except MemobankError as error:
         return [
             blank._replace(id=id_in(piece.replace("- ", " ", 1)), fault=str(error), fault_line=error.line)
         ]
 
 
-def _entry(blank: Entry, item: object, number: int = 0) -> Entry:
+def _entry(blank: Entry, item: object) -> Entry:
     if not isinstance(item, Table):
-        which = f"item {number} of the list" if number else "it"
-        return blank._replace(fault=f"{which} has no `key: value` lines; start it with `- document:`")
+        return blank._replace(fault="it has no `key: value` lines; start it with `- document:`")
 
     values = as_text(item)
     id = values.get("id")
     entry = blank._replace(
-        line=item.line,
         id=one_line(id) if isinstance(id, str) else "",
         is_skip="skip" in values,
         values={key: value for key, value in values.items() if key not in TIE_KEYS},
-        key_lines={key: item.lines.get(key, item.line) for key in values},
+        key_lines={key: item.lines.get(key, blank.line) for key in values},
     )
     try:
         item.refuse_repeats()

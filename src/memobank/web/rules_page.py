@@ -10,7 +10,7 @@ from memobank.audit.validation import check_findings
 from memobank.base import progress
 from memobank.base.findings import Violation, WrittenRule
 from memobank.base.text import plural
-from memobank.documents.catalog import DocumentText
+from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
 from memobank.documents.rules.extract import extract_rules
 from memobank.documents.rules.quote import BOLD, MARKDOWN_LINK, SENTENCE_END, words_of
@@ -112,17 +112,11 @@ def _checks_by_document(dashboard: Dashboard) -> dict[Document, list[CheckStatus
     if not dashboard.catalog.has_checks:
         return checks
 
-    def holder(rule: WrittenRule) -> Document:
-        """A check that has lost its rule is listed under its checks file."""
-        if rule.path in dashboard.catalog:
-            return dashboard.catalog.document(rule.path)
-        return stand_in_for(rule.path, dashboard.catalog.registry.root)._replace(title=LOST_RULES)
-
     rulebook = Rulebook(dashboard.catalog, dashboard.scope.cache, with_drafts=True)
     for _, bad, _ in rulebook.faults:
         if not bad.is_skip:
             status = CheckStatus(bad.id, "invalid", bad, bad.reason, [], [])
-            checks[holder(bad.rule)].append(status)
+            checks[_holder_of(bad.rule, dashboard.catalog)].append(status)
 
     # Both are by the path of the rule's document, and the check's id.
     violations = defaultdict(list)
@@ -161,8 +155,15 @@ def _checks_by_document(dashboard: Dashboard) -> dict[Document, list[CheckStatus
                 violations=violations[key],
                 exceptions=exceptions[key],
             )
-            checks[holder(definition.rule)].append(status)
+            checks[_holder_of(definition.rule, dashboard.catalog)].append(status)
     return checks
+
+
+def _holder_of(rule: WrittenRule, catalog: Catalog) -> Document:
+    """A check that has lost its rule is listed under its checks file."""
+    if rule.path in catalog:
+        return catalog.document(rule.path)
+    return stand_in_for(rule.path, catalog.registry.root)._replace(title=LOST_RULES)
 
 
 def _states_of(checks: list[CheckStatus]) -> list[str]:

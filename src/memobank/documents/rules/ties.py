@@ -39,7 +39,13 @@ def marks_of(document: Document, catalog: Catalog) -> dict[str, list[str]]:
 
 def tie(entries: Sequence[Entry], catalog: Catalog) -> list[Tie]:
     """Tie some entries to the catalog's rules. This does not look for copies."""
-    ties = [_with_document(entry, catalog) for entry in entries]
+    by_name: dict[tuple[str, str], Tie] = {}
+    ties = []
+    for entry in entries:
+        name = entry.base, entry.document
+        by_name[name] = by_name.get(name) or _with_document(entry, catalog)
+        ties.append(by_name[name]._replace(entry=entry))
+
     by_path: dict[str, list[int]] = {}
     for number, each in enumerate(ties):
         if each.document and each.entry.words and not each.loss:
@@ -77,7 +83,7 @@ def _why_no_document(entry: Entry, catalog: Catalog) -> str:
     if holder is None:
         return f"{cause}; name one that `memobank list` shows, or remove the entry"
     name = one_line(paths.relative(holder.path, entry.base))
-    return f"{cause}; the words stand in {name}, so name that, or run `memobank fix` if it has moved there"
+    return f"{cause}; the nearest is {name}; name that, or run `memobank fix` if it has moved there"
 
 
 def _with_place(found: Tie, places: list[Place], nearest: Place | None) -> Tie:
