@@ -78,7 +78,7 @@ def test_a_check_belongs_to_its_rule_in_every_answer(tied):
     rows = project.json("rules")["rules"]
     assert [(row["id"], row["checked"]) for row in rows] == [("no-print", True), (None, False), (None, False)]
     assert marked in told(project)
-    assert marked in project.out("context", "--path", "src/a.py")
+    assert marked in project.out("context", "--path", "src/a.py", "print in the library")
 
 
 @pytest.mark.parametrize(
@@ -275,6 +275,11 @@ def test_two_different_checks_cannot_share_an_id(tied):
     project = tied(PRINT, TIMEOUT | {"id": "no-print"}, PRINT | {"rule": "small pull"})
     (problem,) = problems(project)
     assert (problem["line"], f"a different check at {FILE}:1" in problem["message"]) == (6, True)
+
+
+def test_a_file_may_be_json(tied):
+    files = {"AGENTS.md": "- 🚫 Never print.\n", FILE: json.dumps([PRINT | {"rule": "🚫 Never"}]), **BREAKS}
+    assert rule_of_violation(tied(files=files)) == ("AGENTS.md", 1, "🚫 Never print.")
 
 
 def test_anchors_and_merges_work(tied):

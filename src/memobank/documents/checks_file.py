@@ -1,5 +1,6 @@
 """Reading a checks file into its entries. The `enforce` package reads what the check of each one says."""
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -17,6 +18,7 @@ TIE_KEYS = {
 }
 START_OF_ENTRY = r"(?m)^( *+)-(?!\S)"
 START_OF_YAML_DOCUMENT = r"(?m)^---[ \t]*+$"
+ESCAPED_SURROGATES = r"(?i)(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}"
 NO_LIST = "it is not a list of entries; start each with `- document:` at the left margin"
 
 
@@ -36,6 +38,8 @@ def unreadable_checks_file(path: str, message: str, line: int | None = None) -> 
 
 
 def _entries(blank: Entry, text: str) -> Iterator[Entry]:
+    if text.lstrip().startswith("["):  # JSON is YAML, except for the way in which it escapes an emoji
+        text = re.sub(ESCAPED_SURROGATES, lambda pair: json.loads(f'"{pair[0]}"'), text)
     try:
         items = _list_in(text, first_line=1)
     except YamlSyntaxError:
