@@ -128,6 +128,12 @@ class Bank:
 
         return self._project.read(list_rules, reach="near" if paths else "everywhere", files=_as_texts(paths))
 
+    def todo(self, paths: Sequence[StrPath] = (), *, limit: int | None = None) -> replies.TodoReply:
+        """List the directives that have neither a check nor a skip, for some files or documents, or all."""
+        from memobank.audit.todo import list_work
+
+        return self._project.read(list_work, limit, files=_as_texts(paths))
+
     def validate(self) -> replies.ValidationReport:
         """List every problem of the documents."""
         from memobank.audit.replies import validation_report
@@ -168,14 +174,17 @@ class Bank:
 
         return self._project.read(check_changes, files=_as_texts(paths))
 
-    def run_rules(self, paths: Sequence[StrPath] = (), *, history: int | None = None) -> replies.ChecksReply:
+    def run_rules(
+        self, paths: Sequence[StrPath] = (), *, checks: Sequence[str] = (), history: int | None = None
+    ) -> replies.ChecksReply:
         """List what each check finds in the working tree, old violations and the checks of drafts too.
 
-        With `history`, also count what the checks would have said of that many commits.
+        `checks` names the only ones to run. With `history`, also count what they would have said of that many
+        commits.
         """
         from memobank.audit.run_checks import run_every_check
 
-        return self._project.read(run_every_check, history, files=_as_texts(paths))
+        return self._project.read(run_every_check, _as_texts(checks), history, files=_as_texts(paths))
 
 
 def _as_texts(values: Sequence[StrPath]) -> tuple[str, ...]:

@@ -89,6 +89,23 @@ def test_scaffolding_leads_to_a_reviewed_spec(make):
     project.run("check", "--strict")
 
 
+@posix_only
+@pytest.mark.real_processes
+def test_the_guide_to_writing_checks_shows_what_its_commands_print(clone):
+    guide = (ROOT / "docs/writing-checks.md").read_text("utf-8")
+    shop = Project(clone.root.with_name("bookshop"))
+    shop.root.rmdir()
+    first, *steps = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", guide)
+    clone.call(["sh", "-ec", first[1]])
+    for language, text in steps:
+        if language == "sh":
+            said = shop.call(["sh", "-ec", text]).stdout
+        elif language == "yaml":
+            shop.write({".memobank/checks/rules.yaml": text})
+        else:
+            assert re.sub(r"\b[0-9a-f]{10}\b", "4f1c09a2be", said) == text
+
+
 def test_the_python_json_and_yaml_examples(clone, make):
     printed = [clone.call([sys.executable, "-c", script]).stdout for script in blocks(MANUAL, "python")]
     assert "MUST" in "".join(printed)

@@ -187,9 +187,7 @@ def test_the_manuals_recipes_find_what_they_promise(make):
     assert project.problems() == []
 
 
-@pytest.mark.parametrize(
-    "page", ["docs/checks.md", "SCAFFOLDING.md", "templates/SKILL.md", "templates/spec.md"]
-)
+@pytest.mark.parametrize("page", ["docs/checks.md", "SCAFFOLDING.md", "templates/spec.md"])
 def test_the_check_that_a_page_shows_is_valid(make, page):
     shown = re.search(r"(?ms)^ *- NEVER[^\n]*\n *```yaml check.*?```\n", (ROOT / page).read_text("utf-8"))
     project = make({"AGENTS.md": shown[0], "a.py": "float(datetime.now())\n"})

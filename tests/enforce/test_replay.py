@@ -131,7 +131,7 @@ def test_a_file_that_shrinks_or_moves_away_is_a_removal(make):
 
 def test_wrong_uses_are_refused(project, make):
     assert "only has a meaning with --run" in project.error("rules", "--history", 5)
-    assert "give 1 or more" in project.error("rules", "--run", "--history", 0)
+    assert "use 1 or more" in project.error("rules", "--run", "--history", 0)
     assert "not in a git repository" in make(checked(CLOCK), git=False).error(
         "rules", "--run", "--history", 5
     )

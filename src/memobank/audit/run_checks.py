@@ -1,9 +1,9 @@
 """Running the rules' checks outside `check`: for the tool `check_changes`, and for `rules --run`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from memobank.audit.replies import allowed_rows, violation_rows
-from memobank.base.errors import MemobankError
+from memobank.base.errors import require_at_least, require_one_of
 from memobank.base.replies import (
     ChangesReply,
     CheckHistoryRow,
@@ -50,13 +50,15 @@ def check_changes(workspace: Workspace) -> ChangesReply:
     return with_gaps(reply, scope.catalog)
 
 
-def run_every_check(workspace: Workspace, history: int | None = None) -> ChecksReply:
+def run_every_check(workspace: Workspace, ids: Sequence[str] = (), history: int | None = None) -> ChecksReply:
     """Show what each check finds in the working tree, and in the last `history` commits. Drafts count too."""
-    if history is not None and history < 1:
-        raise MemobankError(f"a history of {history} commits holds nothing; give 1 or more, such as 200")
+    if history is not None:
+        require_at_least("history", history, 1)
     scope = workspace.scope()
     shown = scope.registry.shown
     rulebook = Rulebook(scope.catalog, scope.cache, with_drafts=True)
+    if ids:
+        _keep_only(ids, rulebook)
     covered = CoveredFiles(rulebook, scope, workspace.files)
     found, allowed, notes, reminders = judge_tree(covered, scope)
 
@@ -97,6 +99,14 @@ def run_every_check(workspace: Workspace, history: int | None = None) -> ChecksR
     if hint:
         reply["hint"] = hint
     return with_gaps(reply, scope.catalog)
+
+
+def _keep_only(ids: Sequence[str], rulebook: Rulebook) -> None:
+    """A check with an error is known too, and the notes say why it did not run."""
+    known = [check.id for check in rulebook.checks] + [fault.check.id for fault in rulebook.faults]
+    for id in ids:
+        require_one_of("check", id, filter(None, known))
+    rulebook.checks = [check for check in rulebook.checks if check.id in ids]
 
 
 def _history_of(past: Replay, shown: Callable[[str], str]) -> ChecksHistory:

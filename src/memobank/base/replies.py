@@ -161,6 +161,20 @@ class RulesReply(Reply):
     hint: NotRequired[str]
 
 
+class TodoRow(TypedDict):
+    document: str  # its path
+    line: int
+    rule: str  # words that tie an entry of a checks file to it
+    text: str
+
+
+class TodoReply(Reply):
+    todo: list[TodoRow]
+    remaining: int  # whatever the limit
+    governs: dict[str, list[str]]  # the globs of each of these documents, from the project's root
+    hint: NotRequired[str]
+
+
 class ProblemRow(TypedDict):
     level: Literal["error", "warning"]
     code: str

@@ -3,12 +3,14 @@
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from typing import TypeVar
 
 from memobank.bank import Bank
 from memobank.base import progress
 from memobank.base.errors import MemobankError
 from memobank.base.findings import State
+from memobank.base.package import shipped
 from memobank.base.replies import (
     DEFAULT_BUDGET,
     DEFAULT_SEARCH_LIMIT,
@@ -24,6 +26,7 @@ from memobank.base.replies import (
     SearchReply,
     SectionReply,
     TermReply,
+    TodoReply,
 )
 from memobank.base.text import one_line, plural
 from memobank.cli.commands import Option, command
@@ -37,6 +40,10 @@ INDENT = "    "
 SHOWN_PER_CHECK = 25
 BEARABLE_SHARE = 0.1  # of the commits, for one check to stop
 SHORT_COMMIT = 10
+TODO_BATCH = 30
+SHOWN_LINES_OF_RULE = 20
+SHOWN_GLOBS = 8
+OPTIONS_OF_MODES = {"check": "run", "history": "run", "limit": "todo"}  # of `rules`
 USUAL_STATUSES = ("active", "landed")  # any other status is shown beside the id
 
 
@@ -122,19 +129,32 @@ def _omitted_line(reply: ContextReply) -> str:
     "rules",
     Option("paths", nargs="*", metavar="PATH", help="a file; with none, every rule is listed"),
     Option("--run", action="store_true", help="show what each check finds in the files now"),
+    Option("--check", action="append", metavar="ID[,ID]", help="with --run: only these checks"),
     Option("--history", type=int, metavar="N", help="with --run: what they say of the last N commits"),
     Option("--verbose", "-v", action="store_true", help="with --run: list every violation"),
+    Option("--todo", action="store_true", help="the rules with no check yet, and how to write checks"),
+    Option("--limit", type=int, metavar="N", help="with --todo: only the next N rules"),
     JSON,
     add_location,
 )
 def _rules(args: Namespace) -> None:
     files = [from_here(path, args) for path in args.paths]
-    if args.history is not None and not args.run:
-        raise MemobankError("--history only has a meaning with --run; add that, or leave it out")
+    if args.run and args.todo:
+        raise MemobankError("--run and --todo give different lists; use one at a time")
+    for option, mode in OPTIONS_OF_MODES.items():
+        if getattr(args, option) is not None and not getattr(args, mode):
+            raise MemobankError(f"--{option} only has a meaning with --{mode}; add that, or leave it out")
 
-    if args.run:
+    if args.todo:
+        # Whoever asks for a batch already has the procedure.
+        with_procedure = args.limit is None and not args.json
         with progress.shown():
-            found = _bank(args).run_rules(files, history=args.history)
+            work = _bank(args).todo(files, limit=TODO_BATCH if with_procedure else args.limit)
+        _print_reply(work, args, partial(_print_todo, with_procedure=with_procedure))
+    elif args.run:
+        ids = [id.strip() for written in args.check or () for id in written.split(",")]
+        with progress.shown():
+            found = _bank(args).run_rules(files, checks=ids, history=args.history)
         _print_reply(
             found, args, _print_history if args.history else partial(_print_checks, verbose=args.verbose)
         )
@@ -158,6 +178,39 @@ def _print_rules(reply: RulesReply) -> None:
     say_lines(f"{totals}, and {plural(others, 'description')}" if others else totals)
     if "hint" in reply:
         say_lines(reply["hint"])
+
+
+def _print_todo(reply: TodoReply, with_procedure: bool) -> None:
+    """Print the start of an entry for each rule, as YAML to copy."""
+    if with_procedure and reply["todo"]:
+        say(shipped("templates/write-checks.md"), "## The first batch\n")
+
+    for document, rows in groupby(reply["todo"], key=lambda row: row["document"]):
+        globs = reply["governs"][document]
+        more = f" and {len(globs) - SHOWN_GLOBS:,} more" if len(globs) > SHOWN_GLOBS else ""
+        say_lines(f"# {document} governs {', '.join(globs[:SHOWN_GLOBS]) or 'no file'}{more}")
+        for row in rows:
+            lines = f"line {row['line']}: {row['text']}".splitlines()
+            if len(lines) > SHOWN_LINES_OF_RULE:
+                lines[SHOWN_LINES_OF_RULE:] = ["... the document has the rest"]
+            say_lines(f"- document: {_in_quotes(document)}", f"  rule: {_in_quotes(row['rule'])}")
+            say(*(f"  # {line}" for line in lines if line.strip()))
+
+    if not reply["remaining"]:
+        say_lines("No rule is left without a check or a skip.")
+    else:
+        left = plural(reply["remaining"], "rule has", "rules have")
+        procedure = "" if with_procedure else " For the procedure, run this without --limit."
+        say_lines(
+            "", f"# {left} no check and no skip; these are the first {len(reply['todo']):,}.{procedure}"
+        )
+    if "hint" in reply:
+        say_lines(f"# {reply['hint']}")
+
+
+def _in_quotes(text: str) -> str:
+    """Write a text as YAML."""
+    return "'" + text.replace("'", "''") + "'"
 
 
 def _print_checks(reply: ChecksReply, verbose: bool) -> None:

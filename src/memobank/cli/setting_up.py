@@ -25,6 +25,7 @@ from memobank.documents.registry import REGISTRY_NAME, Registry, find_registry, 
 from memobank.project import Project
 
 BACKLOG_FOLDERS_SHOWN = 5
+SENTENCE_FOR_AGENT = "Run `memobank rules --todo` and do what it says."
 STATUS_SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
 
 
@@ -73,6 +74,7 @@ def _init(args: Namespace) -> None:
         with progress.shown():
             wanted = Project(registry=registry.file).read(backlog)
         say_lines("", *backlog_lines(wanted, BACKLOG_FOLDERS_SHOWN))
+        say_lines("", "To turn your rules into checks, tell your agent:", SENTENCE_FOR_AGENT)
 
 
 def _registry_settings(args: Namespace) -> dict[str, Any]:

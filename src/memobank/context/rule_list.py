@@ -22,7 +22,7 @@ def list_rules(workspace: Workspace) -> RulesReply:
         for rule in rules:
             if not sections[rule.section].is_offered or not rule.is_rule:
                 continue
-            text = _rule_text(rule, sections[rule.section])
+            text = rule_text(rule, sections[rule.section])
             of_copies = running.get((document.path, rule.fingerprint), [])
             own = [check for check in of_copies if belongs_to(check, rule.line, rule.fingerprint)]
             ids = [block.id for block in rule.checks] + [check.id for check in own]
@@ -46,6 +46,6 @@ def list_rules(workspace: Workspace) -> RulesReply:
     return with_gaps(reply, catalog)
 
 
-def _rule_text(rule: Rule, section: RuleSection) -> str:
+def rule_text(rule: Rule, section: RuleSection) -> str:
     text = joined([*rule.lead_ins, *rule.passages, *rule.example])
     return "\n".join([*headings_that_matter(rule, section), text])

@@ -9,6 +9,7 @@ from mcp.types import ToolAnnotations
 
 from memobank.bank import Bank
 from memobank.base import replies
+from memobank.base.package import shipped
 from memobank.mcp.tool_server import ToolFunction, ToolServer
 
 INSTRUCTIONS = """\
@@ -120,4 +121,10 @@ def build_server(bank: Bank, *, dotted_names: bool = False, log_level: str = "WA
         """What does this word mean to the team? `ambiguous` means that its domains define it differently."""
         return bank.resolve_term(term, subproject=subproject)
 
+    server.prompt("write-checks")(_write_checks)
     return server
+
+
+def _write_checks() -> str:
+    """Turn this project's written rules into checks."""
+    return shipped("templates/write-checks.md")

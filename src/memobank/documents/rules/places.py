@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from memobank.base.text import shortened
@@ -11,10 +13,11 @@ from memobank.documents import markdown
 from memobank.documents.catalog import DocumentText
 from memobank.documents.rules.extract import extract_rules
 from memobank.documents.rules.quote import LONGEST_RULE, MARK_OR_BULLET, place_of
-from memobank.documents.rules.rule import Passage, Place
+from memobank.documents.rules.rule import Passage, Place, Rule
 
 # A line may break anywhere, and in a quote each new line brings a `>`.
 LAYOUT = re.compile(r"(?<!\S)>++(?!\S)|\s++")
+FEWEST_WORDS = 8  # of a quotation; fewer would soon stand in another rule too
 
 
 class _Span(NamedTuple):
@@ -65,6 +68,40 @@ class RuleFinder:
             places.setdefault(span.place.fingerprint or span.place.text, span.place)
         return list(places.values())
 
+    def words_for(self, rule: Rule) -> str:
+        """Choose a few words that stand in this rule alone."""
+        for words in self._quotations_of(rule):
+            if [place.fingerprint for place in self.places_of(words)] == [rule.fingerprint]:
+                break
+        return words
+
+    def _quotations_of(self, rule: Rule) -> Iterator[str]:
+        """Yield ever more of a rule's words. If another rule holds them all, add those before it."""
+        spans = [
+            span
+            for span in self._in_rules
+            if (span.place.line, span.place.fingerprint) == (rule.line, rule.fingerprint)
+        ]
+        for span in spans:
+            own = self._words_between(span.start, span.end)
+            if len(own) > 1 and re.fullmatch(MARK_OR_BULLET + " ", own[0] + " "):
+                del own[0]
+            yield from (" ".join(own[:count]) for count in _growing_counts(len(own)))
+
+        yield " ".join(self._words_between(spans[0].start, spans[0].end))
+        so_far = self._words_between(0, spans[-1].end)
+        yield from (" ".join(so_far[-count:]) for count in _growing_counts(len(so_far)))
+
+    def _words_between(self, start: int, end: int) -> list[str]:
+        """Cut a stretch of the source where it had its layout."""
+        gaps = self._gaps[bisect_right(self._gaps, start) : bisect_left(self._gaps, end)]
+        return [self._source[left:right] for left, right in pairwise([start, *gaps, end])]
+
+    @cached_property
+    def _gaps(self) -> list[int]:
+        lines = (unicodedata.normalize("NFC", line) for line in self._lines.values())
+        return list(accumulate(len(word) for line in lines for word in LAYOUT.split(line) if word))
+
     def nearest_to(self, words: str) -> Place | None:
         """Find the rule that holds most of some words. Of two that hold as many, it is the shorter."""
         wanted = _pairs_of_letters(words)
@@ -98,6 +135,14 @@ class RuleFinder:
                 return max(touched)
         line = max(line for line, line_start in self._line_starts.items() if line_start < end)
         return _Span(self._line_starts[line], -1, _outside(line, self._lines[line]))
+
+
+def _growing_counts(total: int) -> Iterator[int]:
+    count = FEWEST_WORDS
+    while count < total:
+        yield count
+        count += count // 2
+    yield total
 
 
 def _outside(line: int, text: str) -> Place:

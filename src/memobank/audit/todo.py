@@ -1,0 +1,105 @@
+"""The list of work for whoever writes checks: the directives that have neither a check nor a skip."""
+
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+from memobank.audit.backlog import recent_edits
+from memobank.base import progress
+from memobank.base.errors import require_at_least
+from memobank.base.replies import TodoReply, TodoRow
+from memobank.base.text import plural
+from memobank.context.replies import hint_about_files, with_gaps
+from memobank.context.rule_list import rule_text
+from memobank.documents.catalog import Catalog, DocumentText
+from memobank.documents.document import Document
+from memobank.documents.rules.governing import governing_documents, rules_for
+from memobank.documents.rules.places import RuleFinder
+from memobank.documents.rules.rule import BINDING, Rule, RuleSection
+from memobank.enforce.rulebook import Rulebook
+from memobank.project import Workspace
+
+
+class _Work(NamedTuple):
+    document: Document
+    section: RuleSection
+    rule: Rule
+
+
+def list_work(workspace: Workspace, limit: int | None) -> TodoReply:
+    if limit is not None:
+        require_at_least("limit", limit, 0)
+    catalog = workspace.catalog
+    shown = catalog.registry.shown
+    rulebook = Rulebook(catalog, workspace.cache)
+    work = _ranked(_unsettled(workspace, rulebook.settled()), workspace)
+
+    @cache
+    def finder_of(path: str) -> RuleFinder:
+        return RuleFinder(DocumentText(catalog.document(path), catalog))
+
+    reply = TodoReply(todo=[], remaining=len(work), governs={}, partial=False)
+    for document, section, rule in work[:limit]:
+        name = shown(document.path)
+        words = finder_of(document.path).words_for(rule)
+        reply["todo"].append(
+            TodoRow(document=name, line=rule.line, rule=words, text=rule_text(rule, section))
+        )
+        reply["governs"][name] = _globs_from_root(document, catalog)
+
+    hints = [hint_about_files(workspace)]
+    if rulebook.faults:
+        count = plural(len(rulebook.faults), "check or skip has", "checks or skips have")
+        hints.append(f"{count} an error, which leaves a rule on this list; run `memobank validate`.")
+    if any(hints):
+        reply["hint"] = " ".join(hints).strip()
+    return with_gaps(reply, catalog)
+
+
+def _unsettled(workspace: Workspace, settled: set[str]) -> list[_Work]:
+    """The path of a document stands for its own rules. A draft's rules bind nobody yet."""
+    catalog = workspace.catalog
+    named = {path: catalog.at_name(path) for path in workspace.files}
+    own = [document for document in named.values() if document and catalog.is_in_force(document)]
+    files = [path for path, document in named.items() if document not in own]
+    documents = [*own, *governing_documents(catalog, files)] if named else catalog.with_rules()
+
+    work = []
+    for document in progress.track(documents, "reading rules", len(documents)):
+        if document.status == "draft":
+            continue
+        sections, rules = rules_for([] if document in own else files, document, catalog, workspace.cache)
+        for rule in rules:
+            section = sections[rule.section]
+            if section.is_offered and rule.is_rule and rule.is_directive and rule.fingerprint not in settled:
+                work.append(_Work(document, section, rule))
+    return work
+
+
+def _ranked(work: list[_Work], workspace: Workspace) -> list[_Work]:
+    """Binding rules come first, and among them those whose files are edited most. Each is listed once."""
+    edits: Counter[str] = Counter()  # by the path of the document
+    for path, count in recent_edits(workspace.scope().snapshot, workspace.cache).items():
+        for document in workspace.catalog.near([path]):
+            if document.governs(path):
+                edits[document.path] += count
+
+    def rank(each: _Work) -> tuple[bool, bool, int, str, int]:
+        document, section, rule = each
+        is_binding = rule.force == BINDING or section.is_restrictions
+        return not is_binding, not document.globs.includes, -edits[document.path], document.path, rule.line
+
+    first_copies: dict[str, _Work] = {}
+    for each in sorted(work, key=rank):
+        first_copies.setdefault(each.rule.fingerprint, each)
+    return list(first_copies.values())
+
+
+def _globs_from_root(document: Document, catalog: Catalog) -> list[str]:
+    """A document's globs may start at its own folder, and those of an entry do not."""
+    globs = []
+    for sign, patterns in (("", document.globs.includes), ("!", document.globs.excludes)):
+        for pattern in patterns:
+            glob = "/".join([catalog.registry.shown(pattern.prefix), *pattern.rest])
+            globs.append(sign + ("**" if glob == "." else glob.removeprefix("./")))
+    return list(dict.fromkeys(globs))
