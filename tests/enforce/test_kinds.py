@@ -1,9 +1,12 @@
 """Matches over several lines, a file's length and place, and a command that an agent must run."""
 
+import random
+
 import pytest
 from check_support import RULE, Agent, checked, found, staged
 
 from memobank import Bank
+from memobank.base import regex
 
 SWALLOW = {
     "id": "swallow",
@@ -46,6 +49,15 @@ def test_a_match_over_lines(make):
     changes = {"src/a.py": f"a = 1\n{old}except:\n  passed\nexcept:\r\n\r\n  pass", "src/b.py": allowed}
     assert staged(project, changes) == ["swallow src/a.py:8"]
     assert found(project) == ["swallow src/a.py:4", "swallow src/a.py:8"]
+
+
+@pytest.mark.parametrize("expression", ["a", "^a+$", "é.*a", "^$", "a*"])
+def test_multiline_changes_nothing_for_a_match_within_a_line(expression):
+    chance = random.Random(1)
+    for _ in range(300):
+        text = "".join(chance.choices("aé \n", k=chance.randrange(12)))
+        lines = regex.matching_lines(expression, text)
+        assert regex.matching_spans(expression, text) == [(line, line) for line in lines], repr(text)
 
 
 def test_a_file_that_passes_the_limit(make):

@@ -145,8 +145,21 @@ def test_the_tool_and_the_rules_command_give_them(project):
     assert project.run("rules", "--run").stdout.endswith("1 check, 0 violations, 2 reminders\n")
 
 
-def test_lowering_a_check_is_a_change_to_its_rule(make):
-    project = make({**checked(CLOCK), "src/a.py": OLD})
+def test_the_rules_page_counts_them_and_shows_no_violation(project):
+    project.run("report", "--out", "report.html")
+    page = project.read("report.html")
+    assert "it only reminds, and matches 1 place now" in page
+    assert "1 violation" not in page
+
+
+def in_checks_file(check):
+    entry = {"document": "AGENTS.md", "rule": RULE, **check}
+    return {"AGENTS.md": f"- {RULE}\n", ".memobank/checks/a.yaml": json.dumps([entry])}
+
+
+@pytest.mark.parametrize("written", [checked, in_checks_file])
+def test_lowering_a_check_is_a_change_to_its_rule(make, written):
+    project = make({**written(CLOCK), "src/a.py": OLD})
     project.git("switch -qc side")
-    project.commit(checked(CLOCK | REMIND))
-    assert "its check now only reminds" in project.run(*CI, "--fail-on", "rule-change", code=1).stdout
+    project.commit(written(CLOCK | REMIND))
+    assert "was lowered to a reminder" in project.run(*CI, "--fail-on", "rule-change", code=1).stdout

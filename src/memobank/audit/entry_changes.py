@@ -10,7 +10,7 @@ from memobank.scope import Scope
 
 class EntryChange(NamedTuple):
     tie: Tie  # to the rules as they are after the change
-    what: str  # added, changed or removed
+    what: str  # added, changed, lowered to a reminder, or removed
 
 
 def changed_entries(files: list[str], scope: Scope) -> tuple[list[EntryChange], list[str]]:
@@ -58,8 +58,15 @@ def _differences(before: list[Tie], after: list[Tie]) -> Iterator[EntryChange]:
         earlier = next((old for old in removed if old.entry.id == new.entry.id), None)
         if earlier:
             removed.remove(earlier)
-        yield EntryChange(new, "changed" if earlier else "added")
+            is_lowered = _reminds(new.entry) and not _reminds(earlier.entry)
+            yield EntryChange(new, "lowered to a reminder" if is_lowered else "changed")
+        else:
+            yield EntryChange(new, "added")
     yield from (EntryChange(old, "removed") for old in removed)
+
+
+def _reminds(entry: Entry) -> bool:
+    return entry.values.get("level") == "remind"
 
 
 def _is_same(old: Tie, new: Tie) -> bool:

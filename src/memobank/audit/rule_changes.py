@@ -189,7 +189,7 @@ def _finding(change: RuleChangeKind, rule: _Rule, earlier: _Rule | None) -> Find
     if earlier and earlier.text != rule.text:
         details.append(Detail(rule.line, f"it was: {shortened(earlier.text, LONGEST_SHOWN)}"))
     if earlier and _is_lowered(earlier, rule):
-        details.append(Detail(rule.line, "its check now only reminds"))
+        details.append(Detail(rule.line, "its check was lowered to a reminder"))
     elif earlier and earlier.checks != rule.checks:
         what = "changed" if earlier.checks else "added"
         if not rule.checks:
