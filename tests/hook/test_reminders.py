@@ -261,6 +261,16 @@ def test_only_a_check_that_judged_the_file_takes_the_place_of_a_reminder(make, s
     assert (OPENING in said, "broke this project's rules" in said) == (is_reminded, not is_reminded)
 
 
+@pytest.mark.parametrize(("tag", "is_reminded"), [("script", False), ("pre", True)])
+def test_a_check_of_scripts_takes_the_place_of_no_reminder_in_the_markup(make, tag, is_reminded):
+    check = f"id: icons\nforbid_import: lucide-react\nbad: {ICON}"
+    body = f"## Restrictions\n\n{ICONS}\n\n```yaml check\n{check}\n```\n"
+    project = make({**doc("ui", ["src/**"], body), "src/a.vue": "<script>\n</script>\n"})
+    context(project, path="src/a.vue")
+    said = append(project, f"<{tag}>\n{ICON}\n</{tag}>", path="src/a.vue")
+    assert (OPENING in said, "broke this project's rules" in said) == (is_reminded, not is_reminded)
+
+
 def test_an_example_may_stand_in_a_list_item_with_its_label(make):
     example = "  Bad:\n\n  ```ts\n  const total = cart.items.reduce(addUp)\n  ```\n"
     rules = f"{RULES}- Take sums from the server.\n\n{example}"

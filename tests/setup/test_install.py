@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from support import REGISTRY, ROOT, posix_only, registry
 
-from memobank.setup import jsonc
+from memobank.base import jsonc
 from memobank.setup.settings import backup_checksum
 
 PLAIN = {"command": "memobank", "args": ["serve"]}

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memobank.base import jsonc
 from memobank.base.errors import MemobankError
 from memobank.clients import load_client
-from memobank.setup import jsonc
 from memobank.setup.agent_hook import HookEntries
 from memobank.setup.server_entry import our_servers
 from memobank.setup.settings import parse_settings

@@ -16,6 +16,7 @@ from memobank.context.replies import hint_about_files, with_gaps
 from memobank.enforce.new_violations import judge_change
 from memobank.enforce.replay import Replay, replay
 from memobank.enforce.rulebook import Rulebook
+from memobank.enforce.scanning import judges
 from memobank.enforce.whole_tree import CoveredFiles, judge_tree
 from memobank.git.change import working_tree_change
 from memobank.project import Workspace
@@ -72,7 +73,7 @@ def run_every_check(workspace: Workspace, ids: Sequence[str] = (), history: int 
             path=shown(document.path),
             line=definition.rule.line,
             rule=definition.rule.text,
-            files=len(covered.of(check)),
+            files=sum(judges(check, path) for path in covered.of(check)),
         )
         if check.reminds:
             row["level"] = "remind"

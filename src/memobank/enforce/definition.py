@@ -18,8 +18,17 @@ from memobank.documents.registry import Registry
 from memobank.documents.roles import role_of
 from memobank.documents.rules.extract import extract_rules
 from memobank.documents.rules.quote import rule_of_each_check
-from memobank.enforce.kinds import KINDS, Criterion, Kind, NamedFileCriterion, Setting, texts_of
+from memobank.enforce.kinds import (
+    KINDS,
+    Criterion,
+    Kind,
+    NamedFileCriterion,
+    Setting,
+    TextCriterion,
+    texts_of,
+)
 from memobank.enforce.rulebook import NO_SCOPE, BadCheck, Definition, Start, Written
+from memobank.languages.patterns.scripts import hosts_for
 from memobank.languages.patterns.syntaxes import Syntax, syntax_named
 
 COMMON_KEYS = ("id", "level", "language", "files", "multiline", "bad", "good")
@@ -109,7 +118,8 @@ class _CheckReader:
         self._prove(criterion, kind)
 
         digest = short_name(repr(sorted(self._values.items())))
-        return Definition(id, key, kind.subject, criterion, files, self._base, digest, reminds)
+        hosts = hosts_for(cast(TextCriterion, criterion).reads) if kind.sees_scripts else ()
+        return Definition(id, key, kind.subject, criterion, files, self._base, digest, reminds, hosts)
 
     def _kind_key(self) -> str:
         known = [*KINDS, *COMMON_KEYS]
@@ -200,6 +210,8 @@ class _CheckReader:
                 message = (
                     f"it does not fire on the bad example {_quoted(example)}; fix the check or the example"
                 )
+                if kind.resolves_imports:
+                    message += " (an example knows no `tsconfig.json`, so write a path in place of an alias)"
                 raise _UnprovenError("check-never-fires", message, self._key_lines["bad"])
         for example in self._examples("good"):
             if kind.fires_on(criterion, example):

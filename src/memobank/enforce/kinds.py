@@ -126,8 +126,10 @@ class Kind(NamedTuple):
     needs_content: bool = True
     # What `validate` should say about a criterion whose own globs lead nowhere. Empty if all is well.
     glob_warning: Callable[[Any], str] | None = None
-    # What it finds in a Python file also depends on the package that holds the file.
-    needs_python_package: bool = False
+    # It also judges the scripts in its language that a component, a notebook or a shebang file holds.
+    sees_scripts: bool = False
+    # What it finds also depends on the file's `Surroundings`.
+    resolves_imports: bool = False
 
     # The rest is about the agent hook.
     advice: str = ""  # how to fix a violation, where that is not obvious
@@ -289,18 +291,24 @@ class ForbidImport(NamedTuple):
     def _hits_in(self, code: Code, language: str, forbidden: Globs) -> list[Hit]:
         hits = {}
         for number, hit, module in imports_of(code, BY_NAME[language]):
-            if any(forbidden.matches(f"/{name}") for name in names_of(module, language, code, self.bases)):
+            names = [f"/{name}" for name in names_of(module, language, code, self.bases)]
+            unmatched = [name for name in names if not forbidden.matches(name)]
+            # A module has several names, and to exclude one of them is enough.
+            is_excluded = any(glob.matches(name) for glob in forbidden.excludes for name in unmatched)
+            if unmatched != names and not is_excluded:
                 hits[number] = hit
         return sorted(hits.values(), key=lambda hit: hit.line)
 
     def _may_import(self, code: Code, language: str) -> bool:
-        """To import `app.db`, a file must have the word `db` in its text, or else in its own path."""
+        """To import `app.db`, a file must have the word `db` in its text, its own path or an alias."""
         if not is_written_in(code.path, language):
             return False
         for pattern in self.modules[language].includes:
             parts = [part for part in (*pattern.prefix.split("/"), *pattern.rest) if not has_wildcard(part)]
             word = parts[-1].removeprefix("node:").partition(".")[0]
             if word in code.text or word in code.path:
+                return True
+            if code.aliases and code.aliases.may_lead_to(word, code.text):
                 return True
         return False
 
@@ -534,10 +542,15 @@ KINDS = {
     "changes_with": Kind(
         "change", _read_changes_with, glob_warning=ChangesWith.glob_warning, needs_follow_up=True
     ),
-    "forbid": Kind("files", _read_forbid, Forbid.fires_on, language="needed"),
+    "forbid": Kind("files", _read_forbid, Forbid.fires_on, language="needed", sees_scripts=True),
     "forbid_command": Kind("command", _read_forbid_command, ForbidCommand.fires_on),
     "forbid_import": Kind(
-        "files", _read_forbid_import, ForbidImport.fires_on, language="optional", needs_python_package=True
+        "files",
+        _read_forbid_import,
+        ForbidImport.fires_on,
+        language="optional",
+        sees_scripts=True,
+        resolves_imports=True,
     ),
     "forbid_path": Kind(
         "files",
@@ -548,7 +561,12 @@ KINDS = {
         advice="Move or rename the file.",
     ),
     "forbid_regex": Kind(
-        "files", _read_forbid_regex, ForbidRegex.fires_on, language="optional", takes_multiline=True
+        "files",
+        _read_forbid_regex,
+        ForbidRegex.fires_on,
+        language="optional",
+        takes_multiline=True,
+        sees_scripts=True,
     ),
     "frozen": Kind(
         "change",
@@ -557,7 +575,7 @@ KINDS = {
         edit_denial="this file is frozen",
     ),
     "max_lines": Kind("files", _read_max_lines, language="optional", size_of=_count_lines),
-    "require": Kind("files", _read_require, Require.fires_on, language="needed"),
+    "require": Kind("files", _read_require, Require.fires_on, language="needed", sees_scripts=True),
     "require_command": Kind(
         "work",
         _read_require_command,
@@ -566,6 +584,8 @@ KINDS = {
         advice="Run the command now.",
         needs_follow_up=True,
     ),
-    "require_regex": Kind("files", _read_require_regex, RequireRegex.fires_on, language="optional"),
+    "require_regex": Kind(
+        "files", _read_require_regex, RequireRegex.fires_on, language="optional", sees_scripts=True
+    ),
     "test": Kind("named file", _read_test),
 }

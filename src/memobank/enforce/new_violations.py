@@ -108,7 +108,7 @@ def add_new_matches(
     for (file, checks), after in zip(due, afters, strict=True):
         for check in checks:
             if after.fault_for(check):
-                results.add_unchecked(check, file.path, after.fault)
+                results.add_unchecked(check, file.path, after.fault_for(check))
         firing = [check for check in checks if after.of(check)]
         if firing:
             suspects.append((file, firing, after))
@@ -118,8 +118,9 @@ def add_new_matches(
     )
     for (file, firing, after), before in zip(suspects, befores, strict=True):
         for check in firing:
-            if before.fault_for(check) and before.fault != TOO_LARGE:
-                results.add_unchecked(check, file.path, f"in its earlier version, {before.fault}")
+            fault = before.fault_for(check)
+            if fault and fault not in (TOO_LARGE, after.fault_for(check)):
+                results.add_unchecked(check, file.path, f"in its earlier version, {fault}")
             else:
                 _compare(check, file, before.of(check), after.of(check), change, results)
 

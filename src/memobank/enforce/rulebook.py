@@ -1,7 +1,8 @@
 """All the checks of a project, and the files that each covers."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from memobank.base import paths
 from memobank.base.cache import Cache
@@ -24,6 +25,9 @@ from memobank.enforce.kinds import (
     TextCriterion,
 )
 from memobank.git.listing import FileChange
+
+if TYPE_CHECKING:
+    from memobank.enforce.source_file import Surroundings, SurroundingsFinder
 
 LOST_ITS_RULE = "check-lost-its-rule"
 NO_RULE = WrittenRule("", "", 0, "")
@@ -56,6 +60,7 @@ class Definition(NamedTuple):
     base: str  # the folder where its paths start
     digest: str  # the same for identical copies
     reminds: bool  # its level is `remind`: a match is a reminder, and not a violation
+    script_hosts: tuple[str, ...]  # the endings of the other files in which it looks for scripts
     # The rest says where it stands. That has no part in its proof, and is filled in afterwards.
     path: str = ""  # of the document with its block, or of its checks file
     line: int = 0  # of its block or its entry
@@ -107,7 +112,8 @@ class Copy(NamedTuple):
         if self.document.shared and not paths.is_within(path, self.definition.base):
             return False  # another copy stands for that slice
         criterion = self.definition.criterion
-        if self.definition.subject != "change" and not cast(TextCriterion, criterion).reads(path):
+        is_read = self.definition.subject == "change" or cast(TextCriterion, criterion).reads(path)
+        if not is_read and paths.extension(path) not in self.definition.script_hosts:
             return False
         files = self.definition.files
         if files is None:
@@ -120,7 +126,8 @@ class Copy(NamedTuple):
 class Check:
     """One check. If several documents hold identical copies, it covers the files of all of them."""
 
-    def __init__(self, first: Copy) -> None:
+    def __init__(self, first: Copy, surroundings: "SurroundingsFinder") -> None:
+        self._surroundings = surroundings
         self.id = first.definition.id
         self.first = first
         self.copies = [first]
@@ -175,6 +182,11 @@ class Check:
         """A path in a check starts at its own document's folder, so copies can differ in that."""
         copy = self.copy_for(path) if len(self.copies) > 1 else None
         return cast(TextCriterion, (copy or self.first).definition.criterion)
+
+    def surroundings_of(self, path: str) -> "Surroundings":
+        """Only a kind that resolves imports needs them. Nothing else outside a file affects a scan."""
+        document, definition = self.copy_for(path) or self.first
+        return self._surroundings.of(path, definition.base if document.shared else document.bases[0])
 
     def violation(self, path: str, line: int, text: str, key: str = "", older_copies: int = 0) -> Violation:
         rule = self.rule_for(path)
@@ -266,6 +278,12 @@ class Rulebook:
                 notes.append(f"{fault.check.name} ({place}) was not run: {fault.check.reason}")
         return notes
 
+    @cached_property
+    def _surroundings(self) -> "SurroundingsFinder":
+        from memobank.enforce.source_file import SurroundingsFinder
+
+        return SurroundingsFinder()
+
     def _precedence(self, found: Copy | Fault) -> tuple[bool, bool, bool, bool, str]:
         """Of two checks with one id, the first in this order runs. Entries keep the order of their file."""
         document, written = found[:2]
@@ -285,7 +303,7 @@ class Rulebook:
         elif found.definition.id in self._by_id:
             self._add_copy(found, self._by_id[found.definition.id])
         else:
-            self._by_id[found.definition.id] = Check(found)
+            self._by_id[found.definition.id] = Check(found, self._surroundings)
 
     def _add_copy(self, copy: Copy, check: Check) -> None:
         first = check.first

@@ -3,16 +3,19 @@
 import codecs
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from memobank.base import paths
 from memobank.base.findings import AllowedViolation, Violation, Violations
 from memobank.base.generated import is_report
 from memobank.enforce.kinds import TextCriterion
-from memobank.enforce.occurrences import Occurrence, occurrences_of
+from memobank.enforce.occurrences import Occurrence
 from memobank.enforce.rulebook import Check, Rulebook
-from memobank.git.change import LARGEST_FILE
-from memobank.languages.patterns.imports import python_package_of
-from memobank.languages.patterns.syntaxes import Code, has_syntax, is_written_in
+from memobank.git.change import LARGEST_FILE, read_from_disk
+from memobank.languages.patterns.syntaxes import has_syntax
+
+if TYPE_CHECKING:
+    from memobank.enforce.source_file import Surroundings
 
 SNIFFED_BYTES = 8000  # as git does
 # Parsing less than this takes no longer than starting another process.
@@ -35,15 +38,16 @@ class Version(NamedTuple):
 
 
 class Scan(NamedTuple):
-    # By the id of the check. It may lack those that found none.
+    """Both tables are by the id of the check, and may lack those with nothing to say."""
+
     occurrences: dict[str, tuple[Occurrence, ...]]
-    fault: str = ""  # why the file could not be checked
+    faults: dict[str, str]  # why a check could not judge the file, or a part of it
 
     def of(self, check: Check) -> tuple[Occurrence, ...]:
         return self.occurrences.get(check.id, ())
 
     def fault_for(self, check: Check) -> str:
-        return self.fault if check.kind.needs_content else ""
+        return self.faults.get(check.id, "")
 
 
 class _Job(NamedTuple):
@@ -51,8 +55,9 @@ class _Job(NamedTuple):
 
     path: str
     text: str
-    package: str
+    surroundings: "Surroundings | None"
     criteria: dict[str, TextCriterion]
+    faults: dict[str, str]
 
 
 def scan(version: Version) -> Scan:
@@ -74,14 +79,17 @@ def scan_all(versions: Iterable[Version]) -> Iterator[Scan]:
     yield from _finish(batch, size)
 
 
-def package_of(path: str, checks: Sequence[Check]) -> str:
-    """Name a file's Python package, if a check needs it. Nothing else outside the file affects a scan."""
-    for check in checks:
-        if check.kind.needs_python_package and is_written_in(path, "python"):
-            document, definition = check.copy_for(path) or check.first
-            slice_root = definition.base if document.shared else document.bases[0]
-            return python_package_of(path, slice_root)
-    return ""
+def judges(check: Check, path: str, line: int | None = None) -> bool:
+    """Whether a check that covers a file on disk finds code in it, or on one line of it.
+
+    For a file that may hold scripts, the name does not tell.
+    """
+    from memobank.enforce.source_file import SourceFile
+
+    if not check.kind.sees_scripts or check.criterion_for(path).reads(path):
+        return True
+    file = SourceFile(path, text_of(read_from_disk(path) or b""))
+    return file.has_code_for(check.criterion_for(path), line)
 
 
 def text_of(data: bytes) -> str:
@@ -93,46 +101,61 @@ def is_scanned(path: str, data: bytes) -> bool:
     return _skipped(path, data) is None
 
 
-def _skipped(path: str, data: bytes) -> Scan | None:
-    """Give the result for content that no check reads."""
+def _skipped(path: str, data: bytes) -> str | None:
+    """For content that no check reads, give the fault. That is empty if there is nothing to miss."""
     start = data[:SNIFFED_BYTES]
-    is_source_with_nuls = has_syntax(path) and start.count(b"\0") * 4 > len(start)
-    if is_source_with_nuls or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return Scan({}, NOT_UTF8)
-    if b"\0" in start and not has_syntax(path):
-        return Scan({})  # it is not text
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return NOT_UTF8
+    if b"\0" in start:
+        from memobank.languages.patterns.scripts import may_hold_scripts
+
+        if not has_syntax(path) and not may_hold_scripts(path, start):
+            return ""  # it is not text
+        if start.count(b"\0") * 4 > len(start):
+            return NOT_UTF8
     if is_report(start):
-        return Scan({})  # it quotes the violations
+        return ""  # it quotes the violations
     if len(data) > LARGEST_FILE:
-        return Scan({}, TOO_LARGE)
+        return TOO_LARGE
     return None
 
 
 def _first_look(version: Version) -> Scan | _Job:
     """Settle what needs no parsing."""
+    from memobank.enforce.source_file import SourceFile
+    from memobank.languages.patterns.scripts import may_hold_scripts
+
     path, data, checks = version
     if data is None:
-        return _scan_of_path(version, UNREADABLE)
-    skipped = _skipped(path, data)
-    if skipped is not None:
-        return _scan_of_path(version, skipped.fault)
+        return _scan_of_path(path, checks, UNREADABLE)
+    if not paths.extension(path) and not may_hold_scripts(path, data):
+        checks = [check for check in checks if check.criterion_for(path).reads(path)]
+    fault = _skipped(path, data)
+    if fault is not None:
+        return _scan_of_path(path, checks, fault)
 
-    code = Code(path, text_of(data))
+    text = text_of(data)
+    resolving = [check for check in checks if check.kind.resolves_imports]
+    surroundings = resolving[0].surroundings_of(path) if resolving else None
+    file = SourceFile(path, text, surroundings)
     criteria = {}
+    faults = {}
     for check in checks:
         criterion = check.criterion_for(path)
-        if criterion.may_fire(code):
+        if any(criterion.may_fire(script.code) for script in file.scripts_for(criterion)):
             criteria[check.id] = criterion
+        if fault := file.fault_for(criterion, check.kind):
+            faults[check.id] = fault
     if not criteria:
-        return Scan({})
-    return _Job(path, code.text, package_of(path, checks), criteria)
+        return Scan({}, faults)
+    return _Job(path, text, surroundings, criteria, faults)
 
 
-def _scan_of_path(version: Version, fault: str) -> Scan:
+def _scan_of_path(path: str, checks: Sequence[Check], fault: str) -> Scan:
     """Run only the checks that need no content."""
-    path, _, checks = version
     criteria = {check.id: check.criterion_for(path) for check in checks if not check.kind.needs_content}
-    return _run_job(_Job(path, "", "", criteria))._replace(fault=fault)
+    faults = {check.id: fault for check in checks if check.kind.needs_content}
+    return _run_job(_Job(path, "", None, criteria, faults))
 
 
 def _finish(batch: list[Scan | _Job], size: int) -> Iterator[Scan]:
@@ -148,11 +171,11 @@ def _finish(batch: list[Scan | _Job], size: int) -> Iterator[Scan]:
 
 
 def _run_job(job: _Job) -> Scan:
-    code = Code(job.path, job.text, job.package)
-    found = {}
-    for check_id, criterion in job.criteria.items():
-        found[check_id] = occurrences_of(check_id, criterion.hits(code), code)
-    return Scan(found)
+    from memobank.enforce.source_file import SourceFile
+
+    file = SourceFile(job.path, job.text, job.surroundings)
+    found = {check_id: file.occurrences(check_id, criterion) for check_id, criterion in job.criteria.items()}
+    return Scan(found, job.faults)
 
 
 class Results:

@@ -10,7 +10,7 @@ from memobank.base.findings import Violations
 from memobank.documents.document import Document
 from memobank.enforce.occurrences import Occurrence
 from memobank.enforce.rulebook import Check, Rulebook
-from memobank.enforce.scanning import UNREADABLE, Results, Scan, Version, package_of, scan_all
+from memobank.enforce.scanning import UNREADABLE, Results, Scan, Version, judges, scan_all
 from memobank.git import listing
 from memobank.git.blobs import blob_id, read_as_blob
 from memobank.git.change import READ_LIMIT, read_from_disk
@@ -42,7 +42,7 @@ class CoveredFiles:
         for copy in check.copies:
             for prefix in copy.document.globs.prefixes():
                 for path in self._scope.files_below(prefix):
-                    if copy.covers(path) and not self.rulebook.is_exempt(path):
+                    if copy.covers(path) and not self.rulebook.is_exempt(path) and judges(check, path):
                         return True
         return False
 
@@ -65,7 +65,7 @@ class CoveredFiles:
 class _Table(NamedTuple):
     """What one check found, by path."""
 
-    inputs: dict[str, str]  # all that the result depends on: the blob id, and perhaps the Python package
+    inputs: dict[str, str]  # all that the result depends on: the blob id, and perhaps the surroundings
     occurrences: dict[str, tuple[Occurrence, ...]]  # only where there are any
     faults: dict[str, str]
 
@@ -179,7 +179,7 @@ def _report(check: Check, table: _Table, results: Results) -> None:
 
 
 def _inputs(check: Check, path: str, contents: _Contents) -> str:
-    return contents.blob(path) + package_of(path, [check])
+    return contents.blob(path) + (check.surroundings_of(path).key if check.kind.resolves_imports else "")
 
 
 def _key_of(check: Check) -> str:

@@ -167,19 +167,26 @@ def _not_checked(workspace: Workspace, found: list[Match], with_errors: bool) ->
     """A rule whose check judges the file is left to that check, which is more exact."""
     if not found or not workspace.catalog.has_checks:
         return found
-    from memobank.enforce.rulebook import Rulebook
+    from memobank.enforce.rulebook import Check, Rulebook
+    from memobank.enforce.scanning import judges
 
     rulebook = Rulebook(workspace.catalog, workspace.cache)
 
     @cache
-    def checked_in(path: str) -> set[str]:
-        checks = rulebook.covering(path, "files", "named file")
-        rules = [
-            copy.definition.rule for check in checks if check.reminds or with_errors for copy in check.copies
+    def checks_of(path: str) -> list[Check]:
+        return [
+            each for each in rulebook.covering(path, "files", "named file") if each.reminds or with_errors
         ]
-        return {rule.fingerprint for rule in rules}
 
-    return [match for match in found if match.cues.fingerprint not in checked_in(match.line.path)]
+    def is_checked(match: Match) -> bool:
+        path, number, _ = match.line
+        return any(
+            copy.definition.rule.fingerprint == match.cues.fingerprint and judges(check, path, number)
+            for check in checks_of(path)
+            for copy in check.copies
+        )
+
+    return [match for match in found if not is_checked(match)]
 
 
 def _fingerprint_of(rule: WrittenRule) -> str:

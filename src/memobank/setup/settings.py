@@ -13,12 +13,11 @@ from typing import Any
 
 import tomlkit
 
-from memobank.base import paths
+from memobank.base import jsonc, paths
 from memobank.base.errors import MemobankError
+from memobank.base.jsonc import Keys
 from memobank.base.text import decode, one_line
 from memobank.base.writing import Writer, replace_atomically
-from memobank.setup import jsonc
-from memobank.setup.jsonc import Keys
 
 BYTE_ORDER_MARK = "\ufeff"
 INDENT_BEFORE_QUOTE = re.compile(r'^[ \t]*"', re.MULTILINE)

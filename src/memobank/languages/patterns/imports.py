@@ -179,9 +179,11 @@ def names_of(module: str, language: str, importer: Code, bases: Sequence[str]) -
     if _is_relative(module):
         target = paths.join(paths.parent(importer.path), module)
         names = [paths.relative(target, base) for base in bases]
+    elif importer.aliases:
+        for target in importer.aliases.places_of(module):
+            names += [paths.relative(target, base) for base in bases]
     if language in ("javascript", "typescript"):
-        if paths.extension(module) in TYPESCRIPT_GRAMMARS:
-            names += [name.rpartition(".")[0] for name in names]
+        names += [name.rpartition(".")[0] for name in names if paths.extension(name) in TYPESCRIPT_GRAMMARS]
         if module.startswith(NODE_PREFIX):
             names.append(module.removeprefix(NODE_PREFIX))
         elif not _is_relative(module):

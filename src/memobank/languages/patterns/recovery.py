@@ -77,7 +77,7 @@ def nodes_near_errors(
     if not has_error(tree):
         return
     if syntax.has_equal_quotes:  # in these languages, a string in plain quotes ends with its line
-        tree = parse(re.sub(STRING_OR_LONE_QUOTE, _without_lone_quote, code.text), grammar)
+        tree = parse(re.sub(STRING_OR_LONE_QUOTE, _without_lone_quote, code.parsed_text), grammar)
 
     # A word in a comment or a string is not a token of its own.
     tokens = tree.find_all(regex=f"^({'|'.join(sorted(words))})$")

@@ -12,6 +12,8 @@ from memobank.base.errors import require_one_of
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
+    from memobank.languages.patterns.aliases import Aliases
+
 HOLE = "\0"  # where the piece goes in a context
 
 C_CONTEXTS = (f"void f() {{\n{HOLE}\n}}", f"void f() {{\n{HOLE};\n}}", f"void f() {{ return\n{HOLE};\n}}")
@@ -41,10 +43,12 @@ class Hit(NamedTuple):
 class Code:
     """One version of a file. It is parsed at most once, however many checks search it."""
 
-    def __init__(self, path: str, text: str, package: str = "") -> None:
+    def __init__(self, path: str, text: str, package: str = "", aliases: Aliases | None = None) -> None:
         self.path = path
         self.text = text
+        self.parsed_text = text  # the same lines, without what only a notebook understands
         self.package = package  # the folder of its outermost Python package, if that matters
+        self.aliases = aliases  # of its `tsconfig.json`, if they matter
         self._trees: dict[str, SgNode] = {}
 
     @cached_property
@@ -53,7 +57,7 @@ class Code:
 
     def tree(self, grammar: str) -> SgNode:
         if grammar not in self._trees:
-            self._trees[grammar] = parse(self.text, grammar)
+            self._trees[grammar] = parse(self.parsed_text, grammar)
         return self._trees[grammar]
 
 

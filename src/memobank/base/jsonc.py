@@ -47,9 +47,16 @@ class JsonNode(NamedTuple):
                 found = member  # of two equal keys, the last counts
         return found
 
+    def at(self, *keys: str) -> "JsonNode | None":
+        """Find the value that these names lead to."""
+        if not keys:
+            return self
+        member = self.member(keys[0])
+        return member.node.at(*keys[1:]) if member else None
+
 
 def load(text: str) -> Any:
-    return _parse(text).value
+    return parse(text).value
 
 
 def has_no_value(text: str) -> bool:
@@ -59,7 +66,7 @@ def has_no_value(text: str) -> bool:
 
 def with_value(text: str, keys: Keys, value: Any) -> str:
     """Set a value. Missing objects and lists on the way are made. An index past a list's end appends."""
-    node = _parse(text)
+    node = parse(text)
     for depth, key in enumerate(keys):
         _require_container(node, key, keys[:depth])
         member = node.member(key)
@@ -73,7 +80,7 @@ def with_value(text: str, keys: Keys, value: Any) -> str:
 
 def without(text: str, keys: Keys, *, only_if_empty: bool = False) -> str:
     """Remove a value, and keep the comments in it. An object or a list with a comment is not empty."""
-    parent = _parse(text)
+    parent = parse(text)
     for key in keys[:-1]:
         step = parent.member(key)
         if step is None:
@@ -88,7 +95,7 @@ def without(text: str, keys: Keys, *, only_if_empty: bool = False) -> str:
     return _remove(text, parent, member)
 
 
-def _parse(text: str) -> JsonNode:
+def parse(text: str) -> JsonNode:
     root = _value(text, _next_token(text, 0), depth=0)
     end = _next_token(text, root.end)
     if end < len(text):
