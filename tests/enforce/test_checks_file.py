@@ -336,7 +336,8 @@ def test_a_change_to_an_entry_is_a_change_to_its_rule(tied):
     project.commit()
 
     for items, said in (
-        ([TIMEOUT | {"level": "remind"}], "its check timeout was changed"),
+        ([TIMEOUT | {"level": "remind"}], "its check timeout was lowered to a reminder"),
+        ([TIMEOUT | {"files": "src/**"}], "its check timeout was changed"),
         ([TIMEOUT | {"rule": "small pull"}], "its check timeout was changed"),
         ([SKIP | {"rule": "a timeout"}], "its check timeout was removed"),
         ([TIMEOUT, TIMEOUT | {"id": "more"}], "its check more was added"),
