@@ -126,8 +126,8 @@ class Copy(NamedTuple):
 class Check:
     """One check. If several documents hold identical copies, it covers the files of all of them."""
 
-    def __init__(self, first: Copy, surroundings: "SurroundingsFinder") -> None:
-        self._surroundings = surroundings
+    def __init__(self, first: Copy, rulebook: "Rulebook") -> None:
+        self._rulebook = rulebook
         self.id = first.definition.id
         self.first = first
         self.copies = [first]
@@ -186,7 +186,7 @@ class Check:
     def surroundings_of(self, path: str) -> "Surroundings":
         """Only a kind that resolves imports needs them. Nothing else outside a file affects a scan."""
         document, definition = self.copy_for(path) or self.first
-        return self._surroundings.of(path, definition.base if document.shared else document.bases[0])
+        return self._rulebook.surroundings.of(path, definition.base if document.shared else document.bases[0])
 
     def violation(self, path: str, line: int, text: str, key: str = "", older_copies: int = 0) -> Violation:
         rule = self.rule_for(path)
@@ -279,7 +279,7 @@ class Rulebook:
         return notes
 
     @cached_property
-    def _surroundings(self) -> "SurroundingsFinder":
+    def surroundings(self) -> "SurroundingsFinder":
         from memobank.enforce.source_file import SurroundingsFinder
 
         return SurroundingsFinder()
@@ -303,7 +303,7 @@ class Rulebook:
         elif found.definition.id in self._by_id:
             self._add_copy(found, self._by_id[found.definition.id])
         else:
-            self._by_id[found.definition.id] = Check(found, self._surroundings)
+            self._by_id[found.definition.id] = Check(found, self)
 
     def _add_copy(self, copy: Copy, check: Check) -> None:
         first = check.first
