@@ -327,6 +327,23 @@ def test_a_root_that_is_no_slice_has_checks_too(make, tmp_path, root_is_in_git):
     assert [row["path"] for row in report["violations"]] == ["app/a.py"]
 
 
+def test_the_checks_of_a_shared_slice_run_in_each_slice(make):
+    slices = [{"name": "app", "root": "app"}, {"name": "team", "root": "team", "shared": True}]
+    files = {".island-slices.json": json.dumps({"slices": slices}), "team/AGENTS.md": RULES}
+    files |= {f"team/{FILE}": entries(PRINT | {"files": ["src/**"]})[FILE]}
+    project = make(files | {"app/src/a.py": "print(1)\n", "app/b.py": "print(1)\n"})
+    assert found(project) == ["no-print app/src/a.py:1"]
+
+
+def test_a_checks_file_may_be_a_symlink(tied):
+    project = tied(files={"ours.yaml": entries(PRINT)[FILE]})
+    link = project.root / ".memobank/checks/link.yaml"
+    link.symlink_to("../../ours.yaml")
+    assert staged(project, BREAKS) == found(project) == ["no-print src/a.py:1"]
+    project.write({"ours.yaml": None})
+    assert project.problems() == [("error", "unreadable")]
+
+
 def test_a_change_to_an_entry_is_a_change_to_its_rule(tied):
     project = tied(PRINT, TIMEOUT)
     reworded = PRINT | {"rule": "Never call"}

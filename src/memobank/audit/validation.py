@@ -128,7 +128,8 @@ def check_findings(scope: Scope) -> Iterator[Finding]:
     for document, bad, rival in rulebook.faults:
         if bad.code != LOST_ITS_RULE and any(map(scope.includes, (bad.path, document.path, rival))):
             yield Finding("error", bad.code, bad.path, bad.error_line, f"{bad.name}: {bad.reason}")
-    yield from _lost_rules(scope)
+    if scope.catalog.has_checks_files:
+        yield from _lost_rules(scope)
 
     covered = CoveredFiles(rulebook, scope)
     for check in rulebook.of_subject("files", "change", "work"):

@@ -13,6 +13,7 @@ from memobank.base.errors import MemobankError
 from memobank.documents import header
 from memobank.documents.citations import citations
 from memobank.documents.markdown import Span
+from memobank.documents.roles import is_named_as_checks_file
 from memobank.web.project_files import ProjectFiles, Target
 from memobank.web.prose import CURSOR_SCHEME, LINES, Places
 
@@ -33,6 +34,8 @@ class Links:
         return f"{address}?{urlencode(filters, safe='/*', errors='replace')}" if filters else address
 
     def document(self, path: str, line: int | None = None) -> str:
+        if is_named_as_checks_file(f"/{path}"):  # it stands for the rules that its checks have lost
+            return self.file(path, line) or "#rules"
         return self.place(path, f"L{line}" if line else "")
 
     def place(self, path: str, name: str) -> str:
