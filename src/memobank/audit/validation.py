@@ -134,9 +134,7 @@ def check_findings(scope: Scope) -> Iterator[Finding]:
     covered = CoveredFiles(rulebook, scope)
     for check in rulebook.of_subject("files", "change", "work"):
         document, first = check.first
-        if scope.registry.is_shared(first.path) or not (
-            scope.includes(first.path) or scope.includes(document.path)
-        ):
+        if document.shared or not (scope.includes(first.path) or scope.includes(document.path)):
             continue
         start = (
             "the project's root" if first.base == scope.registry.root else scope.registry.shown(first.base)
