@@ -100,9 +100,8 @@ STAGE = r"prod(?:uction)?|stag(?:e|ing)|dev(?:elopment)?|test|live|old|new|backu
 SPACED_SUFFIX = rf" (?:{STAGE}|for(?: [\w.-]{{1,30}}){{1,3}}|\([\w -]{{1,30}}\))"
 # With the quotes, brackets and Markdown marks around it. `::` joins names in code.
 OPERATOR = r"[\]\"'*`]{0,3}[ \t]{0,40}(?:: ?str(?:ing)? ?=|:=|=>|=|:(?!:)|\uff1a)[\"'*` \t]{0,40}"
-SECRET_NAME = re.compile(
-    rf"(?P<label>{LABEL}|{ANY_KEY})(?P<suffix>{JOINED_SUFFIX}(?:{SPACED_SUFFIX})?)(?P<operator>{OPERATOR})",
-    re.IGNORECASE,
+SECRET_NAME = (
+    rf"(?P<label>{LABEL}|{ANY_KEY})(?P<suffix>{JOINED_SUFFIX}(?:{SPACED_SUFFIX})?)(?P<operator>{OPERATOR})"
 )
 ASSIGNED_VALUE = re.compile(r"[^\s\"'`]{8,}")
 LONGEST_JUDGED_VALUE = 200  # or a long run of names would take quadratic time
@@ -228,7 +227,8 @@ def _is_credential(found: re.Match[str]) -> bool:
 def _assigned_credentials(text: str) -> Iterator[Credential]:
     """Find random values that are given to a credential's name, as in `DB_PASSWORD_OLD=...`."""
     position = 0
-    while name := SECRET_NAME.search(text, position):
+    secret_name = re.compile(SECRET_NAME, re.IGNORECASE)  # slow, so not on import
+    while name := secret_name.search(text, position):
         position = name.end()  # a harmless value may hold the next name, as a URL's query does
         value = ASSIGNED_VALUE.match(text, position, position + LONGEST_JUDGED_VALUE)
         if value and _is_secret_value(name, value[0]):

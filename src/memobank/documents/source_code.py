@@ -11,20 +11,16 @@ from memobank.base.generated import has_export_name
 from memobank.documents.registry import Registry
 from memobank.git.ignores import is_ignore_pattern
 
-TEST_FOLDER = re.compile(
-    r"""(?x)
+TEST_FOLDER = r"""(?x)
     (.+[-_.])? (?i: tests? | e2e | testsuite )        # tests, unit-tests, Shop.Tests
     | spec | fixtures | __(tests|mocks|fixtures)__
     | .+\.Specs | [a-z]+Test                          # Shop.Specs, androidTest
     """
-)
-TEST_NAME = re.compile(
-    r"""(?x)
+TEST_NAME = r"""(?x)
     ^test_ | ^conftest\.py$
     | [-_.] (tests?|spec|test-d) \.\w+$               # pay_test.go, pay.spec.ts
     | [a-z0-9] Tests? \.\w+$                          # PayTest.java
     """
-)
 
 
 def _words(text: str) -> frozenset[str]:
@@ -60,8 +56,7 @@ NOT_SOURCE_FOLDERS = _words(
     .memobank .haft .husky .githooks
     """
 )
-NOT_SOURCE_NAME = re.compile(
-    r"""
+NOT_SOURCE_NAME = r"""(?x)
     ^\.                                                                       # hidden
     | ^(LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CHANGELOG|CHANGES|README
         |VERSION|CODEOWNERS|OWNERS|PATENTS)([-_][\w-]+)?$                     # about the project
@@ -70,9 +65,7 @@ NOT_SOURCE_NAME = re.compile(
     | \.(min|bundle|gen|generated|g|pb|pb\.gw|freezed|[Dd]esigner|config)\.\w+$
     | _(pb2|pb2_grpc|pb|generated)\.\w+$
     | ^zz_generated
-    """,
-    re.VERBOSE,
-)
+    """
 MADE_BY_A_TOOL = r"[-.]lock\b|\.(min|bundle|gen|generated|pb)\.\w+$|_(pb2|generated)\.\w+$"
 # It is compiled on first use, since few files need it.
 GENERATED_NOTICE = rb"""(?imx)
@@ -151,7 +144,7 @@ class SourceRules:
 def is_test(path: str) -> bool:
     """`path` starts at the project's root."""
     *folders, name = path.split("/")
-    return bool(TEST_NAME.search(name)) or any(map(TEST_FOLDER.fullmatch, folders))
+    return bool(re.search(TEST_NAME, name)) or any(re.fullmatch(TEST_FOLDER, folder) for folder in folders)
 
 
 def is_written_by_hand(path: str, root: str) -> bool:
@@ -178,7 +171,7 @@ def is_binary_or_generated(start: bytes) -> bool:
 def _looks_like_source(place_in_slice: str) -> bool:
     *folders, name = place_in_slice.split("/")
     ending = paths.extension(name)
-    if ending in NOT_SOURCE_ENDINGS or NOT_SOURCE_NAME.search(name):
+    if ending in NOT_SOURCE_ENDINGS or re.search(NOT_SOURCE_NAME, name):
         return False
     if not NOT_SOURCE_FOLDERS.isdisjoint(folders):
         return False
