@@ -106,6 +106,14 @@ def test_the_guide_to_writing_checks_shows_what_its_commands_print(clone):
             assert re.sub(r"\b[0-9a-f]{10}\b", "4f1c09a2be", said) == text
 
 
+def test_each_of_our_own_rules_has_a_check_or_a_skip():
+    ours = Project(ROOT)
+    assert ours.json("rules")["rules"]
+    work = ours.json("rules", "--todo")
+    assert work["todo"] == [], "see `./dev memobank rules --todo`"
+    assert not work["partial"]
+
+
 def test_the_python_json_and_yaml_examples(clone, make):
     printed = [clone.call([sys.executable, "-c", script]).stdout for script in blocks(MANUAL, "python")]
     assert "MUST" in "".join(printed)
