@@ -24,6 +24,8 @@ def last_rule(body, opening=ENGLISH):
         "Amounts should be in cents.",
         "- **Errors**: wrap each one with its cause.",
         "When a request fails, retry it once.",
+        "After you change a handler, run `task docs`.",
+        "All Go files require a licence header.",
         "Helpers go at the bottom of a file.",
         "Cents, not floats.",
         "## Conventions\n\n- One class in each file",

@@ -220,6 +220,12 @@ def test_a_companion_that_is_not_there_says_where_paths_start(make):
     assert "`changes_with` points; fix the globs, which start at lib" in project.out("validate")
 
 
+def test_a_long_lead_in_does_not_crowd_out_the_rule(make):
+    lead_in = "You must know this first. " * 30 + "In the shop:\n\n"
+    project = make({"AGENTS.md": lead_in + rule(CLOCK) + "- Be kind.\n" * 40, "a.py": OLD})
+    assert project.json("check")["violations"][0]["rule"] == f"In the shop: {RULE}"
+
+
 def test_of_a_long_rule_a_violation_gives_the_part_that_directs(make):
     text = rule(CLOCK).replace(RULE, "Time is hard to test. " * 40 + "**Never read `a/**` or the clock.**")
     project = make({"AGENTS.md": text, "a.py": OLD})

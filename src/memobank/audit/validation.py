@@ -141,7 +141,10 @@ def check_findings(scope: Scope) -> Iterator[Finding]:
         )
         causes = []
         if not covered.has_any(check):
-            causes.append("no file is within both the document's globs and the check's `files` and language")
+            causes.append(
+                "no file is within both the document's globs and the check's `files` and language"
+                " (`files` only narrows what the document governs)"
+            )
         if check.kind.glob_warning and (warning := check.kind.glob_warning(first.criterion)):
             causes.append(warning)
         for cause in causes:

@@ -42,7 +42,7 @@ BEARABLE_SHARE = 0.1  # of the commits, for one check to stop
 SHORT_COMMIT = 10
 TODO_BATCH = 30
 SHOWN_LINES_OF_RULE = 20
-SHOWN_GLOBS = 8
+SHOWN_GLOBS = 30
 OPTIONS_OF_MODES = {"check": "run", "history": "run", "limit": "todo"}  # of `rules`
 USUAL_STATUSES = ("active", "landed")  # any other status is shown beside the id
 

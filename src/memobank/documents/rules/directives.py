@@ -23,11 +23,12 @@ OBLIGATION = (
     r"|should(n['\u2019]t)?|forbidden|banned|prohibited|disallowed|discouraged|deprecated|mandatory|required"
     r"|not (allowed|permitted|supported)|instead|rather than|needs? to|ha(s|ve) to|make sure|be sure|please"
     r"|(is|are) (only|reserved|expected)|belongs? (in|to)|go(es)? (in|into|at|under|through)"
-    r"|we (\w+ly )?(use|do|keep|follow|write|want))\b"
+    r"|(all|each|every) (\S+ ){1,3}(needs?|requires?)|we (\w+ly )?(use|do|keep|follow|write|want))\b"
     r"|, (not|no) \S|[\u274c\u2705\u26d4\U0001f6ab]"  # "cents, not floats"; crosses and ticks
 )
 # A clause starts a line, a sentence or a table's cell, or follows a label or a condition.
 START_OF_CLAUSE = r"(?m)(^|[.!?;:,|\u2192\u2014\u2013]|\s--?>?\s)[^A-Za-z\n`\[(]{0,12}([A-Za-z]+) (?=(\S+))"
+CONDITION = r"(?im)(^|[.:] )\W{0,6}(after|before|if|once|when|whenever) [^,.\n]{1,200},"  # no list follows
 VERBS = frozenset(
     """
     accept add adhere align allow annotate append apply ask assert assign assume await begin centralize
@@ -110,7 +111,8 @@ def is_worded_as_one(text: str) -> bool:
     prose = re.sub(r"`[^`\n]*`", "`x`", text)
     if re.search(OBLIGATION, prose) or _is_in_another_script(prose):
         return True
-    return any(_is_imperative(*clause) for clause in re.findall(START_OF_CLAUSE, prose))
+    clauses = re.findall(START_OF_CLAUSE, re.sub(CONDITION, ";", prose))
+    return any(_is_imperative(*clause) for clause in clauses)
 
 
 def _is_imperative(before: str, word: str, next_word: str) -> bool:

@@ -86,7 +86,7 @@ class RuleFinder:
             own = self._words_between(span.start, span.end)
             if len(own) > 1 and re.fullmatch(MARK_OR_BULLET + " ", own[0] + " "):
                 del own[0]
-            yield from (" ".join(own[:count]) for count in _growing_counts(len(own)))
+            yield from (" ".join(own[:count]) for count in _growing_counts(len(own), _first_clause(own)))
 
         yield " ".join(self._words_between(spans[0].start, spans[0].end))
         so_far = self._words_between(0, spans[-1].end)
@@ -137,8 +137,13 @@ class RuleFinder:
         return _Span(self._line_starts[line], -1, _outside(line, self._lines[line]))
 
 
-def _growing_counts(total: int) -> Iterator[int]:
-    count = FEWEST_WORDS
+def _first_clause(words: list[str]) -> int:
+    """Count the words up to a sign that ends a clause, since a person will read them in the checks file."""
+    counts = range(FEWEST_WORDS, min(len(words), 2 * FEWEST_WORDS) + 1)
+    return next((count for count in counts if words[count - 1].endswith(tuple(".:;,"))), FEWEST_WORDS)
+
+
+def _growing_counts(total: int, count: int = FEWEST_WORDS) -> Iterator[int]:
     while count < total:
         yield count
         count += count // 2

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from memobank.base.text import shortened
 from memobank.documents.rules import wording
@@ -39,10 +40,22 @@ def gist_of(rule: Rule, section: RuleSection, about: str = "") -> str:
     words = words_of(rule, section)
     if about and len(words) > SHORT_RULE:
         words = _around(about, words)
-    elif len(words) > LONGEST_RULE:  # a long rule often explains first, and directs last
-        directing = [sentence for sentence in re.split(SENTENCE_END, words) if wording.directs(sentence)]
-        words = " ".join(directing) or words
+    elif len(words) > LONGEST_RULE:
+        nearest = [each._replace(text=_last_sentence(each.text)) for each in rule.lead_ins[-1:]]
+        words = words_of(rule._replace(lead_ins=tuple(nearest)), section)
+        if len(words) > LONGEST_RULE:
+            words = _directing_part(words)
     return re.sub(BOLD, r"\1", shortened(words, LONGEST_RULE))
+
+
+def _last_sentence(text: str) -> str:
+    return re.split(SENTENCE_END, text)[-1]
+
+
+def _directing_part(words: str) -> str:
+    """A long rule often explains first, and directs last."""
+    runs = groupby(re.split(SENTENCE_END, words), key=wording.directs)
+    return " ... ".join(" ".join(sentences) for directs, sentences in runs if directs) or words
 
 
 def _around(name: str, words: str) -> str:
