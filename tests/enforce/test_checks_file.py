@@ -419,3 +419,18 @@ def test_the_schema_says_what_the_kinds_do():
     validator = jsonschema.Draft202012Validator(schema)
     validator.validate([PRINT | {"level": "remind", "files": ["src/**"]}, SKIP])
     assert not validator.is_valid([PRINT | {"skip": "both"}])
+
+
+def test_a_run_totals_errors_reminders_and_skips(tied):
+    project = tied(PRINT, TIMEOUT | {"level": "remind"}, SKIP, SKIP | {"rule": "words that are gone"})
+    assert project.json("rules", "--run")["skips"] == 1
+    totals = "1 check is an error, 1 only reminds, and the project has 1 skip"
+    assert project.out("rules", "--run").splitlines()[-2] == totals
+
+
+def test_no_list_of_rules_marks_one_as_checked_whose_check_cannot_run(tied):
+    project = tied(PRINT | {"bad": "log(1)"}, TIMEOUT)
+    for text in (project.out("rules", "--todo", "--limit", 5), project.out("rules")):
+        assert "[check not in force: no-print]" in text
+        assert "[checked: no-print]" not in text
+    assert "[checked: timeout]" in project.out("rules")

@@ -39,7 +39,11 @@ def test_a_check_that_is_not_committed_judges_the_past_and_no_file_changes(make)
 def test_the_first_commit_adds_all_that_it_holds(project):
     example = {"commit": project.git("rev-parse HEAD").strip(), "path": "src/a.py", "line": 2}
     row = {"id": "no-clock", "commits": 1, "added": 1, "removed": 0}
-    expected = {"commits": 1, "checks": [row | {"examples": [example | {"text": "datetime.now()"}]}]}
+    expected = {
+        "commits": 1,
+        "stopped": 1,
+        "checks": [row | {"examples": [example | {"text": "datetime.now()"}]}],
+    }
     assert history(project, 50) == expected
     assert project.bank.run_rules(history=50)["history"] == expected
 
@@ -110,15 +114,21 @@ def test_the_text_has_the_noisiest_first_and_warns_of_over_one_commit_in_ten(mak
     assert lines[0].endswith("): 2 of 10 commits, 2 matches added, 0 removed")
     assert lines[2].endswith(" src/b.py:1: datetime.now()")
     assert [number for number, line in enumerate(lines) if "over one commit in ten" in line] == [4]
-    assert [line.split()[0] for line in lines if not line.startswith(" ")] == ["no-clock", "log", "2"]
-    assert lines[-1] == "2 of 3 checks would have spoken in the last 10 commits"
+    assert [line.split()[0] for line in lines if not line.startswith(" ")] == [
+        "no-clock",
+        "log",
+        "2",
+        "Errors",
+    ]
+    assert lines[-2] == "2 of 3 checks would have spoken in the last 10 commits"
 
 
 def test_a_reminder_counts_too_and_stops_no_commit(make):
     project = make(checked(CLOCK | {"level": "remind"}) | {"src/a.py": OLD})
     text = project.out("rules", "--run", "--history", 5)
     assert ", a reminder): 1 of 1 commit, 1 match added" in text
-    assert "stopped" not in text
+    assert "as an error" not in text
+    assert text.endswith("Errors would have stopped 0 of 1 commit\n")
 
 
 def test_a_file_that_shrinks_or_moves_away_is_a_removal(make):
@@ -135,7 +145,7 @@ def test_wrong_uses_are_refused(project, make):
     assert "not in a git repository" in make(checked(CLOCK), git=False).error(
         "rules", "--run", "--history", 5
     )
-    assert history(make(), 5) == {"commits": 0, "checks": []}
+    assert history(make(), 5) == {"commits": 0, "stopped": 0, "checks": []}
 
 
 @pytest.mark.real_processes
@@ -170,3 +180,16 @@ def test_it_reports_what_the_git_hook_reported(make, seed):
     assert any(told)
     for id, commits, added, _ in counts(project, 10):
         assert (commits, added) == (sum(id in ids for ids in told), sum(ids.count(id) for ids in told))
+
+
+def test_the_summary_counts_each_stopped_commit_once_and_names_what_has_no_past(make):
+    soft = {"id": "soft", "level": "remind", "forbid_regex": "TODO", "bad": "TODO"}
+    project = make(checked(CHANGELOG, CLOCK, soft, NPM))
+    project.commit({"src/api/a.py": CALL})
+    project.commit({"src/b.py": "# TODO\n"})
+    assert project.json("rules", "--run", "--history", 2)["history"]["stopped"] == 1
+    assert project.out("rules", "--run", "--history", 2).splitlines()[-3:] == [
+        "1 check judges an agent's commands, which no commit shows",
+        "3 of 3 checks would have spoken in the last 2 commits",
+        "Errors would have stopped 1 of 2 commits",
+    ]

@@ -1,6 +1,7 @@
 """`memobank rules`."""
 
 import pytest
+from check_support import Agent, checked
 from support import doc, posix_only, registry
 
 CODE = {"src/a.py": "", "web/b.ts": ""}
@@ -94,3 +95,20 @@ def test_how_a_file_is_saved_changes_nothing(make, saved):
 def test_a_description_over_several_lines_is_a_rule_even_with_no_body(make):
     project = make(CODE | {RULE_FILE: "---\nglobs: src/**\ndescription: >\n  Never\n  guess.\n---\n"})
     assert rows(project, "src/a.py") == [(3, "Never guess.")]
+
+
+def test_a_long_match_shows_both_its_ends_and_a_lone_word_its_line(make):
+    heading = {"id": "h2", "multiline": True, "forbid_regex": r"\A---\n(.*\n)*?# .*", "bad": "---\n# A"}
+    word = {"id": "word", "language": "python", "forbid": "request", "bad": "request"}
+    project = make(checked(heading, word))
+    project.stage({"src/a.txt": "---\n" + "key: value\n" * 30 + "# Title\n", "src/a.py": "a = request.url\n"})
+    texts = [project.out("check", "--mode", "staged"), project.out("rules", "--run")]
+    project.commit()
+    for text in (*texts, project.out("rules", "--run", "--history", 1)):
+        assert "src/a.txt:1: --- ... # Title (32 lines)\n" in text
+        assert "src/a.py:1: a = request.url\n" in text
+
+    long, short = project.json("rules", "--run")["violations"]
+    assert long["text"].startswith("--- key: value key:")
+    assert (short["text"], short["excerpt"]) == ("request", "a = request.url")
+    assert "src/b.py:1: b = request.url" in Agent(project).edit("src/b.py", "b = request.url\n")

@@ -129,6 +129,8 @@ def violation_rows(violations: Iterable[Violation], shown: Callable[[str], str])
             line=violation.line,
             text=violation.text,
         )
+        if violation.excerpt:
+            row["excerpt"] = violation.excerpt
         rows.append(row)
     return rows
 

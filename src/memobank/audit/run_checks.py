@@ -89,6 +89,7 @@ def run_every_check(workspace: Workspace, ids: Sequence[str] = (), history: int 
         reminders=violation_rows(reminders, shown),
         allowed=allowed_rows(allowed, shown),
         notes=notes,
+        skips=len(rulebook.skipped()),
         partial=False,
     )
     if history:
@@ -113,10 +114,12 @@ def _keep_only(ids: Sequence[str], rulebook: Rulebook) -> None:
 def _history_of(past: Replay, shown: Callable[[str], str]) -> ChecksHistory:
     rows = []
     for tally in past.tallies:
-        examples = [
-            PastMatchRow(commit=commit, path=shown(first.path), line=first.line, text=first.text)
-            for commit, (first, *_) in list(tally.added.items())[:MOST_EXAMPLES]
-        ]
+        examples = []
+        for commit, (first, *_) in list(tally.added.items())[:MOST_EXAMPLES]:
+            example = PastMatchRow(commit=commit, path=shown(first.path), line=first.line, text=first.text)
+            if first.excerpt:
+                example["excerpt"] = first.excerpt
+            examples.append(example)
         row = CheckHistoryRow(
             id=tally.check.id,
             commits=len(tally.added),
@@ -126,4 +129,5 @@ def _history_of(past: Replay, shown: Callable[[str], str]) -> ChecksHistory:
         )
         rows.append(row)
     rows.sort(key=lambda row: (-row["commits"], -row["added"], -row["removed"], row["id"]))
-    return ChecksHistory(commits=past.commits, checks=rows)
+    stopped = {commit for tally in past.tallies if not tally.check.reminds for commit in tally.added}
+    return ChecksHistory(commits=past.commits, stopped=len(stopped), checks=rows)

@@ -53,6 +53,13 @@ class Violation(NamedTuple):
     older_copies: int = 0  # how many matches with this key the file holds that are not new
     advice: str = ""  # how to fix it, where that is not obvious
     is_reminder: bool = False  # it only may break the rule, and fails nothing
+    excerpt: str = (
+        ""  # where `text` is too little to judge by: the line of a word, or both ends of a long match
+    )
+
+    @property
+    def shown_text(self) -> str:
+        return self.excerpt or self.text
 
 
 class AllowedViolation(NamedTuple):

@@ -271,6 +271,7 @@ class ViolationRow(TypedDict):
     path: str
     line: int
     text: str  # the code that matched, or else what is wrong
+    excerpt: NotRequired[str]  # where `text` is too little to judge by
     owner: NotRequired[str]
 
 
@@ -308,6 +309,7 @@ class PastMatchRow(TypedDict):
     path: str
     line: int
     text: str
+    excerpt: NotRequired[str]
 
 
 class CheckHistoryRow(TypedDict):
@@ -320,6 +322,7 @@ class CheckHistoryRow(TypedDict):
 
 class ChecksHistory(TypedDict):
     commits: int  # how many were judged
+    stopped: int  # how many of them broke a check that is an error
     checks: list[CheckHistoryRow]  # the noisiest first
 
 
@@ -329,6 +332,7 @@ class ChecksReply(Reply):
     reminders: list[ViolationRow]
     allowed: list[AllowedRow]
     notes: list[str]
+    skips: int  # in the checks files of the whole project
     history: NotRequired[ChecksHistory]
     hint: NotRequired[str]
 

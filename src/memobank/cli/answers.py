@@ -217,6 +217,10 @@ def _print_checks(reply: ChecksReply, verbose: bool) -> None:
     for check in reply["checks"]:
         _print_check(check, reply, verbose)
     say_lines(*(f"⚠ {note}" for note in reply["notes"]))
+    reminding = sum("level" in check for check in reply["checks"])
+    errors = plural(len(reply["checks"]) - reminding, "check is an error", "checks are errors")
+    reminders = plural(reminding, "only reminds", "only remind")
+    say_lines(f"{errors}, {reminders}, and the project has {plural(reply['skips'], 'skip')}")
     totals = f"{plural(len(reply['checks']), 'check')}, {plural(len(reply['violations']), 'violation')}"
     say_lines(f"{totals}, {plural(len(reply['reminders']), 'reminder')}" if reply["reminders"] else totals)
     if "hint" in reply:
@@ -241,7 +245,7 @@ def _print_check(check: CheckRow, reply: ChecksReply, verbose: bool) -> None:
         f"{check['id']} ({check['path']}:{check['line']}{draft}): {summary}", f"{INDENT}{check['rule']}"
     )
     shown = violations if verbose else violations[:SHOWN_PER_CHECK]
-    say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: {row['text']}" for row in shown))
+    say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: {row.get('excerpt', row['text'])}" for row in shown))
     if len(violations) > len(shown):
         say_lines(f"{INDENT}... and {len(violations) - len(shown):,} more: add --verbose")
     say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: allowed: {row['reason']}" for row in allowed))
@@ -255,10 +259,15 @@ def _print_history(reply: ChecksReply) -> None:
             _print_check_history(row, checks[row["id"]], history["commits"])
 
     say_lines(*(f"⚠ {note}" for note in reply["notes"]))
+    if left_out := len(checks) - len(history["checks"]):
+        say_lines(
+            f"{plural(left_out, 'check judges', 'checks judge')} an agent's commands, which no commit shows"
+        )
     told = sum(1 for row in history["checks"] if row["commits"])
     say_lines(
         f"{told:,} of {plural(len(history['checks']), 'check')} would have spoken"
-        f" in the last {plural(history['commits'], 'commit')}"
+        f" in the last {plural(history['commits'], 'commit')}",
+        f"Errors would have stopped {history['stopped']:,} of {plural(history['commits'], 'commit')}",
     )
     if "hint" in reply:
         say_lines(reply["hint"])
@@ -272,7 +281,8 @@ def _print_check_history(row: CheckHistoryRow, check: CheckRow, commits: int) ->
         f"{row['id']} ({check['path']}:{check['line']}{level}): {told}, {matches}", f"{INDENT}{check['rule']}"
     )
     for each in row["examples"]:
-        say_lines(f"{INDENT}- {each['commit'][:SHORT_COMMIT]} {each['path']}:{each['line']}: {each['text']}")
+        code = each.get("excerpt", each["text"])
+        say_lines(f"{INDENT}- {each['commit'][:SHORT_COMMIT]} {each['path']}:{each['line']}: {code}")
     if not level and row["commits"] > commits * BEARABLE_SHARE:
         say_lines(
             f"{INDENT}⚠ as an error, it would have stopped over one commit in ten;"

@@ -265,7 +265,7 @@ def _annotation(finding: Finding, report: Report, start: str) -> Annotation:
     lines = [finding.message, *(detail.message for detail in finding.details)]
     excerpts: list[str] = []
     if isinstance(finding.facts, Violation):
-        excerpts.append(finding.facts.text)
+        excerpts.append(finding.facts.shown_text)
     elif isinstance(finding.facts, DriftFacts):
         touches = finding.facts.touched[:TOUCHES_SHOWN]
         lines += dict.fromkeys(f"line {touch.line} says: {touch.rule}" for touch in touches if touch.rule)

@@ -125,7 +125,7 @@ class _Text:
             yield f"  {check_id} ({place}): {rule.text}"
             shown = self._first(group, SHOWN_PER_CHECK)
             for violation in shown:
-                yield f"    - {self._report.shown(violation.path)}:{violation.line}: {violation.text}"
+                yield f"    - {self._report.shown(violation.path)}:{violation.line}: {violation.shown_text}"
             if len(group) > len(shown):
                 yield f"    ... and {len(group) - len(shown):,} more: add --verbose"
 

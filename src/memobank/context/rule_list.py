@@ -4,6 +4,7 @@ from memobank.base import progress
 from memobank.base.replies import RuleRow, RulesReply
 from memobank.context.replies import hint_about_files, with_gaps
 from memobank.documents.rules.excerpt import headings_that_matter, joined
+from memobank.documents.rules.extract import marked_as_not_in_force
 from memobank.documents.rules.governing import governing_documents, rules_for
 from memobank.documents.rules.rule import Rule, RuleSection
 from memobank.enforce.rulebook import Rulebook, belongs_to
@@ -22,7 +23,6 @@ def list_rules(workspace: Workspace) -> RulesReply:
         for rule in rules:
             if not sections[rule.section].is_offered or not rule.is_rule:
                 continue
-            text = rule_text(rule, sections[rule.section])
             of_copies = running.get((document.path, rule.fingerprint), [])
             own = [check for check in of_copies if belongs_to(check, rule.line, rule.fingerprint)]
             ids = [block.id for block in rule.checks] + [check.id for check in own]
@@ -30,7 +30,7 @@ def list_rules(workspace: Workspace) -> RulesReply:
                 document=document.id,
                 path=path,
                 line=rule.line,
-                text=text,
+                text=rule_text(rule, sections[rule.section], is_checked=bool(own)),
                 id=next(filter(None, ids), None),
                 checked=bool(own),
                 directive=rule.is_directive,
@@ -46,6 +46,8 @@ def list_rules(workspace: Workspace) -> RulesReply:
     return with_gaps(reply, catalog)
 
 
-def rule_text(rule: Rule, section: RuleSection) -> str:
+def rule_text(rule: Rule, section: RuleSection, *, is_checked: bool = False) -> str:
     text = joined([*rule.lead_ins, *rule.passages, *rule.example])
+    if not is_checked:
+        text = marked_as_not_in_force(text)
     return "\n".join([*headings_that_matter(rule, section), text])

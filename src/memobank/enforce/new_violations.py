@@ -19,6 +19,7 @@ from memobank.enforce.occurrences import (
     added,
     allowances_in,
     allowances_in_messages,
+    compare,
 )
 from memobank.enforce.rulebook import Check, Rulebook
 from memobank.enforce.scanning import TOO_LARGE, Results, Scan, Version, scan, scan_all, text_of
@@ -34,6 +35,16 @@ class FileVersion(NamedTuple):
     path: str
     name: str | None  # as a `Change` names it
     checks: Sequence[Check]
+
+
+class EditedMatch(NamedTuple):
+    """A match that a change has edited inside. It is not new, but its key is."""
+
+    check_id: str
+    path: str
+    old_key: str
+    now: Occurrence
+    other_copies: int  # how many other matches of the file have its new key
 
 
 def judge_change(
@@ -93,8 +104,11 @@ def add_new_matches(
     files: Sequence[FileChange],
     results: Results,
     scans_of: Callable[[Change, Iterable[FileVersion]], Iterator[Scan]] = scan_versions,
-) -> None:
-    """Run the checks that read text. A file's earlier version is read only if the file has a match now."""
+) -> list[EditedMatch]:
+    """Run the checks that read text. A file's earlier version is read only if the file has a match now.
+
+    Gives the old matches that were edited, for whoever keeps track of one.
+    """
     due = []
     for file in files:
         checks = rulebook.covering(file.path, "named file")
@@ -116,13 +130,15 @@ def add_new_matches(
     befores = scans_of(
         change, (_earlier_version(change, change.origin_of(file), firing) for file, firing, _ in suspects)
     )
+    edited = []
     for (file, firing, after), before in zip(suspects, befores, strict=True):
         for check in firing:
             fault = before.fault_for(check)
             if fault and fault not in (TOO_LARGE, after.fault_for(check)):
                 results.add_unchecked(check, file.path, f"in its earlier version, {fault}")
             else:
-                _compare(check, file, before.of(check), after.of(check), change, results)
+                edited += _compare(check, file, before.of(check), after.of(check), change, results)
+    return edited
 
 
 def _compare(
@@ -132,13 +148,20 @@ def _compare(
     after: Sequence[Occurrence],
     change: Change,
     results: Results,
-) -> None:
+) -> list[EditedMatch]:
     if check.subject == "named file" and file.old is None:
-        return  # the file was not there before, so the test was already gone
-    if not added(before, after):
-        return
-    known = [*before, *_merged_in_occurrences(check, file.path, before, change)]
-    results.add(check, file.path, added(known, after), among=after)
+        return []  # the file was not there before, so the test was already gone
+    new, edited = compare(before, after)
+    if new:
+        known = [*before, *_merged_in_occurrences(check, file.path, before, change)]
+        results.add(check, file.path, added(known, after), among=after)
+
+    copies = Counter(each.key for each in after if not each.reason)
+    return [
+        EditedMatch(check.id, file.path, old.key, now, copies[now.key] - 1)
+        for old, now in edited
+        if not now.reason
+    ]
 
 
 def _earlier_version(change: Change, origin: FileChange | None, checks: Sequence[Check]) -> FileVersion:

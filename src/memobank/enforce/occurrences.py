@@ -6,7 +6,7 @@ An exception is the comment `memobank: allow ID: reason`, or the trailer `Memoba
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cache
+from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from memobank.enforce.kinds import WHOLE_FILE
 from memobank.languages.patterns.syntaxes import Code, Hit
 
 LONGEST_TEXT = 200
+LONE_WORD = r"[^\s(]+"  # such as a name or a literal, but not a call
 # What a formatter adds and takes away, and what a move of the file changes in a relative path.
 OPTIONAL_PUNCTUATION = r"[,;](?=[)\]}]|$)|[()]|\.\.?/"
 
@@ -27,6 +28,9 @@ IDENTITIES: tuple[Callable[["Occurrence"], Hashable], ...] = (
     attrgetter("key"),
 )
 
+WORD = r"\w+"
+CLOSING_BRACKETS = (")", "]", "}")
+
 KEYWORD = "memobank:"
 COMMENT_START = r"#|//|/\*|--|<!--|\(\*|\{-|;|%|^\s*(\*|'|\"|::|\.\.|(?i:rem)\b)"
 STRING = r"""(?<=[=(,\[] )("[^"]*+"|'[^']*+')|(?<=[=(,\[])("[^"]*+"|'[^']*+')"""
@@ -34,6 +38,15 @@ ALLOWANCE = r"memobank:[ \t]*+allow[ \t]++([\w.-]++)[ \t]*+:(.*)"
 COMMENT_END = r"\*/|-->|\*\)|-\}|#\}|%\}|%>|\?>|(^|\s)(#|//)(?!\d)"  # or another comment
 TRAILER = r"(?im)^Memobank-Allow:[ \t]*+([\w.-]++):?[ \t]++(.*)"
 LONGEST_REASON = 300
+
+
+class Outline(NamedTuple):
+    """What a match of several lines is known by after an edit. All are keys of lines that hold a word."""
+
+    headers: tuple[str, ...]  # of the blocks that it is in, such as its class and its function
+    above: str
+    below: str
+    inside: tuple[str, ...]  # between its first and its last line
 
 
 class Occurrence(NamedTuple):
@@ -44,6 +57,13 @@ class Occurrence(NamedTuple):
     key_above: str = ""
     key_below: str = ""
     reason: str = ""  # of its exception, if it has one
+    outline: Outline | None = None  # if it has several lines
+    excerpt: str = ""  # what to show instead, where `text` is too little to judge by
+
+
+class Comparison(NamedTuple):
+    new: list[Occurrence]
+    edited: list[tuple[Occurrence, Occurrence]]  # each as it was, and as it is
 
 
 class Allowance(NamedTuple):
@@ -65,30 +85,35 @@ def occurrences_of(check_id: str, hits: list[Hit], code: Code) -> tuple[Occurren
         reasons = [allowance.reason for allowance in allowances.values()]
         return (Occurrence(1, shortened(hits[0].text, LONGEST_TEXT), key="", reason="".join(reasons[:1])),)
 
-    @cache
-    def key_of_line(number: int) -> str:
-        return _key_of(code.lines[number - 1]) if 0 < number <= len(code.lines) else ""
-
+    lines = _Lines(code.lines)
     lines_with_hits = set(chain.from_iterable(map(_first_and_last_line, hits)))
     found = []
     for hit in hits:
         line, text = hit
         if line in allowances and allowances[line].stands_alone and text == code.lines[line - 1].strip():
             continue  # a regular expression has matched the exception for the next line
-        around = (key_of_line(line), key_of_line(line - 1), key_of_line(line + 1))
+        around = (lines.key(line), lines.key(line - 1), lines.key(line + 1))
         first, last = _first_and_last_line(hit)
         reason = _reason_for(first, allowances, lines_with_hits) or _reason_for(
             last, allowances, lines_with_hits
         )
-        found.append(Occurrence(line, shortened(text, LONGEST_TEXT), _key_of(text), *around, reason))
+        outline = lines.outline(first, last) if last > first else None
+        occurrence = Occurrence(line, shortened(text, LONGEST_TEXT), _key_of(text), *around, reason, outline)
+        found.append(occurrence._replace(excerpt=_excerpt_of(text, lines.text(line))))
     return tuple(found)
 
 
 def added(before: Sequence[Occurrence], after: Sequence[Occurrence]) -> list[Occurrence]:
-    """List the occurrences that `after` has more of. An allowed one is never paired with one that is not."""
+    return compare(before, after).new
+
+
+def compare(before: Sequence[Occurrence], after: Sequence[Occurrence]) -> Comparison:
+    """Pair equal occurrences, and then edited ones. An allowed one is never paired with one that is not."""
     for identity in IDENTITIES:
         before, after = _unpaired(before, after, identity), _unpaired(after, before, identity)
-    return list(after)
+    edits = _edits(before, after)
+    new = [each for number, each in enumerate(after) if number not in edits]
+    return Comparison(new, [(before[old], after[number]) for number, old in edits.items()])
 
 
 def allowances_in(text: str) -> list[Allowance]:
@@ -122,6 +147,102 @@ def _unpaired(
         else:
             unpaired.append(occurrence)
     return unpaired
+
+
+def _edits(gone: Sequence[Occurrence], come: Sequence[Occurrence]) -> dict[int, int]:
+    """Find the matches that were only edited. Gives the index in `gone` by the index in `come`.
+
+    An edit keeps the first line, in the same block. Since that may be a mere `try:`, it takes one more sign.
+    """
+    by_start: dict[Hashable, list[tuple[int, Outline]]] = {}
+    for old, each in enumerate(gone):
+        if each.outline:
+            start = (each.line_key, each.outline.headers, bool(each.reason))
+            by_start.setdefault(start, []).append((old, each.outline))
+
+    candidates = []
+    for new, each in enumerate(come):
+        if each.outline:
+            for old, outline in by_start.get((each.line_key, each.outline.headers, bool(each.reason)), ()):
+                if signs := _signs_of_sameness(outline, each.outline):
+                    candidates.append((-signs, new, old))
+
+    edits: dict[int, int] = {}
+    taken = set()
+    for _, new, old in sorted(candidates):
+        if new not in edits and old not in taken:
+            edits[new] = old
+            taken.add(old)
+    return edits
+
+
+def _signs_of_sameness(old: Outline, new: Outline) -> int:
+    kept = set(old.inside).intersection(new.inside)
+    is_mostly_kept = 2 * len(kept) > (len(set(old.inside)) + len(set(new.inside))) / 2
+    return sum((old.above == new.above, old.below == new.below, is_mostly_kept))
+
+
+class _Lines:
+    """The lines of a file, by their numbers."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+        self._keys: dict[int, str] = {}
+
+    def key(self, number: int) -> str:
+        if number not in self._keys and 0 < number <= len(self._lines):
+            self._keys[number] = _key_of(self.text(number))
+        return self._keys.get(number, "")
+
+    def outline(self, first: int, last: int) -> Outline:
+        headers = []
+        header = self._headers.get(first)
+        while header:
+            headers.append(self.key(header))
+            header = self._headers[header]
+
+        above = next(self._keys_with_words(range(first - 1, 0, -1)), "")
+        below = next(self._keys_with_words(range(last + 1, len(self._lines) + 1)), "")
+        # Unrelated matches that start with a bare `try:` or `<img` often share most of their lines.
+        is_named = len(re.findall(WORD, self.text(first))) > 1
+        inside = tuple(self._keys_with_words(range(first + 1, last))) if is_named else ()
+        return Outline(tuple(headers), above, below, inside)
+
+    def text(self, number: int) -> str:
+        return self._lines[number - 1] if 0 < number <= len(self._lines) else ""
+
+    def _keys_with_words(self, numbers: range) -> Iterator[str]:
+        return (self.key(number) for number in numbers if re.search(WORD, self.text(number)))
+
+    @cached_property
+    def _headers(self) -> dict[int, int]:
+        """Give for each line the nearest one above it that is indented less, or 0."""
+        headers = {}
+        open_blocks = [(-1, 0)]  # the indentation and the number of each header
+        for number, line in enumerate(self._lines, 1):
+            code = line.lstrip()
+            indentation = len(line) - len(code)
+            headers[number] = next(header for depth, header in reversed(open_blocks) if depth < indentation)
+            # A line such as `) -> None:` only ends a header.
+            if re.search(WORD, code) and not code.startswith(CLOSING_BRACKETS):
+                while open_blocks[-1][0] >= indentation:
+                    open_blocks.pop()
+                open_blocks.append((indentation, number))
+        return headers
+
+
+def _excerpt_of(match: str, first_line: str) -> str:
+    """Show both ends of a match that would be cut, and a lone word in its line."""
+    half = LONGEST_TEXT // 2
+    lines = match.strip().split("\n")
+    if len(lines) > 1 and len(shortened(match, LONGEST_TEXT + 1)) > LONGEST_TEXT:
+        return f"{shortened(lines[0], half)} ... {shortened(lines[-1], half)} ({len(lines):,} lines)"
+    if re.fullmatch(LONE_WORD, match) and match != first_line.strip() and match in first_line:
+        start = max(first_line.index(match) - half, 0)
+        return ("..." if start else "") + shortened(
+            first_line[start : start + 2 * LONGEST_TEXT], LONGEST_TEXT
+        )
+    return ""
 
 
 def _first_and_last_line(hit: Hit) -> tuple[int, int]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from memobank.base.findings import Violation
-from memobank.enforce.new_violations import add_path_violations
-from memobank.enforce.occurrences import Occurrence
+from memobank.enforce.new_violations import EditedMatch, add_path_violations
+from memobank.enforce.occurrences import Occurrence, compare
 from memobank.enforce.records import MadeViolation, Position
 from memobank.enforce.rulebook import Check, Rulebook
 from memobank.enforce.scanning import Results, Version, scan
@@ -26,6 +26,17 @@ def still_open(workspace: Workspace, made: Sequence[MadeViolation]) -> list[Viol
         for violation in open_violations.of(each):
             places[violation.check_id, violation.path, violation.line] = violation
     return list(places.values())
+
+
+def after_edits(made: MadeViolation, edited: Sequence[EditedMatch]) -> list[MadeViolation]:
+    """Give what has become of a violation, if a call has edited the code inside it."""
+    identity = (made.check_id, made.path, made.key)
+    own = [each for each in edited if (each.check_id, each.path, each.old_key) == identity]
+    if made.older_copies:  # not all of the equal matches are the agent's
+        own = sorted(own, key=lambda each: abs(each.now.line - made.line))[:1]
+    return [
+        made._replace(line=each.now.line, key=each.now.key, older_copies=each.other_copies) for each in own
+    ]
 
 
 class OpenViolations:
@@ -54,7 +65,10 @@ class OpenViolations:
 
         nearest_first = sorted(equal, key=lambda each: abs(each.line - made.line))
         own = nearest_first[: max(count, 0)]
-        return [check.violation(made.path, each.line, each.text, each.key) for each in own]
+        return [
+            check.violation(made.path, each.line, each.text, each.key)._replace(excerpt=each.excerpt)
+            for each in own
+        ]
 
     def _start_of(self, made: MadeViolation) -> Start:
         return tuple((checkout, position_of(made.positions, checkout)) for checkout in self._checkouts)
@@ -69,7 +83,10 @@ class OpenViolations:
         origin = change.origin_of(change.files[path]) if path in change.files else None
         if origin is None or origin.old is None or not check.copy_for(origin.path):
             return {}
-        return _by_key(scan(Version(origin.path, change.read(origin.path, origin.old), [check])).of(check))
+        former = scan(Version(origin.path, change.read(origin.path, origin.old), [check])).of(check)
+        now = scan(Version(path, read_from_disk(path), [check])).of(check)
+        edited = dict(compare(former, now).edited)
+        return _by_key([edited.get(each, each) for each in former])
 
     def _find_change_since(self, start: Start) -> Change:
         steps = merges_in_progress(self._checkouts)

@@ -262,11 +262,14 @@ class Rulebook:
 
     def settled(self) -> set[str]:
         """Give the fingerprints of the rules that have a skip, or a check that runs."""
+        return (self.skipped() | {fingerprint for _, fingerprint in self.by_rule()}) - {""}
+
+    def skipped(self) -> set[str]:
+        """Give the fingerprints of the rules that have a skip."""
         from memobank.documents.rules.ties import ties_of
 
         skips = [tie for tie in ties_of(self.catalog) if tie.entry.is_skip and not tie.entry.fault]
-        skipped = {tie.place.fingerprint for tie in skips if tie.place}
-        return (skipped | {fingerprint for _, fingerprint in self.by_rule()}) - {""}
+        return {tie.place.fingerprint for tie in skips if tie.place} - {""}
 
     def notes(self) -> list[str]:
         notes = []

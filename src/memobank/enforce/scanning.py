@@ -197,9 +197,8 @@ class Results:
             if each.reason:
                 self.allowed.append(check.exception(path, each.line, each.reason))
             else:
-                self.found.append(
-                    check.violation(path, each.line, each.text, each.key, older_copies[each.key])
-                )
+                violation = check.violation(path, each.line, each.text, each.key, older_copies[each.key])
+                self.found.append(violation._replace(excerpt=each.excerpt))
 
     def add_unchecked(self, check: Check, path: str, reason: str) -> None:
         _, ids = self._unchecked.setdefault(path, (reason, []))

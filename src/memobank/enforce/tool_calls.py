@@ -20,13 +20,14 @@ from memobank.base.text import digest
 from memobank.documents.source_code import is_written_by_hand
 from memobank.enforce.new_violations import (
     AllowancesOfChange,
+    EditedMatch,
     add_growth,
     add_new_matches,
     add_path_violations,
     is_merged_in,
 )
 from memobank.enforce.occurrences import allowances_in
-from memobank.enforce.open_violations import OpenViolations
+from memobank.enforce.open_violations import OpenViolations, after_edits
 from memobank.enforce.records import Before, MadeViolation, Position, Positions
 from memobank.enforce.rulebook import Rulebook
 from memobank.enforce.scanning import Results, is_scanned, text_of
@@ -125,13 +126,13 @@ def judge_call(
     change = _change_of(call, workspace.checkouts)
     results = Results(rulebook)
     files = list(change.files.values())
-    add_new_matches(rulebook, change, files, results)
+    edited = add_new_matches(rulebook, change, files, results)
     add_growth(rulebook, change, files, results)
     add_path_violations(rulebook, change, files, results, "work")
     follow_ups = _add_path_violations(rulebook, change, call.before, results)
     found, _allowed, notes, reminders = results.finish()
 
-    closed, moved, restored = _fate_of(earlier, change, call.command, rulebook)
+    closed, moved, restored = _fate_of(earlier, edited, change, call.command, rulebook)
     found = [each for each in found if (each.check_id, each.path) not in restored]
     awaited = {check.id: check.command_expression for check in rulebook.of_subject("work")}
 
@@ -357,11 +358,17 @@ def _add_path_violations(
 
 class _Fate(NamedTuple):
     closed: list[MadeViolation]
-    moved: list[MadeViolation]  # at their new paths
+    moved: list[MadeViolation]  # at their new paths, or with their new keys
     restored: set[tuple[str, str]]  # each check and protected file that is back as it was
 
 
-def _fate_of(earlier: Sequence[MadeViolation], change: Change, command: str, rulebook: Rulebook) -> _Fate:
+def _fate_of(
+    earlier: Sequence[MadeViolation],
+    edited: Sequence[EditedMatch],
+    change: Change,
+    command: str,
+    rulebook: Rulebook,
+) -> _Fate:
     fate = _Fate([], [], set())
     open_violations = OpenViolations(rulebook, change.checkouts)
     is_put_away = may_have_put_away(command)
@@ -372,6 +379,7 @@ def _fate_of(earlier: Sequence[MadeViolation], change: Change, command: str, rul
         protects_path = check is not None and bool(check.kind.edit_denial)
         needs_follow_up = check is not None and check.kind.needs_follow_up
         new_path = change.renames.new_path(made.path)
+        fate.moved.extend(after_edits(made._replace(path=new_path or made.path), edited))
         if new_path and not protects_path:
             fate.closed.append(made)
             fate.moved.append(made._replace(path=new_path))

@@ -196,7 +196,7 @@ def _paragraph(group: list[Violation], shown: Callable[[str], str]) -> str:
     first = group[0]
     lines = [first.rule.cited(first.check_id, shown)]
     for violation in group[:PLACES_PER_CHECK]:
-        lines.append(one_line(f"- {shown(violation.path)}:{violation.line}: {violation.text}"))
+        lines.append(one_line(f"- {shown(violation.path)}:{violation.line}: {violation.shown_text}"))
     if len(group) > PLACES_PER_CHECK:
         lines.append(f"- and {len(group) - PLACES_PER_CHECK:,} more: `memobank rules --run` lists all")
     if first.advice:

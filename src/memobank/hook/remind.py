@@ -143,7 +143,7 @@ def _choose_of_checks(
     shown = workspace.registry.shown
     reminders = []
     for each in list(filter(None, in_turns))[:MOST_REMINDERS]:
-        place = one_line(f"{shown(each.path)}:{each.line}: {shortened(each.text, LONGEST_CODE)}")
+        place = one_line(f"{shown(each.path)}:{each.line}: {shortened(each.shown_text, LONGEST_CODE)}")
         rule = each.rule._replace(text=_words_for(workspace, each))
         cited = one_line(rule.with_source(each.check_id, shown))
         reminders.append(Reminder(each.rule.path, _fingerprint_of(each.rule), each.path, place, cited))

@@ -15,7 +15,7 @@ from memobank.mcp.tool_server import ToolFunction, ToolServer
 INSTRUCTIONS = """\
 This project's specs: the rules that its team has written down for its code.
 - Before you edit or create a file, call {docs}compose_context with its path, and obey its rules.
-- A rule marked [checked] is enforced. After your edits, call {docs}check_changes, and fix what it finds.
+- A rule marked [checked] has a check. After your edits, call {docs}check_changes, and fix what it finds.
 - To learn how something works or why, call {docs}search_live, then {docs}get_section. \
 {docs}search_archive has past work, which binds nothing.
 - For a word of the team's own, call {docs}resolve_term.

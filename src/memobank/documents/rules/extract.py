@@ -145,6 +145,11 @@ def _mark(block: CheckBlock, is_draft: bool) -> str:
     return indent[0] + _mark_for(block.id, is_in_force=not is_draft and not block.fault)
 
 
+def marked_as_not_in_force(text: str) -> str:
+    """Correct a rule's marks. They are set before its checks have been tested on their examples."""
+    return re.sub(r"(?m)^([ \t>]*)\[checked(?=(: [\w.-]+)?\]$)", r"\1[check not in force", text)
+
+
 def _mark_for(id: str, is_in_force: bool) -> str:
     label = "checked" if is_in_force else "check not in force"
     return f"[{label}: {id}]" if id else f"[{label}]"
