@@ -72,6 +72,12 @@ def test_freshness_arrives_after_some_calls_with_no_label(make, change, state):
 
 
 @pytest.mark.usefixtures("_small_budget")
+def test_a_later_call_may_do_more_than_the_first(make, monkeypatch):
+    monkeypatch.setattr(budget, "TIMES_TO_CATCH_UP", 1_000_000)
+    assert calls_until_known(with_history(make(FILES))) == (2, "fresh")
+
+
+@pytest.mark.usefixtures("_small_budget")
 def test_calls_with_nothing_to_say_go_on_with_the_work(make):
     project = with_history(make(FILES))
     project.commit(CHANGE)

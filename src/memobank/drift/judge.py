@@ -262,6 +262,8 @@ class Freshness:
         wanted = {document.path: document for document in documents}
         earlier: list[str] = cache.get(UNFINISHED, default=[])
         others = {path: catalog.document(path) for path in earlier if path in catalog}
+        if others:
+            budget.allow_catching_up()
 
         states: dict[str, State] = {}
         unfinished = []

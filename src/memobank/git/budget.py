@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from threading import Timer
 
 WORK = 300_000
+TIMES_TO_CATCH_UP = 4  # a call that finds the rules cached is then about as slow as a cold one
 WORK_TO_READ_FILE = 200
 BYTES_READ_PER_UNIT = 50
 GUARD_SECONDS = 4.0
@@ -128,6 +129,12 @@ def checkpoint() -> None:
     if may_stop() and is_spent():
         raise NotKnownYetError
     check_guard()
+
+
+def allow_catching_up() -> None:
+    """Give this call more work, since one slow call is less of a nuisance than many in a row."""
+    if budget := _budget.get():
+        budget.work += (TIMES_TO_CATCH_UP - 1) * WORK
 
 
 def charge(work: int) -> None:
