@@ -215,10 +215,11 @@ def modules_loaded_by(project, *args, stdin=""):
     return set(re.findall(r"(?m)^import '([\w.]+)'", log))
 
 
-def test_a_warm_git_hook_loads_no_heavy_library(project):
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_warm_git_hook_loads_no_heavy_library(project, flags):
     project.stage({"src/a.py": "A = 1\n"})
-    project.run("check", "--mode", "staged")
-    loaded = modules_loaded_by(project, "check", "--mode", "staged")
+    project.run("check", "--mode", "staged", *flags)
+    loaded = modules_loaded_by(project, "check", "--mode", "staged", *flags)
     assert "memobank.project" in loaded
     assert not loaded & HEAVY_MODULES
 

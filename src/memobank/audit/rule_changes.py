@@ -12,7 +12,6 @@ from memobank.base.text import MAX_DOCUMENT_BYTES, shortened
 from memobank.base.yaml_text import as_text, parse_yaml
 from memobank.documents.catalog import DocumentText
 from memobank.documents.document import CheckBlock, Document
-from memobank.documents.rules.extract import extract_rules
 from memobank.documents.rules.quote import words_of
 from memobank.drift.locks import documents_named_by_locks
 from memobank.scope import Scope
@@ -92,6 +91,8 @@ def _rules_in_force(text: DocumentText | None, cache: Cache) -> list[_Rule]:
 
 
 def _rules_of(text: DocumentText) -> list[_Rule]:
+    from memobank.documents.rules.extract import extract_rules  # most changes need no Markdown parser
+
     document = text.document
     sections, rules = extract_rules(text, only_offered=False)
     found = []
