@@ -124,7 +124,7 @@ def test_a_command_that_cannot_be_read_to_its_end_may_write(command):
 
 @given(st.lists(st.text("ab '\"\\<>&|;#$`\n()*é", min_size=1, max_size=8), max_size=4))
 def test_quoted_words_are_read_back(words):
-    (command,), is_complete = parse(shlex.join(["echo", *words]))
+    (command,), is_complete, _comments = parse(shlex.join(["echo", *words]))
     assert [plain(word) for word in command.arguments] == words
     assert is_complete
 

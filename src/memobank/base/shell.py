@@ -1,19 +1,35 @@
 """Reading a shell command line into simple commands. Nothing is run or expanded."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 MOST_TOKENS = 2000
 DEEPEST_NESTING = 20
 
-BLANKS_AND_COMMENT = re.compile(r"(?:[^\S\n]|\\\r?\n)*+(?:#[^\n]*+)?")
+BLANKS_AND_COMMENT = re.compile(r"(?:[^\S\n]|\\\r?\n)*+(?P<comment>#[^\n]*+)?")
 OPERATOR = re.compile(r"(?P<redirect>(?:\d|&)?[<>][<>|&-]*+)|[;&|]++|[\n()]")
 BARE_PART = re.compile(r"""\$'(?:[^'\\]|\\.)*+'|'[^']*+'|\\.|\$(?![('])|[^\s;&|()<>'"\\$]++""", re.DOTALL)
 DOUBLE_QUOTED_PART = re.compile(r"""\\.|\$(?!\()|[^"\\$]++""", re.DOTALL)
 
 QUOTED_PART = r"""'([^']*+)'|"((?:[^"\\]|\\.)*+)"|\\(.)"""
 ASSIGNMENT = r"\w+="
-BEFORE_PROGRAM = ("!", "{", "command", "do", "elif", "else", "env", "if", "sudo", "then", "time")
+BEFORE_PROGRAM = ("!", "{", "command", "do", "elif", "else", "if", "then", "until", "while")
+# Programs that run the rest of their words, each with those of its options that take a value.
+WRAPPERS = {
+    "env": ("-u", "-C"),
+    "exec": ("-a",),
+    "nice": (),
+    "nohup": (),
+    "stdbuf": ("-i", "-o", "-e"),
+    "sudo": ("-u", "-g", "--user", "--group"),
+    "time": ("-f", "-o"),
+    "timeout": ("-s", "--signal"),
+    "xargs": ("-I", "-d", "-a"),
+}
+OPTION_OR_NUMBER = r"-.*|[\d.]+[smhd]?"
 SHELLS = ("bash", "powershell", "pwsh", "sh", "zsh")
 SCRIPT_OPTION = r"(?i)-[a-z]*c|-command"
 
@@ -24,6 +40,10 @@ RUNS_NO_ARGUMENT = frozenset(
 )
 PACKAGE_ACTIONS = ("add", "i", "install", "remove", "show", "uninstall")
 ONLY_ASKS = ("--help", "--version")
+# With one of these, `find` and `git` do run an argument.
+STARTS_COMMAND = ("--exec", "-exec", "-execdir", "-x", "foreach")
+RUNS_ITS_INPUT = ("mongosh", "mysql", "psql", "redis-cli", "sqlite3", "ssh")
+READS_AS_TEXT = r"[\s;&|(]"  # a word holds these only in quotes
 
 
 class Command(NamedTuple):
@@ -32,7 +52,7 @@ class Command(NamedTuple):
     The start and the end of a subshell are the commands `(` and `)`.
     """
 
-    prefix: list[str]  # keywords and assignments before the program, as in `if A=1 make`
+    prefix: list[str]  # keywords, assignments and wrappers before the program, as in `if A=1 nice make`
     words: list[str]
     inputs: list[str]  # the files after `<`
     outputs: list[str]  # the files after `>` and `>>`
@@ -50,19 +70,46 @@ class Command(NamedTuple):
     def script(self) -> str:
         """The text that it gives to a shell, as in `sh -c`. It is empty if there is none."""
         arguments = self.arguments
-        has_script = self.name in SHELLS and len(arguments) > 1 and re.fullmatch(SCRIPT_OPTION, arguments[-2])
-        return plain(arguments[-1]) if has_script else ""
+        if self.name == "eval":
+            return " ".join(map(plain, arguments))
+        for option, value in pairwise(arguments) if self.name in SHELLS else ():
+            if re.fullmatch(SCRIPT_OPTION, option):
+                return plain(value)
+        return ""
 
 
 class CommandLine(NamedTuple):
     commands: list[Command]  # also those inside `$(...)`, and those that are given to `sh -c`
     is_complete: bool  # false if more may run, as with backticks or an unclosed quote
+    comments: list[str]
 
 
+@lru_cache(maxsize=1)  # the hook asks several things about one line
 def parse(text: str) -> CommandLine:
     parser = _Parser(text, depth=0)
     parser.read_commands()
-    return CommandLine(parser.commands, parser.is_complete)
+    return CommandLine(parser.commands, parser.is_complete, parser.comments)
+
+
+def match_in_what_runs(expression: str, text: str) -> str | None:
+    """Give the part of a command line that a user's regular expression matches, unless it is only mentioned.
+
+    The expression sees the whole line, so that it can span a pipe, and then each command by itself.
+    """
+    from memobank.base.regex import match_in_command
+
+    line = parse(text)
+    # Text that does not match by itself stays, since a check may be about it: `git commit .*WIP`.
+    mentions = [
+        each
+        for each in _inert_texts(line)
+        if any(match_in_command(expression, form) is not None for form in (each, plain(each)))
+    ]
+    for reading in _readings(text, line, mentions):
+        match = match_in_command(expression, reading)
+        if match is not None:
+            return match
+    return None
 
 
 def runs(command: Command, expression: str) -> bool:
@@ -103,6 +150,61 @@ def has_variable(word: str) -> bool:
     return re.search(r"[$`]", _active_signs(word)) is not None
 
 
+def _inert_texts(line: CommandLine) -> Iterator[str]:
+    """Yield the comments, messages and heredocs that nothing runs. In doubt, there are none."""
+    if not line.is_complete:
+        return
+    yield from line.comments
+    if any(map(_may_run_output, line.commands)):
+        return
+    for command in line.commands:
+        if command.name not in (*SHELLS, *RUNS_ITS_INPUT):
+            yield from command.heredocs
+        if command.name in ("echo", "printf") and not any(map(has_variable, command.arguments)):
+            yield " ".join(command.arguments)
+        elif command.name in RUNS_NO_ARGUMENT and not any(word in STARTS_COMMAND for word in command.words):
+            yield from (word for word in command.arguments if re.search(READS_AS_TEXT, word))
+
+
+def _may_run_output(command: Command) -> bool:
+    """Whether it may run what another command prints, as in `echo make | sh` and `eval "$(echo make)"`."""
+    if command.script:
+        return command.script.startswith("$(")
+    if command.name in SHELLS:
+        return not command.heredocs and all(word.startswith("-") for word in command.arguments)
+    return command.name in RUNS_ITS_INPUT and not command.heredocs
+
+
+def _readings(text: str, line: CommandLine, mentions: list[str]) -> Iterator[str]:
+    def without_mentions(written: str) -> str:
+        for mention in sorted(mentions, key=len, reverse=True):
+            written = written.replace(mention, "''\n" if mention.endswith("\n") else "''", 1)
+        return written
+
+    yield without_mentions(text)
+    if not line.is_complete:
+        yield text.replace("`", "\n")
+    for command in line.commands:
+        if command.script:
+            yield without_mentions(command.script)
+            arguments = []
+        elif " ".join(command.arguments) in mentions and command.name in RUNS_NO_ARGUMENT:
+            arguments = []
+        else:
+            arguments = [plain(word) for word in command.arguments if word not in mentions]
+        for start in range(len(command.prefix) + 1) if command.words else ():
+            yield " ".join([*command.prefix[start:], plain(command.words[0]).rpartition("/")[2], *arguments])
+
+
+def _is_before_program(word: str, prefix: list[str]) -> bool:
+    if word in BEFORE_PROGRAM or word in WRAPPERS or re.match(ASSIGNMENT, word):
+        return True
+    wrapper = next((each for each in reversed(prefix) if each in WRAPPERS), None)
+    if wrapper is None or prefix[-1] == "command":
+        return False
+    return prefix[-1] in WRAPPERS[wrapper] or re.fullmatch(OPTION_OR_NUMBER, word) is not None
+
+
 class _Heredoc(NamedTuple):
     command: Command
     delimiter: str  # as it is written: with quotes, the text is not expanded
@@ -112,6 +214,7 @@ class _Parser:
     def __init__(self, text: str, depth: int) -> None:
         self.commands: list[Command] = []
         self.is_complete = True
+        self.comments: list[str] = []
         self._text = text
         self._position = 0
         self._depth = depth
@@ -140,7 +243,9 @@ class _Parser:
         self._finish(command)
 
     def _has_token(self) -> bool:
-        self._take(BLANKS_AND_COMMENT)
+        skipped = self._take(BLANKS_AND_COMMENT)
+        if skipped and skipped["comment"]:
+            self.comments.append(skipped["comment"])
         self._tokens += 1
         if self._tokens > MOST_TOKENS or self._depth > DEEPEST_NESTING:
             self._give_up()
@@ -176,22 +281,37 @@ class _Parser:
                 self._read_subshell()
             elif self._skip('"'):
                 self._read_double_quoted()
-            elif not self._take(BARE_PART):
+            elif not self._take_part(BARE_PART):
                 break
 
         if self._position == start:  # a quote that is never closed, or a backslash at the very end
             self._position += 1
             self.is_complete = False
-        word = self._text[start : self._position]
-        if "`" in word and "`" in _active_signs(word):
+        return self._text[start : self._position]
+
+    def _take_part(self, pattern: re.Pattern[str]) -> bool:
+        part = self._take(pattern)
+        if (
+            part
+            and "`" in part[0]
+            and not (part[0][0] == "\\" or (pattern is BARE_PART and part[0][0] in "$'"))
+        ):
             self.is_complete = False
-        return word
+        return part is not None
+
+    def _read_expansions(self) -> None:
+        """Read the commands in the text of a heredoc whose delimiter has no quotes."""
+        while self._position < len(self._text):
+            if self._skip("$("):
+                self._read_subshell()
+            elif not self._take_part(DOUBLE_QUOTED_PART):
+                self._position += 1
 
     def _read_double_quoted(self) -> None:
         while not self._skip('"'):
             if self._skip("$("):
                 self._read_subshell()
-            elif not self._take(DOUBLE_QUOTED_PART):
+            elif not self._take_part(DOUBLE_QUOTED_PART):
                 self._give_up()
                 return
 
@@ -206,7 +326,7 @@ class _Parser:
             command.outputs.append(word)
         elif operator:
             return
-        elif not command.words and (word in BEFORE_PROGRAM or re.match(ASSIGNMENT, word)):
+        elif not command.words and _is_before_program(word, command.prefix):
             command.prefix.append(word)
         else:
             command.words.append(word)
@@ -232,15 +352,19 @@ class _Parser:
             if command.name in SHELLS:
                 self._read_script(text)
             elif delimiter == plain(delimiter) and ("$(" in text or "`" in text):
-                self.is_complete = False
+                self._read_script(text, only_expansions=True)
 
-    def _read_script(self, text: str) -> None:
+    def _read_script(self, text: str, only_expansions: bool = False) -> None:
         inner = _Parser(text, self._depth + 1)
         inner._tokens = self._tokens
-        inner.read_commands()
+        if only_expansions:
+            inner._read_expansions()
+        else:
+            inner.read_commands()
         self._tokens = inner._tokens
         self.commands += [_new_command("("), *inner.commands, _new_command(")")]
         self.is_complete &= inner.is_complete
+        self.comments += inner.comments
 
 
 def _new_command(*words: str) -> Command:

@@ -502,9 +502,9 @@ class ForbidCommand(NamedTuple):
     expression: str
 
     def fires_on(self, example: str) -> bool:
-        from memobank.base import regex
+        from memobank.base import shell
 
-        return regex.match_in_command(self.expression, example) is not None
+        return shell.match_in_what_runs(self.expression, example) is not None
 
 
 def _read_forbid_command(setting: Setting) -> ForbidCommand:

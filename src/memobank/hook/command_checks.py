@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from memobank.base.shell import match_in_what_runs
 from memobank.base.stamps import NO_FILE, has_changed, may_have_changed_since, stamp
 from memobank.base.text import one_line, short_name, shortened
 from memobank.hook.event import HookEvent
@@ -69,9 +70,7 @@ def forget_command_checks() -> None:
 
 def _matches(checks: Sequence[Sequence[str]], command: str) -> Iterator[tuple[str, str]]:
     for expression, rule in checks:
-        from memobank.base.regex import match_in_command
-
-        match = match_in_command(expression, command)
+        match = match_in_what_runs(expression, command)
         if match is not None:
             yield one_line(shortened(match, LONGEST_MATCH)), one_line(rule)
 

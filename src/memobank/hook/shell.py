@@ -42,8 +42,8 @@ class NamedFiles(NamedTuple):
 
 def only_reads(command_line: str) -> bool:
     """Whether a command surely changes no file. When in doubt, it may."""
-    commands, is_complete = parse(command_line)
-    return is_complete and all(map(_only_reads, commands))
+    line = parse(command_line)
+    return line.is_complete and all(map(_only_reads, line.commands))
 
 
 def _only_reads(command: Command) -> bool:
