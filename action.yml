@@ -2,10 +2,10 @@ name: memobank
 description: Reports what a change does to a project's rules and specs. Check out with fetch-depth 0.
 inputs:
   mode:
-    description: "`ci` for what the branch changed, or `all`. Default: `ci` on a pull request, else `all`."
+    description: "`ci` for what the branch changed, or `all`. Default: `ci` on a pull request and in a merge queue, else `all`."
     default: ""
   base:
-    description: What the branch started from, in mode `ci`. Default is the pull request's base.
+    description: What the branch started from, in mode `ci`. Default is the base of the pull request or the queue's entry.
     default: ""
   strict:
     description: Fail the step on any finding or validation error.
@@ -31,7 +31,9 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         MODE: ${{ inputs.mode }}
-        BASE: ${{ inputs.base || github.event.pull_request.base.sha }}
+        BASE: ${{ inputs.base }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
         STRICT: ${{ inputs.strict }}
         FAIL_ON: ${{ inputs.fail-on }}
       run: |
@@ -41,6 +43,11 @@ runs:
         bin="$RUNNER_TEMP/memobank/bin"
         [ -d "$bin" ] || bin="$RUNNER_TEMP/memobank/Scripts"
         "$bin/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
+        # GitHub checks out a trial merge into the base's tip, which may be newer than the commit that the event names.
+        if [ -n "$REQUEST_HEAD" ] && [ "$(git rev-parse --quiet --verify 'HEAD^2')" = "$REQUEST_HEAD" ]; then
+          EVENT_BASE=$(git rev-parse 'HEAD^1')
+        fi
+        BASE=${BASE:-$EVENT_BASE}
         if [ -z "$MODE" ]; then
           if [ -n "$BASE" ]; then MODE=ci; else MODE=all; fi
         fi

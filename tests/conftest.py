@@ -27,7 +27,7 @@ auto = 0
 [maintenance]
 auto = false
 """
-PREFIXES_OF_SETTINGS = ("GIT_", "XDG_", "CLAUDE", "MEMOBANK", "PRE_COMMIT")
+PREFIXES_OF_SETTINGS = ("GIT_", "XDG_", "CLAUDE", "MEMOBANK", "PRE_COMMIT", "CI_")
 HOME_VARIABLES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA")
 
 # A test's `day()` and the command's today must be the same day. In the evening, go six hours west.

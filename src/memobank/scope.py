@@ -83,7 +83,8 @@ def select(
         base = invocation.range_start
         for checkout in current:
             _end_range_at(checkout, invocation.range_end)
-    return _branch(registry, checkouts, current, base)
+    bases = {checkout: base or invocation.request_base_in(checkout.top) for checkout in current}
+    return _branch(registry, checkouts, bases)
 
 
 def require_git(registry: Registry, checkouts: Checkouts) -> None:
@@ -100,9 +101,9 @@ def _commit(registry: Registry, checkouts: Checkouts, committing: list[Checkout]
     return Selection("staged", staged_change(checkouts, committing), notes, snapshot)
 
 
-def _branch(registry: Registry, checkouts: Checkouts, current: list[Checkout], base: str | None) -> Selection:
+def _branch(registry: Registry, checkouts: Checkouts, bases: dict[Checkout, str | None]) -> Selection:
     branch = BranchDiff(checkouts, follows_pointers=True)
-    for checkout in current:
+    for checkout, base in bases.items():
         branch.add(checkout, merge_base(checkout.repo, base))
 
     notes = (*_missing_slice_notes(registry), *unversioned_slice_notes(registry), *branch.notes)

@@ -113,12 +113,60 @@ def test_the_documents_own_owner_comes_first_even_when_it_is_deleted(make):
         ("docs/*", False),
         ("/docs", True),
         ("**/specs", True),
+        ("*", True),
+        ("/*", False),
+        ("/docs/spec*", True),
+        ("spec?", True),
+        ("docs/*/", True),
+        ("docs/**", True),
+        ("docs/**/specs/a.md", True),
+        ("a.md/", False),
+        ("a.md/**", False),
+        ("/docs/specs/a.md/", False),
+        ("specs/a.md", False),
+        ("/do**.md", False),
+        ("*.{md,txt}", False),
+        ("[ab].md", False),
+        ("\\*.md", False),
+        ("a\\.md", True),
+        ("*.MD", False),
     ],
 )
 def test_patterns_of_codeowners(pattern, matches):
     ((globs, owners),) = parse_codeowners(f"# who\n\n{pattern} @a b@example.com # why\n", "/top")
     assert owners == "@a b@example.com"
     assert globs.matches("/top/docs/specs/a.md") == matches
+
+
+def test_codeowners_has_brackets_and_spaces_as_text_and_no_negation():
+    ((pattern, _),) = parse_codeowners("/app/[id]/a\\ b.md @a\n!*.md @b\n", "/top")
+    assert pattern.matches("/top/app/[id]/a b.md")
+
+
+def test_sarif_keeps_braces_and_links_as_text(project):
+    project.commit(pay(f"- NEVER write `{{0}}` or `a[i](x)`.\n{CHECK}") | {"src/b.py": "float"})
+    results = json.loads(project.out(*CI, "--format", "sarif"))["runs"][0]["results"]
+    (text,) = [each["message"]["text"] for each in results if each["ruleId"] == "violation"]
+    assert r"NEVER write `{{0}}` or `a\[i\](x)`." in text
+
+
+def test_gitlab_gets_a_fingerprint_for_each_violation_that_survives_a_move(project):
+    def violations(files):
+        project.commit(files)
+        issues = json.loads(project.out(*CI, "--format", "gitlab"))
+        return [issue for issue in issues if issue["check_name"] == "memobank violation"]
+
+    first, second = violations({"src/b.py": "float\nfloat\n"})
+    assert (second["severity"], second["location"]) == ("major", {"path": "src/b.py", "lines": {"begin": 2}})
+    assert "NEVER hold an amount" in first["description"]
+    assert first["fingerprint"] != second["fingerprint"]
+    moved = violations(pay(f"\n\n{LIMIT}{FLOATS}") | {"src/b.py": "\nfloat\nfloat\n"})
+    assert [issue["fingerprint"] for issue in moved] == [first["fingerprint"], second["fingerprint"]]
+
+
+def test_gitlab_is_told_what_was_not_checked():
+    report = Report("/top", "/top", "ci", {"validation": CheckResult([], 1, ["a was not read"], False)})
+    assert [issue["description"] for issue in findings_ci.code_quality_report(report)] == ["a was not read"]
 
 
 def test_github_gets_the_worst_first_and_is_told_what_it_cuts(project):

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterable
 
-from memobank.base.errors import MemobankError
-from memobank.base.globs import Globs, compile_globs
+from memobank.base.globs import ANY_FOLDERS, Pattern
 from memobank.documents.document import Content
 from memobank.git.checkouts import Checkout
 from memobank.scope import Scope
 
 CODEOWNERS_FILES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")  # GitHub reads the first there is
 ENTRY = r"((?:\\ |[^\s#])(?:\\ |\S)*+)([^#]*+)"
+ESCAPE_OR_BRACKET = r"\\.|\["
 
 
 def owners_of(documents: Iterable[str], scope: Scope) -> dict[str, str]:
     """Give the owner of each of these documents that has one, by its path."""
-    entries: dict[Checkout, list[tuple[Globs, str]]] = {}
+    entries: dict[Checkout, list[tuple[Pattern, str]]] = {}
     owners = {}
     for path in set(documents):
         owner = _owner_in_header(path, scope)
@@ -23,7 +23,7 @@ def owners_of(documents: Iterable[str], scope: Scope) -> dict[str, str]:
         if not owner and checkout:
             if checkout not in entries:
                 entries[checkout] = parse_codeowners(_read_codeowners(checkout), checkout.top)
-            matching = [names for globs, names in entries[checkout] if globs.matches(path)]
+            matching = [names for pattern, names in entries[checkout] if pattern.matches(path)]
             owner = matching[-1] if matching else ""
         if owner:
             owners[path] = owner
@@ -36,21 +36,29 @@ def written_owner(content: Content) -> str:
     return " ".join(map(str, owner)) if isinstance(owner, list) else str(owner or "")
 
 
-def parse_codeowners(text: str, top: str) -> list[tuple[Globs, str]]:
+def parse_codeowners(text: str, top: str) -> list[tuple[Pattern, str]]:
     """List each pattern with its owners. The last one that matches counts."""
     entries = []
     for line in text.splitlines():
         entry = re.match(ENTRY, line.strip())
-        if entry is None:
-            continue
-        pattern = entry[1].replace("\\ ", " ")
-        if "/" not in pattern.rstrip("/"):
-            pattern = f"**/{pattern}"
-        try:
-            entries.append((compile_globs(top, [pattern]), " ".join(entry[2].split())))
-        except MemobankError:
-            continue  # GitHub also passes over a line that it cannot read
+        if entry and entry[1].strip("/") and not entry[1].startswith("!"):  # GitHub has no negation
+            entries.append((_pattern(entry[1], top), " ".join(entry[2].split())))
     return entries
+
+
+def _pattern(written: str, top: str) -> Pattern:
+    """Read it as a line of .gitignore, except that brackets are text and `docs/*` goes no deeper."""
+    names = [re.sub(ESCAPE_OR_BRACKET, _as_text, name) for name in written.split("/") if name]
+    if "/" not in written.rstrip("/"):
+        names.insert(0, ANY_FOLDERS)
+    if written.endswith("/"):
+        names += [ANY_FOLDERS, "*"]
+    return Pattern(written, top, tuple(names), covers_below=names[-1] != "*")
+
+
+def _as_text(match: re.Match[str]) -> str:
+    character = match[0][-1]
+    return f"[{character}]" if character in "*?[" else character
 
 
 def _owner_in_header(path: str, scope: Scope) -> str:

@@ -18,7 +18,7 @@ from memobank.documents.registry import Registry
 from memobank.project import Project
 from memobank.scope import StagedIn
 
-FORMATS = ("text", "json", "github", "sarif", "markdown")
+FORMATS = ("text", "json", "github", "gitlab", "sarif", "markdown")
 
 
 def _failure_kinds(written: str) -> list[str]:
@@ -170,6 +170,8 @@ def _print_report(report: Report, args: Namespace, is_git_hook: bool = False) ->
 
         if args.format == "sarif":
             say_json(findings_ci.sarif_log(report))
+        elif args.format == "gitlab":
+            say_json(findings_ci.code_quality_report(report))
         elif args.format == "github":
             say(*findings_ci.github_commands(report))
         else:

@@ -1,4 +1,4 @@
-"""Findings for CI: as GitHub's annotations, as Markdown and as SARIF. All three show the same findings."""
+"""Findings for CI: GitHub's annotations, Markdown, SARIF and GitLab's report. All show the same findings."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from memobank import __version__
 from memobank.audit.report import topic_of
 from memobank.base import paths
 from memobank.base.findings import DriftFacts, Finding, Report, Violation
-from memobank.base.text import one_line, plural
+from memobank.base.text import digest, one_line, plural
 
 # A reviewer's questions, worst first.
 HEADINGS = {
@@ -39,6 +39,9 @@ CODE_SPAN = re.compile(r"`([^`\n]+)`")
 MARKUP_CHARACTER = re.compile(r"[\\`*_\[\]<>|&~@#]")
 TABLE_HEADER = ("| Finding | Where | What |", "|---|---|---|")
 MOST_BYTES = 1_000_000  # GitHub drops a job's summary that is over 1 MiB
+
+GITLAB_SEVERITIES = {"error": "major", "warning": "minor", "notice": "info"}
+LINE_NUMBER = r"(?:(?<=:)|(?<=\bline ))\d+"
 
 SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 MOST_RESULTS = 25_000  # GitHub refuses a run with more
@@ -196,7 +199,7 @@ def sarif_log(report: Report) -> dict[str, object]:
 
     rules = [_sarif_rule(code) for code in sorted({annotation.code for annotation in found})]
     driver = {"name": "memobank", "version": __version__, "rules": rules}
-    notifications = [{"level": "warning", "message": {"text": remark}} for remark in remarks]
+    notifications = [{"level": "warning", "message": _sarif_message(remark)} for remark in remarks]
     run = {
         "tool": {"driver": driver},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
@@ -227,9 +230,38 @@ def _sarif_result(annotation: Annotation) -> dict[str, object]:
     return {
         "ruleId": annotation.code,
         "level": "note" if annotation.level == "notice" else annotation.level,
-        "message": {"text": _with_owner(annotation)},
+        "message": _sarif_message(_with_owner(annotation)),
         "locations": [{"physicalLocation": location}],
     }
+
+
+def _sarif_message(text: str) -> dict[str, str]:
+    """SARIF reads `{0}` as a placeholder, and `[a](b)` as a link."""
+    if "](" in text:
+        text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
+def code_quality_report(report: Report) -> list[dict[str, object]]:
+    """GitLab's Code Quality report. It has no place for notes, so each is an issue of the top folder."""
+    notes = [Annotation("unknown", "warning", "note", ".", 1, note) for note in _notes(report)]
+    seen: Counter[str] = Counter()
+    issues: list[dict[str, object]] = []
+    for annotation in [*notes, *_annotations(report, start=report.repository)]:
+        # GitLab shows one issue for each fingerprint, and tells by it which are new. So it holds no line.
+        words = re.sub(LINE_NUMBER, "", "\n".join([annotation.message, *annotation.excerpts]))
+        identity = ascii((annotation.code, annotation.path, words))
+        seen[identity] += 1
+        issues.append(
+            {
+                "description": "\n".join([_with_owner(annotation), *annotation.excerpts]),
+                "check_name": f"memobank {annotation.code}",
+                "fingerprint": digest(f"{identity} {seen[identity]}".encode()),
+                "severity": GITLAB_SEVERITIES[annotation.level],
+                "location": {"path": annotation.path, "lines": {"begin": annotation.line}},
+            }
+        )
+    return issues
 
 
 def _annotations(report: Report, start: str) -> list[Annotation]:

@@ -9,6 +9,10 @@ from memobank.git.repo import NOT_FOUND, Repo
 NO_SUCH_COMMIT = 128  # an exit code of `git merge-base`
 
 USUAL_BASES = ("main", "origin/main", "master", "origin/master")
+UNSHALLOW = (
+    "this clone is shallow; run `git fetch --unshallow`"
+    " (in GitHub Actions: fetch-depth: 0; in GitLab: GIT_DEPTH: 0)"
+)
 
 MOST_MOVES = 200
 # A merge or a cherry-pick that stopped for a conflict also ends in `git commit`, but is logged as what it is.
@@ -23,17 +27,13 @@ def merge_base(repo: Repo, base: str | None) -> str:
     name = base or _default_branch(repo)
     commit = repo.resolve(name)
     if not commit:
-        raise MemobankError(
-            f"git does not know the base {name!r}; fetch it, or name a branch or commit that exists"
-        )
+        problem = f"git does not know the base {name!r}; fetch it, or name a branch or commit that exists"
+        raise MemobankError(f"{problem}; {UNSHALLOW}" if repo.shallow_commits else problem)
 
     shared = common_ancestor(repo, commit, repo.head)
     if shared:
         return shared
-    if repo.shallow_commits:
-        fix = "this clone is shallow; run `git fetch --unshallow` (in GitHub Actions: fetch-depth: 0)"
-    else:
-        fix = "name a base that this branch started from"
+    fix = UNSHALLOW if repo.shallow_commits else "name a base that this branch started from"
     raise MemobankError(f"HEAD and {name} share no history here; {fix}")
 
 

@@ -182,6 +182,12 @@ class Invocation(NamedTuple):
     index_file: str | None = None  # `git commit -a` and `git commit PATH` stage into a temporary index
     range_start: str | None = None  # from the pre-commit framework, when it checks a range of commits
     range_end: str | None = None
+    request_base: str | None = None  # the commit that the pipeline of a GitLab merge request builds on
+    request_top: str | None = None  # where that pipeline has its clone
+
+    def request_base_in(self, top: str) -> str | None:
+        """A job may also check other repositories than the merge request's."""
+        return self.request_base if self.request_top in (None, top) else None
 
     @property
     def is_in_git_hook(self) -> bool:
@@ -199,11 +205,16 @@ def current_invocation() -> Invocation:
     index_file = os.environ.get("GIT_INDEX_FILE")
     if repository and index_file:
         index_file = os.path.join(repository, index_file)
+    # Only a pipeline for merged results has the target's commit. There, the base of the diff is too old.
+    target = os.environ.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA")
+    clone = os.environ.get("CI_PROJECT_DIR")
     return Invocation(
         repository=repository,
         index_file=index_file,
         range_start=os.environ.get("PRE_COMMIT_FROM_REF"),
         range_end=os.environ.get("PRE_COMMIT_TO_REF"),
+        request_base=target or os.environ.get("CI_MERGE_REQUEST_DIFF_BASE_SHA"),
+        request_top=paths.real(clone) if clone else None,
     )
 
 
