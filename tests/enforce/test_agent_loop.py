@@ -130,7 +130,9 @@ def test_an_ignored_file_is_not_judged(agent, project):
 
 
 def test_a_missing_changelog_is_said_once_and_can_be_made_good(agent):
-    assert "but CHANGELOG.md did not" in agent.edit("src/api/a.py", "")
+    said = agent.edit("src/api/a.py", "")
+    assert "but CHANGELOG.md did not" in said
+    assert "broke this project's rules" not in said
     assert agent.edit("src/api/b.py", "") == ""
     agent.edit("CHANGELOG.md", "a")
     assert agent.stop() == ""

@@ -133,7 +133,7 @@ class Kind(NamedTuple):
 
     # The rest is about the agent hook.
     advice: str = ""  # how to fix a violation, where that is not obvious
-    # If set, the hook denies an edit of a committed file with this reason. The violation stays with the
+    # If set, the hook denies an edit of a merged file with this reason. The violation stays with the
     # path when the file is renamed, and restoring the file is not a new violation.
     edit_denial: str = ""
     # A later tool call can meet or break the rule, as by editing the changelog. So the agent is told once,
@@ -446,7 +446,7 @@ def _read_test(setting: Setting) -> NamedTest:
 
 
 class Frozen(NamedTuple):
-    """`frozen`: an edit or a deletion of a file that git already holds."""
+    """`frozen`: an edit or a deletion of a file that has been merged."""
 
     def violations(self, governed: Sequence[FileChange], changes_to: ChangesTo) -> dict[str, str]:
         found = {}

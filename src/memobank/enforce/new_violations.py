@@ -206,18 +206,30 @@ def add_path_violations(
     results: Results,
     subject: Subject = "change",
 ) -> None:
-    """Run the checks that judge which files change. `files` may be only a part of the change."""
-    allowances = AllowancesOfChange(rulebook, change)
+    """Run the checks that judge which files change. `files` may be only a part of the change.
 
-    def own_changes(globs: Globs) -> list[FileChange]:
-        matching = [file for path, file in change.files.items() if globs.matches(path)]
-        return [file for file in matching if not is_merged_in(file, change)]
-
+    Only those files are blamed, but they are judged as a part of their branch, as CI will judge them.
+    """
+    due = []
     for check in rulebook.of_subject(subject):
         covered = [file for file in files if check.copy_for(file.path)]
-        governed = [
+        own = [
             file for file in covered if not rulebook.is_exempt(file.path) and not is_merged_in(file, change)
         ]
+        if own:
+            due.append((check, own))
+    if not due:
+        return
+
+    whole = change.branch if subject == "change" else change
+    allowances = AllowancesOfChange(rulebook, whole)
+
+    def own_changes(globs: Globs) -> list[FileChange]:
+        matching = [file for path, file in whole.files.items() if globs.matches(path)]
+        return [file for file in matching if not is_merged_in(file, whole)]
+
+    for check, own in due:
+        governed = [whole.files[file.path] for file in own if file.path in whole.files]
         for path, text in check.path_violations(governed, own_changes).items():
             reason = allowances.reason_for(check.id)
             if reason:

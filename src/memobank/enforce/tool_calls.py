@@ -143,6 +143,9 @@ def judge_call(
         opened.append(made._replace(awaited_command=awaited.get(each.check_id, "")))
     found = [each for each in found if each.check_id not in awaited]  # it has until it stops
     follow_up_checks = {check.id for check in rulebook.checks if check.kind.needs_follow_up}
+    # The first half of a pair breaks nothing yet.
+    reminders += [each._replace(is_reminder=True) for each in found if each.check_id in follow_up_checks]
+    found = [each for each in found if each.check_id not in follow_up_checks]
     notes = notes if change.files else []
     added_lines = (
         _added_lines(change, workspace.registry.root, call.before.is_whole_tree) if for_reminders else []
@@ -185,9 +188,10 @@ def _denials(
                 found.append(check.violation(path, 1, check.kind.edit_denial))
     if not found:
         return []
-    change = working_tree_change(checkouts)
+    change = working_tree_change(checkouts).branch
     allowances = AllowancesOfChange(rulebook, change)
-    denied = [violation for violation in found if not allowances.reason_for(violation.check_id)]
+    merged = [each for each in found if each.path not in change.files or change.files[each.path].old]
+    denied = [violation for violation in merged if not allowances.reason_for(violation.check_id)]
     return [violation for violation in denied if not _puts_back(violation.path, added_text, change)]
 
 
@@ -337,7 +341,7 @@ def _changed_files(before: Before, bases: Bases) -> dict[str, FileChange]:
 def _add_path_violations(
     rulebook: Rulebook, change: Change, before: Before, results: Results
 ) -> list[tuple[str, str]]:
-    """These kinds compare with HEAD. A file that differed from it before the call is not news.
+    """These kinds judge more than the call. A file that differed from HEAD before the call is not news.
 
     Gives each check and changed file that needs a follow-up, with a violation or not.
     """

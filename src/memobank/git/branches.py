@@ -25,6 +25,8 @@ def merge_base(repo: Repo, base: str | None) -> str:
         raise MemobankError(f"{repo.top} has no commit yet; commit first, or use --mode staged")
 
     name = base or _default_branch(repo)
+    if not name:
+        raise MemobankError("there is no default branch, `main` or `master` to compare with; pass --base REF")
     commit = repo.resolve(name)
     if not commit:
         problem = f"git does not know the base {name!r}; fetch it, or name a branch or commit that exists"
@@ -37,13 +39,29 @@ def merge_base(repo: Repo, base: str | None) -> str:
     raise MemobankError(f"HEAD and {name} share no history here; {fix}")
 
 
-def _default_branch(repo: Repo) -> str:
+def fork_point(repo: Repo) -> str | None:
+    """Find the merge base that the next commit will have with the default branch.
+
+    There is none if that branch is unknown, is out of a shallow clone's reach, or holds all of HEAD.
+    """
+    name = _default_branch(repo)
+    default = repo.resolve(name) if name else None
+    if not default or not repo.head:
+        return None
+    shared = repo.text("merge-base", default, repo.head, *repo.merge_heads, ok=NOT_FOUND)
+    return shared if shared and shared != repo.head else None
+
+
+def _default_branch(repo: Repo) -> str | None:
     remote_defaults = repo.text("for-each-ref", "--format=%(symref)", "refs/remotes/*/HEAD").split()
     remote_defaults.sort(key=lambda ref: not ref.startswith("refs/remotes/origin/"))
     for name in (*remote_defaults, *USUAL_BASES):
-        if repo.resolve(name):
-            return name
-    raise MemobankError("there is no default branch, `main` or `master` to compare with; pass --base REF")
+        commit = repo.resolve(name)
+        if commit:
+            fetched = repo.commit_at(f"refs/remotes/origin/{name}") if name in USUAL_BASES else None
+            is_behind = fetched and is_ancestor(repo, commit, fetched)
+            return f"refs/remotes/origin/{name}" if is_behind else name
+    return None
 
 
 def common_ancestor(repo: Repo, first: str, second: str) -> str | None:

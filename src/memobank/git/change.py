@@ -3,13 +3,13 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.git import listing
-from memobank.git.branches import common_ancestor
+from memobank.git.branches import common_ancestor, fork_point
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.listing import SYMLINK, FileChange
 from memobank.git.renames import Renames
@@ -20,6 +20,7 @@ LARGEST_FILE = 2 * 1024 * 1024
 READ_LIMIT = LARGEST_FILE + 1  # one byte more shows that a file is too large
 
 Bases = Mapping[Checkout, str | None]  # the commit that a change starts from, in each repository
+FilesSince = Callable[[Checkout, str], Mapping[str, FileChange]]
 
 
 class Step(NamedTuple):
@@ -53,12 +54,14 @@ class Change:
         find_steps: Callable[[], Sequence[Step]] = tuple,
         read_copy: Callable[[str, str], bytes | None] | None = None,
         already_edited: Collection[str] = (),
+        find_branch: Callable[["Change"], "Change"] | None = None,
     ) -> None:
         self.checkouts = checkouts
         self.files = files
         self.bases = bases
         self.submodules = submodules  # those whose commit changed
         self._find_steps = find_steps
+        self._find_branch = find_branch
         self._read_copy = read_copy
         self._already_edited = already_edited  # the uncommitted files when a tool call began
 
@@ -66,6 +69,11 @@ class Change:
     def steps(self) -> Sequence[Step]:
         """The commits that had a part in the change. Finding them starts git, so it waits for a violation."""
         return self._find_steps()
+
+    @cached_property
+    def branch(self) -> "Change":
+        """This change with the unmerged commits before it, as CI will see them. Finding it starts git."""
+        return self._find_branch(self) if self._find_branch else self
 
     @cached_property
     def renames(self) -> Renames:
@@ -115,7 +123,7 @@ class Change:
         return self.read(file.path, file.old, limit=None)
 
 
-def staged_change(checkouts: Checkouts, committing: Iterable[Checkout]) -> Change:
+def staged_change(checkouts: Checkouts, committing: Collection[Checkout]) -> Change:
     """The commit that is about to be made in some of the repositories."""
     files: dict[str, FileChange] = {}
     submodules: list[str] = []
@@ -128,6 +136,28 @@ def staged_change(checkouts: Checkouts, committing: Iterable[Checkout]) -> Chang
         _heads_of(checkouts),
         submodules=submodules,
         find_steps=lambda: merges_in_progress(checkouts),
+        find_branch=partial(_whole_branch, committing, _files_staged_since),
+    )
+
+
+def _files_staged_since(checkout: Checkout, base: str) -> Mapping[str, FileChange]:
+    return listing.staged(checkout.repo, base).files
+
+
+def _whole_branch(among: Iterable[Checkout], files_since: FilesSince, change: Change) -> Change:
+    """Start a change at the merge base, in each repository that is on an unmerged branch."""
+    forks = {checkout: fork for checkout in among if (fork := fork_point(checkout.repo))}
+    if not forks:
+        return change
+
+    files = {path: file for path, file in change.files.items() if change.checkouts.holding(path) not in forks}
+    for checkout, fork in forks.items():
+        files.update(files_since(checkout, fork))
+    return Change(
+        change.checkouts,
+        files,
+        {**change.bases, **forks},
+        find_steps=lambda: [step for step in change.steps if step.checkout not in forks],
     )
 
 
@@ -189,7 +219,13 @@ def working_tree_change(
     files: dict[str, FileChange] = {}
     for checkout, base in bases.items():
         files.update(_files_changed_since(checkout, base))
-    return Change(checkouts, files, bases, find_steps=find_steps or (lambda: merges_in_progress(checkouts)))
+    return Change(
+        checkouts,
+        files,
+        bases,
+        find_steps=find_steps or (lambda: merges_in_progress(checkouts)),
+        find_branch=partial(_whole_branch, bases, _files_changed_since),
+    )
 
 
 def _files_changed_since(checkout: Checkout, base: str | None) -> dict[str, FileChange]:
