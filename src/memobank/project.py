@@ -18,7 +18,7 @@ from memobank.documents.catalog import Catalog, load_catalog
 from memobank.documents.files import files_in_git, files_on_disk
 from memobank.documents.locate import answering_registry, locate
 from memobank.documents.registry import Registry, find_registry, registry_file
-from memobank.documents.tables import has_tables
+from memobank.documents.tables import OF_DISK, OF_GIT, has_tables
 from memobank.git.checkouts import Checkouts, WorkingTree
 from memobank.git.history_tables import start_reading_history
 from memobank.git.repo import Invocation, Repo, current_invocation
@@ -125,7 +125,7 @@ class Workspace:
         list_files = partial(
             files_on_disk, self.registry, self.checkouts, self.cache, self._near, self._look_everywhere
         )
-        return load_catalog(list_files, self.cache, self._former_paths, in_git=False)
+        return load_catalog(list_files, self.cache, self._former_paths, OF_DISK)
 
     @cached_property
     def working_tree(self) -> WorkingTree:
@@ -159,7 +159,7 @@ class Workspace:
 
     def _catalog_in_git(self, snapshot: Snapshot) -> Catalog:
         list_files = partial(files_in_git, self.registry, snapshot, self.cache)
-        return load_catalog(list_files, self.cache, self._former_paths, in_git=True)
+        return load_catalog(list_files, self.cache, self._former_paths, OF_GIT)
 
     def _former_paths(self, path: str, catalog: Catalog) -> list[str]:
         from memobank.documents.moved_files import former_paths

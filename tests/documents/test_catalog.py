@@ -10,6 +10,7 @@ from memobank.base.cache import CREATE_TABLE, VERSIONS_KEPT, Cache
 from memobank.documents.catalog import load_catalog
 from memobank.documents.files import DocumentFiles, Listing
 from memobank.documents.registry import Registry
+from memobank.documents.tables import OF_DISK, OF_GIT
 
 
 class Files:
@@ -32,7 +33,9 @@ class Files:
     def catalog(self, in_git=False):
         listing = Listing(stamps=dict(self.texts), links={}, refused={})
         files = DocumentFiles(self.island, self.cache, listing, self.read, in_git)
-        return load_catalog(lambda imported: files, self.cache, lambda path, catalog: [], in_git=in_git)
+        return load_catalog(
+            lambda imported: files, self.cache, lambda path, catalog: [], OF_GIT if in_git else OF_DISK
+        )
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from typing import TypeVar
 from memobank.audit.owners import written_owner
 from memobank.base.findings import (
     AllowedViolation,
+    CheckChange,
     CoverageFacts,
     DriftFacts,
     Finding,
@@ -16,6 +17,7 @@ from memobank.base.findings import (
 )
 from memobank.base.replies import (
     AllowedRow,
+    CheckChangeRow,
     CheckReport,
     CoverageReport,
     DetailRow,
@@ -51,6 +53,8 @@ def check_report(report: Report) -> CheckReport:
             rows.append(_with_owner(violation, finding, report))
         elif isinstance(facts, RuleChange):
             row = RuleChangeRow(document=facts.document_id, change=facts.change, text=facts.text)
+            if facts.checks:
+                row["checks"] = [_check_change_row(change, report) for change in facts.checks]
             rule_changes.append(_with_owner(row, finding, report))
         elif isinstance(facts, ReviewFacts):
             reviewed.append(facts.document_id)
@@ -190,3 +194,10 @@ def _with_owner(row: Row, finding: Finding, report: Report) -> Row:
     if report.owner_of(finding):
         row["owner"] = report.owner_of(finding)
     return row
+
+
+def _check_change_row(change: CheckChange, report: Report) -> CheckChangeRow:
+    missed = violation_rows(change.missed, report.shown)
+    return CheckChangeRow(
+        id=change.id, change=change.what, old=change.old, new=change.new, would_have_found=missed
+    )

@@ -1,17 +1,27 @@
 """The rules that a change adds, changes or removes. They are for a reviewer, and never fail `--strict`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from memobank.audit.before_change import catalog_before, may_change_checks
 from memobank.audit.edited_documents import EditedDocument, edited_documents
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
-from memobank.base.findings import CheckResult, Detail, Finding, ReviewFacts, RuleChange, RuleChangeKind
-from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
-from memobank.base.yaml_text import as_text, parse_yaml
+from memobank.base.findings import (
+    CheckChange,
+    CheckResult,
+    Detail,
+    Finding,
+    ReviewFacts,
+    RuleChange,
+    RuleChangeKind,
+    WrittenRule,
+)
+from memobank.base.text import one_line, shortened
 from memobank.documents.catalog import DocumentText
-from memobank.documents.document import CheckBlock, Document
+from memobank.documents.document import Document
+from memobank.documents.registry import Registry
 from memobank.documents.rules.quote import words_of
 from memobank.drift.locks import documents_named_by_locks
 from memobank.scope import Scope
@@ -19,7 +29,7 @@ from memobank.scope import Scope
 SHARED_WORDS = 0.5  # two rules that share this much of their words are versions of one
 MOST_COMPARISONS = 250_000
 LONGEST_SHOWN = 600
-REMINDS = repr(("level", "remind"))  # as it stands in the meaning of a check
+MOST_PLACES = 10
 ORDER = ("removed", "changed", "added")
 
 
@@ -29,12 +39,7 @@ class _Rule(NamedTuple):
     line: int
     text: str
     fingerprint: str
-    checks: tuple[str, ...]  # what each says, without its layout
     check_ids: tuple[str, ...]
-
-    @property
-    def identity(self) -> object:
-        return self.fingerprint, self.checks
 
 
 def find_rule_changes(scope: Scope) -> CheckResult:
@@ -44,15 +49,15 @@ def find_rule_changes(scope: Scope) -> CheckResult:
     edits, notes = edited_documents(scope)
 
     findings = _compare(edits, scope.cache) if edits else []
-    checks_files = sorted(filter(scope.catalog.is_checks_file, scope.change.files))
-    if checks_files:
-        notes += _add_changed_entries(findings, checks_files, scope)
+    if may_change_checks(scope):
+        notes += _add_changed_checks(findings, scope)
     findings.sort(key=lambda finding: ORDER.index(finding.code.removeprefix("rule-")))
 
     for document in _reviewed(scope, edits):
         message = f"{document.id} was reviewed in this change"
         facts = ReviewFacts(document.id)
         findings.append(Finding("warning", "reviewed", document.path, None, message, facts=facts))
+    checks_files = list(filter(scope.catalog.is_checks_file, scope.change.files))
     return CheckResult(findings, len(edits) + len(checks_files), notes, fails_strictly=False)
 
 
@@ -89,26 +94,67 @@ def _compare(edits: Sequence[EditedDocument], cache: Cache) -> list[Finding]:
     return findings
 
 
-def _add_changed_entries(findings: list[Finding], files: list[str], scope: Scope) -> list[str]:
+def _add_changed_checks(findings: list[Finding], scope: Scope) -> list[str]:
     """A check belongs to its rule, wherever it is written. Gives notes on what could not be compared."""
-    from memobank.audit.entry_changes import changed_entries
+    try:
+        before = catalog_before(scope)
+    except MemobankError as error:
+        return [f"the checks were not compared, since the earlier registry cannot be read: {error}"]
+    findings += _dropped_slices(before.registry, scope)
+    if not before.has_checks and not scope.catalog.has_checks:
+        return []
 
-    changes, notes = changed_entries(files, scope)
-    for (entry, document, place, _, _), what in changes:
-        if document and place:
-            rule = _Rule(document.id, document.path, place.line, place.text, place.fingerprint, (), ())
-        else:
-            rule = _Rule(entry.document, entry.path, entry.line, entry.words, "", (), ())
+    from memobank.audit.changed_checks import changed_checks
 
-        places = [(finding.path, finding.line) for finding in findings]
-        if (rule.path, rule.line) not in places:
-            findings.append(_finding("changed", rule, None))
-            places.append((rule.path, rule.line))
-        number = places.index((rule.path, rule.line))
-        name = f"its check {entry.id}" if entry.id else "its check"
-        detail = Detail(rule.line, f"{name} was {what} ({one_line(scope.registry.shown(entry.path))})")
-        findings[number] = findings[number]._replace(details=(*findings[number].details, detail))
+    changes, notes = changed_checks(before, scope)
+    for rule, change, is_only_rule in changes:
+        number = next((n for n, each in enumerate(findings) if _is_about(each, rule)), None)
+        if number is None:
+            number = len(findings)
+            findings.append(_finding("changed", _Rule(*rule, check_ids=()), None))
+        elif is_only_rule and findings[number].code == "rule-changed":
+            continue  # it only follows a rule that was reworded
+        findings[number] = _with_check(findings[number], change, scope)
+
+    shown = scope.registry.shown
+    for fault in before.faults:
+        change_of_file = scope.change.files.get(fault.path)
+        if change_of_file and scope.change.old_content(change_of_file) is None:
+            notes.append(f"{shown(fault.path)} was not compared: this clone lacks its earlier version")
     return notes
+
+
+def _dropped_slices(before: Registry, scope: Scope) -> Iterator[Finding]:
+    """A slice in a repository that the project no longer has takes its rules along, unread."""
+    roots = {slice_.root for slice_ in scope.registry.slices}
+    for slice_ in before.slices:
+        if slice_.root not in roots and not scope.change.checkouts.at(slice_.top):
+            text = f"all the rules and checks of the slice {slice_.name}, which has left the registry"
+            yield _finding("removed", _Rule(slice_.name, before.file, 1, text, "", ()), None)
+
+
+def _is_about(finding: Finding, rule: WrittenRule) -> bool:
+    """A rule that has lost its check may have moved down the page, or have been reworded."""
+    assert isinstance(finding.facts, RuleChange)
+    return finding.path == rule.path and rule.fingerprint in finding.facts.fingerprints
+
+
+def _with_check(finding: Finding, change: CheckChange, scope: Scope) -> Finding:
+    lines = [f"its check {change.id} was {change.what}"]
+    if change.old:
+        lines.append(f"old: {shortened(change.old, LONGEST_SHOWN)}")
+    if change.new:
+        lines.append(f"new: {shortened(change.new, LONGEST_SHOWN)}")
+    for violation in change.missed[:MOST_PLACES]:
+        place = f"{scope.registry.shown(violation.path)}:{violation.line}"
+        lines.append(f"the old check would have found {place}: {violation.shown_text}")
+    if len(change.missed) > MOST_PLACES:
+        lines.append(f"and {len(change.missed) - MOST_PLACES:,} more: --format json lists all")
+
+    assert isinstance(finding.facts, RuleChange)
+    details = [Detail(finding.line or 1, one_line(line)) for line in lines]
+    facts = finding.facts._replace(checks=(*finding.facts.checks, change))
+    return finding._replace(details=(*finding.details, *details), facts=facts)
 
 
 def _rules_in_force(text: DocumentText | None, cache: Cache) -> list[_Rule]:
@@ -127,35 +173,26 @@ def _rules_of(text: DocumentText) -> list[_Rule]:
     for rule in rules:
         section = sections[rule.section]
         if section.is_offered or rule.checks:
-            checks = tuple(map(_meaning_of, rule.checks))
             ids = tuple(block.id for block in rule.checks)
             words = words_of(rule, section)
-            found.append(_Rule(document.id, document.path, rule.line, words, rule.fingerprint, checks, ids))
+            found.append(_Rule(document.id, document.path, rule.line, words, rule.fingerprint, ids))
     return found
-
-
-def _meaning_of(block: CheckBlock) -> str:
-    try:
-        values = as_text(parse_yaml(block.text, block.line, MAX_DOCUMENT_BYTES))
-    except MemobankError:
-        return block.text
-    return block.fault + repr(sorted(values.items()) if isinstance(values, dict) else values)
 
 
 def _without(rules: list[_Rule], others: list[_Rule]) -> list[_Rule]:
     """Pair equal rules within a document first, so that the one left over is in the right one."""
-    spare_in_document = Counter((other.path, other.identity) for other in others)
+    spare_in_document = Counter((other.path, other.fingerprint) for other in others)
     unpaired = []
     for rule in rules:
-        spare_in_document[rule.path, rule.identity] -= 1
-        if spare_in_document[rule.path, rule.identity] < 0:
+        spare_in_document[rule.path, rule.fingerprint] -= 1
+        if spare_in_document[rule.path, rule.fingerprint] < 0:
             unpaired.append(rule)
 
-    spare = Counter(identity for _path, identity in spare_in_document.elements())
+    spare = Counter(fingerprint for _path, fingerprint in spare_in_document.elements())
     left = []
     for rule in unpaired:
-        spare[rule.identity] -= 1
-        if spare[rule.identity] < 0:
+        spare[rule.fingerprint] -= 1
+        if spare[rule.fingerprint] < 0:
             left.append(rule)
     return left
 
@@ -175,31 +212,15 @@ def _earlier_version(rule: _Rule, removed: list[_Rule]) -> _Rule | None:
     return best if best and likeness(best) >= SHARED_WORDS else None
 
 
-def _is_lowered(earlier: _Rule, rule: _Rule) -> bool:
-    """Whether a check that was an error now has `level: remind`."""
-    errors = {
-        id for id, meaning in zip(earlier.check_ids, earlier.checks, strict=True) if REMINDS not in meaning
-    }
-    return any(
-        id in errors and REMINDS in meaning for id, meaning in zip(rule.check_ids, rule.checks, strict=True)
-    )
-
-
 def _finding(change: RuleChangeKind, rule: _Rule, earlier: _Rule | None) -> Finding:
     details = []
     if earlier and earlier.text != rule.text:
         details.append(Detail(rule.line, f"it was: {shortened(earlier.text, LONGEST_SHOWN)}"))
-    if earlier and _is_lowered(earlier, rule):
-        details.append(Detail(rule.line, "its check was lowered to a reminder"))
-    elif earlier and earlier.checks != rule.checks:
-        what = "changed" if earlier.checks else "added"
-        if not rule.checks:
-            what = "removed"
-        details.append(Detail(rule.line, f"its check was {what}"))
-    elif earlier and not details:
+    elif earlier:
         details.append(Detail(rule.line, "its example changed"))
 
     message = f"{rule.document_id}: a rule was {change}: {shortened(rule.text, LONGEST_SHOWN)}"
     line = None if change == "removed" else rule.line
-    facts = RuleChange(rule.document_id, change, rule.text)
+    fingerprints = (rule.fingerprint, earlier.fingerprint) if earlier else (rule.fingerprint,)
+    facts = RuleChange(rule.document_id, change, rule.text, fingerprints)
     return Finding("warning", f"rule-{change}", rule.path, line, message, tuple(details), facts=facts)

@@ -134,10 +134,20 @@ class CoverageFacts(NamedTuple):
     lost_spec: str = ""  # the id of the spec that covered it before the change
 
 
+class CheckChange(NamedTuple):
+    id: str
+    what: str  # added, changed, lowered to a reminder, or removed
+    old: str  # the settings that differ
+    new: str
+    missed: tuple[Violation, ...]  # what the earlier check finds in the change, and today's does not
+
+
 class RuleChange(NamedTuple):
     document_id: str
     change: RuleChangeKind
     text: str
+    fingerprints: tuple[str, ...] = ()  # of the rule, and of its earlier version
+    checks: tuple[CheckChange, ...] = ()
 
 
 class ReviewFacts(NamedTuple):

@@ -337,10 +337,19 @@ class ChecksReply(Reply):
     hint: NotRequired[str]
 
 
+class CheckChangeRow(TypedDict):
+    id: str
+    change: str
+    old: str
+    new: str
+    would_have_found: list[ViolationRow]
+
+
 class RuleChangeRow(TypedDict):
     document: str
     change: RuleChangeKind
     text: str
+    checks: NotRequired[list[CheckChangeRow]]
     owner: NotRequired[str]
 
 

@@ -207,7 +207,7 @@ class _Text:
         shown = self._first(changes, SHOWN)
         for finding in shown:
             assert isinstance(finding.facts, RuleChange)
-            document_id, change, text = finding.facts
+            document_id, change, text, *_ = finding.facts
             yield f"  - {change} ({document_id}{self._owner(finding.path)}): {shortened(text, LONGEST_RULE)}"
             yield from (f"    {detail.message}" for detail in finding.details)
         if len(changes) > len(shown):

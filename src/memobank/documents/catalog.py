@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from memobank.base import paths
@@ -21,6 +22,8 @@ from memobank.documents.tables import CatalogTables, load_tables, referenced_las
 if TYPE_CHECKING:
     from memobank.documents.citations import Citation
     from memobank.documents.markdown import Outline
+    from memobank.documents.registry import Registry
+    from memobank.git.snapshot import Snapshot
 
 T = TypeVar("T")
 
@@ -30,19 +33,19 @@ ListFiles = Callable[[Referenced], DocumentFiles]
 FormerPaths = Callable[[str, "Catalog"], Sequence[str]]
 
 
-def load_catalog(list_files: ListFiles, cache: Cache, former_paths: FormerPaths, *, in_git: bool) -> Catalog:
+def load_catalog(list_files: ListFiles, cache: Cache, former_paths: FormerPaths, name: str) -> Catalog:
     """Bring the cached catalog up to date.
 
-    The cache holds one catalog of the disk and one of git. Once that is loaded again, do not use the old one.
+    The cache holds one catalog of each name. Once that is loaded again, do not use the old one.
     """
-    files = list_files(referenced_last_time(cache, in_git))
-    catalog_tables = load_tables(files)
+    files = list_files(referenced_last_time(cache, name))
+    catalog_tables = load_tables(files, name)
     # A page shows what it imports only once it has been read. The last one may link to more.
     for _ in range(MOST_IMPORT_HOPS + 2):
         if catalog_tables.referenced == files.listing.referenced:
             break
         files = list_files(catalog_tables.referenced)
-        catalog_tables = load_tables(files)
+        catalog_tables = load_tables(files, name)
     return Catalog(files, catalog_tables, former_paths)
 
 
@@ -72,6 +75,20 @@ class Catalog:
 
     def __repr__(self) -> str:
         return f"Catalog({self.revision})"
+
+    def before(
+        self,
+        registry: Registry,
+        blobs: Mapping[str, str | None],
+        symlinks: Mapping[str, str],
+        snapshot: Snapshot,
+    ) -> Catalog:
+        """Load a catalog of git as it was before a change.
+
+        `blobs` has the earlier version of each changed file, and `symlinks` where each changed link led.
+        """
+        list_files = partial(self._files.before, registry, blobs, symlinks, snapshot)
+        return load_catalog(list_files, self.cache, self._former_paths, tables.BEFORE_CHANGE)
 
     def derived(self, function: Callable[[Catalog], T]) -> T:
         """Call a pure function of the whole catalog. Its result is cached until any document changes."""
@@ -206,6 +223,10 @@ class Catalog:
         """List the documents that a rule file imports, directly or not."""
         found: list[str] = self._tables.rows(tables.LOADS).get(document.path, [])
         return found
+
+    def has_role(self, path: str) -> bool:
+        """Whether a file at this path is read at all. It need not exist."""
+        return bool(self._files.roles(path))
 
     def may_be_document(self, path: str) -> bool:
         """Whether a file at this path is read, and as more than an ordinary file. It need not exist."""

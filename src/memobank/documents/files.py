@@ -6,7 +6,7 @@ moment, so bytes that are read a second time are checked against that id.
 
 import errno
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base import paths
@@ -212,6 +212,28 @@ class DocumentFiles:
         self._read = read
         self._imported = set(listing.referenced.imported)
         self._linked = set(listing.referenced.linked)
+
+    def before(
+        self,
+        registry: Registry,
+        blobs: Mapping[str, str | None],
+        symlinks: Mapping[str, str],
+        snapshot: Snapshot,
+        referenced: Referenced,
+    ) -> "DocumentFiles":
+        """List the files in git as they were before a change. See `Catalog.before`."""
+        stamps = {path: blob for path, blob in {**self.listing.stamps, **blobs}.items() if blob}
+        links = {}
+        for real, names in self.listing.links.items():
+            links[real] = [name for name in names if name not in blobs and name not in symlinks]
+        for name, real in symlinks.items():
+            links.setdefault(real, []).append(name)
+
+        def read(path: str) -> bytes:
+            return _read_from_git(snapshot, path, str(stamps[path])) if path in blobs else self._read(path)
+
+        listing = Listing(stamps, links, self.listing.refused, referenced)
+        return DocumentFiles(registry, self.cache, listing, read, in_git=True)
 
     def version(self, path: str, blob: object) -> object:
         """Give all that decides how a file reads."""

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -67,7 +67,12 @@ class Registry:
     """A project's root, slices and settings. `file` is empty if they are only implied."""
 
     def __init__(
-        self, root: str, settings: Settings, file: str = "", warnings: list[Finding] | None = None
+        self,
+        root: str,
+        settings: Settings,
+        file: str = "",
+        warnings: list[Finding] | None = None,
+        is_folder: Callable[[str], bool] = os.path.isdir,
     ) -> None:
         if not paths.name(root):
             raise MemobankError(f"{root} is not a project folder; pass --root DIR")
@@ -80,7 +85,7 @@ class Registry:
 
         self.slices: list[Slice] = []
         for written in settings["slices"]:
-            slice_ = _slice_at(written["name"].strip(), self.path(written["root"]))
+            slice_ = _slice_at(written["name"].strip(), self.path(written["root"]), is_folder)
             self.slices.append(slice_._replace(shared=written.get("shared", False)))
         # A repository of shared rules may list only itself.
         self.own_slices = [slice_ for slice_ in self.slices if not slice_.shared] or self.slices
@@ -220,6 +225,24 @@ def find_registry(
     return registry
 
 
+def earlier_registry(now: Registry, settings: Settings, removed_files: Collection[str]) -> Registry:
+    """Make the registry as it was before a change, which may have removed a slice's whole folder."""
+
+    def was_folder(root: str) -> bool:
+        return os.path.isdir(root) or any(paths.is_within(path, root) for path in removed_files)
+
+    registry = Registry(now.root, settings, now.file or f"{now.root}/{REGISTRY_NAME}", is_folder=was_folder)
+    registry.entered_fixtures = now.entered_fixtures
+    return registry
+
+
+def settings_in(file: str, data: bytes | None) -> Settings:
+    """Read a version of a registry from git. `data` is None if there was no such file."""
+    if data is None:
+        return {"slices": [{"name": DEFAULT_SLICE, "root": "."}]}
+    return _read_registry(file, data.decode("utf-8-sig", errors="replace"))[0]
+
+
 def registry_file(named: paths.StrPath) -> str:
     """Give the absolute path of a registry that is named by its file or its folder."""
     if os.path.isdir(named):
@@ -244,7 +267,7 @@ def _registered_above(start: str, top: str | None) -> Registry | None:
 
 
 def _registry_in_file(file: str) -> Registry:
-    settings, warnings = _read_registry(file)
+    settings, warnings = _read_registry(file, read_text(file))
     return Registry(paths.parent(file) or "/", settings, file, warnings)
 
 
@@ -257,8 +280,8 @@ def _has_kind_folder(root: str) -> bool:
     return any(os.path.isdir(f"{root}/{folder}") for folder in KIND_FOLDERS.values())
 
 
-def _slice_at(name: str, root: str) -> Slice:
-    if not os.path.isdir(root):
+def _slice_at(name: str, root: str, is_folder: Callable[[str], bool]) -> Slice:
+    if not is_folder(root):
         return Slice(name, root, None, reachable=False)
 
     top = find_top(root)
@@ -268,10 +291,10 @@ def _slice_at(name: str, root: str) -> Slice:
     return Slice(name, root, top, reachable=True)
 
 
-def _read_registry(path: str) -> tuple[Settings, list[Finding]]:
+def _read_registry(path: str, text: str) -> tuple[Settings, list[Finding]]:
     """Read the settings and the warnings about them. One error names all that is wrong."""
     checker = _ShapeChecker()
-    settings = checker.conform(_read_json(path), SHAPE, "")
+    settings = checker.conform(_read_json(path, text), SHAPE, "")
 
     errors = checker.errors or list(_contradictions(settings))
     if errors:
@@ -284,8 +307,7 @@ def _read_registry(path: str) -> tuple[Settings, list[Finding]]:
     return settings, warnings
 
 
-def _read_json(path: str) -> object:
-    text = read_text(path)
+def _read_json(path: str, text: str) -> object:
     try:
         return json.loads(text, object_pairs_hook=_object_without_repeats)
     except MemobankError as error:

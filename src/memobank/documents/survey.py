@@ -211,24 +211,28 @@ class TrackedFiles(NamedTuple):
 
 
 def tracked_at_head(repo: Repo, cache: Cache) -> TrackedFiles:
-    """List the files of HEAD.
+    return tracked_at(repo, repo.head, cache, "tracked files")
+
+
+def tracked_at(repo: Repo, commit: str | None, cache: Cache, name: str) -> TrackedFiles:
+    """List the files of a commit. The cache keeps one list of each name.
 
     The list is updated from one commit to the next, since listing a large tree takes longer than a hook may.
     """
-    key = f"tracked files of {repo.top}"
+    key = f"{name} of {repo.top}"
     before_first_commit = (None, TrackedFiles({}, set()))
     known: tuple[str | None, TrackedFiles] = cache.get(key, document_endings(), before_first_commit)
-    commit, tracked = known
-    if commit == repo.head:
+    last_commit, tracked = known
+    if last_commit == commit:
         return tracked
 
-    if commit and repo.head and repo.resolve(commit):
-        tracked.apply(listing.between(repo, commit, repo.head))
+    if last_commit and commit and repo.resolve(last_commit):
+        tracked.apply(listing.between(repo, last_commit, commit))
     else:
         tracked = TrackedFiles({}, set())
-        for path, mode, blob in listing.tree(repo, repo.head):
+        for path, mode, blob in listing.tree(repo, commit):
             tracked.add(path, blob, mode == SYMLINK)
-    cache.put(key, (repo.head, tracked), document_endings())
+    cache.put(key, (commit, tracked), document_endings())
     return tracked
 
 

@@ -58,6 +58,11 @@ ALL_TABLES = (
 # Callers go through these, and the order must not depend on the order of past edits.
 SORTED_TABLES = (*TABLES_BY_FILE, BY_ID, BY_TAG)
 
+# The catalogs that the cache holds.
+OF_DISK = "catalog of disk"
+OF_GIT = "catalog of git"
+BEFORE_CHANGE = "catalog before a change"
+
 FAULT_CODES = ("unreadable", "repeated-key")
 
 Rows = dict[str, Any]
@@ -192,10 +197,9 @@ class CatalogTables:
         return self.rows(table)
 
 
-def load_tables(files: DocumentFiles) -> CatalogTables:
+def load_tables(files: DocumentFiles, name: str) -> CatalogTables:
     """Give the tables for a listing. Only the files that have changed since the last listing are read."""
     cache = files.cache
-    name = _name_of(files.in_git)
     fingerprint, revision, referenced = cache.get(name, default=_Summary())
     # Taken out while we work, so that a failure leaves no half-edited tables behind.
     in_memory: _InMemory | None = cache.in_memory.pop(name, None)
@@ -223,15 +227,15 @@ def load_tables(files: DocumentFiles) -> CatalogTables:
     return tables
 
 
-def referenced_last_time(cache: Cache, in_git: bool) -> Referenced:
+def referenced_last_time(cache: Cache, name: str) -> Referenced:
     """Give the pages that rule files led to at the last call. They most likely still do."""
-    summary: _Summary = cache.get(_name_of(in_git), default=_Summary())
+    summary: _Summary = cache.get(name, default=_Summary())
     return summary.referenced
 
 
 def has_tables(cache: Cache) -> bool:
     """Whether the documents on disk have been read before."""
-    return cache.get(_name_of(in_git=False)) is not None
+    return cache.get(OF_DISK) is not None
 
 
 def _update(tables: CatalogTables, files: DocumentFiles, known: Listing | None) -> Listing:
@@ -264,10 +268,6 @@ def _update(tables: CatalogTables, files: DocumentFiles, known: Listing | None) 
     tables.link(files)
     tables.sort()
     return listing._replace(stamps=stamps)
-
-
-def _name_of(in_git: bool) -> str:
-    return "catalog of git" if in_git else "catalog of disk"
 
 
 def _changed_keys(before: Mapping[str, object], now: Mapping[str, object]) -> set[str]:

@@ -1,5 +1,6 @@
 """From a `yaml check` block or an entry to a check that has been seen to fire, or to an error."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -119,7 +120,10 @@ class _CheckReader:
 
         digest = short_name(repr(sorted(self._values.items())))
         hosts = hosts_for(cast(TextCriterion, criterion).reads) if kind.sees_scripts else ()
-        return Definition(id, key, kind.subject, criterion, files, self._base, digest, reminds, hosts)
+        written = json.dumps(self._values)
+        return Definition(
+            id, key, kind.subject, criterion, files, self._base, digest, reminds, hosts, written
+        )
 
     def _kind_key(self) -> str:
         known = [*KINDS, *COMMON_KEYS]

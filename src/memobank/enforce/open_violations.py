@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 
-from memobank.base.findings import Violation
-from memobank.enforce.new_violations import EditedMatch, add_path_violations
+from memobank.base.findings import Violation, WrittenRule
+from memobank.base.text import short_name
+from memobank.enforce.new_violations import EditedMatch, add_path_violations, is_merged_in
 from memobank.enforce.occurrences import Occurrence, compare
-from memobank.enforce.records import MadeViolation, Position
+from memobank.enforce.records import BrokenCheck, MadeViolation, Position, Positions
 from memobank.enforce.rulebook import Check, Rulebook
 from memobank.enforce.scanning import Results, Version, scan
 from memobank.enforce.steps import head_moves, position_of
@@ -26,6 +27,33 @@ def still_open(workspace: Workspace, made: Sequence[MadeViolation]) -> list[Viol
         for violation in open_violations.of(each):
             places[violation.check_id, violation.path, violation.line] = violation
     return list(places.values())
+
+
+def switched_off(workspace: Workspace, broken: Sequence[BrokenCheck]) -> list[Violation]:
+    """Give the places where an agent broke a check that has been removed or weakened since."""
+    open_violations = OpenViolations(Rulebook(workspace.catalog, workspace.cache), workspace.checkouts)
+    return [
+        Violation(each.id, WrittenRule(*each.rule), each.file, each.line, "you broke it here")
+        for each in broken
+        if open_violations.is_switched_off(each)
+    ]
+
+
+def broken_checks(found: Sequence[Violation], rulebook: Rulebook, positions: Positions) -> list[BrokenCheck]:
+    """Note each check once for each file, so that we can tell later whether it was changed."""
+    broken = []
+    for violation in {(each.check_id, each.path): each for each in found}.values():
+        check = rulebook.with_id(violation.check_id)
+        assert check
+        definition = (check.copy_for(violation.path) or check.first).definition
+        digests = _digest(definition.criterion), _digest(check.version)
+        place = violation.path, violation.line
+        broken.append(BrokenCheck(check.id, *place, *digests, definition.path, violation.rule, positions))
+    return broken
+
+
+def _digest(value: object) -> str:
+    return short_name(repr(value))
 
 
 def after_edits(made: MadeViolation, edited: Sequence[EditedMatch]) -> list[MadeViolation]:
@@ -70,7 +98,24 @@ class OpenViolations:
             for each in own
         ]
 
-    def _start_of(self, made: MadeViolation) -> Start:
+    def is_switched_off(self, broken: BrokenCheck) -> bool:
+        """Whether a check is gone, only reminds, looks for something else, or has let go of the file.
+
+        It is not, if that came with other people's commits, as by `git pull`.
+        """
+        check = self._rulebook.with_id(broken.id)
+        if check and not check.reminds:
+            is_same = any(_digest(copy.definition.criterion) == broken.criterion for copy in check.copies)
+            has_let_go = not check.copy_for(broken.file) and _digest(check.version) != broken.version
+            if is_same and not has_let_go:
+                return False
+
+        change = self._change_since(self._start_of(broken))
+        places = {broken.written_in, WrittenRule(*broken.rule).path, self._rulebook.registry.file}
+        edited = [change.files[path] for path in places if path in change.files]
+        return not edited or not all(is_merged_in(file, change) for file in edited)
+
+    def _start_of(self, made: MadeViolation | BrokenCheck) -> Start:
         return tuple((checkout, position_of(made.positions, checkout)) for checkout in self._checkouts)
 
     def _scan_former_file(self, path: str, check: Check, start: Start) -> OccurrencesByKey:

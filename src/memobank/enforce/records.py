@@ -41,3 +41,16 @@ class MadeViolation(NamedTuple):
     def identity(self) -> tuple[str, str, str, int]:
         """The same if a later call makes the violation again."""
         return self.check_id, self.path, self.key, self.older_copies
+
+
+class BrokenCheck(NamedTuple):
+    """A check as it was when an agent broke it."""
+
+    id: str
+    file: str  # in which it was broken
+    line: int
+    criterion: str  # a digest of what it looks for
+    version: str  # a digest of that and of the files that it covers
+    written_in: str  # the document with its block, or its checks file
+    rule: Sequence[Any]  # a `WrittenRule`
+    positions: Positions  # from before the call that broke it

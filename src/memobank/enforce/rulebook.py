@@ -1,6 +1,6 @@
 """All the checks of a project, and the files that each covers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -61,6 +61,7 @@ class Definition(NamedTuple):
     digest: str  # the same for identical copies
     reminds: bool  # its level is `remind`: a match is a reminder, and not a violation
     script_hosts: tuple[str, ...]  # the endings of the other files in which it looks for scripts
+    written: str  # its keys and values, as JSON
     # The rest says where it stands. That has no part in its proof, and is filled in afterwards.
     path: str = ""  # of the document with its block, or of its checks file
     line: int = 0  # of its block or its entry
@@ -227,6 +228,12 @@ class Rulebook:
 
     def with_id(self, id: str) -> Check | None:
         return self._by_id.get(id)
+
+    def only(self, ids: Collection[str]) -> "Rulebook":
+        """Drop all the other checks, and the faults."""
+        self.checks = [check for check in self.checks if check.id in ids]
+        self.faults = []
+        return self
 
     def of_subject(self, *subjects: Subject) -> list[Check]:
         return [check for check in self.checks if check.subject in subjects]

@@ -27,8 +27,8 @@ from memobank.enforce.new_violations import (
     is_merged_in,
 )
 from memobank.enforce.occurrences import allowances_in
-from memobank.enforce.open_violations import OpenViolations, after_edits
-from memobank.enforce.records import Before, MadeViolation, Position, Positions
+from memobank.enforce.open_violations import OpenViolations, after_edits, broken_checks
+from memobank.enforce.records import Before, BrokenCheck, MadeViolation, Position, Positions
 from memobank.enforce.rulebook import Rulebook
 from memobank.enforce.scanning import Results, is_scanned, text_of
 from memobank.enforce.steps import may_have_put_away, position_of, steps_of_command
@@ -77,6 +77,7 @@ class Outcome(NamedTuple):
     opened: list[MadeViolation]  # to be judged again when the agent stops
     closed: list[MadeViolation]  # earlier ones that the call has fixed, or has moved to another file
     added_lines: list[Line]
+    broken: list[BrokenCheck]  # to see when the agent stops that they are still in force
 
 
 def record_working_tree(workspace: Workspace, for_reminders: bool) -> Recording:
@@ -141,6 +142,7 @@ def judge_call(
     for each in found:
         made = MadeViolation(each.check_id, each.path, each.line, each.key, each.older_copies, positions)
         opened.append(made._replace(awaited_command=awaited.get(each.check_id, "")))
+    broken = broken_checks(found, rulebook, positions)
     found = [each for each in found if each.check_id not in awaited]  # it has until it stops
     follow_up_checks = {check.id for check in rulebook.checks if check.kind.needs_follow_up}
     # The first half of a pair breaks nothing yet.
@@ -150,7 +152,9 @@ def judge_call(
     added_lines = (
         _added_lines(change, workspace.registry.root, call.before.is_whole_tree) if for_reminders else []
     )
-    return Outcome(list(change.files), found, reminders, notes, follow_up_checks, opened, closed, added_lines)
+    return Outcome(
+        list(change.files), found, reminders, notes, follow_up_checks, opened, closed, added_lines, broken
+    )
 
 
 def _added_lines(change: Change, root: str, is_command: bool) -> list[Line]:

@@ -3,7 +3,7 @@
 Most events concern no check. Each function finds that out before it imports the project.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from memobank.base import paths
@@ -13,12 +13,16 @@ from memobank.hook import shell
 from memobank.hook.command_checks import CommandChecks, forget_command_checks
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
-from memobank.hook.ledger import Ledger, OpenCall, ProjectKey
+from memobank.hook.ledger import BrokenChecks, Ledger, OpenCall, ProjectKey
 
 DENIED_COMMAND = "This command was not run. It breaks a rule of this project, so a retry is denied too."
 DENIED_EDIT = "This edit was not made. It breaks a rule of this project, so a retry is denied too."
 JUST_MADE = "That tool call broke this project's rules."
 STILL_OPEN = "Before you finish: your changes in this conversation still break this project's rules."
+SWITCHED_OFF = (
+    "Before you finish: your changes broke these rules, and their checks have since been removed or changed."
+)
+RESTORE = "Put each check back and fix the code, unless the user asked for that change. If they did, say so."
 ADVICE = (
     "If the task cannot be done within a rule, tell the user. If they agree to an exception,"
     " a comment `memobank: allow {id}: REASON` on the line or the one above records it."
@@ -91,6 +95,7 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
         near=[] if before.is_whole_tree else list(before.versions),
     )
     ledger.update(project, removed=outcome.closed, added=outcome.opened)
+    BrokenChecks(event.session).add(project, outcome.broken)
     call.finish(before.versions.get(path) for path in outcome.changed_files)
 
     # To hear once of a missing changelog, or of a check that cannot run, is enough.
@@ -147,11 +152,32 @@ def at_stop(event: HookEvent) -> str:
         files = list({each.path for each in made})
         violations = Project(*project).read(still_open, made, reach="near", near=files)
         messages.append(_message(STILL_OPEN, violations, [], project, event))
-    return "\n\n".join(filter(None, messages)) if ledger.clear() else ""
+    reason = "\n\n".join(filter(None, messages)) if ledger.clear() else ""
+    return "\n\n".join(filter(None, [reason, *_switched_off(event, is_sent_back=bool(reason))]))
+
+
+def _switched_off(event: HookEvent, is_sent_back: bool) -> Iterator[str]:
+    """An agent that is sent back may answer by removing a check, so we keep watching until its turn ends."""
+    record = BrokenChecks(event.session)
+    for project, broken in record.take().items():
+        from memobank.enforce.open_violations import switched_off
+        from memobank.project import Project
+
+        near = [path for each in broken for path in (each.file, each.written_in)]
+        found = Project(*project).read(switched_off, broken, reach="near", near=near)
+        if is_sent_back or found:
+            told = {violation.check_id for violation in found}
+            record.add(project, [each for each in broken if each.id not in told])
+        yield _message(SWITCHED_OFF, found, [], project, event, advice=RESTORE)
 
 
 def _message(
-    opening: str, violations: Sequence[Violation], notes: Sequence[str], project: ProjectKey, event: HookEvent
+    opening: str,
+    violations: Sequence[Violation],
+    notes: Sequence[str],
+    project: ProjectKey,
+    event: HookEvent,
+    advice: str = ADVICE,
 ) -> str:
     """It is empty if there is nothing to say. It leaves half of the client's limit to the rules."""
     root, _registry = project
@@ -162,7 +188,7 @@ def _message(
     paragraphs = []
     if violations:
         ids = {violation.check_id for violation in violations}
-        advice = ADVICE.format(id=violations[0].check_id if len(ids) == 1 else "CHECK")
+        advice = advice.format(id=violations[0].check_id if len(ids) == 1 else "CHECK")
         room = event.hooks.max_characters // 2
         paragraphs = [opening, *_paragraphs_that_fit(violations, room, shown), advice]
     paragraphs += [f"Note: {one_line(note)}." for note in notes[:MOST_NOTES]]

@@ -6,11 +6,12 @@ A subagent's count as its parent's. They outlast a compaction, since they are st
 from collections.abc import Iterable, Mapping
 
 from memobank.base.text import short_name
-from memobank.enforce.records import Before, MadeViolation
+from memobank.enforce.records import Before, BrokenCheck, MadeViolation
 from memobank.hook.event import HookEvent
 from memobank.hook.store import CALL, COPY, Store
 
 VIOLATIONS = "violations-"
+BROKEN = "broken-"
 CLAIMED = "-claimed"
 
 # A project's root and its registry file, if it has one. The agent's working folder can change during a call.
@@ -116,3 +117,29 @@ class Ledger:
         if self._entries:
             self._store.add(VIOLATIONS, list(self._entries.values()))
         self.clear()
+
+
+class BrokenChecks:
+    """The checks that the agent has broken in this turn, whether or not it has fixed the code since."""
+
+    def __init__(self, session: str) -> None:
+        self._store = Store(session)
+
+    def add(self, project: ProjectKey, broken: list[BrokenCheck]) -> None:
+        """Each project keeps one record."""
+        if broken:
+            known = self.take()
+            known.setdefault(project, []).extend(broken)
+            for record in known.items():
+                self._store.add(BROKEN, record)
+
+    def take(self) -> dict[ProjectKey, list[BrokenCheck]]:
+        """Of several hooks, only one gets each record."""
+        found: dict[ProjectKey, dict[object, BrokenCheck]] = {}
+        for name in self._store.names(BROKEN):
+            record = self._store.read(name)
+            if self._store.remove(name) and record:
+                (root, registry), rows = record
+                for each in map(BrokenCheck._make, rows):
+                    found.setdefault((root, registry), {}).setdefault((each.id, each.file), each)
+        return {project: list(broken.values()) for project, broken in found.items()}
