@@ -1,10 +1,11 @@
 """The violations that a change adds. A commit, a branch, the working tree and a tool call are judged alike.
 
-Old violations are not the change's, and neither is what a merge, a pull or a stash brought in.
+Old violations are not the change's, even if it moves them to another file.
+Neither is what a merge, a pull or a stash brought in.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from memobank.enforce.occurrences import (
     allowances_in,
     allowances_in_messages,
     compare,
+    compare_statements,
 )
 from memobank.enforce.rulebook import Check, Rulebook
 from memobank.enforce.scanning import TOO_LARGE, Results, Scan, Version, scan, scan_all, text_of
@@ -38,13 +40,29 @@ class FileVersion(NamedTuple):
 
 
 class EditedMatch(NamedTuple):
-    """A match that a change has edited inside. It is not new, but its key is."""
+    """A match that a change has edited inside, or moved. It is not new, but its key or its path is."""
 
     check_id: str
-    path: str
+    old_path: str
     old_key: str
+    path: str
     now: Occurrence
-    other_copies: int  # how many other matches of the file have its new key
+    copies: int  # how many matches of the file have its new key
+
+
+class _Difference(NamedTuple):
+    """What a change does to one check's matches in one file."""
+
+    check: Check
+    file: FileChange
+    before: Sequence[Occurrence]
+    after: Sequence[Occurrence]
+    new: list[Occurrence]
+    gone: list[Occurrence]
+    edited: list[tuple[str, Occurrence, Occurrence]]  # each with the file that had it, by today's name
+
+
+ScansOf = Callable[[Change, Iterable[FileVersion]], Iterator[Scan]]
 
 
 def judge_change(
@@ -103,11 +121,11 @@ def add_new_matches(
     change: Change,
     files: Sequence[FileChange],
     results: Results,
-    scans_of: Callable[[Change, Iterable[FileVersion]], Iterator[Scan]] = scan_versions,
+    scans_of: ScansOf = scan_versions,
 ) -> list[EditedMatch]:
     """Run the checks that read text. A file's earlier version is read only if the file has a match now.
 
-    Gives the old matches that were edited, for whoever keeps track of one.
+    Gives the old matches that were edited or moved, for whoever keeps track of one.
     """
     due = []
     for file in files:
@@ -130,38 +148,106 @@ def add_new_matches(
     befores = scans_of(
         change, (_earlier_version(change, change.origin_of(file), firing) for file, firing, _ in suspects)
     )
-    edited = []
+    differences = []
     for (file, firing, after), before in zip(suspects, befores, strict=True):
         for check in firing:
             fault = before.fault_for(check)
             if fault and fault not in (TOO_LARGE, after.fault_for(check)):
                 results.add_unchecked(check, file.path, f"in its earlier version, {fault}")
             else:
-                edited += _compare(check, file, before.of(check), after.of(check), change, results)
-    return edited
+                differences.append(_difference(check, file, before.of(check), after.of(check)))
+
+    # An equal statement, in any file, says more than a match that only looks alike.
+    _pair_moved_code(rulebook, change, differences, scans_of)
+    for each in differences:
+        _pair_the_rest(each, change)
+        results.add(each.check, each.file.path, each.new, among=each.after)
+    return [match for each in differences for match in _edited_matches(each)]
 
 
-def _compare(
-    check: Check,
-    file: FileChange,
-    before: Sequence[Occurrence],
-    after: Sequence[Occurrence],
-    change: Change,
-    results: Results,
-) -> list[EditedMatch]:
-    if check.subject == "named file" and file.old is None:
-        return []  # the file was not there before, so the test was already gone
-    new, edited = compare(before, after)
-    if new:
-        known = [*before, *_merged_in_occurrences(check, file.path, before, change)]
-        results.add(check, file.path, added(known, after), among=after)
-
-    copies = Counter(each.key for each in after if not each.reason)
+def _edited_matches(difference: _Difference) -> list[EditedMatch]:
+    copies = Counter(each.key for each in difference.after if not each.reason)
     return [
-        EditedMatch(check.id, file.path, old.key, now, copies[now.key] - 1)
-        for old, now in edited
+        EditedMatch(difference.check.id, old_path, old.key, difference.file.path, now, copies[now.key])
+        for old_path, old, now in difference.edited
         if not now.reason
     ]
+
+
+def _difference(
+    check: Check, file: FileChange, before: Sequence[Occurrence], after: Sequence[Occurrence]
+) -> _Difference:
+    """Pair the statements that a file has kept."""
+    if check.subject == "named file" and file.old is None:
+        before = after  # the file was not there before, so the test was already gone
+    is_about_the_file = any(not each.key for each in after)  # then it stays, whatever the file holds
+    new, pairs, gone = compare(before, after) if is_about_the_file else compare_statements(before, after)
+    edited = [(file.path, old, now) for old, now in pairs if old.key != now.key]
+    return _Difference(check, file, before, after, new, gone, edited)
+
+
+def _pair_the_rest(difference: _Difference, change: Change) -> None:
+    """Take out of `new` what was only edited, and what came from other people's commits."""
+    check, file, before, _, new, gone, edited = difference
+    new[:], pairs, gone[:] = compare(gone, new)
+    edited.extend((file.path, old, now) for old, now in pairs)
+    if new:
+        new[:] = added(_merged_in_occurrences(check, file.path, before, change), new)
+
+
+def _pair_moved_code(
+    rulebook: Rulebook, change: Change, differences: Sequence[_Difference], scans_of: ScansOf
+) -> None:
+    """Take out of each `new` the statements that another file under the same check has lost."""
+    checks = {each.check.id: each.check for each in differences if each.new and each.check.subject == "files"}
+    if not checks or len(change.files) == 1:
+        return
+    others = list(_other_differences(rulebook, change, checks.keys(), differences, scans_of))
+
+    sources: dict[tuple[str, str], list[_Difference]] = {}  # by the check and the statement
+    for source in (*differences, *others):
+        if source.gone and source.check.id in checks and not _has_part_of_others(source.file, change):
+            for key in dict.fromkeys(each.statement.key for each in source.gone):
+                sources.setdefault((source.check.id, key), []).append(source)
+
+    for target in (*others, *differences):
+        for key in dict.fromkeys(each.statement.key for each in target.new):
+            for source in sources.get((target.check.id, key), ()):
+                if source.gone and target.new:
+                    target.new[:], pairs, source.gone[:] = compare_statements(source.gone, target.new)
+                    path = change.renames.new_path(source.file.path) or source.file.path
+                    target.edited.extend((path, old, now) for old, now in pairs)
+
+
+def _other_differences(
+    rulebook: Rulebook, change: Change, ids: Collection[str], known: Sequence[_Difference], scans_of: ScansOf
+) -> Iterator[_Difference]:
+    """Compare the rest of the change: the files with no match now, and those that were not asked about."""
+    done = {(each.check.id, each.file.path) for each in known}
+    due = []
+    for path, file in change.files.items():
+        checks = [each for each in rulebook.covering(path, "files") if each.id in ids]
+        checks = [each for each in checks if (each.id, path) not in done]
+        new_path = None if file.new else change.renames.new_path(path)
+        if new_path:  # its matches are compared under its new name
+            followed = rulebook.covering(new_path, "files")
+            checks = [each for each in checks if each not in followed]
+        if checks and not file.is_symlink:
+            due.append((file, checks))
+
+    afters = scans_of(change, (FileVersion(f.path, f.new, checks if f.new else []) for f, checks in due))
+    befores = scans_of(change, (_earlier_version(change, change.origin_of(f), checks) for f, checks in due))
+    for (file, checks), before, after in zip(due, befores, afters, strict=True):
+        for check in checks:
+            if not after.fault_for(check):  # what we cannot read may still be there
+                yield _difference(check, file, before.of(check), after.of(check))
+
+
+def _has_part_of_others(file: FileChange, change: Change) -> bool:
+    """What someone else took out of a file is no excuse to write it again."""
+    steps = [step for step in change.steps if step.kind != "own" and step.checkout.holds(file.path)]
+    versions = [_version_at(step, file.path) for step in steps]
+    return any(each.old != each.new for each in versions) or is_merged_in(file, change)
 
 
 def _earlier_version(change: Change, origin: FileChange | None, checks: Sequence[Check]) -> FileVersion:

@@ -4,21 +4,22 @@ An exception is the comment `memobank: allow ID: reason`, or the trailer `Memoba
 """
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, lru_cache
+from itertools import chain, zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 
 from memobank.base.text import short_name, shortened
 from memobank.enforce.kinds import WHOLE_FILE
+from memobank.enforce.statements import CLOSING_BRACKETS, Statements
 from memobank.languages.patterns.syntaxes import Code, Hit
 
 LONGEST_TEXT = 200
 LONE_WORD = r"[^\s(]+"  # such as a name or a literal, but not a call
 # What a formatter adds and takes away, and what a move of the file changes in a relative path.
-OPTIONAL_PUNCTUATION = r"[,;](?=[)\]}]|$)|[()]|\.\.?/"
+OPTIONAL_PUNCTUATION = r"[,;](?=[)\]}#]|//|$)|[()]|\.\.?/"
 
 # Equal matches are told apart by the code around them, so that the report points at the new one.
 IDENTITIES: tuple[Callable[["Occurrence"], Hashable], ...] = (
@@ -27,9 +28,15 @@ IDENTITIES: tuple[Callable[["Occurrence"], Hashable], ...] = (
     attrgetter("key", "line_key"),
     attrgetter("key"),
 )
+# The same for equal statements, each given as its matches.
+STATEMENT_IDENTITIES: tuple[Callable[[list["Occurrence"]], Hashable], ...] = (
+    lambda group: (group[0].statement.key, group[0].statement.key_above, group[0].statement.key_below),
+    lambda group: (group[0].statement.key, group[0].statement.key_above),
+    lambda group: (group[0].statement.key, len(group)),
+    lambda group: group[0].statement.key,
+)
 
 WORD = r"\w+"
-CLOSING_BRACKETS = (")", "]", "}")
 
 KEYWORD = "memobank:"
 COMMENT_START = r"#|//|/\*|--|<!--|\(\*|\{-|;|%|^\s*(\*|'|\"|::|\.\.|(?i:rem)\b)"
@@ -49,6 +56,16 @@ class Outline(NamedTuple):
     inside: tuple[str, ...]  # between its first and its last line
 
 
+class Statement(NamedTuple):
+    """The whole statement that a match is in. It stays the same through a formatter's run and a move."""
+
+    key: str
+    first: int
+    last: int
+    key_above: str = ""
+    key_below: str = ""
+
+
 class Occurrence(NamedTuple):
     line: int
     text: str  # on one line, and perhaps cut
@@ -59,11 +76,13 @@ class Occurrence(NamedTuple):
     reason: str = ""  # of its exception, if it has one
     outline: Outline | None = None  # if it has several lines
     excerpt: str = ""  # what to show instead, where `text` is too little to judge by
+    statement: Statement = Statement("", 0, 0)
 
 
 class Comparison(NamedTuple):
     new: list[Occurrence]
     edited: list[tuple[Occurrence, Occurrence]]  # each as it was, and as it is
+    gone: list[Occurrence]
 
 
 class Allowance(NamedTuple):
@@ -78,28 +97,29 @@ class Allowance(NamedTuple):
 def occurrences_of(check_id: str, hits: list[Hit], code: Code) -> tuple[Occurrence, ...]:
     if not hits:
         return ()
-    allowances = {
-        allowance.line: allowance for allowance in allowances_in(code.text) if allowance.check_id == check_id
-    }
+    allowances = allowances_in(code.text)
+    own = {allowance.line: allowance for allowance in allowances if allowance.check_id == check_id}
     if hits[0].line == WHOLE_FILE:
-        reasons = [allowance.reason for allowance in allowances.values()]
-        return (Occurrence(1, shortened(hits[0].text, LONGEST_TEXT), key="", reason="".join(reasons[:1])),)
+        reason = next((allowance.reason for allowance in own.values()), "")
+        whole = Statement(_key_of(code.text), 1, len(code.lines))
+        return (Occurrence(1, shortened(hits[0].text, LONGEST_TEXT), key="", reason=reason, statement=whole),)
 
-    lines = _Lines(code.lines)
-    lines_with_hits = set(chain.from_iterable(map(_first_and_last_line, hits)))
+    lines = _lines_of(code)
+    # A regular expression may match an exception that stands above the code.
+    stacked = {allowance.line for allowance in allowances if allowance.stands_alone}
+    hits = [hit for hit in hits if not (hit.line in stacked and hit.line in own and lines.is_whole(hit))]
+    spans = [lines.span_of(hit) for hit in hits]
+    reasons = _reasons_for(spans, own, stacked, lines.statements)
+
     found = []
-    for hit in hits:
-        line, text = hit
-        if line in allowances and allowances[line].stands_alone and text == code.lines[line - 1].strip():
-            continue  # a regular expression has matched the exception for the next line
-        around = (lines.key(line), lines.key(line - 1), lines.key(line + 1))
-        first, last = _first_and_last_line(hit)
-        reason = _reason_for(first, allowances, lines_with_hits) or _reason_for(
-            last, allowances, lines_with_hits
-        )
+    for hit, (first, last), reason in zip(hits, spans, reasons, strict=True):
+        key = lines.key_of_span(first, last) if lines.is_whole(hit) else _key_of(hit.text)
+        around = (lines.key(first), lines.key(first - 1), lines.key(first + 1))
         outline = lines.outline(first, last) if last > first else None
-        occurrence = Occurrence(line, shortened(text, LONGEST_TEXT), _key_of(text), *around, reason, outline)
-        found.append(occurrence._replace(excerpt=_excerpt_of(text, lines.text(line))))
+        shown, excerpt = shortened(hit.text, LONGEST_TEXT), _excerpt_of(hit.text, lines.text(first))
+        found.append(
+            Occurrence(first, shown, key, *around, reason, outline, excerpt, lines.statement(first, last))
+        )
     return tuple(found)
 
 
@@ -108,12 +128,39 @@ def added(before: Sequence[Occurrence], after: Sequence[Occurrence]) -> list[Occ
 
 
 def compare(before: Sequence[Occurrence], after: Sequence[Occurrence]) -> Comparison:
-    """Pair equal occurrences, and then edited ones. An allowed one is never paired with one that is not."""
+    """Pair the occurrences of equal statements, then equal occurrences, and then edited ones.
+
+    An allowed one is never paired with one that is not.
+    """
+    after, same, before = compare_statements(before, after)
     for identity in IDENTITIES:
         before, after = _unpaired(before, after, identity), _unpaired(after, before, identity)
     edits = _edits(before, after)
-    new = [each for number, each in enumerate(after) if number not in edits]
-    return Comparison(new, [(before[old], after[number]) for number, old in edits.items()])
+    kept = set(edits.values())
+    return Comparison(
+        new=[each for number, each in enumerate(after) if number not in edits],
+        edited=[
+            *((old, now) for old, now in same if old.key != now.key),
+            *((before[old], after[number]) for number, old in edits.items()),
+        ],
+        gone=[each for number, each in enumerate(before) if number not in kept],
+    )
+
+
+def compare_statements(before: Sequence[Occurrence], after: Sequence[Occurrence]) -> Comparison:
+    """Pair only the occurrences of statements that differ at most in layout. `edited` has all the pairs."""
+    olds, news = _by_statement(before), _by_statement(after)
+    pairs: list[tuple[Occurrence, Occurrence]] = []
+    for identity in STATEMENT_IDENTITIES:
+        spare: dict[Hashable, deque[int]] = {}
+        for number, group in olds.items():
+            spare.setdefault((identity(group), bool(group[0].reason)), deque()).append(number)
+        for number, group in list(news.items()):
+            equal = spare.get((identity(group), bool(group[0].reason)))
+            if equal and _has_only_been_wrapped(olds[equal[0]], group):
+                old = olds.pop(equal.popleft())
+                pairs += zip_longest(old, news.pop(number), fillvalue=min(old, group, key=len)[-1])
+    return Comparison(_in_order(news), pairs, _in_order(olds))
 
 
 def allowances_in(text: str) -> list[Allowance]:
@@ -133,6 +180,23 @@ def allowances_in_messages(messages: str) -> list[Allowance]:
         if _says_something(reason):
             found.append(Allowance(check_id, reason.strip()[:LONGEST_REASON]))
     return found
+
+
+def _by_statement(occurrences: Sequence[Occurrence]) -> dict[int, list[Occurrence]]:
+    groups: dict[Hashable, list[Occurrence]] = {}
+    for each in occurrences:
+        groups.setdefault((each.statement, bool(each.reason)), []).append(each)
+    return dict(enumerate(groups.values()))
+
+
+def _in_order(groups: dict[int, list[Occurrence]]) -> list[Occurrence]:
+    return sorted(chain.from_iterable(groups.values()), key=attrgetter("line"))
+
+
+def _has_only_been_wrapped(old: list[Occurrence], new: list[Occurrence]) -> bool:
+    """A regular expression matches once in a line, so to wrap or to join lines may change the count."""
+    old_length, new_length = (group[0].statement.last - group[0].statement.first for group in (old, new))
+    return len(old) == len(new) or (len(new) - len(old)) * (new_length - old_length) > 0
 
 
 def _unpaired(
@@ -182,17 +246,39 @@ def _signs_of_sameness(old: Outline, new: Outline) -> int:
     return sum((old.above == new.above, old.below == new.below, is_mostly_kept))
 
 
+@lru_cache(maxsize=1)  # all the checks of a file run in a row
+def _lines_of(code: Code) -> "_Lines":
+    return _Lines(code.lines)
+
+
 class _Lines:
     """The lines of a file, by their numbers."""
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._lines = lines
-        self._keys: dict[int, str] = {}
+        self._keys: dict[tuple[int, int], str] = {}
+        self.statements = Statements(lines)
 
     def key(self, number: int) -> str:
-        if number not in self._keys and 0 < number <= len(self._lines):
-            self._keys[number] = _key_of(self.text(number))
-        return self._keys.get(number, "")
+        return self.key_of_span(number, number) if 0 < number <= len(self._lines) else ""
+
+    def key_of_span(self, first: int, last: int) -> str:
+        if (first, last) not in self._keys:
+            self._keys[first, last] = _key_of("\n".join(self._lines[first - 1 : last]))
+        return self._keys[first, last]
+
+    def is_whole(self, hit: Hit) -> bool:
+        return hit.text == self.text(hit.line).strip()
+
+    def span_of(self, hit: Hit) -> tuple[int, int]:
+        """A line such as `print(` says little, so a match of a whole line takes in what it opens."""
+        if self.is_whole(hit):
+            return hit.line, self.statements.end_of(hit.line)
+        return hit.line, hit.line + hit.text.rstrip().count("\n")
+
+    def statement(self, first: int, last: int) -> Statement:
+        first, last = self.statements.around(first, last)
+        return Statement(self.key_of_span(first, last), first, last, self.key(first - 1), self.key(last + 1))
 
     def outline(self, first: int, last: int) -> Outline:
         headers = []
@@ -245,24 +331,39 @@ def _excerpt_of(match: str, first_line: str) -> str:
     return ""
 
 
-def _first_and_last_line(hit: Hit) -> tuple[int, int]:
-    """A formatter moves a comment to the end of a long call, and in a chain of calls the match ends there."""
-    return hit.line, hit.line + hit.text.rstrip().count("\n")
+def _reasons_for(
+    spans: Sequence[tuple[int, int]], own: dict[int, Allowance], stacked: set[int], statements: Statements
+) -> list[str]:
+    """Find the exception of each match. A comment is about all that starts or ends on its line."""
+    if not own:
+        return [""] * len(spans)
 
+    def lines_beside(first: int, last: int) -> list[int]:
+        starts = list(statements.starts_of(first))
+        return [first, last, *starts, *map(statements.end_of, starts)]
 
-def _reason_for(line: int, allowances: dict[int, Allowance], lines_with_hits: set[int]) -> str:
-    if line in allowances:
-        return allowances[line].reason
-    above = allowances.get(line - 1)
-    # A comment at the end of a line with a match is about that match.
-    if above and (above.stands_alone or above.line not in lines_with_hits):
-        return above.reason
-    return ""
+    taken = {line for span in spans for line in lines_beside(*span)}
+    comments = stacked | (statements.comments - taken)
+
+    def lines_above(line: int) -> Iterator[int]:
+        # A comment at the end of a line with a match is about that match.
+        if line - 1 not in taken:
+            yield line - 1
+        while (line := line - 1) in comments:
+            yield line
+
+    reasons = []
+    for first, last in spans:
+        above = map(lines_above, (first, last, *statements.starts_of(first)))
+        places = chain(lines_beside(first, last), *above)
+        reasons.append(next((own[line].reason for line in places if line in own), ""))
+    return reasons
 
 
 def _key_of(text: str) -> str:
-    without_spaces = "".join(text.split()).replace("'", '"')
-    return short_name(re.sub(OPTIONAL_PUNCTUATION, "", without_spaces))
+    without_spaces = "".join(text.replace("\\\n", "").split()).replace("'", '"')
+    # A formatter adds and drops brackets, but `now()` is not `now`.
+    return short_name(re.sub(OPTIONAL_PUNCTUATION, "", without_spaces.replace("()", "\0")))
 
 
 def _allowances_on(line: str, number: int) -> Iterator[Allowance]:

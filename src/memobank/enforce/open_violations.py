@@ -1,11 +1,12 @@
 """Which of the violations that an agent has made are still open."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
 from memobank.base.findings import Violation, WrittenRule
 from memobank.base.text import short_name
-from memobank.enforce.new_violations import EditedMatch, add_path_violations, is_merged_in
+from memobank.enforce.new_violations import EditedMatch, add_new_matches, add_path_violations, is_merged_in
 from memobank.enforce.occurrences import Occurrence, compare
 from memobank.enforce.records import BrokenCheck, MadeViolation, Position, Positions
 from memobank.enforce.rulebook import Check, Rulebook
@@ -57,13 +58,15 @@ def _digest(value: object) -> str:
 
 
 def after_edits(made: MadeViolation, edited: Sequence[EditedMatch]) -> list[MadeViolation]:
-    """Give what has become of a violation, if a call has edited the code inside it."""
+    """Give what has become of a violation, if a call has edited the code inside it or moved it."""
     identity = (made.check_id, made.path, made.key)
-    own = [each for each in edited if (each.check_id, each.path, each.old_key) == identity]
+    own = [each for each in edited if (each.check_id, each.old_path, each.old_key) == identity]
     if made.older_copies:  # not all of the equal matches are the agent's
         own = sorted(own, key=lambda each: abs(each.now.line - made.line))[:1]
+    together = Counter((each.path, each.now.key) for each in own)
     return [
-        made._replace(line=each.now.line, key=each.now.key, older_copies=each.other_copies) for each in own
+        made._replace(path=path, line=now.line, key=now.key, older_copies=copies - together[path, now.key])
+        for _, _, _, path, now, copies in own
     ]
 
 
@@ -74,7 +77,7 @@ class OpenViolations:
         self._rulebook = rulebook
         self._checkouts = checkouts
         self._occurrences_now = cache(_occurrences_on_disk)
-        self._occurrences_before_a_move = cache(self._scan_former_file)
+        self._occurrences_before_a_move = cache(self._find_moved_in)
         self._change_since = cache(self._find_change_since)
 
     def of(self, made: MadeViolation) -> list[Violation]:
@@ -87,9 +90,9 @@ class OpenViolations:
 
         equal = self._occurrences_now(made.path, check).get(made.key, [])
         count = len(equal) - made.older_copies
-        if count > 0 and check.subject == "files" and not made.older_copies:
+        if count > 0 and check.subject == "files":
             former = self._occurrences_before_a_move(made.path, check, self._start_of(made))
-            count -= len(former.get(made.key, []))
+            count = min(count, len(equal) - len(former.get(made.key, [])))
 
         nearest_first = sorted(equal, key=lambda each: abs(each.line - made.line))
         own = nearest_first[: max(count, 0)]
@@ -118,20 +121,22 @@ class OpenViolations:
     def _start_of(self, made: MadeViolation | BrokenCheck) -> Start:
         return tuple((checkout, position_of(made.positions, checkout)) for checkout in self._checkouts)
 
-    def _scan_former_file(self, path: str, check: Check, start: Start) -> OccurrencesByKey:
-        """An agent often moves a file in two calls: it writes the new one, and then removes the old one."""
-        checkout = self._checkouts.holding(path)
-        if checkout is None or checkout.repo.blob_at(dict(start)[checkout].head, path):
-            return {}
-
+    def _find_moved_in(self, path: str, check: Check, start: Start) -> OccurrencesByKey:
+        """An agent often moves code in two calls: one writes it in its new place, and one removes it."""
         change = self._change_since(start)
-        origin = change.origin_of(change.files[path]) if path in change.files else None
-        if origin is None or origin.old is None or not check.copy_for(origin.path):
+        file = change.files.get(path)
+        if file is None:
             return {}
-        former = scan(Version(origin.path, change.read(origin.path, origin.old), [check])).of(check)
-        now = scan(Version(path, read_from_disk(path), [check])).of(check)
-        edited = dict(compare(former, now).edited)
-        return _by_key([edited.get(each, each) for each in former])
+        edited = add_new_matches(self._rulebook, change, [file], Results(self._rulebook))
+        moved = [each.now for each in edited if each.check_id == check.id and each.old_path != path]
+
+        origin = change.origin_of(file)
+        if origin and origin.path != path and check.copy_for(origin.path):
+            former = scan(Version(origin.path, change.read(origin.path, origin.old), [check])).of(check)
+            now = scan(Version(path, read_from_disk(path), [check])).of(check)
+            new = compare(former, now).new
+            moved += [each for each in now if each not in new]
+        return _by_key(moved)
 
     def _find_change_since(self, start: Start) -> Change:
         steps = merges_in_progress(self._checkouts)
