@@ -561,7 +561,7 @@
 - document: docs/specs/enforce.md
   rule: 'A check that could not run MUST be'
   id: unchecked-file-is-a-note
-  test: tests/enforce/test_violations.py#test_a_file_that_cannot_be_checked_is_a_note
+  test: tests/enforce/test_violations.py#test_a_file_that_cannot_be_checked_is_named
 - document: docs/specs/enforce.md
   rule: 'A check that could not run MUST be'
   id: bad-check-stops-no-other

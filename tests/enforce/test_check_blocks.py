@@ -184,6 +184,7 @@ def test_the_manuals_recipes_find_what_they_promise(make):
     assert fired == {row["id"] for row in checks} - {"only-pnpm", "run-the-tests"}
     assert {row["kind"] for row in checks} == set(KINDS)
     project.write({"openapi.yaml": "", ".changeset/README.md": ""})
+    project.write(dict.fromkeys(["src/a.test.ts", "src/a.test.tsx", "scripts/a.ts"], ""))  # to exclude
     assert project.problems() == []
 
 

@@ -139,7 +139,7 @@ def test_a_running_check_or_a_skip_settles_a_rule(tied):
 
     def unsettled(workspace):
         catalog = workspace.catalog
-        settled = Rulebook(catalog, workspace.cache).settled()
+        settled = Rulebook(catalog, workspace.cache).settled(idle_ids=set())
         rules = RuleFinder(DocumentText(catalog.find("AGENTS.md"), catalog)).rules
         return [rule.line for rule in rules if rule.fingerprint not in settled]
 

@@ -229,3 +229,19 @@ def test_a_syntax_error_hides_no_import(language, text, module):
 
 def test_any_arguments_may_be_a_lone_generator():
     assert lines_found("python", "print($$$)", "print(x for x in y)\nprint(x for x in y if x)") == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("language", "pattern", "text", "lines"),
+    [
+        ("typescript", 'stub("log", $$$)', "stub('log')\nstub('log', a, b)\nstub('x')\nstub()", [1, 2]),
+        ("typescript", "f({a: 1, $$$REST})", "f({a: 1})\nf({a: 1, b})\nf({b})", [1, 2]),
+        ("python", "f($$$, a=1, $$$)", "f(a=1)\nf(b, a=1)\nf(a=1, c=2)\nf(b, a=1, c=2)\nf(b)", [1, 2, 3, 4]),
+        ("python", "f(a, $$$, b)", "f(a, b)\nf(a, c, b)\nf(a)", [1, 2]),
+        ("go", "log.Print(a, $$$)", "func f() {\nlog.Print(a)\nlog.Print(a, b)\nlog.Print(b)\n}", [2, 3]),
+        ("python", "x = (a, $$$)", "x = (a)\nx = (a, b)", [2]),
+        ("python", "f($$$A) + g(a, $$$A)", "f(b) + g(a)\nf(b) + g(a, b)", [2]),
+    ],
+)
+def test_the_rest_of_a_list_may_be_empty(language, pattern, text, lines):
+    assert lines_found(language, pattern, text) == lines

@@ -29,7 +29,9 @@ def skip(project, rows):
 
 def test_it_lists_directives_with_no_check_and_copies_once(make):
     text = f"{RULES}{rule(CLOCK)}\nThe shop is written in Python.\n"
-    project = make({"AGENTS.md": text, "CLAUDE.md": RULES} | doc("plan", ["src/**"], status="draft"))
+    project = make(
+        {"AGENTS.md": text, "CLAUDE.md": RULES, "a.py": ""} | doc("plan", ["src/**"], status="draft")
+    )
     reply = project.json("rules", "--todo", "--limit", 1)
     row = {"document": "AGENTS.md", "line": 3, "rule": "Never call `print`.", "text": "- Never call `print`."}
     assert (reply["todo"], reply["remaining"], reply["governs"]) == ([row], 2, {"AGENTS.md": ["**"]})
@@ -120,7 +122,8 @@ def test_the_procedure_names_every_kind_and_its_example_is_valid(make):
     assert [kind for kind in KINDS if f"`{kind}: " not in PROCEDURE] == []
     rules = "- Log through `logger`.\n- Give every request a timeout.\n- Prefer small pull requests.\n"
     example = re.search(r"(?s)```yaml\n(.*?)```", PROCEDURE)[1]
-    project = make({"AGENTS.md": rules, FILE: example, "src/a.py": "print(requests.get(url))\n"})
+    code = {"src/a.py": "print(requests.get(url))\n", "src/tests/b.py": "print(1)\n"}
+    project = make({"AGENTS.md": rules, FILE: example, **code})
     assert project.problems() == []
     found = project.json("rules", "--run")
     assert [row["id"] for row in found["violations"] + found["reminders"]] == ["no-print", "request-timeout"]

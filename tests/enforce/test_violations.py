@@ -197,7 +197,7 @@ def test_documents_links_and_binary_or_ignored_files_are_not_judged(make, home):
     [(OLD * 70_000, "over 2 MiB"), (OLD.encode("utf-16"), "not UTF-8")],
     ids=["large", "UTF-16"],
 )
-def test_a_file_that_cannot_be_checked_is_a_note(project, content, cause):
+def test_a_file_that_cannot_be_checked_is_named(project, content, cause):
     project.stage({"src/b.py": content})
     for mode in ("all", "all", "staged"):
         assert f"src/b.py was not checked for no-clock: it is {cause}" in project.out("check", "--mode", mode)

@@ -296,3 +296,21 @@ def test_the_hint_of_the_template_is_not_exported(make):
     project.write({SPEC: text.replace("## Restrictions\n", "## Restrictions\n\n- NEVER guess.\n")})
     project.run("export", "claude")
     assert project.read(CLAUDE).endswith("## Restrictions\n\n- NEVER guess.\n")
+
+
+@pytest.mark.parametrize("damage", [{SPEC: b"\xff"}, {SPEC: "No header."}, {"docs/specs/new.md": b"\xff"}])
+def test_check_fails_while_a_spec_cannot_be_read(exported, damage):
+    exported.write(damage)
+    assert not exported.json("export", "cursor", "--check", code=1)["up_to_date"]
+    out = exported.out("export", "cursor", "--check", code=1)
+    assert "✓" not in out
+    assert f"cannot be read as specs: {next(iter(damage))}" in out
+
+
+def test_a_formatters_quotes_in_the_header_are_no_edit(exported):
+    exported.write({CLAUDE: exported.read(CLAUDE).replace('"', "'")})
+    assert actions(exported, "claude", "--check") == {CLAUDE: "none"}
+    exported.write(CHANGED)
+    assert actions(exported, "claude") == {CLAUDE: "update"}
+    exported.write({CLAUDE: exported.read(CLAUDE).replace('"src', "'lib").replace('"', "'")})
+    assert actions(exported, "claude", code=1) == {CLAUDE: "refuse"}

@@ -75,7 +75,10 @@ def _missed_violations(
     )
     reported = {(each.check_id, each.path, each.line) for each in now.found}
     missed = [each for each in then.found if (each.check_id, each.path, each.line) not in reported]
-    return missed, [f"before this change, {note}" for note in then.notes if note not in now.notes]
+    shown = scope.registry.shown
+    notes = [note for note in then.notes if note not in now.notes]
+    notes += [file.note(shown) for file in then.unchecked if file not in now.unchecked]
+    return missed, [f"before this change, {note}" for note in notes]
 
 
 def _is_kept(old: Check, old_book: Rulebook, new_book: Rulebook) -> bool:

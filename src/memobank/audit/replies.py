@@ -13,6 +13,7 @@ from memobank.base.findings import (
     Report,
     ReviewFacts,
     RuleChange,
+    UncheckedFile,
     Violation,
 )
 from memobank.base.replies import (
@@ -28,6 +29,7 @@ from memobank.base.replies import (
     ReferenceRow,
     RuleChangeRow,
     TouchRow,
+    UncheckedRow,
     ValidationReport,
     ViolationRow,
 )
@@ -43,6 +45,7 @@ INDEX_VERSION = 1
 def check_report(report: Report) -> CheckReport:
     violations: list[ViolationRow] = []
     reminders: list[ViolationRow] = []
+    unchecked = []
     rule_changes = []
     reviewed = []
     for finding in (*report.findings(), *report.reminders()):
@@ -51,6 +54,8 @@ def check_report(report: Report) -> CheckReport:
             (violation,) = violation_rows([facts], report.shown)
             rows = reminders if facts.is_reminder else violations
             rows.append(_with_owner(violation, finding, report))
+        elif isinstance(facts, UncheckedFile):
+            unchecked.append(facts)
         elif isinstance(facts, RuleChange):
             row = RuleChangeRow(document=facts.document_id, change=facts.change, text=facts.text)
             if facts.checks:
@@ -62,9 +67,13 @@ def check_report(report: Report) -> CheckReport:
     return CheckReport(
         problems=validation_report(report)["problems"],
         violations=violations,
+        unchecked=[
+            UncheckedRow(path=report.shown(file.path), checks=list(file.check_ids), reason=file.reason)
+            for file in unchecked
+        ],
         reminders=reminders,
         allowed=allowed_rows(report.allowed(), report.shown),
-        notes=report.notes(),
+        notes=[*(file.note(report.shown) for file in unchecked), *report.notes()],
         coverage=coverage_report(report),
         drift=drift_report(report),
         rule_changes=rule_changes,

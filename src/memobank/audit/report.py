@@ -9,6 +9,7 @@ from memobank.base.findings import (
     Report,
     ReviewFacts,
     RuleChange,
+    UncheckedFile,
     Violation,
 )
 from memobank.git.repo import find_top
@@ -80,6 +81,8 @@ def kinds_of(finding: Finding) -> list[str]:
     facts = finding.facts
     if isinstance(facts, Violation):
         return ["reminder" if facts.is_reminder else "violation"]
+    if isinstance(facts, UncheckedFile):
+        return ["unchecked", "violation"]  # it may hold one
     if isinstance(facts, RuleChange):
         return ["rule-change"]
     if isinstance(facts, ReviewFacts):

@@ -39,12 +39,13 @@ def check_changes(workspace: Workspace) -> ChangesReply:
     )
     if rulebook.checks:
         change = working_tree_change(scope.snapshot.checkouts)
-        found, allowed, notes, reminders = judge_change(rulebook, change, workspace.files, for_agent=True)
-        reply["violations"] = violation_rows(found, scope.registry.shown)
-        reply["reminders"] = violation_rows(reminders, scope.registry.shown)
-        reply["allowed"] = allowed_rows(allowed, scope.registry.shown)
-        reply["notes"] = [*notes, *unversioned_slice_notes(scope.registry)]
-        reply["checks"] = len(rulebook.of_subject("files", "named file", "change"))
+        judged = judge_change(rulebook, change, workspace.files, for_agent=True)
+        reply["violations"] = violation_rows(judged.found, scope.registry.shown)
+        reply["reminders"] = violation_rows(judged.reminders, scope.registry.shown)
+        reply["allowed"] = allowed_rows(judged.allowed, scope.registry.shown)
+        reply["notes"] = [*judged.all_notes(scope.registry.shown), *unversioned_slice_notes(scope.registry)]
+        ran = rulebook.of_subject("files", "named file", "change")
+        reply["checks"] = CoveredFiles(rulebook, scope).count_working(ran)
     hint = hint_about_files(workspace)
     if hint:
         reply["hint"] = hint
@@ -61,7 +62,8 @@ def run_every_check(workspace: Workspace, ids: Sequence[str] = (), history: int 
     if ids:
         _keep_only(ids, rulebook)
     covered = CoveredFiles(rulebook, scope, workspace.files)
-    found, allowed, notes, reminders = judge_tree(covered, scope)
+    judged = judge_tree(covered, scope)
+    notes = judged.all_notes(shown)
 
     rows = []
     for check in rulebook.checks:
@@ -85,9 +87,9 @@ def run_every_check(workspace: Workspace, ids: Sequence[str] = (), history: int 
 
     reply = ChecksReply(
         checks=rows,
-        violations=violation_rows(found, shown),
-        reminders=violation_rows(reminders, shown),
-        allowed=allowed_rows(allowed, shown),
+        violations=violation_rows(judged.found, shown),
+        reminders=violation_rows(judged.reminders, shown),
+        allowed=allowed_rows(judged.allowed, shown),
         notes=notes,
         skips=len(rulebook.skipped()),
         partial=False,

@@ -17,6 +17,7 @@ from memobank.documents.rules.governing import governing_documents, rules_for
 from memobank.documents.rules.places import RuleFinder
 from memobank.documents.rules.rule import BINDING, Rule, RuleSection
 from memobank.enforce.rulebook import Rulebook
+from memobank.enforce.whole_tree import CoveredFiles
 from memobank.project import Workspace
 
 
@@ -32,7 +33,8 @@ def list_work(workspace: Workspace, limit: int | None) -> TodoReply:
     catalog = workspace.catalog
     shown = catalog.registry.shown
     rulebook = Rulebook(catalog, workspace.cache)
-    work = _ranked(_unsettled(workspace, rulebook.settled()), workspace)
+    idle = CoveredFiles(rulebook, workspace.scope()).idle_ids()
+    work = _ranked(_unsettled(workspace, rulebook.settled(idle)), workspace)
 
     @cache
     def finder_of(path: str) -> RuleFinder:
@@ -51,6 +53,9 @@ def list_work(workspace: Workspace, limit: int | None) -> TodoReply:
     if rulebook.faults:
         count = plural(len(rulebook.faults), "check or skip has", "checks or skips have")
         hints.append(f"{count} an error, which leaves a rule on this list; run `memobank validate`.")
+    if idle:
+        count = plural(len(idle), "check covers", "checks cover")
+        hints.append(f"{count} no file, which leaves a rule on this list; run `memobank validate`.")
     if any(hints):
         reply["hint"] = " ".join(hints).strip()
     return with_gaps(reply, catalog)

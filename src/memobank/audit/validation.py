@@ -150,6 +150,10 @@ def check_findings(scope: Scope) -> Iterator[Finding]:
         for cause in causes:
             message = f"the check {first.id}: {cause}; fix the globs, which start at {start}"
             yield Finding("warning", "check-matches-no-file", first.path, first.line, message)
+        for glob in covered.idle_exclusions(check):
+            cause = f"`{one_line(glob)}` excludes no file"
+            message = f"the check {first.id}: {cause}; remove it, or fix it: the globs start at {start}"
+            yield Finding("warning", "check-excludes-no-file", first.path, first.line, message)
 
 
 def _lost_rules(scope: Scope) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ Level = Literal["error", "warning"]
 State = Literal["broken", "stale", "expired", "unknown", "fresh"]
 RuleChangeKind = Literal["added", "changed", "removed"]
 STATES_WORST_FIRST: tuple[State, ...] = ("broken", "stale", "expired", "unknown", "fresh")
+MOST_NOTES_OF_A_KIND = 20
 
 
 class WrittenRule(NamedTuple):
@@ -72,6 +73,18 @@ class AllowedViolation(NamedTuple):
     rule_path: str
 
 
+class UncheckedFile(NamedTuple):
+    """A file that some checks have to judge, and cannot read. It fails as a violation does."""
+
+    path: str
+    check_ids: tuple[str, ...]
+    reason: str  # the cause and the fix
+    rule_path: str
+
+    def note(self, shown: Callable[[str], str]) -> str:
+        return f"{shown(self.path)} was not checked for {', '.join(self.check_ids)}: {self.reason}"
+
+
 class Violations(NamedTuple):
     """The result of running some checks."""
 
@@ -79,6 +92,17 @@ class Violations(NamedTuple):
     allowed: list[AllowedViolation]
     notes: list[str]  # what could not be checked
     reminders: list[Violation]  # the matches of checks with `level: remind`
+    unchecked: list[UncheckedFile]  # these are not among the notes
+
+    def all_notes(self, shown: Callable[[str], str]) -> list[str]:
+        """For an answer that has no findings. The files that would fail a report come first."""
+        notes = [f"{file.note(shown)}; until then it fails as a violation does" for file in self.unchecked]
+        return [*first_notes(notes, "more files could not be checked, and fail"), *self.notes]
+
+
+def first_notes(notes: list[str], the_rest: str) -> list[str]:
+    hidden = len(notes) - MOST_NOTES_OF_A_KIND
+    return [*notes[:MOST_NOTES_OF_A_KIND], f"{hidden:,} {the_rest}"] if hidden > 0 else notes
 
 
 class Detail(NamedTuple):
@@ -165,7 +189,7 @@ class Finding(NamedTuple):
     details: tuple[Detail, ...] = ()
     advice: str = ""  # what to do next, where the message does not say
     is_news: bool = True  # whether it is worth telling someone who is committing
-    facts: DriftFacts | CoverageFacts | Violation | RuleChange | ReviewFacts | None = None
+    facts: DriftFacts | CoverageFacts | Violation | UncheckedFile | RuleChange | ReviewFacts | None = None
     about: str = ""  # the path of the document that it concerns, if that is not `path`
     header_keys: tuple[str, ...] = ()  # the keys of the document's header that are wrong or missing
 

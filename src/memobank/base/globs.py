@@ -145,6 +145,16 @@ class Globs(NamedTuple):
                 return True
         return False
 
+    def spells_out(self, path: str) -> bool:
+        """Whether a glob that matches the file has its ending or its whole name."""
+        name = path.rpartition("/")[2]
+        ending = name[name.rfind(".") :] if "." in name else name
+        for pattern in self.includes:
+            last_segment = pattern.rest[-1] if pattern.rest else pattern.prefix
+            if last_segment.endswith(ending) and pattern.matches(path):
+                return True
+        return False
+
     def as_typed(self) -> list[str]:
         typed = [pattern.typed for pattern in self.includes + self.excludes]
         return list(dict.fromkeys(typed))

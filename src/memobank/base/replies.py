@@ -353,9 +353,16 @@ class RuleChangeRow(TypedDict):
     owner: NotRequired[str]
 
 
+class UncheckedRow(TypedDict):
+    path: str
+    checks: list[str]
+    reason: str
+
+
 class CheckReport(TypedDict):
     problems: list[ProblemRow]
     violations: list[ViolationRow]
+    unchecked: list[UncheckedRow]
     reminders: list[ViolationRow]
     allowed: list[AllowedRow]
     notes: list[str]

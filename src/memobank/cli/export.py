@@ -18,7 +18,7 @@ from memobank.exports.vendors import VENDORS
 @command(
     "export",
     Option("formats", nargs="+", metavar="FORMAT", help=f"any of: {', '.join(VENDORS)}"),
-    Option("--check", action="store_true", help="write nothing; exit 1 if a file is out of date"),
+    Option("--check", action="store_true", help="write nothing; exit 1 unless all is up to date"),
     JSON,
     add_location,
 )
@@ -36,7 +36,7 @@ def _export(args: Namespace) -> int:
         files = [_row(step, registry) for step in steps]
         say_json(
             {
-                "up_to_date": not out_of_date,
+                "up_to_date": not out_of_date and not plan.unreadable,
                 "files": files,
                 "skipped": plan.skipped,
                 "warnings": plan.warnings,
@@ -47,8 +47,12 @@ def _export(args: Namespace) -> int:
         if plan.skipped:
             say_lines(f"skipped, for lack of Restrictions or of files here: {', '.join(plan.skipped)}")
         warn(plan.warnings)
-        say_lines(_totals(steps, out_of_date))
-    return EXIT_FINDINGS if out_of_date else 0
+        if plan.unreadable:
+            names = ", ".join(map(registry.shown, plan.unreadable))
+            say_lines(f"✗ not checked, since these cannot be read as specs: {names}; run `memobank validate`")
+        if out_of_date or not plan.unreadable:
+            say_lines(_totals(steps, out_of_date))
+    return EXIT_FINDINGS if out_of_date or (args.check and plan.unreadable) else 0
 
 
 def _row(step: Step, registry: Registry) -> dict[str, str | None]:

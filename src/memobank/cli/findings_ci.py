@@ -15,6 +15,7 @@ from memobank.base.text import digest, one_line, plural
 # A reviewer's questions, worst first.
 HEADINGS = {
     "violation": "Rules that are violated",
+    "unchecked": "Files that could not be checked",
     "reminder": "Rules to judge: they may apply to these lines",
     "invalid": "Documents with errors",
     "unknown": "Documents that could not be checked",
@@ -50,6 +51,10 @@ DESCRIPTIONS = {
     "violation": (
         "Code breaks a rule's check",
         "Fix the code, or add `memobank: allow ID: reason` to the line.",
+    ),
+    "unchecked": (
+        "A check cannot read a file",
+        "Make the file readable, or exclude it in the check's `files`.",
     ),
     "reminder": ("A rule may apply to this code", "Check it, and change nothing if it does not apply."),
     "allowed": ("An exception to a rule's check", "Check that the reason holds."),

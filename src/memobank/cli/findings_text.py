@@ -18,6 +18,7 @@ from memobank.base.findings import (
     Report,
     RuleChange,
     Touch,
+    UncheckedFile,
     Violation,
 )
 from memobank.base.text import plural, short_name, shortened
@@ -91,15 +92,22 @@ class _Text:
 
     def restrictions(self, result: CheckResult) -> Iterator[str]:
         noun = "violation" if self._report.mode == "all" else "new violation"
-        if result.findings:
-            yield f"✗ {plural(len(result.findings), noun)} of the project's rules:"
-            violations = [each.facts for each in result.findings if isinstance(each.facts, Violation)]
+        violations = [each.facts for each in result.findings if isinstance(each.facts, Violation)]
+        unchecked = [each.facts for each in result.findings if isinstance(each.facts, UncheckedFile)]
+        if violations:
+            yield f"✗ {plural(len(violations), noun)} of the project's rules:"
             yield from self._by_check(violations)
             ids = {violation.check_id for violation in violations}
             check_id = violations[0].check_id if len(ids) == 1 else "ID"
             yield f"  fix it, or make an exception with a comment: memobank: allow {check_id}: REASON"
-        elif result.examined and not self._is_commit:
+        elif result.examined and not unchecked and not self._is_commit:
             yield f"✓ {plural(result.examined, 'check')} run, no {noun}"
+
+        if unchecked:
+            yield f"✗ {plural(len(unchecked), 'unchecked file')}, which may break the project's rules:"
+            yield from (f"  - {file.note(self._report.shown)}" for file in self._first(unchecked, SHOWN))
+            if len(unchecked) > SHOWN and not self._verbose:
+                yield f"  ... and {len(unchecked) - SHOWN:,} more: add --verbose"
 
         if result.reminders and self._report.mode == "ci":
             yield f"· {plural(len(result.reminders), 'place')} where a rule may apply, for you to judge:"

@@ -80,6 +80,10 @@ def compose_context(workspace: Workspace, request: ContextRequest, diff: str | N
 
     catalog = workspace.catalog
     sources = _sources(workspace, request)
+    if catalog.has_checks:
+        from memobank.context.marks import Marks
+
+        sources = list(map(Marks(workspace, request.files).in_source, sources))
     limit = int(request.budget * ALLOWANCE)
 
     reply = with_gaps(_empty_reply(request.budget, hint_about_files(workspace)), catalog)

@@ -2,12 +2,14 @@
 
 from memobank.base import progress
 from memobank.base.replies import RuleRow, RulesReply
+from memobank.context.marks import Marks
 from memobank.context.replies import hint_about_files, with_gaps
 from memobank.documents.rules.excerpt import headings_that_matter, joined
 from memobank.documents.rules.extract import marked_as_not_in_force
 from memobank.documents.rules.governing import governing_documents, rules_for
 from memobank.documents.rules.rule import Rule, RuleSection
 from memobank.enforce.rulebook import Rulebook, belongs_to
+from memobank.enforce.whole_tree import CoveredFiles
 from memobank.project import Workspace
 
 
@@ -15,7 +17,11 @@ def list_rules(workspace: Workspace) -> RulesReply:
     """List the rules that govern the files, the closest document first. With no files, list all rules."""
     files, catalog, cache = workspace.files, workspace.catalog, workspace.cache
     documents = governing_documents(catalog, files) if files else catalog.with_rules()
-    running = Rulebook(catalog, cache).by_rule()
+    rulebook = Rulebook(catalog, cache)
+    running = rulebook.by_rule()
+    marks = Marks(workspace, files)
+    # A file that is asked about may not exist yet, so then the marks decide.
+    idle = CoveredFiles(rulebook, workspace.scope()).idle_ids() if running and not files else set()
     rows = []
     for document in progress.track(documents, "reading rules", len(documents)):
         path = catalog.registry.shown(document.path)
@@ -26,13 +32,15 @@ def list_rules(workspace: Workspace) -> RulesReply:
             of_copies = running.get((document.path, rule.fingerprint), [])
             own = [check for check in of_copies if belongs_to(check, rule.line, rule.fingerprint)]
             ids = [block.id for block in rule.checks] + [check.id for check in own]
+            working = [check.id for check in own if check.id not in idle]
+            text = rule_text(rule, sections[rule.section], is_checked=bool(working))
             row = RuleRow(
                 document=document.id,
                 path=path,
                 line=rule.line,
-                text=rule_text(rule, sections[rule.section], is_checked=bool(own)),
+                text=marks.in_text(text, document),
                 id=next(filter(None, ids), None),
-                checked=bool(own),
+                checked=any(marks.sees_any(id, document) for id in working),
                 directive=rule.is_directive,
             )
             if document.status == "draft":

@@ -111,16 +111,7 @@ class SourceRules:
     def is_named(self, path: str) -> bool:
         """Whether a source glob that matches the file spells out its ending. The team then means it."""
         owner = self._registry.slice_of(path)
-        if owner not in self._globs:
-            return False
-
-        name = paths.name(path)
-        ending = name[name.rfind(".") :] if "." in name else name
-        for pattern in self._globs[owner].includes:
-            last_segment = pattern.rest[-1] if pattern.rest else pattern.prefix
-            if last_segment.endswith(ending) and pattern.matches(path):
-                return True
-        return False
+        return owner in self._globs and self._globs[owner].spells_out(path)
 
     def _is_ignored(self, place_in_slice: str) -> bool:
         for regex, ignores in self._ignore_rules_last_first:

@@ -1,6 +1,6 @@
 """The violations in the report of `memobank check`. A project with no checks loads only this file."""
 
-from memobank.base.findings import CheckResult, Finding, Violation
+from memobank.base.findings import CheckResult, Finding, UncheckedFile, Violation
 from memobank.scope import Scope
 
 
@@ -17,15 +17,24 @@ def find_violations(scope: Scope) -> CheckResult:
         violations = judge_tree(CoveredFiles(book, scope), scope)
         ran = book.of_subject("files", "named file")
     else:
+        from memobank.enforce.idle_exceptions import idle_in_change
         from memobank.enforce.new_violations import judge_change
 
         violations = judge_change(book, scope.change)
+        violations.notes.extend(idle_in_change(book, scope.change))
         ran = book.of_subject("files", "named file", "change")
 
+    count = len(ran)
+    if scope.mode != "staged":  # the git hook shows no count, and should not wait for one
+        from memobank.enforce.whole_tree import CoveredFiles
+
+        count = CoveredFiles(book, scope).count_working(ran)
+
     findings = [_finding_of(violation, scope) for violation in violations.found]
+    findings += map(_finding_of_unchecked, violations.unchecked)
     reminders = tuple(_finding_of(reminder, scope) for reminder in violations.reminders)
     allowed = tuple(violations.allowed)
-    return CheckResult(findings, len(ran), violations.notes, bool(findings), allowed, reminders)
+    return CheckResult(findings, count, violations.notes, bool(findings), allowed, reminders)
 
 
 def _finding_of(violation: Violation, scope: Scope) -> Finding:
@@ -35,3 +44,8 @@ def _finding_of(violation: Violation, scope: Scope) -> Finding:
         "error", "violation", violation.path, violation.line, message, facts=violation, about=rule.path
     )
     return finding._replace(level="warning", code="reminder") if violation.is_reminder else finding
+
+
+def _finding_of_unchecked(file: UncheckedFile) -> Finding:
+    message = f"not checked for {', '.join(file.check_ids)}: {file.reason}"
+    return Finding("error", "unchecked", file.path, None, message, facts=file, about=file.rule_path)

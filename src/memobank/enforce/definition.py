@@ -122,7 +122,17 @@ class _CheckReader:
         hosts = hosts_for(cast(TextCriterion, criterion).reads) if kind.sees_scripts else ()
         written = json.dumps(self._values)
         return Definition(
-            id, key, kind.subject, criterion, files, self._base, digest, reminds, hosts, written
+            id,
+            key,
+            kind.subject,
+            criterion,
+            files,
+            self._base,
+            digest,
+            reminds,
+            hosts,
+            written,
+            bool(language),
         )
 
     def _kind_key(self) -> str:

@@ -58,7 +58,8 @@ def replay(rulebook: Rulebook, checkouts: Checkouts, count: int, only: Sequence[
 
     for violation in removed.found:
         tallies[violation.check_id].removed += 1
-    notes += [*added.finish().notes, *removed.finish().notes]
+    for results in (added, removed):
+        notes += results.finish().all_notes(rulebook.registry.shown)
     return Replay(len(commits), list(tallies.values()), notes)
 
 

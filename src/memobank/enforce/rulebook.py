@@ -62,6 +62,7 @@ class Definition(NamedTuple):
     reminds: bool  # its level is `remind`: a match is a reminder, and not a violation
     script_hosts: tuple[str, ...]  # the endings of the other files in which it looks for scripts
     written: str  # its keys and values, as JSON
+    has_language: bool
     # The rest says where it stands. That has no part in its proof, and is filled in afterwards.
     path: str = ""  # of the document with its block, or of its checks file
     line: int = 0  # of its block or its entry
@@ -176,6 +177,13 @@ class Check:
             found.update(cast(ChangeCriterion, copy.definition.criterion).violations(own, changes_to))
         return found
 
+    def names(self, path: str) -> bool:
+        """Whether it covers a file by its language, its ending or its name, and not only by its folder."""
+        _, definition = self.copy_for(path) or self.first
+        if definition.has_language or self.subject == "named file":
+            return True
+        return definition.files is not None and definition.files.spells_out(path)
+
     def rule_for(self, path: str) -> WrittenRule:
         return (self.copy_for(path) or self.first).definition.rule
 
@@ -210,6 +218,7 @@ class Rulebook:
 
     def __init__(self, catalog: Catalog, cache: Cache, *, with_drafts: bool = False) -> None:
         self.catalog = catalog
+        self.cache = cache
         self.registry = catalog.registry
         self.faults: list[Fault] = []
         self._by_id: dict[str, Check] = {}
@@ -267,9 +276,11 @@ class Rulebook:
                 found.setdefault((definition.rule.path, definition.rule.fingerprint), []).append(definition)
         return found
 
-    def settled(self) -> set[str]:
-        """Give the fingerprints of the rules that have a skip, or a check that runs."""
-        return (self.skipped() | {fingerprint for _, fingerprint in self.by_rule()}) - {""}
+    def settled(self, idle_ids: set[str]) -> set[str]:
+        """Give the fingerprints of the rules that have a skip, or a check that runs and is not idle."""
+        working = [check for check in self.checks if check.id not in idle_ids]
+        checked = {copy.definition.rule.fingerprint for check in working for copy in check.copies}
+        return (self.skipped() | checked) - {""}
 
     def skipped(self) -> set[str]:
         """Give the fingerprints of the rules that have a skip."""

@@ -3,10 +3,11 @@
 import codecs
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from memobank.base import paths
-from memobank.base.findings import AllowedViolation, Violation, Violations
+from memobank.base import globs, paths
+from memobank.base.findings import AllowedViolation, UncheckedFile, Violation, Violations, first_notes
 from memobank.base.generated import is_report
 from memobank.enforce.kinds import TextCriterion
 from memobank.enforce.occurrences import Occurrence
@@ -15,6 +16,7 @@ from memobank.git.change import LARGEST_FILE, read_from_disk
 from memobank.languages.patterns.syntaxes import has_syntax
 
 if TYPE_CHECKING:
+    from memobank.documents.source_code import SourceRules
     from memobank.enforce.source_file import Surroundings
 
 SNIFFED_BYTES = 8000  # as git does
@@ -22,11 +24,10 @@ SNIFFED_BYTES = 8000  # as git does
 WORTH_SHARING_BYTES = 1024 * 1024
 BATCH_BYTES = 24 * 1024 * 1024
 
-FILES_NAMED_IN_NOTES = 20
-
-TOO_LARGE = "it is over 2 MiB; leave it out with `files`"
+TOO_LARGE = "it is over 2 MiB; make it smaller"
 NOT_UTF8 = "it is not UTF-8; save it as UTF-8"
 UNREADABLE = "its content is out of reach; make the file readable, or fetch it in a partial clone"
+NOTHING_WAS_READ = (TOO_LARGE, NOT_UTF8, UNREADABLE)
 
 
 class Version(NamedTuple):
@@ -185,7 +186,7 @@ class Results:
         self.found: list[Violation] = []  # with the reminders
         self.allowed: list[AllowedViolation] = []
         self._rulebook = rulebook
-        self._unchecked: dict[str, tuple[str, list[str]]] = {}  # by path: the reason, and the checks' ids
+        self._unchecked: dict[tuple[str, str], list[Check]] = {}  # by the path and the reason
 
     def add(
         self, check: Check, path: str, new: Sequence[Occurrence], among: Sequence[Occurrence] = ()
@@ -201,22 +202,44 @@ class Results:
                 self.found.append(violation._replace(excerpt=each.excerpt))
 
     def add_unchecked(self, check: Check, path: str, reason: str) -> None:
-        _, ids = self._unchecked.setdefault(path, (reason, []))
-        ids.append(check.id)
+        checks = self._unchecked.setdefault((path, reason), [])
+        if check not in checks:
+            checks.append(check)
 
     def finish(self) -> Violations:
         self.found.sort(key=lambda each: (each.check_id, each.path, each.line))
         violations = [each for each in self.found if not each.is_reminder]
         reminders = [each for each in self.found if each.is_reminder]
-        notes = [*self._rulebook.notes(), *self._notes()]
-        return Violations(violations, sorted(self.allowed), notes, reminders)
 
-    def _notes(self) -> list[str]:
+        unchecked = []
         notes = []
-        for path, (reason, ids) in sorted(self._unchecked.items())[:FILES_NAMED_IN_NOTES]:
-            notes.append(
-                f"{self._rulebook.registry.shown(path)} was not checked for {', '.join(ids)}: {reason}"
-            )
-        if len(self._unchecked) > FILES_NAMED_IN_NOTES:
-            notes.append(f"{len(self._unchecked) - FILES_NAMED_IN_NOTES:,} more files could not be checked")
-        return notes
+        for (path, reason), checks in sorted(self._unchecked.items()):
+            failing = [
+                check for check in checks if reason in NOTHING_WAS_READ and self._must_read(check, path)
+            ]
+            if failing:
+                unchecked.append(_unchecked_file(path, reason, failing))
+            if others := [check for check in checks if check not in failing]:
+                notes.append(_unchecked_file(path, reason, others).note(self._rulebook.registry.shown))
+        notes = [*self._rulebook.notes(), *first_notes(notes, "more files could not be checked")]
+        return Violations(violations, sorted(self.allowed), notes, reminders, unchecked)
+
+    def _must_read(self, check: Check, path: str) -> bool:
+        """Nobody meant a check for the lock files and the data that lie among its code."""
+        return not check.reminds and (check.names(path) or self._sources.is_source(path))
+
+    @cached_property
+    def _sources(self) -> "SourceRules":
+        from memobank.documents.source_code import SourceRules
+
+        return SourceRules(self._rulebook.registry, self._rulebook.cache)
+
+
+def _unchecked_file(path: str, reason: str, checks: Sequence[Check]) -> UncheckedFile:
+    first = checks[0]
+    if reason in NOTHING_WAS_READ and first.subject == "files":
+        base = (first.copy_for(path) or first.first).definition.base
+        glob = "!" + globs.escape(paths.relative(path, base))
+        reason += f", or exclude it with `{glob}` in the `files` of {first.id}"
+        reason += " and the others" if len(checks) > 1 else ""
+    return UncheckedFile(path, tuple(check.id for check in checks), reason, first.rule_for(path).path)

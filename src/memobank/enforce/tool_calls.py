@@ -131,7 +131,8 @@ def judge_call(
     add_growth(rulebook, change, files, results)
     add_path_violations(rulebook, change, files, results, "work")
     follow_ups = _add_path_violations(rulebook, change, call.before, results)
-    found, _allowed, notes, reminders = results.finish()
+    judged = results.finish()
+    found, reminders, notes = judged.found, judged.reminders, judged.all_notes(workspace.registry.shown)
 
     closed, moved, restored = _fate_of(earlier, edited, change, call.command, rulebook)
     found = [each for each in found if (each.check_id, each.path) not in restored]

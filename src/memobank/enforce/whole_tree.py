@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from memobank.base import paths, progress
 from memobank.base.findings import Violations
 from memobank.documents.document import Document
-from memobank.enforce.occurrences import Occurrence
+from memobank.enforce.idle_exceptions import Comments, comments_in, idle_among
+from memobank.enforce.occurrences import Allowance, Occurrence
 from memobank.enforce.rulebook import Check, Rulebook
 from memobank.enforce.scanning import UNREADABLE, Results, Scan, Version, judges, scan_all
 from memobank.git import listing
@@ -16,6 +18,8 @@ from memobank.git.blobs import blob_id, read_as_blob
 from memobank.git.change import READ_LIMIT, read_from_disk
 from memobank.git.listing import SYMLINK
 from memobank.scope import Scope
+
+COMMENTS_KEY = "exception comments"
 
 
 class CoveredFiles:
@@ -38,9 +42,37 @@ class CoveredFiles:
                 files.update(filter(copy.selects, self._governed_by(copy.document)))
         return sorted(files)
 
+    def idle_ids(self) -> set[str]:
+        """Give the ids of the checks that cover no file. Their rules are not checked."""
+        return {
+            each.id for each in self.rulebook.of_subject("files", "change", "work") if not self.has_any(each)
+        }
+
+    def count_working(self, checks: Sequence[Check]) -> int:
+        return sum(check.subject == "named file" or self.has_any(check) for check in checks)
+
+    def idle_exclusions(self, check: Check) -> list[str]:
+        """List the `!` globs of a check's `files` that match no file of its documents."""
+        written = []
+        working = set()
+        for document, definition in check.copies:
+            for pattern in definition.files.excludes if definition.files else ():
+                written.append(pattern.typed)
+                if any(
+                    map(document.governs, filter(pattern.matches, self._scope.files_below(pattern.prefix)))
+                ):
+                    working.add(pattern.typed)
+        return [glob for glob in dict.fromkeys(written) if glob not in working]
+
     def has_any(self, check: Check) -> bool:
         for copy in check.copies:
-            for prefix in copy.document.globs.prefixes():
+            files = copy.definition.files
+            # Start where both the document and the check can match.
+            starts = copy.document.globs.prefixes()
+            if files and files.includes:
+                pairs = (sorted(pair, key=len) for pair in product(starts, files.prefixes()))
+                starts = list({inner for outer, inner in pairs if paths.is_within(inner, outer)})
+            for prefix in starts:
                 for path in self._scope.files_below(prefix):
                     if copy.covers(path) and not self.rulebook.is_exempt(path) and judges(check, path):
                         return True
@@ -135,8 +167,10 @@ def judge_tree(covered: CoveredFiles, scope: Scope) -> Violations:
     tables = {each.id: _Table({}, {}, {}) for each in checks}
 
     due: dict[str, list[Check]] = {}
+    all_files: set[str] = set()
     for check in checks:
         files = [path for path in covered.of(check) if not contents.is_symlink(path)]
+        all_files.update(files)
         for path in _keep_cached(check, files, contents, last[check.id], tables[check.id]):
             due.setdefault(path, []).append(check)
 
@@ -150,7 +184,25 @@ def judge_tree(covered: CoveredFiles, scope: Scope) -> Violations:
         _report(check, table, results)
         if not covered.only and table != last[check.id]:
             scope.cache.put(_key_of(check), table, check.version)
-    return results.finish()
+
+    judged = results.finish()
+    comments = _exception_comments(all_files, contents, scope, is_whole_tree=not covered.only)
+    return judged._replace(notes=[*judged.notes, *idle_among(rulebook, comments, judged.allowed)])
+
+
+def _exception_comments(files: set[str], contents: _Contents, scope: Scope, is_whole_tree: bool) -> Comments:
+    nothing: dict[str, tuple[str, tuple[Allowance, ...]]] = {}  # by path: the blob id, and its comments
+    last = scope.cache.get(COMMENTS_KEY, None, nothing)
+    table = {}
+    for path in files:
+        blob = contents.blob(path)
+        if path in last and last[path][0] == blob:
+            table[path] = last[path]
+        elif (data := contents.read(path)) is not None:
+            table[path] = blob, comments_in(path, data)
+    if is_whole_tree and table != last:
+        scope.cache.put(COMMENTS_KEY, table, None)
+    return {path: comments for path, (_, comments) in table.items() if comments}
 
 
 def _keep_cached(

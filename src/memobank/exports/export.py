@@ -23,6 +23,7 @@ class ExportPlan(NamedTuple):
     steps: list[Step]
     skipped: list[str]  # the ids of the active specs that have nothing to export
     warnings: list[str]
+    unreadable: list[str]  # the paths of specs
 
 
 def export_plan(workspace: Workspace, formats: Sequence[str]) -> ExportPlan:
@@ -38,7 +39,9 @@ def export_plan(workspace: Workspace, formats: Sequence[str]) -> ExportPlan:
         *_too_long(steps, registry),
         *_ignored(steps, workspace.checkouts, registry),
     ]
-    return ExportPlan(steps, planner.skipped_ids(), list(dict.fromkeys(warnings)))
+    return ExportPlan(
+        steps, planner.skipped_ids(), list(dict.fromkeys(warnings)), planner.unreadable_specs(steps)
+    )
 
 
 def carry_out(writer: Writer, step: Step) -> Step:

@@ -100,7 +100,7 @@ def is_unedited(text: str) -> bool:
 
 
 def say_the_same(text: str, other: str) -> bool:
-    """Whether two files differ in no more than their digests and the spaces that editors remove."""
+    """Whether two files differ in no more than their digests, their headers' quotes and trailing spaces."""
     return _normalized(text) == _normalized(other)
 
 
@@ -109,6 +109,8 @@ def _digest(text: str) -> str:
 
 
 def _normalized(text: str) -> str:
+    header, notice, rest = text.partition(NOTICE_START)
+    text = header.replace("'", '"') + notice + rest  # we write no single quote there, but a formatter does
     lines = re.sub(DIGEST, "", text, count=1).strip().split("\n")
     return "\n".join(line.rstrip() for line in lines)
 

@@ -11,7 +11,8 @@ from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
 from memobank.base.generated import NAME_START, NOTICE_START
 from memobank.documents.catalog import Catalog
-from memobank.documents.document import Document
+from memobank.documents.document import OURS, Document
+from memobank.documents.roles import role_of
 from memobank.exports.files import Existing, Notice, is_unedited, read_file, say_the_same
 from memobank.exports.render import Rendered, is_exported, render
 from memobank.exports.vendors import VENDORS, Destination, Vendor, export_tops, top_of
@@ -83,6 +84,17 @@ class Planner:
     def skipped_ids(self) -> list[str]:
         """List the specs that gave no file. Call it after `steps`."""
         return [spec.id for spec in self.specs if spec.path not in self._exported]
+
+    def unreadable_specs(self, steps: Iterable[Step]) -> list[str]:
+        """List the damaged files for which nobody can say whether an export is missing or out of date."""
+        found = {
+            self._damaged_file(step.spec_path) for step in steps if step.action == "keep" and step.spec_path
+        }
+        for fault in self._catalog.faults:
+            role = role_of(fault.path, self._registry)
+            if fault.level == "error" and role and role.source == OURS:
+                found.add(fault.path)
+        return sorted(found - {""})
 
     def _has_exported(self, vendor: Vendor) -> bool:
         for top in export_tops(self._registry):

@@ -91,6 +91,10 @@ def next_message(
     for document in documents:
         rules = rules_for(files, document, catalog, workspace.cache)
         sources.append(_source(document, rules, known, is_loaded=document.path in loaded))
+    if catalog.has_checks:
+        from memobank.context.marks import Marks
+
+        sources = list(map(Marks(workspace, files).in_source, sources))
     from_client = _marks_of_exports(sources, loaded_exports(documents, files, workspace, event))
 
     delivered = _delivered(sources, known.union(from_client))

@@ -104,7 +104,10 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
         is_told_once = violation.check_id in outcome.follow_up_checks
         if not is_told_once or conversation.claim([mark_for(f"{violation.check_id} {before.positions}")]):
             news.append(violation)
-    notes = [note for note in outcome.notes if conversation.claim([mark_for(note)])]
+    notes: list[str] = []
+    for note in outcome.notes:  # one that does not fit is not marked as told
+        if len(notes) < MOST_NOTES and conversation.claim([mark_for(note)]):
+            notes.append(note)
     violations = [each for each in news if not each.is_reminder]
     broken = {(each.rule, each.path) for each in violations}  # a rule may have checks of both levels
     reminders = [each for each in news if each.is_reminder and (each.rule, each.path) not in broken]
@@ -191,7 +194,7 @@ def _message(
         advice = advice.format(id=violations[0].check_id if len(ids) == 1 else "CHECK")
         room = event.hooks.max_characters // 2
         paragraphs = [opening, *_paragraphs_that_fit(violations, room, shown), advice]
-    paragraphs += [f"Note: {one_line(note)}." for note in notes[:MOST_NOTES]]
+    paragraphs += [f"Note: {one_line(note)}." for note in notes]
     return paths.printable("\n\n".join(paragraphs))
 
 

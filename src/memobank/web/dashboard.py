@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memobank.audit.coverage import SourceFile, source_files
 from memobank.audit.problems import glob_findings
-from memobank.base.findings import CheckResult, Finding, Violation
+from memobank.base.findings import CheckResult, Finding, UncheckedFile, Violation
 from memobank.documents.document import Document
 from memobank.drift.judge import Judge
 from memobank.drift.verdict import Verdict
@@ -52,6 +52,12 @@ class Dashboard:
     @cached_property
     def source_files(self) -> list[SourceFile]:
         return source_files(self.scope)
+
+    @property
+    def check_notes(self) -> list[str]:
+        facts = [finding.facts for finding in self.check_result.findings]
+        unchecked = [each.note(self.registry.shown) for each in facts if isinstance(each, UncheckedFile)]
+        return [*unchecked, *self.check_result.notes]
 
     @cached_property
     def check_result(self) -> CheckResult:

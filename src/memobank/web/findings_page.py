@@ -86,7 +86,7 @@ def findings_values(dashboard: Dashboard, *, with_all_evidence: bool = False) ->
         "finding_choices": choices_in(findings.facets()),
         "evidence_by_path": evidence,
         "judged": len(dashboard.verdicts),
-        "check_notes": dashboard.check_result.notes,
+        "check_notes": dashboard.check_notes,
     }
 
 

@@ -52,7 +52,7 @@ def _overview_values(dashboard: Dashboard) -> TemplateValues:
         "rules_by_state": Counter(
             state for rule in rules for state in rule.states
         ),  # a rule may have several
-        "violation_count": len(dashboard.check_result.findings),
+        "violation_count": len(dashboard.violations),
         "tiles_with_findings": tiles_of(with_findings),
         "backlog": backlog,
         "overview_notes": [*_what_was_not_checked(dashboard), *backlog["notes"]],
@@ -75,4 +75,4 @@ def _what_was_not_checked(dashboard: Dashboard) -> list[str]:
             notes.append(f"{dashboard.registry.shown(path)} was not checked: {verdict.unknown}")
     for path in sorted(dashboard.catalog.withheld):
         notes.append(f"{dashboard.registry.shown(path)} is left out of these pages: git does not track it")
-    return notes + dashboard.check_result.notes
+    return notes + dashboard.check_notes

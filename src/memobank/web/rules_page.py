@@ -17,6 +17,7 @@ from memobank.documents.rules.quote import BOLD, MARKDOWN_LINK, SENTENCE_END, wo
 from memobank.documents.rules.rule import Passage, Rule, RuleSection
 from memobank.enforce.entries import stand_in_for
 from memobank.enforce.rulebook import BadCheck, Definition, Rulebook, belongs_to
+from memobank.enforce.whole_tree import CoveredFiles
 from memobank.project import Workspace
 from memobank.web.dashboard import CodeLine, Dashboard
 from memobank.web.lists import FacetFinder, Facets, choices_in
@@ -64,7 +65,7 @@ def rules_values(dashboard: Dashboard) -> TemplateValues:
         "rule_groups": groups,
         "rule_count": sum(len(group.rules) for group in groups),
         "rule_choices": choices_in([group.facets for group in groups]),
-        "check_notes": dashboard.check_result.notes,
+        "check_notes": dashboard.check_notes,
         "faults": dashboard.catalog.faults,
     }
 
@@ -132,6 +133,7 @@ def _checks_by_document(dashboard: Dashboard) -> dict[Document, list[CheckStatus
         each.facts.check_id for each in dashboard.check_result.reminders if isinstance(each.facts, Violation)
     )
 
+    idle = CoveredFiles(rulebook, dashboard.scope).idle_ids()
     warnings = {(each.path, each.line): each.message for each in check_findings(dashboard.scope)}
     for check in rulebook.checks:
         # A shared check has a copy for each slice.
@@ -142,6 +144,8 @@ def _checks_by_document(dashboard: Dashboard) -> dict[Document, list[CheckStatus
             if document.status == "draft":
                 state = "unchecked"
                 note = "it does not run while its document is a draft"
+            elif check.id in idle:
+                state = "unchecked"
             elif not note and definition.subject in NOT_RUN_BECAUSE:
                 note = f"it finds nothing here, since {NOT_RUN_BECAUSE[definition.subject]}"
             elif not note and check.reminds:

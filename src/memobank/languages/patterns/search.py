@@ -39,6 +39,11 @@ Config = dict[str, Any]  # `rule`, and perhaps `constraints` and `utils`
 
 ANY_ARGUMENTS = "($$$)"
 GENERATORS = ("($_ for $_ in $_)", "($_ for $_ in $_ if $_)")
+REST = r"\$\$\$[A-Z_0-9]*+"
+REST_WITH_COMMA = rf",\s*+({REST})(?=\s*+[,)\]}}>])|(?<=[(\[{{<])\s*+({REST})\s*+,"
+MOST_SPELLINGS = 16
+CALLEE_END = r"[\w)\]>!?.]"
+WITHOUT_TUPLES = ("javascript", "typescript")
 SWAP_QUOTES = str.maketrans("'\"", "\"'")
 
 # A rule that was copied from one of ast-grep's files has these too.
@@ -110,10 +115,10 @@ def syntax_search(written: object, syntax: Syntax) -> SyntaxSearch:
 def _readings(pattern: str, syntax: Syntax, grammar: str) -> list[Reading]:
     """List the readings that ast-grep accepts. If there is none, give the pattern, so that it says why."""
     pattern = pattern.strip()
-    spellings = [pattern]
+    spellings = _with_empty_rests(pattern, syntax)
     has_one_kind_of_quote = ("'" in pattern) != ('"' in pattern)
     if syntax.has_equal_quotes and has_one_kind_of_quote:
-        spellings.append(pattern.translate(SWAP_QUOTES))
+        spellings += [spelling.translate(SWAP_QUOTES) for spelling in spellings]
 
     # A lone generator is not an argument list.
     if syntax.name == "python" and pattern.endswith(ANY_ARGUMENTS):
@@ -124,6 +129,30 @@ def _readings(pattern: str, syntax: Syntax, grammar: str) -> list[Reading]:
         found.append(spelling)
         found += _in_contexts(spelling, syntax, grammar)
     return [reading for reading in found if _is_accepted(reading, grammar)] or [pattern]
+
+
+def _with_empty_rests(pattern: str, syntax: Syntax) -> list[str]:
+    """ast-grep wants the comma of `f(a, $$$)` even if nothing follows it. So also spell that `f(a)`."""
+    spellings = [pattern]
+    for spelling in spellings:  # it grows, since a pattern may have several
+        for found in re.finditer(REST_WITH_COMMA, spelling):
+            rest = found[1] or found[2]
+            is_compared = rest.strip("$_") and re.findall(REST, pattern).count(rest) > 1
+            is_tuple = syntax.name not in WITHOUT_TUPLES and _is_in_bare_parentheses(spelling, found.start())
+            shorter = spelling[: found.start()] + spelling[found.end() :]
+            if not (is_compared or is_tuple or shorter in spellings) and len(spellings) < MOST_SPELLINGS:
+                spellings.append(shorter)
+    return spellings
+
+
+def _is_in_bare_parentheses(pattern: str, position: int) -> bool:
+    """Without its comma, the tuple `(a, $$$)` would be any `(a)`."""
+    depth = 0
+    for start in reversed(range(position)):
+        depth += (pattern[start] in ")]}") - (pattern[start] in "([{")
+        if depth < 0:
+            return pattern[start] == "(" and not re.match(CALLEE_END, pattern[:start][-1:])
+    return False
 
 
 def _in_contexts(pattern: str, syntax: Syntax, grammar: str) -> list[Reading]:
