@@ -434,3 +434,11 @@ def test_no_list_of_rules_marks_one_as_checked_whose_check_cannot_run(tied):
         assert "[check not in force: no-print]" in text
         assert "[checked: no-print]" not in text
     assert "[checked: timeout]" in project.out("rules")
+
+
+def test_among_many_checks_only_one_that_finds_something_quotes_its_rule(make):
+    tied = "document: AGENTS.md, rule: Never guess"
+    entries = "".join(f"- {{{tied}, id: c{n}, forbid_regex: 'w{n}$', bad: w{n}}}\n" for n in range(21))
+    project = make({"AGENTS.md": "Never guess.\n", ".memobank/checks/a.yaml": entries, "a.txt": "w7\n"})
+    assert project.out("rules", "--run").count("Never guess.") == 1
+    assert project.out("rules", "--run", "--verbose").count("Never guess.") == 21

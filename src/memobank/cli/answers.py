@@ -43,6 +43,7 @@ SHORT_COMMIT = 10
 TODO_BATCH = 30
 SHOWN_LINES_OF_RULE = 20
 SHOWN_GLOBS = 30
+FEW_CHECKS = 20  # with more, a check that finds nothing is listed without its rule
 OPTIONS_OF_MODES = {"check": "run", "history": "run", "limit": "todo"}  # of `rules`
 USUAL_STATUSES = ("active", "landed")  # any other status is shown beside the id
 
@@ -241,9 +242,9 @@ def _print_check(check: CheckRow, reply: ChecksReply, verbose: bool) -> None:
         summary = f"not run here, since {check['not_run']}"
 
     draft = ", a draft" if "status" in check else ""
-    say_lines(
-        f"{check['id']} ({check['path']}:{check['line']}{draft}): {summary}", f"{INDENT}{check['rule']}"
-    )
+    say_lines(f"{check['id']} ({check['path']}:{check['line']}{draft}): {summary}")
+    if violations or allowed or verbose or len(reply["checks"]) <= FEW_CHECKS:
+        say_lines(f"{INDENT}{check['rule']}")
     shown = violations if verbose else violations[:SHOWN_PER_CHECK]
     say_lines(*(f"{INDENT}- {row['path']}:{row['line']}: {row.get('excerpt', row['text'])}" for row in shown))
     if len(violations) > len(shown):
