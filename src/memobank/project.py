@@ -15,26 +15,27 @@ from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.cache_file import CacheFile
 from memobank.documents.catalog import Catalog, load_catalog
-from memobank.documents.files import files_in_git, files_on_disk
+from memobank.documents.document import Referenced
+from memobank.documents.files import DocumentFiles, Listing, files_in_git, files_on_disk, list_disk
 from memobank.documents.locate import answering_registry, locate
 from memobank.documents.registry import Registry, find_registry, registry_file
 from memobank.documents.tables import has_tables
 from memobank.git.checkouts import Checkouts, WorkingTree
-from memobank.git.history_tables import start_reading_history
 from memobank.git.repo import Invocation, Repo, current_invocation
-from memobank.git.snapshot import Snapshot
 
 if TYPE_CHECKING:
+    from memobank.git.snapshot import Snapshot
     from memobank.scope import Scope, StagedIn
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 # Finding new rule files anywhere in a project takes `git status`, which is too slow for every call.
+#   as before:  do not look at all, but take what the last call found, which was a moment ago
 #   near:       look only where a rule file could govern the files that are asked about
 #   recent:     look everywhere, unless a call of the last few seconds did
 #   everywhere: look everywhere now
-Reach = Literal["near", "recent", "everywhere"]
+Reach = Literal["as before", "near", "recent", "everywhere"]
 RECENT_SECONDS = 4.0
 
 
@@ -59,6 +60,7 @@ class Project:
         self._corpora = corpora
         self._cache_files: dict[str, CacheFile] = {}
         self._last_full_looks: dict[str, float] = {}
+        self._last_listings: dict[str, Listing | None] = {}
 
     def registry(self) -> Registry:
         return find_registry(self._start, self._registry_file, self._corpora, is_named=self._has_named_root)
@@ -87,12 +89,14 @@ class Project:
         if reach == "recent":
             last_look = self._last_full_looks.get(registry.root)
             look_everywhere = last_look is None or started - last_look > RECENT_SECONDS
+        listing = self._last_listings.get(registry.root) if reach == "as before" else None
 
         def run(cache: Cache) -> T:
-            workspace = Workspace(registry, cache, located, places, look_everywhere)
+            workspace = Workspace(registry, cache, located, places, look_everywhere, listing)
             try:
                 return feature(workspace, *arguments)
             finally:
+                self._last_listings[registry.root] = workspace.listing
                 workspace.checkouts.close()
 
         if registry.root not in self._cache_files:
@@ -107,13 +111,20 @@ class Workspace:
     """The project as one call sees it. Each part is loaded when it is first needed."""
 
     def __init__(
-        self, registry: Registry, cache: Cache, files: list[str], near: Sequence[str], look_everywhere: bool
+        self,
+        registry: Registry,
+        cache: Cache,
+        files: list[str],
+        near: Sequence[str],
+        look_everywhere: bool,
+        listing: Listing | None = None,
     ) -> None:
         self.registry = registry
         self.cache = cache
         self.files = files  # those that the call is about, if any
         self.invocation = current_invocation()
         self.checkouts = Checkouts(_repositories(registry, self.invocation), cache)
+        self.listing = listing  # of the disk, once the catalog is loaded
         self._near = near
         self._look_everywhere = look_everywhere
 
@@ -122,10 +133,7 @@ class Workspace:
         """The documents on disk."""
         if self._near and not has_tables(self.cache):
             self._start_reading_history()  # the answer about a file will say how fresh its documents are
-        list_files = partial(
-            files_on_disk, self.registry, self.checkouts, self.cache, self._near, self._look_everywhere
-        )
-        return load_catalog(list_files, self.cache, self._former_paths, in_git=False)
+        return load_catalog(self._files_on_disk, self.cache, self._former_paths, in_git=False)
 
     @cached_property
     def working_tree(self) -> WorkingTree:
@@ -154,8 +162,17 @@ class Workspace:
         return Scope(catalog, mode, change, notes, snapshot, self.working_tree, self.cache)
 
     def _start_reading_history(self) -> None:
+        from memobank.git.history_tables import start_reading_history
+
         for checkout in self.checkouts:
             start_reading_history(checkout.repo, self.cache)
+
+    def _files_on_disk(self, referenced: Referenced) -> DocumentFiles:
+        if self.listing is None or self.listing.referenced != referenced:
+            self.listing = list_disk(
+                self.registry, self.checkouts, self.cache, self._near, self._look_everywhere, referenced
+            )
+        return files_on_disk(self.registry, self.checkouts, self.cache, self.listing)
 
     def _catalog_in_git(self, snapshot: Snapshot) -> Catalog:
         list_files = partial(files_in_git, self.registry, snapshot, self.cache)

@@ -1,5 +1,7 @@
 """Searching code by pattern and for imports, with no repository."""
 
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,9 +9,9 @@ from hypothesis import strategies as st
 from memobank.base import regex
 from memobank.base.errors import MemobankError
 from memobank.languages.patterns.imports import imports_of, names_of
-from memobank.languages.patterns.recovery import ANY_FILE
 from memobank.languages.patterns.search import syntax_search
 from memobank.languages.patterns.syntaxes import ALL, Code, lines_of, syntax_named
+from memobank.languages.patterns.words import ANY_FILE, holds_words, words_of_expression
 
 # The language, a pattern, an example, and a file with one match on each of its last two lines.
 PATTERNS = [
@@ -161,6 +163,43 @@ def test_looking_for_words_first_changes_no_result(rule, lines):
     search = syntax_search(rule, syntax_named("python"))
     code = file_in("python", "\n".join(lines))
     assert search.hits(code) == search._replace(words=ANY_FILE).hits(code)
+
+
+EXPRESSION_PIECES = r"""
+    a b a b ab A é . ^ $ | | ( ( (?: (?s: (?P<n> (?i: ) ) ) (?s) (?i) * + ? *? {0} {2} {0,1} {1,} {,1} { } ] -
+    [ [^ [ab] [^a] []a] [^]|] [\]|] [(|] [[:alpha:]|] \. \| \( \\ \? \b \w \pL \p{Ll} \x61 \x{61} \141 \Q \E
+    """.split()
+
+
+def test_a_text_that_an_expression_matches_holds_its_words():
+    random = Random(1)
+    matched = 0
+    for _ in range(6000):
+        expression = "".join(random.choices(EXPRESSION_PIECES, k=random.randint(1, 6)))
+        try:
+            regex.require_valid(expression)
+        except MemobankError:
+            continue
+        words = words_of_expression(expression)
+        for _ in range(30):
+            text = "".join(random.choices("aaaabbbAé.|(]{}-\\?\n\ud800", k=random.randint(0, 6)))
+            if regex.is_found(expression, text):
+                matched += 1
+                assert holds_words(text, words), (expression, text)
+    assert matched > 5000
+
+
+@pytest.mark.parametrize(
+    ("expression", "words"),
+    [
+        (r"\bconsole\.(log|warn)\s*\(", (("console.log", "("), ("console.warn", "("))),
+        (r"colou?r|gr[ae]y+s", (("colo", "r"), ("gr", "y", "s"))),
+        (r"(?i)todo", ANY_FILE),
+        ("(a|b|c|d|e|f|g|h|i)_id", (("_id",),)),
+    ],
+)
+def test_the_words_of_an_expression(expression, words):
+    assert words_of_expression(expression) == words
 
 
 @given(st.lists(st.sampled_from(["f();", "\n", "'é';"]), max_size=40))

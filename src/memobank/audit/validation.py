@@ -13,9 +13,9 @@ from memobank.base.text import one_line
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import OURS
 from memobank.documents.registry import Registry
-from memobank.documents.roles import can_be_document
+from memobank.documents.roles import LOCK_FOLDER, can_be_document
 from memobank.drift.judge import is_out_of_sight
-from memobank.drift.locks import LOCK_ENDING, LOCK_FOLDER, lock_path
+from memobank.drift.locks import LOCK_ENDING, lock_path
 from memobank.scope import Scope
 
 

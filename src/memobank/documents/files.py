@@ -32,12 +32,12 @@ from memobank.documents.survey import Surveyor, tracked_at_head, tracked_in_inde
 from memobank.documents.sweep import is_walked, sweep
 from memobank.git.blobs import blob_id
 from memobank.git.checkouts import Checkout, Checkouts
-from memobank.git.snapshot import Snapshot
 
 # A warm call reads no file, so the readers are imported where they are used.
 if TYPE_CHECKING:
     from memobank.documents.citations import Citation
     from memobank.documents.markdown import Outline
+    from memobank.git.snapshot import Snapshot
 
 # One byte more than a document may have shows that a file is too large, without reading all of it.
 READ_LIMIT = MAX_DOCUMENT_BYTES + 1
@@ -56,14 +56,14 @@ class Listing(NamedTuple):
     hidden: tuple[str, ...] = ()  # left out because git ignores them
 
 
-def files_on_disk(
+def list_disk(
     registry: Registry,
     checkouts: Checkouts,
     cache: Cache,
     near: Sequence[str],
     look_everywhere: bool,
     referenced: Referenced,
-) -> "DocumentFiles":
+) -> Listing:
     """List the working tree.
 
     Without `look_everywhere`, a new untracked rule file shows only if it lies above a path in `near`.
@@ -79,20 +79,26 @@ def files_on_disk(
 
     for checkout in sparse:
         found.stamps.update(_blobs_not_checked_out(checkout, cache))
-    listing = Listing(found.stamps, found.links, found.refused, referenced, found.hidden)
-    head = Snapshot.of_head(checkouts)
+    return Listing(found.stamps, found.links, found.refused, referenced, found.hidden)
+
+
+def files_on_disk(
+    registry: Registry, checkouts: Checkouts, cache: Cache, listing: Listing
+) -> "DocumentFiles":
 
     def read(path: str) -> bytes:
         stamp = listing.stamps.get(path)
         if isinstance(stamp, str):  # a blob id: the file lies outside a sparse checkout
-            return _read_from_git(head, path, stamp)
+            from memobank.git.snapshot import Snapshot
+
+            return _read_from_git(Snapshot.of_head(checkouts), path, stamp)
         return paths.read_bytes(path, READ_LIMIT)
 
     return DocumentFiles(registry, cache, listing, read, in_git=False)
 
 
 def files_in_git(
-    registry: Registry, snapshot: Snapshot, cache: Cache, referenced: Referenced
+    registry: Registry, snapshot: "Snapshot", cache: Cache, referenced: Referenced
 ) -> "DocumentFiles":
     """List git's index or HEAD."""
     blobs: dict[str, object] = {}
@@ -139,7 +145,7 @@ def _checks_files_outside_git(
     return contents, refused
 
 
-def _read_from_git(snapshot: Snapshot, path: str, blob: str) -> bytes:
+def _read_from_git(snapshot: "Snapshot", path: str, blob: str) -> bytes:
     data = snapshot.read(path, blob, READ_LIMIT)
     if data is None:
         raise OSError(errno.ENOENT, "this clone lacks its content")

@@ -17,6 +17,7 @@ MARKDOWN_ENDINGS = (".md", ".mdc")
 
 TERM_MAPS = (".haft/specs/term-map.md", "docs/_terms/term-map.md")
 CHECKS_FOLDER = ".memobank/checks"
+LOCK_FOLDER = ".memobank/reviews"
 CHECKS_ENDINGS = (".yaml", ".yml")
 NESTED_WORKTREES = "/.claude/worktrees/"
 

@@ -9,7 +9,6 @@ from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError, located
 from memobank.base.generated import has_export_name
 from memobank.documents.registry import Registry
-from memobank.git.ignores import is_ignore_pattern
 
 TEST_FOLDER = r"""(?x)
     (.+[-_.])? (?i: tests? | e2e | testsuite )        # tests, unit-tests, Shop.Tests
@@ -182,6 +181,8 @@ def _looks_like_source(place_in_slice: str) -> bool:
 
 def _translate_ignore_globs(globs: list[str]) -> list[IgnoreRule]:
     import pathspec
+
+    from memobank.git.ignores import is_ignore_pattern
 
     for glob in globs:
         if not is_ignore_pattern(glob):

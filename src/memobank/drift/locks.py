@@ -15,6 +15,7 @@ from memobank.base.errors import MemobankError
 from memobank.base.text import decode, digest, short_name
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
+from memobank.documents.roles import LOCK_FOLDER
 from memobank.git.checkouts import Checkouts
 from memobank.git.snapshot import Snapshot
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from memobank.git.change import Change
 
 LOCK_VERSION = 1
-LOCK_FOLDER = ".memobank/reviews"
 LOCK_ENDING = ".lock"
 NO_DATE = "none"
 PREAMBLE = "# The files as they were reviewed. `memobank review` writes this; commit it."

@@ -18,6 +18,7 @@ from memobank.base.text import plural
 from memobank.git.listing import FileChange
 from memobank.languages.patterns.imports import IMPORT_SYNTAXES, imports_of, names_of
 from memobank.languages.patterns.syntaxes import BY_NAME, Code, Hit, Syntax, as_files, is_written_in
+from memobank.languages.patterns.words import Alternatives, holds_words, words_of_expression
 
 if TYPE_CHECKING:
     from memobank.languages.patterns.search import SyntaxSearch
@@ -205,11 +206,14 @@ class ForbidRegex(NamedTuple):
     expression: str
     language: str  # empty for any text file
     multiline: bool
+    words: Alternatives
 
     def reads(self, path: str) -> bool:
         return not self.language or is_written_in(path, self.language)
 
     def may_fire(self, code: Code) -> bool:
+        if not holds_words(code.text, self.words):
+            return False  # most checks end here, and their expressions are never compiled
         from memobank.base import regex
 
         is_found = regex.is_found if self.multiline else regex.is_in_a_line
@@ -231,7 +235,8 @@ class ForbidRegex(NamedTuple):
 
 
 def _read_forbid_regex(setting: Setting) -> ForbidRegex:
-    return ForbidRegex(setting.expression(), setting.language_name, setting.multiline)
+    expression = setting.expression()
+    return ForbidRegex(expression, setting.language_name, setting.multiline, words_of_expression(expression))
 
 
 class RequireRegex(NamedTuple):

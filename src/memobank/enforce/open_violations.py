@@ -1,16 +1,23 @@
 """Which of the violations that an agent has made are still open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from memobank.base.findings import Violation
-from memobank.enforce.new_violations import EditedMatch, add_path_violations
+from memobank.enforce.new_violations import EditedMatch, FileVersion, add_path_violations, scan_versions
 from memobank.enforce.occurrences import Occurrence, compare
 from memobank.enforce.records import MadeViolation, Position
 from memobank.enforce.rulebook import Check, Rulebook
-from memobank.enforce.scanning import Results, Version, scan
+from memobank.enforce.scanning import Results, Scan, Version, scan
 from memobank.enforce.steps import head_moves, position_of
-from memobank.git.change import Change, is_plain_file, merges_in_progress, read_from_disk, working_tree_change
+from memobank.git.change import (
+    ON_DISK,
+    Change,
+    is_plain_file,
+    merges_in_progress,
+    read_from_disk,
+    working_tree_change,
+)
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.project import Workspace
 
@@ -45,7 +52,8 @@ class OpenViolations:
     def __init__(self, rulebook: Rulebook, checkouts: Checkouts) -> None:
         self._rulebook = rulebook
         self._checkouts = checkouts
-        self._occurrences_now = cache(_occurrences_on_disk)
+        self._scans_on_disk: dict[tuple[str, Check], Scan] = {}
+        self._occurrences_now = cache(self._occurrences_on_disk)
         self._occurrences_before_a_move = cache(self._scan_former_file)
         self._change_since = cache(self._find_change_since)
 
@@ -69,6 +77,20 @@ class OpenViolations:
             check.violation(made.path, each.line, each.text, each.key)._replace(excerpt=each.excerpt)
             for each in own
         ]
+
+    def scan_and_keep(self, change: Change, versions: Iterable[FileVersion]) -> Iterator[Scan]:
+        """Scan for a caller that judges a change, so that we need not parse the same files again."""
+        due = list(versions)
+        for version, found in zip(due, scan_versions(change, due), strict=True):
+            if version.name == ON_DISK:
+                self._scans_on_disk.update({(version.path, check): found for check in version.checks})
+            yield found
+
+    def _occurrences_on_disk(self, path: str, check: Check) -> OccurrencesByKey:
+        if check.subject == "files" and not is_plain_file(path):
+            return {}
+        found = self._scans_on_disk.get((path, check)) or scan(Version(path, read_from_disk(path), [check]))
+        return _by_key(found.of(check))
 
     def _start_of(self, made: MadeViolation) -> Start:
         return tuple((checkout, position_of(made.positions, checkout)) for checkout in self._checkouts)
@@ -101,12 +123,6 @@ class OpenViolations:
         if made.path in change.files:
             add_path_violations(self._rulebook, change, [change.files[made.path]], results, check.subject)
         return [violation for violation in results.found if violation.check_id == made.check_id]
-
-
-def _occurrences_on_disk(path: str, check: Check) -> OccurrencesByKey:
-    if check.subject == "files" and not is_plain_file(path):
-        return {}
-    return _by_key(scan(Version(path, read_from_disk(path), [check])).of(check))
 
 
 def _by_key(occurrences: Sequence[Occurrence]) -> OccurrencesByKey:

@@ -11,8 +11,7 @@ from memobank.base.generated import has_export_name
 from memobank.base.globs import Globs
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
-from memobank.documents.roles import LOOSE, role_of
-from memobank.drift.locks import LOCK_FOLDER
+from memobank.documents.roles import LOCK_FOLDER, LOOSE, role_of
 from memobank.enforce.kinds import (
     KINDS,
     ChangeCriterion,

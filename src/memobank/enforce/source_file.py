@@ -1,16 +1,18 @@
 """One version of a file as the checks read it: with the scripts inside it, and its surroundings."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base import paths
 from memobank.enforce.kinds import WHOLE_FILE, Kind, TextCriterion
 from memobank.enforce.occurrences import Occurrence, occurrences_of
 from memobank.git.repo import find_top
-from memobank.languages.patterns.aliases import Aliases, AliasFinder
 from memobank.languages.patterns.imports import python_package_of
 from memobank.languages.patterns.scripts import HOSTS, Script, Scripts, scripts_in
 from memobank.languages.patterns.syntaxes import Code, has_syntax, is_written_in
+
+if TYPE_CHECKING:
+    from memobank.languages.patterns.aliases import Aliases, AliasFinder
 
 
 class SourceFile:
@@ -77,7 +79,7 @@ class Surroundings(NamedTuple):
     """
 
     package: str = ""
-    aliases: Aliases | None = None
+    aliases: "Aliases | None" = None
 
     @property
     def key(self) -> str:
@@ -107,7 +109,9 @@ class SurroundingsFinder:
             )
         return self._found[path, slice_root]
 
-    def _aliases_of(self, path: str, slice_root: str) -> Aliases:
+    def _aliases_of(self, path: str, slice_root: str) -> "Aliases":
+        from memobank.languages.patterns.aliases import AliasFinder
+
         if slice_root not in self._alias_finders:
             self._alias_finders[slice_root] = AliasFinder(find_top(slice_root) or slice_root)
         return self._alias_finders[slice_root].of_folder(paths.parent(path))

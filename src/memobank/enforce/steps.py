@@ -5,7 +5,7 @@ What a merge, `git pull`, `git switch` or `git stash pop` brings in is not the a
 
 from collections.abc import Iterator, Sequence
 
-from memobank.base import paths, shell
+from memobank.base import paths
 from memobank.enforce.records import Position, Positions
 from memobank.git import branches
 from memobank.git.change import Step, merge_of, merges_in_progress
@@ -54,6 +54,10 @@ def may_have_put_away(command: str) -> bool:
 
 def _git_commands(command_line: str) -> Iterator[tuple[str, list[str]]]:
     """Yield each subcommand of git with its arguments. Another program may start git, as `timeout` does."""
+    if not command_line:
+        return  # the call is an edit
+    from memobank.base import shell
+
     for command in shell.parse(command_line).commands:
         words = (shell.plain(word) for word in command.words)
         if not any(paths.name(word).removesuffix(".exe") == "git" for word in words):

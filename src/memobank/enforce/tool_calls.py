@@ -126,13 +126,14 @@ def judge_call(
     change = _change_of(call, workspace.checkouts)
     results = Results(rulebook)
     files = list(change.files.values())
-    edited = add_new_matches(rulebook, change, files, results)
+    open_violations = OpenViolations(rulebook, change.checkouts)
+    edited = add_new_matches(rulebook, change, files, results, open_violations.scan_and_keep)
     add_growth(rulebook, change, files, results)
     add_path_violations(rulebook, change, files, results, "work")
     follow_ups = _add_path_violations(rulebook, change, call.before, results)
     found, _allowed, notes, reminders = results.finish()
 
-    closed, moved, restored = _fate_of(earlier, edited, change, call.command, rulebook)
+    closed, moved, restored = _fate_of(earlier, edited, change, call.command, rulebook, open_violations)
     found = [each for each in found if (each.check_id, each.path) not in restored]
     awaited = {check.id: check.command_expression for check in rulebook.of_subject("work")}
 
@@ -368,9 +369,9 @@ def _fate_of(
     change: Change,
     command: str,
     rulebook: Rulebook,
+    open_violations: OpenViolations,
 ) -> _Fate:
     fate = _Fate([], [], set())
-    open_violations = OpenViolations(rulebook, change.checkouts)
     is_put_away = may_have_put_away(command)
     for made in earlier:
         if made.path not in change.files:

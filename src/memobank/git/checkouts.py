@@ -9,11 +9,10 @@ from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.git import budget, listing
 from memobank.git.blobs import DiskFiles
-from memobank.git.history import Commit, History
-from memobank.git.history_tables import up_to_date_tables
 from memobank.git.repo import Repo, submodule_roots
 
 if TYPE_CHECKING:
+    from memobank.git.history import Commit, History
     from memobank.git.renames import Renames
 
 COMMITS_KEPT = 16  # with their renames, which hold the lines of each file that was compared
@@ -30,7 +29,10 @@ class Checkout:
         self._renames: dict[int, Renames] = {}  # by the number of the commit, the last one used at the end
 
     @cached_property
-    def history(self) -> History:
+    def history(self) -> "History":
+        from memobank.git.history import History
+        from memobank.git.history_tables import up_to_date_tables
+
         return History(self.top, up_to_date_tables(self.repo, self._cache), self._cache)
 
     @cached_property
@@ -105,7 +107,7 @@ class Checkout:
 class CommitRenames:
     """The renames of one commit. They never change, so each answer is cached."""
 
-    def __init__(self, commit: Commit, match: Callable[[], "Renames"], cache: Cache) -> None:
+    def __init__(self, commit: "Commit", match: Callable[[], "Renames"], cache: Cache) -> None:
         self.match = match
         self._commit = commit
         self._cache = cache

@@ -4,16 +4,18 @@ Most events concern no check. Each function finds that out before it imports the
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base import paths
-from memobank.base.findings import Line, Violation
 from memobank.base.text import one_line, plural
-from memobank.hook import shell
-from memobank.hook.command_checks import CommandChecks, forget_command_checks
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
 from memobank.hook.ledger import Ledger, OpenCall, ProjectKey
+
+if TYPE_CHECKING:
+    from memobank.base.findings import Line, Violation
+    from memobank.hook.command_checks import CommandChecks
+    from memobank.project import Project
 
 DENIED_COMMAND = "This command was not run. It breaks a rule of this project, so a retry is denied too."
 DENIED_EDIT = "This edit was not made. It breaks a rule of this project, so a retry is denied too."
@@ -29,13 +31,15 @@ MOST_NOTES = 3
 
 class JudgedCall(NamedTuple):
     text: str  # about its violations; empty if there is nothing to say
-    project: ProjectKey
-    reminders: list[Violation]  # of checks
-    added_lines: list[Line]  # only if they were asked for
+    project: "Project"  # it has just been read
+    reminders: list["Violation"]  # of checks
+    added_lines: list["Line"]  # only if they were asked for
 
 
-def before_command(event: HookEvent, checks: CommandChecks, for_reminders: bool) -> str:
+def before_command(event: HookEvent, checks: "CommandChecks", for_reminders: bool) -> str:
     """Give the reason to deny the command. If there is none, note the files as they are now."""
+    from memobank.hook import shell
+
     denials = checks.denials(event.command)
     if denials:
         return "\n\n".join([DENIED_COMMAND, *denials])[: event.hooks.max_characters]
@@ -69,8 +73,12 @@ def before_edit(event: HookEvent, project: ProjectKey, files: Sequence[str], for
 
 def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool) -> JudgedCall | None:
     """Find out what a call has done. With no record from before it, nothing is known to be its own."""
-    if ".md" in f"{event.command or event.files}" and (event.is_edit or not shell.only_reads(event.command)):
-        forget_command_checks()  # the agent may have written a new rule file
+    if ".md" in f"{event.command or event.files}":
+        from memobank.hook import shell
+        from memobank.hook.command_checks import forget_command_checks
+
+        if event.is_edit or not shell.only_reads(event.command):
+            forget_command_checks()  # the agent may have written a new rule file
 
     call = OpenCall(event)
     record = call.claim()
@@ -80,9 +88,10 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
     from memobank.enforce import tool_calls
     from memobank.project import Project
 
-    project, before = record
+    key, before = record
+    project = Project(*key)
     ledger = Ledger(event.session)
-    outcome = Project(*project).read(
+    outcome = project.read(
         tool_calls.judge_call,
         tool_calls.Call(event.command, before, call.read_copy),
         ledger.violations(),
@@ -90,7 +99,7 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
         reach="everywhere" if before.is_whole_tree else "near",
         near=[] if before.is_whole_tree else list(before.versions),
     )
-    ledger.update(project, removed=outcome.closed, added=outcome.opened)
+    ledger.update(key, removed=outcome.closed, added=outcome.opened)
     call.finish(before.versions.get(path) for path in outcome.changed_files)
 
     # To hear once of a missing changelog, or of a check that cannot run, is enough.
@@ -103,7 +112,7 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
     violations = [each for each in news if not each.is_reminder]
     broken = {(each.rule, each.path) for each in violations}  # a rule may have checks of both levels
     reminders = [each for each in news if each.is_reminder and (each.rule, each.path) not in broken]
-    text = _message(JUST_MADE, violations, notes, project, event)
+    text = _message(JUST_MADE, violations, notes, key, event)
     return JudgedCall(text, project, reminders, outcome.added_lines)
 
 
@@ -111,6 +120,8 @@ def note_command(event: HookEvent) -> None:
     """Close the violations that wait for this command. Like a formatter, it may have made some itself."""
     if not event.command or event.was_cut_short:
         return
+    from memobank.hook import shell
+
     ledger = Ledger(event.session)
     closed = []
     for expression in {made.awaited_command for made in ledger.violations()} - {""}:
@@ -122,7 +133,7 @@ def note_command(event: HookEvent) -> None:
     ledger.remove(closed)
 
 
-def command_reminders(event: HookEvent, checks: CommandChecks, conversation: Conversation) -> str:
+def command_reminders(event: HookEvent, checks: "CommandChecks", conversation: Conversation) -> str:
     """Give the rules of the checks that match a command, and that let it run."""
     found = checks.reminders(event.command)
     if not found:
@@ -151,7 +162,11 @@ def at_stop(event: HookEvent) -> str:
 
 
 def _message(
-    opening: str, violations: Sequence[Violation], notes: Sequence[str], project: ProjectKey, event: HookEvent
+    opening: str,
+    violations: Sequence["Violation"],
+    notes: Sequence[str],
+    project: ProjectKey,
+    event: HookEvent,
 ) -> str:
     """It is empty if there is nothing to say. It leaves half of the client's limit to the rules."""
     root, _registry = project
@@ -170,7 +185,7 @@ def _message(
 
 
 def _paragraphs_that_fit(
-    violations: Sequence[Violation], room: int, shown: Callable[[str], str]
+    violations: Sequence["Violation"], room: int, shown: Callable[[str], str]
 ) -> list[str]:
     by_check: dict[str, list[Violation]] = {}
     for violation in sorted(violations, key=lambda each: (each.check_id, each.path, each.line)):
@@ -192,7 +207,7 @@ def _paragraphs_that_fit(
     return paragraphs
 
 
-def _paragraph(group: list[Violation], shown: Callable[[str], str]) -> str:
+def _paragraph(group: list["Violation"], shown: Callable[[str], str]) -> str:
     first = group[0]
     lines = [first.rule.cited(first.check_id, shown)]
     for violation in group[:PLACES_PER_CHECK]:

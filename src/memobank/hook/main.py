@@ -158,11 +158,11 @@ def _after_call(event: HookEvent, options: Options) -> str:
                 project, lines = judged.project, judged.added_lines
             else:  # nothing was recorded before the call, since it says itself what it adds
                 files = files_of_event(event, options.registry)
-                project, lines = files.project, remind.lines_after_edit(event, files)
+                project, lines = Project(*files.project), remind.lines_after_edit(event, files)
             if of_checks or lines:
                 near = list({each.path for each in lines} | {each.path for each in of_checks})
-                found = Project(*project).read(
-                    remind.after_edit, of_checks, lines, conversation, reach="near", near=near
+                found = project.read(
+                    remind.after_edit, of_checks, lines, conversation, reach="as before", near=near
                 )
                 limit = MessageLimit(event.hooks.max_characters, event.hooks.max_tokens).without(violations)
                 reminders = remind.deliver(found, conversation, limit)

@@ -4,14 +4,16 @@ The message is worded as facts about the files: an agent may distrust orders tha
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base import paths
 from memobank.base.findings import State
 from memobank.base.text import count_tokens, one_line
-from memobank.context.choose import Excerpt
 from memobank.documents.document import Document
 from memobank.documents.rules.rule import RuleSection
+
+if TYPE_CHECKING:
+    from memobank.context.choose import Excerpt
 
 PARAGRAPH_BREAK = "\n\n"
 NAME_SEPARATOR = ", "
@@ -77,7 +79,7 @@ class DocumentPart(NamedTuple):
 
     document: Document
     path: str  # as it is shown
-    excerpts: list[Excerpt]
+    excerpts: list["Excerpt"]
     is_whole: bool
 
 

@@ -11,9 +11,9 @@ from memobank.base.writing import Writer
 from memobank.clients import all_clients
 from memobank.clients.base import Client
 from memobank.documents.registry import KIND_FOLDERS, Registry
-from memobank.documents.roles import TERM_MAPS
+from memobank.documents.roles import LOCK_FOLDER, TERM_MAPS
 from memobank.drafts import TEMPLATE_FOLDER, TEMPLATE_KINDS, template_names
-from memobank.drift.locks import LOCK_ENDING, LOCK_FOLDER
+from memobank.drift.locks import LOCK_ENDING
 from memobank.git.ignores import IgnoreLine, ignoring_lines
 from memobank.git.repo import find_top
 from memobank.setup.server_entry import PROGRAM

@@ -11,15 +11,12 @@ from collections.abc import Iterator
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from memobank.languages.patterns.syntaxes import HOLE, Code, Hit, Syntax, has_error, lines_of, parse
+from memobank.languages.patterns.syntaxes import HOLE, Code, Hit, Syntax, lines_of, parse
+from memobank.languages.patterns.words import ANY_FILE, Alternatives
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-# A file can match only if it holds every word of one alternative.
-Alternatives = tuple[tuple[str, ...], ...]
-
-ANY_FILE: Alternatives = ((),)
 MOST_ALTERNATIVES = 64
 VARIABLE_OR_WORD = r"\$+[A-Z_0-9]*|([A-Za-z_][A-Za-z_0-9]*)"
 RELATIONS = ("has", "inside", "precedes", "follows")
@@ -50,10 +47,6 @@ def needed_words(rule: Any) -> Alternatives:
     return needed
 
 
-def holds_words(text: str, alternatives: Alternatives) -> bool:
-    return any(all(word in text for word in words) for words in alternatives)
-
-
 def hits_near_errors(
     code: Code, syntax: Syntax, config: Any, words: Alternatives, known: list[Hit]
 ) -> list[Hit]:
@@ -73,9 +66,9 @@ def nodes_near_errors(
         return
     grammar = syntax.grammar_of(code.path)
     assert grammar
-    tree = code.tree(grammar)
-    if not has_error(tree):
+    if not code.has_error(grammar):
         return
+    tree = code.tree(grammar)
     if syntax.has_equal_quotes:  # in these languages, a string in plain quotes ends with its line
         tree = parse(re.sub(STRING_OR_LONE_QUOTE, _without_lone_quote, code.parsed_text), grammar)
 

@@ -12,13 +12,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memobank.base.errors import MemobankError
-from memobank.languages.patterns.recovery import (
-    ANY_FILE,
-    Alternatives,
-    hits_near_errors,
-    holds_words,
-    needed_words,
-)
+from memobank.languages.patterns.recovery import hits_near_errors, needed_words
 from memobank.languages.patterns.syntaxes import (
     BY_NAME,
     HOLE,
@@ -30,6 +24,7 @@ from memobank.languages.patterns.syntaxes import (
     lines_of,
     parse,
 )
+from memobank.languages.patterns.words import ANY_FILE, Alternatives, holds_words
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

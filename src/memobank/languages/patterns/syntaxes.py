@@ -50,6 +50,7 @@ class Code:
         self.package = package  # the folder of its outermost Python package, if that matters
         self.aliases = aliases  # of its `tsconfig.json`, if they matter
         self._trees: dict[str, SgNode] = {}
+        self._errors: dict[str, bool] = {}
 
     @cached_property
     def lines(self) -> list[str]:
@@ -59,6 +60,11 @@ class Code:
         if grammar not in self._trees:
             self._trees[grammar] = parse(self.parsed_text, grammar)
         return self._trees[grammar]
+
+    def has_error(self, grammar: str) -> bool:
+        if grammar not in self._errors:  # it takes as long as a search
+            self._errors[grammar] = has_error(self.tree(grammar))
+        return self._errors[grammar]
 
 
 def parse(text: str, grammar: str) -> SgNode:
@@ -80,7 +86,7 @@ def as_files(piece: str, syntax: Syntax, stem: str) -> list[Code]:
         for context in (f"{HOLE}\n", *syntax.contexts):
             file = Code(f"{stem}.{ending}", context.replace(HOLE, piece))
             files.append(file)
-            if not has_error(file.tree(grammar)):
+            if not file.has_error(grammar):
                 clean.append(file)
     return clean or files
 
