@@ -1,4 +1,4 @@
-"""What the project's checks mean for shell commands, without loading the project.
+"""What the project's checks mean for a shell command. For most, the project is not loaded.
 
 An agent runs many commands, and loading the documents would double the hook's time. So the answer is kept
 with the stamps of the files that it rests on.
@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 from memobank.base.stamps import NO_FILE, has_changed, may_have_changed_since, stamp
 from memobank.base.text import one_line, short_name, shortened
+from memobank.hook import shell
+from memobank.hook.conversation import Conversation
 from memobank.hook.event import HookEvent
 from memobank.hook.store import Store
 
@@ -19,6 +21,7 @@ KEPT_SECONDS = 300
 LONGEST_MATCH = 200
 ALL_SESSIONS = "all sessions"  # a rule file that one agent writes binds the others too
 RECORD = "commands-"
+DENIED_COMMAND = "This command was not run. It breaks a rule of this project, so a retry is denied too."
 
 
 class CommandChecks(NamedTuple):
@@ -59,6 +62,35 @@ def command_checks(event: HookEvent, registry_name: str) -> CommandChecks:
     with suppress(OSError):  # it only saves time
         store.write(name, _Record(now if is_due else kept.last_full_look, stamps, checks))
     return checks
+
+
+def before_command(event: HookEvent, checks: CommandChecks, for_reminders: bool) -> str:
+    """Give the reason to deny the command. If there is none, note the files as they are now."""
+    denials = checks.denials(event.command)
+    if denials:
+        return "\n\n".join([DENIED_COMMAND, *denials])[: event.hooks.max_characters]
+    watches_files = checks.watches_files or (for_reminders and checks.has_documents)
+    if not watches_files or not event.session or shell.only_reads(event.command):
+        return ""
+
+    from memobank.enforce import tool_calls
+    from memobank.hook.ledger import OpenCall
+    from memobank.project import Project
+
+    project = (checks.root, checks.registry)
+    before, contents = Project(*project).read(tool_calls.record_working_tree, for_reminders)
+    OpenCall(event).start(project, before, contents)
+    return ""
+
+
+def command_reminders(event: HookEvent, checks: CommandChecks, conversation: Conversation) -> str:
+    """Give the rules of the checks that match a command, and that let it run."""
+    found = checks.reminders(event.command)
+    if not found:
+        return ""
+    from memobank.hook import remind
+
+    return remind.about_command(found, event, conversation)
 
 
 def forget_command_checks() -> None:

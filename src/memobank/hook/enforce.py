@@ -14,10 +14,9 @@ from memobank.hook.ledger import Ledger, OpenCall, ProjectKey
 
 if TYPE_CHECKING:
     from memobank.base.findings import Line, Violation
-    from memobank.hook.command_checks import CommandChecks
+    from memobank.hook.locate import EventFiles
     from memobank.project import Project
 
-DENIED_COMMAND = "This command was not run. It breaks a rule of this project, so a retry is denied too."
 DENIED_EDIT = "This edit was not made. It breaks a rule of this project, so a retry is denied too."
 JUST_MADE = "That tool call broke this project's rules."
 STILL_OPEN = "Before you finish: your changes in this conversation still break this project's rules."
@@ -36,38 +35,17 @@ class JudgedCall(NamedTuple):
     added_lines: list["Line"]  # only if they were asked for
 
 
-def before_command(event: HookEvent, checks: "CommandChecks", for_reminders: bool) -> str:
-    """Give the reason to deny the command. If there is none, note the files as they are now."""
-    from memobank.hook import shell
-
-    denials = checks.denials(event.command)
-    if denials:
-        return "\n\n".join([DENIED_COMMAND, *denials])[: event.hooks.max_characters]
-    watches_files = checks.watches_files or (for_reminders and checks.has_documents)
-    if not watches_files or not event.session or shell.only_reads(event.command):
-        return ""
-
-    from memobank.enforce import tool_calls
-    from memobank.project import Project
-
-    project = (checks.root, checks.registry)
-    before, contents = Project(*project).read(tool_calls.record_working_tree, for_reminders)
-    OpenCall(event).start(project, before, contents)
-    return ""
-
-
-def before_edit(event: HookEvent, project: ProjectKey, files: Sequence[str], for_reminders: bool) -> str:
+def before_edit(event: HookEvent, project: "Project", files: "EventFiles", for_reminders: bool) -> str:
     """Give the reason to deny the edit. If there is none, note the files as they are now."""
     from memobank.enforce import tool_calls
-    from memobank.project import Project
 
-    denied, recording = Project(*project).read(
-        tool_calls.prepare_edit, files, event.added_text, for_reminders, reach="near", near=files
+    denied, recording = project.read(
+        tool_calls.prepare_edit, files.all, event.added_text, for_reminders, reach="as before", near=files.all
     )
     if denied:
-        return _message(DENIED_EDIT, denied, [], project, event)
+        return _message(DENIED_EDIT, denied, [], files.project, event)
     if recording and event.session:
-        OpenCall(event).start(project, *recording)
+        OpenCall(event).start(files.project, *recording)
     return ""
 
 
@@ -131,16 +109,6 @@ def note_command(event: HookEvent) -> None:
             waiting = [made for made in ledger.violations() if made.awaited_command == expression]
             closed += [made for made in waiting if made.path not in changed_again]
     ledger.remove(closed)
-
-
-def command_reminders(event: HookEvent, checks: "CommandChecks", conversation: Conversation) -> str:
-    """Give the rules of the checks that match a command, and that let it run."""
-    found = checks.reminders(event.command)
-    if not found:
-        return ""
-    from memobank.hook import remind
-
-    return remind.about_command(found, event, conversation)
 
 
 def at_stop(event: HookEvent) -> str:

@@ -113,8 +113,7 @@ def _answer_to_call(event: HookEvent, options: Options, conversation: Conversati
         said = _after_call(event, options)
     if event.command and (event.is_before_tool or event.takes_context):
         with _reported("no checks were run"):
-            from memobank.hook.command_checks import command_checks
-            from memobank.hook.enforce import before_command, command_reminders
+            from memobank.hook.command_checks import before_command, command_checks, command_reminders
 
             checks = command_checks(event, options.registry)
             denial = before_command(event, checks, options.reminders) if event.is_before_tool else ""
@@ -191,7 +190,8 @@ def _answer_about_files(
         if is_about_to_write and (options.reminders or options.gate)
         else []
     )
-    pending = Project(*found.project).read(
+    project = Project(*found.project)
+    pending = project.read(
         deliver.next_message, files, edit, event, conversation, used_room, reach="near", near=files
     )
 
@@ -200,7 +200,7 @@ def _answer_about_files(
         with _reported("no checks were run"):
             from memobank.hook.enforce import before_edit
 
-            denial = before_edit(event, found.project, files, needs_old_text)
+            denial = before_edit(event, project, found, needs_old_text)
             if denial:
                 return Answer(denial, is_denial=True)
 

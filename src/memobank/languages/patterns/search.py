@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memobank.base.errors import MemobankError
@@ -176,6 +175,8 @@ def _refuse_circles(utils: object) -> None:
     """A util that leads back to itself can overflow ast-grep's stack, which ends the process."""
     if not isinstance(utils, dict):
         return
+    from graphlib import CycleError, TopologicalSorter
+
     uses = {
         name: {str(value) for key, value in _items_in(rule) if key == "matches"}
         for name, rule in utils.items()
