@@ -4,18 +4,19 @@ Most events concern no check. Each function finds that out before it imports the
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base import paths
-from memobank.base.findings import Line, Violation
 from memobank.base.text import one_line, plural
-from memobank.hook import shell
-from memobank.hook.command_checks import CommandChecks, forget_command_checks
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
 from memobank.hook.ledger import BrokenChecks, Ledger, OpenCall, ProjectKey
 
-DENIED_COMMAND = "This command was not run. It breaks a rule of this project, so a retry is denied too."
+if TYPE_CHECKING:
+    from memobank.base.findings import Line, Violation
+    from memobank.hook.locate import EventFiles
+    from memobank.project import Project
+
 DENIED_EDIT = "This edit was not made. It breaks a rule of this project, so a retry is denied too."
 JUST_MADE = "That tool call broke this project's rules."
 STILL_OPEN = "Before you finish: your changes in this conversation still break this project's rules."
@@ -33,48 +34,33 @@ MOST_NOTES = 3
 
 class JudgedCall(NamedTuple):
     text: str  # about its violations; empty if there is nothing to say
-    project: ProjectKey
-    reminders: list[Violation]  # of checks
-    added_lines: list[Line]  # only if they were asked for
+    project: "Project"  # it has just been read
+    reminders: list["Violation"]  # of checks
+    added_lines: list["Line"]  # only if they were asked for
 
 
-def before_command(event: HookEvent, checks: CommandChecks, for_reminders: bool) -> str:
-    """Give the reason to deny the command. If there is none, note the files as they are now."""
-    denials = checks.denials(event.command)
-    if denials:
-        return "\n\n".join([DENIED_COMMAND, *denials])[: event.hooks.max_characters]
-    watches_files = checks.watches_files or (for_reminders and checks.has_documents)
-    if not watches_files or not event.session or shell.only_reads(event.command):
-        return ""
-
-    from memobank.enforce import tool_calls
-    from memobank.project import Project
-
-    project = (checks.root, checks.registry)
-    before, contents = Project(*project).read(tool_calls.record_working_tree, for_reminders)
-    OpenCall(event).start(project, before, contents)
-    return ""
-
-
-def before_edit(event: HookEvent, project: ProjectKey, files: Sequence[str], for_reminders: bool) -> str:
+def before_edit(event: HookEvent, project: "Project", files: "EventFiles", for_reminders: bool) -> str:
     """Give the reason to deny the edit. If there is none, note the files as they are now."""
     from memobank.enforce import tool_calls
-    from memobank.project import Project
 
-    denied, recording = Project(*project).read(
-        tool_calls.prepare_edit, files, event.added_text, for_reminders, reach="near", near=files
+    denied, recording = project.read(
+        tool_calls.prepare_edit, files.all, event.added_text, for_reminders, reach="as before", near=files.all
     )
     if denied:
-        return _message(DENIED_EDIT, denied, [], project, event)
+        return _message(DENIED_EDIT, denied, [], files.project, event)
     if recording and event.session:
-        OpenCall(event).start(project, *recording)
+        OpenCall(event).start(files.project, *recording)
     return ""
 
 
 def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool) -> JudgedCall | None:
     """Find out what a call has done. With no record from before it, nothing is known to be its own."""
-    if ".md" in f"{event.command or event.files}" and (event.is_edit or not shell.only_reads(event.command)):
-        forget_command_checks()  # the agent may have written a new rule file
+    if ".md" in f"{event.command or event.files}":
+        from memobank.hook import shell
+        from memobank.hook.command_checks import forget_command_checks
+
+        if event.is_edit or not shell.only_reads(event.command):
+            forget_command_checks()  # the agent may have written a new rule file
 
     call = OpenCall(event)
     record = call.claim()
@@ -84,9 +70,10 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
     from memobank.enforce import tool_calls
     from memobank.project import Project
 
-    project, before = record
+    key, before = record
+    project = Project(*key)
     ledger = Ledger(event.session)
-    outcome = Project(*project).read(
+    outcome = project.read(
         tool_calls.judge_call,
         tool_calls.Call(event.command, before, call.read_copy),
         ledger.violations(),
@@ -94,8 +81,8 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
         reach="everywhere" if before.is_whole_tree else "near",
         near=[] if before.is_whole_tree else list(before.versions),
     )
-    ledger.update(project, removed=outcome.closed, added=outcome.opened)
-    BrokenChecks(event.session).add(project, outcome.broken)
+    ledger.update(key, removed=outcome.closed, added=outcome.opened)
+    BrokenChecks(event.session).add(key, outcome.broken)
     call.finish(before.versions.get(path) for path in outcome.changed_files)
 
     # To hear once of a missing changelog, or of a check that cannot run, is enough.
@@ -111,7 +98,7 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
     violations = [each for each in news if not each.is_reminder]
     broken = {(each.rule, each.path) for each in violations}  # a rule may have checks of both levels
     reminders = [each for each in news if each.is_reminder and (each.rule, each.path) not in broken]
-    text = _message(JUST_MADE, violations, notes, project, event)
+    text = _message(JUST_MADE, violations, notes, key, event)
     return JudgedCall(text, project, reminders, outcome.added_lines)
 
 
@@ -119,6 +106,8 @@ def note_command(event: HookEvent) -> None:
     """Close the violations that wait for this command. Like a formatter, it may have made some itself."""
     if not event.command or event.was_cut_short:
         return
+    from memobank.hook import shell
+
     ledger = Ledger(event.session)
     closed = []
     for expression in {made.awaited_command for made in ledger.violations()} - {""}:
@@ -128,16 +117,6 @@ def note_command(event: HookEvent) -> None:
             waiting = [made for made in ledger.violations() if made.awaited_command == expression]
             closed += [made for made in waiting if made.path not in changed_again]
     ledger.remove(closed)
-
-
-def command_reminders(event: HookEvent, checks: CommandChecks, conversation: Conversation) -> str:
-    """Give the rules of the checks that match a command, and that let it run."""
-    found = checks.reminders(event.command)
-    if not found:
-        return ""
-    from memobank.hook import remind
-
-    return remind.about_command(found, event, conversation)
 
 
 def at_stop(event: HookEvent) -> str:
@@ -176,7 +155,7 @@ def _switched_off(event: HookEvent, is_sent_back: bool) -> Iterator[str]:
 
 def _message(
     opening: str,
-    violations: Sequence[Violation],
+    violations: Sequence["Violation"],
     notes: Sequence[str],
     project: ProjectKey,
     event: HookEvent,
@@ -199,7 +178,7 @@ def _message(
 
 
 def _paragraphs_that_fit(
-    violations: Sequence[Violation], room: int, shown: Callable[[str], str]
+    violations: Sequence["Violation"], room: int, shown: Callable[[str], str]
 ) -> list[str]:
     by_check: dict[str, list[Violation]] = {}
     for violation in sorted(violations, key=lambda each: (each.check_id, each.path, each.line)):
@@ -221,7 +200,7 @@ def _paragraphs_that_fit(
     return paragraphs
 
 
-def _paragraph(group: list[Violation], shown: Callable[[str], str]) -> str:
+def _paragraph(group: list["Violation"], shown: Callable[[str], str]) -> str:
     first = group[0]
     lines = [first.rule.cited(first.check_id, shown)]
     for violation in group[:PLACES_PER_CHECK]:

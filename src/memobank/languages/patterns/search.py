@@ -8,17 +8,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memobank.base.errors import MemobankError
-from memobank.languages.patterns.recovery import (
-    ANY_FILE,
-    Alternatives,
-    hits_near_errors,
-    holds_words,
-    needed_words,
-)
+from memobank.languages.patterns.recovery import hits_near_errors, needed_words
 from memobank.languages.patterns.syntaxes import (
     BY_NAME,
     HOLE,
@@ -30,6 +23,7 @@ from memobank.languages.patterns.syntaxes import (
     lines_of,
     parse,
 )
+from memobank.languages.patterns.words import ANY_FILE, Alternatives, holds_words
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -210,6 +204,8 @@ def _refuse_circles(utils: object) -> None:
     """A util that leads back to itself can overflow ast-grep's stack, which ends the process."""
     if not isinstance(utils, dict):
         return
+    from graphlib import CycleError, TopologicalSorter
+
     uses = {
         name: {str(value) for key, value in _items_in(rule) if key == "matches"}
         for name, rule in utils.items()
