@@ -187,7 +187,7 @@ def _readings(text: str, line: CommandLine, mentions: list[str]) -> Iterator[str
     for command in line.commands:
         if command.script:
             yield without_mentions(command.script)
-            arguments = []
+            arguments: list[str] = []
         elif " ".join(command.arguments) in mentions and command.name in RUNS_NO_ARGUMENT:
             arguments = []
         else:

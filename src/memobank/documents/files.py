@@ -224,7 +224,7 @@ class DocumentFiles:
         registry: Registry,
         blobs: Mapping[str, str | None],
         symlinks: Mapping[str, str],
-        snapshot: Snapshot,
+        snapshot: "Snapshot",
         referenced: Referenced,
     ) -> "DocumentFiles":
         """List the files in git as they were before a change. See `Catalog.before`."""
