@@ -94,6 +94,15 @@ def test_an_agent_may_move_old_code_in_two_calls(holding, order):
     assert agent.stop() == ""
 
 
+def test_one_removal_excuses_only_one_of_an_agents_copies(holding):
+    agent = Agent(holding({A: KEEP + OLD, B: OTHER, C: ""}))
+    agent.edit(B, OTHER + OLD)
+    agent.project.commit()
+    agent.edit(C, OLD)
+    agent.edit(A, KEEP)
+    assert agent.stop().count("datetime.now()") == 1
+
+
 def test_an_agents_own_match_stays_its_own_through_a_formatter_and_a_move(holding):
     agent = Agent(holding({A: KEEP, B: OTHER}))
     assert f"{A}:10" in agent.edit(A, KEEP + "x = f(print(a))\n")

@@ -247,7 +247,9 @@ def _has_part_of_others(file: FileChange, change: Change) -> bool:
     """What someone else took out of a file is no excuse to write it again."""
     steps = [step for step in change.steps if step.kind != "own" and step.checkout.holds(file.path)]
     versions = [_version_at(step, file.path) for step in steps]
-    return any(each.old != each.new for each in versions) or is_merged_in(file, change)
+    # A switch to another branch and back takes nothing out.
+    has_changed = Counter(each.old for each in versions) != Counter(each.new for each in versions)
+    return has_changed or is_merged_in(file, change)
 
 
 def _earlier_version(change: Change, origin: FileChange | None, checks: Sequence[Check]) -> FileVersion:

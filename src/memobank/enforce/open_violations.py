@@ -1,8 +1,9 @@
 """Which of the violations that an agent has made are still open."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from memobank.base.findings import Violation, WrittenRule
 from memobank.base.text import short_name
@@ -14,7 +15,7 @@ from memobank.enforce.new_violations import (
     is_merged_in,
     scan_versions,
 )
-from memobank.enforce.occurrences import Occurrence, compare
+from memobank.enforce.occurrences import Occurrence
 from memobank.enforce.records import BrokenCheck, MadeViolation, Position, Positions
 from memobank.enforce.rulebook import Check, Rulebook
 from memobank.enforce.scanning import Results, Scan, Version, scan
@@ -32,14 +33,17 @@ from memobank.project import Workspace
 
 Start = tuple[tuple[Checkout, Position], ...]  # where each repository stood before a tool call
 OccurrencesByKey = dict[str, list[Occurrence]]
+Place = tuple[str, str, int]  # a check's id, a path and a line
 
 
 def still_open(workspace: Workspace, made: Sequence[MadeViolation]) -> list[Violation]:
     """Give each place where one of these violations still stands."""
     open_violations = OpenViolations(Rulebook(workspace.catalog, workspace.cache), workspace.checkouts)
+    made = [each for each in made if open_violations.of(each)]
+    moved = open_violations.moved_code(made)
     places = {}
     for each in made:
-        for violation in open_violations.of(each):
+        for violation in open_violations.of(each, moved):
             places[violation.check_id, violation.path, violation.line] = violation
     return list(places.values())
 
@@ -92,10 +96,9 @@ class OpenViolations:
         self._checkouts = checkouts
         self._scans_on_disk: dict[tuple[str, Check], Scan] = {}
         self._occurrences_now = cache(self._occurrences_on_disk)
-        self._occurrences_before_a_move = cache(self._find_moved_in)
         self._change_since = cache(self._find_change_since)
 
-    def of(self, made: MadeViolation) -> list[Violation]:
+    def of(self, made: MadeViolation, moved: Collection[Place] = ()) -> list[Violation]:
         """Give the violation as it is now. The list is empty if it is fixed, allowed or no longer checked."""
         check = self._rulebook.with_id(made.check_id)
         if check is None or check.reminds or check.copy_for(made.path) is None:
@@ -105,16 +108,36 @@ class OpenViolations:
 
         equal = self._occurrences_now(made.path, check).get(made.key, [])
         count = len(equal) - made.older_copies
-        if count > 0 and check.subject == "files":
-            former = self._occurrences_before_a_move(made.path, check, self._start_of(made))
-            count = min(count, len(equal) - len(former.get(made.key, [])))
-
-        nearest_first = sorted(equal, key=lambda each: abs(each.line - made.line))
+        written = [each for each in equal if (check.id, made.path, each.line) not in moved]
+        nearest_first = sorted(written, key=lambda each: abs(each.line - made.line))
         own = nearest_first[: max(count, 0)]
         return [
             check.violation(made.path, each.line, each.text, each.key)._replace(excerpt=each.excerpt)
             for each in own
         ]
+
+    def moved_code(self, made: Sequence[MadeViolation]) -> set[Place]:
+        """An agent often moves code in two calls: one writes it in its new place, and one removes it.
+
+        What is new since any of the calls has not moved, so one removal never excuses two copies.
+        """
+        checks = {check.id: check for check in self._rulebook.of_subject("files")}
+        made = [each for each in made if each.check_id in checks]
+        made_in = {(each.check_id, each.path) for each in made}
+        moved: set[Place] = set()
+        results = Results(self._rulebook)
+        for change in map(self._change_since, {self._start_of(each) for each in made}):
+            files = [
+                change.files[path] for path in sorted({each.path for each in made} & change.files.keys())
+            ]
+            for each in add_new_matches(self._rulebook, change, files, results):
+                if each.old_path != each.path:
+                    moved.add((each.check_id, each.path, each.now.line))
+            for check_id, path in made_in:
+                if path in change.files and change.renames.old_path(path):
+                    matches = chain.from_iterable(self._occurrences_now(path, checks[check_id]).values())
+                    moved.update((check_id, path, each.line) for each in matches)
+        return moved - {(each.check_id, each.path, each.line) for each in results.found}
 
     def is_switched_off(self, broken: BrokenCheck) -> bool:
         """Whether a check is gone, only reminds, looks for something else, or has let go of the file.
@@ -149,23 +172,6 @@ class OpenViolations:
 
     def _start_of(self, made: MadeViolation | BrokenCheck) -> Start:
         return tuple((checkout, position_of(made.positions, checkout)) for checkout in self._checkouts)
-
-    def _find_moved_in(self, path: str, check: Check, start: Start) -> OccurrencesByKey:
-        """An agent often moves code in two calls: one writes it in its new place, and one removes it."""
-        change = self._change_since(start)
-        file = change.files.get(path)
-        if file is None:
-            return {}
-        edited = add_new_matches(self._rulebook, change, [file], Results(self._rulebook))
-        moved = [each.now for each in edited if each.check_id == check.id and each.old_path != path]
-
-        origin = change.origin_of(file)
-        if origin and origin.path != path and check.copy_for(origin.path):
-            former = scan(Version(origin.path, change.read(origin.path, origin.old), [check])).of(check)
-            now = scan(Version(path, read_from_disk(path), [check])).of(check)
-            new = compare(former, now).new
-            moved += [each for each in now if each not in new]
-        return _by_key(moved)
 
     def _find_change_since(self, start: Start) -> Change:
         steps = merges_in_progress(self._checkouts)

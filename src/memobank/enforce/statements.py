@@ -14,7 +14,7 @@ STRING_OR_COMMENT = f"{STRING}|(?P<comment>{COMMENT})"
 BRACKET = r"[()\[\]{}]"
 CLOSING_BRACKETS = (")", "]", "}")
 # After these, a brace opens a value or a list of names, and not a block.
-BEFORE_A_VALUE = r"([(\[,=?]|::|\b(return|import|export|const|let|var))\s*$"
+BEFORE_A_VALUE = r"([(\[,=?+*&-]|::|\b(return|yield|in|and|or|import|export|const|let|var))\s*$"
 LONGEST_LOOK_BACK = 20
 LEAVES_OPEN = ("\\", "=", "=>", "&&", "||", "+", ".", "?")
 CARRIES_ON = (".", "?", ":", "&&", "||", "+", "|", "->")
