@@ -175,7 +175,10 @@ def test_a_check_that_cannot_run_is_said_once(make):
 
 def test_a_cache_that_cannot_be_written_blocks_nothing(agent, home):
     (home / "cache").write_text("a file where the folder should be")
-    assert agent.edit("src/a.py", NEW) == agent.stop() == ""
+    assert "could not check that call" in agent.edit("src/a.py", NEW)
+    assert "could not check that call" in agent.shell({"src/a.py": OLD})
+    assert agent.event("PostToolUse", "Bash", {"command": "ls"}) == {}
+    assert agent.stop() == ""
     assert RULE in agent.denial("Bash", command="npm install")
 
 

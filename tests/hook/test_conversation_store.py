@@ -157,8 +157,9 @@ def test_a_busy_cache_loses_no_violation(project):
 
 def test_many_violations_take_one_record(project):
     assert "and 492 more" in call(project, "Edit", {"a.py": "".join(f"# TODO {n}\n" for n in range(500))})
-    (broken_checks,) = [path for path in kept_files() if path.name.startswith("broken-")]
-    assert len(set(kept_files()) - {broken_checks}) < 10
+    kinds = [path.name.partition("-")[0] for path in kept_files() if "conversations" in path.parts]
+    assert "violations" in kinds
+    assert len(kinds) == len(set(kinds))
     assert "and 492 more" in stop(project)
 
 

@@ -46,10 +46,25 @@ def check_changes(workspace: Workspace) -> ChangesReply:
         reply["notes"] = [*judged.all_notes(scope.registry.shown), *unversioned_slice_notes(scope.registry)]
         ran = rulebook.of_subject("files", "named file", "change")
         reply["checks"] = CoveredFiles(rulebook, scope).count_working(ran)
+    reply["notes"] = [*reply["notes"], *_other_worktree_notes(workspace)]
     hint = hint_about_files(workspace)
     if hint:
         reply["hint"] = hint
     return with_gaps(reply, scope.catalog)
+
+
+def _other_worktree_notes(workspace: Workspace) -> list[str]:
+    """A server stays in the checkout where it started, even if its agent moves to a worktree."""
+    notes = []
+    for checkout in workspace.checkouts:
+        repo = checkout.repo
+        is_chosen = workspace.files and repo.git_dir != repo.common_dir
+        if not is_chosen and repo.other_worktrees():
+            notes.append(
+                f"only the worktree {repo.top} was checked;"
+                " if you work in another, give its absolute path in `paths`"
+            )
+    return notes
 
 
 def run_every_check(workspace: Workspace, ids: Sequence[str] = (), history: int | None = None) -> ChecksReply:

@@ -185,12 +185,10 @@ def _readings(text: str, line: CommandLine, mentions: list[str]) -> Iterator[str
     if not line.is_complete:
         yield text.replace("`", "\n")
     for command in line.commands:
+        arguments: list[str] = []
         if command.script:
             yield without_mentions(command.script)
-            arguments: list[str] = []
-        elif " ".join(command.arguments) in mentions and command.name in RUNS_NO_ARGUMENT:
-            arguments = []
-        else:
+        elif command.name not in RUNS_NO_ARGUMENT or " ".join(command.arguments) not in mentions:
             arguments = [plain(word) for word in command.arguments if word not in mentions]
         for start in range(len(command.prefix) + 1) if command.words else ():
             yield " ".join([*command.prefix[start:], plain(command.words[0]).rpartition("/")[2], *arguments])

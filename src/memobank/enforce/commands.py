@@ -3,14 +3,17 @@
 It lists the files that it was made from, so that the hook can tell when it is out of date.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base import paths
 from memobank.documents.catalog import Catalog
-from memobank.documents.registry import KIND_FOLDERS
+from memobank.documents.registry import KIND_FOLDERS, Registry
 from memobank.documents.roles import checks_folders, entries_in_any_folder, paths_and_folders
 from memobank.git.checkouts import Checkouts
 from memobank.project import Workspace
+
+if TYPE_CHECKING:
+    from memobank.enforce.rulebook import Rulebook
 
 
 class CheckSummary(NamedTuple):
@@ -31,12 +34,8 @@ def check_summary(workspace: Workspace) -> CheckSummary:
 
         book = Rulebook(catalog, cache)
         watches_files = bool(book.notes() or book.of_subject("files", "named file", "change", "work"))
-        for check in book.of_subject("command"):
-            rule, shown = check.first.definition.rule, catalog.registry.shown
-            if check.reminds:
-                reminding.append((check.command_expression, rule.with_source(check.id, shown)))
-            else:
-                forbidden.append((check.command_expression, rule.cited(check.id, shown)))
+        forbidden = command_rules(book, catalog.registry, reminding=False)
+        reminding = command_rules(book, catalog.registry, reminding=True)
 
     documents = list(dict.fromkeys([*catalog.listed_files, *catalog.imported]))
     if catalog.registry.file:
@@ -45,6 +44,17 @@ def check_summary(workspace: Workspace) -> CheckSummary:
     return CheckSummary(
         bool(catalog.paths) or catalog.has_checks, watches_files, forbidden, reminding, watched
     )
+
+
+def command_rules(book: "Rulebook", registry: Registry, reminding: bool) -> list[tuple[str, str]]:
+    """List the checks that forbid a command, or else those that only remind."""
+    found = []
+    for check in book.of_subject("command"):
+        if check.reminds == reminding:
+            rule = check.first.definition.rule
+            cite = rule.with_source if reminding else rule.cited
+            found.append((check.command_expression, cite(check.id, registry.shown)))
+    return found
 
 
 def _places(catalog: Catalog, checkouts: Checkouts, documents: list[str]) -> list[str]:

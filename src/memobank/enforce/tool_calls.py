@@ -18,6 +18,7 @@ from memobank.base.findings import Line, Violation
 from memobank.base.stamps import has_changed, may_have_changed_since, stamp
 from memobank.base.text import digest
 from memobank.documents.source_code import is_written_by_hand
+from memobank.enforce.commands import command_rules
 from memobank.enforce.new_violations import (
     AllowancesOfChange,
     EditedMatch,
@@ -60,12 +61,19 @@ class Recording(NamedTuple):
     contents: dict[str, bytes]  # by version; the caller keeps them until the call is judged
 
 
+class PreparedCommand(NamedTuple):
+    forbidden: list[tuple[str, str]]  # the checks of commands, from every rule file that there is now
+    denied: list[Violation]  # its edits of protected files
+    recording: Recording
+
+
 class Call(NamedTuple):
     """A tool call that has ended."""
 
     command: str  # empty for an edit
     before: Before
     read_copy: Callable[[str], bytes | None]  # gives the content of a version, with credentials masked
+    is_anothers: Callable[[str], bool]  # whether another conversation wrote a file while the call ran
 
 
 class Outcome(NamedTuple):
@@ -80,13 +88,26 @@ class Outcome(NamedTuple):
     broken: list[BrokenCheck]  # to see when the agent stops that they are still in force
 
 
-def record_working_tree(workspace: Workspace, for_reminders: bool) -> Recording:
+def prepare_command(
+    workspace: Workspace, command: str, files: Sequence[str], for_reminders: bool
+) -> PreparedCommand:
+    """`files` are those that a shell command is seen to write or remove."""
+    rulebook = Rulebook(workspace.catalog, workspace.cache)
+    allowed = {allowance.check_id for allowance in allowances_in(command)}
+    # We cannot tell what it will write. So it may put back a file that has changed, and is judged afterwards.
+    denied = [
+        each for each in _denials(files, "", rulebook, workspace.checkouts) if each.check_id not in allowed
+    ]
+    forbidden = command_rules(rulebook, workspace.registry, reminding=False)
+    return PreparedCommand(forbidden, denied, _record_working_tree(workspace, rulebook, for_reminders))
+
+
+def _record_working_tree(workspace: Workspace, rulebook: Rulebook, for_reminders: bool) -> Recording:
     """Note the uncommitted files, so that we can tell later what a shell command changed."""
     checkouts = workspace.checkouts
     started = time.time()
     stashes = {checkout.top: branches.stashes(checkout.repo) for checkout in checkouts}
     uncommitted = _uncommitted_files(checkouts)
-    rulebook = Rulebook(workspace.catalog, workspace.cache)
     root = workspace.registry.root
     versions, contents = _versions_on_disk(
         uncommitted, rulebook, lambda path: for_reminders and is_written_by_hand(path, root)
@@ -287,7 +308,7 @@ def _is_unchanged(path: str, version: str | None) -> bool:
 def _change_of(call: Call, checkouts: Checkouts) -> Change:
     before = call.before
     bases = {checkout: position_of(before.positions, checkout).head for checkout in checkouts}
-    files = _changed_files(before, bases)
+    files = {path: file for path, file in _changed_files(before, bases).items() if not call.is_anothers(path)}
 
     def steps() -> list[Step]:
         found: list[Step] = []

@@ -32,6 +32,13 @@ def find_top(folder: str) -> str | None:
     return None
 
 
+def superprojects(folder: str) -> list[str]:
+    """List the tops of the repositories that hold a folder in a submodule, the nearest first."""
+    top = find_top(folder)
+    outer = find_top(paths.parent(top)) if top and paths.parent(top) else None
+    return [outer, *superprojects(outer)] if outer and top in submodule_roots(outer) else []
+
+
 class Repo(Git):
     """One working tree, for the length of one call: what it has learned is not looked up again."""
 
@@ -54,6 +61,21 @@ class Repo(Git):
         if not shared:
             return self.git_dir
         return paths.real(os.path.join(self.git_dir, shared))
+
+    @property
+    def worktrees_folder(self) -> str:
+        return f"{self.common_dir}/worktrees"
+
+    def other_worktrees(self) -> list[str]:
+        """List the tops of the repository's other working trees."""
+        dot_gits = [self.common_dir]
+        for name in os.listdir(self.worktrees_folder) if os.path.isdir(self.worktrees_folder) else ():
+            entry = f"{self.worktrees_folder}/{name}"
+            dot_gits.append(paths.real(os.path.join(entry, _read_text(f"{entry}/gitdir"))))
+        tops = {
+            paths.parent(path) for path in dot_gits if paths.name(path) == ".git" and os.path.exists(path)
+        }
+        return sorted(tops - {self.top})
 
     @cached_property
     def head(self) -> str | None:

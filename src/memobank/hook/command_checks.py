@@ -4,24 +4,26 @@ An agent runs many commands, and loading the documents would double the hook's t
 with the stamps of the files that it rests on.
 """
 
+import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from memobank.base import paths
 from memobank.base.shell import match_in_what_runs
 from memobank.base.stamps import NO_FILE, has_changed, may_have_changed_since, stamp
 from memobank.base.text import one_line, short_name, shortened
 from memobank.hook import shell
 from memobank.hook.conversation import Conversation
 from memobank.hook.event import HookEvent
-from memobank.hook.store import Store
+from memobank.hook.store import ALL_SESSIONS, Store
 
 # A new rule file that git does not track, in a folder with no other, changes none of the stamps.
+# A command that may write finds it at once, since we look at the whole tree before that anyway.
 KEPT_SECONDS = 300
 LONGEST_MATCH = 200
-ALL_SESSIONS = "all sessions"  # a rule file that one agent writes binds the others too
-RECORD = "commands-"
+RECORD = "commands-"  # for all sessions: a rule file that one agent writes binds the others too
 DENIED_COMMAND = "This command was not run. It breaks a rule of this project, so a retry is denied too."
 
 
@@ -32,13 +34,8 @@ class CommandChecks(NamedTuple):
     watches_files: bool = False
     forbidden: Sequence[Sequence[str]] = ()  # an expression, and its rule as a message gives it
     reminding: Sequence[Sequence[str]] = ()  # the same, for checks that only remind
-
-    def denials(self, command: str) -> list[str]:
-        return [f"{rule}\n- the check matches: {match}" for match, rule in _matches(self.forbidden, command)]
-
-    def reminders(self, command: str) -> list[tuple[str, str]]:
-        """Give each part of a command that matches, with its rule."""
-        return list(_matches(self.reminding, command))
+    superprojects: Sequence[str] = ()  # if it is a submodule
+    worktrees: Sequence[Sequence[str]] = ()  # the top of each, and the project's root in it
 
 
 class _Record(NamedTuple):
@@ -47,46 +44,56 @@ class _Record(NamedTuple):
     checks: Sequence[Any] = ()
 
 
-def command_checks(event: HookEvent, registry_name: str) -> CommandChecks:
-    store = Store(ALL_SESSIONS)
-    name = RECORD + short_name(repr((event.folders, registry_name)))
-    kept = _Record(*store.read(name) or ())
-    now = time.time()
-    is_due = not 0 <= now - kept.last_full_look < KEPT_SECONDS
-    if not is_due and kept.stamps and not any(has_changed(path, earlier) for path, earlier in kept.stamps):
-        return CommandChecks(*kept.checks)
-
-    checks, watched = _read_checks(event, registry_name, look_everywhere=is_due)
-    stamps = [(path, stamp(path)) for path in watched]
-    if any(earlier != NO_FILE and may_have_changed_since(path, now) for path, earlier in stamps):
-        stamps = []  # we may have read the file before that edit
-    with suppress(OSError):  # it only saves time
-        store.write(name, _Record(now if is_due else kept.last_full_look, stamps, checks))
-    return checks
+def command_checks(event: HookEvent, registry_name: str) -> list[CommandChecks]:
+    """Give the checks of the agent's project, its superprojects, and each worktree that a command enters."""
+    own = _checks_at(event.folders, registry_name)
+    roots = list(own.superprojects)
+    if len(own.worktrees) > 1:
+        folders = shell.reach_of(event.command, event.command_folder).folders
+        for place in map(paths.real, (*folders, *event.written_files)):
+            holding = [(top, root) for top, root in own.worktrees if paths.is_within(place, top)]
+            roots += [max(holding)[1]] if holding else []  # one worktree may lie within another
+    others = [_checks_at([root], registry_name) for root in dict.fromkeys(roots) if root != own.root]
+    return list({checks.root: checks for checks in (own, *others)}.values())
 
 
-def before_command(event: HookEvent, checks: CommandChecks, for_reminders: bool) -> str:
+def before_command(event: HookEvent, projects: Sequence[CommandChecks], for_reminders: bool) -> str:
     """Give the reason to deny the command. If there is none, note the files as they are now."""
-    denials = checks.denials(event.command)
-    if denials:
-        return "\n\n".join([DENIED_COMMAND, *denials])[: event.hooks.max_characters]
-    watches_files = checks.watches_files or (for_reminders and checks.has_documents)
-    if not watches_files or not event.session or shell.only_reads(event.command):
+    denial = _denial(event, [rule for checks in projects for rule in checks.forbidden])
+    if denial or shell.only_reads(event.command):
+        return denial
+    watched = [each for each in projects if each.watches_files or (for_reminders and each.has_documents)]
+    if not watched:
         return ""
 
     from memobank.enforce import tool_calls
     from memobank.hook.ledger import OpenCall
     from memobank.project import Project
 
-    project = (checks.root, checks.registry)
-    before, contents = Project(*project).read(tool_calls.record_working_tree, for_reminders)
-    OpenCall(event).start(project, before, contents)
+    removed = shell.reach_of(event.command, event.command_folder).removed
+    files = [_as_git_names(path) for path in (*event.written_files, *removed)]
+    recordings = {}
+    for checks in watched:
+        project = (checks.root, checks.registry)
+        prepared = Project(*project).read(tool_calls.prepare_command, event.command, files, for_reminders)
+        if prepared.forbidden != list(map(tuple, checks.forbidden)):  # that read has found a new rule file
+            forget_command_checks()
+            denial = _denial(event, prepared.forbidden)
+        if denial:
+            return denial
+        if prepared.denied:
+            from memobank.hook.enforce import edit_denial
+
+            return edit_denial(prepared.denied, project, event)
+        recordings[project] = prepared.recording
+    for project, recording in recordings.items() if event.session else ():
+        OpenCall(event).start(project, *recording)
     return ""
 
 
-def command_reminders(event: HookEvent, checks: CommandChecks, conversation: Conversation) -> str:
+def command_reminders(event: HookEvent, projects: Sequence[CommandChecks], conversation: Conversation) -> str:
     """Give the rules of the checks that match a command, and that let it run."""
-    found = checks.reminders(event.command)
+    found = _matches([rule for checks in projects for rule in checks.reminding], event.command)
     if not found:
         return ""
     from memobank.hook import remind
@@ -100,23 +107,54 @@ def forget_command_checks() -> None:
         store.remove(name)
 
 
-def _matches(checks: Sequence[Sequence[str]], command: str) -> Iterator[tuple[str, str]]:
-    for expression, rule in checks:
+def _as_git_names(path: str) -> str:
+    return f"{paths.real(os.path.dirname(path))}/{os.path.basename(path)}"
+
+
+def _denial(event: HookEvent, forbidden: Sequence[Sequence[str]]) -> str:
+    denials = [f"{rule}\n- the check matches: {match}" for match, rule in _matches(forbidden, event.command)]
+    return "\n\n".join([DENIED_COMMAND, *denials])[: event.hooks.max_characters] if denials else ""
+
+
+def _matches(checks: Sequence[Sequence[str]], command: str) -> list[tuple[str, str]]:
+    """Give each part of a command that matches, with its rule."""
+    found = []
+    for expression, rule in dict.fromkeys(map(tuple, checks)):  # two worktrees have the same checks
         match = match_in_what_runs(expression, command)
         if match is not None:
-            yield one_line(shortened(match, LONGEST_MATCH)), one_line(rule)
+            found.append((one_line(shortened(match, LONGEST_MATCH)), one_line(rule)))
+    return found
+
+
+def _checks_at(folders: Sequence[str], registry_name: str) -> CommandChecks:
+    store = Store(ALL_SESSIONS)
+    name = RECORD + short_name(repr((folders, registry_name)))
+    kept = _Record(*store.read(name) or ())
+    now = time.time()
+    is_due = not 0 <= now - kept.last_full_look < KEPT_SECONDS
+    if not is_due and kept.stamps and not any(has_changed(path, earlier) for path, earlier in kept.stamps):
+        return CommandChecks(*kept.checks)
+
+    checks, watched = _read_checks(folders, registry_name, look_everywhere=is_due)
+    stamps = [(path, stamp(path)) for path in watched]
+    if any(earlier != NO_FILE and may_have_changed_since(path, now) for path, earlier in stamps):
+        stamps = []  # we may have read the file before that edit
+    with suppress(OSError):  # it only saves time
+        store.write(name, _Record(now if is_due else kept.last_full_look, stamps, checks))
+    return checks
 
 
 def _read_checks(
-    event: HookEvent, registry_name: str, look_everywhere: bool
+    folders: Sequence[str], registry_name: str, look_everywhere: bool
 ) -> tuple[CommandChecks, list[str]]:
-    """Read the checks of the project that the agent works in. Also give the paths to watch."""
+    """Read the checks of the project at these folders. Also give the paths to watch."""
     from memobank.enforce.commands import check_summary
+    from memobank.git.repo import Repo, find_top, superprojects
     from memobank.hook.locate import project_of_command
 
-    project = project_of_command(event, registry_name)
+    project = project_of_command(folders, registry_name)
     if project is None:
-        return CommandChecks(), list(event.folders)
+        return CommandChecks(), list(folders)
     summary = project.read(check_summary, reach="everywhere" if look_everywhere else "near")
     registry = project.registry()
     checks = CommandChecks(
@@ -126,5 +164,12 @@ def _read_checks(
         summary.watches_files,
         summary.forbidden_commands,
         summary.reminding_commands,
+        superprojects(registry.root),
     )
-    return checks, summary.watched
+    watched = summary.watched
+    if top := find_top(registry.root):
+        repo = Repo(top)
+        roots = {other: other + registry.root.removeprefix(top) for other in (top, *repo.other_worktrees())}
+        checks = checks._replace(worktrees=list(roots.items()))
+        watched.append(repo.worktrees_folder)
+    return checks, watched

@@ -4,13 +4,16 @@ Most events concern no check. Each function finds that out before it imports the
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base import paths
 from memobank.base.text import one_line, plural
+from memobank.enforce.records import Before
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
-from memobank.hook.ledger import BrokenChecks, Ledger, OpenCall, ProjectKey
+from memobank.hook.ledger import Authors, BrokenChecks, Ledger, OpenCall, ProjectKey
+from memobank.hook.store import Store
 
 if TYPE_CHECKING:
     from memobank.base.findings import Line, Violation
@@ -47,13 +50,19 @@ def before_edit(event: HookEvent, project: "Project", files: "EventFiles", for_r
         tool_calls.prepare_edit, files.all, event.added_text, for_reminders, reach="as before", near=files.all
     )
     if denied:
-        return _message(DENIED_EDIT, denied, [], files.project, event)
+        return edit_denial(denied, files.project, event)
     if recording and event.session:
         OpenCall(event).start(files.project, *recording)
     return ""
 
 
-def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool) -> JudgedCall | None:
+def edit_denial(denied: Sequence["Violation"], project: ProjectKey, event: HookEvent) -> str:
+    return _message(DENIED_EDIT, denied, [], project, event)
+
+
+def after_tool(
+    event: HookEvent, conversation: Conversation, for_reminders: bool, registry_name: str
+) -> JudgedCall | None:
     """Find out what a call has done. With no record from before it, nothing is known to be its own."""
     if ".md" in f"{event.command or event.files}":
         from memobank.hook import shell
@@ -63,19 +72,48 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
             forget_command_checks()  # the agent may have written a new rule file
 
     call = OpenCall(event)
-    record = call.claim()
-    if record is None:
+    judged = [_judge(event, call, record, conversation, for_reminders) for record in call.claim()]
+    if not judged:
+        _require_records(event, registry_name)
         return None
+    # If it wrote in several worktrees, the reminders are those of one.
+    main = max(judged, key=lambda each: (len(each.reminders), len(each.added_lines)))
+    return main._replace(text="\n\n".join(each.text for each in judged if each.text))
 
+
+def _require_records(event: HookEvent, registry_name: str) -> None:
+    """Raise OSError if a call has no record only because we could not write one."""
+    if event.command:
+        from memobank.hook import shell
+
+        if shell.only_reads(event.command):
+            return
+    try:
+        Store(event.session).require_room()
+    except OSError:
+        from memobank.hook.command_checks import command_checks
+
+        if any(checks.watches_files for checks in command_checks(event, registry_name)):
+            raise
+
+
+def _judge(
+    event: HookEvent,
+    call: OpenCall,
+    record: tuple[ProjectKey, Before],
+    conversation: Conversation,
+    for_reminders: bool,
+) -> JudgedCall:
     from memobank.enforce import tool_calls
     from memobank.project import Project
 
     key, before = record
     project = Project(*key)
     ledger = Ledger(event.session)
+    authors = Authors(event)
     outcome = project.read(
         tool_calls.judge_call,
-        tool_calls.Call(event.command, before, call.read_copy),
+        tool_calls.Call(event.command, before, call.read_copy, partial(authors.is_anothers, before.time)),
         ledger.violations(),
         for_reminders,
         reach="everywhere" if before.is_whole_tree else "near",
@@ -83,7 +121,8 @@ def after_tool(event: HookEvent, conversation: Conversation, for_reminders: bool
     )
     ledger.update(key, removed=outcome.closed, added=outcome.opened)
     BrokenChecks(event.session).add(key, outcome.broken)
-    call.finish(before.versions.get(path) for path in outcome.changed_files)
+    call.finish(key, (before.versions.get(path) for path in outcome.changed_files))
+    authors.note(outcome.changed_files)
 
     # To hear once of a missing changelog, or of a check that cannot run, is enough.
     news = []

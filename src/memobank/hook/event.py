@@ -68,6 +68,11 @@ class HookEvent(NamedTuple):
         return _first_text(self.payload, ["tool_use_id"])
 
     @property
+    def command_folder(self) -> str:
+        """Where a shell command starts."""
+        return _command_folder(self.hooks.tool_arguments(self.payload), self.folders[0])
+
+    @property
     def takes_context(self) -> bool:
         """Whether rules can be given in the reply."""
         return self.name in (self.hooks.context_event, self.hooks.prompt_event)
@@ -130,8 +135,8 @@ def read_event(registered: Hooks, payload: JsonObject, environment: Mapping[str,
     if command:
         from memobank.hook.shell import named_files
 
-        start = os.path.join(folders[0], _first_text(arguments, WORKING_FOLDER_KEYS))
-        files, written_files = named_files(command, os.path.abspath(start), _patched_files(arguments))
+        start = _command_folder(arguments, folders[0])
+        files, written_files = named_files(command, start, _patched_files(arguments))
     elif name == hooks.prompt_event:
         files, written_files = _mentioned_files(_first_text(payload, ["prompt"]), folders[0]), []
     else:
@@ -159,6 +164,10 @@ def _command_of(arguments: JsonObject) -> str:
         return str(command)
     is_script = len(command) == 3 and command[1] in ("-c", "-lc")  # as in ["bash", "-lc", "cat a.py"]
     return str(command[2]) if is_script else " ".join(map(str, command))
+
+
+def _command_folder(arguments: JsonObject, agents_folder: str) -> str:
+    return os.path.abspath(os.path.join(agents_folder, _first_text(arguments, WORKING_FOLDER_KEYS)))
 
 
 def _mentioned_files(prompt: str, folder: str) -> list[str]:

@@ -3,15 +3,19 @@
 A subagent's count as its parent's. They outlast a compaction, since they are still in the files.
 """
 
+import time
 from collections.abc import Iterable, Mapping
 
+from memobank.base import paths
+from memobank.base.stamps import has_changed, stamp
 from memobank.base.text import short_name
 from memobank.enforce.records import Before, BrokenCheck, MadeViolation
 from memobank.hook.event import HookEvent
-from memobank.hook.store import CALL, COPY, Store
+from memobank.hook.store import ALL_SESSIONS, CALL, COPY, Store
 
 VIOLATIONS = "violations-"
 BROKEN = "broken-"
+AUTHOR = f"{CALL}author-"
 CLAIMED = "-claimed"
 
 # A project's root and its registry file, if it has one. The agent's working folder can change during a call.
@@ -25,11 +29,12 @@ class OpenCall:
         self._store = Store(event.session)
         self._prefix = f"{CALL}{short_name(repr(event.payload.get('agent_id')))}-"
         call = event.call_id or event.command or event.files
-        self._name = self._prefix + short_name(repr(call))
+        self._name = f"{self._prefix}{short_name(repr(call))}-"
 
     def start(self, project: ProjectKey, before: Before, contents: Mapping[str, bytes]) -> None:
         """`contents` are those of the uncommitted files, by their versions."""
-        self._store.write(self._name, [project, before])  # first, so that no other hook drops its copies
+        name = self._name_in(project)
+        self._store.write(name, [project, before])  # first, so that no other hook drops its copies
         copies = set(self._store.names(COPY))
         for version, data in contents.items():
             if COPY + version not in copies:
@@ -37,17 +42,19 @@ class OpenCall:
 
                 self._store.write_bytes(COPY + version, mask(data))
 
-    def claim(self) -> tuple[ProjectKey, Before] | None:
-        """If two of our hooks hear of the end of one call, only one gets its record."""
-        record = self._store.read(self._name)
-        if record is None or not self._store.rename(self._name, self._name + CLAIMED):
-            return None
-        (root, registry), before = record
-        return (root, registry), Before(*before)
+    def claim(self) -> list[tuple[ProjectKey, Before]]:
+        """Give a record for each project. If two of our hooks hear of the end of a call, only one gets it."""
+        records = []
+        for name in self._store.names(self._name):
+            record = None if name.endswith(CLAIMED) else self._store.read(name)
+            if record is not None and self._store.rename(name, name + CLAIMED):
+                (root, registry), before = record
+                records.append(((root, registry), Before(*before)))
+        return records
 
-    def finish(self, replaced_versions: Iterable[str | None]) -> None:
+    def finish(self, project: ProjectKey, replaced_versions: Iterable[str | None]) -> None:
         """The copies of the files that the call left alone will serve the next one."""
-        self._store.remove(self._name + CLAIMED)
+        self._store.remove(self._name_in(project) + CLAIMED)
         self._drop_copies(replaced_versions)
 
     def read_copy(self, version: str) -> bytes | None:
@@ -59,6 +66,9 @@ class OpenCall:
             self._store.remove(name)
         self._drop_copies(name.removeprefix(COPY) for name in self._store.names(COPY))
 
+    def _name_in(self, project: ProjectKey) -> str:
+        return self._name + short_name(project[0])
+
     def _drop_copies(self, versions: Iterable[str | None]) -> None:
         """Drop some copies, except those that another open call needs."""
         unneeded = {version for version in versions if version}
@@ -68,6 +78,27 @@ class OpenCall:
                 unneeded -= set(Before(*record[1]).versions.values())
         for version in unneeded:
             self._store.remove(COPY + version)
+
+
+class Authors:
+    """Who last wrote a file. A shell command is judged by the whole tree, in which others work too."""
+
+    def __init__(self, event: HookEvent) -> None:
+        self._store = Store(ALL_SESSIONS)
+        self._conversation = short_name(event.conversation)
+        self._named = set(map(paths.real, event.written_files))
+
+    def note(self, changed_files: Iterable[str]) -> None:
+        """Only a call that names a file is known to be its author."""
+        for path in self._named.intersection(changed_files):
+            self._store.write(AUTHOR + short_name(path), [self._conversation, time.time(), stamp(path)])
+
+    def is_anothers(self, since: float, path: str) -> bool:
+        record = None if path in self._named else self._store.read(AUTHOR + short_name(path))
+        if record is None:
+            return False
+        author, moment, left_as = record
+        return author != self._conversation and moment >= since and not has_changed(path, left_as)
 
 
 class Ledger:

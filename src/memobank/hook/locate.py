@@ -1,13 +1,14 @@
 """Finding the agent's own project, and an event's files in it."""
 
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.documents.locate import answering_registry, locate
 from memobank.documents.registry import REGISTRY_NAME, Registry
-from memobank.git.repo import find_top
+from memobank.git.repo import find_top, superprojects
 from memobank.hook.event import HookEvent
 from memobank.project import Project
 
@@ -45,8 +46,8 @@ def files_of_event(event: HookEvent, registry_name: str) -> EventFiles:
     return found
 
 
-def project_of_command(event: HookEvent, registry_name: str) -> Project | None:
-    for folder in filter(os.path.isdir, event.folders):
+def project_of_command(folders: Sequence[str], registry_name: str) -> Project | None:
+    for folder in filter(os.path.isdir, folders):
         if not find_top(folder) and not _find_registry_file(folder, registry_name or REGISTRY_NAME):
             continue  # any folder at all could be too much to look through
         project = _project_at(folder, registry_name)
@@ -68,7 +69,7 @@ def _start_folder(event: HookEvent) -> str:
     """Where to look for the registry: at the first file, if that is in the agent's own repository."""
     first_file = event.files[0].replace(os.sep, "/")
     file_folder = paths.real(paths.parent(first_file) or os.curdir)
-    agents_top = find_top(event.folder) or event.folder
+    agents_top = [find_top(event.folder) or event.folder, *superprojects(event.folder)][-1]
     if paths.is_within(file_folder, agents_top) and find_top(file_folder):
         for folder in paths.lineage(file_folder):  # a new file's folder may not exist yet
             if os.path.isdir(folder):

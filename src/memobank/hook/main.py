@@ -29,6 +29,10 @@ It also runs the checks that rules carry: before a tool call, after it, and when
   --memory        also brief the agent from memory, and keep a summary of the conversation.
                   MEMOBANK_SUMMARY_LENGTH is the most characters of that summary, or off
   --no-reminders  do not match an edit against the words of rules. Those of checks still come"""
+NOT_CHECKED = (
+    "Note: memobank could not check that call against this project's rules ({cause})."
+    " `memobank check` shows whether it broke any."
+)
 PARAGRAPH_BREAK = "\n\n"
 STDERR = 2
 
@@ -137,11 +141,14 @@ def _after_call(event: HookEvent, options: Options) -> str:
 
     conversation = Conversation(event.session, event.conversation)
     judged = None
-    with _reported("no checks were run"):
-        judged = after_tool(event, conversation, options.reminders)
+    try:
+        judged = after_tool(event, conversation, options.reminders, options.registry)
+        violations = judged.text if judged else ""
+    except Exception as error:  # silence would look like a pass
+        _report("no checks were run", error)
+        violations = NOT_CHECKED.format(cause=getattr(error, "strerror", None) or type(error).__name__)
     with _reported("the command was not noted"):
         note_command(event)
-    violations = judged.text if judged else ""
     of_checks = judged.reminders if judged else []
 
     reminders = ""

@@ -40,6 +40,13 @@ class NamedFiles(NamedTuple):
     written: list[str]  # as far as the text shows; such a file need not exist yet
 
 
+class Reach(NamedTuple):
+    """Where a command line acts, apart from the files that it is seen to write."""
+
+    folders: list[str]  # in which its commands run
+    removed: list[str]  # the files that it deletes or moves away
+
+
 def only_reads(command_line: str) -> bool:
     """Whether a command surely changes no file. When in doubt, it may."""
     line = parse(command_line)
@@ -77,6 +84,17 @@ def named_files(command_line: str, folder: str, patched: Sequence[str] = ()) -> 
     return NamedFiles(list(dict.fromkeys([*written, *read])), written)
 
 
+def reach_of(command_line: str, folder: str) -> Reach:
+    finder = _FileFinder(folder, ())
+    folders = [folder]
+    for command in parse(command_line).commands:
+        finder.add(command)
+        folders.append(finder.folder)
+        if command.name == "git" and command.arguments[:1] == ["-C"]:
+            folders += map(finder.path_of, command.arguments[1:2])
+    return Reach(list(filter(None, dict.fromkeys(folders))), finder.removed)
+
+
 def written_after_run(expression: str, command_line: str, folder: str) -> list[str] | None:
     """List what a line is seen to write after its last command that matches. It is None if none does."""
     finder = _FileFinder(folder, ())
@@ -93,8 +111,9 @@ class _FileFinder:
     def __init__(self, folder: str, patched: Sequence[str]) -> None:
         self.read: list[str] = []
         self.written: list[str] = []
+        self.removed: list[str] = []
         self._patched = patched
-        self._folder = folder  # empty after a `cd` that only a shell could follow
+        self.folder = folder  # empty after a `cd` that only a shell could follow
         self._last_folder = folder
         self._saved_folders: list[str] = []
 
@@ -102,20 +121,20 @@ class _FileFinder:
         if command.name in ("(", ")", "cd", "popd", "pushd", "set-location"):
             self._change_folder(command.name, command.arguments)
         elif command.name == "apply_patch":
-            self.written += [os.path.join(self._folder, path) for path in self._patched if self._folder]
+            self.written += [os.path.join(self.folder, path) for path in self._patched if self.folder]
         elif command.name != "[[":
             self._add_files(command)
 
     def _change_folder(self, name: str, arguments: list[str]) -> None:
         if name in ("(", "pushd"):
-            self._saved_folders.append(self._folder)
+            self._saved_folders.append(self.folder)
         if name in (")", "popd"):
-            self._folder = self._saved_folders.pop() if self._saved_folders else self._folder
+            self.folder = self._saved_folders.pop() if self._saved_folders else self.folder
         elif arguments == ["-"]:
-            self._folder, self._last_folder = self._last_folder, self._folder
+            self.folder, self._last_folder = self._last_folder, self.folder
         elif name != "(" and "--show-toplevel" not in "".join(arguments):  # agents mostly work at the top
-            self._last_folder = self._folder
-            self._folder = self._path_of(arguments[-1]) if arguments else ""
+            self._last_folder = self.folder
+            self.folder = self.path_of(arguments[-1]) if arguments else ""
 
     def _add_files(self, command: Command) -> None:
         arguments = [] if command.name in TAKES_ONLY_TEXT else command.arguments
@@ -123,33 +142,42 @@ class _FileFinder:
         if command.name in TAKES_PATTERN_FIRST and len(positional) > 1:
             arguments.remove(positional[0])
 
-        named = [self._path_of(word) for word in (*arguments, *command.inputs) if plain(word) != "/"]
+        named = [self.path_of(word) for word in (*arguments, *command.inputs) if plain(word) != "/"]
         files = [path for path in named if os.path.isfile(path)]
         if len(files) <= MOST_FILES_OF_ONE_PROGRAM and not any(map(os.path.isdir, named)):
             self.read += files
 
         if command.name in EDITS_IN_PLACE and any(re.match(IN_PLACE, word) for word in arguments):
             self.written += files
+        self.removed += filter(os.path.isfile, map(self.path_of, _removed_among(command.name, positional)))
         for word in (*_targets_among(command.name, positional), *command.outputs):
-            path = "" if word.isdigit() else self._path_of(word)  # `$((a > 1))` writes nothing
+            path = "" if word.isdigit() else self.path_of(word)  # `$((a > 1))` writes nothing
             if os.path.isfile(path) or (path and not os.path.exists(path)):
                 self.written.append(path)
 
-    def _path_of(self, word: str) -> str:
+    def path_of(self, word: str) -> str:
         """Give the path that a word may mean. It is empty if only a shell could say."""
         if word.startswith("-"):
             word = word.partition("=")[2]
         if len(word) > LONGEST_PATH or "\0" in word or expands(word):
             return ""
         text = plain(word)
-        if not text or not (self._folder or os.path.isabs(text)):
+        if not text or not (self.folder or os.path.isabs(text)):
             return ""
 
         as_on_windows = plain(re.sub(r"\\(?=[\w.])", "/", word))
         readings = dict.fromkeys([as_on_windows, text, re.sub(AROUND_PATH, "", text) or text])
-        paths = [os.path.normpath(os.path.join(self._folder, reading)) for reading in readings]
+        paths = [os.path.normpath(os.path.join(self.folder, reading)) for reading in readings]
         existing = [path for path in paths if os.path.exists(path)]
         return (existing or paths)[0]
+
+
+def _removed_among(name: str, positional: list[str]) -> list[str]:
+    if name == "git" and positional:
+        name, *positional = positional
+    if name == "mv":
+        return positional[:-1]
+    return positional if name == "rm" else []
 
 
 def _targets_among(name: str, positional: list[str]) -> list[str]:

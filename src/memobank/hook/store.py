@@ -19,6 +19,7 @@ KEPT_SECONDS = 14 * DAY  # a user may resume a conversation
 LARGEST_SIZE = 64 * 1024 * 1024  # of all sessions together
 SECONDS_BETWEEN_PRUNINGS = 600
 PRUNED = "pruned"  # this file's time says when that was
+ALL_SESSIONS = "all sessions"  # the store of what they share
 
 # The records of a tool call are needed for minutes. A killed client leaves them behind.
 CALL = "call-"
@@ -51,6 +52,10 @@ class Store:
     def write_bytes(self, name: str, data: bytes) -> None:
         self._prepare()
         replace_atomically(f"{self._folder}/{name}", data, private=True)
+
+    def require_room(self) -> None:
+        """Raise OSError if nothing can be written, as on a full disk."""
+        self.write("room", True)
 
     def add(self, prefix: str, value: object) -> None:
         """Write a record under a new name, which sorts after the earlier ones."""
