@@ -146,7 +146,7 @@ RULES = """## Restrictions
     [
         ("src/b/price.py", PRICE.replace("    ", "  "), True),
         ("src/b/cost.pyi", PRICE.replace("+ 1", "+ 2"), True),
-        ("src/b/price.py", "a = 1\nb = 2\nc = 3\nif p:\n    x = float(p)\n", False),
+        ("src/b/price.py", "a = 1\nb = 2\nc = 3\nif p:\n    x = float(q)\n", False),
     ],
 )
 def test_a_file_has_moved_for_the_checks_for_drift_and_for_fix_or_for_none(make, mode, path, text, has_moved):

@@ -328,4 +328,4 @@ def test_backup_folders_keep_the_names_of_the_first_release():
 def test_an_unedited_skill_of_a_release_is_brought_up_to_date(make):
     project = make({SHARED_SKILL: (ROOT / "tests/setup/skill-0.1.0.txt").read_bytes()})
     install(project, "codex")
-    assert "Turning a rule into a check" in project.read(SHARED_SKILL)
+    assert "Turning rules into checks" in project.read(SHARED_SKILL)
