@@ -235,7 +235,7 @@ def test_matched_code_stays_text_in_every_format(make):
     project = make({**checked(ANY_TEXT), "src/a.txt": code})
     shown = code.replace("\x1b", "\\x1b")
     assert f"- src/a.txt:1: {shown}\n" in project.out("check")
-    assert f"%0A{shown.replace('%', '%25')}\n" in project.out("check", "--format", "github")
+    assert f"%0A{shown.replace('%', '%25')}%0A" in project.out("check", "--format", "github")
     assert "`` {} `` |".format(shown.replace("|", "\\|")) in project.out("check", "--format", "markdown")
     results = json.loads(project.out("check", "--format", "sarif"))["runs"][0]["results"]
     (result,) = [each for each in results if each["ruleId"] == "violation"]

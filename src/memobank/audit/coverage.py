@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memobank.audit.edited_documents import EditedDocument, edited_documents
 from memobank.base import paths, progress, stamps
-from memobank.base.findings import CheckResult, CoverageFacts, Finding
+from memobank.base.findings import CheckResult, CoverageFacts, Finding, Step
 from memobank.base.generated import is_report
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
@@ -18,6 +18,9 @@ from memobank.scope import Scope
 
 # For each file: None if its path rules it out; else its stamp, and whether its content is source code.
 Sniffed = dict[str, tuple[int, bool] | None]
+
+COVER_AGAIN = Step("add the file to the `applies_to` of an active spec")
+COVER = Step(f"{COVER_AGAIN.words}, or see where a new one would help most", "memobank backlog")
 
 
 class SourceFile(NamedTuple):
@@ -52,9 +55,20 @@ def _uncovered(file: SourceFile, former: Document | None, registry: Registry) ->
     if former:
         message = f"{registry.shown(file.path)} lost its spec, {former.id}{draft_remark(drafts)}"
         facts = CoverageFacts(drafts, lost_spec=former.id)
-        return Finding("warning", "uncovered", file.path, None, message, facts=facts, about=former.path)
+        return Finding(
+            "warning",
+            "uncovered",
+            file.path,
+            None,
+            message,
+            steps=(COVER_AGAIN,),
+            facts=facts,
+            about=former.path,
+        )
     message = f"{registry.shown(file.path)} has no governing spec{draft_remark(drafts)}"
-    return Finding("warning", "uncovered", file.path, None, message, facts=CoverageFacts(drafts))
+    return Finding(
+        "warning", "uncovered", file.path, None, message, steps=(COVER,), facts=CoverageFacts(drafts)
+    )
 
 
 def _lost_files(

@@ -16,6 +16,7 @@ from memobank.base.findings import (
     ReviewFacts,
     RuleChange,
     RuleChangeKind,
+    Step,
     WrittenRule,
 )
 from memobank.base.text import one_line, shortened
@@ -31,6 +32,7 @@ MOST_COMPARISONS = 250_000
 LONGEST_SHOWN = 600
 MOST_PLACES = 10
 ORDER = ("removed", "changed", "added")
+AGREE = Step("have the document's owner agree to it; it is listed until it is merged or undone")
 
 
 class _Rule(NamedTuple):
@@ -223,4 +225,6 @@ def _finding(change: RuleChangeKind, rule: _Rule, earlier: _Rule | None) -> Find
     line = None if change == "removed" else rule.line
     fingerprints = (rule.fingerprint, earlier.fingerprint) if earlier else (rule.fingerprint,)
     facts = RuleChange(rule.document_id, change, rule.text, fingerprints)
-    return Finding("warning", f"rule-{change}", rule.path, line, message, tuple(details), facts=facts)
+    return Finding(
+        "warning", f"rule-{change}", rule.path, line, message, tuple(details), (AGREE,), facts=facts
+    )

@@ -151,6 +151,7 @@ class DriftFacts(NamedTuple):
     broken: tuple[Reference, ...]
     evidence: tuple[Evidence, ...]
     touched: tuple[Touch, ...] = ()
+    is_expired: bool = False  # also if its state is a worse one
 
 
 class CoverageFacts(NamedTuple):
@@ -178,6 +179,17 @@ class ReviewFacts(NamedTuple):
     document_id: str
 
 
+class Step(NamedTuple):
+    """One thing to do about a finding."""
+
+    words: str
+    to_paste: str = ""  # a command, or a comment for the code
+
+    def as_text(self) -> str:
+        """What is to be pasted ends the line, so that it is easy to copy."""
+        return f"{self.words}: {self.to_paste}" if self.to_paste else self.words
+
+
 class Finding(NamedTuple):
     """Something that is wrong at one place of the project."""
 
@@ -187,11 +199,16 @@ class Finding(NamedTuple):
     line: int | None
     message: str
     details: tuple[Detail, ...] = ()
-    advice: str = ""  # what to do next, where the message does not say
+    steps: tuple[Step, ...] = ()  # the last one clears it; empty if the message gives the fix
     is_news: bool = True  # whether it is worth telling someone who is committing
     facts: DriftFacts | CoverageFacts | Violation | UncheckedFile | RuleChange | ReviewFacts | None = None
     about: str = ""  # the path of the document that it concerns, if that is not `path`
     header_keys: tuple[str, ...] = ()  # the keys of the document's header that are wrong or missing
+
+    @property
+    def advice(self) -> str:
+        """The steps on one line, with what is to be pasted in code spans."""
+        return "; ".join(f"{words}: `{to_paste}`" if to_paste else words for words, to_paste in self.steps)
 
 
 class CheckResult(NamedTuple):

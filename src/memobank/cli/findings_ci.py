@@ -9,7 +9,7 @@ from urllib.parse import quote
 from memobank import __version__
 from memobank.audit.report import topic_of
 from memobank.base import paths
-from memobank.base.findings import DriftFacts, Finding, Report, Violation
+from memobank.base.findings import DriftFacts, Finding, Report, Step, Violation
 from memobank.base.text import digest, one_line, plural
 
 # A reviewer's questions, worst first.
@@ -61,9 +61,9 @@ DESCRIPTIONS = {
     "broken": ("A document cites something that is gone", "Edit the document, or run `memobank fix`."),
     "stale": (
         "Code changed since its spec's review",
-        "Read `memobank review ID --diff`, and then review it.",
+        "Read `memobank review ID --diff`, and once the rules and the code agree, run it without `--diff`.",
     ),
-    "expired": ("A document's `valid_until` has passed", "Update the document and the date, or retire it."),
+    "expired": ("A document's `valid_until` has passed", "Update the document, and set a later date."),
     "unknown": ("A document could not be checked", "The message says what is missing."),
     "uncovered": ("No spec governs a source file", "`memobank backlog` shows where a spec would help most."),
     "rule-added": ("A rule was added", "Have the document's owner agree to it."),
@@ -83,6 +83,7 @@ class Annotation(NamedTuple):
     message: str  # it may have several lines
     excerpts: tuple[str, ...] = ()  # lines of code; each format must keep them as text
     owner: str = ""
+    steps: tuple[Step, ...] = ()
 
 
 def github_commands(report: Report) -> list[str]:
@@ -122,7 +123,7 @@ def _worst_that_fit(found: list[Annotation], taken: Counter[str]) -> set[Annotat
 def _github_command(annotation: Annotation) -> str:
     file = _github_property(annotation.path)
     title = _github_property(f"memobank {annotation.code}")
-    message = _github_message("\n".join([_with_owner(annotation), *annotation.excerpts]))
+    message = _github_message(_in_full(annotation, annotation.excerpts))
     return f"::{annotation.level} file={file},line={annotation.line},title={title}::{message}"
 
 
@@ -146,11 +147,14 @@ def markdown_summary(report: Report) -> str:
 
     size = len("\n".join(lines).encode(errors="replace"))
     topic = ""
+    common_steps = _common_steps(found)
     for number, annotation in enumerate(found):
-        heading = (
-            ["", f"### {HEADINGS[annotation.topic]}", "", *TABLE_HEADER] if annotation.topic != topic else []
-        )
-        text = "\n".join([*heading, _table_row(annotation)])
+        heading = []
+        common = common_steps.get(annotation.topic, ())
+        if annotation.topic != topic:
+            advice = [line for step in common for line in (f"Next: {_markdown_step(step)}", "")]
+            heading = ["", f"### {HEADINGS[annotation.topic]}", "", *advice, *TABLE_HEADER]
+        text = "\n".join([*heading, _table_row(annotation._replace(steps=()) if common else annotation)])
         size += len(text.encode(errors="replace")) + 1
         if size > MOST_BYTES:
             lines += [
@@ -163,10 +167,24 @@ def markdown_summary(report: Report) -> str:
     return "\n".join(lines)
 
 
+def _common_steps(found: list[Annotation]) -> dict[str, tuple[Step, ...]]:
+    """Where all the rows of a table have the same steps, those are said once."""
+    by_topic: dict[str, list[tuple[Step, ...]]] = {}
+    for annotation in found:
+        by_topic.setdefault(annotation.topic, []).append(annotation.steps)
+    return {topic: rows[0] for topic, rows in by_topic.items() if len(rows) > 1 and len(set(rows)) == 1}
+
+
+def _markdown_step(step: Step) -> str:
+    words = _prose(one_line(step.words))
+    return f"{words}: {_code_span(step.to_paste)}" if step.to_paste else words
+
+
 def _table_row(annotation: Annotation) -> str:
     pieces = [_prose(annotation.message), *map(_code_span, annotation.excerpts)]
     if annotation.owner:
         pieces.append(f"owner: {_code_span(annotation.owner)}")
+    pieces += map(_markdown_step, annotation.steps)
     place = _code_span(f"{annotation.path}:{annotation.line}")
     return f"| {annotation.code} | {place} | {'<br>'.join(pieces)} |"
 
@@ -235,7 +253,7 @@ def _sarif_result(annotation: Annotation) -> dict[str, object]:
     return {
         "ruleId": annotation.code,
         "level": "note" if annotation.level == "notice" else annotation.level,
-        "message": _sarif_message(_with_owner(annotation)),
+        "message": _sarif_message(_in_full(annotation)),
         "locations": [{"physicalLocation": location}],
     }
 
@@ -259,7 +277,7 @@ def code_quality_report(report: Report) -> list[dict[str, object]]:
         seen[identity] += 1
         issues.append(
             {
-                "description": "\n".join([_with_owner(annotation), *annotation.excerpts]),
+                "description": _in_full(annotation, annotation.excerpts),
                 "check_name": f"memobank {annotation.code}",
                 "fingerprint": digest(f"{identity} {seen[identity]}".encode()),
                 "severity": GITLAB_SEVERITIES[annotation.level],
@@ -289,8 +307,10 @@ def _worst_first(found: list[Annotation]) -> list[Annotation]:
     return sorted(found, key=lambda annotation: topics.index(annotation.topic))
 
 
-def _with_owner(annotation: Annotation) -> str:
-    return f"{annotation.message}\nowner: {annotation.owner}" if annotation.owner else annotation.message
+def _in_full(annotation: Annotation, excerpts: tuple[str, ...] = ()) -> str:
+    owner = [f"owner: {annotation.owner}"] if annotation.owner else []
+    steps = [one_line(step.as_text()) for step in annotation.steps]
+    return "\n".join([annotation.message, *owner, *excerpts, *steps])
 
 
 def _notes(report: Report) -> list[str]:
@@ -308,8 +328,6 @@ def _annotation(finding: Finding, report: Report, start: str) -> Annotation:
         lines += dict.fromkeys(f"line {touch.line} says: {touch.rule}" for touch in touches if touch.rule)
         for touch in touches:
             excerpts += [f"{report.shown(touch.path)}:{touch.code_line}: {code}" for code in touch.code]
-    if finding.advice:
-        lines.append(finding.advice)
 
     return Annotation(
         topic=topic_of(finding),
@@ -320,4 +338,5 @@ def _annotation(finding: Finding, report: Report, start: str) -> Annotation:
         message="\n".join(map(one_line, lines)),
         excerpts=tuple(map(one_line, dict.fromkeys(excerpts))),
         owner=one_line(report.owner_of(finding)),
+        steps=finding.steps,
     )

@@ -1,6 +1,7 @@
 """Findings as text for a person: the worst ones, a count of the rest, and what to run next."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
@@ -22,7 +23,7 @@ from memobank.base.findings import (
     Violation,
 )
 from memobank.base.text import plural, short_name, shortened
-from memobank.drift.findings import review_command, summary_of_changed
+from memobank.drift.findings import review_command, steps_for, summary_of_changed
 from memobank.git.repo import Repo
 
 T = TypeVar("T")
@@ -97,9 +98,7 @@ class _Text:
         if violations:
             yield f"✗ {plural(len(violations), noun)} of the project's rules:"
             yield from self._by_check(violations)
-            ids = {violation.check_id for violation in violations}
-            check_id = violations[0].check_id if len(ids) == 1 else "ID"
-            yield f"  fix it, or make an exception with a comment: memobank: allow {check_id}: REASON"
+            yield from _violation_steps(result.findings)
         elif result.examined and not unchecked and not self._is_commit:
             yield f"✓ {plural(result.examined, 'check')} run, no {noun}"
 
@@ -159,6 +158,7 @@ class _Text:
             yield f"  - {self._report.shown(finding.path)} (was under {former})"
         if len(lost) > len(shown):
             yield f"  ... and {len(lost) - len(shown):,} more"
+        yield from _steps_once(lost)
 
     def _uncovered(self, uncovered: list[Finding], result: CheckResult) -> Iterator[str]:
         is_everything = self._report.mode == "all"
@@ -184,17 +184,23 @@ class _Text:
         hidden = len(uncovered) - len(shown)
         if hidden:
             yield f"  ... and {hidden:,} more"
-        if hidden or not self._is_commit:
-            yield "  see where a spec would help most: memobank backlog"
+        yield from _steps_once(uncovered)
 
     def drift(self, result: CheckResult) -> Iterator[str]:
         findings = self._worth_showing(result.findings)
+        due: list[Finding] = []
+        warned_of: list[Finding] = []
         for state in DRIFT_HEADLINES:
             group = [finding for finding in findings if _headline_of(finding) == state]
-            if group and state == "stale" and self._is_commit and not self._verbose:
-                yield _review_due_line(group)
+            if state == "stale" and self._is_commit and not self._verbose:
+                due = group
             else:
                 yield from self._drift_group(state, group)
+                warned_of += group
+        if self._is_commit:
+            yield from self._drift_steps_of_commit(warned_of)
+        if due:
+            yield _review_due_line(due)
 
         # A document that could not be checked is not new, but it must not look like a pass.
         unknown = [finding for finding in result.findings if finding.code == "unknown"]
@@ -220,6 +226,7 @@ class _Text:
             yield from (f"    {detail.message}" for detail in finding.details)
         if len(changes) > len(shown):
             yield f"  ... and {len(changes) - len(shown):,} more: add --verbose"
+        yield from _steps_once(changes)
 
         for finding in result.findings:
             if topic_of(finding) == "reviewed":
@@ -260,8 +267,17 @@ class _Text:
         if len(details) > len(shown):
             yield f"    ... and {len(details) - len(shown)} more"
         yield from self._touches(facts.touched)
-        if finding.advice:
-            yield f"    {finding.advice}"
+        if not self._is_commit:
+            yield from (f"    {step.as_text()}" for step in finding.steps)
+
+    def _drift_steps_of_commit(self, findings: list[Finding]) -> Iterator[str]:
+        """Each step is said once. The last is left to `review --diff`, so that it is not pasted in haste."""
+        documents = [finding.facts for finding in findings if isinstance(finding.facts, DriftFacts)]
+        to_edit = [finding.path for finding in findings if finding.code != "stale"]
+        steps = steps_for(documents, self._report.shown(to_edit[0]) if len(to_edit) == 1 else "each document")
+        if any(facts.changed for facts in documents):
+            steps = steps[:-1]
+        yield from (f"  {step.as_text()}" for step in steps)
 
     def _touches(self, touches: Sequence[Touch]) -> Iterator[str]:
         """Show each rule with the code that changed beside it."""
@@ -286,6 +302,18 @@ class _Text:
 
     def _first(self, items: Sequence[T], limit: int) -> Sequence[T]:
         return items if self._verbose else items[:limit]
+
+
+def _steps_once(findings: list[Finding]) -> list[str]:
+    return list(dict.fromkeys(f"  {step.as_text()}" for finding in findings for step in finding.steps))
+
+
+def _violation_steps(findings: list[Finding]) -> list[str]:
+    """Several checks share one line, with `ID` for their ids."""
+    lines = _steps_once(findings)
+    if len({each.facts.check_id for each in findings if isinstance(each.facts, Violation)}) == 1:
+        return lines
+    return list(dict.fromkeys(re.sub(r"(?<=memobank: allow )[^:]+", "ID", line) for line in lines))
 
 
 def _headline_of(finding: Finding) -> str:

@@ -4,12 +4,14 @@ from argparse import Namespace
 
 from memobank.base import cold_work, progress
 from memobank.base.errors import MemobankError
+from memobank.base.findings import DriftFacts
 from memobank.base.text import plural
 from memobank.base.writing import Writer
 from memobank.cli.commands import Option, command
 from memobank.cli.options import add_location, document_name, project_of
-from memobank.cli.output import complain, say, say_lines, warn
+from memobank.cli.output import complain, heading, say, say_diff, say_lines, warn
 from memobank.documents.registry import Registry
+from memobank.drift.findings import steps_for
 from memobank.drift.review import (
     Review,
     ReviewDiff,
@@ -88,21 +90,26 @@ def _summary(review: Review, registry: Registry) -> list[str]:
 
 def _print_diff(diff: ReviewDiff, registry: Registry) -> None:
     document = diff.verdict.document
-    say_lines(f"# {document.id} is {diff.verdict.state} ({registry.shown(document.path)})", "")
+    say_lines(heading(f"# {document.id} is {diff.verdict.state} ({registry.shown(document.path)})"), "")
     for detail in diff.finding.details:
         say_lines(f"- {detail.message}")
     if diff.touched:
         _print_touched(diff.touched, registry)
     if diff.verdict.state != "fresh":
         for section in diff.rules:
-            say_lines("", f"## {section.name}", "")
+            say_lines("", heading(f"## {section.name}"), "")
             say(section.body)
     for text in diff.diffs:
-        say("", text)
+        say_diff(f"\n{text}")
+
+    assert isinstance(diff.finding.facts, DriftFacts)
+    steps = steps_for([diff.finding.facts], registry.shown(document.path), has_seen_diff=True)
+    if steps:
+        say_lines("", heading("## Next"), "", *(step.as_text() for step in steps))
 
 
 def _print_touched(touched: list[TouchedHunk], registry: Registry) -> None:
-    say_lines("", "## Touched by the change")
+    say_lines("", heading("## Touched by the change"))
     hunks_shown = set()
     for touch, hunk in touched:
         say_lines("", f"Line {touch.line} cites `{touch.name}`:")
@@ -113,7 +120,7 @@ def _print_touched(touched: list[TouchedHunk], registry: Registry) -> None:
             say_lines(f"{place}, as above")
         else:
             say_lines(place)
-            say(hunk or "(this change cannot be shown; read the file)")
+            say_diff(hunk or "(this change cannot be shown; read the file)")
             hunks_shown.add((touch.path, hunk))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memobank.base import paths
-from memobank.base.findings import Detail, DriftFacts, Evidence, Finding, Reference
+from memobank.base.findings import Detail, DriftFacts, Evidence, Finding, Reference, Step
 from memobank.base.text import one_line, shell_command
 from memobank.documents.markdown import IGNORE_MARKER
 from memobank.documents.registry import Registry
@@ -33,24 +33,41 @@ def finding_of(verdict: Verdict, judge: Judge) -> Finding:
     message = f"{document.id} is {verdict.state}"
     if changed:
         message += f": {summary_of_changed([registry.shown(path) for path in changed], FILES_IN_MESSAGE)}"
-    return Finding(
-        level="warning",
-        code=verdict.state,
-        path=document.path,
-        line=None,
-        message=message,
-        details=tuple(_details(verdict, broken, judge)),
-        advice=_advice(verdict, registry),
-        facts=DriftFacts(
-            document.id,
-            verdict.state,
-            document.last_reviewed,
-            changed,
-            broken,
-            verdict.evidence,
-            verdict.touched,
-        ),
+    facts = DriftFacts(
+        document.id,
+        verdict.state,
+        document.last_reviewed,
+        changed,
+        broken,
+        verdict.evidence,
+        verdict.touched,
+        verdict.is_expired,
     )
+    details = tuple(_details(verdict, broken, judge))
+    steps = steps_for([facts], registry.shown(document.path))
+    return Finding("warning", verdict.state, document.path, None, message, details, steps, facts=facts)
+
+
+def steps_for(documents: Sequence[DriftFacts], where: str, has_seen_diff: bool = False) -> tuple[Step, ...]:
+    """List what makes these documents fresh, each step once. `where` names them in a sentence.
+
+    The review comes last, since it refuses a broken document.
+    """
+    broken = [reference for facts in documents for reference in facts.broken]
+    stale = [facts.document_id for facts in documents if facts.changed]
+    steps = []
+    if any(reference.moved_to for reference in broken):
+        steps.append(Step("follow the files that moved", "memobank fix"))
+    if not all(reference.moved_to for reference in broken):
+        ignore = f"if a line of its body is an example or notes a removal, add {IGNORE_MARKER} to it"
+        steps.append(Step(f"edit {where}; {ignore}"))
+    if any(facts.is_expired for facts in documents):
+        steps.append(Step(f"bring {where} up to date, and set a later `valid_until` or remove that key"))
+    if stale and not has_seen_diff:
+        steps.append(Step("see the change beside its rules", review_command(*stale)))
+    if stale:
+        steps.append(Step("once the rules and the code agree", review_command(*stale, options=())))
+    return tuple(steps)
 
 
 def summary_of_changed(names: Sequence[str], limit: int) -> str:
@@ -61,11 +78,11 @@ def summary_of_changed(names: Sequence[str], limit: int) -> str:
     return f"{len(names):,} changed: {', '.join(listed)}"
 
 
-def review_command(*document_ids: str) -> str:
-    """The command that shows what has changed. Plain `review` would only silence the warning."""
+def review_command(*document_ids: str, options: Sequence[str] = ("--diff",)) -> str:
+    """By default, the command that shows what has changed. Plain `review` silences the warning."""
     if any(id.startswith("-") for id in document_ids):
-        return shell_command(["memobank", "review", "--diff", "--", *document_ids])
-    return shell_command(["memobank", "review", *document_ids, "--diff"])
+        return shell_command(["memobank", "review", *options, "--", *document_ids])
+    return shell_command(["memobank", "review", *document_ids, *options])
 
 
 def _with_new_place(reference: Reference, judge: Judge) -> Reference:
@@ -129,19 +146,6 @@ def _broken_in_words(reference: Reference, registry: Registry) -> str:
 def _evidence_in_words(evidence: Evidence, registry: Registry) -> str:
     place = f"{registry.shown(evidence.path)}:{evidence.line}"
     return f"line {evidence.document_line} cites `{evidence.name}`, {EVIDENCE_WORDS[evidence.kind]} {place}"
-
-
-def _advice(verdict: Verdict, registry: Registry) -> str:
-    path = registry.shown(verdict.document.path)
-    if verdict.state == "broken":
-        return (
-            f"edit {path}; if a line of its body is an example or notes a removal, add {IGNORE_MARKER} to it"
-        )
-    if verdict.state == "stale":
-        return f"see the change beside its rules: {review_command(verdict.document.id)}"
-    if verdict.state == "expired":
-        return f"update {path} and its `valid_until`, or retire it"
-    return ""
 
 
 def blind_spot_notes(scope: Scope) -> list[str]:

@@ -1,6 +1,6 @@
 """The violations in the report of `memobank check`. A project with no checks loads only this file."""
 
-from memobank.base.findings import CheckResult, Finding, UncheckedFile, Violation
+from memobank.base.findings import CheckResult, Finding, Step, UncheckedFile, Violation
 from memobank.scope import Scope
 
 
@@ -8,6 +8,7 @@ def find_violations(scope: Scope) -> CheckResult:
     if not scope.catalog.has_checks:
         return CheckResult([], examined=0, notes=[], fails_strictly=False)
 
+    from memobank.enforce.advice import step_for
     from memobank.enforce.rulebook import Rulebook
 
     book = Rulebook(scope.catalog, scope.cache)
@@ -30,18 +31,26 @@ def find_violations(scope: Scope) -> CheckResult:
 
         count = CoveredFiles(book, scope).count_working(ran)
 
-    findings = [_finding_of(violation, scope) for violation in violations.found]
+    kinds = {check.id: check.kind for check in book.checks}
+    findings = [_finding_of(each, scope, step_for(each, kinds[each.check_id])) for each in violations.found]
     findings += map(_finding_of_unchecked, violations.unchecked)
     reminders = tuple(_finding_of(reminder, scope) for reminder in violations.reminders)
     allowed = tuple(violations.allowed)
     return CheckResult(findings, count, violations.notes, bool(findings), allowed, reminders)
 
 
-def _finding_of(violation: Violation, scope: Scope) -> Finding:
+def _finding_of(violation: Violation, scope: Scope, *steps: Step) -> Finding:
     rule = violation.rule
     message = rule.with_source(violation.check_id, scope.registry.shown)
     finding = Finding(
-        "error", "violation", violation.path, violation.line, message, facts=violation, about=rule.path
+        "error",
+        "violation",
+        violation.path,
+        violation.line,
+        message,
+        steps=steps,
+        facts=violation,
+        about=rule.path,
     )
     return finding._replace(level="warning", code="reminder") if violation.is_reminder else finding
 

@@ -131,9 +131,10 @@ class Kind(NamedTuple):
     sees_scripts: bool = False
     # What it finds also depends on the file's `Surroundings`.
     resolves_imports: bool = False
+    advice: str = ""  # how to fix a violation, where that is not obvious
+    exception_place: str = "above that line"  # where a comment allows one
 
     # The rest is about the agent hook.
-    advice: str = ""  # how to fix a violation, where that is not obvious
     # If set, the hook denies an edit of a merged file with this reason. The violation stays with the
     # path when the file is renamed, and restoring the file is not a new violation.
     edit_denial: str = ""
@@ -543,9 +544,16 @@ def _read_require_command(setting: Setting) -> RequireCommand:
     return RequireCommand(setting.expression())
 
 
+IN_THE_FILE = "in that file"
+IN_THE_CHANGE = "on a line of code that this change adds"
+
 KINDS = {
     "changes_with": Kind(
-        "change", _read_changes_with, glob_warning=ChangesWith.glob_warning, needs_follow_up=True
+        "change",
+        _read_changes_with,
+        glob_warning=ChangesWith.glob_warning,
+        exception_place=IN_THE_CHANGE,
+        needs_follow_up=True,
     ),
     "forbid": Kind("files", _read_forbid, Forbid.fires_on, language="needed", sees_scripts=True),
     "forbid_command": Kind("command", _read_forbid_command, ForbidCommand.fires_on),
@@ -564,6 +572,7 @@ KINDS = {
         needs_example=False,
         needs_content=False,
         advice="Move or rename the file.",
+        exception_place=IN_THE_FILE,
     ),
     "forbid_regex": Kind(
         "files",
@@ -577,10 +586,20 @@ KINDS = {
         "change",
         _read_frozen,
         advice="Put the change into a new file, and restore with git any frozen file that has changed.",
+        exception_place=IN_THE_CHANGE,
         edit_denial="this file is frozen",
     ),
-    "max_lines": Kind("files", _read_max_lines, language="optional", size_of=_count_lines),
-    "require": Kind("files", _read_require, Require.fires_on, language="needed", sees_scripts=True),
+    "max_lines": Kind(
+        "files", _read_max_lines, language="optional", exception_place=IN_THE_FILE, size_of=_count_lines
+    ),
+    "require": Kind(
+        "files",
+        _read_require,
+        Require.fires_on,
+        language="needed",
+        sees_scripts=True,
+        exception_place=IN_THE_FILE,
+    ),
     "require_command": Kind(
         "work",
         _read_require_command,
@@ -590,7 +609,12 @@ KINDS = {
         needs_follow_up=True,
     ),
     "require_regex": Kind(
-        "files", _read_require_regex, RequireRegex.fires_on, language="optional", sees_scripts=True
+        "files",
+        _read_require_regex,
+        RequireRegex.fires_on,
+        language="optional",
+        sees_scripts=True,
+        exception_place=IN_THE_FILE,
     ),
-    "test": Kind("named file", _read_test),
+    "test": Kind("named file", _read_test, exception_place=IN_THE_FILE),
 }
