@@ -59,7 +59,7 @@ def home(tmp_path, monkeypatch):
     (folder / ".gitconfig").write_text(GIT_CONFIG)
 
     for name in list(os.environ):
-        if name.startswith(PREFIXES_OF_SETTINGS):
+        if name.startswith(PREFIXES_OF_SETTINGS) or name in ("NO_COLOR", "FORCE_COLOR"):
             monkeypatch.delenv(name)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command would compile us again
     for name in HOME_VARIABLES:

@@ -1,10 +1,11 @@
 """Writing to the terminal.
 
 Anyone may have committed the text that we print. So no control character reaches the terminal, and only
-`say` lets a line break through.
+`say` lets a line break through. Colour is added here, after the text has been made safe.
 """
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
@@ -17,6 +18,19 @@ EXIT_FINDINGS = 1
 ASCII_SYMBOLS = str.maketrans({"⚠": "!", "✓": "ok:", "✗": "x", "…": "...", "·": "-"})
 COLUMN_GAP = "  "
 
+BOLD, RED, GREEN, YELLOW, CYAN = "1", "31", "32", "33", "36"
+MARK_COLOURS = {"✓": GREEN, "⚠": YELLOW, "✗": RED}
+DIFF_COLOURS = {"+": GREEN, "-": RED, "@": CYAN}
+
+
+class _Heading(str):
+    """A line that `say_lines` prints in bold."""
+
+
+def heading(text: str) -> str:
+    """Mark a whole line as a heading. Give it to `say_lines` as it is."""
+    return _Heading(text)
+
 
 def say(*texts: str) -> None:
     """Print texts that may have several lines, such as a section's body or a diff.
@@ -24,12 +38,25 @@ def say(*texts: str) -> None:
     For a line with an id, a path or a title in it, use `say_lines`.
     """
     if texts:
-        _write("\n".join(texts), sys.stdout)
+        print(_printable("\n".join(texts), sys.stdout))
 
 
 def say_lines(*lines: str) -> None:
-    """Print each argument as exactly one line. A line break inside it is shown as `\\n`."""
-    say(*map(one_line, lines))
+    """Print each argument as exactly one line. A line break inside it is shown as `\\n`.
+
+    On a terminal, a `heading` is bold, and a ✓, ⚠ or ✗ that starts a line has its colour.
+    """
+    if not _takes_colour(sys.stdout):
+        say(*map(one_line, lines))
+    elif lines:
+        print("\n".join(map(_coloured_line, lines)))
+
+
+def say_diff(text: str) -> None:
+    lines = _printable(text, sys.stdout).split("\n")
+    if _takes_colour(sys.stdout):
+        lines = [_painted(line, DIFF_COLOURS.get(line[:1])) for line in lines]
+    print("\n".join(lines))
 
 
 def say_json(value: object) -> None:
@@ -41,7 +68,10 @@ def say_json(value: object) -> None:
 
 def complain(message: str) -> None:
     """Print a message on stderr, as exactly one line."""
-    _write(f"memobank: {one_line(message)}", sys.stderr)
+    level, colon, rest = _printable(one_line(message), sys.stderr).partition(":")
+    if _takes_colour(sys.stderr):
+        level = _painted(level, {"error": RED, "warning": YELLOW}.get(level))
+    print(f"memobank: {level}{colon}{rest}", file=sys.stderr)
 
 
 def warn(warnings: Iterable[str]) -> None:
@@ -76,8 +106,31 @@ def _is_utf8(stream: TextIO) -> bool:
     return encoding.replace("-", "").startswith("utf8")
 
 
-def _write(text: str, stream: TextIO) -> None:
+def _printable(text: str, stream: TextIO) -> str:
     text = safe_lines(paths.printable(text))
-    if not _is_utf8(stream):
-        text = text.translate(ASCII_SYMBOLS)
-    print(text, file=stream)
+    return text if _is_utf8(stream) else text.translate(ASCII_SYMBOLS)
+
+
+def _takes_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    if forced := os.environ.get("FORCE_COLOR"):
+        return forced not in ("0", "false")
+    if sys.platform == "win32" and "WT_SESSION" not in os.environ:
+        return False  # the old console would show the codes
+    return os.environ.get("TERM") != "dumb" and stream.isatty()
+
+
+def _coloured_line(line: str) -> str:
+    text = _printable(one_line(line), sys.stdout)
+    if isinstance(line, _Heading):
+        return _painted(text, BOLD)
+    colour = MARK_COLOURS.get(line.lstrip(" ")[:1])
+    if not colour:
+        return text
+    mark = text.split()[0]
+    return text.replace(mark, _painted(mark, colour), 1)
+
+
+def _painted(text: str, colour: str | None) -> str:
+    return f"\x1b[{colour}m{text}\x1b[0m" if colour else text
