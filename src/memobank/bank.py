@@ -12,8 +12,8 @@ class Bank:
     """Answers questions about a project's specs. Every call sees the files as they are now.
 
     It starts from `root` (by default the working directory) and searches upward for the registry, unless
-    `registry` names one or `corpora` maps slice names to folders. Threads may share one Bank.
-    Whatever the caller can fix raises `MemobankError`.
+    `registry` names one or `corpora` maps slice names to folders. A relative path starts at the project's
+    root, or at `paths_from`. Threads may share one Bank. Whatever the caller can fix raises `MemobankError`.
     """
 
     def __init__(
@@ -22,8 +22,9 @@ class Bank:
         *,
         registry: StrPath | None = None,
         corpora: Mapping[str, str] | None = None,
+        paths_from: StrPath | None = None,
     ) -> None:
-        self._project = Project(root, registry, corpora)
+        self._project = Project(root, registry, corpora, paths_from=paths_from)
 
     def list(
         self,

@@ -44,6 +44,7 @@ class Project:
 
     `root`, `registry` and `corpora` are the options `--root`, `--registry` and `--corpus`.
     With no `root`, the search starts at `working_folder`.
+    With `paths_from`, the user writes relative paths from that folder, and not from the root.
     """
 
     def __init__(
@@ -53,7 +54,9 @@ class Project:
         corpora: Mapping[str, str] | None = None,
         *,
         working_folder: str = ".",
+        paths_from: paths.StrPath | None = None,
     ) -> None:
+        self.paths_from = paths.real(paths_from) if paths_from else None
         self._start = paths.real(root or working_folder)
         self._has_named_root = root is not None
         self._registry_file = registry_file(registry) if registry else None
@@ -77,9 +80,12 @@ class Project:
         """Run a feature on the project as it is now.
 
         It is started again if the cache is busy or damaged, so it must not write anything.
-        `files` are what the call is about, as the user wrote them: from the root, or from `subproject`.
+        `files` are what the call is about, as the user wrote them. They start at `subproject`, if given.
         `near` are more paths at which to look for new rule files.
         """
+        start = None if subproject else self.paths_from
+        if start:
+            files = [os.path.join(start, path.replace("\\", "/")) if path.strip() else path for path in files]
         registry = answering_registry(files, self.registry(), self._corpora)
         located = [locate(written, registry, subproject) for written in files]
         places = [*located, *(os.path.join(registry.root, path) for path in near)]
@@ -92,7 +98,7 @@ class Project:
         listing = self._last_listings.get(registry.root) if reach == "as before" else None
 
         def run(cache: Cache) -> T:
-            workspace = Workspace(registry, cache, located, places, look_everywhere, listing)
+            workspace = Workspace(registry, cache, located, places, look_everywhere, listing, start)
             try:
                 return feature(workspace, *arguments)
             finally:
@@ -117,11 +123,13 @@ class Workspace:
         files: list[str],
         near: Sequence[str],
         look_everywhere: bool,
-        listing: Listing | None = None,
+        listing: Listing | None,
+        paths_from: str | None,
     ) -> None:
         self.registry = registry
         self.cache = cache
         self.files = files  # those that the call is about, if any
+        self.paths_from = paths_from or registry.root  # where the user's relative paths start
         self.invocation = current_invocation()
         self.checkouts = Checkouts(_repositories(registry, self.invocation), cache)
         self.listing = listing  # of the disk, once the catalog is loaded

@@ -133,6 +133,21 @@ def test_a_missing_path_says_so(refunds, written, said):
     assert said in refunds.bank.compose_context(path=written)["hint"]
 
 
+@pytest.mark.parametrize(
+    ("folder", "written", "offered"),
+    [
+        ("src", "pay/refund.py", "pay/refunds.py"),
+        ("src", "src/pay/refunds.py", "pay/refunds.py"),
+        ("docs", "refunds.py", "../src/pay/refunds.py"),
+    ],
+)
+def test_in_a_subfolder_the_offered_path_works_when_typed(refunds, folder, written, offered):
+    for command in (["context", "--path"], ["resolve"], ["rules"]):
+        hint = refunds.json(*command, written, cwd=folder)["hint"]
+        assert f"{written} does not exist; did you mean {offered}?" in hint
+        assert "hint" not in refunds.json(*command, offered, cwd=folder)
+
+
 @pytest.mark.parametrize("git", [True, False])
 def test_a_missing_path_says_so_with_no_commit(make, git):
     project = make(git=git)

@@ -30,7 +30,16 @@ from memobank.base.replies import (
 )
 from memobank.base.text import one_line, plural
 from memobank.cli.commands import Option, command
-from memobank.cli.options import JSON, SUBPROJECT, add_location, document_name, from_here, limit, project_of
+from memobank.cli.options import (
+    JSON,
+    SUBPROJECT,
+    add_location,
+    document_name,
+    folder_in_project,
+    limit,
+    project_of,
+    registry_of,
+)
 from memobank.cli.output import say, say_json, say_lines, table, warn
 from memobank.project import Workspace
 
@@ -67,11 +76,10 @@ USUAL_STATUSES = ("active", "landed")  # any other status is shown beside the id
 )
 def _context(args: Namespace) -> None:
     question = " ".join(args.question)
-    files = [from_here(path, args) for path in args.path]
     with progress.shown():
         reply = _bank(args).compose_context(
             question,
-            paths=files,
+            paths=args.path,
             tags=args.tag,
             budget_tokens=args.budget,
             diff=args.diff,
@@ -139,7 +147,6 @@ def _omitted_line(reply: ContextReply) -> str:
     add_location,
 )
 def _rules(args: Namespace) -> None:
-    files = [from_here(path, args) for path in args.paths]
     if args.run and args.todo:
         raise MemobankError("--run and --todo give different lists; use one at a time")
     for option, mode in OPTIONS_OF_MODES.items():
@@ -150,18 +157,18 @@ def _rules(args: Namespace) -> None:
         # Whoever asks for a batch already has the procedure.
         with_procedure = args.limit is None and not args.json
         with progress.shown():
-            work = _bank(args).todo(files, limit=TODO_BATCH if with_procedure else args.limit)
+            work = _bank(args).todo(args.paths, limit=TODO_BATCH if with_procedure else args.limit)
         _print_reply(work, args, partial(_print_todo, with_procedure=with_procedure))
     elif args.run:
         ids = [id.strip() for written in args.check or () for id in written.split(",")]
         with progress.shown():
-            found = _bank(args).run_rules(files, checks=ids, history=args.history)
+            found = _bank(args).run_rules(args.paths, checks=ids, history=args.history)
         _print_reply(
             found, args, _print_history if args.history else partial(_print_checks, verbose=args.verbose)
         )
     else:
         with progress.shown():
-            rules = _bank(args).rules(files)
+            rules = _bank(args).rules(args.paths)
         _print_reply(rules, args, _print_rules)
 
 
@@ -299,11 +306,8 @@ def _print_check_history(row: CheckHistoryRow, check: CheckRow, commits: int) ->
     add_location,
 )
 def _resolve(args: Namespace) -> None:
-    path = args.path
-    if not args.subproject:
-        path = from_here(path, args)
     with progress.shown():
-        reply = _bank(args).resolve_path(path, subproject=args.subproject)
+        reply = _bank(args).resolve_path(args.path, subproject=args.subproject)
     _print_reply(reply, args, _print_governing)
 
 
@@ -470,7 +474,7 @@ def _print_term(reply: TermReply) -> None:
 
 
 def _bank(args: Namespace) -> Bank:
-    return Bank(args.root, registry=args.registry)
+    return Bank(args.root, registry=args.registry, paths_from=folder_in_project(registry_of(args)))
 
 
 def _print_reply(reply: R, args: Namespace, print_text: Callable[[R], None]) -> None:

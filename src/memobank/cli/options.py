@@ -72,17 +72,6 @@ def folder_in_project(registry: Registry) -> str | None:
     return None
 
 
-def from_here(path: str, args: Namespace) -> str:
-    """Make a relative path start at the working directory, if that is inside the project.
-
-    Otherwise the path stays as it is, and the bank reads it from the project's root.
-    """
-    here = folder_in_project(registry_of(args))
-    if here is None or not path.strip():
-        return path
-    return os.path.join(here, path.replace("\\", "/"))
-
-
 def document_name(name: str, args: Namespace) -> str:
     """Turn an argument that names a document into what the bank understands.
 

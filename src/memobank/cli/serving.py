@@ -78,9 +78,8 @@ def _ui(args: Namespace) -> None:
     from memobank.web import site
     from memobank.web.site import build_app
 
-    project = project_of(args)
-    registry = project.registry()
-    app = build_app(project, folder_in_project(registry))
+    registry = project_of(args).registry()
+    app = build_app(Project(args.root, args.registry, paths_from=folder_in_project(registry)))
     with site.listen(args.port) as listener, suppress(KeyboardInterrupt):
         address = site.address_of(listener)
         say_lines(f"Showing {registry.name} at {address} (Ctrl+C stops it)")

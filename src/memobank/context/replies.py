@@ -140,16 +140,26 @@ def _missing_files_hint(workspace: Workspace) -> str:
     missing = [path for path in dict.fromkeys(workspace.files) if not os.path.lexists(path)]
     sentences = []
     for path in missing[:MOST_MISSING_FILES]:
-        meant = _respelt(path, registry) or _namesake(path, workspace.checkouts)
+        written = paths.relative(path, workspace.paths_from)
+        meant = (
+            _from_root(written, registry) or _respelt(path, registry) or _namesake(path, workspace.checkouts)
+        )
         if meant == path:
             continue  # git has it, but a sparse checkout leaves it out or it has just been deleted
         if meant:
-            sentences.append(f"{registry.shown(path)} does not exist; did you mean {registry.shown(meant)}?")
+            offered = paths.relative(meant, workspace.paths_from)
+            sentences.append(paths.printable(f"{written} does not exist; did you mean {offered}?"))
         else:
             sentences.append(f"{registry.shown(path)} does not exist yet.")
     if len(missing) > MOST_MISSING_FILES:
         sentences.append(f"{len(missing) - MOST_MISSING_FILES} more paths do not exist.")
     return one_line(" ".join(sentences))
+
+
+def _from_root(written: str, registry: Registry) -> str | None:
+    """Someone who works in a subfolder may have copied the path from one of our answers."""
+    path = paths.join(registry.root, written)
+    return path if registry.slice_of(path) and os.path.lexists(path) else None
 
 
 def _respelt(path: str, registry: Registry) -> str | None:

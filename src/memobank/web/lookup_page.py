@@ -1,6 +1,5 @@
 """The Look up page: what an agent gets for a path or a search, with links to where it is written."""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -61,7 +60,7 @@ class ShownHit(NamedTuple):
 
 def lookup_page(visit: Visit) -> str:
     """An error is shown below the forms."""
-    start = visit.working_folder
+    start = visit.project.paths_from
     path = visit.query.get("path", "").strip()
     if visit.query.get("file"):
         path = paths.relative(
@@ -72,8 +71,7 @@ def lookup_page(visit: Visit) -> str:
     values: TemplateValues = {"path": path, "start": start, "words": words, "errors": []}
     try:
         if path:
-            written = os.path.join(start, path.replace("\\", "/")) if start else path
-            file, about_file = visit.project.read(_for_path, reach="recent", files=[written])
+            file, about_file = visit.project.read(_for_path, reach="recent", files=[path])
             values.update(about_file, linked=linked_entries(visit.registry, file))
         if words:
             values.update(visit.project.read(_for_words, words, reach="recent"))

@@ -35,7 +35,6 @@ class Visit(NamedTuple):
     project: Project
     registry: Registry
     query: Mapping[str, str]
-    working_folder: str | None  # a path that is typed into a page starts here, and not at the root
 
 
 def render(

@@ -47,10 +47,10 @@ VIEWS: dict[str, View] = {
 MEMORY_PAGES = ("/memory", "/memory/entries", "/memory/entry")
 
 
-def build_app(project: Project, working_folder: str | None) -> Starlette:
+def build_app(project: Project) -> Starlette:
     views = VIEWS | {path: partial(_memory_page, path) for path in MEMORY_PAGES}
-    routes = [_route(path, view, project, working_folder) for path, view in views.items()]
-    routes.append(_route("/{other:path}", _no_such_page, project, working_folder))
+    routes = [_route(path, view, project) for path, view in views.items()]
+    routes.append(_route("/{other:path}", _no_such_page, project))
     only_our_hosts = Middleware(TrustedHostMiddleware, allowed_hosts=ALLOWED_HOSTS)
     return Starlette(routes=routes, middleware=[only_our_hosts])
 
@@ -77,14 +77,14 @@ def serve(app: Starlette, listener: socket.socket) -> None:
     uvicorn.Server(config).run([listener])
 
 
-def _route(path: str, view: View, project: Project, working_folder: str | None) -> Route:
+def _route(path: str, view: View, project: Project) -> Route:
     """Answer GET requests for a path with a view, or with a page that shows the view's error."""
 
     def respond(request: Request) -> HTMLResponse:
         registry = None
         try:
             registry = project.registry()
-            visit = Visit(project, registry, request.query_params, working_folder)
+            visit = Visit(project, registry, request.query_params)
             return HTMLResponse(view(visit), headers=HEADERS)
         except NotFoundError as error:
             return HTMLResponse(error.html, HTTPStatus.NOT_FOUND, HEADERS)
