@@ -1,6 +1,7 @@
 """The list of work for whoever writes checks: the directives that have neither a check nor a skip."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -20,8 +21,10 @@ from memobank.enforce.rulebook import Rulebook
 from memobank.enforce.whole_tree import CoveredFiles
 from memobank.project import Workspace
 
+SENTENCE_FOR_AGENT = "Run `memobank rules --todo` and do what it says."
 
-class _Work(NamedTuple):
+
+class Directive(NamedTuple):
     document: Document
     section: RuleSection
     rule: Rule
@@ -61,8 +64,8 @@ def list_work(workspace: Workspace, limit: int | None) -> TodoReply:
     return with_gaps(reply, catalog)
 
 
-def _unsettled(workspace: Workspace, settled: set[str]) -> list[_Work]:
-    """The path of a document stands for its own rules. A draft's rules bind nobody yet."""
+def _unsettled(workspace: Workspace, settled: set[str]) -> list[Directive]:
+    """The path of a document stands for its own rules."""
     catalog = workspace.catalog
     named = {path: catalog.at_name(path) for path in workspace.files}
     own = [document for document in named.values() if document and catalog.is_in_force(document)]
@@ -71,17 +74,22 @@ def _unsettled(workspace: Workspace, settled: set[str]) -> list[_Work]:
 
     work = []
     for document in progress.track(documents, "reading rules", len(documents)):
-        if document.status == "draft":
-            continue
-        sections, rules = rules_for([] if document in own else files, document, catalog, workspace.cache)
-        for rule in rules:
-            section = sections[rule.section]
-            if section.is_offered and rule.is_rule and rule.is_directive and rule.fingerprint not in settled:
-                work.append(_Work(document, section, rule))
+        directives = directives_of(document, catalog, [] if document in own else files)
+        work += [each for each in directives if each.rule.fingerprint not in settled]
     return work
 
 
-def _ranked(work: list[_Work], workspace: Workspace) -> list[_Work]:
+def directives_of(document: Document, catalog: Catalog, files: Sequence[str] = ()) -> list[Directive]:
+    """A draft's rules bind nobody yet."""
+    if document.status == "draft":
+        return []
+    sections, rules = rules_for(files, document, catalog, catalog.cache)
+    directives = [rule for rule in rules if rule.is_rule and rule.is_directive]
+    found = [Directive(document, sections[rule.section], rule) for rule in directives]
+    return [each for each in found if each.section.is_offered]
+
+
+def _ranked(work: list[Directive], workspace: Workspace) -> list[Directive]:
     """Binding rules come first, and among them those whose files are edited most. Each is listed once."""
     edits: Counter[str] = Counter()  # by the path of the document
     for path, count in recent_edits(workspace.scope().snapshot, workspace.cache).items():
@@ -89,12 +97,12 @@ def _ranked(work: list[_Work], workspace: Workspace) -> list[_Work]:
             if document.governs(path):
                 edits[document.path] += count
 
-    def rank(each: _Work) -> tuple[bool, bool, int, str, int]:
+    def rank(each: Directive) -> tuple[bool, bool, int, str, int]:
         document, section, rule = each
         is_binding = rule.force == BINDING or section.is_restrictions
         return not is_binding, not document.globs.includes, -edits[document.path], document.path, rule.line
 
-    first_copies: dict[str, _Work] = {}
+    first_copies: dict[str, Directive] = {}
     for each in sorted(work, key=rank):
         first_copies.setdefault(each.rule.fingerprint, each)
     return list(first_copies.values())

@@ -22,6 +22,7 @@ COMMANDS = {
     "get": ("answers", "one document, or one section of it"),
     "list": ("answers", "list the documents"),
     "term": ("answers", "what a term means"),
+    "audit": ("auditing", "what is wrong with your rule files, and what they cost"),
     "check": ("checking", "validate, coverage and drift at once"),
     "validate": ("checking", "every problem in the documents"),
     "coverage": ("checking", "source files that no spec covers"),

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from typing import Any
 
+from memobank.audit.todo import SENTENCE_FOR_AGENT
 from memobank.base import paths, progress
 from memobank.base.errors import MemobankError, require_one_of
 from memobank.base.text import one_line
@@ -25,7 +26,6 @@ from memobank.documents.registry import REGISTRY_NAME, Registry, find_registry, 
 from memobank.project import Project
 
 BACKLOG_FOLDERS_SHOWN = 5
-SENTENCE_FOR_AGENT = "Run `memobank rules --todo` and do what it says."
 STATUS_SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
 
 

@@ -41,6 +41,7 @@ class RuleLoader:
 
     files: Sequence[str] = ()  # it looks for these in each folder
     rule_folders: Sequence[str] = ()  # and for these, whose files say in a header when they apply
+    signs: Sequence[str] = ()  # a project with one of these files or folders at its root uses the client
     reading_tools: Sequence[str] = ()  # in lower case; they make it load the rules of the file that they open
     loads_once_for_all_agents = False  # what a read has brought to one agent, no other gets
 
@@ -55,6 +56,10 @@ class RuleLoader:
 
     def files_at_start(self) -> list[str]:
         return self.files_in(self.folders_at_start())
+
+    def cut_short(self) -> dict[str, str]:
+        """The files that it finds at the start and does not load whole, each with the cause and the fix."""
+        return {}
 
     def loads_on_read(self, file: str, tool: str) -> bool:
         """Whether it looks for rules when a tool opens this file. `tool` is empty for a file in a prompt."""

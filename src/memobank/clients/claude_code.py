@@ -38,6 +38,7 @@ class ClaudeCodeLoader(RuleLoader):
 
     files = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
     rule_folders = (".claude/rules",)
+    signs = (*files, *rule_folders, ".claude/settings.json")
     reading_tools = ("read", "")
 
     def folders_at_start(self) -> list[str]:

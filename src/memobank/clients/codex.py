@@ -30,19 +30,33 @@ class CodexLoader(RuleLoader):
     """It loads rules only when it starts, and takes one file from each folder."""
 
     files = ("AGENTS.override.md", "AGENTS.md")
+    signs = files
 
     def files_in(self, folders: Iterable[str]) -> list[str]:
         return [path for folder in folders for path in existing_files([folder], self.files)[:1]]
 
     def files_at_start(self) -> list[str]:
         """It cuts off what does not fit, so only the files before the cut count."""
+        return [path for path, room in self._room_after_each().items() if room >= 0]
+
+    def cut_short(self) -> dict[str, str]:
+        """Only the file in which the cut falls is named. Those after it are lost for the same cause."""
+        for number, (path, room) in enumerate(self._room_after_each().items()):
+            if room < 0:
+                lost = min(-room, os.path.getsize(path))
+                cause = f"Codex reads only {self._most_bytes() / 1024:g} KiB"
+                if number:
+                    cause = f"started in this folder, {cause} of this file and those above it"
+                return {path: f"{cause}, and drops the last {lost:,} bytes; shorten it"}
+        return {}
+
+    def _room_after_each(self) -> dict[str, int]:
         room = self._most_bytes()
-        whole = []
+        rooms = {}
         for path in super().files_at_start():
             room -= os.path.getsize(path)
-            if room >= 0:
-                whole.append(path)
-        return whole
+            rooms[path] = room
+        return rooms
 
     def _most_bytes(self) -> int:
         of_project = [f"{folder}/.codex/config.toml" for folder in self.folders_at_start()]

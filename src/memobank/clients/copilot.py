@@ -18,6 +18,7 @@ TOOLS_THAT_WRITE = "Edit|Write|Bash|PowerShell"
 class CopilotLoader(RuleLoader):
     files = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
     rule_folders = (".github/instructions", ".claude/rules")
+    signs = (".github/copilot-instructions.md", ".github/instructions")
     reading_tools = ("read",)
 
     def loads_on_read(self, file: str, tool: str) -> bool:

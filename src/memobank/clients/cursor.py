@@ -17,6 +17,7 @@ TOOLS_THAT_WRITE = "Write|Delete|Shell"
 class CursorLoader(WorkspaceLoader):
     files = ("AGENTS.md", "CLAUDE.md")
     rule_folders = (".cursor/rules",)
+    signs = (".cursor/rules", ".cursorrules")
     reading_tools = ("read",)
 
     def folders_on_read(self, file: str) -> list[str]:

@@ -25,6 +25,7 @@ SETTING_OF_FILE_NAMES = r'(?m)^(?!\s*//).*?"fileName"\s*:\s*("[^"]*"|\[[^\]]*\])
 
 
 class GeminiLoader(RuleLoader):
+    signs = ("GEMINI.md", ".gemini/settings.json")
     reading_tools = ("read_file", "write_file", "replace")
     loads_once_for_all_agents = True
 

@@ -12,6 +12,7 @@ SWITCHES_FOR_CLAUDE_FILES = ("OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_C
 class OpencodeLoader(RuleLoader):
     """It takes `CLAUDE.md` only where it finds no `AGENTS.md`."""
 
+    signs = ("opencode.json", "opencode.jsonc", ".opencode")
     reading_tools = ("read",)
 
     def files_in(self, folders: Iterable[str]) -> list[str]:

@@ -15,6 +15,7 @@ TOOLS = ("read", *TOOLS_THAT_WRITE)
 
 class DevinLoader(WorkspaceLoader):
     files = ("AGENTS.md",)
+    signs = (".windsurf/rules", ".devin/rules", ".windsurfrules")
 
 
 class DevinHooks(Hooks):

@@ -1,0 +1,145 @@
+"""`audit`: what a project's rule files are worth, on one screen. The judging is in audit/summary.py."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from memobank.audit.duplicates import DuplicateRow, PlaceRow, differing_parts, shared_by_files
+from memobank.audit.summary import Audit, audit, dead_references
+from memobank.base import cold_work, progress
+from memobank.base.text import plural, shortened
+from memobank.cli.commands import Option, command
+from memobank.cli.options import JSON, add_location, project_of
+from memobank.cli.output import heading, say_json, say_lines, warn
+
+# Without --verbose:
+SHOWN = 3  # entries of a list
+SHOWN_DRIFTED = 2
+PLACES_SHOWN = 2
+LONGEST_RULE = 70  # characters
+
+Entry = list[str]  # its lines
+
+
+@command("audit", Option("--verbose", "-v", action="store_true", help="list everything"), JSON, add_location)
+def _audit(args: Namespace) -> None:
+    with progress.shown(), cold_work.forking_allowed():
+        found, notes = project_of(args).read(audit)
+    if args.json:
+        say_json(found)
+    else:
+        say_lines(*_Text(found, args.verbose).lines())
+    if len(notes) > SHOWN and not args.verbose:
+        notes[SHOWN - 1 :] = [f"{len(notes) - SHOWN + 1:,} more things were not checked; add --verbose"]
+    warn(notes)
+
+
+class _Text:
+    def __init__(self, found: Audit, verbose: bool) -> None:
+        self._found = found
+        self._verbose = verbose
+
+    def lines(self) -> list[str]:
+        faults = [self._unloaded(), self._dead_references(), self._duplicates()]
+        parts = [*faults, self._costs(), self._rules() + self._specs(), self._next()]
+        if self._found["rules"]["total"] and not any(faults):
+            parts.insert(0, ["✓ Found no rule file that does not work, no dead reference and no rule twice"])
+        return [line for part in parts if part for line in ("", *part)][1:]
+
+    def _unloaded(self) -> list[str]:
+        rows = self._found["unloaded"]
+        entries = [[f"{row['path']}: {row['reason']}"] for row in rows]
+        return _part(f"✗ Rule files that do not work: {len(rows):,}", self._first(entries, "file"))
+
+    def _dead_references(self) -> list[str]:
+        rows = self._found["broken"]
+        entries = []
+        for row in rows:
+            lines = [f"{row['path']}:{line} {words}" for line, words in dead_references(row)]
+            if len(lines) > 1 and not self._verbose:
+                lines = [f"{lines[0]} (and {len(lines) - 1:,} more)"]
+            entries.append(lines)
+        count = sum(len(row["references"]) for row in rows)
+        title = f"✗ Dead references: {count:,} in {plural(len(rows), 'file')}"
+        return _part(title, self._first(entries, "file"))
+
+    def _duplicates(self) -> list[str]:
+        rows = self._found["duplicates"]
+        drifted = [self._drifted(row) for row in rows if not row["same"]]
+        same = [self._same(group) for group in shared_by_files(rows)]
+        title = f"⚠ Rules written twice: {len(rows):,}"
+        if drifted:
+            title += f", of which {plural(len(drifted), 'has', 'have')} drifted apart"
+        lines = self._first(drifted, "drifted rule", SHOWN_DRIFTED)
+        return _part(
+            title, lines + self._first(same, "set", SHOWN_DRIFTED if drifted else SHOWN, " of files")
+        )
+
+    def _drifted(self, row: DuplicateRow) -> Entry:
+        places = row["places"]
+        texts = [place["text"] for place in places]
+        if not self._verbose:
+            places = [places[0], places[-1]]  # they have different wordings
+            texts = differing_parts(places[0]["text"], places[1]["text"], LONGEST_RULE)
+        first, *others = [f'{_where(place)} "{text}"' for place, text in zip(places, texts, strict=True)]
+        return [first, *(f"  but {line}" if not self._verbose else f"  {line}" for line in others)]
+
+    def _same(self, group: Sequence[DuplicateRow]) -> Entry:
+        places = group[0]["places"]
+        if self._verbose:
+            return [f'"{row["places"][0]["text"]}" in {self._some(row["places"])}' for row in group]
+        if len(group) == 1:
+            return [f'"{shortened(places[0]["text"], LONGEST_RULE)}" in {self._some(places)}']
+        return [f"The same {len(group):,} rules in {self._some_of([place['path'] for place in places])}"]
+
+    def _costs(self) -> list[str]:
+        width = max((len(row["client"]) for row in self._found["always_loaded"]), default=0)
+        entries = [
+            [f"{row['client']:{width}} {row['tokens']:7,}  {self._some_of(row['paths'])}"]
+            for row in self._found["always_loaded"]
+        ]
+        title = "What it costs: every conversation starts with about this many tokens"
+        return _part(title, self._first(entries, "client", SHOWN + 2))
+
+    def _rules(self) -> list[str]:
+        rules = self._found["rules"]
+        if not rules["total"]:
+            return ["Rules: none found. memobank reads AGENTS.md, CLAUDE.md, .cursor/rules and the like."]
+        others = {"reminded": rules["reminded"], "skipped": rules["skipped"], "to do": rules["todo"]}
+        if rules["todo"] == rules["total"]:
+            line = f"Enforced: {plural(rules['total'], 'rule')}, none with a check yet"
+        else:
+            line = f"Enforced: {rules['checked']:,} of {plural(rules['total'], 'rule')} checked"
+            line += "".join(f", {count:,} {state}" for state, count in others.items() if count)
+        violations = self._found["violations"]
+        return [line, f"✗ {plural(violations, 'violation')}"] if violations else [line]
+
+    def _specs(self) -> list[str]:
+        specs = self._found["specs"]
+        if not specs["count"]:
+            return ["Specs: none. Rule files work without them."]
+        files = f"{specs['covered_files']:,} of {plural(specs['source_files'], 'source file')}"
+        return [f"Specs: {specs['count']:,}, covering {files}; {specs['stale']:,} stale"]
+
+    def _next(self) -> list[str]:
+        return _part("Next", [f"{number}. {step}" for number, step in enumerate(self._found["next"], 1)])
+
+    def _first(self, entries: Sequence[Entry], noun: str, shown: int = SHOWN, of: str = "") -> list[str]:
+        hidden = 0 if self._verbose else max(len(entries) - shown, 0)
+        lines = [line for entry in entries[: len(entries) - hidden] for line in entry]
+        return [*lines, f"… {plural(hidden, f'more {noun}')}{of} (--verbose)"] if hidden else lines
+
+    def _some(self, places: Sequence[PlaceRow]) -> str:
+        return self._some_of([_where(place) for place in places])
+
+    def _some_of(self, names: Sequence[str]) -> str:
+        if self._verbose or len(names) <= PLACES_SHOWN:
+            return ", ".join(names)
+        return f"{', '.join(names[:PLACES_SHOWN])} and {len(names) - PLACES_SHOWN:,} more"
+
+
+def _part(title: str, lines: Sequence[str]) -> list[str]:
+    return [heading(title), *(f"  {line}" for line in lines)] if lines else []
+
+
+def _where(place: PlaceRow) -> str:
+    return f"{place['path']}:{place['line']}"
