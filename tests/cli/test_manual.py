@@ -164,3 +164,11 @@ def test_every_page_is_listed_and_its_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+
+
+@pytest.mark.parametrize(("parent", "commands"), [([], COMMANDS), (["memory"], MEMORY_COMMANDS)])
+def test_the_help_starts_with_five_commands_and_lists_each_once(make, parent, commands):
+    parts = make(git=False).out(*parent, "--help").split("\n\n")[2:-1]
+    names = [[line.split()[0] for line in part.splitlines()[1:]] for part in parts]
+    assert len(names[0]) == 5
+    assert sorted(name for part in names for name in part) == sorted(commands)

@@ -23,7 +23,7 @@ COMMANDS = {
     "list": ("answers", "list the documents"),
     "term": ("answers", "what a term means"),
     "audit": ("auditing", "what is wrong with your rule files, and what they cost"),
-    "check": ("checking", "validate, coverage and drift at once"),
+    "check": ("checking", "run the rules' checks, and find stale or invalid documents"),
     "validate": ("checking", "every problem in the documents"),
     "coverage": ("checking", "source files that no spec covers"),
     "backlog": ("drafting", "the uncovered folders that most need a spec"),
@@ -31,13 +31,13 @@ COMMANDS = {
     "review": ("reviewing", "record that a spec still matches its code"),
     "fix": ("reviewing", "point citations and globs at the files that moved"),
     "export": ("export", "write the specs' Restrictions as other tools' rule files"),
-    "init": ("setting_up", "set a project up"),
+    "init": ("setting_up", "set a project up, with the git hook"),
     "new": ("drafting", "start a draft document"),
     "brief": ("drafting", "the evidence for a first spec of some code"),
-    "ui": ("serving", "see coverage and drift in a browser"),
-    "report": ("serving", "the same as one HTML file"),
+    "ui": ("serving", "see the rules and the findings in a browser"),
+    "report": ("serving", "the pages of `ui`, as one HTML file"),
     "benchmark": ("benchmark", "time to context on this project, and search quality"),
-    "install": ("setting_up", "set an MCP client up"),
+    "install": ("setting_up", "connect an agent's client, such as Claude Code or Cursor"),
     "doctor": ("setting_up", "check the set-up, and say how to fix it"),
     "agent-hook": ("", "what a client's hook runs; it reads an event on stdin"),
     "memory": ("", "what the team has learned and not yet agreed (opt-in)"),
@@ -66,6 +66,22 @@ MEMORY_COMMANDS = {
     "promote": "start a draft spec from an entry",
 }
 
+# The parts of `--help`, each with its commands in order.
+SECTIONS = {
+    "Start here": "audit init install check ui",
+    "Look up rules": "context rules resolve search get list term",
+    "Keep documents true": "validate drift review fix",
+    "Write specs": "coverage backlog brief new export",
+    "More": "doctor report benchmark memory",
+    "Run by an agent's client": "serve agent-hook",
+}
+MEMORY_SECTIONS = {
+    "Start here": "init save search show status",
+    "Keep entries true": "edit verify retire delete duplicates prune promote",
+    "Work as a team": "why activity digest profile sync",
+    "More": "export import serve",
+}
+
 
 class CommandGroup(NamedTuple):
     """The commands that can follow `program`."""
@@ -73,13 +89,17 @@ class CommandGroup(NamedTuple):
     program: str
     description: str
     commands: dict[str, tuple[str, str]]
+    sections: dict[str, str]
 
 
-MAIN_GROUP = CommandGroup("memobank", "Tells a coding agent which specs govern a file.", COMMANDS)
+MAIN_GROUP = CommandGroup(
+    "memobank", "Tells a coding agent which rules govern a file, and checks them.", COMMANDS, SECTIONS
+)
 MEMORY_GROUP = CommandGroup(
     "memobank memory",
     f"Memory: {COMMANDS['memory'][1]}.",
     {name: ("memory", summary) for name, summary in MEMORY_COMMANDS.items()},
+    MEMORY_SECTIONS,
 )
 
 

@@ -11,7 +11,7 @@ from typing import NoReturn
 from memobank import __version__
 from memobank.base.errors import MemobankError, nearest, suggest
 from memobank.cli.commands import MAIN_GROUP, MEMORY_GROUP, CommandGroup, load_command
-from memobank.cli.output import complain
+from memobank.cli.output import complain, heading, say_lines
 
 EXIT_DONE = 0
 EXIT_ERROR = 2
@@ -65,10 +65,10 @@ def run(arguments: Sequence[str]) -> int:
 def _dispatch(group: CommandGroup, arguments: Sequence[str]) -> int:
     name, options = _split_off_name(arguments)
     if not name:
-        print(_usage(group), file=sys.stderr)
+        print(*_usage(group), sep="\n", file=sys.stderr)
         return EXIT_ERROR
     if name in HELP_WORDS:
-        print(_usage(group))
+        say_lines(*_usage(group))
         return EXIT_DONE
     if name == "--version":
         print(f"memobank {__version__}")
@@ -107,13 +107,14 @@ def _split_off_name(arguments: Sequence[str]) -> tuple[str, list[str]]:
     return "", list(arguments)
 
 
-def _usage(group: CommandGroup) -> str:
-    lines = [f"usage: {group.program} COMMAND [OPTIONS]", "", group.description, ""]
-    for name, (_file, summary) in group.commands.items():
-        lines.append(f"  {name.ljust(NAME_COLUMN_WIDTH)}{summary}")
-    lines.append("")
-    lines.append(f"`{group.program} COMMAND --help` has the options.")
-    return "\n".join(lines)
+def _usage(group: CommandGroup) -> list[str]:
+    lines = [f"usage: {group.program} COMMAND [OPTIONS]", "", group.description]
+    for title, names in group.sections.items():
+        lines += ["", heading(f"{title}:")]
+        for name in names.split():
+            _file, summary = group.commands[name]
+            lines.append(f"  {name.ljust(NAME_COLUMN_WIDTH)}{summary}")
+    return [*lines, "", f"`{group.program} COMMAND --help` has the options."]
 
 
 def _discard_output() -> None:
