@@ -96,6 +96,30 @@ def test_the_default_tasks_are_the_fifty_latest_edits(small_corpus):
     assert report["search"] is None
 
 
+def test_an_older_spec_gets_its_turn_and_the_share_of_covered_files_stays(small_corpus):
+    small_corpus.commit(doc("old", ["old/**"]) | {"old/x.py": ""})
+    small_corpus.commit({f"a/{number}.py": "A = 1\n" for number in range(60)})
+    small_corpus.commit({"z/new.py": "A = 1\n"})
+    report = small_corpus.json("benchmark")
+    assert {row["governing_doc"] for row in report["rows"]} == {"a", "old", None}
+    assert (report["covered_tasks"], report["total_tasks"]) == (49, 50)
+
+
+def test_rule_files_are_measured_by_what_the_server_gives(make):
+    rules = {
+        "AGENTS.md": "- Never guess.\n",
+        ".cursor/rules/money.mdc": "---\nglobs: a/**\n---\n- NEVER use floats for money.\n",
+        ".cursor/rules/empty.mdc": "---\nglobs: b/**\n---\n",
+    }
+    project = make(rules | {"a/x.py": "", "b/x.py": "", "c/x.py": ""})
+    report = project.json("benchmark")
+    scores = report["any_document"]
+    assert [row["served_from"] for row in report["rows"]] == [[".cursor/rules/money.mdc"], [], []]
+    assert (scores["governed_tasks"], scores["always_on_only_tasks"], scores["served_tasks"]) == (3, 1, 1)
+    assert (report["covered_tasks"], report["median_tokens"]) == (0, None)
+    assert project.out("benchmark").startswith("A rule file or a spec governs 3 of 3 tasks.")
+
+
 def test_uncommitted_edits_come_first_and_then_the_commits_of_one_second_in_order(make):
     project = make({"a.py": "", "b.py": "", "c.py": "", "d.py": ""})
     for name in ("a.py", "b.py", "c.py"):

@@ -5,6 +5,7 @@ The expectations come straight from the documents, so the server's replies are c
 
 import math
 import os
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -36,8 +37,15 @@ class TaskGoal(NamedTuple):
     grep_finds_it: bool
 
 
+class PlannedTask(NamedTuple):
+    task: BenchmarkTask
+    goal: TaskGoal | None  # None if no spec covers it
+    documents: dict[str, int]  # the tokens of each one that governs it and is not always on, by its id
+    has_always_on: bool
+
+
 class BenchmarkPlan(NamedTuple):
-    tasks: list[tuple[BenchmarkTask, TaskGoal | None]]  # a task that no spec covers has no goal
+    tasks: list[PlannedTask]
     queries: list[GoldQuery]
     corpus_tokens: int
     notes: list[str]
@@ -51,6 +59,7 @@ class _EditTime(NamedTuple):
 
 
 UNCOMMITTED = _EditTime(math.inf)
+LONG_AGO = _EditTime(-math.inf)
 
 
 class _CorpusText(NamedTuple):
@@ -63,11 +72,13 @@ class _CorpusText(NamedTuple):
 def plan_benchmark(
     workspace: Workspace, tasks: Sequence[BenchmarkTask] | None, queries: Sequence[GoldQuery]
 ) -> BenchmarkPlan:
-    """Plan the benchmark. If `tasks` is None, the source files that were edited last are the tasks."""
+    """Plan the benchmark. If `tasks` is None, it takes a sample of the source files."""
     scope = workspace.scope()
     if tasks is None:
         sources = {file.path for file in source_files(scope)}
-        tasks = _recent_tasks(scope.registry, _edit_times(scope, sources))
+        times = _edit_times(scope, sources)
+        latest_first = sorted(sorted(sources), key=lambda file: times.get(file, LONG_AGO), reverse=True)
+        tasks = _tasks_for(_sample(latest_first, scope.catalog), scope.registry)
 
     catalog = scope.catalog
     corpus = {}
@@ -82,7 +93,7 @@ def plan_benchmark(
             scored_queries.append(GoldQuery(query.text, ids))
 
     return BenchmarkPlan(
-        tasks=[(task, _goal(task.file, catalog, corpus)) for task in tasks],
+        tasks=[_planned(task, catalog, corpus) for task in tasks],
         queries=scored_queries,
         corpus_tokens=sum(file.tokens for file in corpus.values()),
         notes=_notes(catalog, scored_queries),
@@ -117,17 +128,47 @@ def _latest_commits(history: History, sources: Collection[str]) -> dict[str, _Ed
     return times
 
 
-def _recent_tasks(registry: Registry, edit_times: Mapping[str, _EditTime]) -> list[BenchmarkTask]:
-    files = sorted(edit_times)
-    files.sort(key=lambda file: edit_times[file], reverse=True)  # a tie stays in alphabetical order
+def _sample(latest_first: list[str], catalog: Catalog) -> list[str]:
+    """Let the documents take turns, so that one busy folder does not decide the medians.
 
+    Specs, other documents and nothing each keep their share of the latest edits, so the rates stay true.
+    """
+    files_so_far: Counter[str] = Counter()
+    turns = {}
+    kinds = {}
+    for file in latest_first:
+        documents = [match.document for match in governing(catalog, file)]
+        specs = [document for document in documents if document.covers]
+        closest = specs or [document for document in documents if not document.always]
+        kinds[file] = (bool(specs), bool(closest), bool(documents))
+        path = closest[0].path if closest else ""
+        turns[file] = files_so_far[path]
+        files_so_far[path] += 1
+
+    room = Counter(kinds[file] for file in latest_first[:DEFAULT_TASK_COUNT])
+    chosen = set()
+    for file in sorted(latest_first, key=turns.__getitem__):
+        if room[kinds[file]]:
+            room[kinds[file]] -= 1
+            chosen.add(file)
+    return [file for file in latest_first if file in chosen]
+
+
+def _tasks_for(files: list[str], registry: Registry) -> list[BenchmarkTask]:
     tasks = []
-    for file in files[:DEFAULT_TASK_COUNT]:
+    for file in files:
         owner = registry.slice_of(file)
         if owner:
             path = paths.printable(paths.relative(file, owner.root))
             tasks.append(BenchmarkTask(owner.name, path, "recently edited", file))
     return tasks
+
+
+def _planned(task: BenchmarkTask, catalog: Catalog, corpus: Mapping[str, _CorpusText]) -> PlannedTask:
+    documents = [match.document for match in governing(catalog, task.file)]
+    tokens = {document.id: corpus[document.path].tokens for document in documents if not document.always}
+    has_always_on = any(document.always for document in documents)
+    return PlannedTask(task, _goal(task.file, catalog, corpus), tokens, has_always_on)
 
 
 def _goal(file: str, catalog: Catalog, corpus: Mapping[str, _CorpusText]) -> TaskGoal | None:

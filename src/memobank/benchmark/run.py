@@ -11,8 +11,8 @@ from mcp import Client
 from memobank.base import paths, progress
 from memobank.base.replies import ContextReply
 from memobank.base.text import tokens_of
-from memobank.benchmark.inputs import BenchmarkTask, GoldQuery, read_queries, read_tasks
-from memobank.benchmark.plan import BenchmarkPlan, TaskGoal, plan_benchmark
+from memobank.benchmark.inputs import GoldQuery, read_queries, read_tasks
+from memobank.benchmark.plan import BenchmarkPlan, PlannedTask, TaskGoal, plan_benchmark
 from memobank.project import Project
 from memobank.setup.mcp_client import call, with_server
 
@@ -21,7 +21,7 @@ MEDIAN_DIGITS = 1
 
 
 class TaskResult(TypedDict):
-    """What one task cost. The last three values are None if no spec covers it."""
+    """What one task cost. `reads`, `tokens` and `governing_doc` are None if no spec covers it."""
 
     subproject: str
     path: str
@@ -30,6 +30,19 @@ class TaskResult(TypedDict):
     reads: int | None
     tokens: int | None
     governing_doc: str | None
+    governed: bool  # by any document, such as a rule file
+    served_from: list[str]  # the governing documents whose rules the first reply holds
+
+
+class AnyDocumentScores(TypedDict):
+    """What the first call gives, from specs and rule files alike. The medians are over the served tasks."""
+
+    governed_tasks: int
+    always_on_only_tasks: int  # their client has loaded those rules already
+    served_tasks: int
+    median_tokens: float | None
+    median_whole_tokens: float | None  # of reading the governing documents instead
+    median_ms: float | None
 
 
 class SearchScores(TypedDict):
@@ -50,17 +63,25 @@ class BenchmarkReport(TypedDict):
     median_grep_tokens: float | None
     grep_found_tasks: int  # the covered tasks for which a text search finds the spec at all
     median_ms: float | None
+    any_document: AnyDocumentScores
     rows: list[TaskResult]
     search: SearchScores | None
     notes: list[str]
 
 
 class _TaskCost(NamedTuple):
-    """What it took to get the rules of one covered task."""
+    """What it took to get one task's rules."""
 
     reads: int
     tokens: int
     milliseconds: float
+
+
+class _Measured(NamedTuple):
+    planned: PlannedTask
+    served_from: list[str]
+    first_call: _TaskCost
+    until_goal: _TaskCost | None
 
 
 def run_benchmark(project: Project, task_file: str | None, query_file: str | None) -> BenchmarkReport:
@@ -75,20 +96,12 @@ def run_benchmark(project: Project, task_file: str | None, query_file: str | Non
 
 
 async def _measure(client: Client, plan: BenchmarkPlan) -> BenchmarkReport:
-    rows = []
-    goals = []
-    costs = []
-    for task, goal in progress.track(plan.tasks, "running tasks", len(plan.tasks)):
-        row = _uncovered_result(task)
-        if goal is not None:
-            cost = await _fetch_rules(client, task, goal)
-            row["covered"] = True
-            row["reads"] = cost.reads
-            row["tokens"] = cost.tokens
-            row["governing_doc"] = goal.id
-            goals.append(goal)
-            costs.append(cost)
-        rows.append(row)
+    measured = []
+    for planned in progress.track(plan.tasks, "running tasks", len(plan.tasks)):
+        measured.append(await _run_task(client, planned))
+    rows = [_row(each) for each in measured]
+    goals = [planned.goal for planned in plan.tasks if planned.goal]
+    costs = [each.until_goal for each in measured if each.until_goal]
 
     search = None
     if plan.queries:
@@ -106,39 +119,65 @@ async def _measure(client: Client, plan: BenchmarkPlan) -> BenchmarkReport:
         "median_grep_tokens": _median([goal.grep_tokens for goal in goals]),
         "grep_found_tasks": sum(goal.grep_finds_it for goal in goals),
         "median_ms": _median([cost.milliseconds for cost in costs]),
+        "any_document": _score_any_document(measured),
         "rows": rows,
         "search": search,
         "notes": plan.notes,
     }
 
 
-def _uncovered_result(task: BenchmarkTask) -> TaskResult:
+def _row(measured: _Measured) -> TaskResult:
+    task, goal, documents, has_always_on = measured.planned
+    cost = measured.until_goal
     return {
         "subproject": task.subproject,
         "path": task.path,
         "intent": task.intent,
-        "covered": False,
-        "reads": None,
-        "tokens": None,
-        "governing_doc": None,
+        "covered": goal is not None,
+        "reads": cost.reads if cost else None,
+        "tokens": cost.tokens if cost else None,
+        "governing_doc": goal.id if goal else None,
+        "governed": bool(documents) or has_always_on,
+        "served_from": measured.served_from,
     }
 
 
-async def _fetch_rules(client: Client, task: BenchmarkTask, goal: TaskGoal) -> _TaskCost:
-    """Do what an agent would: ask for the file's context, and then for what that reply left out."""
+def _score_any_document(measured: list[_Measured]) -> AnyDocumentScores:
+    governed = [each.planned for each in measured if each.planned.documents or each.planned.has_always_on]
+    served = [each for each in measured if each.served_from]
+    return {
+        "governed_tasks": len(governed),
+        "always_on_only_tasks": sum(not planned.documents for planned in governed),
+        "served_tasks": len(served),
+        "median_tokens": _median([each.first_call.tokens for each in served]),
+        "median_whole_tokens": _median([sum(each.planned.documents.values()) for each in served]),
+        "median_ms": _median([each.first_call.milliseconds for each in served]),
+    }
+
+
+async def _run_task(client: Client, planned: PlannedTask) -> _Measured:
+    """Do what an agent would: ask for the file's context, and then for what that left out of its spec."""
+    task, goal, documents, _ = planned
     started = time.perf_counter()
-    context = await call(client, "docs_compose_context", path=paths.printable(task.file))
-    replies = [context]
-    if not _reaches_goal(cast(ContextReply, context), goal):
+    reply = await call(client, "docs_compose_context", path=paths.printable(task.file))
+    first_call = _cost_since(started, [reply])
+    context = cast(ContextReply, reply)
+
+    until_goal = first_call if goal else None
+    if goal and not _reaches_goal(context, goal):
         if goal.section is None:
             rest = await call(client, "docs_get", id=goal.path)
         else:
             rest = await call(client, "docs_get_section", id=goal.path, section=goal.section)
-        replies.append(rest)
-    seconds = time.perf_counter() - started
+        until_goal = _cost_since(started, [reply, rest])
 
-    tokens = sum(tokens_of(reply) for reply in replies)
-    return _TaskCost(len(replies), tokens, milliseconds=seconds * 1000)
+    in_reply = {section["id"] for section in context.get("sections", [])}
+    return _Measured(planned, [id for id in documents if id in in_reply], first_call, until_goal)
+
+
+def _cost_since(started: float, replies: Sequence[object]) -> _TaskCost:
+    milliseconds = (time.perf_counter() - started) * 1000
+    return _TaskCost(len(replies), sum(map(tokens_of, replies)), milliseconds)
 
 
 def _reaches_goal(context: ContextReply, goal: TaskGoal) -> bool:
