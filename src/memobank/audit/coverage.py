@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from memobank.audit.edited_documents import EditedDocument, edited_documents
 from memobank.base import paths, progress, stamps
-from memobank.base.findings import CheckResult, CoverageFacts, Finding, Step
-from memobank.base.generated import is_report
+from memobank.base.findings import CheckResult, CoverageFacts, Finding, Report, Step
+from memobank.base.generated import SCHEMA_PAGE_ID, is_report
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.documents.registry import Registry
@@ -19,8 +19,8 @@ from memobank.scope import Scope
 # For each file: None if its path rules it out; else its stamp, and whether its content is source code.
 Sniffed = dict[str, tuple[int, bool] | None]
 
-COVER_AGAIN = Step("add the file to the `applies_to` of an active spec")
-COVER = Step(f"{COVER_AGAIN.words}, or see where a new one would help most", "memobank backlog")
+COVER_AGAIN = Step("add each file to an active spec's `applies_to`")
+COVER = Step(f"{COVER_AGAIN.words}, or see where a new spec would help most", "memobank backlog")
 
 
 class SourceFile(NamedTuple):
@@ -41,7 +41,31 @@ def find_uncovered(scope: Scope) -> CheckResult:
         files.sort(key=lambda file: file.path)
 
     findings = [_uncovered(file, lost.get(file.path), scope.registry) for file in files if not file.covering]
-    return CheckResult(findings, len(files), notes, fails_strictly=bool(findings))
+    has_no_spec = bool(findings) and len(findings) == len(files) and not _has_active_spec(scope.catalog)
+    return CheckResult(findings, len(files), notes, fails_strictly=bool(findings), has_no_spec=has_no_spec)
+
+
+def _has_active_spec(catalog: Catalog) -> bool:
+    """The schema page that `init` writes is none, and neither is a page with no globs."""
+    documents = catalog if catalog.spec_glob_starts else ()
+    return any(each.covers and each.globs.includes and each.id != SCHEMA_PAGE_ID for each in documents)
+
+
+def without_files_that_never_had_a_spec(report: Report) -> tuple[Report, str]:
+    """Where there is no spec at all, one line says more than a list of files. Gives that line too."""
+    result = report.results["coverage"]
+    if not result.has_no_spec:
+        return report, ""
+
+    facts = [(each, each.facts) for each in result.findings if isinstance(each.facts, CoverageFacts)]
+    lost = [finding for finding, known in facts if known.lost_spec]
+    draft = next((known.drafts[0] for _, known in facts if known.drafts), None)
+    line = (
+        "This project has no active spec. Rule files work without one; to start one, see `memobank backlog`."
+    )
+    if draft:
+        line = f"This project has no active spec. Finish the draft {draft}, and set `status: active`."
+    return report._replace(results=report.results | {"coverage": result._replace(findings=lost)}), line
 
 
 def draft_remark(drafts: tuple[str, ...]) -> str:

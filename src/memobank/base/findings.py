@@ -218,6 +218,7 @@ class CheckResult(NamedTuple):
     fails_strictly: bool  # whether `--strict` should exit 1
     allowed: tuple[AllowedViolation, ...] = ()
     reminders: tuple[Finding, ...] = ()  # apart from the findings, so that they can fail nothing
+    has_no_spec: bool = False  # of coverage: no active spec of the project governs any code
 
 
 class Report(NamedTuple):

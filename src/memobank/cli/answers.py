@@ -231,6 +231,8 @@ def _print_checks(reply: ChecksReply, verbose: bool) -> None:
     say_lines(f"{errors}, {reminders}, and the project has {plural(reply['skips'], 'skip')}")
     totals = f"{plural(len(reply['checks']), 'check')}, {plural(len(reply['violations']), 'violation')}"
     say_lines(f"{totals}, {plural(len(reply['reminders']), 'reminder')}" if reply["reminders"] else totals)
+    if not reply["checks"]:
+        say_lines("To give the rules checks: memobank rules --todo")
     if "hint" in reply:
         say_lines(reply["hint"])
 

@@ -5,6 +5,7 @@ import os
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Sequence
 
+from memobank.audit.coverage import without_files_that_never_had_a_spec
 from memobank.audit.report import ALL_PARTS, FAILURE_KINDS, fails, make_report, validate_with_ids_by_slice
 from memobank.base import cold_work, paths, progress
 from memobank.base.errors import suggest
@@ -63,7 +64,10 @@ def _check(args: Namespace) -> int:
         parts.remove("rule_changes")  # they are for reviewers; the author already knows them
 
     report = _make_report(parts, args, staged_in="this repository")
-    return _print_report(report, args, is_git_hook)
+    remark = ""
+    if args.format in ("text", "markdown") and not _is_verbose(args) and "uncovered" not in args.fail_on:
+        report, remark = without_files_that_never_had_a_spec(report)
+    return _print_report(report, args, is_git_hook, remark)
 
 
 @command(
@@ -159,10 +163,12 @@ def _make_report(parts: Sequence[str], args: Namespace, staged_in: StagedIn = "e
         return project_of(args).read(make_report, parts, _mode(args), args.base, staged_in)
 
 
-def _print_report(report: Report, args: Namespace, is_git_hook: bool = False) -> int:
-    """Print a report in the format that was asked for, and give the exit code."""
+def _print_report(report: Report, args: Namespace, is_git_hook: bool = False, remark: str = "") -> int:
+    """Print a report in the format that was asked for, and give the exit code. The git hook has no remark."""
     if args.format == "text":
         say_lines(*report_lines(report, _is_verbose(args), is_git_hook, args.fail_on))
+        if remark and not is_git_hook:
+            say_lines(f"· {remark}")
     elif args.format == "json":
         say_json(_as_json(report))
     else:
@@ -175,7 +181,7 @@ def _print_report(report: Report, args: Namespace, is_git_hook: bool = False) ->
         elif args.format == "github":
             say(*findings_ci.github_commands(report))
         else:
-            say(findings_ci.markdown_summary(report))
+            say(findings_ci.markdown_summary(report, remark))
     return EXIT_FINDINGS if fails(report, args.strict, args.fail_on) else 0
 
 

@@ -136,11 +136,13 @@ def _github_property(text: str) -> str:
     return one_line(_github_message(text)).replace(":", "%3A").replace(",", "%2C")
 
 
-def markdown_summary(report: Report) -> str:
+def markdown_summary(report: Report, remark: str) -> str:
     """One table for each of a reviewer's questions, worst first."""
     lines = ["## memobank"]
     for note in _notes(report):
         lines += ["", f"> {_prose(note)}"]
+    if remark:
+        lines += ["", _prose(one_line(remark))]
     found = _worst_first(_annotations(report, start=report.root))
     if not found:
         lines += ["", "No findings."]

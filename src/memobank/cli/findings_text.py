@@ -163,7 +163,7 @@ class _Text:
     def _uncovered(self, uncovered: list[Finding], result: CheckResult) -> Iterator[str]:
         is_everything = self._report.mode == "all"
         if not uncovered:
-            if not self._is_commit and not result.findings:
+            if not self._is_commit and not result.findings and not result.has_no_spec:
                 files = plural(result.examined, "source file" if is_everything else "changed source file")
                 yield f"✓ {result.examined:,} of {files} covered by a spec"
             return
@@ -184,6 +184,8 @@ class _Text:
         hidden = len(uncovered) - len(shown)
         if hidden:
             yield f"  ... and {hidden:,} more"
+        if result.has_no_spec:
+            yield "  only specs count here; to see what your rule files do: memobank audit"
         yield from _steps_once(uncovered)
 
     def drift(self, result: CheckResult) -> Iterator[str]:

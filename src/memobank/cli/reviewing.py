@@ -25,6 +25,7 @@ from memobank.drift.review import (
 
 FILES_SHOWN = 10
 EXIT_REFUSED = 1
+NOTHING_TO_REVIEW = "There is no spec or state document to review. To review a rule file, name its path."
 
 
 @command(
@@ -45,6 +46,8 @@ def _review(args: Namespace) -> int:
     if args.diff:
         with progress.shown(), cold_work.forking_allowed():
             diffs = project.read(review_diffs, names, args.all)
+        if not diffs:
+            say(NOTHING_TO_REVIEW)
         for diff in diffs:
             _print_diff(diff, registry)
         return 0
@@ -56,7 +59,7 @@ def _review(args: Namespace) -> int:
 
 def _record_reviews(subjects: list[ReviewSubject], registry: Registry, keep_date: bool) -> int:
     if not subjects:
-        say("There is no spec or state document to review.")
+        say(NOTHING_TO_REVIEW)
         return 0
 
     writer = Writer(registry.repositories)

@@ -19,7 +19,13 @@ from memobank.base.replies import (
 from memobank.base.text import count_tokens, tokens_of
 from memobank.context.choose import Budget, Choice, Excerpt, Subject, choose
 from memobank.context.ranking import ALWAYS_ON, ANSWERING, GOVERNING, TAGGED, Source
-from memobank.context.replies import UNDOCUMENTED, hint_about_files, short_slice_status, with_gaps
+from memobank.context.replies import (
+    ONLY_ALWAYS_ON,
+    UNDOCUMENTED,
+    hint_about_files,
+    short_slice_status,
+    with_gaps,
+)
 from memobank.context.search import best_current_documents
 from memobank.context.text_index.ranking import Hit
 from memobank.documents.catalog import Catalog
@@ -286,7 +292,7 @@ def _reply_without_sections(
     elif governing:
         reason = "The documents that govern this have no rules written in them yet."
     elif request.files:
-        reason = UNDOCUMENTED
+        reason = ONLY_ALWAYS_ON if reply.get("always_on") else UNDOCUMENTED
     else:
         reason = "No document matches. Try other words, or give a path."
 

@@ -9,6 +9,7 @@ from memobank.base.errors import MemobankError, require_at_least, require_one_of
 from memobank.base.replies import DocumentReply, GoverningDocument, ListReply, ResolveReply, SectionReply
 from memobank.base.text import count_tokens, one_line, plural
 from memobank.context.replies import (
+    ONLY_ALWAYS_ON,
     UNDOCUMENTED,
     belongs_to,
     hint_about_files,
@@ -192,7 +193,7 @@ def resolve_path(workspace: Workspace) -> ResolveReply:
     reply = ResolveReply(path=catalog.registry.shown(path), results=results, partial=False)
     reply["slice_status"] = short_slice_status(catalog, results)
     if all(match.document.always for match in matches):
-        hint = f"{hint} {UNDOCUMENTED}".lstrip()
+        hint = f"{hint} {ONLY_ALWAYS_ON if matches else UNDOCUMENTED}".lstrip()
     if hint:
         reply["hint"] = hint
     return with_gaps(reply, catalog)

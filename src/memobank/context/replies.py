@@ -25,6 +25,7 @@ UNDOCUMENTED = (
     "No spec governs this path. It is undocumented, not unconstrained: follow the code around it,"
     " and search the specs for its topic."
 )
+ONLY_ALWAYS_ON = "Only always-on rules govern this path. Follow them, and search the documents for its topic."
 
 MOST_MISSING_FILES = 5
 CLOSE_SPELLING = 0.8
