@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from page_support import MARKUP, request
+from page_support import MARKUP, go_to, request
 from playwright.sync_api import expect
 from support import doc, serving_pages
 
@@ -207,3 +207,18 @@ def test_no_heading_can_take_an_id_that_every_page_or_a_script_uses():
 def test_where_a_bare_url_ends(text, urls):
     tokens = prose.parse(text, prose.FILE_PARSER)[1].children
     assert [token.attrs["href"] for token in tokens if token.type == "link_open"] == urls
+
+
+def test_a_rule_file_links_from_the_root_and_through_its_imports(make, page, visit):
+    text = "See [the guide](docs/guide.md) and @../../docs/style.md. Not @types/node, nor @gone.md\n"
+    files = {"docs/guide.md": "# Guide\n", "docs/style.md": "# Style\n"}
+    visit(make(files | {".claude/rules/main.md": f"# Main\n\n{text}"}))
+    go_to(page, "Documents")
+    page.locator("#filtered").get_by_role("link", name="Main").click()
+    expect(page.locator(".prose:visible")).to_have_text(
+        "See the guide and @../../docs/style.md. Not @types/node, nor @gone.md missing"
+    )
+    for link, title in [("the guide", "Guide"), ("@../../docs/style.md", "Style")]:
+        page.get_by_role("link", name=link).click()
+        expect(page.get_by_role("heading", level=1)).to_have_text(title)
+        page.go_back()

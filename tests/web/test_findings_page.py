@@ -1,6 +1,7 @@
 """What the findings say: what was not checked, and the rules beside the code."""
 
 import html
+import shlex
 
 import pytest
 from page_support import go_to, request
@@ -23,7 +24,7 @@ def test_a_spec_with_a_mistake_was_not_checked(make, page, visit):
     files = {"src/a.py": "A = 1\n"}
     for number, text in enumerate(MISTAKES.values()):
         files[f"docs/specs/pay{number}.md"] = text.replace("id: pay", f"id: pay{number}")
-    visit(make(files | doc("meant", [])))
+    visit(make(files | doc("meant", ["src/**"])))
 
     expect(page.get_by_text(f"1 of {len(MISTAKES) + 1} governing documents are fresh")).to_be_visible()
     page.get_by_text("2 more notes").click()
@@ -97,3 +98,41 @@ def test_a_fresh_project_says_so(make, page, visit):
     visit(make(doc("pay", ["src/**"]) | {"src/a.py": ""}))
     go_to(page, "Findings")
     expect(page.get_by_text("Every governing document is fresh.")).to_be_visible()
+
+
+def test_a_rule_file_that_its_client_does_not_load_is_a_finding(make, page, visit):
+    files = {".cursor/rules/bare.mdc": "NEVER guess.\n", ".cursor/rules/wrong.md": "NEVER print.\n"}
+    visit(make(files | {"src/a.py": ""}))
+    go_to(page, "Findings")
+    expect(page.locator(".finding summary")).to_contain_text(["rename it to .mdc", "a rule with no header"])
+    go_to(page, "Documents")
+    expect(page.locator("#filtered .badge")).to_have_text(["unknown"])
+    expect(page.locator(".note:visible")).to_contain_text("wrong.md")
+
+
+def test_a_closed_row_names_its_document(make, page, visit):
+    project = make(doc("pay", ["src/**"], title="Charging") | {"src/a.py": "A = 1\n"})
+    project.commit({"src/a.py": "A = 2\n"}, -5)
+    visit(project)
+    go_to(page, "Findings")
+    expect(page.locator(".finding summary")).to_contain_text("pay · docs/specs/pay.md")
+
+
+def test_following_the_advice_clears_each_finding(make, page):
+    check = "  ```yaml check\n  id: no-print\n  forbid_regex: print\n  bad: print(1)\n  good: log(1)\n  ```\n"
+    files = doc("pay", ["src/**"], f"## Restrictions\n- NEVER print.\n{check}")
+    files |= doc("mail", ["lib/**"], "See `lib/old.py`.") | {"src/a.py": "", "lib/old.py": "A = 1\n"}
+    project = make(files)
+    project.commit({"src/a.py": "print(1)\n", "lib/old.py": None, "lib/new.py": "A = 1\n"}, -5)
+
+    def last_step(state):
+        page.reload()
+        return page.locator(f".finding[data-states={state}] .command").last.text_content()
+
+    with serving_pages(project) as address:
+        page.goto(f"{address}findings")
+        project.commit({"src/a.py": f"print(1)  {last_step('violation')}\n"}, -4)
+        for state in ("broken", "stale"):
+            project.run(*shlex.split(last_step(state))[1:])
+        page.reload()
+        expect(page.get_by_text("Every governing document is fresh.")).to_be_visible()

@@ -168,3 +168,70 @@ def test_a_fragment_shows_a_place_inside_a_document_of_the_report(make, page):
     expect(end).to_be_in_viewport()
     page.goto(f"{report}#{article}-no-such-part")
     expect(page.get_by_role("heading", name="long", level=1)).to_be_in_viewport()
+
+
+def test_a_folder_has_the_rules_and_findings_of_the_documents_that_govern_its_files(make, page, visit):
+    def rule_file(name, globs):
+        return {f".cursor/rules/{name}.mdc": f"---\nglobs: {globs}\n---\nNEVER use `old/gone.py`.\n"}
+
+    code = ["api/a.py", "api/gen/b.py", "web/a.ts"]
+    files = rule_file("py", "**/*.py, !api/gen/**") | rule_file("ts", "*.ts") | rule_file("all", "**")
+    project = make(files | dict.fromkeys([*code, "old/gone.py"], ""))
+    project.commit({"old/gone.py": None}, -5)
+    visit(project)
+    for name, shown in [("Findings", ".finding:visible .source"), ("Rules", ".rule-group:visible h2 small")]:
+        go_to(page, name)
+        for file in code:
+            field(page, "folder").fill(file.rpartition("/")[0] + "/*")
+            governing = sorted(each["path"] for each in project.json("resolve", file)["results"])
+            expect(page.locator(shown)).to_have_text(governing)
+
+
+def test_a_folder_that_is_half_typed_or_wrong_is_not_all_clear(shop, page, visit):
+    visit(shop)
+    go_to(page, "Findings")
+    for typed, titles, said in [
+        ("src/pa", ["pay", "payroll"], "The list is for src/pay/, src/payroll/"),
+        ("src/ca", [], "The list is for src/calm/"),
+        ("scr", [], "There is no folder scr"),
+    ]:
+        field(page, "folder").fill(typed)
+        expect_findings(page, *titles)
+        expect(page.locator(".note:visible")).to_contain_text(said)
+        expect(page.get_by_text("No findings match")).to_be_hidden()
+
+    field(page, "folder").fill("src/calm")
+    expect(page.get_by_text("No findings match")).to_be_visible()
+
+
+def test_a_search_matches_the_starts_of_words_and_whole_numbers(make, page, visit):
+    files = doc("one", [], owner="team-1", description="issueRefund (c++)")
+    visit(make(files | doc("ten", [], owner="team-10", description="返金の規則")))
+    go_to(page, "Documents")
+    for words, titles in [
+        ("team-1", ["one"]),
+        ("tea", ["one", "ten"]),
+        ("eam", []),
+        ("refund (c++", ["one"]),
+        ("規則", ["ten"]),
+    ]:
+        field(page, "q").fill(words)
+        expect_documents(page, *titles)
+
+
+def test_back_keeps_the_place_of_the_keyboard(many_stale, page, visit):
+    visit(many_stale)
+    go_to(page, "Documents")
+    page.locator("#filtered").get_by_role("link", name="spec20").press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("spec20")
+    page.go_back()
+    expect(page.locator("#filtered").get_by_role("link", name="spec20")).to_be_focused()
+
+    go_to(page, "Findings")
+    row = page.locator(".finding", has_text="spec28")
+    row.locator("summary").press("Enter")
+    link = row.get_by_role("link", name="docs/specs/spec28.md").first
+    link.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("spec28")
+    page.go_back()
+    expect(link).to_be_focused()

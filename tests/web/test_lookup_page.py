@@ -84,3 +84,23 @@ def test_look_up_leads_to_the_entries_that_link_the_path(project, page):
         expect(page.get_by_text("Keep it above one.").first).to_be_visible()
         page.get_by_role("link", name="src/a.py").click()
         expect(page.locator("main")).to_contain_text("def charge_card")
+
+
+def test_a_folder_shows_the_documents_that_govern_its_files(make, page):
+    files = doc("pay", ["src/pay/**"]) | doc("py", ["**/*.py"]) | doc("lib", ["lib/**"])
+    with serving_pages(make(files | dict.fromkeys(["src/pay/a.py", "src/b.py", "lib/c.py"], ""))) as address:
+        page.goto(f"{address}lookup?path=src")
+    expect(page.locator(".governing li")).to_have_text(
+        ["py docs/specs/py.md · 2 files", "pay docs/specs/pay.md · 1 file"]
+    )
+    expect(page.locator("main")).not_to_contain_text("No spec governs")
+
+
+def test_in_a_subfolder_the_offered_path_can_be_typed(make, page):
+    project = make(doc("pay", ["src/**"]) | {"src/pay/refunds.py": ""})
+    with serving_pages(Project(project.root / "src")) as address:
+        page.goto(f"{address}lookup?path=pay/refund.py")
+        offered = page.locator(".note").inner_text().split()[-1].removesuffix("?")
+        page.get_by_label("for a path").fill(offered)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("link", name="src/pay/refunds.py")).to_be_visible()

@@ -1,5 +1,6 @@
 """The facts that several pages share, such as each document's freshness. Each is worked out once."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -14,12 +15,14 @@ from memobank.enforce.check import find_violations
 from memobank.git.listing import untracked_files
 from memobank.project import Workspace
 from memobank.scope import Scope
+from memobank.web.folders import Folders
 from memobank.web.project_files import ProjectFiles
 
 NOT_IN_GIT = "it is not in a git repository, so it has no history; run `git init`"
 NOT_QUOTED = "its content is not shown, since it is not a tracked file of this project"
 
 GLOBS_KEY = "applies_to"
+NOT_LOADED_AS_MEANT = "vendor-mismatch"
 
 
 class CodeLine(NamedTuple):
@@ -38,10 +41,11 @@ class Dashboard:
         self.registry = scope.registry
         self.scope = scope._replace(catalog=self.catalog)
         self.judge = Judge.of(self.scope)
+        self.folders = Folders(self.scope)
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict]:
-        """The verdict on each live document, by its path."""
+        """The verdict on each document that governs a file or has a finding, by its path."""
         if self.scope.snapshot.checkouts:
             verdicts = self.judge.all_verdicts()
         else:
@@ -71,12 +75,21 @@ class Dashboard:
 
     @property
     def unreadable_files(self) -> list[Finding]:
-        """The faults of the files that gave no document, such as a broken header."""
+        """Why agents get no rules from some files, such as a broken header or a wrong ending."""
         documents = {*self.catalog.paths, *self.catalog.withheld}
-        return [fault for fault in self.catalog.faults if fault.path not in documents]
+        found = [fault for fault in self.catalog.faults if fault.path not in documents]
+        for path, problems in sorted(self.catalog.problems.items()):
+            if path not in self.verdicts and path not in self.catalog.withheld:
+                found += [problem for problem in problems if problem.code == NOT_LOADED_AS_MEANT]
+        return found
+
+    @property
+    def faults(self) -> list[Finding]:
+        """All that may keep a rule out of a list."""
+        return sorted({*self.catalog.faults, *self.unreadable_files})
 
     def state_of(self, document: Document) -> str:
-        """The state is empty for a document that is not in force, and so cannot drift."""
+        """The state is empty for a document that governs nothing and has no finding."""
         verdict = self.verdicts.get(document.path)
         return verdict.state if verdict else ""
 
@@ -99,12 +112,13 @@ def _with_mistakes(verdicts: list[Verdict], scope: Scope) -> Iterator[Verdict]:
     problems = scope.catalog.problems
     for verdict in verdicts:
         document = verdict.document
-        cause = ""
-        if not verdict.broken:  # if its files are gone, drift says so itself
-            cause = _why_it_governs_nothing(document, problems.get(document.path, ()), scope)
+        own_problems = problems.get(document.path, ())
+        cause = next((each.message for each in own_problems if each.code == NOT_LOADED_AS_MEANT), "")
+        if not cause and not verdict.broken:  # if its files are gone, drift says so itself
+            cause = _why_it_governs_nothing(document, own_problems, scope)
         if cause:
             yield verdict._replace(unknown=cause)
-        elif not document.is_plain or verdict.state != "fresh":  # such as a README among the specs
+        elif verdict.state != "fresh" or _governs_a_file(document, scope):
             yield verdict
 
 
@@ -130,5 +144,7 @@ def _mistakes_in_header(document: Document, problems: Sequence[Finding]) -> list
 
 
 def _governs_a_file(document: Document, scope: Scope) -> bool:
-    globs = document.globs
-    return any(globs.matches(path) for prefix in globs.prefixes() for path in scope.files_below(prefix))
+    prefixes = document.globs.prefixes()
+    if document.governs_citations:
+        return any(map(os.path.isfile, prefixes))
+    return any(document.governs(path) for prefix in prefixes for path in scope.files_below(prefix))

@@ -11,7 +11,6 @@ from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.drift.findings import finding_of
 from memobank.project import Workspace
-from memobank.scope import Scope
 from memobank.web.dashboard import Dashboard
 from memobank.web.file_page import not_found
 from memobank.web.file_prose import Body, FileProse
@@ -70,11 +69,13 @@ def documents_values(dashboard: Dashboard) -> TemplateValues:
         status = "" if document.status in USUAL_STATUSES else document.status
         states = [state for state in (dashboard.state_of(document), status) if state]
         description = dashboard.catalog.content(document).frontmatter.get("description") or ""
-        rows.append((document, str(description), finder.of_document(document, states)))
+        folders = dashboard.folders.holding([document.path]) | dashboard.folders.governed_by(document)
+        rows.append((document, str(description), finder.of(document.path, states, folders)))
     return {
         "documents": rows,
         "document_choices": choices_in([facets for _, _, facets in rows]),
-        "faults": dashboard.catalog.faults,
+        "folder_index": dashboard.folders,
+        "faults": dashboard.faults,
     }
 
 
@@ -87,7 +88,7 @@ def _article(document: Document, owner: str, dashboard: Dashboard, targets: Link
     content = dashboard.catalog.content(document)
     text = FileProse(Target("document", document.path), targets, below=2 if targets.links.is_one_file else 1)
     description = content.frontmatter.get("description")
-    files = _governed_files(document, dashboard.scope, limit=FILES_LISTED + 1)
+    files = dashboard.folders.files_of(document)
     verdict = dashboard.verdicts.get(document.path)
     return Article(
         document=document,
@@ -102,17 +103,6 @@ def _article(document: Document, owner: str, dashboard: Dashboard, targets: Link
         has_lock=dashboard.judge.locks.of(document) is not None,
         finding=finding_of(verdict, dashboard.judge) if verdict else None,
     )
-
-
-def _governed_files(document: Document, scope: Scope, limit: int) -> list[str]:
-    files: dict[str, None] = {}  # an ordered set
-    for prefix in document.globs.prefixes():
-        for path in scope.files_below(prefix):
-            if len(files) == limit:
-                break
-            if document.governs(path):
-                files[path] = None
-    return list(files)
 
 
 def _relations(document: Document, catalog: Catalog) -> list[Relation]:

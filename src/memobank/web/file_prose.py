@@ -7,6 +7,7 @@ from typing import NamedTuple
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from memobank.documents.citations import IMPORT
 from memobank.web import prose
 from memobank.web.links import Destination, LinkTargets
 from memobank.web.project_files import Target
@@ -87,25 +88,45 @@ class FileProse:
             elif token.type == "code_inline" and not closing:
                 address = self._targets.of_code(token.content, self._source)
                 result += prose.link_around(token, address) if address else [token]
+            elif token.type == "text" and "@" in token.content and not closing:
+                result += self._with_linked_imports(token.content)
             else:
                 result.append(token)
         return result
 
+    def _with_linked_imports(self, text: str) -> list[Token]:
+        tokens = []
+        end = 0
+        for found in IMPORT.finditer(text):
+            written = found[0].rstrip(".")
+            destination = self._targets.of_import(written, self._source)
+            if destination:
+                opening = Token("link_open", "a", nesting=1)
+                closing = _point(opening, destination, written)
+                tokens.append(prose.text_token(text[end : found.start()]))
+                tokens += [opening, prose.text_token(written), *closing]
+                end = found.start() + len(written)
+        return [*tokens, prose.text_token(text[end:])]
+
     def _rewrite_link(self, opening: Token) -> list[Token]:
-        """Point a link at our own page, or make it plain text. Give the tokens that end it."""
+        """Point a link at our own page. Give the tokens that end it."""
         href = str(opening.attrs.pop("href"))
         destination = Destination(href.removeprefix(prose.CURSOR_SCHEME))
         if not prose.SAFE_SCHEME.match(destination.address):
             destination = self._targets.of_link(href, self._source)
+        return _point(opening, destination, href)
 
-        if destination.address:
-            opening.attrSet("href", destination.address)
-        else:
-            opening.tag = "span"
-        if destination.problem or not destination.address:
-            opening.attrSet("title", prose.PARSER.normalizeLinkText(href))
-            opening.attrSet("class", "lost-link" if destination.problem else "plain-link")
-        return [Token("link_close", opening.tag, nesting=-1), *_note(destination)]
+
+def _point(opening: Token, destination: Destination, written: str) -> list[Token]:
+    """Give a link its address, or make it plain text if it has none. Give the tokens that end it."""
+    if destination.address:
+        opening.attrSet("href", destination.address)
+    else:
+        opening.tag = "span"
+    if destination.problem or not destination.address:
+        opening.attrSet("title", prose.PARSER.normalizeLinkText(written))
+        opening.attrSet("class", "lost-link" if destination.problem else "plain-link")
+    return [Token("link_close", opening.tag, nesting=-1), *_note(destination)]
 
 
 def _note(destination: Destination) -> list[Token]:

@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from memobank.base.errors import MemobankError
-from memobank.base.findings import Finding, Touch, Violation
+from memobank.base.findings import Finding, Step, Touch, Violation
 from memobank.base.text import plural
 from memobank.documents.catalog import DocumentText
 from memobank.documents.rules.extract import binding_sections
@@ -39,6 +39,7 @@ class ViolationRow(NamedTuple):
     first: Violation
     rule_words: str
     places: list[CodeLine]
+    steps: tuple[Step, ...]
     facets: Facets
 
 
@@ -85,6 +86,7 @@ def findings_values(dashboard: Dashboard, *, with_all_evidence: bool = False) ->
         "findings": findings,
         "finding_choices": choices_in(findings.facets()),
         "evidence_by_path": evidence,
+        "folder_index": dashboard.folders,
         "judged": len(dashboard.verdicts),
         "check_notes": dashboard.check_notes,
     }
@@ -103,21 +105,25 @@ def finding_rows(dashboard: Dashboard) -> FindingRows:
 
 def _violation_rows(dashboard: Dashboard, finder: FacetFinder) -> list[ViolationRow]:
     by_check_and_file = defaultdict(list)
-    for violation in dashboard.violations:
-        by_check_and_file[violation.check_id, violation.path].append(violation)
+    steps = {}
+    for finding in dashboard.check_result.findings:
+        if isinstance(finding.facts, Violation):
+            key = (finding.facts.check_id, finding.path)
+            by_check_and_file[key].append(finding.facts)
+            steps[key] = finding.steps
 
     rows = []
-    for violations in by_check_and_file.values():
+    for key, violations in by_check_and_file.items():
         first = violations[0]
         places = [dashboard.code_line(each.path, each.line, each.text) for each in violations]
-        facets = Facets(["violation"], finder.owners_of(first.rule.path), [*finder.folders_of([first.path])])
-        rows.append(ViolationRow(first, plain_words(first.rule.text), places, facets))
+        facets = finder.of(first.rule.path, ["violation"], dashboard.folders.holding([first.path]))
+        rows.append(ViolationRow(first, plain_words(first.rule.text), places, steps[key], facets))
     return rows
 
 
 def _unreadable_row(fault: Finding, dashboard: Dashboard, finder: FacetFinder) -> DocumentRow:
     cause = f"line {fault.line}: {fault.message}" if fault.line else fault.message
-    facets = Facets(["unknown"], finder.owners_of(fault.path), [*finder.folders_of([fault.path])])
+    facets = finder.of(fault.path, ["unknown"], dashboard.folders.holding([fault.path]))
     title = dashboard.registry.shown(fault.path)
     return DocumentRow(fault.path, title, _not_checked(cause), words="", facets=facets, verdict=None)
 
@@ -126,10 +132,10 @@ def _verdict_row(verdict: Verdict, dashboard: Dashboard, finder: FacetFinder) ->
     document = verdict.document
     files = [document.path, *(change.path for change in verdict.changes)]
     files += [reference.path for reference in verdict.broken if reference.path]
-    folders = finder.folders_of(files) | finder.covered_by(document)
-    facets = Facets([verdict.state], finder.owners_of(document.path), sorted(folders))
+    folders = dashboard.folders.holding(files) | dashboard.folders.governed_by(document)
+    facets = finder.of(document.path, [verdict.state], folders)
 
-    words = [document.id, *map(dashboard.registry.shown, files)]
+    words = [*map(dashboard.registry.shown, files)]
     words += [reference.text for reference in verdict.broken]
     words += [evidence.name for evidence in verdict.evidence]
     summary = _summary(verdict, dashboard)

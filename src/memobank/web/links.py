@@ -5,13 +5,14 @@ On the site each thing has a page. In the one-file report it has a place in that
 
 import re
 import zlib
+from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlencode
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.documents import header
-from memobank.documents.citations import citations
+from memobank.documents.citations import citations, imports
 from memobank.documents.markdown import Span
 from memobank.documents.roles import is_named_as_checks_file
 from memobank.web.project_files import ProjectFiles, Target
@@ -99,17 +100,8 @@ class LinkTargets:
         written = unquote(without_fragment.partition("?")[0])
         target = source
         if written:
-            found = [self.files.find(paths.join(start, written)) for start in self._starts(href, source.path)]
-            target = next((each for each in found if each.can_be_shown), found[0])
-        if target.can_be_shown:
-            return self._inside(target, unquote(fragment))
-
-        address = self.address(target) if target.kind == "missing" else ""
-        moved = self.files.new_place(target)
-        if moved is None:
-            return Destination(address, PROBLEMS[target.kind])
-        new_address = self._inside(moved, unquote(fragment)).address
-        return Destination(address, "moved to", self._shown(moved.path), new_address)
+            target = self._likeliest(paths.join(start, written) for start in self._starts(href, source.path))
+        return self._destination(target, unquote(fragment))
 
     def of_code(self, code: str, source: Target) -> str:
         """Give the address of the file or folder that a code span names. It is empty if there is none."""
@@ -121,11 +113,37 @@ class LinkTargets:
                     return self._inside(target, f"L{line[1]}" if line else "").address
         return ""
 
+    def of_import(self, written: str, source: Target) -> Destination | None:
+        """Follow `@path` in a rule file. Gives None if that is no import, as with `@types/node`."""
+        catalog = self.files.catalog
+        if source.path not in catalog or not catalog.document(source.path).may_import:
+            return None
+        for citation in imports([(0, written)], source.path, self._bases(source.path)):
+            target = self._likeliest(citation.targets)
+            if target.can_be_shown or is_markdown(citation.text):
+                return self._destination(target, fragment="")
+        return None
+
     def of_listed_file(self, path: str) -> str:
         """Give the address of one file of a long list. This is quicker, since it does not ask the disk."""
         if path in self.files.catalog:
             return self.address(Target("document", path))
         return self.address(Target("file", path)) if self.files.is_tracked(path) else ""
+
+    def _likeliest(self, candidates: Iterable[str]) -> Target:
+        found = list(map(self.files.find, candidates))
+        return next((each for each in found if each.can_be_shown), found[0])
+
+    def _destination(self, target: Target, fragment: str) -> Destination:
+        if target.can_be_shown:
+            return self._inside(target, fragment)
+
+        address = self.address(target) if target.kind == "missing" else ""
+        moved = self.files.new_place(target)
+        if moved is None:
+            return Destination(address, PROBLEMS[target.kind])
+        new_address = self._inside(moved, fragment).address
+        return Destination(address, "moved to", self._shown(moved.path), new_address)
 
     def _inside(self, target: Target, fragment: str) -> Destination:
         lines = LINES.fullmatch(fragment)
@@ -165,6 +183,9 @@ class LinkTargets:
             return projects or [*self._bases(source), self.files.top_of(source)]
         if href.startswith("/"):
             return [self.files.top_of(source), self.files.registry.root]
+        if source in self.files.catalog and self.files.catalog.document(source).is_rule_file:
+            # An agent finds the file wherever its path starts.
+            return [paths.parent(source), *reversed(self._bases(source)), self.files.top_of(source)]
         return [paths.parent(source)]
 
     def _bases(self, source: str) -> list[str]:

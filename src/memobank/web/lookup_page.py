@@ -1,5 +1,6 @@
 """The Look up page: what an agent gets for a path or a search, with links to where it is written."""
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ from memobank.documents.registry import Registry
 from memobank.documents.rules.governing import governing_documents, rules_for
 from memobank.project import Workspace
 from memobank.web.file_prose import FileProse
+from memobank.web.folders import Folders
 from memobank.web.links import LinkTargets
 from memobank.web.project_files import ProjectFiles, Target
 from memobank.web.prose import plain_text
@@ -100,15 +102,29 @@ def _for_path(workspace: Workspace) -> tuple[str, TemplateValues]:
     targets = LinkTargets(files)
     places = _RulePlaces(file, files.catalog, workspace.cache)
     target = files.find(file)
+    inside = _governing_inside(file, workspace, files.catalog) if os.path.isdir(file) else []
     return file, {
+        "governing_inside": inside,
         "resolved": resolved,
         "context": context,
-        "remarks": _remarks(resolved["results"], context),
+        "remarks": [] if inside else _remarks(resolved["results"], context),
         "governing": [each for each in resolved["results"] if _is_shown(each["path"], files)],
         "address": targets.address(target) if target.can_be_shown else "",
         "sections": _sections(context, places, targets),
         "left_out": _left_out(context, places),
     }
+
+
+def _governing_inside(folder: str, workspace: Workspace, catalog: Catalog) -> list[tuple[Document, int]]:
+    """List the documents that govern files in a folder, and not the folder itself. Each has their number."""
+    folders = Folders(workspace.scope())
+    of_folder = {document.path for document in governing_documents(catalog, [folder])}
+    found = []
+    for document in catalog.in_force():
+        count = sum(paths.is_within(path, folder) for path in folders.files_of(document))
+        if count and document.path not in of_folder:
+            found.append((document, count))
+    return sorted(found, key=lambda pair: (pair[0].is_rule_file, -pair[1]))
 
 
 def _remarks(governing: Sequence[GoverningDocument], context: ContextReply) -> list[str]:

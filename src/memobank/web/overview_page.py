@@ -28,7 +28,7 @@ def report_page(workspace: Workspace) -> str:
     values = {
         **_overview_values(dashboard),
         **findings_values(dashboard, with_all_evidence=True),
-        **rules_values(dashboard),
+        **rules_values(dashboard, links),
         **documents_values(dashboard),
         "articles": articles(list(dashboard.catalog), dashboard, LinkTargets(dashboard.files, links)),
         "today": today(),

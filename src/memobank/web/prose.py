@@ -153,6 +153,10 @@ def html_token(html: Markup) -> Token:
     return Token("html_inline", "", nesting=0, content=str(html))
 
 
+def text_token(text: str) -> Token:
+    return Token("text", "", nesting=0, content=text)
+
+
 def link_around(token: Token, address: str) -> list[Token]:
     opening = Token("link_open", "a", nesting=1, attrs={"href": address})
     return [opening, token, Token("link_close", "a", nesting=-1)]
@@ -204,7 +208,7 @@ def _with_link_state(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
 
 
 def _image_label(image: Token) -> Token:
-    return Token("text", "", nesting=0, content=f"[image: {image.content}]")
+    return text_token(f"[image: {image.content}]")
 
 
 def _rewrite_links(tokens: list[Token], relink: Relink) -> None:

@@ -1,17 +1,22 @@
-"""The Rules page: every rule in force on one line, with what its checks found."""
+"""The Rules page: the rules that agents get, with what its checks found."""
 
 import re
 from collections import Counter, defaultdict
-from itertools import groupby
+from itertools import groupby, takewhile
+from textwrap import dedent
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from memobank.audit.run_checks import NOT_RUN_BECAUSE
 from memobank.audit.validation import check_findings
 from memobank.base import progress
 from memobank.base.findings import Violation, WrittenRule
+from memobank.base.globs import Globs
 from memobank.base.text import plural
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
+from memobank.documents.rules.excerpt import joined
 from memobank.documents.rules.extract import extract_rules
 from memobank.documents.rules.quote import BOLD, MARKDOWN_LINK, SENTENCE_END, words_of
 from memobank.documents.rules.rule import Passage, Rule, RuleSection
@@ -20,11 +25,14 @@ from memobank.enforce.rulebook import BadCheck, Definition, Rulebook, belongs_to
 from memobank.enforce.whole_tree import CoveredFiles
 from memobank.project import Workspace
 from memobank.web.dashboard import CodeLine, Dashboard
+from memobank.web.file_prose import FileProse
+from memobank.web.links import SITE, Links, LinkTargets
 from memobank.web.lists import FacetFinder, Facets, choices_in
+from memobank.web.project_files import Target
 from memobank.web.rendering import TemplateValues, render
 
-LINE_BELOW_TABLE_HEADER = r"(?m)^[ |:]*+-[ |:-]*+$"
-
+START_OF_CODE_OR_TABLE = r"(?m)^[ \t>]*+(```|~~~|(?=.*\|)(?=.*-)[ |:-]++$)"
+CHECK_MARK = r"(?m)^[ \t>]*+\[check(ed| not in force)\b.*"
 
 RULE_STATES = ("violated", "invalid", "checked", "excepted", "unchecked")  # in the order of the page
 LOST_RULES = "Checks that have lost their rules"
@@ -45,10 +53,11 @@ class RuleRow(NamedTuple):
     text: str
     checks: list[CheckStatus]
     states: list[str]  # a violated rule is also checked
+    blocks: str = ""  # Markdown that follows `text`, from the rule's first table or code block on
 
 
 class RuleGroup(NamedTuple):
-    """The rules of one document that are in the same states."""
+    """The rules of one document that are in the same states, and for the same files."""
 
     document: Document
     facets: Facets
@@ -59,14 +68,24 @@ def rules_page(workspace: Workspace) -> str:
     return render("rules", workspace.registry, rules_values(Dashboard(workspace)))
 
 
-def rules_values(dashboard: Dashboard) -> TemplateValues:
+def rules_values(dashboard: Dashboard, links: Links = SITE) -> TemplateValues:
     groups = _rule_groups(dashboard)
+    targets = LinkTargets(dashboard.files, links)
+
+    def blocks_of(rule: RuleRow) -> Markup:
+        return FileProse(Target("document", rule.document.path), targets, below=2).excerpt(rule.blocks)
+
     return {
+        "blocks_of": blocks_of,
+        "idle_documents": [
+            each for each in dashboard.catalog.with_rules() if not _gives_rules(each, dashboard)
+        ],
+        "folder_index": dashboard.folders,
         "rule_groups": groups,
         "rule_count": sum(len(group.rules) for group in groups),
         "rule_choices": choices_in([group.facets for group in groups]),
         "check_notes": dashboard.check_notes,
-        "faults": dashboard.catalog.faults,
+        "faults": dashboard.faults,
     }
 
 
@@ -75,25 +94,41 @@ def _rule_groups(dashboard: Dashboard) -> list[RuleGroup]:
     finder = FacetFinder(dashboard)
     rows = sorted(rule_rows(dashboard), key=_rank)
     groups = []
-    for (document, states), rules in groupby(rows, key=lambda row: (row.document, row.states)):
-        groups.append(RuleGroup(document, finder.of_document(document, states), list(rules)))
+    alike = groupby(rows, key=lambda row: (row.document, row.states, _part(row)))
+    for (document, states, part), rules in alike:
+        folders = dashboard.folders.matching(part) if part else dashboard.folders.governed_by(document)
+        groups.append(RuleGroup(document, finder.of(document.path, states, folders), list(rules)))
     return groups
+
+
+def _part(row: RuleRow) -> Globs | None:
+    """Find the globs of the rule's part, in a document whose parts govern different files."""
+    return next((part.globs for part in reversed(row.document.parts) if part.line <= row.line), None)
+
+
+def _gives_rules(document: Document, dashboard: Dashboard) -> bool:
+    """A page that governs nothing gives none, unless an agent loads it on demand."""
+    if document.on_demand_for.includes:
+        return True
+    if document.governs_citations:
+        return bool(dashboard.folders.files_of(document))
+    return bool(document.globs.includes)
 
 
 def rule_rows(dashboard: Dashboard) -> list[RuleRow]:
     """List the directives, and any other rule that has a check."""
     checks = _checks_by_document(dashboard)
-    documents = dashboard.catalog.with_rules()
+    documents = [each for each in dashboard.catalog.with_rules() if _gives_rules(each, dashboard)]
     rows = []
     for document in progress.track(documents, "reading rules", len(documents)):
         text = DocumentText(document, dashboard.catalog)
         rules = dashboard.scope.cache.call(_rules_in_words, text, about=document.path)
         of_document = checks.pop(document, [])
         placed = []
-        for line, words, fingerprint in rules:
+        for line, fingerprint, words, blocks in rules:
             own = [each for each in of_document if belongs_to(each.check, line, fingerprint)]
             placed += own
-            rows.append(RuleRow(document, line, words, own, _states_of(own)))
+            rows.append(RuleRow(document, line, words, own, _states_of(own), blocks))
         rows += _rows_of(document, [each for each in of_document if each not in placed])
     for document, of_document in checks.items():  # a page on demand, or a document that is gone
         rows += _rows_of(document, of_document)
@@ -193,11 +228,11 @@ def _rank(row: RuleRow) -> tuple[int, bool, str, list[str], int]:
     )
 
 
-def _rules_in_words(text: DocumentText) -> list[tuple[int, str, str]]:
-    """For each directive, give its line, its words and its fingerprint."""
+def _rules_in_words(text: DocumentText) -> list[tuple[int, str, str, str]]:
+    """For each directive, give its line, its fingerprint, its words and its blocks."""
     sections, rules = extract_rules(text, only_offered=True)
     return [
-        (rule.line, _words(rule, sections[rule.section]), rule.fingerprint)
+        (rule.line, rule.fingerprint, *_words_and_blocks(rule, sections[rule.section]))
         for rule in rules
         if sections[rule.section].is_offered and rule.is_directive
     ]
@@ -208,13 +243,25 @@ def plain_words(markdown: str) -> str:
     return re.sub(MARKDOWN_LINK, r"\1", re.sub(BOLD, r"\1", markdown))
 
 
-def _words(rule: Rule, section: RuleSection) -> str:
-    words = words_of(rule._replace(lead_ins=tuple(map(_last_sentence, rule.lead_ins))), section)
-    words = plain_words(words)
-    return f"{words} [example]" if rule.example and not rule.checks else words
+def _words_and_blocks(rule: Rule, section: RuleSection) -> tuple[str, str]:
+    """Prose fits on one line. A table or code cannot be read so, and stays Markdown."""
+    passages = [*rule.lead_ins, *rule.passages]
+    prose = list(takewhile(_is_prose, passages))
+    lead_ins = tuple(map(_last_sentence, prose[: len(rule.lead_ins)]))
+    own = tuple(prose[len(lead_ins) :])
+
+    words = plain_words(words_of(rule._replace(lead_ins=lead_ins, passages=own), section))
+    if rule.example and not rule.checks:
+        words += " [example]"
+    blocks = joined(each._replace(text=dedent(each.text)) for each in passages[len(prose) :])
+    return words, re.sub(CHECK_MARK, "", blocks).strip("\n")
+
+
+def _is_prose(passage: Passage) -> bool:
+    return not passage.is_fence and not re.search(START_OF_CODE_OR_TABLE, passage.text)
 
 
 def _last_sentence(lead_in: Passage) -> Passage:
     """Each item of a list repeats the paragraph that leads to it, so only its end is kept."""
-    *earlier, last = re.split(SENTENCE_END, re.sub(LINE_BELOW_TABLE_HEADER, "", lead_in.text))
+    *earlier, last = re.split(SENTENCE_END, lead_in.text)
     return lead_in._replace(text=f"... {last}" if earlier else last)

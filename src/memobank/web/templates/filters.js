@@ -1,11 +1,14 @@
 // The filters of Findings, Rules and Documents. They live in the address: in its query on the site,
 // and after the list's name in its fragment in the report.
 //
-// An entry is an element with `data-states`, `data-owners` and `data-folders`, each with a value a line.
-// It is one row, or else a group whose rows are the children of its `data-rows`.
+// An entry is an element with `data-states` and `data-owners`, each with a value a line, and with `data-folders`,
+// which has ranges of places in the page's list of folders. It is one row, or else a group whose rows are the
+// children of its `data-rows`. A row that stands for several things has a `data-count`.
 
 const NO_OWNER = "-";
-const FOLDER_AND_BELOW = "**";
+const FOLDERS = document.querySelector("[data-folder-index]")?.dataset.folderIndex.split("\n") ?? [];
+const MOST_SUGGESTED_FOLDERS = 100;
+const MOST_NAMED_FOLDERS = 5;
 
 class FilteredList {
   constructor(element) {
@@ -63,33 +66,90 @@ class FilteredList {
 
   show() {
     const filters = Object.fromEntries(this.fields.map((field) => [field.name, field.value.trim()]));
-    const words = filters.q.toLowerCase().split(/\s+/);
-    let total = 0;
-    let matches = 0;
+    const words = filters.q.toLowerCase().split(/\s+/).filter(Boolean).map(wordPattern);
+    const folder = new FolderFilter(filters.folder);
+    const counts = { rows: 0, matches: 0, total: 0 };
     for (const entry of this.entries) {
-      const fits = entryFits(entry, filters);
-      const wordsLeft = words.filter((word) => !entry.text.includes(word));
-      const matchesAbove = matches;
+      const fits = entryFits(entry, filters) && folder.takes(entry.folders);
+      const wordsLeft = words.filter((word) => !word.test(entry.text));
+      const rowsAbove = counts.rows;
       for (const row of entry.rows) {
-        const isMatch = fits && wordsLeft.every((word) => row.text.includes(word));
-        row.element.hidden = !isMatch || matches >= this.limit;
-        matches += isMatch ? 1 : 0;
+        const isMatch = fits && wordsLeft.every((word) => word.test(row.text));
+        row.element.hidden = !isMatch || counts.rows >= this.limit;
+        counts.rows += isMatch ? 1 : 0;
+        counts.matches += isMatch ? row.count : 0;
+        counts.total += row.count;
       }
-      entry.element.hidden = matches === matchesAbove || matchesAbove >= this.limit;
-      total += entry.rows.length;
+      entry.element.hidden = counts.rows === rowsAbove || rowsAbove >= this.limit;
     }
-    this.showCounts(matches, total);
+    this.showCounts(counts);
+    this.showFolder(folder);
+    this.element.querySelector(".no-match").hidden = counts.rows > 0 || !folder.exists;
   }
 
-  showCounts(matches, total) {
+  showCounts({ rows, matches, total }) {
     const number = (count) => count.toLocaleString("en");
     const output = this.element.querySelector("output");
-    const cut = matches > this.limit ? `; the first ${number(this.limit)} are shown` : "";
-    output.value = `${number(matches)} of ${number(total)} ${output.dataset.noun}${cut}`;
+    const grouped = rows < matches ? `, in ${number(rows)} ${rows === 1 ? "row" : "rows"}` : "";
+    const cut = rows > this.limit ? `; the first ${number(this.limit)} are shown` : "";
+    output.value = `${number(matches)} of ${number(total)} ${output.dataset.noun}${grouped}${cut}`;
     this.element.querySelector(".more").hidden = !cut;
-    this.element.querySelector(".no-match").hidden = matches > 0;
     this.element.querySelector(".clear").hidden = this.fields.every((field) => !field.value);
   }
+
+  showFolder(folder) {
+    const names = folder.completions();
+    const options = names.slice(0, MOST_SUGGESTED_FOLDERS).map((name) => new Option(name, name));
+    this.element.querySelector("datalist").replaceChildren(...options);
+
+    const named = names.slice(0, MOST_NAMED_FOLDERS).join(", ") + (names.length > MOST_NAMED_FOLDERS ? " and more" : "");
+    const note = this.element.querySelector(".no-folder");
+    const instead = named ? `The list is for ${named}` : "Give its path from the project's root.";
+    note.textContent = folder.exists ? "" : `There is no folder ${folder.path}. ${instead}`;
+    note.hidden = folder.exists;
+  }
+}
+
+// `src` takes in the folders below it too, while `src/*` is only that folder.
+// A name that no folder has is taken as half typed.
+class FolderFilter {
+  constructor(typed) {
+    const names = typed.split(/[/\\]/).filter((name) => !["", ".", "*", "**"].includes(name));
+    const whole = names.map((name) => `${name}/`).join("");
+    this.path = names.join("/");
+    this.isEmpty = !typed;
+    this.exists = FOLDERS.includes(whole);
+    this.start = this.exists ? whole : this.path;
+
+    // The folders are sorted, so those that fit stand together.
+    const isExact = /(^|\/)\*$/.test(typed);
+    const fits = (folder) => (isExact ? folder === whole : folder.startsWith(this.start));
+    this.first = FOLDERS.findIndex(fits);
+    this.last = FOLDERS.findLastIndex(fits);
+  }
+
+  takes(ranges) {
+    return this.isEmpty || ranges.some(([first, last]) => first <= this.last && last >= this.first);
+  }
+
+  // The folders that one more name would reach.
+  completions() {
+    const isNext = (folder) => folder.indexOf("/", this.start.length) === folder.length - 1;
+    return FOLDERS.filter((folder) => folder && folder.startsWith(this.start) && isNext(folder));
+  }
+}
+
+// A word may be half typed, but it starts where a word does, and a number is whole.
+// Scripts with no capitals are exempt, since some of them put no spaces between words.
+function wordPattern(word) {
+  const start = /^[\p{Ll}\d]/u.test(word) ? "(?<![\\p{Ll}\\d])" : "";
+  const end = /\d$/.test(word) ? "(?!\\d)" : "";
+  return new RegExp(start + word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + end, "u");
+}
+
+// `issueRefund` is also found by `refund`.
+function searchable(text) {
+  return `${text} ${text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")}`.toLowerCase();
 }
 
 function readListEntry(element) {
@@ -100,33 +160,17 @@ function readListEntry(element) {
     element,
     states: states.split("\n"),
     owners: (owners || NO_OWNER).split("\n"),
-    folders: folders.split("\n"),
-    text: `${heading} ${words}`.toLowerCase(),
+    folders: folders ? folders.split(" ").map((range) => range.split("-").map(Number)) : [],
+    text: searchable(`${heading} ${words}`),
     // What a row shows when it opens is not searched, since it may not be loaded yet.
     rows: [...rows].map((row) => ({
       element: row,
-      text: (row.querySelector("summary") ?? row).textContent.toLowerCase(),
+      text: searchable((row.querySelector("summary") ?? row).textContent),
+      count: Number(row.dataset.count ?? 1),
     })),
   };
 }
 
-function entryFits(entry, { state, owner, folder }) {
-  return (
-    (!state || entry.states.includes(state)) &&
-    (!owner || entry.owners.includes(owner)) &&
-    (!folder || entry.folders.some(folderTest(folder)))
-  );
-}
-
-// `src` takes in the folders below it too, while `src/*` is only that folder.
-function folderTest(typed) {
-  const names = typed.split("/").filter((name) => !["", ".", "*", FOLDER_AND_BELOW].includes(name));
-  const wanted = names.map((name) => `${name}/`).join("");
-  const isExact = /(^|\/)\*$/.test(typed);
-  return (folder) => {
-    if (folder.endsWith(FOLDER_AND_BELOW) && wanted.startsWith(folder.slice(0, -FOLDER_AND_BELOW.length))) {
-      return true;
-    }
-    return isExact ? folder === wanted : folder.startsWith(wanted);
-  };
+function entryFits(entry, { state, owner }) {
+  return (!state || entry.states.includes(state)) && (!owner || entry.owners.includes(owner));
 }

@@ -1,12 +1,14 @@
 // Keeps the reader's place on Back and on reload, and shows the view that the report's address names.
-// The filters are in the address. The open rows and the scroll position are in the entry of the history.
+// The filters are in the address. The open rows, the scroll position and the focus are in the entry of the history.
 
 const PAUSE_BEFORE_SAVING_MILLISECONDS = 150;
+const FOCUSABLE = "a[href], button, input, select, summary";
 
 class PlaceKeeper {
   constructor() {
     this.lists = [...document.querySelectorAll("[data-list]")].map((element) => new FilteredList(element));
-    this.list = null; // the one that is shown
+    this.view = document.body; // the part of the page that is shown
+    this.list = null; // the one in that part
     this.isRestoring = false;
     history.scrollRestoration = "manual"; // the browser would scroll before the rows are back
 
@@ -25,17 +27,18 @@ class PlaceKeeper {
     if (this.isRestoring) {
       return;
     }
-    const open = this.rows().filter((row) => row.open);
-    const place = { scroll: scrollY, limit: this.list?.limit, open: open.map((row) => row.dataset.key) };
+    const open = this.rows().filter((row) => row.open).map((row) => row.dataset.key);
+    const place = { scroll: scrollY, limit: this.list?.limit, open, focus: this.placeOfFocus() };
     // Browsers limit how often a page may write to the history.
     if (JSON.stringify(place) !== JSON.stringify(history.state?.place)) {
       history.replaceState({ place }, "");
     }
   }
 
-  // `view` is the part of the page that is shown. On a first visit, it scrolls to `target` or to the top.
+  // On a first visit, it scrolls to `target` or to the top.
   async restore(view, target) {
     const place = history.state?.place;
+    this.view = view;
     this.list = this.lists.find((list) => view.contains(list.element));
     this.list?.restore(place?.limit);
     for (const row of this.rows()) {
@@ -46,12 +49,25 @@ class PlaceKeeper {
       this.isRestoring = true;
       await Promise.all(this.rows().filter((row) => row.open).map(loadEvidence));
       this.isRestoring = false;
+      this.focusOn(place.focus);
       scrollTo(0, place.scroll);
     } else if (target) {
       target.scrollIntoView();
     } else {
       scrollTo(0, 0);
     }
+  }
+
+  // It is counted within its row, since the rows above may load more links.
+  placeOfFocus() {
+    const row = document.activeElement?.closest("[data-key]");
+    const controls = [...(row ?? this.view).querySelectorAll(FOCUSABLE)];
+    return { key: row?.dataset.key, position: controls.indexOf(document.activeElement) };
+  }
+
+  focusOn({ key, position } = {}) {
+    const row = this.rows().find((each) => each.dataset.key === key);
+    (row ?? this.view).querySelectorAll(FOCUSABLE)[position]?.focus({ preventScroll: true });
   }
 
   rows() {
