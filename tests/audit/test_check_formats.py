@@ -20,7 +20,7 @@ def output_in(make):
     project = make({f"app/{name}": text for name, text in files.items()})
 
     def output_in(format):
-        return project.out("check", "--format", format, cwd="app")
+        return project.out("check", "--verbose", "--format", format, cwd="app")
 
     return output_in
 
@@ -44,7 +44,7 @@ def test_markdown_keeps_a_path_in_its_cell_and_starts_it_at_the_island(output_in
 
 def test_markdown_shows_markup_in_a_name_as_text(make):
     project = make({"<b>|*x*@all.py": ""})
-    assert r"| \<b\>\|\*x\*\@all.py has no" in project.out("check", "--format", "markdown")
+    assert r"| \<b\>\|\*x\*\@all.py has no" in project.out("check", "--verbose", "--format", "markdown")
 
 
 def spec_with_id(id, globs, body="", **header):

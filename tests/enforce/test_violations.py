@@ -236,7 +236,7 @@ def test_matched_code_stays_text_in_every_format(make):
     shown = code.replace("\x1b", "\\x1b")
     assert f"- src/a.txt:1: {shown}\n" in project.out("check")
     assert f"%0A{shown.replace('%', '%25')}%0A" in project.out("check", "--format", "github")
-    assert "`` {} `` |".format(shown.replace("|", "\\|")) in project.out("check", "--format", "markdown")
+    assert "`` {} ``<br>".format(shown.replace("|", "\\|")) in project.out("check", "--format", "markdown")
     results = json.loads(project.out("check", "--format", "sarif"))["runs"][0]["results"]
     (result,) = [each for each in results if each["ruleId"] == "violation"]
     assert RULE in result["message"]["text"]

@@ -7,7 +7,7 @@ import textwrap
 
 import pytest
 import yaml
-from support import Project, doc, posix_only
+from support import Project, doc, posix_only, spec
 
 FILES = doc("pay", ["src/**"]) | {"src/a.py": "A = 1\n"}
 EDIT = {"src/a.py": "A = 2\n"}
@@ -46,7 +46,7 @@ def test_ways_to_commit(project, command, folder):
 def test_a_first_commit(make):
     project = make()
     project.run("init")
-    project.stage({"src/a.py": ""})
+    project.stage({"src/a.py": "", **doc("pay", ["lib/**"])})
     assert "src/a.py" in project.git("commit -qm x")
 
 
@@ -125,6 +125,7 @@ def test_two_islands_in_one_repository(make):
     project = make()
     for target in ("one", "two", "one"):
         project.run("init", "--target", target, "--force")
+    project.write({f"{island}/docs/specs/pay.md": spec("pay", ["lib/**"]) for island in ("one", "two")})
     project.stage({"one/a.py": "", "two/b.py": ""})
     output = project.git("commit -qm x")
     assert output.count("a.py") == 1
@@ -150,6 +151,7 @@ def test_an_island_whose_folder_has_a_line_break(make):
     project = make()
     for target in ("it's\none", "it's\ntwo", "it's\none"):
         project.run("init", "--target", target, "--force")
+    project.write({f"it's\n{name}/docs/specs/pay.md": spec("pay", ["lib/**"]) for name in ("one", "two")})
     project.stage({"it's\none/a.py": "", "it's\ntwo/b.py": ""})
     output = project.git("commit -qm x")
     assert output.count("a.py") == 1

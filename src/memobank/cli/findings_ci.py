@@ -136,7 +136,7 @@ def _github_property(text: str) -> str:
     return one_line(_github_message(text)).replace(":", "%3A").replace(",", "%2C")
 
 
-def markdown_summary(report: Report, remark: str) -> str:
+def markdown_summary(report: Report, remark: str = "") -> str:
     """One table for each of a reviewer's questions, worst first."""
     lines = ["## memobank"]
     for note in _notes(report):

@@ -153,7 +153,7 @@ def _fix(args: Namespace) -> None:
         unfixed += [f"  {name}: {detail.message}" for detail in document.unfixed]
 
     if unfixed:
-        say_lines("Could not fix:", *unfixed)
+        say_lines("Could not fix:", *unfixed, "Edit those by hand; `memobank check` tells what is left.")
     if not fixes.documents:
         say("Found nothing to fix.")
     warn(fixes.notes)
