@@ -4,12 +4,11 @@ Most rules that look alike say one thing in other words, or the same of two thin
 So two rules have drifted apart only if they disagree on a fact, or if their files are copies of each other.
 """
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import combinations, product
+from itertools import combinations, product, takewhile
 from math import ceil
 from typing import NamedTuple, TypedDict
 
@@ -22,8 +21,9 @@ from memobank.documents.rules.quote import BOLD, MARKDOWN_LINK, words_of
 from memobank.scope import Scope
 
 WORD = re.compile(r"`[^`]+`|\d+(?:[.,]\d+)*|[^\W\d_]+(?:'t)?")
-# A copy for another client names that client.
-CLIENT_NAME = re.compile(r"\b(claude( code)?|codex|copilot|cursor|gemini|kiro|windsurf|cline|roo|agents)\b")
+# A copy for another client names that client and its files.
+CLIENTS = r"(claude( code)?|codex|copilot|cursor|gemini|kiro|windsurf|cline|roo|agents)"
+OF_A_CLIENT = re.compile(rf"\.{CLIENTS}/[\w./-]*|\b{CLIENTS}\b|(?<=\w)\.(mdc|(instructions\.)?md)\b")
 FILLERS = frozenset("a an the please always must should do you".split())
 NEGATIONS = frozenset(("never", "not", "no", "don't", "avoid"))
 FEWEST_WORDS = 2
@@ -96,10 +96,10 @@ def shared_by_files(rows: Iterable[DuplicateRow]) -> list[list[DuplicateRow]]:
 
 def differing_parts(one: str, other: str, longest: int) -> list[str]:
     """Cut two wordings so that the place where they part stays in sight."""
-    same = os.path.commonprefix([one, other])
-    if len(same) < longest / 2 or max(len(one), len(other)) <= longest:
+    same = sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
+    if same < longest / 2 or max(len(one), len(other)) <= longest:
         return [shortened(one, longest), shortened(other, longest)]
-    start = same.rfind(" ", 0, len(same) - longest // 4) + 1
+    start = one.rfind(" ", 0, same - longest // 4) + 1
     return [shortened(f"... {text[start:]}", longest) for text in (one, other)]
 
 
@@ -154,7 +154,7 @@ def _text_of(directive: Directive) -> str:
 
 
 def _words_in(text: str) -> Words:
-    words = WORD.findall(CLIENT_NAME.sub("agent", text.casefold().replace("\u2019", "'")))
+    words = WORD.findall(OF_A_CLIENT.sub("", text.casefold().replace("\u2019", "'")))
     return tuple("not" if word in NEGATIONS else word for word in words if word not in FILLERS)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 
 from memobank.audit.client_loading import CostRow, UnloadedRow, always_loaded, unloaded
 from memobank.audit.coverage import SourceFile, source_files
-from memobank.audit.duplicates import DuplicateRow, find_duplicates
+from memobank.audit.duplicates import DuplicateRow, find_duplicates, shared_by_files
 from memobank.audit.replies import drift_report
 from memobank.audit.todo import SENTENCE_FOR_AGENT, Directive, directives_of
 from memobank.base import progress
@@ -15,6 +15,7 @@ from memobank.base.findings import CheckResult, Report, Violation
 from memobank.base.generated import SCHEMA_PAGE_ID
 from memobank.base.replies import DriftRow
 from memobank.base.text import plural
+from memobank.documents.rules.governing import gives_rules
 from memobank.drift.findings import blind_spot_notes, finding_of
 from memobank.drift.judge import Judge
 from memobank.drift.verdict import Verdict
@@ -25,6 +26,7 @@ from memobank.project import Workspace
 from memobank.scope import Scope
 
 MOST_STEPS = 3
+RULES_WORTH_MERGING = 3
 NO_HISTORY = "this is not a git repository, so references and freshness were not checked; run `git init`"
 
 
@@ -84,7 +86,7 @@ def audit(workspace: Workspace) -> tuple[Audit, list[str]]:
 
 def summarize(scope: Scope, judge: Judge, judged: Judged) -> Audit:
     catalog = scope.catalog
-    documents = catalog.with_rules()
+    documents = list(filter(gives_rules, catalog.with_rules()))
     directives = []
     for document in progress.track(documents, "reading rules", len(documents)):
         directives += directives_of(document, catalog)
@@ -129,6 +131,8 @@ def _count_rules(directives: Sequence[Directive], scope: Scope) -> RuleCounts:
             states[copy.definition.rule.fingerprint] = "reminded" if check.reminds else "checked"
 
     fingerprints = {each.rule.fingerprint for each in directives}
+    # A check makes a directive of any rule, even one of a page that governs nothing.
+    fingerprints.update(each for each, state in states.items() if each and state != "skipped")
     counts = Counter(states.get(fingerprint, "todo") for fingerprint in fingerprints)
     return RuleCounts(
         total=len(fingerprints),
@@ -178,5 +182,9 @@ def _repairs(found: Audit) -> Iterator[str]:
         yield f"Correct or remove {plural(len(references), 'dead reference')}: `memobank drift` lists them"
     if drifted:
         yield f"Choose one wording for {plural(drifted, 'rule')} whose copies have drifted apart"
+    for group in shared_by_files(found["duplicates"])[:1]:
+        if len(group) >= RULES_WORTH_MERGING:
+            one, other, *_ = (place["path"] for place in group[0]["places"])
+            yield f"Keep one copy of the {len(group):,} rules that {one} and {other} share"
     if found["specs"]["stale"]:
         yield f"See what has changed under {plural(found['specs']['stale'], 'stale spec')}: `memobank drift`"

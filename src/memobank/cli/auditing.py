@@ -27,7 +27,7 @@ def _audit(args: Namespace) -> None:
     if args.json:
         say_json(found)
     else:
-        say_lines(*_Text(found, args.verbose).lines())
+        say_lines(*_Text(found, args.verbose).lines(checked_all=not notes))
     if len(notes) > SHOWN and not args.verbose:
         notes[SHOWN - 1 :] = [f"{len(notes) - SHOWN + 1:,} more things were not checked; add --verbose"]
     warn(notes)
@@ -38,11 +38,11 @@ class _Text:
         self._found = found
         self._verbose = verbose
 
-    def lines(self) -> list[str]:
+    def lines(self, checked_all: bool) -> list[str]:
         faults = [self._unloaded(), self._dead_references(), self._duplicates()]
         parts = [*faults, self._costs(), self._rules() + self._specs(), self._next()]
-        if self._found["rules"]["total"] and not any(faults):
-            parts.insert(0, ["✓ Found no rule file that does not work, no dead reference and no rule twice"])
+        if checked_all and self._found["rules"]["total"] and not any(faults):
+            parts.insert(0, ["✓ Every rule file works, no reference is dead, and no rule is written twice"])
         return [line for part in parts if part for line in ("", *part)][1:]
 
     def _unloaded(self) -> list[str]:

@@ -1,11 +1,18 @@
 """The Overview page, and the one-file report that opens with it."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from itertools import chain
 
 from memobank.audit.backlog import rank_uncovered
 from memobank.audit.coverage import SourceFile
+from memobank.audit.duplicates import shared_by_files
+from memobank.audit.summary import Judged, dead_references, summarize
+from memobank.base import paths
 from memobank.base.dates import today
 from memobank.base.findings import STATES_WORST_FIRST
+from memobank.documents.document import Document
 from memobank.drift.findings import blind_spot_notes
 from memobank.project import Workspace
 from memobank.web.dashboard import Dashboard
@@ -15,6 +22,7 @@ from memobank.web.links import Links, LinkTargets
 from memobank.web.lists import tiles_of
 from memobank.web.rendering import TemplateValues, render
 from memobank.web.rules_page import rule_rows, rules_values
+from memobank.web.treemap import STATE_WORDS
 
 
 def overview_page(workspace: Workspace) -> str:
@@ -38,31 +46,48 @@ def report_page(workspace: Workspace) -> str:
 
 def _overview_values(dashboard: Dashboard) -> TemplateValues:
     files = dashboard.source_files
-    file_states = {dashboard.registry.shown(file.path): _state_of_file(file, dashboard) for file in files}
+    shown = dashboard.registry.shown
+    near = cache(lambda folder: dashboard.catalog.near([folder]))
+    file_states = {shown(file.path): _state_of_file(file, dashboard, near) for file in files}
     backlog = rank_uncovered(dashboard.scope, files)
     documents = Counter(verdict.state for verdict in dashboard.verdicts.values())
     documents["unknown"] += len(dashboard.unreadable_files)
-    rules = rule_rows(dashboard)
+    rules = rule_rows(dashboard) if dashboard.catalog.has_checks else []
     with_findings = {folder for facets in finding_rows(dashboard).facets() for folder in facets.folders}
     return {
         "file_states": file_states,
+        "state_words": STATE_WORDS,
         "file_counts": Counter(file_states.values()),
         "document_counts": {state: documents[state] for state in STATES_WORST_FIRST},
-        "rule_count": len(rules),
-        "rules_by_state": Counter(
-            state for rule in rules for state in rule.states
-        ),  # a rule may have several
-        "violation_count": len(dashboard.violations),
+        "invalid_rules": sum("invalid" in rule.states for rule in rules),
+        "violated_files": [shown(violation.path) for violation in dashboard.violations],
+        **_audit_values(dashboard),
         "tiles_with_findings": tiles_of(with_findings),
         "backlog": backlog,
         "overview_notes": [*_what_was_not_checked(dashboard), *backlog["notes"]],
     }
 
 
-def _state_of_file(file: SourceFile, dashboard: Dashboard) -> str:
+def _audit_values(dashboard: Dashboard) -> TemplateValues:
+    judged = Judged(list(dashboard.verdicts.values()), dashboard.check_result, dashboard.source_files)
+    audit = summarize(dashboard.scope, dashboard.judge, judged)
+    withheld = set(map(dashboard.registry.shown, dashboard.catalog.withheld))
+    audit["unloaded"] = [row for row in audit["unloaded"] if row["path"] not in withheld]
+    return {
+        "audit": audit,
+        "dead_references": [(row["path"], dead_references(row)) for row in audit["broken"]],
+        "shared_rules": shared_by_files(audit["duplicates"]),
+        "document_paths": set(map(dashboard.registry.shown, dashboard.catalog.paths)),
+    }
+
+
+def _state_of_file(file: SourceFile, dashboard: Dashboard, near: Callable[[str], list[Document]]) -> str:
+    """`near` gives the documents that may govern the files of a folder."""
     states = {dashboard.state_of(document) for document in file.covering}
     if not states:
-        return "uncovered"
+        documents = chain(near(paths.parent(file.path)), dashboard.catalog.at(file.path))
+        is_ruled = any(each.governs(file.path) for each in documents if each.is_rule_file or each.shared)
+        return "ruled" if is_ruled else "uncovered"
     if states - {"fresh", "unknown"}:
         return "stale"
     return "unknown" if "unknown" in states else "fresh"

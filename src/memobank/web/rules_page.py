@@ -18,6 +18,7 @@ from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
 from memobank.documents.rules.excerpt import joined
 from memobank.documents.rules.extract import extract_rules
+from memobank.documents.rules.governing import gives_rules
 from memobank.documents.rules.quote import BOLD, MARKDOWN_LINK, SENTENCE_END, words_of
 from memobank.documents.rules.rule import Passage, Rule, RuleSection
 from memobank.enforce.entries import stand_in_for
@@ -106,19 +107,10 @@ def _part(row: RuleRow) -> Globs | None:
     return next((part.globs for part in reversed(row.document.parts) if part.line <= row.line), None)
 
 
-def _gives_rules(document: Document, dashboard: Dashboard) -> bool:
-    """A page that governs nothing gives none, unless an agent loads it on demand."""
-    if document.on_demand_for.includes:
-        return True
-    if document.governs_citations:
-        return bool(dashboard.folders.files_of(document))
-    return bool(document.globs.includes)
-
-
 def rule_rows(dashboard: Dashboard) -> list[RuleRow]:
     """List the directives, and any other rule that has a check."""
     checks = _checks_by_document(dashboard)
-    documents = [each for each in dashboard.catalog.with_rules() if _gives_rules(each, dashboard)]
+    documents = list(filter(gives_rules, dashboard.catalog.with_rules()))
     rows = []
     for document in progress.track(documents, "reading rules", len(documents)):
         text = DocumentText(document, dashboard.catalog)

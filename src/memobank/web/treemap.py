@@ -2,13 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import squarify
 
 from memobank.base import paths
 
-STATES = ("fresh", "stale", "unknown", "uncovered")
+STATE_WORDS = {
+    "fresh": "fresh",
+    "stale": "stale",
+    "unknown": "unknown",
+    "ruled": "with only rule files",
+    "uncovered": "ungoverned",
+}
 SHORTEST_CUT_LABEL = 5  # characters; fewer would say nothing
 
 # In pixels:
@@ -45,6 +52,7 @@ class Tile(NamedTuple):
     label: str
     summary: str
     bands: list[tuple[str, Box]]  # one for each state of its files; none if it shows its subfolders
+    violations: int = 0  # in its files
 
 
 class _Folder:
@@ -55,10 +63,17 @@ class _Folder:
         self.subfolders: dict[str, _Folder] = {}
 
 
-def treemap(files: Mapping[str, str], width: int, height: int) -> list[Tile]:
-    """Lay out the tiles for files and their states. A folder's tile comes before the tiles inside it."""
-    root = _build_tree(files)
-    return list(_tiles_inside(root, Box(0, 0, width, height)))
+def treemap(files: Mapping[str, str], width: int, height: int, violations: Sequence[str] = ()) -> list[Tile]:
+    """Lay out the tiles for files and their states. A folder's tile comes before the tiles inside it.
+
+    `violations` has the file of each violation.
+    """
+    counts: Counter[str] = Counter()  # by the folder of a tile
+    for path in violations:
+        folders = ["", *accumulate(f"{name}/" for name in path.split("/")[:-1])]
+        counts.update([*folders, f"{folders[-1]}*"])
+    tiles = _tiles_inside(_build_tree(files), Box(0, 0, width, height))
+    return [tile._replace(violations=counts[tile.folder]) for tile in tiles]
 
 
 def divide(box: Box, sizes: Sequence[int]) -> list[Box]:
@@ -140,11 +155,11 @@ def _has_room_for_subfolders(folder: _Folder, box: Box) -> bool:
 
 
 def _states_in(folder: _Folder) -> list[str]:
-    return [state for state in STATES if folder.all_files[state]]
+    return [state for state in STATE_WORDS if folder.all_files[state]]
 
 
 def _summary(folder: _Folder) -> str:
-    counts = [f"{folder.all_files[state]:,} {state}" for state in _states_in(folder)]
+    counts = [f"{folder.all_files[state]:,} {STATE_WORDS[state]}" for state in _states_in(folder)]
     return f"{folder.path}: {', '.join(counts)}"
 
 

@@ -36,6 +36,13 @@ def governing_documents(catalog: Catalog, files: Sequence[str]) -> list[Document
     return list(by_path.values())
 
 
+def gives_rules(document: Document) -> bool:
+    """A page that governs nothing gives none, unless an agent loads it on demand."""
+    if document.governs_citations:
+        return any(map(os.path.isfile, document.globs.prefixes()))
+    return bool(document.globs.includes or document.on_demand_for.includes)
+
+
 def rules_in(document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
     """The rules that a document offers for the files that it governs."""
     text = DocumentText(document, catalog)
