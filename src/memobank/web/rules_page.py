@@ -78,9 +78,7 @@ def rules_values(dashboard: Dashboard, links: Links = SITE) -> TemplateValues:
 
     return {
         "blocks_of": blocks_of,
-        "idle_documents": [
-            each for each in dashboard.catalog.with_rules() if not _gives_rules(each, dashboard)
-        ],
+        "idle_documents": [each for each in dashboard.catalog.with_rules() if not gives_rules(each)],
         "folder_index": dashboard.folders,
         "rule_groups": groups,
         "rule_count": sum(len(group.rules) for group in groups),
