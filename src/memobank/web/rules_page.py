@@ -19,8 +19,9 @@ from memobank.documents.document import Document
 from memobank.documents.rules.excerpt import joined
 from memobank.documents.rules.extract import extract_rules
 from memobank.documents.rules.governing import gives_rules
-from memobank.documents.rules.quote import BOLD, MARKDOWN_LINK, SENTENCE_END, words_of
+from memobank.documents.rules.quote import BOLD, MARKDOWN_LINK, words_of
 from memobank.documents.rules.rule import Passage, Rule, RuleSection
+from memobank.documents.rules.wording import last_sentence
 from memobank.enforce.entries import stand_in_for
 from memobank.enforce.rulebook import BadCheck, Definition, Rulebook, belongs_to
 from memobank.enforce.whole_tree import CoveredFiles
@@ -253,5 +254,5 @@ def _is_prose(passage: Passage) -> bool:
 
 def _last_sentence(lead_in: Passage) -> Passage:
     """Each item of a list repeats the paragraph that leads to it, so only its end is kept."""
-    *earlier, last = re.split(SENTENCE_END, lead_in.text)
-    return lead_in._replace(text=f"... {last}" if earlier else last)
+    last = last_sentence(lead_in.text)
+    return lead_in if last == lead_in.text else lead_in._replace(text=f"... {last}")

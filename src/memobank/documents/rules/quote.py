@@ -11,7 +11,6 @@ from memobank.documents.rules.rule import DocumentRules, Passage, Place, Rule, R
 
 MARK_OR_BULLET = r"(?m)^[ \t>]*+\[check(ed| not in force)\b.*|\A[ \t>]*+([-*+]|\d{1,9}[.)]|#{1,6})(?=\s)"
 BOLD = r"(?<![\w/*`])\*\*(?=[\w`])(.+?)(?<![\s/])\*\*"  # and not a glob
-SENTENCE_END = r"(?<=[.!?])\s(?=[*`]{0,2}[A-Z])"
 LONGEST_RULE = 600
 SHORT_RULE = 300  # no message cuts a rule of this length
 WORDS_AROUND = 90  # characters
@@ -41,20 +40,16 @@ def gist_of(rule: Rule, section: RuleSection, about: str = "") -> str:
     if about and len(words) > SHORT_RULE:
         words = _around(about, words)
     elif len(words) > LONGEST_RULE:
-        nearest = [each._replace(text=_last_sentence(each.text)) for each in rule.lead_ins[-1:]]
+        nearest = [each._replace(text=wording.last_sentence(each.text)) for each in rule.lead_ins[-1:]]
         words = words_of(rule._replace(lead_ins=tuple(nearest)), section)
         if len(words) > LONGEST_RULE:
             words = _directing_part(words)
     return re.sub(BOLD, r"\1", shortened(words, LONGEST_RULE))
 
 
-def _last_sentence(text: str) -> str:
-    return re.split(SENTENCE_END, text)[-1]
-
-
 def _directing_part(words: str) -> str:
     """A long rule often explains first, and directs last."""
-    runs = groupby(re.split(SENTENCE_END, words), key=wording.directs)
+    runs = groupby(wording.sentences_of(words), key=wording.directs)
     return " ... ".join(" ".join(sentences) for directs, sentences in runs if directs) or words
 
 
@@ -63,9 +58,8 @@ def _around(name: str, words: str) -> str:
     place = re.search(rf"`[^`\s]*?{re.escape(name)}\b", words)
     if place is None or place.end() < SHORT_RULE - WORDS_AROUND:
         return words
-    sentence_starts = [found.end() for found in re.finditer(SENTENCE_END, words[: place.start() + 3])]
     start = words.rfind(" ", 0, place.start() - WORDS_AROUND) + 1
-    start = max([start, *sentence_starts])
+    start = max([start, *wording.sentence_starts(words[: place.start() + 1])])
     opening = words[:WORDS_AROUND].rpartition(" ")[0]
     return f"{opening} ... {words[start:]}"
 

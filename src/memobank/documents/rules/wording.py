@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from memobank.documents.rules.rule import BACKGROUND, BINDING, DIRECTIVE, PLAIN, Passage
 
@@ -56,8 +57,9 @@ CALLS_IT_GOOD = (
     r"(?i)[\u2705\u2713\u2714]|^\W*(good|correct|right|better|prefer(red)?|do|use|instead|ok|recommended)\b"
 )
 SPAN_OR_SENTENCE_END = (
-    r"`[^`\n]*`|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][)*_\"']{0,3}\s++(?![a-z])"
-    r"|[\u3002\uff01\uff1f]|\n(?=\s*([-*+]|\d+[.)]) )"
+    r"`[^`\n]*`|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\betc)[.!?][)*_\"'\u201d]{0,3}\s++(?![a-z])"
+    r"|[\u3002\uff01\uff1f]++[*\u201d\u300d\u300f\uff09]{0,3}\s*+"  # Chinese and Japanese need no space
+    r"|\n(?=\s*([-*+]|\d+[.)]) )"
 )
 SENTENCE_MARKS = (".", "!", "?", "\u3002", "\uff01", "\uff1f")
 FULL_STOPS = (".", "\u3002")
@@ -82,16 +84,20 @@ def force_of(text: str, headings: list[str]) -> int:
     return PLAIN
 
 
+def sentence_starts(text: str) -> list[int]:
+    """Find where each sentence or nested item after the first starts. A code span is never cut."""
+    return [found.end() for found in re.finditer(SPAN_OR_SENTENCE_END, text) if not found[0].startswith("`")]
+
+
 def sentences_of(text: str) -> list[str]:
-    """Cut a passage into its sentences and nested items, each on one line. A code span is never cut."""
-    sentences = []
-    start = 0
-    for found in re.finditer(SPAN_OR_SENTENCE_END, text):
-        if not found[0].startswith("`"):
-            sentences.append(text[start : found.end()])
-            start = found.end()
-    sentences.append(text[start:])
+    """Cut a passage into its sentences and nested items, each on one line."""
+    sentences = [text[start:end] for start, end in pairwise([0, *sentence_starts(text), len(text)])]
     return [" ".join(sentence.split()) for sentence in sentences if re.search(r"[^\W\d]|`", sentence)]
+
+
+def last_sentence(text: str) -> str:
+    starts = [start for start in sentence_starts(text) if text[start:].strip()]
+    return text[max(starts, default=0) :]
 
 
 def directs(text: str) -> bool:
