@@ -167,3 +167,36 @@ def test_the_lines_for_a_hook_manager_are_valid_with_any_folder_name(make):
     (repository,) = yaml.safe_load(textwrap.dedent(lines))
     command = shlex.split(repository["hooks"][0]["entry"])
     assert command[-1] == "a: #b\nc/.island-slices.json"
+
+
+@pytest.mark.parametrize(
+    ("files", "settings_file"),
+    [
+        ({".husky/pre-commit": "npm test\n"}, ".husky/pre-commit"),
+        ({"package.json": '{"devDependencies": {"husky": "9"}}'}, ".husky/pre-commit"),
+        ({".lefthook.yaml": "pre-push:\n"}, ".lefthook.yaml"),
+        ({".pre-commit-config.yaml": "repos: []\n"}, ".pre-commit-config.yaml"),
+        ({"package.json": '{"simple-git-hooks": {}}'}, "package.json"),
+        ({".overcommit.yml": "PreCommit:\n"}, ".overcommit.yml"),
+    ],
+)
+def test_a_hook_manager_counts_before_it_is_installed(make, files, settings_file):
+    project = make(FILES | files)
+    output = project.out("init")
+    assert f"add this to {settings_file}:" in output
+    assert "has no hook in this clone yet" in output
+    assert not (project.root / HOOK).exists()
+
+
+def test_a_hook_manager_that_is_not_installed_checks_no_commit(make):
+    project = make(FILES | {".husky/pre-commit": "memobank check --mode staged\n"})
+    output = project.out("doctor")
+    assert "are not checked" in output
+    assert "npx husky" in output
+
+
+def test_a_hook_manager_that_came_after_our_hook_gets_the_lines_to_add(make):
+    project = make(FILES)
+    project.run("init")
+    project.write({".husky/pre-commit": "npm test\n"})
+    assert "add this to .husky/pre-commit" in project.out("init")

@@ -131,3 +131,11 @@ def test_a_draft_governs_but_offers_no_invented_rule(make):
 def test_a_line_break_in_a_slices_folder_starts_no_line(make):
     project = make(registry("odd=a\nFORGED") | {"a\nFORGED/a.py": ""})
     assert "Created a\\nFORGED/docs/specs/pay.md" in project.out("new", "pay")
+
+
+def test_a_new_target_gets_every_slice(make):
+    project = make()
+    output = project.out("init", "--target", "new", "--slice", "web=apps/web", "--slice", "umbrella=.")
+    assert "check it out" not in output
+    assert (project.root / "new/docs/state").is_dir()
+    assert (project.root / "new/apps/web/docs/state").is_dir()

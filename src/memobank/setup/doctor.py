@@ -32,7 +32,13 @@ from memobank.memory.session import Memory, joining_notice
 from memobank.memory.store.repository import Store
 from memobank.project import Project
 from memobank.setup.agent_hook import HookEntries, HookHandler, may_run_our_hook, plugin_command, plugin_text
-from memobank.setup.git_hook import hook_path, manager_of, repositories_to_hook, runs_our_check
+from memobank.setup.git_hook import (
+    hook_path,
+    manager_of,
+    manager_to_come,
+    repositories_to_hook,
+    runs_our_check,
+)
 from memobank.setup.mcp_client import call, with_server
 from memobank.setup.server_entry import PROGRAM, SPEC_SERVER, is_memory_server, our_servers, pass_on_variables
 from memobank.setup.settings import SettingsText, parse_settings
@@ -167,7 +173,9 @@ def _diagnose_git_hook(top: str) -> Diagnosis:
     if manager and manager.runs_memobank(top):
         return Diagnosis("ok", name, f"{manager.name} runs it")
     if not runs_our_check(read_if_present(path)):
-        return Diagnosis("note", name, f"commits in {top} are not checked", "memobank init")
+        manager = manager_to_come(top)
+        fix = manager.install_command if manager and manager.runs_memobank(top) else "memobank init"
+        return Diagnosis("note", name, f"commits in {top} are not checked", fix)
     if not os.access(path, os.X_OK):
         fix = shell_command(["chmod", "+x", path])
         return Diagnosis("fault", name, f"git skips {path}, since it is not executable", fix)

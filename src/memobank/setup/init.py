@@ -57,9 +57,15 @@ def init_project(
     writer: Writer, registry: Registry, settings: dict[str, Any], *, git_hook: bool, renew: bool
 ) -> None:
     """`settings` are those that the user asked for. With `renew`, our own templates are written again."""
+    # Decide before anything is written, since writing makes folders.
+    absent = [slice_ for slice_ in registry.own_slices if _is_not_checked_out(slice_, registry)]
     _write_registry(writer, registry, settings)
     for slice_ in registry.own_slices:
-        _create_document_folders(writer, registry, slice_)
+        if slice_ in absent:
+            note = f"skipped the slice {slice_.name}: check it out at {slice_.root}, then run init again"
+            writer.note(one_line(note))
+        else:
+            _create_document_folders(writer, slice_)
     for kind in KIND_FOLDERS:
         with writer.noting_refusal():
             _write_template(writer, f"{registry.root}/{TEMPLATE_FOLDER}", kind, renew)
@@ -97,14 +103,13 @@ def _owner_of_schema_page(registry: Registry) -> Slice | None:
     return None
 
 
-def _create_document_folders(writer: Writer, registry: Registry, slice_: Slice) -> None:
+def _is_not_checked_out(slice_: Slice, registry: Registry) -> bool:
     # A slice that is unreachable, and yet has a folder, is a submodule that is not checked out.
     is_new_folder = paths.is_within(slice_.root, registry.root) and not os.path.isdir(slice_.root)
-    if not slice_.reachable and not is_new_folder:
-        note = f"skipped the slice {slice_.name}: check it out at {slice_.root}, then run init again"
-        writer.note(one_line(note))
-        return
+    return not slice_.reachable and not is_new_folder
 
+
+def _create_document_folders(writer: Writer, slice_: Slice) -> None:
     for folder in KIND_FOLDERS.values():
         path = f"{slice_.root}/{folder}"
         if holds_nothing(path):
