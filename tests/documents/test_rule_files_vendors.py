@@ -181,3 +181,16 @@ def test_validate_does_not_warn_where_the_tool_does_as_meant(make):
         ".cursorrules": rule(),
     }
     assert make(CODE | rules).json("validate", code=0)["problems"] == []
+
+
+def test_a_second_header_is_warned_of(make):
+    empty = "---\ndescription:\nglobs:\nalwaysApply: false\n---\n"
+    project = make(
+        {
+            ".cursor/rules/twice.mdc": f"{empty}---\nglobs: src/**\n---\n# Flags\n",
+            ".cursor/rules/ruler.mdc": f"{empty}---\nNote: this is text.\n\n---\n",
+        }
+    )
+    output = project.out("validate")
+    assert "twice.mdc:6: warning: a second header" in output
+    assert "ruler.mdc" not in output

@@ -115,10 +115,10 @@ def test_a_wider_glob_is_said_in_the_file_and_in_one_warning(project):
 
 
 def test_a_long_file_and_an_ignored_folder_are_warned_of(project):
-    rules = "## Restrictions\n" + "- NEVER guess.\n" * 300
+    rules = "## Restrictions\n" + "- NEVER guess.\n" * 900
     project.write({**doc("pay", ["src/**"], rules), ".gitignore": ".cursor/\n"})
     too_long, ignored = project.json("export", "copilot", "cursor", "windsurf")["warnings"]
-    assert "reads only the first 4,000" in too_long
+    assert "Windsurf reads only the first 12,000" in too_long
     assert "git ignores the exported files in .cursor/rules" in ignored
     project.write({SPEC: None})
     assert actions(project, "cursor") == {CURSOR: "remove"}

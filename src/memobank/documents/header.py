@@ -78,6 +78,17 @@ def split(text: str) -> SplitText:
     return without_header(text)
 
 
+def starts_with_header(body: str) -> bool:
+    """Whether a body opens with a second header, as when an editor has put an empty one above the first."""
+    opening = re.match(OPENING_LINE, body)
+    closing = re.search(CLOSING_LINE, body[opening.end() :]) if opening else None
+    if not opening or not closing:
+        return False
+    lines = closing.string[: closing.start()].strip().split("\n")
+    keys = [found["key"] for line in lines if (found := re.match(KEY_AND_COLON, line))]
+    return bool(re.match(KEY_AND_COLON, lines[0])) and any(key[0].islower() for key in keys)
+
+
 def without_header(text: str) -> SplitText:
     return SplitText(None, 1, text, 1)
 

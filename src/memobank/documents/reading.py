@@ -46,6 +46,7 @@ from memobank.documents.header import (
     list_keys,
     read_header,
     split,
+    starts_with_header,
     without_header,
 )
 from memobank.documents.registry import Registry
@@ -69,6 +70,7 @@ TERM_KEYS = ("term", "domain", "definition", "aliases")
 
 FIRST_WORD_CHARACTER = rb"\w"
 DATE_CONFLICT = "two reviews conflict in `last_reviewed`; check the merged code, then run `memobank review`"
+SECOND_HEADER = "a second header is read as text, so its keys do nothing; merge it into the first"
 KEY_OF_OURS = rb"(?m)^(applies_to|kind)\s*:"
 KEY_OF_GOVERNING_SKILL = rb"(?m)^paths\s*:"
 
@@ -189,7 +191,7 @@ def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], regis
         content = content._replace(checks=check_blocks(parts.body, parts.body_line))
 
     pages, problems = imported_pages(document, content, registry)
-    problems += [*reader.problems, *_repeated_keys(path, header)]
+    problems += [*reader.problems, *_repeated_keys(path, header), *_second_header(document, parts)]
     if has_date_conflict(parts.header or ""):
         line = header.lines.get("last_reviewed")
         problems.append(Finding("error", "date-conflict", path, line, DATE_CONFLICT))
@@ -279,6 +281,12 @@ def _repeated_keys(path: str, header: Header) -> Iterator[Finding]:
     for key, line in header.repeated:
         message = f"the key `{one_line(key)}` is repeated, and only the last counts; keep one"
         yield Finding("error", "repeated-key", path, line, message, header_keys=(key,))
+
+
+def _second_header(document: Document, parts: SplitText) -> Iterator[Finding]:
+    if parts.header is not None and starts_with_header(parts.body):
+        code = "vendor-mismatch" if document.is_rule_file else "repeated-key"
+        yield Finding("warning", code, document.path, parts.body_line, SECOND_HEADER)
 
 
 def _as_shared(document: Document, role: Role, registry: Registry) -> Document:

@@ -106,7 +106,7 @@ def _too_long(steps: Sequence[Step], registry: Registry) -> Iterator[str]:
         limit = step.vendor.most_characters
         if step.new and limit and len(step.new.text) > limit:
             size = f"{registry.shown(step.path)} has {len(step.new.text):,} characters"
-            cause = f"{step.vendor.limited_reader} reads only the first {limit:,}"
+            cause = f"{step.vendor.name.title()} reads only the first {limit:,}"
             yield f"{size}, and {cause}; shorten or split {registry.shown(step.spec_path)}"
 
 

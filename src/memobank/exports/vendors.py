@@ -17,7 +17,6 @@ class Vendor(NamedTuple):
     ending: str
     header: Callable[[Sequence[str]], list[str]]  # from the globs to the header's lines
     most_characters: int | None = None
-    limited_reader: str = ""  # who stops reading there
 
 
 class Destination(NamedTuple):
@@ -66,12 +65,7 @@ VENDORS = {
     vendor.name: vendor
     for vendor in (
         Vendor(
-            name="copilot",
-            folder=".github/instructions",
-            ending=".instructions.md",
-            header=_copilot_header,
-            most_characters=4000,
-            limited_reader="Copilot's code review",
+            name="copilot", folder=".github/instructions", ending=".instructions.md", header=_copilot_header
         ),
         Vendor(name="cursor", folder=".cursor/rules", ending=".mdc", header=_cursor_header),
         Vendor(name="claude", folder=".claude/rules", ending=".md", header=_claude_header),
@@ -82,7 +76,6 @@ VENDORS = {
             ending=".md",
             header=_windsurf_header,
             most_characters=12000,
-            limited_reader="Windsurf",
         ),
     )
 }
