@@ -120,6 +120,7 @@ class Reference(NamedTuple):
     text: str  # as the document writes it
     path: str  # the file that it led to
     moved_to: str | None = None
+    other_readings: tuple[str, ...] = ()  # where else a cited path may lie, by the folders named near it
 
 
 class Evidence(NamedTuple):

@@ -13,6 +13,7 @@ MAX_PATH_LENGTH = 4096  # no system has a longer path
 URL_START = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 NAME_OR_CALL = re.compile(r"(?P<name>(?!\d)[\w$]+)(?P<call>\(\))?")
 NOT_A_PATH = re.compile(r"""[*?{}<>|"=;:]|\(\)|^[.,)] |^\W*$""")
+SLASH_COMMAND = re.compile(r"/[\w-]+")  # or a route
 LIKE_A_PATH = re.compile(r"[/.]|^[A-Z][a-z]+file$")  # the second is for `Makefile` and its like
 
 IMPORTING_FILES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
@@ -129,7 +130,7 @@ def _cited_by_link(span: Span, document: str, top: str) -> Citation | None:
 def _cited_by_code(span: Span, bases: Sequence[str]) -> Citation | None:
     text = span.text.strip()
     path = _without_place(text).replace("\\", "/").removesuffix("**")
-    if LIKE_A_PATH.search(path) and not NOT_A_PATH.search(path):
+    if LIKE_A_PATH.search(path) and not NOT_A_PATH.search(path) and not SLASH_COMMAND.fullmatch(path):
         targets = [paths.join(base, path) for base in bases]
         return Citation(span.line, path, tuple(dict.fromkeys(targets)))
 

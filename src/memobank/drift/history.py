@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import unix_line_ends
+from memobank.documents.citations import Citation
 from memobank.drift.inputs import MARKDOWN_ENDINGS, Inputs
 from memobank.git.checkouts import Checkout
 from memobank.git.history import Commit, Version
@@ -92,19 +93,40 @@ class FirstWriting:
         self._snapshot = inputs.files
         self._checkout = inputs.files.checkouts.holding(inputs.text.document.path)
 
-    def came_after_loss(self, path: str, as_cited: str) -> bool:
-        """Whether `path` was already gone when the document was written. Then the citation never broke."""
+    def came_after_loss(self, path: str, citation: Citation) -> bool:
+        """Whether `path` was already gone when the document was written. Then the citation never broke.
+
+        An ADR that first names a path in the commit that removes it is the record of that removal.
+        """
         timelines = self._snapshot.committed(path)
         last_versions = [self._snapshot.with_pending(file, timelines[file])[-1] for file in timelines]
         if not last_versions or self._commit is None:
             return False
 
         loss = max(version.commit for version in last_versions)
+        as_cited = citation.text.encode()
         if self._snapshot.checkouts.holding(path) is self._checkout:
+            is_told_by_adr = self._inputs.text.document.source == "adr" and citation.form == "code"
+            if is_told_by_adr and self._came_with(loss, as_cited):
+                return True
             is_younger = loss.number < self._commit.number
         else:
             is_younger = loss.time < self._commit.time
-        return is_younger and not self._is_inherited(as_cited.encode())
+        return is_younger and not self._is_inherited(as_cited)
+
+    def _came_with(self, commit: Commit, citation: bytes) -> bool:
+        assert self._checkout
+        was_added = commit.number > self._snapshot.length(self._checkout)  # the pending text has it
+        for path, version in _DocumentHistory(self._inputs, self._checkout).newest_first():
+            if version.commit.number > commit.number:
+                continue
+            text = self._inputs.contents.read(path, version.blob)
+            if text is None:
+                return False
+            if version.commit.number < commit.number:
+                return was_added and citation not in text
+            was_added = citation in text
+        return was_added
 
     def _is_inherited(self, citation: bytes) -> bool:
         """Whether the citation came from an older page, as when one file of rules is split into several."""

@@ -152,9 +152,11 @@ def _examine(inputs: Inputs) -> Examination:
     from memobank.drift.baseline import Baseline, UnknownBaselineError, find_baseline, lock_in_force
     from memobank.drift.differences import differing_files, real_changes
     from memobank.drift.evidence import cited_evidence
+    from memobank.drift.references.absence import unexpected
     from memobank.drift.references.names import lost_citations
     from memobank.drift.references.paths import dead_globs, lost_anchors, lost_paths
     from memobank.drift.references.scripts import lost_scripts
+    from memobank.drift.references.statements import Statements
     from memobank.drift.references.unreviewed_names import lost_since_edit, only_checkout
 
     document = inputs.text.document
@@ -186,9 +188,11 @@ def _examine(inputs: Inputs) -> Examination:
     changes = list(islice(found, 1) if inputs.only_state else found)
     evidence = () if inputs.only_state else cited_evidence(inputs.text, changes, contents)
 
-    suspects = lost_paths(inputs, lock)
+    statements = Statements(inputs.text)
+    suspects = lost_paths(inputs, lock, statements)
     suspects += lost_names or lost_citations(inputs.text, differing, contents)
     suspects += lost_scripts(inputs)
+    suspects = unexpected(suspects, document, statements)
     suspects += lost_anchors(inputs, baseline)
     if not baseline.current:
         suspects += dead_globs(inputs, lock)

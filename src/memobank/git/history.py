@@ -24,6 +24,7 @@ class Commit(NamedTuple):
     time: int
     committed: str  # the day, in the commit's own time zone
     authored: str
+    merged: str = ""  # of a merge: its second parent
 
 
 class Version(NamedTuple):

@@ -31,7 +31,7 @@ WORK_TO_STORE = 10  # one version
 class HistoryTables(NamedTuple):
     """The two tables that hold one repository's history, and what they were read from."""
 
-    commits: str  # rows of (number, id, time, committed, authored)
+    commits: str  # rows of (number, id, time, committed, authored, merged)
     versions: str  # rows of (path, commit number, blob); a deletion has no blob
     head: str | None = None
     shallow_commits: tuple[str, ...] = ()
@@ -46,6 +46,7 @@ class RawCommit(NamedTuple):
     committed: str
     authored: str
     first_parent: str | None
+    merged: str
     blobs: list[tuple[bytes, str | None]]  # each file that it changes, with the new blob
 
 
@@ -85,7 +86,7 @@ class _Updater:
         commits, versions = self._stored.commits, self._stored.versions
         self._db.execute(
             f"CREATE TABLE IF NOT EXISTS {commits}"
-            "(number INTEGER PRIMARY KEY, id UNIQUE, time, committed, authored)"
+            "(number INTEGER PRIMARY KEY, id UNIQUE, time, committed, authored, merged)"
         )
         self._db.execute(
             f"CREATE TABLE IF NOT EXISTS {versions}"
@@ -188,7 +189,7 @@ class _Updater:
         version_rows: list[tuple[object, ...]] = []
 
         def store() -> None:
-            self._db.executemany(f"INSERT INTO {self._stored.commits} VALUES (?, ?, ?, ?, ?)", commit_rows)
+            self._db.executemany(f"INSERT INTO {self._stored.commits} VALUES (?, ?, ?, ?, ?, ?)", commit_rows)
             self._db.executemany(
                 f"INSERT OR REPLACE INTO {self._stored.versions} VALUES (?, ?, ?)", version_rows
             )
@@ -202,7 +203,9 @@ class _Updater:
                 if number == 0:
                     self._stored = self._stored._replace(is_cut_off=self._is_cut_off(commit.id))
                 number += 1
-                commit_rows.append((number, commit.id, commit.time, commit.committed, commit.authored))
+                commit_rows.append(
+                    (number, commit.id, commit.time, commit.committed, commit.authored, commit.merged)
+                )
                 for name, blob in commit.blobs:
                     version_rows.append((name, number, blob))
                 budget.charge(WORK_TO_READ + WORK_TO_STORE * len(commit.blobs))
@@ -233,5 +236,6 @@ def _log_command(count: int, *revisions: str) -> tuple[str, ...]:
 
 def _parse_header(field: str) -> RawCommit:
     # Split at single spaces, since git prints nothing for a date that it cannot read.
-    commit_id, time, committed, authored, first_parent, *_ = field.lstrip("\n").split(" ")
-    return RawCommit(commit_id, int(time or 0), committed, authored, first_parent or None, blobs=[])
+    commit_id, time, committed, authored, first_parent, *others = field.lstrip("\n").split(" ")
+    merged = others[0] if others else ""
+    return RawCommit(commit_id, int(time or 0), committed, authored, first_parent or None, merged, blobs=[])

@@ -142,6 +142,16 @@ def commits_between(repo: Repo, base: str, tip: str) -> list[LoggedCommit]:
     return log(repo, [tip, f"^{base}"])
 
 
+def removals_on_branch(repo: Repo, merge: str) -> dict[str, str]:
+    """For each file that a merged branch deleted, and for its folders, give the last commit that did so."""
+    removals: dict[str, str] = {}
+    for commit in log(repo, ["--diff-filter=D", merge, f"^{merge}^"]):
+        for path in commit.files:
+            for place in paths.lineage(path):
+                removals.setdefault(place, commit.id)
+    return removals
+
+
 def read_file_at(repo: Repo, commit: str, name: str) -> bytes | None:
     """A file as a commit has it. None if it is not there."""
     if "\n" in name:  # git reads one request a line

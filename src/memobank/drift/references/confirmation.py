@@ -1,7 +1,6 @@
 """Which suspects are really broken. A name may live on in another file, and a path may be ignored by git."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
@@ -20,8 +19,6 @@ from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.listing import files_with_words
 from memobank.git.repo import Repo
 from memobank.git.snapshot import Snapshot
-
-WORD_OF_HEADING = r"[\w./@-]+"
 
 NEIGHBOURS_READ = 40
 LARGEST_CATCH_UP = 200  # files; past that, searching again is quicker than reading what changed
@@ -74,28 +71,13 @@ def confirm(
         if reference.kind == "path":
             if reference.path in untracked:
                 return False
-            return not _is_shorthand(reference, catalog.document(document_path), catalog, snapshot)
+            return not any(any(snapshot.files_below(path)) for path in reference.other_readings)
         return reference.kind != "script" or reference.text not in still_defined
 
     broken = {}
     for document_path, references in suspects.items():
         broken[document_path] = tuple(each for each in references if is_broken(document_path, each))
     return broken
-
-
-def _is_shorthand(reference: Reference, document: Document, catalog: Catalog, snapshot: Snapshot) -> bool:
-    """Whether the path exists in a folder that one of the headings above it names."""
-    folders = []
-    for section in catalog.outline(document).sections:
-        if section.level and section.line < reference.line < section.end:
-            folders += [word for word in re.findall(WORD_OF_HEADING, section.name) if "/" in word.lstrip("/")]
-
-    for folder in folders:
-        for base in document.bases:
-            path = paths.join(base, f"{folder}/{reference.text}")
-            if any(snapshot.files_below(path)):
-                return True
-    return False
 
 
 def _untracked_paths(cited: set[str], registry: Registry, checkouts: Checkouts, cache: Cache) -> set[str]:

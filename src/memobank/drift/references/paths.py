@@ -1,5 +1,7 @@
 """The cited paths, anchors and globs that seem to lead nowhere any more."""
 
+from collections.abc import Sequence
+
 from memobank.base import paths
 from memobank.base.findings import Reference
 from memobank.base.globs import Globs
@@ -9,15 +11,17 @@ from memobank.drift.contents import Contents
 from memobank.drift.history import FirstWriting
 from memobank.drift.inputs import Inputs
 from memobank.drift.locks import Lock
-from memobank.drift.references.removal_notes import notes_removal
+from memobank.drift.references.merged_branches import lost_on_branches
+from memobank.drift.references.statements import Statement, Statements
 from memobank.git.snapshot import Snapshot
 
 
-def lost_paths(inputs: Inputs, lock: Lock | None) -> list[Reference]:
+def lost_paths(inputs: Inputs, lock: Lock | None, statements: Statements) -> list[Reference]:
     """Find the cited paths that git once tracked and that are gone. One that never existed is an example."""
     snapshot = inputs.files
     document = inputs.text.document
     gone = {path for path in document.maybe_cited_paths if _is_gone(path, snapshot, lock)}
+    gone |= lost_on_branches(inputs)
     if not gone and not (document.may_import and "@" in inputs.text.content().body):
         return []
 
@@ -32,11 +36,14 @@ def lost_paths(inputs: Inputs, lock: Lock | None) -> list[Reference]:
             lost = [citation.targets[0]]
         if not lost or any(_exists(target, snapshot) for target in citation.targets):
             continue
-        if citation.is_of_another_site or notes_removal(line, citation.text):
+        if citation.is_of_another_site:
             continue
         # A dead import is reported even if its file was gone before the document was written.
-        if citation.form == "import" or not first_writing.came_after_loss(lost[0], citation.text):
-            references.append(Reference("path", citation.line, citation.text, lost[0]))
+        if citation.form == "import" or not first_writing.came_after_loss(lost[0], citation):
+            elsewhere = _other_readings(citation, statements.at(citation.line), document.bases)
+            references.append(
+                Reference("path", citation.line, citation.text, lost[0], other_readings=elsewhere)
+            )
     return list(dict.fromkeys(references))
 
 
@@ -71,6 +78,17 @@ def dead_globs(inputs: Inputs, lock: Lock | None) -> list[Reference]:
         return []
     written = dict.fromkeys(pattern.typed for pattern in globs.includes)
     return [Reference("glob", _line_of_glob(glob, inputs), glob, former_match) for glob in written]
+
+
+def _other_readings(citation: Citation, statement: Statement, bases: Sequence[str]) -> tuple[str, ...]:
+    """A path in a code span may start at a folder that is named near it. A link has only one reading."""
+    if citation.form != "code":
+        return ()
+    folders = statement.places()
+    if "/" not in citation.text:  # as in "`src/a.py` and `b.py`"
+        folders += [paths.parent(place) for place in folders if paths.extension(place)]
+    readings = [paths.join(base, f"{folder}/{citation.text}") for folder in folders for base in bases]
+    return tuple(dict.fromkeys(readings))
 
 
 def _is_surely_an_import(citation: Citation, line: str, snapshot: Snapshot) -> bool:

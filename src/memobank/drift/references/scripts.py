@@ -8,7 +8,6 @@ from memobank.base.findings import Reference
 from memobank.documents.citations import Command, cited_commands, commands_in, is_manifest
 from memobank.drift.contents import Contents, has_word
 from memobank.drift.inputs import Inputs
-from memobank.drift.references.removal_notes import notes_removal
 from memobank.git import budget
 from memobank.git.snapshot import Snapshot
 
@@ -32,10 +31,9 @@ def lost_scripts(inputs: Inputs) -> list[Reference]:
         for command in _ever_defined(missing, path, inputs):
             former_manifests.setdefault(command, path)
 
-    lines = content.body.split("\n")
     references = []
     for line, command in cited:
-        if command in former_manifests and not notes_removal(lines[line - content.body_line], command.text):
+        if command in former_manifests:
             references.append(Reference("script", line, command.text, former_manifests[command]))
     return references
 
