@@ -123,10 +123,12 @@ def test_a_page_that_governs_nothing_has_no_rules_and_is_not_fresh(make, page, v
     expect(page.locator("#filtered tr:visible a")).to_have_text(["pay"])
 
 
-def test_tables_and_code_keep_their_shape(make, page, visit):
+def test_lists_tables_and_code_keep_their_shape(make, page, visit):
     table = f"| Case | Rule |\n|---|---|\n| Money | NEVER round {MARKUP} |\n"
     code = "## Bad\n\n```python\n# Bad: never do this\nif a:\n    guess()\n```\n"
-    visit(make({"AGENTS.md": f"# Rules\n\n{table}\n{code}", "a.py": ""}))
+    lists = "Never use:\n- tabs\n- globals\n\n## Names\n\n- Always name:\n  - a unit\n"
+    visit(make({"AGENTS.md": f"# Rules\n\n{table}\n{lists}\n{code}", "a.py": ""}))
     go_to(page, "Rules")
     expect(rules(page).get_by_role("cell")).to_have_text(["Money", f"NEVER round {MARKUP}"])
+    expect(rules(page).locator("li")).to_have_text(["tabs", "globals", "a unit"])
     assert "if a:\n    guess()" in rules(page).locator("pre").inner_text()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import groupby, takewhile
+from itertools import groupby
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -33,7 +33,10 @@ from memobank.web.lists import FacetFinder, Facets, choices_in
 from memobank.web.project_files import Target
 from memobank.web.rendering import TemplateValues, render
 
-START_OF_CODE_OR_TABLE = r"(?m)^[ \t>]*+(```|~~~|(?=.*\|)(?=.*-)[ |:-]++$)"
+FENCE = r"^[ \t>]*+(```|~~~)"
+TABLE_HEADER = r"^.*\n(?=.*\|)(?=.*-)[ >|:-]++$"
+LIST_ITEM = r"^[ \t]*+([-*+]|\d{1,9}[.)]) "
+START_OF_BLOCK = re.compile(rf"{FENCE}|{TABLE_HEADER}|(?<=\n){LIST_ITEM}", re.MULTILINE)
 CHECK_MARK = r"(?m)^[ \t>]*+\[check(ed| not in force)\b.*"
 
 RULE_STATES = ("violated", "invalid", "checked", "excepted", "unchecked")  # in the order of the page
@@ -55,7 +58,7 @@ class RuleRow(NamedTuple):
     text: str
     checks: list[CheckStatus]
     states: list[str]  # a violated rule is also checked
-    blocks: str = ""  # Markdown that follows `text`, from the rule's first table or code block on
+    blocks: str = ""  # Markdown that follows `text`, from the rule's first list, table or code block on
 
 
 class RuleGroup(NamedTuple):
@@ -235,21 +238,29 @@ def plain_words(markdown: str) -> str:
 
 
 def _words_and_blocks(rule: Rule, section: RuleSection) -> tuple[str, str]:
-    """Prose fits on one line. A table or code cannot be read so, and stays Markdown."""
-    passages = [*rule.lead_ins, *rule.passages]
-    prose = list(takewhile(_is_prose, passages))
+    """Prose fits on one line. A list, a table or code cannot be read so, and stays Markdown."""
+    prose, rest = _cut_at_first_block(rule)
     lead_ins = tuple(map(_last_sentence, prose[: len(rule.lead_ins)]))
     own = tuple(prose[len(lead_ins) :])
 
     words = plain_words(words_of(rule._replace(lead_ins=lead_ins, passages=own), section))
     if rule.example and not rule.checks:
         words += " [example]"
-    blocks = joined(each._replace(text=dedent(each.text)) for each in passages[len(prose) :])
+    blocks = joined(each._replace(text=dedent(each.text)) for each in rest)
     return words, re.sub(CHECK_MARK, "", blocks).strip("\n")
 
 
-def _is_prose(passage: Passage) -> bool:
-    return not passage.is_fence and not re.search(START_OF_CODE_OR_TABLE, passage.text)
+def _cut_at_first_block(rule: Rule) -> tuple[list[Passage], list[Passage]]:
+    passages = [*rule.lead_ins, *rule.passages]
+    for place, passage in enumerate(passages):
+        is_list = place > len(rule.lead_ins) and re.match(LIST_ITEM, passage.text)
+        if passage.is_fence or is_list:
+            return passages[:place], passages[place:]
+        if block := START_OF_BLOCK.search(passage.text):
+            before = passage._replace(text=passage.text[: block.start()])
+            after = passage._replace(text=passage.text[block.start() :])
+            return [*passages[:place], before], [after, *passages[place + 1 :]]
+    return passages, []
 
 
 def _last_sentence(lead_in: Passage) -> Passage:
