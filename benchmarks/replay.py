@@ -1,21 +1,26 @@
 """Replay a clone's last commits through the git hook, with its pages as specs, and count the warnings.
 
 Each Markdown page that cites source files becomes a spec that governs those files and folders.
+With --readmes, each package's README is a spec that governs its folder.
 After each warning the documents that it names are reviewed, as a team would. It works in a clone of its own.
 """
 
 import json
 import re
 import subprocess
+import sys
+import time
 from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path, PurePosixPath
+from statistics import median, quantiles
 
-from timing import MEMOBANK, run, scratch_clone
+from timing import MEMOBANK, milliseconds_of, run, scratch_clone
 
 CITED_PATH = re.compile(r"[`(]\.?/?([\w@.\[\]-]+(?:/[\w@.\[\]-]+)+)/?[`)]")
 NOT_GUIDANCE = re.compile(r"(?i)changelog|release|migrat|upgrade|/plans?/|/projects/|/archive/")
 MOST_PLACES = 12  # a page that cites more is an index
+MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "composer.json")
 FULL_WARNINGS = ("✗", "names code", "name code", "is gone", "lost its", "lost their")
 
 
@@ -34,6 +39,18 @@ def pages_as_specs(root, most):
         if 0 < len(places) <= MOST_PLACES:
             entries.append({"files": page, "applies_to": places})
     return sorted(entries, key=lambda entry: -len(entry["applies_to"]))[:most]
+
+
+def readmes_as_specs(root, most):
+    """Give the registry's entry for the README of each package below the root, the largest packages first."""
+    tracked = [PurePosixPath(name) for name in run(root, "git", "ls-files", "-z").split("\0")[:-1]]
+    packages = {path.parent for path in tracked if path.name in MANIFESTS and path.parent.name}
+    sizes = Counter(folder for path in tracked for folder in path.parents)
+
+    readmes = [path for path in tracked if path.name.lower() == "readme.md" and path.parent in packages]
+    readmes = [path for path in readmes if not (root / path).is_symlink()]
+    readmes.sort(key=lambda path: -sizes[path.parent])
+    return [{"files": str(path), "applies_to": [str(path.parent)]} for path in readmes[:most]]
 
 
 def stage(root, commit):
@@ -67,10 +84,17 @@ def level_of(said):
 
 
 def replay(root, commits, verbose):
+    """Count the levels of warning, and time the hook in turns with starting Python."""
     levels = Counter()
+    hook_times = []
+    python_times = []
     for each in commits:
         stage(root, each)
+        start = time.perf_counter()
         said = run(root, MEMOBANK, "check", "--mode", "staged")
+        hook_times.append((time.perf_counter() - start) * 1000)
+        python_times.append(milliseconds_of(lambda: run(root, sys.executable, "-c", "pass")))
+
         level = level_of(said)
         levels[level] += 1
         if verbose and level == "a full warning":
@@ -82,7 +106,15 @@ def replay(root, commits, verbose):
             if stale:
                 review(root, "--", *stale)
         commit(root, each)
-    return levels
+    return levels, hook_times, python_times
+
+
+def print_times(hook_times, python_times):
+    python = median(python_times)
+    slow = quantiles(hook_times, n=20, method="inclusive")[-1] if len(hook_times) > 1 else hook_times[0]
+    print(f"starting Python: {python:,.0f} ms")
+    for name, milliseconds in (("median", median(hook_times)), ("95th percentile", slow)):
+        print(f"the hook, {name}: {milliseconds:,.0f} ms, {milliseconds / python:.1f}x")
 
 
 def main():
@@ -90,6 +122,7 @@ def main():
     parser.add_argument("clone", type=Path)
     parser.add_argument("--commits", type=int, default=150)
     parser.add_argument("--pages", type=int, default=40, help="the most pages to use as specs")
+    parser.add_argument("--readmes", action="store_true", help="use the READMEs of a monorepo's packages")
     parser.add_argument("--verbose", action="store_true", help="print each full warning")
     args = parser.parse_args()
 
@@ -100,18 +133,19 @@ def main():
         start, *commits = reversed(newest_first.split())
         run(root, "git", "reset", "--quiet", "--hard", start)
 
-        documents = pages_as_specs(root, args.pages)
+        documents = (readmes_as_specs if args.readmes else pages_as_specs)(root, args.pages)
         if not documents:
-            parser.error(f"no page cited a source file at {start[:10]}; try fewer --commits")
+            parser.error(f"no page can serve as a spec at {start[:10]}; try fewer --commits")
         registry = {"slices": [{"name": "top", "root": "."}], "documents": documents}
         (root / ".island-slices.json").write_text(json.dumps(registry))
         review(root, "--all")
         commit(root, "Start")
 
-        levels = replay(root, commits, args.verbose)
+        levels, hook_times, python_times = replay(root, commits, args.verbose)
         print(f"\n{len(documents)} pages as specs, {len(commits)} commits")
         for level, count in levels.most_common():
             print(f"{level}: {count} ({count / len(commits):.0%})")
+        print_times(hook_times, python_times)
 
 
 if __name__ == "__main__":

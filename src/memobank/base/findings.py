@@ -11,6 +11,7 @@ MODES: tuple[Mode, ...] = ("all", "staged", "ci")
 
 Level = Literal["error", "warning"]
 State = Literal["broken", "stale", "expired", "unknown", "fresh"]
+ChangeKind = Literal["removed", "signature", "declaration", "use"]  # what happened to a name, worst first
 RuleChangeKind = Literal["added", "changed", "removed"]
 STATES_WORST_FIRST: tuple[State, ...] = ("broken", "stale", "expired", "unknown", "fresh")
 MOST_NOTES_OF_A_KIND = 20
@@ -126,10 +127,10 @@ class Reference(NamedTuple):
 class Evidence(NamedTuple):
     """A name that a document cites, on a line of code that changed."""
 
-    kind: Literal["signature", "declaration", "use"]
+    kind: ChangeKind
     name: str
     path: str
-    line: int
+    line: int  # for a removal, where it stood
     document_line: int = 0
 
 
@@ -139,9 +140,12 @@ class Touch(NamedTuple):
     line: int  # in the document
     name: str
     path: str
-    code_line: int
+    code_line: int  # for a removal, where it stood
     code: tuple[str, ...]  # the lines that changed there, each after `-` or `+`
     rule: str  # the words of the rule that names it; empty for an anchor
+    kind: ChangeKind
+    member: str  # if it is a member of the name that changed
+    is_binding: bool  # a Restriction or an anchor names it
 
 
 class DriftFacts(NamedTuple):

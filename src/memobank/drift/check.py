@@ -2,10 +2,11 @@
 
 from memobank.base import paths
 from memobank.base.findings import CheckResult, Reference
+from memobank.base.text import unix_line_ends
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.citations import is_manifest
 from memobank.documents.document import Document
-from memobank.drift.differences import real_changes
+from memobank.drift.differences import changed_lines, real_changes
 from memobank.drift.evidence import cited_evidence
 from memobank.drift.findings import blind_spot_notes, finding_of
 from memobank.drift.inputs import is_code
@@ -31,10 +32,12 @@ def find_drift(scope: Scope) -> CheckResult:
 
     findings = []
     for verdict in worst_first(verdicts):
-        finding = finding_of(verdict, judge)
+        is_news = True
         if scope.mode == "staged":
-            finding = finding._replace(is_news=_is_news(verdict, scope.change, judge))
-        findings.append(finding)
+            is_news = _is_news(verdict, scope.change, judge)
+            if _is_looked_after(verdict, scope.change, judge):
+                verdict = verdict._replace(touched=())
+        findings.append(finding_of(verdict, judge)._replace(is_news=is_news))
 
     notes = [*scope.notes, *blind_spot_notes(scope)]
     return CheckResult(findings, examined, notes, fails_strictly=bool(findings))
@@ -78,6 +81,17 @@ def _is_news(verdict: Verdict, change: Change, judge: Judge) -> bool:
         return True
     before = judge.with_files(Snapshot.of_head(judge.snapshot.checkouts))
     return not before.examine(verdict.document).changes
+
+
+def _is_looked_after(verdict: Verdict, change: Change, judge: Judge) -> bool:
+    """Whoever edits a document with its code has it in mind, and needs a warning only of what binds."""
+    edit = change.files.get(verdict.document.path)
+    if edit is None or not verdict.touched or any(touch.is_binding for touch in verdict.touched):
+        return False
+    old = change.old_content(edit) or b""
+    new = judge.contents.read(edit.path, edit.new) or b""
+    removed, added = changed_lines(unix_line_ends(old), unix_line_ends(new))
+    return any(b"last_reviewed" not in line for line in removed | added)
 
 
 class _Blame:

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from memobank.base.findings import Evidence
+from memobank.base.findings import ChangeKind, Evidence
 from memobank.base.text import shortened
 from memobank.documents.catalog import DocumentText
 from memobank.drift.contents import Contents, has_word
 from memobank.drift.differences import ChangedLines, changed_lines, fits_in_lines
 from memobank.drift.verdict import RealChange
 from memobank.languages.base import Declaration, Language, language_of
-from memobank.languages.compare import has_declarations
+from memobank.languages.compare import has_declarations, lines_naming
 
-STRONGEST_FIRST = ("signature", "declaration", "use")
+STRONGEST_FIRST = get_args(ChangeKind)
 ENDS_OF_SIGNATURE = (b"):", b") {", b";")
 
 LONGEST_CODE = 160
@@ -39,7 +39,7 @@ def cited_evidence(
 
 
 def find_evidence(names: Sequence[str], changes: Iterable[RealChange], contents: Contents) -> list[Evidence]:
-    """Find the strongest sign of change for each name. Changed signatures come first."""
+    """Find the strongest sign of change for each name. Removals and changed signatures come first."""
     if not names:
         return []
 
@@ -51,6 +51,9 @@ def find_evidence(names: Sequence[str], changes: Iterable[RealChange], contents:
             if evidence:
                 found.append(evidence)
 
+    # What has moved to another file was not removed.
+    declared = {each.name for each in found if each.kind in ("signature", "declaration")}
+    found = [each for each in found if each.kind != "removed" or each.name not in declared]
     found.sort(key=lambda each: (STRONGEST_FIRST.index(each.kind), each.path, each.line))
     strongest: dict[str, Evidence] = {}
     for evidence in found:
@@ -104,12 +107,30 @@ class ChangedFile:
         names = (name, name.removeprefix(f"{module}."))
         return [each for each in declarations or () if any(map(each.is_called, names))]
 
+    def with_members(self, name: str, declarations: list[Declaration] | None) -> list[Declaration]:
+        """Add the members of a name. They may stand apart from their type, as methods do in Go."""
+        own = self.declarations_of(name, declarations)
+        if self.cannot_be_parsed:
+            return own
+        prefixes = tuple(f"{owner}." for owner in (name, *(each.name for each in own)))
+        return own + [each for each in declarations or () if each.name.startswith(prefixes)]
+
+    def only_grew(self, old: Declaration) -> bool:
+        """Whether a declaration still has each of its lines, in their order, and has new ones among them."""
+        rows = _rows_of(old, self._old_code)
+        for new in self.after or ():
+            if new.name == old.name:
+                new_rows = _rows_of(new, self._new_code)
+                rest = iter(new_rows)
+                return rows != new_rows and rows[-1:] == new_rows[-1:] and all(row in rest for row in rows)
+        return False
+
     def change_in(self, old_declaration: Declaration) -> tuple[int, tuple[str, ...]]:
         """Find the first lines of code that differ, from the start of a declaration on."""
         now = [each.line for each in self.after or () if each.name == old_declaration.name]
         old_lines = [line for line in self._old_code if line.number >= old_declaration.line]
         if not now:
-            return 1, tuple(_shown("-", line.text) for line in old_lines[:1])
+            return old_declaration.line, tuple(_shown("-", line.text) for line in old_lines[:1])
 
         start = min(now, key=lambda line: abs(line - old_declaration.line))
         new_lines = [line for line in self._new_code if line.number >= start]
@@ -125,16 +146,33 @@ class ChangedFile:
             return new.number, tuple(sides)
         return start, ()
 
-    def changed_line_with(self, name: str) -> tuple[int, tuple[str, ...]]:
-        """Find the first added line of code that holds a name, or else the first removed one."""
+    def changed_use_of(self, name: str) -> tuple[int, tuple[str, ...]]:
+        """Find the first added line that uses a name, or else the first removed one.
+
+        A type does not use itself: the lines of its members do not count.
+        """
         removed, added = self.changed_lines
-        if not any(has_word(text, name) for text in removed | added):
-            return 1, ()
-        for sign, lines, changed in (("+", self._new_code, added), ("-", self._old_code, removed)):
-            for number, text in lines:
-                if text in changed and has_word(text, name):
+        for sign, data, changed in (("+", self.new, added), ("-", self.old, removed)):
+            for number, text in self.lines_of_code_with(name, data, changed):
+                if not self._is_inside_type(name, number, self.after if sign == "+" else self.before):
                     return number, (_shown(sign, text),)
         return 1, ()
+
+    def _is_inside_type(self, name: str, line: int, declarations: list[Declaration] | None) -> bool:
+        own = self.declarations_of(name, declarations)
+        members = self.with_members(name, declarations)[len(own) :]
+        return any(each.line <= line <= each.last_line for each in members)
+
+    def has_on_changed_line(self, name: str) -> bool:
+        return has_word(self._changed_text, name)
+
+    def lines_of_code_with(self, name: str, data: bytes, among: set[bytes]) -> NumberedLines:
+        """Find those of some lines that hold a name. A word in a string or a comment is not a name."""
+        if not self.has_on_changed_line(name):
+            return []
+        lines = [(number, text) for number, text in _lines_with(name, data) if text in among]
+        in_code = lines_naming(self.path, data, name.rpartition(".")[2]) if lines else None
+        return [(number, text) for number, text in lines if in_code is None or number in in_code]
 
     @cached_property
     def changed_lines(self) -> ChangedLines:
@@ -143,6 +181,10 @@ class ChangedFile:
         indented = {line.strip() for line in removed} & {line.strip() for line in added}
         really_removed = {line for line in removed if line.strip() not in indented}
         return ChangedLines(really_removed, added={line for line in added if line.strip() not in indented})
+
+    @cached_property
+    def _changed_text(self) -> bytes:
+        return b"\n".join(self.changed_lines.removed | self.changed_lines.added)
 
     @cached_property
     def _old_code(self) -> list[_Line]:
@@ -157,17 +199,19 @@ def _evidence_for(name: str, file: ChangedFile) -> Evidence | None:
     if not has_word(file.old, name) and not has_word(file.new, name):
         return None
 
-    new_lines = _lines_with(name, file.new)
-    changed = _changed_line_numbers(name, new_lines, file)
     # A signature may go on past the line that holds the name. If none does, we need no parser.
-    if not changed and all(_is_complete(line) for _, line in new_lines):
+    is_on_changed_line = file.has_on_changed_line(name)
+    if not is_on_changed_line and all(_is_complete(line) for _, line in _lines_with(name, file.new)):
         return None
 
     before = [each for each in file.before or () if each.is_called(name)]
     after = [each for each in file.after or () if each.is_called(name)]
+    if before and not after and file.after is not None:
+        return Evidence("removed", name, file.path, before[0].line)
     line = _line_of_changed_signature(before, after)
     if line:
         return Evidence("signature", name, file.path, line)
+    changed = _changed_line_numbers(name, file)
     if not changed:
         return None
     if [each.form for each in before] != [each.form for each in after]:
@@ -180,11 +224,11 @@ def _evidence_for(name: str, file: ChangedFile) -> Evidence | None:
     return None
 
 
-def _changed_line_numbers(name: str, new_lines: NumberedLines, file: ChangedFile) -> list[int]:
+def _changed_line_numbers(name: str, file: ChangedFile) -> list[int]:
     """The added lines that hold the name, or else the removed ones."""
     removed, added = file.changed_lines
-    numbers = [number for number, line in new_lines if line in added]
-    return numbers or [number for number, line in _lines_with(name, file.old) if line in removed]
+    lines = file.lines_of_code_with(name, file.new, added) or file.lines_of_code_with(name, file.old, removed)
+    return [number for number, _ in lines]
 
 
 def _line_of_changed_signature(before: list[Declaration], after: list[Declaration]) -> int | None:
@@ -204,6 +248,11 @@ def _lines_with(name: str, data: bytes) -> NumberedLines:
     word = name.encode()
     lines = enumerate(data.splitlines(), 1)
     return [(number, line) for number, line in lines if word in line and has_word(line, name)]
+
+
+def _rows_of(declaration: Declaration, lines: list[_Line]) -> list[bytes]:
+    inside = [line.text for line in lines if declaration.line <= line.number <= declaration.last_line]
+    return [text.strip().removesuffix(b",") for text in inside]
 
 
 def _is_complete(line: bytes) -> bool:

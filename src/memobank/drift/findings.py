@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memobank.base import paths
-from memobank.base.findings import Detail, DriftFacts, Evidence, Finding, Reference, Step
+from memobank.base.findings import Detail, DriftFacts, Evidence, Finding, Reference, Step, Touch
 from memobank.base.text import one_line, shell_command
 from memobank.documents.markdown import IGNORE_MARKER
 from memobank.documents.registry import Registry
@@ -12,7 +12,8 @@ from memobank.drift.verdict import Verdict
 from memobank.scope import Scope
 
 FILES_IN_MESSAGE = 20
-EVIDENCE_WORDS = {
+CHANGE_WORDS = {
+    "removed": "which was removed from",
     "signature": "whose signature changed at",
     "declaration": "whose declaration changed at",
     "use": "which stands on a changed line at",
@@ -96,21 +97,22 @@ def _with_new_place(reference: Reference, judge: Judge) -> Reference:
 def _details(verdict: Verdict, broken: Sequence[Reference], judge: Judge) -> list[Detail]:
     """The broken references come first."""
     registry = judge.catalog.registry
-    details = [Detail(reference.line, _broken_in_words(reference, registry)) for reference in broken]
+    # The first touch of a name is that of its firmest rule, which is the one that is quoted.
+    changes: dict[str, Touch | Evidence] = {}
+    for touch in verdict.touched:
+        changes.setdefault(touch.name, touch)
+    for evidence in verdict.evidence:
+        changes.setdefault(evidence.name, evidence)
 
+    details = []
+    for reference in broken:
+        words = _broken_in_words(reference, registry)
+        change = changes.get(reference.text)
+        if change and change.kind == "removed":
+            words += f"; it was removed from {_place_of(change, registry)}"
+        details.append(Detail(reference.line, words))
     broken_names = {reference.text for reference in broken}
-    evidence_by_name = {evidence.name: evidence for evidence in verdict.evidence}
-    touched = {touch.name: touch for touch in reversed(verdict.touched)}  # the first of each name
-    for name in dict.fromkeys([*(touch.name for touch in verdict.touched), *evidence_by_name]):
-        if name in broken_names:
-            continue
-        if name in evidence_by_name:
-            evidence = evidence_by_name[name]
-            details.append(Detail(evidence.document_line, _evidence_in_words(evidence, registry)))
-        else:
-            touch = touched[name]
-            place = f"{registry.shown(touch.path)}:{touch.code_line}"
-            details.append(Detail(touch.line, f"line {touch.line} cites `{name}`, which changed at {place}"))
+    details += [_change_detail(each, registry) for name, each in changes.items() if name not in broken_names]
 
     if verdict.is_expired:
         line = judge.catalog.content(verdict.document).key_lines.get("valid_until", 1)
@@ -143,9 +145,15 @@ def _broken_in_words(reference: Reference, registry: Registry) -> str:
     return words
 
 
-def _evidence_in_words(evidence: Evidence, registry: Registry) -> str:
-    place = f"{registry.shown(evidence.path)}:{evidence.line}"
-    return f"line {evidence.document_line} cites `{evidence.name}`, {EVIDENCE_WORDS[evidence.kind]} {place}"
+def _change_detail(change: Touch | Evidence, registry: Registry) -> Detail:
+    line = change.line if isinstance(change, Touch) else change.document_line
+    member = f" and so `{change.member}`," if isinstance(change, Touch) and change.member else ""
+    what = f"{CHANGE_WORDS[change.kind]} {_place_of(change, registry)}"
+    return Detail(line, f"line {line} cites `{change.name}`,{member} {what}")
+
+
+def _place_of(change: Touch | Evidence, registry: Registry) -> str:
+    return f"{registry.shown(change.path)}:{change.code_line if isinstance(change, Touch) else change.line}"
 
 
 def blind_spot_notes(scope: Scope) -> list[str]:

@@ -1,16 +1,20 @@
 """Whether a change affects code that a document names, and not just a file that it governs."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from memobank.base import paths
 from memobank.base.findings import Touch
 from memobank.documents import markdown
 from memobank.documents.catalog import DocumentText
+from memobank.documents.rules import directives, wording
 from memobank.documents.rules.extract import extract_rules
 from memobank.documents.rules.quote import gist_of
-from memobank.documents.rules.rule import DocumentRules, Passage
+from memobank.documents.rules.rule import DocumentRules, Passage, Rule
+from memobank.documents.rules.split import BULLET
+from memobank.documents.source_code import is_test
+from memobank.drift.alterations import Alteration, Interest, alterations_of
 from memobank.drift.contents import Contents
 from memobank.drift.evidence import ChangedFile
 from memobank.drift.verdict import RealChange
@@ -19,6 +23,11 @@ from memobank.drift.verdict import RealChange
 NAME_OR_CALL = re.compile(r"((?!\d)[\w$]++(?:(?:\.|::|#)(?!\d)[\w$]++)*+)(\(.*\))?")
 LOOKS_LIKE_CODE = re.compile(r"[_.(]|[a-z][A-Z]|::")
 NAME_IN_PROSE = re.compile(r"(?<![\w$])[\w$]++(?:(?:\.|::)[\w$]++)*+(?:\(\))?")
+ABOUT_TESTS = r"(?i)(?<![a-z])(test(s|ing)?|e2e|fixtures?|mocks?)(?![a-z])"
+FINISHED_TASK = r"\s*([-*+]|\d+[.)]) \[[xX]\]"
+
+# What a text does with a name. The firmer it is, the more changes touch it.
+DESCRIBES, DIRECTS, BINDS = range(3)
 
 
 class _Mention(NamedTuple):
@@ -28,6 +37,8 @@ class _Mention(NamedTuple):
     name: str
     looks_like_code: bool  # `issue_refund` does; `total` could be any word
     is_anchor: bool = False
+    force: int = BINDS
+    rule: Rule | None = None
 
 
 def find_touches(text: DocumentText, changes: Sequence[RealChange], contents: Contents) -> list[Touch]:
@@ -37,24 +48,38 @@ def find_touches(text: DocumentText, changes: Sequence[RealChange], contents: Co
     guessed = [*anchors, *_guessed_mentions(content.body)]
     names = {mention.name for mention in guessed}
     files = [ChangedFile(change, contents, names) for change in changes]
-    if not any(any(_places(mention, files, is_restriction=True)) for mention in guessed):
+    if not any(any(_alterations(mention, guessed, files, files)) for mention in guessed):
         return []  # the usual case needs no Markdown parser
 
     rules = extract_rules(text, only_offered=False, only_to_quote=True)
-    restrictions = _lines_of_restrictions(rules)
-    mentions = [*_mentions(markdown.spans(content.body, content.body_line)), *anchors]
-    mentions.sort(key=lambda mention: (mention.line not in restrictions, mention.line))
+    mentions = [*_weighed_mentions(text, rules), *anchors]
+    mentions.sort(key=lambda mention: (-mention.force, mention.is_anchor, mention.line))
+    no_tests = [file for file in files if not is_test(paths.relative(file.path, text.registry.root))]
+    is_about_tests = _is_about_tests(text)
 
     touches = []
     seen = set()
     for mention in mentions:
-        is_restriction = mention.line in restrictions
-        if (mention.name in seen and not is_restriction) or not (is_restriction or mention.looks_like_code):
+        is_binding = mention.force == BINDS
+        if not is_binding and (mention.name in seen or not mention.looks_like_code):
             continue
         seen.add(mention.name)
-        for file, line, code in _places(mention, files, is_restriction):
-            rule = "" if mention.is_anchor else _rule_citing(mention, rules)
-            touches.append(Touch(mention.line, mention.name, file.path, line, code, rule))
+        concerned = files if is_about_tests or _directs_tests(mention) else no_tests
+        for found in _alterations(mention, mentions, files if is_binding else concerned, concerned):
+            quote = _quote(mention, rules)
+            touches.append(
+                Touch(
+                    mention.line,
+                    mention.name,
+                    found.path,
+                    found.line,
+                    found.code,
+                    quote,
+                    found.kind,
+                    found.member,
+                    is_binding,
+                )
+            )
     return list(dict.fromkeys(touches))
 
 
@@ -65,16 +90,17 @@ def touches_note(text: str, anchors: Sequence[str], change: RealChange, contents
     change concerns it.
     """
     file = ChangedFile(change, contents)
+    in_text = list(_mentions_in_note(text, file))
     if anchors:
         mentions = [_Mention(1, name, looks_like_code=False, is_anchor=True) for name in anchors]
         is_narrowed = all(file.declarations_of(name, file.before) for name in anchors)
     else:
-        cited = [mention for mention in _mentions_in_note(text, file) if file.holds(mention.name)]
+        cited = [mention for mention in in_text if file.holds(mention.name)]
         mentions = list(dict.fromkeys(cited))
         is_narrowed = any(file.declarations_of(mention.name, file.before) for mention in mentions)
     if not is_narrowed:
         return True
-    return any(any(_places(mention, [file], is_restriction=True)) for mention in mentions)
+    return any(any(_alterations(mention, [*mentions, *in_text], [file], [file])) for mention in mentions)
 
 
 def _mentions_in_note(text: str, file: ChangedFile) -> Iterator[_Mention]:
@@ -110,35 +136,76 @@ def _anchors(text: DocumentText, changes: Sequence[RealChange]) -> list[_Mention
     return [_Mention(line, name, looks_like_code=True, is_anchor=True) for name in sorted(names) if name]
 
 
-def _places(
-    mention: _Mention, files: list[ChangedFile], is_restriction: bool
-) -> Iterator[tuple[ChangedFile, int, tuple[str, ...]]]:
-    """Yield each file in which the named code changed, with the line's number and the lines to show."""
-    holders = [file for file in files if file.holds(mention.name)]
-    # A declaration that has only moved to another file is still there as it was.
-    forms_now: Counter[str] = Counter()
-    for file in holders:
-        forms_now.update(each.form for each in file.declarations_of(mention.name, file.after))
-
-    for file in holders:
-        altered = [
-            each for each in file.declarations_of(mention.name, file.before) if not forms_now[each.form]
-        ]
-        if altered:
-            yield file, *file.change_in(altered[0])
-        elif is_restriction and mention.looks_like_code:
-            line, code = file.changed_line_with(mention.name)
-            # If we cannot parse the file, assume that what the Restriction cites has changed.
-            if code or file.cannot_be_parsed:
-                yield file, line, code
+def _alterations(
+    mention: _Mention, others: list[_Mention], declaring: list[ChangedFile], using: list[ChangedFile]
+) -> Iterator[Alteration]:
+    """Find what touches a mention: in its declarations in some files, and in its uses in some of those."""
+    is_binding = mention.force == BINDS
+    interest = Interest(
+        mention.name,
+        in_body=mention.force >= DIRECTS,
+        in_uses=using if is_binding and mention.looks_like_code else [],
+        cited=[other.name for other in others],
+        cited_with_body=[other.name for other in others if other.force >= DIRECTS],
+    )
+    return alterations_of(interest, declaring)
 
 
-def _lines_of_restrictions(found: DocumentRules) -> set[int]:
-    lines: set[int] = set()
+def _weighed_mentions(text: DocumentText, found: DocumentRules) -> Iterator[_Mention]:
+    """Give each mention its rule, and the force with which that speaks of it."""
+    content = text.content()
+    is_foreign = directives.is_foreign(content.body)  # then we cannot tell a direction from a description
+    by_line: dict[int, Rule] = {}
     for rule in found.rules:
-        if found.sections[rule.section].is_restrictions:
-            lines |= _lines_of((*rule.lead_ins, *rule.passages))
-    return lines
+        for line in _lines_of((*rule.headings, *rule.lead_ins, *rule.passages)):
+            by_line.setdefault(line, rule)
+
+    for mention in _mentions(markdown.spans(content.body, content.body_line)):
+        own = by_line.get(mention.line)
+        force = DESCRIBES
+        if own and found.sections[own.section].is_restrictions:
+            force = BINDS
+        elif own and _directs_about(mention.name, own, found.sections[own.section].name, is_foreign):
+            force = DIRECTS
+        yield mention._replace(force=force, rule=own)
+
+
+def _directs_about(name: str, rule: Rule, section: str, is_foreign: bool) -> bool:
+    """A direction is about a name if it holds it, or is the next sentence: "`pay()` rounds. Keep it so." """
+    text = _text_of(rule)
+    if re.match(FINISHED_TASK, rule.passages[0].text):
+        return False  # it is worded as an order, and reports what was done
+    if rule.checks or is_foreign:
+        return True
+
+    sentences = wording.sentences_of(text)
+    directing = [directives.is_worded_as_one(sentence) for sentence in sentences]
+    if not any(directing):
+        headings = [section, *(heading.text for heading in rule.headings)]
+        is_item = bool(rule.lead_ins or BULLET.match(rule.passages[0].text))
+        return directives.gives_direction(text, headings, is_item)
+    if any(directives.is_worded_as_one(lead_in.text) for lead_in in rule.lead_ins[-1:]):
+        return True
+    word = name.rpartition(".")[2]
+    return any(word in sentence and any(directing[at : at + 2]) for at, sentence in enumerate(sentences))
+
+
+def _is_about_tests(text: DocumentText) -> bool:
+    """Its title or its path says so, or it governs nothing but tests."""
+    document, root = text.document, text.registry.root
+    if re.search(ABOUT_TESTS, f"{document.title} {paths.relative(document.path, root)}"):
+        return True
+    globs = ["/".join([paths.relative(each.prefix, root), *each.rest]) for each in document.globs.includes]
+    return all(is_test(glob) or is_test(f"{glob}/") for glob in globs)
+
+
+def _directs_tests(mention: _Mention) -> bool:
+    """A document about other things may have a Restriction such as "Tests MUST NOT call `sleep()`"."""
+    return mention.force == BINDS and bool(mention.rule and re.search(ABOUT_TESTS, _text_of(mention.rule)))
+
+
+def _text_of(rule: Rule) -> str:
+    return "\n".join(passage.text for passage in (*rule.lead_ins, *rule.passages))
 
 
 def _lines_of(passages: Sequence[Passage]) -> set[int]:
@@ -148,11 +215,10 @@ def _lines_of(passages: Sequence[Passage]) -> set[int]:
     return lines
 
 
-def _rule_citing(mention: _Mention, found: DocumentRules) -> str:
+def _quote(mention: _Mention, found: DocumentRules) -> str:
     """Of a long rule, give the first sentence and those that hold the name."""
-    above = [rule for rule in found.rules if rule.line <= mention.line]
-    led_in = [rule for rule in found.rules if mention.line in _lines_of(rule.lead_ins)]
-    if not above and not led_in:
+    if mention.is_anchor:
         return ""
-    rule = led_in[0] if led_in else above[-1]
-    return gist_of(rule, found.sections[rule.section], about=mention.name.rpartition(".")[2])
+    above = [rule for rule in found.rules if rule.line <= mention.line]
+    rule = mention.rule or (above[-1] if above else None)
+    return gist_of(rule, found.sections[rule.section], about=mention.name.rpartition(".")[2]) if rule else ""

@@ -20,7 +20,7 @@ from memobank.languages._c_tokens import (
     preprocessor_lines,
     start_of_value,
 )
-from memobank.languages.base import Declaration
+from memobank.languages.base import BodyKind, Declaration
 from memobank.languages.trees.declarations import MAX_NESTING
 
 CLOSING = {"(": ")", "[": "]", "{": "}"}
@@ -119,7 +119,9 @@ class _Finder:
             signature = short_name(self._conditions.at(name) + repr(head))
             # A macro with no value is mostly an include guard.
             public = len(line) > 3 and not name.text.startswith("_")
-            yield Declaration(name.text, name.line, public, signature, short_name(signature + digest(line)))
+            form = short_name(signature + digest(line))
+            body_kind: BodyKind = "code" if head[-1] == ")" else "value"
+            yield Declaration(name.text, name.line, public, signature, form, line[-1].line, body_kind, False)
 
     def search(self, content: Sequence[Piece], scope: _Scope) -> None:
         if scope.depth > MAX_NESTING:
@@ -139,7 +141,9 @@ class _Finder:
                 names = _declared_names(pieces, scope.class_name)
                 # Outside a class, `static` hides a name from other files.
                 is_hidden = "static" in texts and not scope.owners
-                self._declare(names, statement, _function_body(pieces), _hidden_if(is_hidden, scope))
+                body = _function_body(pieces)
+                body_kind: BodyKind = "value" if "=" in texts and "(" not in texts else "code"
+                self._declare(names, statement, body, body_kind, _hidden_if(is_hidden, scope))
 
     def _search_namespace(self, pieces: list[Piece], scope: _Scope) -> None:
         body = next(piece for piece in pieces if piece.text == "{")
@@ -159,7 +163,7 @@ class _Finder:
         # Members go by the first name: that of the typedef if there is one, else that of the type.
         if tag is not None and all(tag.parts != name.parts for name in names):
             names.insert(len(names) if "typedef" in texts else 0, tag)
-        self._declare(names, statement, range(body.first, body.last + 1), scope)
+        self._declare(names, statement, range(body.first, body.last + 1), "members", scope)
 
         inside = scope._replace(
             owners=self._full_name(names[0], scope) if names else scope.owners,
@@ -182,9 +186,11 @@ class _Finder:
             above = digest(self._tokens[position : member[0].first])
             scope = scope._replace(context=short_name(scope.context + above))
             position = member[0].first
-            self._declare(_declared_names(member, has_type=True)[:1], member, range(0), scope)
+            self._declare(_declared_names(member, has_type=True)[:1], member, range(0), "value", scope)
 
-    def _declare(self, names: list[Name], statement: list[Piece], body: range, scope: _Scope) -> None:
+    def _declare(
+        self, names: list[Name], statement: list[Piece], body: range, body_kind: BodyKind, scope: _Scope
+    ) -> None:
         span = range(statement[0].first, statement[-1].last + 1)
         context = scope.context + scope.access + self._conditions.at(self._tokens[span.start])
         head = [self._tokens[index] for index in span if index not in body]
@@ -192,10 +198,16 @@ class _Finder:
         form = short_name(
             context + digest([*self._directives_around(span), *self._tokens[span.start : span.stop]])
         )
+        last_line = self._tokens[span[-1]].line
+        is_private = scope.access in ("private", "protected")
         for name in sorted(names, key=attrgetter("token")):
             full_name = ".".join(self._full_name(name, scope))
             line = self._tokens[name.token].line
-            self.found.append(Declaration(full_name, line, _is_public(scope), signature, form))
+            self.found.append(
+                Declaration(
+                    full_name, line, _is_public(scope), signature, form, last_line, body_kind, is_private
+                )
+            )
 
     def _full_name(self, name: Name, scope: _Scope) -> tuple[str, ...]:
         """`net::Pool::take` must get the same name as the `take` that is declared inside its class."""

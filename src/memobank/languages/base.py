@@ -3,10 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memobank.base import paths
 from memobank.base.package import modules_of
+
+# What follows a declaration's signature: the members of a type, the code of a function, or a value.
+BodyKind = Literal["members", "code", "value"]
 
 
 class Declaration(NamedTuple):
@@ -20,6 +23,9 @@ class Declaration(NamedTuple):
     public: bool
     signature: str  # covers the declaration without its body
     form: str  # covers all of it
+    last_line: int
+    body_kind: BodyKind  # `code` also where there is no body
+    is_private: bool  # a member that is not for the users of its type, be that type public or not
 
     def is_called(self, name: str) -> bool:
         """Whether `name` is the whole name or its last parts: `Pool.take` is also called `take`."""
@@ -57,9 +63,13 @@ class Language(ABC):
         """List what the source declares, or give None if it does not parse."""
 
     def declarations_called(self, source: bytes, words: Collection[str]) -> list[Declaration] | None:
-        """List only those whose name ends in one of these words. A language may have a quicker way."""
+        """List only those called by one of these words, and their members. A language may be quicker."""
         found = self.declarations(source)
-        return found and [each for each in found if each.name.rpartition(".")[2] in words]
+        return found and [each for each in found if any(part in words for part in each.name.split("."))]
+
+    def lines_naming(self, source: bytes, word: str) -> set[int] | None:
+        """Find the lines that have a word in their code, outside strings and comments. None if unknown."""
+        return None
 
 
 def language_of(path: str) -> Language | None:

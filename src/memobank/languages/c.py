@@ -24,6 +24,10 @@ class C(Language):
         tokens = read_tokens(source)
         return None if tokens is None else find_declarations(tokens)
 
+    def lines_naming(self, source: bytes, word: str) -> set[int] | None:
+        tokens = read_tokens(source)
+        return None if tokens is None else {token.line for token in tokens if token.text == word}
+
 
 class Cpp(C):
     name = "cpp"

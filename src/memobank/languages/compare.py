@@ -53,13 +53,19 @@ def has_declarations(path: str) -> bool:
 def declarations(path: str, source: bytes, words: Collection[str] | None = None) -> list[Declaration] | None:
     """List what a file declares. Give None if it is too large, does not parse, or has no known language.
 
-    With `words`, list only the declarations whose name ends in one of them.
+    With `words`, list only the declarations that one of them names, and their members.
     """
     language = language_of(path)
     source = unix_line_ends(source)
     if language is None or len(source) > MAX_PARSED_BYTES:
         return None
     return language.declarations(source) if words is None else language.declarations_called(source, words)
+
+
+def lines_naming(path: str, source: bytes, word: str) -> set[int] | None:
+    """Find the lines that have a word in their code, outside strings and comments. None if unknown."""
+    language = language_of(path)
+    return language.lines_naming(unix_line_ends(source), word) if language else None
 
 
 def _shebang(source: bytes) -> bytes:

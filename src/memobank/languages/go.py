@@ -13,8 +13,10 @@ from memobank.languages.trees.nodes import Node, Tree
 DIRECTIVE = r'//(go:|export |extern |line |[a-z0-9]+:\w|nolint|sys)|/\*line |/[/*]\s*(\+\w|import "|#nosec)'
 EXPECTED_OUTPUT = r"(?i)/[/*]\s*(unordered )?output:"
 DECLARING_KINDS = frozenset(
-    "const_spec function_declaration method_declaration type_alias type_spec var_spec".split()
+    """const_spec field_declaration function_declaration method_declaration method_elem type_alias type_spec
+    var_spec""".split()
 )
+MEMBERS = ("field_declaration", "method_elem")
 # Nodes whose items are separated by semicolons.
 STATEMENT_LISTS = """const_declaration field_declaration_list import_spec_list interface_type source_file
     statement_list type_declaration var_spec_list""".split()
@@ -28,6 +30,11 @@ class GoDeclarations(DeclarationRules):
     def parts(self, node: Node) -> DeclarationParts | None:
         if node.kind not in DECLARING_KINDS:
             return None
+        members = _members(node)
+        if members is not None:
+            # An embedded type has no name, so it counts as part of the header.
+            named = [child for child in members.children if child.fields("name") and child.kind in MEMBERS]
+            return DeclarationParts(node.fields("name"), [*named, members.children[-1]], members)
         return DeclarationParts(node.fields("name"), node.fields("body"), extends=_receiver_type(node))
 
     def is_public(self, node: Node, name: Node, keywords: frozenset[str], is_member: bool) -> bool:
@@ -65,6 +72,14 @@ class Go(TreeLanguage):
                 semicolon.leave_out()
         _note_misread_line_ends(tree)
         _note_split_operators(tree)
+
+
+def _members(node: Node) -> Node | None:
+    """Find the fields of a struct, or the methods of an interface."""
+    type_ = node.field("type") if node.kind == "type_spec" else None
+    if type_ is None or type_.kind not in ("interface_type", "struct_type"):
+        return None
+    return type_.children[-1] if type_.kind == "struct_type" else type_
 
 
 def _receiver_type(node: Node) -> str:

@@ -13,8 +13,9 @@ DIRECTIVE = r"@deprecated|NOSONAR|NOPMD|CHECKSTYLE|noinspection|@formatter|\$NON
 # The compiler reads these before anything else, so `\u000a` ends a line comment.
 UNICODE_ESCAPE = "\\u"
 DECLARING_KINDS = frozenset(
-    """annotation_type_declaration class_declaration constructor_declaration enum_constant enum_declaration
-    interface_declaration method_declaration record_declaration variable_declarator""".split()
+    """annotation_type_declaration annotation_type_element_declaration class_declaration
+    constructor_declaration enum_constant enum_declaration interface_declaration method_declaration
+    record_declaration variable_declarator""".split()
 )
 MEMBER_LISTS = ("annotation_type_body", "class_body", "enum_body", "interface_body")
 
@@ -33,6 +34,9 @@ class JavaDeclarations(DeclarationRules):
         if node.parent_kind == "interface_body":
             return "private" not in keywords and not name.text.startswith("_")
         return "public" in keywords
+
+    def is_private(self, node: Node, name: Node, keywords: frozenset[str]) -> bool:
+        return bool(keywords & {"private", "protected"})
 
 
 class Java(TreeLanguage):

@@ -29,8 +29,8 @@ JSDOC_TYPE = r"@(type|param|return|template|satisfies)"
 JSDOC_TAG_LINE = r"(?m)^[ \t/*]*(@(param|return|type))"
 
 DECLARING_KINDS = frozenset(
-    """abstract_class_declaration abstract_method_signature class_declaration enum_declaration
-    field_definition function_declaration function_signature generator_function_declaration
+    """abstract_class_declaration abstract_method_signature class_declaration enum_assignment
+    enum_declaration field_definition function_declaration function_signature generator_function_declaration
     interface_declaration internal_module method_definition method_signature module property_signature
     public_field_definition type_alias_declaration variable_declarator""".split()
 )
@@ -39,7 +39,7 @@ FUNCTION_KINDS = frozenset(
     generator_function_declaration method_definition""".split()
 )
 VALUES_WITH_BODY = ("arrow_function", "class", "function_expression", "generator_function")
-MEMBER_LISTS = ("class_body", "interface_body", "object", "object_type", "statement_block")
+MEMBER_LISTS = ("class_body", "enum_body", "interface_body", "object", "object_type", "statement_block")
 PATTERN_KINDS = ("array_pattern", "object_pattern", "rest_pattern")
 
 
@@ -60,12 +60,16 @@ class JavaScriptDeclarations(DeclarationRules):
         return node.kind in self.wrapper_kinds
 
     def parts(self, node: Node) -> DeclarationParts | None:
+        if node.kind == "property_identifier" and node.parent_kind == "enum_body":
+            return DeclarationParts([node])
         if node.kind not in DECLARING_KINDS:
             return None
         names = _bound_names(node.fields("name") or node.fields("property"))
         value = node.field("value")
         if value is None:
             return DeclarationParts(names, node.fields("body"), _members(node))
+        if value.kind == "object_type":
+            return DeclarationParts(names, [value], value)
         return DeclarationParts(names, _bodies_in(value), _members(value))
 
     def is_public(self, node: Node, name: Node, keywords: frozenset[str], is_member: bool) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base.text import short_name
-from memobank.languages.base import CommentMarkers, Declaration, Language
+from memobank.languages.base import BodyKind, CommentMarkers, Declaration, Language
 
 if TYPE_CHECKING:
     import ast
@@ -37,6 +37,12 @@ NOTEBOOK_MARKER = (
     r"# ?(%%|In ?\[[ \d]*\]|<\w+cell>|MAGIC\b|COMMAND -{4}|(Databricks|Fabric) notebook source|\s*jupytext:)"
 )
 DOCTEST_PROMPT = ">>>"
+COMMENT_OR_STRING = (
+    r"""(?s)#[^\n]*|(?P<interpolates>\b(?i:r?[ft]|[ft]r))?"""
+    r"""(?:(?P<long>'{3}|"{3})(?:\\.|.)*?(?:(?P=long)|\Z)|'(?:\\.|[^'\n])*+'?|"(?:\\.|[^"\n])*+"?)"""
+)
+# These decide how a method is called.
+DECORATORS_IN_SIGNATURE = ("classmethod", "property", "staticmethod")
 
 
 class Comment(NamedTuple):
@@ -85,6 +91,11 @@ class Python(Language):
         except _parse_errors():
             return None
 
+    def lines_naming(self, source: bytes, word: str) -> set[int]:
+        code = re.sub(COMMENT_OR_STRING, _code_in_text, source.decode(errors="replace"))
+        whole_word = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+        return {number for number, line in enumerate(code.split("\n"), 1) if whole_word.search(line)}
+
     def _directives(self, source: bytes) -> Comments:
         """List the comments that count as code, in the order of their lines."""
         # The tokenizer is slow, so look first at everything that may be a comment.
@@ -110,6 +121,12 @@ class Python(Language):
     def _may_hold_directive(self, rest_of_line: str) -> bool:
         """The first `#` of a line may be in a string, and then the comment starts at a later one."""
         return any(self.is_directive(f"#{part}") for part in rest_of_line.split("#")[1:])
+
+
+def _code_in_text(text: re.Match[str]) -> str:
+    """Keep only the line ends of a comment or a string, and what an f-string interpolates."""
+    kept = r"\{[^{}]*\}|\n" if text["interpolates"] else r"\n"
+    return " ".join(["", *re.findall(kept, text[0].replace("{{", "")), ""])
 
 
 def _comments_of(source: bytes) -> Comments:
@@ -222,13 +239,19 @@ def _declarations_in(
         if names:
             signature = short_name(ast.dump(_without_body(statement)))
             form = _form(statement, directives)
+            last_line = statement.end_lineno or statement.lineno
             for name in names:
                 full_name = prefix + name
                 public = not any(part.startswith("_") for part in full_name.split("."))
-                yield Declaration(full_name, statement.lineno, public, signature, form)
+                is_private = bool(prefix) and name.startswith("_") and not name.endswith("__")
+                body_kind = _body_kind(statement)
+                yield Declaration(
+                    full_name, statement.lineno, public, signature, form, last_line, body_kind, is_private
+                )
 
         if isinstance(statement, ast.ClassDef):
-            yield from _declarations_in(statement.body, f"{prefix}{statement.name}.", directives, words)
+            of_members = None if names else words
+            yield from _declarations_in(statement.body, f"{prefix}{statement.name}.", directives, of_members)
         else:
             yield from _declarations_in(_guarded_statements(statement), prefix, directives, words)
 
@@ -271,6 +294,14 @@ def _declared_names(statement: ast.stmt) -> list[str]:
     return names
 
 
+def _body_kind(statement: ast.stmt) -> BodyKind:
+    import ast
+
+    if isinstance(statement, ast.ClassDef):
+        return "members"
+    return "code" if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef) else "value"
+
+
 def _without_body(statement: ast.stmt) -> ast.stmt:
     import ast
 
@@ -280,7 +311,10 @@ def _without_body(statement: ast.stmt) -> ast.stmt:
 
     head = copy.copy(statement)
     head.body = []
-    head.decorator_list = []
+    if not isinstance(head, ast.ClassDef):
+        head.decorator_list = [
+            each for each in head.decorator_list if getattr(each, "id", "") in DECORATORS_IN_SIGNATURE
+        ]
     return head
 
 

@@ -52,11 +52,20 @@ class RustDeclarations(DeclarationRules):
         body = node.field("body")
         members = body if body and body.kind in MEMBER_LISTS else None
         is_type = node.kind in TYPE_KINDS
-        return DeclarationParts(node.fields("name"), node.fields("body"), members, covers_extensions=is_type)
+        # The fields of a tuple have no names, so they count as part of the header.
+        bodies = [body] if body and body.kind != "ordered_field_declaration_list" else []
+        return DeclarationParts(node.fields("name"), bodies, members, covers_extensions=is_type)
 
     def is_public(self, node: Node, name: Node, keywords: frozenset[str], is_member: bool) -> bool:
         """Only a plain `pub` counts: `pub(crate)` does not."""
         return node.children[0].text == "pub"
+
+    def is_private(self, node: Node, name: Node, keywords: frozenset[str]) -> bool:
+        """What an enum or a trait holds is as visible as they are, and so is what implements a trait."""
+        owner = node.parent.parent if node.parent else None
+        if owner and (owner.kind in ("enum_item", "enum_variant", "trait_item") or owner.field("trait")):
+            return False
+        return node.children[0].kind != "visibility_modifier"
 
 
 class Rust(TreeLanguage):

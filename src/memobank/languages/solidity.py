@@ -13,10 +13,12 @@ DIRECTIVE = (
     r"SPDX-|@custom:|@solidity|@inheritdoc|solhint|solium|slither-|forge-|forgefmt|prettier-ignore|aderyn-"
     r"|nosemgrep|#(if_|invariant|assert|require|define|try|macro|const|let)|[\v\f]"
 )
-TYPES = frozenset("contract_declaration interface_declaration library_declaration".split())
+TYPES = frozenset(
+    "contract_declaration enum_declaration interface_declaration library_declaration struct_declaration".split()
+)
 DECLARING_KINDS = TYPES | frozenset(
-    """constant_variable_declaration enum_declaration error_declaration event_definition function_definition
-    modifier_definition state_variable_declaration struct_declaration user_defined_type_definition""".split()
+    """constant_variable_declaration error_declaration event_definition function_definition
+    modifier_definition state_variable_declaration struct_member user_defined_type_definition""".split()
 )
 NAMED_BY_KEYWORD = ("constructor_definition", "fallback_receive_definition")
 
@@ -27,6 +29,8 @@ class SolidityDeclarations(DeclarationRules):
             # The old form of a fallback, `function ()`, has no name.
             names = children_of(node, "constructor", "fallback", "receive")
             return DeclarationParts(names, node.fields("body"))
+        if node.kind == "enum_value":
+            return DeclarationParts([node])
         if node.kind not in DECLARING_KINDS:
             return None
         members = node.field("body") if node.kind in TYPES else None

@@ -64,6 +64,9 @@ class SwiftDeclarations(DeclarationRules):
         owner = node.parent.parent if node.parent else None
         return owner is not None and bool(children_of(owner, "extension")) and _visibility(owner) == "public"
 
+    def is_private(self, node: Node, name: Node, keywords: frozenset[str]) -> bool:
+        return _visibility(node) in ("fileprivate", "private")
+
     def is_ordered(self, parent: Node) -> bool:
         """In an enum of numbers, a case takes its value from those above it."""
         if parent.kind != "enum_class_body" or parent.parent is None:

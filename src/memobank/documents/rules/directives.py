@@ -78,6 +78,14 @@ def is_english(body: str) -> bool:
     return english > LEAST_SHARE_OF_ENGLISH * len(words) and not _is_in_another_script(prose)
 
 
+def is_foreign(body: str) -> bool:
+    """Whether a text is surely in another language. Terse English is not, though `is_english` doubts it."""
+    prose = re.sub(CODE, " ", body)
+    words = re.findall(LETTERS, prose.lower())
+    has_no_english = len(words) >= FEWEST_WORDS and ENGLISH_WORDS.isdisjoint(words)
+    return has_no_english or _is_in_another_script(prose)
+
+
 def is_no_rule(text: str) -> bool:
     """Whether a text is a diagram, a picture, or a sentence about the file that holds it."""
     if re.search(DRAWING, text) or re.fullmatch(ONLY_PICTURES, text):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memobank.base.text import short_name
-from memobank.languages.base import Declaration
+from memobank.languages.base import BodyKind, Declaration
 from memobank.languages.trees.form import NormalForm
 from memobank.languages.trees.nodes import Node, Tree
 
@@ -42,6 +42,10 @@ class DeclarationRules(ABC):
     @abstractmethod
     def is_public(self, node: Node, name: Node, keywords: frozenset[str], is_member: bool) -> bool:
         """`keywords` are those before the name, in the node and in its wrappers."""
+
+    def is_private(self, node: Node, name: Node, keywords: frozenset[str]) -> bool:
+        """Whether a member is kept from the users of its type."""
+        return not self.is_public(node, name, keywords, is_member=True)
 
     def is_wrapper(self, node: Node) -> bool:
         return node.kind in self.wrapper_kinds
@@ -125,12 +129,19 @@ class _DeclarationFinder:
             form = short_name(around.form + self._form.digest(node))
             head = [child for child in node.children if child.end <= parts.names[0].start]
             keywords = around.keywords | _keywords(head)
+            last_line = self._tree.line_of(self._tree.last_token(node))
+            body_kind = _body_kind(node, parts)
             for name in parts.names:
                 public = around.public and self._rules.is_public(node, name, keywords, bool(prefix))
                 line = self._tree.line_of(name)
                 if parts.covers_extensions:
                     self._covering[len(self.found)] = name.text
-                self.found.append(Declaration(prefix + name.text, line, public, signature, form))
+                is_private = bool(prefix) and self._rules.is_private(node, name, keywords)
+                self.found.append(
+                    Declaration(
+                        prefix + name.text, line, public, signature, form, last_line, body_kind, is_private
+                    )
+                )
             prefix += f"{parts.names[-1].text}."
         elif parts.extends:
             earlier = self._extensions[parts.extends]
@@ -156,6 +167,13 @@ class _DeclarationFinder:
         if after is None or after.kind not in self._tree.comment_kinds:
             return []
         return [] if self._tree.line_breaks_between(node, after) else [after]
+
+
+def _body_kind(node: Node, parts: DeclarationParts) -> BodyKind:
+    if parts.covers_extensions or (parts.bodies and parts.members is not None):
+        return "members"
+    is_assigned = any(child.kind == "=" for child in node.children)
+    return "value" if is_assigned and not parts.bodies else "code"
 
 
 def _keywords(nodes: Iterable[Node]) -> set[str]:

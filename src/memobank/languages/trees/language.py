@@ -13,6 +13,9 @@ from memobank.languages.trees.nodes import Node, Tree, parse
 
 # A compiler may end a line comment at one of these, where the grammar reads on.
 UNUSUAL_LINE_END = "[\r\x85\u2028\u2029]"
+# The grammars' kinds for the text inside a string or a comment. Code that a string interpolates has others.
+KIND_OF_TEXT = "comment|string|text|content|heredoc|regex"
+MOST_CHARACTERS_COUNTED = 100_000_000
 
 
 @contextmanager
@@ -62,6 +65,16 @@ class TreeLanguage(Language):
         if tree is None:
             return None
         return find_declarations(tree, self.declaration_rules)
+
+    def lines_naming(self, source: bytes, word: str) -> set[int] | None:
+        import ast_grep_py
+
+        root = ast_grep_py.SgRoot(source.decode(errors="replace"), self.grammar).root()
+        found = root.find_all(regex=f"^{re.escape(word)}$")
+        # To give a node's place, ast-grep counts the whole line up to it.
+        if len(found) * max(map(len, source.split(b"\n"))) > MOST_CHARACTERS_COUNTED:
+            return None
+        return {node.range().start.line + 1 for node in found if not re.search(KIND_OF_TEXT, node.kind())}
 
     def _normal_tree(self, source: bytes) -> Tree | None:
         tree = parse(source, self.grammar, self.comment_kinds, self.verbatim_kinds)
