@@ -49,7 +49,8 @@ def touched(project, *args):
     [
         ("return 1", "return 2", []),
         ("amount <= paid", "amount >= paid", ["refund"]),
-        ("return cents", "return cents + 1", ["round_down"]),
+        ("return cents", "return cents + 1", []),  # the text only describes it
+        ("round_down(cents)", "round_down(cents, step)", ["round_down"]),
         ("sum(lines)", "max(lines)", []),  # outside the Restrictions, a plain word is not a name
         ("return 1", "return datetime.now()", ["datetime.now"]),
         ("return 1", "return round_down(legacy_rate)", []),  # a use counts only for a Restriction

@@ -58,6 +58,20 @@ def test_the_eighth_rule_stands_beside_its_hunk_below_forty_other_edits(make, pa
     expect(page.locator(".cut").first).to_contain_text("lines cut")
 
 
+def test_a_deleted_function_is_shown_as_removed_where_it_stood(make, page):
+    kept = "LIMIT = 1\n\n\n"
+    rules = "## Restrictions\n- `refund` MUST round down.\n"
+    project = make(doc("pay", ["src/**"], rules) | {"src/a.py": f"{kept}def refund(amount):\n    return 1\n"})
+    project.commit({"src/a.py": kept}, -5)
+    with serving_pages(project) as address:
+        page.goto(f"{address}findings")
+    page.locator(".finding summary").click()
+
+    expect(page.locator(".evidence li")).to_contain_text("which was removed from src/a.py:4")
+    expect(page.locator(".beside figcaption").nth(1)).to_have_text("src/a.py:4")
+    expect(page.locator(".beside").first).to_contain_text("-def refund(amount):")
+
+
 def test_every_cut_is_counted(make):
     names = [f"src/{letter}.py" for letter in "abcde"]
     rules = "## Restrictions\n" + "- NEVER guess.\n" * 20

@@ -14,7 +14,8 @@ DIRECTIVE = (
     r"|nosemgrep|#(if_|invariant|assert|require|define|try|macro|const|let)|[\v\f]"
 )
 TYPES = frozenset(
-    "contract_declaration enum_declaration interface_declaration library_declaration struct_declaration".split()
+    """contract_declaration enum_declaration interface_declaration library_declaration
+    struct_declaration""".split()
 )
 DECLARING_KINDS = TYPES | frozenset(
     """constant_variable_declaration error_declaration event_definition function_definition
