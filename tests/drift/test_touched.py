@@ -28,6 +28,7 @@ class ConnectionPool:
 def pay_back(amount):
     return 30
 """
+CODE += "LONG_LIST = [\n" + "    0,\n" * 5 + "    777,\n]\n"
 RESTRICTIONS = "## Restrictions\n- "
 HOOK = ("check", "--mode", "staged")
 
@@ -54,7 +55,13 @@ def touched(make, body, old, new, path="src/a.py", globs=("src/**",)):
         ("`pay_back` 必须向下取整", "return 30", "return 3", True),
         ("`RATE_TABLE` holds rates.", '"a": 1,', '"a": 1,\n    "b": 2,', False),
         ("`RATE_TABLE` holds rates.", '"a": 1,', '"a": 2,', True),
-        ("`RATE_TABLE` must be sorted.", '"a": 1,', '"a": 1,\n    "b": 2,', True),
+        (RESTRICTIONS + "`RATE_TABLE` MUST be sorted.", '"a": 1,', '"a": 1,\n    "b": 2,', True),
+        ("`LONG_LIST` holds numbers.", "777", "7", False),
+        ("`LONG_LIST` must be sorted.", "777", "7", True),
+        ("`LONG_LIST` must be sorted.", "777", "777,\n    8", False),
+        ("Extend `pay_back` to take fees.", "return 30", "return 3", False),
+        ("Extend `pay_back` whenever there is a new fee.", "return 30", "return 3", True),
+        ("`pay_back` returns the amount; callers must log.", "return 30", "return 3", False),
         (RESTRICTIONS + "`ConnectionPool` MUST be safe.", "return 10", "return 1", False),
         (RESTRICTIONS + "`ConnectionPool` MUST be safe.", "return 10", "return ConnectionPool(1)", False),
         (RESTRICTIONS + "`ConnectionPool` MUST be safe.", "size):", "size, limit):", True),
@@ -129,7 +136,7 @@ def alterations(ending, old, new, name, uses=False):
     contents = Contents(lambda _path, blob, _limit: versions[blob], cache=None)
     file = ChangedFile(RealChange(f"/a.{ending}", "old", "new", 1), contents, [name])
     assert not file.cannot_be_parsed
-    return [each.kind for each in alterations_of(Interest(name, True, [file] * uses, [], []), [file])]
+    return [each.kind for each in alterations_of(Interest(name, True, True, [file] * uses, [], []), [file])]
 
 
 # In each, `HEAD` is in the header, `Take(size)` is public, and `text` is in a private member.
@@ -138,8 +145,8 @@ TYPES = {
     "js": "class Pool extends HEAD {\n Take(size) { return 10 }\n _log(text) {}\n //NEW\n}\n",
     "ts": "class Pool extends HEAD {\n Take(size: A) { return 10 }\n private _log(text: A) {}\n //NEW\n}\n",
     "go": (
-        "package a\ntype Pool struct {\n HEAD\n text int\n //NEW\n}\nfunc (p *Pool) Take(size int) int { return 10 }\n"
-        ""
+        "package a\ntype Pool struct {\n HEAD\n text int\n //NEW\n}\n"
+        "func (p *Pool) Take(size int) int { return 10 }\n"
     ),
     "rs": "struct Pool<HEAD> { text: A }\nimpl Pool {\n pub fn Take(size: A) -> A { 10 }\n //NEW\n}\n",
     "java": "class Pool extends HEAD {\n int Take(int size) { return 10; }\n private int text;\n //NEW\n}\n",

@@ -70,7 +70,8 @@ def test_layout_changes_only_the_line_of_a_declaration(ending, data):
     before = declarations(f"a.{ending}", SAMPLES[ending].encode())
     after = declarations(f"a.{ending}", reformatted(ending, data))
 
-    assert [each._replace(line=0) for each in before] == [each._replace(line=0) for each in after]
+    no_lines = {"line": 0, "last_line": 0}
+    assert [each._replace(**no_lines) for each in before] == [each._replace(**no_lines) for each in after]
 
 
 @given(ENDINGS, st.binary(max_size=8), st.integers(0, 60))

@@ -7,12 +7,15 @@ from memobank.base.findings import ChangeKind
 from memobank.drift.evidence import ChangedFile
 from memobank.languages.base import Declaration
 
+SHORT_VALUE = 5  # lines. A longer value has a body, as a function has
+
 
 class Interest(NamedTuple):
     """What a text wants to know about a name. A change of signature and a removal always count."""
 
     name: str
     in_body: bool
+    in_new_rows: bool  # of a value that is a table or a list
     in_uses: Sequence[ChangedFile]  # the files in which a changed line that uses the name counts
     # All that the document names. If the name is a type's, some may be its members.
     cited: Sequence[str]
@@ -59,7 +62,9 @@ def _in_declarations(
         else:
             in_body = False
 
-        kind = _kind_of_change(old, [each for each in now if each.name == old.name], file, in_body)
+        kind = _kind_of_change(
+            old, [each for each in now if each.name == old.name], file, in_body, interest.in_new_rows
+        )
         if kind:
             line, code = file.change_in(old)
             return Alteration(kind, file.path, line, code, member="" if old in own else old.name)
@@ -67,7 +72,7 @@ def _in_declarations(
 
 
 def _kind_of_change(
-    old: Declaration, now: list[Declaration], file: ChangedFile, in_body: bool
+    old: Declaration, now: list[Declaration], file: ChangedFile, in_body: bool, in_new_rows: bool
 ) -> ChangeKind | None:
     """Judge a declaration that is not as it was. `now` are those that have its name."""
     if not now:
@@ -77,7 +82,9 @@ def _kind_of_change(
         return "declaration" if in_body and old.body_kind != "members" else None
     if old.body_kind == "value":
         # A new row in a table is like a new member of a type: what was said of the others still holds.
-        return "declaration" if in_body or not file.only_grew(old) else None
+        if file.only_grew(old):
+            return "declaration" if in_body and in_new_rows else None
+        return "declaration" if in_body or old.last_line - old.line < SHORT_VALUE else None
     return "signature"
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 MAX_READ_BYTES = 16 * 1024 * 1024
 KEPT_BYTES = 8 * 1024 * 1024
-KEPT_PARSES = 8
+KEPT_PARSES = 32
 PREFETCHED_BYTES = 128 * 1024  # of one version; a larger one is read when it is needed
 # A saved report of ours quotes names from the code. It reads as these bytes, so those names do not count.
 A_REPORT = b"\0\1\0\2\0\3"
@@ -82,14 +82,17 @@ class Contents:
     def declarations(
         self, path: str, blob: str | None, words: frozenset[str] | None = None
     ) -> "list[Declaration] | None":
-        """The result is None for a version that we cannot read or parse. `words` narrows it by name."""
+        """The result is None for a version that we cannot read or parse. `words` may narrow it by name."""
         data = self.read(path, blob)
         if data is None:
             return None
+        from memobank.languages import base, compare
+
+        language = base.language_of(path)
+        if not (language and language.is_quicker_by_name):
+            words = None  # so that all documents share one parse
         key = (path, blob, words)
         if key not in self._parsed:
-            from memobank.languages import compare
-
             if len(self._parsed) >= KEPT_PARSES:
                 self._parsed.clear()
             self._parsed[key] = compare.declarations(path, data, words)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from memobank.base import paths
@@ -25,6 +26,13 @@ LOOKS_LIKE_CODE = re.compile(r"[_.(]|[a-z][A-Z]|::")
 NAME_IN_PROSE = re.compile(r"(?<![\w$])[\w$]++(?:(?:\.|::)[\w$]++)*+(?:\(\))?")
 ABOUT_TESTS = r"(?i)(?<![a-z])(test(s|ing)?|e2e|fixtures?|mocks?)(?![a-z])"
 FINISHED_TASK = r"\s*([-*+]|\d+[.)]) \[[xX]\]"
+ORDER_TO_CHANGE = (
+    r"(?i)(^|[:,] )[\W\d]*(add|change|create|delete|extend|extract|fix|implement|move|refactor|register|remove"
+    r"|rename|replace|update) "
+)
+STANDING = r"(?i)\b(after|any|before|each|every|if|only|when|whenever)\b"  # "Update it when you add a tool"
+REFERS_BACK = r"(?i)^\W*(it|its|this|that|they)\b|^(\S+ ){1,3}(it|this|them)\b"
+LONGEST_BARE_RULE = 200  # one that directs only by its heading, such as "Conventions"
 
 # What a text does with a name. The firmer it is, the more changes touch it.
 DESCRIBES, DIRECTS, BINDS = range(3)
@@ -144,6 +152,7 @@ def _alterations(
     interest = Interest(
         mention.name,
         in_body=mention.force >= DIRECTS,
+        in_new_rows=is_binding,
         in_uses=using if is_binding and mention.looks_like_code else [],
         cited=[other.name for other in others],
         cited_with_body=[other.name for other in others if other.force >= DIRECTS],
@@ -171,23 +180,33 @@ def _weighed_mentions(text: DocumentText, found: DocumentRules) -> Iterator[_Men
 
 
 def _directs_about(name: str, rule: Rule, section: str, is_foreign: bool) -> bool:
-    """A direction is about a name if it holds it, or is the next sentence: "`pay()` rounds. Keep it so." """
-    text = _text_of(rule)
+    """A long rule directs about some of its names, and mentions others."""
     if re.match(FINISHED_TASK, rule.passages[0].text):
-        return False  # it is worded as an order, and reports what was done
-    if rule.checks or is_foreign:
+        return False
+    if rule.checks or is_foreign or any(_directs(lead_in.text) for lead_in in rule.lead_ins[-1:]):
         return True
 
-    sentences = wording.sentences_of(text)
-    directing = [directives.is_worded_as_one(sentence) for sentence in sentences]
-    if not any(directing):
-        headings = [section, *(heading.text for heading in rule.headings)]
-        is_item = bool(rule.lead_ins or BULLET.match(rule.passages[0].text))
-        return directives.gives_direction(text, headings, is_item)
-    if any(directives.is_worded_as_one(lead_in.text) for lead_in in rule.lead_ins[-1:]):
-        return True
+    text = _text_of(rule)
+    clauses = [clause for each in wording.sentences_of(text) for clause in each.split("; ")]
     word = name.rpartition(".")[2]
-    return any(word in sentence and any(directing[at : at + 2]) for at, sentence in enumerate(sentences))
+    for clause, following in pairwise([*clauses, ""]):
+        if word in clause and (
+            _directs(clause) or (re.search(REFERS_BACK, following) and _directs(following))
+        ):
+            return True
+    if len(text) > LONGEST_BARE_RULE or directives.is_worded_as_one(text):
+        return False
+    headings = [section, *(heading.text for heading in rule.headings)]
+    is_item = bool(rule.lead_ins or BULLET.match(rule.passages[0].text))
+    return directives.gives_direction(text, headings, is_item)
+
+
+def _directs(clause: str) -> bool:
+    """An order to make a change is done with once it is made. It says nothing of later changes."""
+    if re.search(directives.OBLIGATION, re.sub(directives.CODE, "`x`", clause)):
+        return True
+    is_task = re.search(ORDER_TO_CHANGE, clause) and not re.search(STANDING, clause)
+    return not is_task and directives.is_worded_as_one(clause)
 
 
 def _is_about_tests(text: DocumentText) -> bool:

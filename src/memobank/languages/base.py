@@ -46,6 +46,7 @@ class Language(ABC):
     endings: tuple[str, ...]  # in lower case, without the dot
     comment_markers: CommentMarkers
     has_declarations: bool
+    is_quicker_by_name = False  # whether `declarations_called` saves work
 
     @abstractmethod
     def is_directive(self, comment: str) -> bool:

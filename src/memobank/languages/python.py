@@ -66,6 +66,7 @@ class Python(Language):
     endings = ("py", "pyi", "pyw")
     comment_markers = CommentMarkers(line=("#",))
     has_declarations = True
+    is_quicker_by_name = True
 
     def is_directive(self, comment: str) -> bool:
         if re.search(TOOL_SETTING, comment):
