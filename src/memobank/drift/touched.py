@@ -27,8 +27,8 @@ NAME_IN_PROSE = re.compile(r"(?<![\w$])[\w$]++(?:(?:\.|::)[\w$]++)*+(?:\(\))?")
 ABOUT_TESTS = r"(?i)(?<![a-z])(test(s|ing)?|e2e|fixtures?|mocks?)(?![a-z])"
 FINISHED_TASK = r"\s*([-*+]|\d+[.)]) \[[xX]\]"
 ORDER_TO_CHANGE = (
-    r"(?i)(^|[:,] )[\W\d]*(add|change|create|delete|extend|extract|fix|implement|move|refactor|register|remove"
-    r"|rename|replace|update) "
+    r"(?i)(^|[:,] )[\W\d]*(add|change|create|delete|extend|extract|fix|implement|move|refactor|register"
+    r"|remove|rename|replace|update) "
 )
 STANDING = r"(?i)\b(after|any|before|each|every|if|only|when|whenever)\b"  # "Update it when you add a tool"
 REFERS_BACK = r"(?i)^\W*(it|its|this|that|they)\b|^(\S+ ){1,3}(it|this|them)\b"
