@@ -94,6 +94,12 @@ def test_rules_for_other_files_may_differ(make):
     assert not duplicates(make(CODE | {"src/AGENTS.md": LIMIT, "web/AGENTS.md": LIMIT.replace("3", "5")}))
 
 
+def test_a_few_words_in_folders_of_their_own_are_boilerplate(make):
+    assert not duplicates(
+        make(CODE | dict.fromkeys(["src/AGENTS.md", "web/AGENTS.md"], "- Never edit this.\n"))
+    )
+
+
 def test_in_copied_files_any_edit_is_drift_but_the_name_of_the_client_is_not(make):
     rules = SHARED + "- Always run the linter before you open a pull request{}.\n- Always read `{}` first.\n"
     files = {"AGENTS.md": rules.format("", "a.mdc"), "CLAUDE.md": rules.format(" or merge", "a.md")}

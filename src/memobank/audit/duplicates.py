@@ -6,8 +6,9 @@ So two rules have drifted apart only if they disagree on a fact, or if their fil
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import cache, partial
 from itertools import combinations, product, takewhile
 from math import ceil
 from typing import NamedTuple, TypedDict
@@ -42,6 +43,7 @@ NOTICE_WITHIN = 400  # characters of the body
 GENERATORS = ("ruler", "rulesync")  # they write every client's files from their own
 
 Words = tuple[str, ...]
+FilesOf = Callable[[Document], set[str]]
 
 
 class PlaceRow(TypedDict):
@@ -68,20 +70,21 @@ def find_duplicates(directives: Sequence[Directive], scope: Scope) -> list[Dupli
     written = _written_by_hand({each.document.path for each in directives}, catalog)
     wordings = _wordings(each for each in directives if each.document.path in written)
     copied_files = _copied_files(wordings)
+    files_of = cache(partial(_files_of, scope=scope))
 
     disagreeing, edited = [], []
     for one, other in _counterparts(wordings):
         pairs = list(product(one.places.values(), other.places.values()))
         are_copies = any(frozenset((a.document.path, b.document.path)) in copied_files for a, b in pairs)
         fact = _changed_fact(one.words, other.words)
-        if fact and (are_copies or any(_bind_the_same(a, b, fact, scope) for a, b in pairs)):
+        if fact and (are_copies or any(_bind_the_same(a, b, fact, files_of) for a, b in pairs)):
             disagreeing.append([one, other])
         elif are_copies and _matcher(one.words, other.words).ratio() >= LEAST_SHARED_IN_COPIES:
             edited.append([one, other])
 
     drifted = _joined(disagreeing + edited)
     told = {each.words for group in drifted for each in group}
-    same = [[each] for each in wordings if len(each.places) > 1 and each.words not in told]
+    same = [[each] for each in wordings if each.words not in told and _is_repeated(each, files_of)]
     return [_row(group, catalog) for group in drifted + same]
 
 
@@ -158,6 +161,14 @@ def _words_in(text: str) -> Words:
     return tuple("not" if word in NEGATIONS else word for word in words if word not in FILLERS)
 
 
+def _is_repeated(rule: _Wording, files_of: FilesOf) -> bool:
+    """A few words that several folders each have for themselves are boilerplate."""
+    if len(rule.places) == 1 or len(rule.words) >= FEWEST_WORDS_ALONE:
+        return len(rule.places) > 1
+    bound = [files_of(each.document) for each in rule.places.values()]
+    return len(set().union(*bound)) < sum(map(len, bound))
+
+
 def _copied_files(wordings: Sequence[_Wording]) -> set[frozenset[str]]:
     sizes = Counter(path for each in wordings for path in each.places)
     shared = Counter(frozenset(pair) for each in wordings for pair in combinations(each.places, 2))
@@ -211,12 +222,12 @@ def _changed_fact(one: Words, other: Words) -> str:
     return "code" if not more and a[0] == b[0] == "`" and not one[0].startswith("`") else ""
 
 
-def _bind_the_same(one: Directive, other: Directive, fact: str, scope: Scope) -> bool:
+def _bind_the_same(one: Directive, other: Directive, fact: str, files_of: FilesOf) -> bool:
     """Whether an agent gets both rules for one file, in one case."""
     lead_ins = [_words_in(each.rule.lead_ins[-1].text) for each in (one, other) if each.rule.lead_ins]
     if len(set(lead_ins)) > 1:
         return False
-    first, second = (_files_of(each.document, scope) for each in (one, other))
+    first, second = (files_of(each.document) for each in (one, other))
     if fact == "code":  # narrower rules rightly name their own commands and folders
         return first == second
     return not first.isdisjoint(second)

@@ -112,9 +112,10 @@ def dead_references(row: DriftRow) -> list[tuple[int, str]]:
 
 
 def _broken_rows(verdicts: Sequence[Verdict], scope: Scope, judge: Judge) -> list[DriftRow]:
-    """What agents are told to obey comes before the records of past work."""
+    """What agents are told to obey comes before the records of past work, and a path is surer than a name."""
     broken = [verdict for verdict in verdicts if verdict.broken]
-    broken.sort(key=lambda each: (each.document.governs_citations, not each.document.always))
+    broken.sort(key=lambda each: all(reference.kind == "name" for reference in each.broken))
+    broken.sort(key=lambda each: each.document.governs_citations)
     findings = [finding_of(verdict, judge) for verdict in broken]
     result = CheckResult(findings, len(verdicts), notes=[], fails_strictly=False)
     root = scope.registry.root
