@@ -60,7 +60,7 @@ def test_each_rule_shows_what_its_check_found(checked, page, visit):
 
 def test_violations_are_counted_on_the_overview_and_come_first_in_the_findings(checked, page, visit):
     visit(checked)
-    expect(page.locator(".card", has_text="2 of 5 rules are checked")).to_contain_text("40%")
+    expect(page.locator(".card", has_text="2 of 4 rules are checked")).to_contain_text("50%")
     page.get_by_role("link", name="1 violation").click()
     expect(page.locator(".finding:visible summary")).to_have_text(
         ["violation NEVER print. 1 violation in src/a.py no-print · pay · docs/specs/pay.md ann"]
