@@ -48,7 +48,7 @@ def test_the_map_tells_rule_files_from_nothing_and_marks_violations(make, page, 
     visit(make(CODE | doc("pay", ["src/**"], CHECKED) | {"lib/AGENTS.md": LIMIT.format(300)}))
     assert page.locator("svg.wide title").all_text_contents() == [
         "lib/: 1 with only rule files",
-        "src/: 1 fresh; 2 violations",
+        "src/: 1 fresh; violations: 2",
         "web/: 1 ungoverned",
     ]
     expect(page.locator("svg.wide a:has(.mark) text")).to_have_text(["src"])
@@ -57,7 +57,7 @@ def test_the_map_tells_rule_files_from_nothing_and_marks_violations(make, page, 
     )
     assert len(set(colours)) == 2
 
-    page.get_by_role("link", name="2 violations", exact=True).click()
+    page.get_by_role("link", name="2 violations").click()
     expect(page.get_by_text("2 of 2 findings")).to_be_visible()
 
 
