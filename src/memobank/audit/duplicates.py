@@ -157,7 +157,7 @@ def _text_of(directive: Directive) -> str:
 
 
 def _words_in(text: str) -> Words:
-    words = WORD.findall(OF_A_CLIENT.sub("", text.casefold().replace("\u2019", "'")))
+    words = WORD.findall(OF_A_CLIENT.sub("client", text.casefold().replace("\u2019", "'")))
     return tuple("not" if word in NEGATIONS else word for word in words if word not in FILLERS)
 
 
