@@ -59,6 +59,8 @@ def touched(make, body, old, new, path="src/a.py", globs=("src/**",)):
         ("`LONG_LIST` holds numbers.", "777", "7", False),
         ("`LONG_LIST` must be sorted.", "777", "7", True),
         ("`LONG_LIST` must be sorted.", "777", "777,\n    8", False),
+        ("- `a.py` \u2014 extend `pay_back`", "return 30", "return 3", False),
+        ("Code (later, not now):\n- `pay_back` pays", "return 30", "return 3", False),
         ("Extend `pay_back` to take fees.", "return 30", "return 3", False),
         ("Extend `pay_back` whenever there is a new fee.", "return 30", "return 3", True),
         ("`pay_back` returns the amount; callers must log.", "return 30", "return 3", False),

@@ -27,10 +27,11 @@ NAME_IN_PROSE = re.compile(r"(?<![\w$])[\w$]++(?:(?:\.|::)[\w$]++)*+(?:\(\))?")
 ABOUT_TESTS = r"(?i)(?<![a-z])(test(s|ing)?|e2e|fixtures?|mocks?)(?![a-z])"
 FINISHED_TASK = r"\s*([-*+]|\d+[.)]) \[[xX]\]"
 ORDER_TO_CHANGE = (
-    r"(?i)(^|[:,] )[\W\d]*(add|change|create|delete|extend|extract|fix|implement|move|refactor|register"
-    r"|remove|rename|replace|update) "
+    r"(?i)(^|[-:,\u2013\u2014] )[\W\d]*(add|change|create|delete|extend|extract|fix|implement|move"
+    r"|refactor|register|remove|rename|replace|update) "
 )
 STANDING = r"(?i)\b(after|any|before|each|every|if|only|when|whenever)\b"  # "Update it when you add a tool"
+CONTRAST_IN_ASIDE = r", (not|no) (?=[^()]{0,100}\))"  # "(a draft, not a plan)" explains
 REFERS_BACK = r"(?i)^\W*(it|its|this|that|they)\b|^(\S+ ){1,3}(it|this|them)\b"
 LONGEST_BARE_RULE = 200  # one that directs only by its heading, such as "Conventions"
 
@@ -203,7 +204,8 @@ def _directs_about(name: str, rule: Rule, section: str, is_foreign: bool) -> boo
 
 def _directs(clause: str) -> bool:
     """An order to make a change is done with once it is made. It says nothing of later changes."""
-    if re.search(directives.OBLIGATION, re.sub(directives.CODE, "`x`", clause)):
+    clause = re.sub(CONTRAST_IN_ASIDE, "", re.sub(directives.CODE, "`x`", clause))
+    if re.search(directives.OBLIGATION, clause):
         return True
     is_task = re.search(ORDER_TO_CHANGE, clause) and not re.search(STANDING, clause)
     return not is_task and directives.is_worded_as_one(clause)
