@@ -225,7 +225,7 @@ def _answer_about_files(
     text = deliver.deliver(pending, conversation, is_denial=decision == "rules")
     if options.memory:
         with _reported("no memories were given"):
-            from memobank.hook.remember import add_notes
+            from memobank.hook.file_notes import add_notes
 
             text = add_notes(text, pending.message.limit, registry.root, files, conversation)
     return Answer(text, is_denial=decision == "rules")

@@ -3,18 +3,15 @@
 import time
 
 from memobank.base import paths
-from memobank.base.text import one_line
-from memobank.hook.conversation import Conversation, mark_for, session_marks
+from memobank.hook.conversation import mark_for, session_marks
 from memobank.hook.event import HookEvent
-from memobank.hook.message import PARAGRAPH_BREAK, MessageLimit
 from memobank.hook.turns import NotedTurn, summary_length
-from memobank.memory.briefing import briefing, briefing_text, notes_for
-from memobank.memory.session import NOTICE, Memory
+from memobank.memory.briefing import briefing, briefing_text
+from memobank.memory.session import Memory
 from memobank.memory.summary import Turn, keep_summary
 
 BRIEFING_TOKENS = 1800
 SAME_START_SECONDS = 10
-NOTES_HEADING = f"The team's memory has these entries about the file. {NOTICE}"
 
 
 def handle_session_event(event: HookEvent) -> str:
@@ -32,24 +29,6 @@ def handle_session_event(event: HookEvent) -> str:
     if event.conversation and length:
         _keep_turn(memory, event, length)
     return ""
-
-
-def add_notes(text: str, limit: MessageLimit, root: str, files: list[str], conversation: Conversation) -> str:
-    """Add to a message the undelivered entries about some files, as far as they fit."""
-    with_heading = NOTES_HEADING
-    if text:
-        with_heading = text + PARAGRAPH_BREAK + NOTES_HEADING
-
-    with_notes = with_heading
-    for note in notes_for(Memory(root, may_push=False), files):
-        longer = f"{with_notes}\n{one_line(note.text)}"
-        fits = limit.size_of(longer) <= limit.characters
-        if fits and conversation.claim([mark_for(f"memory {note.version}")]):
-            with_notes = longer
-
-    if with_notes == with_heading:
-        return text
-    return with_notes
 
 
 def _is_second_hook(event: HookEvent) -> bool:
