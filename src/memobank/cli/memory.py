@@ -15,7 +15,7 @@ from memobank.cli.commands import Option, command, one_of
 from memobank.cli.options import JSON, LOG_LEVEL, add_location, limit, project_folder, project_of, registry_of
 from memobank.cli.output import say, say_json, table, warn
 from memobank.memory.admin import StoreSummary, overview, set_automatic_pushes, set_up, sync_stores
-from memobank.memory.entry import STALE, SUPERSEDED, TEAM, VERIFIED, date_of
+from memobank.memory.entry import STALE, SUPERSEDED, TEAM, VERIFIED, date_of, short_id
 from memobank.memory.history import EntryReply, get, why
 from memobank.memory.save import EntryDraft, SaveReply, save, save_digest
 from memobank.memory.search import DEFAULT_LIMIT, EntryRow, SearchFilters, search
@@ -33,7 +33,7 @@ SHORT_COMMIT_ID = 10
 LINE_NUMBER = r"\d{1,18}"
 PROFILE_KEYS = ("role", "timezone", "about")
 
-ID = Option("id", metavar="ID")
+ID = Option("id", metavar="ID", help="or 8 or more characters from its start or end")
 STATUS = Option("--status", default="", help="unverified, verified, stale or superseded")
 COMMON = (JSON, add_location)
 
@@ -256,7 +256,7 @@ def _delete(args: Namespace) -> None:
 )
 def _prune(args: Namespace) -> None:
     reply = _ask(args, prune, args.days, dry_run=args.dry_run)
-    lines = table((entry["id"], entry["title"]) for entry in reply["entries"])
+    lines = table((short_id(entry["id"]), entry["title"]) for entry in reply["entries"])
     counts = f"{plural(len(reply['entries']), 'entry', 'entries')} and {plural(reply['messages'], 'message')}"
     if args.dry_run:
         lines.append(f"Would delete {counts}.")
@@ -457,7 +457,7 @@ def _result_lines(rows: Sequence[EntryRow]) -> Iterator[str]:
 
 def _entry_lines(entry: EntryReply) -> Iterator[str]:
     yield f"# {one_line(entry['title'])}"
-    yield f"{_labels_line(entry)} · {date_of(entry['created'])}"
+    yield f"{_labels_line(entry)} · {date_of(entry['created'])} · {one_line(entry['id'])}"
     yield ""
     yield entry["body"]
 
@@ -481,7 +481,7 @@ def _entry_lines(entry: EntryReply) -> Iterator[str]:
 
 
 def _pointer_line(entry: EntryPointer) -> str:
-    return one_line(f"{entry['id']}  {entry['title']}")
+    return one_line(f"{short_id(entry['id'])}  {entry['title']}")
 
 
 def _labels_line(entry: EntryRow | EntryReply) -> str:

@@ -52,7 +52,7 @@ def _offer_entry_tools(server: ToolServer, memory: Memory) -> None:
 
     @server.offer("memory_save", ADDS, always_load=True, choices={"kind": SAVED_KINDS, "scope": SCOPES})
     def memory_save(
-        kind: str,
+        kind: str = "note",
         title: str = "",
         body: str = "",
         tags: Sequence[str] = (),
@@ -118,7 +118,8 @@ def _offer_entry_tools(server: ToolServer, memory: Memory) -> None:
 
     @server.offer("memory_get", READS)
     def memory_get(id: str, history: bool = False) -> EntryReply:
-        """Read a whole entry and its provenance. `history` adds its earlier versions."""
+        """Read a whole entry and its provenance. `history` adds its earlier versions. In every tool, the last
+        8 characters of an id will do."""
         return get(memory, id, history=history)
 
     @server.offer("memory_update", CHANGES, choices={"status": STATUSES, "scope": SCOPES})
@@ -148,8 +149,7 @@ def _offer_entry_tools(server: ToolServer, memory: Memory) -> None:
 
     @server.offer("memory_delete", CHANGES)
     def memory_delete(id: str) -> DeleteReply:
-        """Delete an entry by its exact id. Git's history keeps it. Prefer marking it stale or
-        superseded."""
+        """Delete an entry by its id. Git's history keeps it. Prefer marking it stale or superseded."""
         return delete(memory, id)
 
     @server.offer("memory_sync", ADDS)

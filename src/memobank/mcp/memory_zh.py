@@ -24,12 +24,14 @@ DESCRIPTIONS = {
         "`changed_since`：某个 git ref 之后的改动涉及的条目。`since`、`until`：创建日期的范围。"
         "`at`：记忆库在某次提交或某个日期时的样子。`project`：项目名，* 表示所有项目。"
     ),
-    "memory_get": "读取完整的条目及其来源。`history` 会附上它以前的版本。",
+    "memory_get": (
+        "读取完整的条目及其来源。`history` 会附上它以前的版本。在所有工具中，id 只写最后 8 个字符即可。"
+    ),
     "memory_update": (
         "修改条目。`status` 为 verified 表示你刚刚对照代码核实过。"
         "`files` 会替换原有的关联；`scope` 会把条目移到另一个库。"
     ),
-    "memory_delete": "按准确的 id 删除条目。git 历史中仍会保留它。最好改为标记成 stale 或 superseded。",
+    "memory_delete": "按 id 删除条目。git 历史中仍会保留它。最好改为标记成 stale 或 superseded。",
     "memory_sync": "立即拉取并推送，并报告结果。",
     "team_status": "查看各成员正在做什么。给出任一参数会先设置你自己的状态；`progress` 为 0 到 100。",
     "msg_send": '给某个窗口、某位队友或 "all" 留言。`me` 是当前窗口的名字。',

@@ -130,7 +130,14 @@ def _read_text(store: Store, path: str) -> str:
     return (store.read(path) or b"").decode(errors="surrogateescape")
 
 
-def inherit_links(session: Session, successor: Entry, old: Entry, worktree: Worktree, moves: Moves) -> Entry:
+def inherit(session: Session, successor: Entry, old: Entry, worktree: Worktree, moves: Moves) -> Entry:
+    """Give a successor the tags and the links of the old entry, where it has none."""
+    if not successor.tags and successor.scope == old.scope:  # personal tags stay personal
+        successor = successor._replace(tags=old.tags)
+    return _inherit_links(session, successor, old, worktree, moves)
+
+
+def _inherit_links(session: Session, successor: Entry, old: Entry, worktree: Worktree, moves: Moves) -> Entry:
     """Give a successor with no links those of the old entry. Warn if the hook will now send neither."""
     if not old.files:
         return successor

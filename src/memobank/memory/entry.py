@@ -55,6 +55,7 @@ CORE_FILE = "MEMORY.md"  # the facts for every briefing, and the links to the to
 RESERVED_FOLDERS = frozenset({*KIND_OF_FOLDER, "status", "profiles", "activity", "messages", "read"})
 NOT_TOPIC_FILES = ("readme.md", "agents.md", "claude.md", "contributing.md", "changelog.md", "license.md")
 
+SHORT_ID_CHARACTERS = 8
 MAX_AUTHOR_CHARACTERS = 20  # in an id
 MAX_NAME_CHARACTERS = 40
 WINDOWS_DEVICE = r"(?i)con|prn|aux|nul|(com|lpt)\d"
@@ -190,6 +191,11 @@ def new_id(author: str) -> str:
     moment = datetime.now(UTC)
     part_of_second = moment.microsecond * 256 // 1_000_000
     return f"{moment:%Y%m%dT%H%M%S}-{label}-{part_of_second:02x}{os.urandom(3).hex()}"
+
+
+def short_id(id: str) -> str:
+    """The end of an id, which is enough to name its entry."""
+    return id[-SHORT_ID_CHARACTERS:]
 
 
 def file_name_for(name: str) -> str:

@@ -13,7 +13,17 @@ from memobank.base.text import decode, digest, one_line
 from memobank.context.text_index.ranking import Text, TextIndex
 from memobank.context.text_index.words import Query
 from memobank.git.log import read_file_at
-from memobank.memory.entry import FACT, SCOPES, Entry, Moves, is_entry_file, is_fact_file, read_entry, stem
+from memobank.memory.entry import (
+    FACT,
+    SCOPES,
+    SHORT_ID_CHARACTERS,
+    Entry,
+    Moves,
+    is_entry_file,
+    is_fact_file,
+    read_entry,
+    stem,
+)
 from memobank.memory.facts import read_facts
 from memobank.memory.store.repository import Store, changes_between
 from memobank.memory.worktree import ProjectName
@@ -29,6 +39,7 @@ INDEXES = {
 # The order must not depend on when a row was inserted, or a warm cache would differ from a cold one.
 NEWEST_FIRST = "ORDER BY created DESC, position DESC"
 SIMILAR_ID_CHARACTERS = 9  # the opening quote, and the date that an id starts with
+CANDIDATES_SHOWN = 5
 
 NOT_FOUND_EXIT_CODE = 1
 
@@ -97,6 +108,14 @@ class EntryTable:
 
     def with_id(self, id: str) -> list[Entry]:
         return list(self._select("id = ?", ascii(id)))
+
+    def named_by(self, name: str) -> list[Entry]:
+        """The entries with this id, or else those whose id starts or ends with it, if it is long enough."""
+        exact = self.with_id(name)
+        if exact or len(name) < SHORT_ID_CHARACTERS:
+            return exact
+        holding = self._select("instr(id, ?)", ascii(name)[1:-1])
+        return [entry for entry in holding if entry.id.startswith(name) or entry.id.endswith(name)]
 
     def with_similar_id(self, id: str) -> Iterator[Entry]:
         start = ascii(id)[:SIMILAR_ID_CHARACTERS]
@@ -329,15 +348,22 @@ class EntryIndex:
         return lines
 
     def find(self, id: str) -> Entry:
-        """The entry with exactly this id. It is an error if there is none, or more than one.
+        """The entry that this id, or its start or end, names. It is an error if there is not just one.
 
         A move between the stores that was cut short leaves a copy in each. The later one counts.
         """
-        found = self.entries.with_id(id.strip())
+        found = self.entries.named_by(id.strip())
         if not found:
             similar_ids = [entry.id for entry in self.entries.with_similar_id(id)]
-            fix = suggest(id, similar_ids, "search for it")
+            is_short = len(id.strip()) < SHORT_ID_CHARACTERS
+            advice = f"give {SHORT_ID_CHARACTERS} or more of its characters" if is_short else "search for it"
+            fix = suggest(id, similar_ids, advice)
             raise MemobankError(f"no entry has the id {id!r}; {fix}", exit_code=NOT_FOUND_EXIT_CODE)
+        if len({entry.id for entry in found}) > 1:
+            raise MemobankError(
+                f"{id!r} fits several entries: {_candidates(found)}; give a whole id",
+                exit_code=NOT_FOUND_EXIT_CODE,
+            )
         if len(found) > 1 and not _are_copies(found):
             files = " and ".join(f"{one_line(entry.path)} ({entry.scope})" for entry in found)
             raise MemobankError(
@@ -377,6 +403,13 @@ class EntryIndex:
         if entry.kind == FACT:
             tags.append(stem(entry.path))  # its topic
         return Text(entry.title, tags, [("", entry.body)])
+
+
+def _candidates(entries: Sequence[Entry]) -> str:
+    shown = [one_line(f"{entry.id} ({entry.title})") for entry in entries[:CANDIDATES_SHOWN]]
+    if len(entries) > len(shown):
+        shown.append(f"and {len(entries) - len(shown)} more")
+    return ", ".join(shown)
 
 
 def _are_copies(entries: Sequence[Entry]) -> bool:

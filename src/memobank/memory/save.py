@@ -11,7 +11,7 @@ from memobank.base.errors import MemobankError, require_one_of
 from memobank.base.text import one_line
 from memobank.git.log import LoggedCommit, commits_between
 from memobank.git.repo import Repo
-from memobank.memory.edits import EntryEdit, addition, commit_edits, inherit_links, replacement, supersession
+from memobank.memory.edits import EntryEdit, addition, commit_edits, inherit, replacement, supersession
 from memobank.memory.entry import (
     FACT,
     KINDS,
@@ -97,14 +97,14 @@ def save(memory: Memory, draft: EntryDraft) -> SaveReply:
         else:
             entry = new_entry
         if related.superseded:
-            entry = inherit_links(session, entry, related.superseded, memory.worktree, related.moves)
+            entry = inherit(session, entry, related.superseded, memory.worktree, related.moves)
 
         commit_edits(session, _edits_for(entry, related), Activity(entry.kind, entry.title))
         session.push_at_end(entry.scope)  # even with no edit: a retry sends what the first try could not
         for warning in link_warnings(entry, memory.worktree, related.moves):
             session.warn(warning)
 
-    similar = [other for other in related.similar if other.id not in (entry.id, draft.supersedes)]
+    similar = [other for other in related.similar if other.id != entry.id and other != related.superseded]
     return {
         "id": entry.id,
         "scope": entry.scope,

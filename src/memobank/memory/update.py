@@ -8,7 +8,7 @@ from memobank.memory.edits import (
     EntryEdit,
     commit_edits,
     deletion,
-    inherit_links,
+    inherit,
     relocation,
     replacement,
     require_may_supersede,
@@ -39,6 +39,7 @@ from memobank.memory.session import EntryPointer, Memory, MemoryReply, Session, 
 from memobank.memory.store.activity import Activity
 from memobank.memory.worktree import Worktree
 
+WRONG_SUCCESSOR = "superseded_by takes another entry's id, and goes with the status superseded"
 HISTORY_KEEPS_IT = (
     "the team's store no longer lists it, but its git history keeps it, and whoever can read that still can"
 )
@@ -72,7 +73,7 @@ def update(
         raise MemobankError(
             "there is nothing to change; give a status, title, body, tags, files, scope or superseded_by"
         )
-    status = _checked_status(id, status, superseded_by)
+    status = _checked_status(status, superseded_by)
     title = checked_line(title, "title")
     body = checked_text(body, "body")
     if scope:
@@ -81,6 +82,7 @@ def update(
 
     with memory.session(writes_to=scope or None) as session:
         old = session.find(id) if scope else only_copy(session, id)
+        successor = _successor(session, old, superseded_by)
         moves = session.query(lambda index: moves_of(worktree, old.files, index.cache))
 
         new = old
@@ -91,13 +93,13 @@ def update(
         if files is not None:
             new = _relinked(new, files, worktree, moves)
         if status:
-            new = _with_status(new, status, superseded_by, worktree, moves)
+            new = _with_status(new, status, successor.id if successor else "", worktree, moves)
         if scope:
             new = _in_scope(session, new, scope)
 
         edits = _edits_for_scope(session, old, new) if scope else [replacement(old, new)]
-        if superseded_by:
-            _pass_links_on(session, new, session.find(superseded_by), worktree, moves)
+        if successor:
+            _pass_on(session, new, successor, worktree, moves)
         commit_edits(session, edits, _activity(edits, status))
 
         if (status == VERIFIED or files) and worktree.is_relevant(new):
@@ -116,11 +118,18 @@ def delete(memory: Memory, id: str) -> DeleteReply:
     return {"id": entry.id, "deleted": True, **session.outcome()}
 
 
-def _pass_links_on(session: Session, old: Entry, successor: Entry, worktree: Worktree, moves: Moves) -> None:
+def _successor(session: Session, old: Entry, id: str) -> Entry | None:
+    successor = session.find(id) if id else None
+    if successor and successor.id == old.id:
+        raise MemobankError(WRONG_SUCCESSOR)
+    return successor
+
+
+def _pass_on(session: Session, old: Entry, successor: Entry, worktree: Worktree, moves: Moves) -> None:
     require_may_supersede(old, successor)
-    linked = inherit_links(session, successor, old, worktree, moves)
-    if linked != successor:
-        commit_edits(session, [replacement(successor, linked)], Activity("edit", linked.title))
+    heir = inherit(session, successor, old, worktree, moves)
+    if heir != successor:
+        commit_edits(session, [replacement(successor, heir)], Activity("edit", heir.title))
 
 
 def _activity(edits: Sequence[EntryEdit], status: str) -> Activity:
@@ -136,14 +145,14 @@ def _logged_title(edits: Sequence[EntryEdit]) -> str:
     return (edit.new or edit.entry).title
 
 
-def _checked_status(id: str, status: str, superseded_by: str) -> str:
+def _checked_status(status: str, superseded_by: str) -> str:
     """The new status, which a successor implies. It is empty if the status stays."""
     if status:
         require_one_of("status", status, STATUSES)
     if not superseded_by:
         return status
-    if status not in ("", SUPERSEDED) or superseded_by == id:
-        raise MemobankError("superseded_by takes another entry's id, and goes with the status superseded")
+    if status not in ("", SUPERSEDED):
+        raise MemobankError(WRONG_SUCCESSOR)
     return SUPERSEDED
 
 
