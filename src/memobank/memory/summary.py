@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from memobank.base.credentials import redact
 from memobank.base.text import shortened
+from memobank.documents.markdown import prose
+from memobank.documents.rules.wording import sentences_of
 from memobank.memory.edits import addition, commit_edits, replacement
 from memobank.memory.entry import PERSONAL, SUMMARY, Entry, date_of, entry_path, now
 from memobank.memory.inputs import MAX_TEXT_CHARACTERS
@@ -32,9 +34,7 @@ SHORTEST_SECTION = 40
 CUT_MARK = "…"
 ID_DIGITS = 16
 
-CODE_BLOCK = re.compile(r"(?ms)^[ \t]*+```.*?(?:^[ \t]*+```|\Z)")
 LINE_MARKER = re.compile(r"(?m)^[ \t]*+(?:[-*>]|#++|\d++\.)[ \t]++")
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[\u3002\uff01\uff1f])|\n")
 QUESTION_MARKS = ("?", "\uff1f")
 DECISION_WORDS = re.compile(
     r"(?i)\b(?:decided|decision|agreed|chose|chosen|opted|settled on|ruled out|rejected|instead of"
@@ -125,10 +125,12 @@ def _is_substantial(text: str) -> bool:
 
 
 def _decisions_in(text: str) -> Iterator[str]:
-    prose = LINE_MARKER.sub("", CODE_BLOCK.sub("", text))
-    for sentence in map(str.strip, SENTENCE_END.split(prose)):
-        if DECISION_WORDS.search(sentence) and not sentence.endswith(QUESTION_MARKS):
-            yield sentence
+    if not DECISION_WORDS.search(text):  # most turns then need no Markdown parser
+        return
+    for line in LINE_MARKER.sub("", prose(text)).split("\n"):
+        for sentence in sentences_of(line):
+            if DECISION_WORDS.search(sentence) and not sentence.endswith(QUESTION_MARKS):
+                yield sentence
 
 
 def _item(text: str) -> str:
