@@ -151,7 +151,7 @@ def _import(args: Namespace) -> None:
     Option("--title", default="", help="instead of TITLE"),
     Option("--body", default="", help="instead of BODY"),
     Option("--tag", action="append", default=[], help="repeatable"),
-    Option("--file", action="append", default=[], help="a FILE or FILE#name that it is about; repeatable"),
+    Option("--file", action="append", default=[], help="a FILE, FILE#name, FILE:LINE or glob; repeatable"),
     Option("--topic", default="", help="the file for a fact; for other kinds, a tag"),
     Option("--everywhere", action="store_true", help="for all projects"),
     Option("--supersedes", default="", metavar="ID", help="the entry that it replaces"),
@@ -347,7 +347,10 @@ def _duplicates(args: Namespace) -> None:
     lines = []
     for first, second in reply["pairs"]:
         lines += [_pointer_line(first), _pointer_line(second), ""]
-    _print(reply, args, [*lines, f"{plural(len(reply['pairs']), 'pair')} of entries say much the same."])
+    lines.append(f"{plural(len(reply['pairs']), 'pair')} of entries say much the same.")
+    for first, second in reply.get("conflicts", []):
+        lines += ["", "A conflict; retire the one that is wrong:", *map(_pointer_line, (first, second))]
+    _print(reply, args, lines)
 
 
 # The team.
@@ -423,8 +426,9 @@ def _print(reply: MemoryReply, args: Namespace, lines: Iterable[str]) -> None:
 
 def _print_saved(reply: SaveReply, args: Namespace) -> None:
     verb = "Saved" if reply["created"] else "Already there:"
-    similar = [f"  similar: {_pointer_line(other)}" for other in reply["similar"]]
-    _print(reply, args, [f"{verb} {one_line(reply['id'])} ({reply['scope']})", *similar])
+    others = [f"  conflicts with: {_pointer_line(other)}" for other in reply.get("conflicts", [])]
+    others += [f"  similar: {_pointer_line(other)}" for other in reply["similar"]]
+    _print(reply, args, [f"{verb} {one_line(reply['id'])} ({reply['scope']})", *others])
 
 
 def _print_updated(reply: UpdateReply, args: Namespace) -> None:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from memobank.base import paths
 from memobank.base.credentials import redact
@@ -30,13 +30,14 @@ from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_fact, checked_line, checked_list, checked_text, without_repeats
 from memobank.memory.links import FACT_HAS_NO_LINKS, link_warnings, moves_of, with_links
 from memobank.memory.session import Memory, MemoryReply
-from memobank.memory.similarity import similar_entries
+from memobank.memory.similarity import Neighbours, neighbours_of
 from memobank.memory.store.activity import Activity
 from memobank.memory.worktree import ProjectName, Worktree
 
 SAVED_KINDS = [kind for kind in KINDS if kind != SUMMARY]  # only the hooks write summaries
 SIMILAR_SHARE = 0.4
 SIMILAR_SHOWN = 3
+CONFLICT_HINT = "it says the opposite of an entry that is still current; retire the one that is wrong"
 
 MAX_DIGEST_COMMITS = 100
 MAX_DIGEST_FILES = 30
@@ -73,12 +74,13 @@ class SaveReply(MemoryReply):
     scope: str
     created: bool  # false if the same entry was there already
     similar: list[SimilarEntry]
+    conflicts: NotRequired[list[SimilarEntry]]
 
 
 class _RelatedEntries(NamedTuple):
     duplicate: Entry | None
     superseded: Entry | None
-    similar: list[Entry]
+    neighbours: Neighbours
     moves: Moves  # of the files that the duplicate and the superseded entry link
 
 
@@ -104,14 +106,22 @@ def save(memory: Memory, draft: EntryDraft) -> SaveReply:
         for warning in link_warnings(entry, memory.worktree, related.moves):
             session.warn(warning)
 
-    similar = [other for other in related.similar if other.id != entry.id and other != related.superseded]
-    return {
+    def shown(others: Sequence[Entry]) -> list[SimilarEntry]:
+        settled = (entry.id, related.superseded.id if related.superseded else "")
+        return [_as_similar(other) for other in others if other.id not in settled][:SIMILAR_SHOWN]
+
+    reply: SaveReply = {
         "id": entry.id,
         "scope": entry.scope,
         "created": not related.duplicate,
-        "similar": [_as_similar(other) for other in similar[:SIMILAR_SHOWN]],
+        "similar": shown(related.neighbours.similar),
         **session.outcome(),
     }
+    conflicts = shown(related.neighbours.conflicting)
+    if conflicts:
+        reply["conflicts"] = conflicts
+        reply["hint"] = CONFLICT_HINT
+    return reply
 
 
 def _checked_entry(draft: EntryDraft, scope: str, author: str, worktree: Worktree) -> Entry:
@@ -159,7 +169,7 @@ def _related_entries(
     return _RelatedEntries(
         duplicate=duplicate,
         superseded=superseded,
-        similar=similar_entries(index, entry, SIMILAR_SHARE),
+        neighbours=neighbours_of(index, entry, SIMILAR_SHARE),
         moves=moves_of(worktree, older_links, index.cache),
     )
 

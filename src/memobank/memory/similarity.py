@@ -1,19 +1,25 @@
-"""Finding entries that say much the same."""
+"""Finding entries that say much the same, or the opposite."""
 
 import math
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, NotRequired
 
 from memobank.context.text_index.words import STOP_WORDS, parse_query
-from memobank.memory.entry import SUMMARY, SUPERSEDED, Entry
+from memobank.documents.rules.wording import sentences_of
+from memobank.memory.entry import FACT, HANDOFF, SUMMARY, SUPERSEDED, Entry
 from memobank.memory.index import EntryIndex
+from memobank.memory.opposites import are_opposites, have_one_subject, read_statement
 from memobank.memory.session import EntryPointer, Memory, MemoryReply, pointer_to
 
 DUPLICATE_SHARE = 0.6
+CONFLICT_SHARE = 0.5  # of the words of two titles, without those that affirm or deny
 CANDIDATES = 5
+CANDIDATES_AT_SAVE = 10
+FIRST_PERSON = r"\bI\b|\b[Mm]y\b|我(?!们)"
 SEARCHED_TITLE_CHARACTERS = 500
 COMPARED_CHARACTERS = 2000
 
@@ -22,19 +28,35 @@ SETS_REMEMBERED_FOR_A_WORD = 300
 MOST_COMPARISONS = 100
 
 
+Pair = tuple[Entry, Entry]
+
+
 class DuplicatesReply(MemoryReply):
     pairs: list[list[EntryPointer]]
+    conflicts: NotRequired[list[list[EntryPointer]]]
+
+
+class Neighbours(NamedTuple):
+    similar: list[Entry]
+    conflicting: list[Entry]
 
 
 def find_duplicates(memory: Memory) -> DuplicatesReply:
     with memory.session() as session:
-        entries = session.query(lambda index: list(index.entries.newest_first()))
-    pairs = _duplicate_pairs([entry for entry in entries if _is_comparable(entry)])
-    return {"pairs": pairs, **session.outcome()}
+        entries = session.query(lambda index: list(filter(_is_comparable, index.entries.newest_first())))
+    alike = _duplicate_pairs(entries)
+    candidates = {(first.id, second.id): (first, second) for first, second in alike + _title_pairs(entries)}
+    conflicts = {ids: pair for ids, pair in candidates.items() if are_in_conflict(*pair)}
+
+    duplicates = [(first, second) for first, second in alike if (first.id, second.id) not in conflicts]
+    reply: DuplicatesReply = {"pairs": _as_pointers(duplicates), **session.outcome()}
+    if conflicts:
+        reply["conflicts"] = _as_pointers(list(conflicts.values()))
+    return reply
 
 
-def similar_entries(index: EntryIndex, entry: Entry, least_share: float) -> list[Entry]:
-    """The other entries of its project that have at least this share of their words in common with it."""
+def neighbours_of(index: EntryIndex, entry: Entry, least_share: float) -> Neighbours:
+    """The other entries of its project that contradict it, or else have this share of its words."""
 
     def tier(other: Entry) -> int | None:
         if other.id == entry.id or not _is_comparable(other):
@@ -42,8 +64,43 @@ def similar_entries(index: EntryIndex, entry: Entry, least_share: float) -> list
         return 0 if _share_a_project(entry, other) else None
 
     query = parse_query(entry.title[:SEARCHED_TITLE_CHARACTERS])
-    candidates = [scored.entry for scored in index.search(query, CANDIDATES, tier).best]
-    return [other for other in candidates if similarity(entry, other) >= least_share]
+    found = Neighbours([], [])
+    for other, _ in index.search(query, CANDIDATES_AT_SAVE, tier).best:
+        if are_in_conflict(entry, other):
+            found.conflicting.append(other)
+        elif similarity(entry, other) >= least_share:
+            found.similar.append(other)
+    return found
+
+
+def are_in_conflict(first: Entry, second: Entry) -> bool:
+    """Whether their titles are opposites, or else the first sentences that differ under one subject."""
+    if not _may_conflict(first, second):
+        return False
+    if are_opposites(first.title, second.title):
+        return True
+    is_fact = FACT in (first.kind, second.kind)  # it has no title apart from its text
+    if not is_fact and not have_one_subject(read_statement(first.title), read_statement(second.title)):
+        return False
+    sentences = [sentences_of(entry.body[:COMPARED_CHARACTERS]) for entry in (first, second)]
+    for one, other in zip(*sentences, strict=False):
+        if one != other:
+            return are_opposites(one, other)
+    return False
+
+
+def _may_conflict(first: Entry, second: Entry) -> bool:
+    """Opposite words can both be true: at different times, of different people, or of different files."""
+    if any(entry.is_retired or entry.kind == HANDOFF for entry in (first, second)):
+        return False
+    is_by_two_people = first.author.casefold() != second.author.casefold()
+    if is_by_two_people and re.search(FIRST_PERSON, f"{first.title} {second.title}"):
+        return False
+    if not first.files or not second.files:
+        return True
+    return any(first.is_about(name, {}) for name in second.files) or any(
+        second.is_about(name, {}) for name in first.files
+    )
 
 
 def similarity(first: Entry, second: Entry) -> float:
@@ -53,7 +110,26 @@ def similarity(first: Entry, second: Entry) -> float:
     return max(of_titles, of_texts)
 
 
-def _duplicate_pairs(entries: Sequence[Entry]) -> list[list[EntryPointer]]:
+def _as_pointers(pairs: Sequence[Pair]) -> list[list[EntryPointer]]:
+    return [[pointer_to(first), pointer_to(second)] for first, second in pairs]
+
+
+def _title_pairs(entries: Sequence[Entry]) -> list[Pair]:
+    """Pair titles that may be opposites. "Always squash" and "Never squash" are too short to be alike."""
+    titles = [read_statement(entry.title) for entry in entries]
+    denies = [bool(title.denied) for title in titles]
+
+    def may_pair(first: int, second: int) -> bool:
+        return (denies[first] or denies[second]) and _share_a_project(entries[first], entries[second])
+
+    lookalikes = earlier_lookalikes([set(title.words) for title in titles], CONFLICT_SHARE, may_pair)
+    pairs = []
+    for entry, others in zip(entries, lookalikes, strict=True):
+        pairs += [(entry, entries[other.position]) for other in sorted(others, reverse=True)[:CANDIDATES]]
+    return pairs
+
+
+def _duplicate_pairs(entries: Sequence[Entry]) -> list[Pair]:
     """Pair each entry with the few newer ones that are most like it."""
     words_of_piece = cache(_words)  # texts repeat their words, and cutting them up is the main cost
 
@@ -73,7 +149,7 @@ def _duplicate_pairs(entries: Sequence[Entry]) -> list[list[EntryPointer]]:
         best_first = sorted([*title_shares, *text_shares], reverse=True)
         others = list(dict.fromkeys(lookalike.position for lookalike in best_first))
         for other in others[:CANDIDATES]:
-            pairs.append([pointer_to(entry), pointer_to(entries[other])])
+            pairs.append((entry, entries[other]))
     return pairs
 
 
