@@ -198,3 +198,57 @@ def test_many_patterns_do_not_crowd_out_a_gotcha(project, mcp, store):
     later = {"created": "2999-01-01", "files": ["src"]}
     store.write({f"patterns/{number}.md": entry_file(title="Style", **later) for number in range(12)})
     assert "It deadlocks" in opening(project, "src/db.py")
+
+
+@pytest.mark.parametrize(
+    ("place", "anchors"),
+    [
+        ("5", ["src/db.py#pool"]),
+        ("4-5", ["src/db.py#pool"]),
+        ("5:12", ["src/db.py#pool"]),
+        ("5-9", []),
+    ],
+)
+def test_a_line_becomes_the_declaration_that_holds_it(project, mcp, place, anchors):
+    saved = save(mcp, "Keep two", files=[f"src/db.py:{place}"])
+    edited = save(mcp, "Keep three")
+    project.run("memory", "edit", edited, "--file", f"src/db.py:{place}")
+    for entry in (mcp("memory_get", id=saved), mcp("memory_get", id=edited)):
+        assert (entry["files"], entry["anchors"]) == (["src/db.py"], anchors)
+
+
+@pytest.mark.parametrize("glob", ["src/*.py", "**/d?.py", "{src,lib}/db.py"])
+def test_a_glob_links_the_files_that_it_matches(project, mcp, glob):
+    saved = project.json("memory", "save", "Keep two", "--kind", "gotcha", "--file", glob)
+    assert "warnings" not in saved
+    assert opening(project, "limits.yaml") == ""
+    assert "Keep two" in opening(project, "src/db.py")
+    assert titles(mcp("memory_search", file="src/db.py")) == ["Keep two"]
+    assert titles(project.json("memory", "why", "src/db.py:5")) == ["Keep two"]
+
+    project.write({"limits.yaml": "max_size: 3\n"})
+    assert not is_marked(mcp, saved["id"])
+    project.write({"src/db.py": POOL.replace("= 2", "= 3")})
+    assert is_marked(mcp, saved["id"])
+    mcp("memory_update", id=saved["id"], status="verified")
+    assert not is_marked(mcp, saved["id"])
+
+    project.run("memory", "promote", saved["id"])
+    assert "keep-two" in project.out("context", "--path", "src/db.py")
+
+
+def test_a_glob_with_no_blobs_counts_later_commits_to_its_matches(mcp, store):
+    for id, glob, year in [("old", "**/*.py", 2001), ("new", "**/*.py", 2999), ("other", "**/*.go", 2001)]:
+        store.write({f"notes/{id}.md": entry_file(title=id, files=[glob], created=f"{year}-01-01")})
+    assert [is_marked(mcp, id) for id in ("old", "new", "other")] == [True, False, False]
+
+
+def test_a_glob_that_matches_nothing_warns(mcp):
+    assert "matches no file" in mcp("memory_save", kind="note", title="T", files=["*.py"])["warnings"][0]
+
+
+@pytest.mark.parametrize(("name", "other"), [("app/[id]/page.tsx", "app/i/page.tsx"), ("{a,b}.txt", "a.txt")])
+def test_a_real_file_is_no_glob(project, mcp, name, other):
+    project.commit({name: "one\n", other: "two\n"})
+    save(mcp, "Keep two", files=[name])
+    assert [titles(mcp("memory_search", file=each)) for each in (name, other)] == [["Keep two"], []]

@@ -9,11 +9,12 @@ import unicodedata
 import zlib
 from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
-from memobank.base.globs import split_anchor
+from memobank.base.globs import Globs, compile_globs, split_anchor
 from memobank.base.text import MAX_DOCUMENT_BYTES, decode
 from memobank.documents.header import read_header, split
 
@@ -64,6 +65,10 @@ WINDOWS_DEVICE = r"(?i)con|prn|aux|nul|(com|lpt)\d"
 Fields = dict[str, Any]
 BODY = ""
 
+# Brackets alone make no glob, since `app/[id]/page.tsx` is a common name for a file.
+GLOB_SIGN = re.compile(r"[*?]|\{[^{},]*,")
+GLOBS_KEPT = 1000
+
 BLOB_ID = re.compile("[0-9a-f]{40,64}")
 NEVER_WRAP = 1 << 20  # a line width
 
@@ -85,7 +90,7 @@ class Entry(NamedTuple):
     project: str = ""  # empty if it is for all projects
     project_owner: str = ""  # the account that holds the project's repository, if that is known
     branch: str = ""
-    files: tuple[str, ...] = ()  # the files and folders that it is about, from the top of the project
+    files: tuple[str, ...] = ()  # the files, folders and globs that it is about, from the project's top
     blobs: Mapping[str, str] = {}  # git's id of each of those files, when it was saved or verified
     commits: tuple[str, ...] = ()
     superseded_by: str = ""
@@ -117,13 +122,42 @@ class Entry(NamedTuple):
         return tuple(name for anchored_file, name in parts if name and anchored_file == file)
 
     def is_about(self, name: str, moves: Moves) -> bool:
-        """Whether it links this file or folder, a folder above it, or a file below it."""
+        """Whether it links this file or folder, a folder above it, or a file below it, also by a glob."""
         new_names = [moves[file] for file in self.files if file in moves]
         for file in (*self.files, *new_names):
             linked = file.rstrip("/")
             if name == "." or paths.is_within(name, linked) or paths.is_within(linked, name):
                 return True
+        for glob in self.globs:
+            if glob_matches(glob, name) or any(paths.is_within(start, name) for start in glob_starts(glob)):
+                return True
         return False
+
+    @property
+    def globs(self) -> list[str]:
+        """A link that has a blob is a real file, whatever its name looks like."""
+        return [link for link in self.files if is_glob(link) and link not in self.blobs]
+
+
+def is_glob(link: str) -> bool:
+    return GLOB_SIGN.search(link) is not None
+
+
+def glob_matches(glob: str, name: str) -> bool:
+    return _compiled(glob).matches(f"/{name}")
+
+
+def glob_starts(glob: str) -> list[str]:
+    """The names that each match lies at or below. The top of the project is an empty one."""
+    return [prefix.removeprefix("/") for prefix in _compiled(glob).prefixes()]
+
+
+@lru_cache(GLOBS_KEPT)
+def _compiled(glob: str) -> Globs:
+    try:
+        return compile_globs("", [glob])
+    except MemobankError:  # it matches nothing, and a save warns of that
+        return Globs()
 
 
 def split_links(

@@ -21,6 +21,7 @@ from memobank.memory.entry import (
     Moves,
     is_entry_file,
     is_fact_file,
+    is_glob,
     read_entry,
     stem,
 )
@@ -165,7 +166,7 @@ def _position(entry: Entry, file: str, number: int) -> str:
 
 def _may_link(links: str, name: str) -> bool:
     """A quick test that spares loading most entries. It is true for any that is about `name`."""
-    if name == "." or name in links:
+    if name == "." or name in links or is_glob(links):
         return True
     return name.startswith(tuple(links.split("\n")))
 

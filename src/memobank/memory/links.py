@@ -1,12 +1,15 @@
 """The files that an entry links: recording them, following their moves, and noticing when they change."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from memobank.base import paths
 from memobank.base.cache import Cache
+from memobank.base.globs import split_anchor
 from memobank.base.text import one_line
 from memobank.drift.contents import Contents
 from memobank.drift.differences import size_of_change
@@ -16,27 +19,35 @@ from memobank.git.blobs import DiskFiles, blob_id
 from memobank.git.branches import merge_base
 from memobank.git.checkouts import Checkouts
 from memobank.git.listing import FileChange
+from memobank.git.repo import Repo, find_top
 from memobank.git.snapshot import Snapshot
-from memobank.memory.entry import Entry, Moves, split_links
+from memobank.memory.entry import Entry, Moves, glob_matches, glob_starts, is_glob, split_links
 from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_list, without_repeats
 from memobank.memory.worktree import Worktree
+
+if TYPE_CHECKING:
+    from memobank.languages.base import Declaration
+
+# `:12`, a range `:12-20`, or `:12:5` with a column, as compilers print it.
+FILE_AND_LINE = r"(?P<file>.+?):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9})|:\d+)?"
+MOST_MATCHES_RECORDED = 50  # each takes a line of the entry's header
 
 FACT_HAS_NO_LINKS = "a fact is one line and links no files; save a note or a gotcha instead"
 
 
 def with_links(entry: Entry, written: Sequence[str], worktree: Worktree, moves: Moves) -> Entry:
-    """Link exactly these paths, each of which may end in `#name`.
+    """Link exactly these paths, each of which may be a glob, or end in `#name` or `:LINE`.
 
     A file that was linked before keeps its recorded version, so that relinking hides no change.
     """
-    links = without_repeats(worktree.name_of(path) for path in written)
+    links = without_repeats(_without_line(worktree.name_of(path), worktree) for path in written)
     checked_list(links, "files")  # only for its refusals: a file's name must be stored as it is
-    files, anchors = split_links(links, whole_names=[link for link in links if not is_gone(worktree, link)])
+    files, anchors = split_links(links, whole_names=[link for link in links if _exists(worktree, link)])
 
     blobs = _blobs_now(files, worktree, moves)
     for name, blob in entry.blobs.items():
-        for spelling in {name, moves.get(name, name)}.intersection(files):
+        for spelling in {name, moves.get(name, name)}.intersection([*files, *blobs]):
             blobs[spelling] = blob
     return entry._replace(files=files, anchors=anchors, blobs=blobs)
 
@@ -58,29 +69,72 @@ def link_warnings(entry: Entry, worktree: Worktree, moves: Moves) -> Iterator[st
     """Name the links that lead nowhere."""
     for name in entry.files:
         place = moves.get(name, name)
-        if is_gone(worktree, place):
+        if name in entry.globs:
+            if not _matches_of(name, worktree):
+                yield one_line(f"{name} matches no file in {worktree.root}; `**/` reaches into any folder")
+            continue
+        if not _exists(worktree, place):
             yield f"{one_line(name)} does not exist in {one_line(worktree.root)}; check the path"
             continue
         for anchor in _missing_anchors(entry.anchors_in(name), f"{worktree.root}/{place}"):
             yield one_line(f"found no declaration of {anchor} in {place}, so the whole file counts")
 
 
+def _without_line(link: str, worktree: Worktree) -> str:
+    """A line moves with the next edit. So name the innermost declaration that holds it, or else its file."""
+    found = re.fullmatch(FILE_AND_LINE, link)
+    if not found or _exists(worktree, link):
+        return link
+    file, first, last = found["file"], int(found["first"]), int(found["last"] or found["first"])
+    declared = _declarations(f"{worktree.root}/{file}")
+    holders = [each for each in declared if each.line <= first and last <= each.last_line]
+    for holder in sorted(holders, key=lambda each: each.last_line - each.line):
+        anchored = f"{file}#{holder.name}"
+        if split_anchor(anchored) == (file, holder.name):  # `operator+` cannot be an anchor
+            return anchored
+    return file
+
+
 def _blobs_now(names: Iterable[str], worktree: Worktree, moves: Moves) -> dict[str, str]:
-    places = {name: moves.get(name, name) for name in names}
+    places = {}
+    room = MOST_MATCHES_RECORDED
+    for name in names:
+        if not is_glob(name) or _exists(worktree, name):
+            places[name] = moves.get(name, name)
+        elif len(matches := _matches_of(name, worktree)) <= room:
+            places |= {match: match for match in matches}
+            room -= len(matches)
     blobs = _current_blobs(worktree, places.values())
     return {name: blobs[place] for name, place in places.items() if place in blobs}
 
 
+def _matches_of(glob: str, worktree: Worktree) -> list[str]:
+    """The files that a glob matches now, except those that git ignores."""
+    starts = {paths.join(worktree.root, start) for start in glob_starts(glob)}
+    files = []
+    if worktree.top:
+        for top in {find_top(start) or worktree.top for start in starts}:  # it may start in a submodule
+            with closing(Repo(top)) as repo:
+                files += [*listing.index_files(repo), *listing.untracked_files(repo)]
+    else:
+        for start in starts:
+            files += [start, *(f"{folder}/{name}" for folder, _, names in os.walk(start) for name in names)]
+    names = {paths.relative(path, worktree.root) for path in files}
+    return sorted(name for name in names if glob_matches(glob, name) and _exists(worktree, name))
+
+
 def _missing_anchors(anchors: Sequence[str], path: str) -> list[str]:
-    if not anchors:
-        return []
+    declared = _declarations(path) if anchors else []
+    return [anchor for anchor in anchors if not any(each.is_called(anchor) for each in declared)]
+
+
+def _declarations(path: str) -> list["Declaration"]:
     from memobank.languages import compare  # slow to import
 
     try:
-        declared = compare.declarations(path, paths.read_bytes(path, compare.MAX_PARSED_BYTES + 1)) or []
+        return compare.declarations(path, paths.read_bytes(path, compare.MAX_PARSED_BYTES + 1)) or []
     except OSError:  # such as a folder
-        declared = []
-    return [anchor for anchor in anchors if not any(each.is_called(anchor) for each in declared)]
+        return []
 
 
 # Moves. An entry keeps the names that it was given, since a teammate's branch may not have the move.
@@ -128,7 +182,12 @@ def moves_of(worktree: Worktree, names: Iterable[str], cache: Cache) -> Moves:
 
 
 def is_gone(worktree: Worktree, name: str) -> bool:
-    return not os.path.lexists(f"{worktree.root}/{name}")
+    """A glob is never gone, and so it never moves."""
+    return not _exists(worktree, name) and not is_glob(name)
+
+
+def _exists(worktree: Worktree, name: str) -> bool:
+    return os.path.lexists(f"{worktree.root}/{name}")
 
 
 def _places(worktree: Worktree, names: Collection[str], snapshot: Snapshot) -> dict[str, str]:
@@ -226,46 +285,74 @@ class _FilesOnDisk:
         self.moves = moves
         repos = [worktree.repo()] if worktree.top else []
         pending = {f"{worktree.root}/{name}": blob for name, blob in blobs.items()}
+        self._root = worktree.root
         self._checkouts = Checkouts(repos, cache)
         self._contents = Contents(Snapshot(self._checkouts, "disk", pending).read, cache)
 
-    def touches(self, change: FileChange, entry: Entry, name: str) -> bool:
-        """Whether a change to the file that an entry links as `name` comes near what the entry says."""
+    def touches(self, change: FileChange, entry: Entry, link: str) -> bool:
+        """Whether a change to the file that an entry reaches by `link` comes near what the entry says."""
         if change.old == change.new or not size_of_change(change, self._contents):
             return False
         return self._contents.cache.call(
             _touches,
             f"{entry.title}\n\n{entry.body}",
-            entry.anchors_in(name),
+            entry.anchors_in(link),
             change,
             self._contents,
             about=f"{entry.id} {change.path}",
         )
 
-    def last_commit_time(self, path: str) -> int | None:
-        """When a file or folder was last committed, in seconds since 1970."""
-        checkout = self._checkouts.holding(path)
+    def last_commit_time(self, places: Sequence[str]) -> int:
+        """When one of these files or folders was last committed, in seconds since 1970. Never is 0."""
+        checkout = self._checkouts.holding(places[0]) if places else None
         if not checkout:
-            return None
-        newest = checkout.history.newest_touching([path])
-        return checkout.history.commit(newest.number).time if newest.number else None
+            return 0
+        newest = checkout.history.newest_touching(places)
+        return checkout.history.commit(newest.number).time if newest.number else 0
+
+    def last_commit_time_of_glob(self, glob: str, left_out: Sequence[str]) -> int:
+        """The same for all that a glob has ever matched. That may be thousands of files, so it is cached."""
+        key = f"last commit of {glob} in {self._root}"
+        version = ([checkout.repo.head for checkout in self._checkouts], left_out)
+        time: int | None = self._contents.cache.get(key, version)
+        if time is None:
+            snapshot = Snapshot.of_head(self._checkouts)
+            places = []
+            for start in glob_starts(glob):
+                for path in snapshot.files_ever_below(paths.join(self._root, start)):
+                    name = paths.relative(path, self._root)
+                    if name not in left_out and glob_matches(glob, name):
+                        places.append(path)
+            time = self.last_commit_time(places)
+            self._contents.cache.put(key, time, version)
+        return time
 
     def close(self) -> None:
         self._checkouts.close()
 
 
-def _has_changed(entry: Entry, name: str, worktree: Worktree, files: _FilesOnDisk) -> bool:
+def _has_changed(entry: Entry, link: str, worktree: Worktree, files: _FilesOnDisk) -> bool:
+    """Compare the files that have a blob. Only the time can tell of a folder, or of any other file."""
+    if link in entry.globs:
+        recorded = [name for name in entry.blobs if glob_matches(link, name)]
+        if any(_differs(entry, link, name, worktree, files) for name in recorded):
+            return True
+        return _is_since_confirmed(files.last_commit_time_of_glob(link, left_out=recorded), entry)
+    if link in entry.blobs:
+        return _differs(entry, link, link, worktree, files)
+    path = worktree.path_of(files.moves.get(link, link))
+    return path is not None and _is_since_confirmed(files.last_commit_time([path]), entry)
+
+
+def _differs(entry: Entry, link: str, name: str, worktree: Worktree, files: _FilesOnDisk) -> bool:
     place = files.moves.get(name, name)
     path = worktree.path_of(place)
     if not path:
         return False
-    if name not in entry.blobs:
-        # A folder has no blob, and neither has a file in another tool's entry. Only the time can tell.
-        return _was_committed_after(entry.last_confirmed, path, files)
     if place not in files.blobs:
         # The file is gone. But an entry for all projects may mean a file of another project.
         return bool(entry.project)
-    return files.touches(FileChange(path, entry.blobs[name], files.blobs[place]), entry, name)
+    return files.touches(FileChange(path, entry.blobs[name], files.blobs[place]), entry, link)
 
 
 def _touches(text: str, anchors: tuple[str, ...], change: FileChange, contents: Contents) -> bool:
@@ -275,8 +362,5 @@ def _touches(text: str, anchors: tuple[str, ...], change: FileChange, contents: 
     return touches_note(text, anchors, real_change, contents)
 
 
-def _was_committed_after(timestamp: str, path: str, files: _FilesOnDisk) -> bool:
-    if not timestamp:
-        return False
-    committed = files.last_commit_time(path)
-    return committed is not None and committed > datetime.fromisoformat(timestamp).timestamp()
+def _is_since_confirmed(time: int, entry: Entry) -> bool:
+    return bool(entry.last_confirmed) and time > datetime.fromisoformat(entry.last_confirmed).timestamp()

@@ -14,7 +14,7 @@ from memobank.base.writing import Writer
 from memobank.documents.registry import Registry, Slice
 from memobank.drafts import default_owner, draft, kebab_case
 from memobank.memory.edits import commit_edits, replacement
-from memobank.memory.entry import Entry, Moves
+from memobank.memory.entry import Entry, Moves, is_glob
 from memobank.memory.links import moves_of
 from memobank.memory.session import Memory, MemoryReply, Session
 from memobank.memory.store.activity import Activity
@@ -144,7 +144,10 @@ def _owner_of(files: Sequence[str], registry: Registry) -> Slice | None:
 
 
 def _glob_for(path: str, owner: Slice) -> str:
-    glob = escape(paths.relative(path, owner.root))
+    name = paths.relative(path, owner.root)
+    if is_glob(name) and not os.path.lexists(path):
+        return name
+    glob = escape(name)
     if os.path.isdir(path):
         return f"{glob}/**"
     return glob

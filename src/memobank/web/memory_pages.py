@@ -15,7 +15,7 @@ from memobank.documents.registry import Registry
 from memobank.git.repo import find_top
 from memobank.memory.admin import overview
 from memobank.memory.browse import Browsed, browse, choices_among, logged_entry, project_of
-from memobank.memory.entry import CORE_FILE, FACT, now, parse_timestamp, stem
+from memobank.memory.entry import CORE_FILE, FACT, is_glob, now, parse_timestamp, stem
 from memobank.memory.history import VERSIONS_SHOWN, EntryReply, get
 from memobank.memory.index import EntryIndex
 from memobank.memory.search import ALL_PROJECTS, SearchFilters
@@ -181,7 +181,7 @@ def _linked_file(name: str, entry: EntryReply, home: Worktree | None, registry: 
         anchors=[anchor.removeprefix(prefix) for anchor in entry["anchors"] if anchor.startswith(prefix)],
         address=SITE.file(registry.shown(path)) if exists else "",
         is_changed=name in entry["changed_files"],
-        is_missing=bool(path) and not exists,
+        is_missing=bool(path) and not exists and not is_glob(name),
     )
 
 
