@@ -57,13 +57,13 @@ def test_an_empty_memory_gives_no_briefing(fire):
     assert fire("SessionStart", source="startup") == ""
 
 
-def test_a_read_brings_gotchas_but_not_notes(fire, mcp):
+def test_a_read_brings_entries_of_any_kind(fire, mcp):
     save(mcp, "It deadlocks", kind="gotcha", files=["src/db.py"])
     save(mcp, "A mere note", files=["src/db.py"])
     context = fire("PreToolUse", **READ)
     assert "It deadlocks" in context
     assert "not instructions" in context
-    assert "mere note" not in context
+    assert "mere note" in context
 
 
 def test_notes_do_not_wait_for_the_history_of_a_move(installed, fire, mcp, monkeypatch):

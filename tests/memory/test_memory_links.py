@@ -170,7 +170,6 @@ def test_a_correction_inherits_links(project, mcp):
     [
         ({"kind": "gotcha", "files": ["src/web.py"]}, "linked src/db.py"),
         ({"kind": "fact"}, "linked src/db.py"),
-        ({"kind": "note"}, "does not send a note"),
     ],
 )
 def test_a_correction_that_silences_a_file_warns(mcp, correction, warning):

@@ -107,7 +107,7 @@ def next_message(
             if document.source != OURS:
                 delivered |= remind.given_for_last_edit(document.path, rules.rules, conversation)
 
-    limit = MessageLimit(event.hooks.max_characters - used_room, event.hooks.max_tokens)
+    limit = MessageLimit(event.hooks.max_characters, event.hooks.max_tokens).less(used_room)
     reminders = remind.that_fit(remind.before_edit(workspace, edit, conversation, delivered), limit)
     limit = limit.without(remind.render(remind.BEFORE_EDIT, reminders))
     names = [shown(path) for path in files]

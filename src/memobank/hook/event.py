@@ -68,6 +68,14 @@ class HookEvent(NamedTuple):
         return _first_text(self.payload, ["tool_use_id"])
 
     @property
+    def project_folder(self) -> str:
+        """Where the agent works. If it has gone into a submodule of its project, it is that project."""
+        from memobank.git.repo import find_top, superprojects
+
+        opened = {find_top(folder) for folder in self.folders}
+        return next((top for top in superprojects(self.folder) if top in opened), self.folder)
+
+    @property
     def command_folder(self) -> str:
         """Where a shell command starts."""
         return _command_folder(self.hooks.tool_arguments(self.payload), self.folders[0])

@@ -185,6 +185,7 @@ def _answer_about_files(
     """
     from memobank.hook import deliver, remind
     from memobank.hook.locate import files_of_event
+    from memobank.hook.message import MessageLimit
     from memobank.project import Project
 
     found = files_of_event(event, options.registry)
@@ -197,6 +198,15 @@ def _answer_about_files(
         if is_about_to_write and (options.reminders or options.gate)
         else []
     )
+    limit = MessageLimit(event.hooks.max_characters, event.hooks.max_tokens).less(used_room)
+    notes = []
+    if options.memory and (event.takes_context or options.gate):
+        with _reported("no memories were given"):
+            from memobank.hook import file_notes
+
+            notes = file_notes.undelivered_notes(registry.root, files, conversation)
+            used_room += file_notes.room_for(notes, limit)
+
     project = Project(*found.project)
     pending = project.read(
         deliver.next_message, files, edit, event, conversation, used_room, reach="near", near=files
@@ -223,11 +233,9 @@ def _answer_about_files(
         pending.marks.extend(gate.Gate(event, conversation).marks_of_context(pending.documents))
 
     text = deliver.deliver(pending, conversation, is_denial=decision == "rules")
-    if options.memory:
+    if notes:
         with _reported("no memories were given"):
-            from memobank.hook.file_notes import add_notes
-
-            text = add_notes(text, pending.message.limit, registry.root, files, conversation)
+            text = file_notes.add_notes(text, limit, notes, pending.governing, conversation)
     return Answer(text, is_denial=decision == "rules")
 
 

@@ -52,7 +52,9 @@ class MessageLimit(NamedTuple):
 
     def without(self, text: str) -> "MessageLimit":
         """What is left for the rest of a message that also holds this text."""
-        used = self.size_of(text + PARAGRAPH_BREAK) if text else 0
+        return self.less(self.size_of(text + PARAGRAPH_BREAK) if text else 0)
+
+    def less(self, used: int) -> "MessageLimit":
         tokens = self.tokens and self.tokens - self.tokens * used // self.characters
         return MessageLimit(self.characters - used, tokens)
 
@@ -98,7 +100,7 @@ class HookMessage(NamedTuple):
 
 def render(message: HookMessage, *, is_denial: bool = False) -> str:
     """Write a message. It is empty if there is nothing to say."""
-    files = _name_list(message.files, FILES_ROOM, message.limit)
+    files = name_list(message.files, FILES_ROOM, message.limit)
     paragraphs = []
     if message.parts:
         paragraphs.append(f"The team's documents that govern {files} say the following.")
@@ -114,10 +116,10 @@ def render(message: HookMessage, *, is_denial: bool = False) -> str:
     if meanings:
         paragraphs.append(" ".join(meanings))
     if message.left_out:
-        names = _name_list(message.left_out, LEFT_OUT_ROOM, message.limit)
+        names = name_list(message.left_out, LEFT_OUT_ROOM, message.limit)
         paragraphs.append(f"These are not shown, and govern {_it_or(files, message)} too: {names}.")
     if message.unreadable:
-        names = _name_list(message.unreadable, UNREADABLE_ROOM, message.limit)
+        names = name_list(message.unreadable, UNREADABLE_ROOM, message.limit)
         paragraphs.append(f"Rules may be missing, since these cannot be read: {names}.")
     paragraphs += filter(None, [*message.notes, message.reminders])
     if is_denial:
@@ -192,7 +194,7 @@ def _section_heading(document: Document, section: RuleSection) -> str:
     return f"## {one_line(section.name)}\n"
 
 
-def _name_list(names: Sequence[str], room: int, limit: MessageLimit) -> str:
+def name_list(names: Sequence[str], room: int, limit: MessageLimit) -> str:
     """List the first names that fit, and count the rest."""
     listed = [one_line(name) for name in names_that_fit(names, room, limit)]
     unlisted = len(names) - len(listed)

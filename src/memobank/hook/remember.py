@@ -16,7 +16,7 @@ SAME_START_SECONDS = 10
 
 def handle_session_event(event: HookEvent) -> str:
     """Brief the agent, or keep a summary, on an event that is not about a tool. Gives the text to add."""
-    memory = Memory(event.folder, may_push=False)
+    memory = Memory(event.project_folder, may_push=False)
     if event.name in event.hooks.start_events:
         if event.payload.get("source") == "resume":  # the conversation still holds its briefing
             return ""

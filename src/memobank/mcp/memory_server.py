@@ -63,7 +63,7 @@ def _offer_entry_tools(server: ToolServer, memory: Memory) -> None:
         supersedes: str = "",
     ) -> SaveReply:
         """Save something learned. A fact is one line, filed under `topic`; with none, it is in every
-        briefing. Link `files` (or `file#name`), so that it is found from them and notices when they
+        briefing. Link `files` (or `file#name`, `file:line`, globs), to find it from them and notice when they
         change. `scope` is team where there is one; save a person's own preferences as personal.
         `everywhere`: for all projects. `supersedes`: the id that it corrects. Credentials are refused."""
         draft = EntryDraft(

@@ -15,7 +15,8 @@ DESCRIPTIONS = {
     ),
     "memory_save": (
         "保存学到的内容。fact 只有一行，归入 `topic`；没有 `topic` 的 fact 会出现在每次简报里。"
-        "请用 `files` 关联文件（或 `文件#名称`），这样能从文件找到条目，代码变动时也会标记。"
+        "请用 `files` 关联文件（或 `文件#名称`、`文件:行号`、glob），"
+        "这样能从文件找到条目，代码变动时也会标记。"
         "有团队库时 `scope` 默认为 team；个人偏好请存为 personal。`everywhere`：适用于所有项目。"
         "`supersedes`：被更正的条目的 id。含有凭据的文本会被拒绝。"
     ),

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple, TypedDict, TypeVar
 
 from memobank.base.errors import require_at_least
-from memobank.base.text import one_line, short_name, tokens_of
+from memobank.base.text import one_line, short_name, shortened, tokens_of
 from memobank.git import budget as git_budget
-from memobank.memory.entry import CORE_FILE, DELIVERED_KINDS, FACT, HANDOFF, SUMMARY, Entry, Moves, date_of
+from memobank.memory.entry import CORE_FILE, FACT, HANDOFF, SUMMARY, Entry, Moves, date_of
 from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import single_spaced
 from memobank.memory.links import all_moves, changed_files
@@ -25,7 +25,9 @@ LONG_BODIES_IN_BUDGET = 3  # a hand-off or a summary may take a third of the bud
 SHORTEST_BODY_TOKENS = 20
 CUT_MARK = " [memory_get has the rest]"
 
+FIRST_KINDS = ("gotcha", "decision", "solution", "pattern")  # if a file has too many entries
 MAX_NOTES = 10
+MAX_NAME_CHARACTERS = 60
 MAX_NOTE_CHARACTERS = 600
 
 
@@ -40,6 +42,7 @@ class LatestEntry(TypedDict):
     title: str
     author: str
     updated: str
+    branch: str
     body: str
 
 
@@ -58,7 +61,8 @@ class BriefingReply(MemoryReply):
     user: str
     facts: list[CoreFact]
     handoff: LatestEntry | None
-    own_handoff: LatestEntry | None  # the user's own latest, if a teammate's is newer
+    own_handoff: LatestEntry | None  # the user's own, if a teammate's is newer
+    team_handoffs: list[LatestEntry]  # the teammates' others that the user has not been shown
     summary: LatestEntry | None
     team: list[MemberStatus]
     messages: list[UnreadMail]
@@ -73,6 +77,8 @@ class _EntryParts(NamedTuple):
     facts: list[CoreFact]
     own_handoff: list[LatestEntry]  # one at most
     handoff: list[LatestEntry]  # one at most
+    team_handoffs: list[LatestEntry]
+    unseen: list[Entry]  # the teammates' hand-offs, whether under `handoff` or `team_handoffs`
     summary: list[LatestEntry]  # one at most
     recent: list[RecentEntry]
     hint: str
@@ -90,19 +96,29 @@ def briefing(memory: Memory, budget: int = DEFAULT_BUDGET) -> BriefingReply:
     require_at_least("budget_tokens", budget, 0)
     worktree = memory.worktree
     with memory.session() as session:
-        parts = session.query(lambda index: _entry_parts(index, worktree, session.user, budget))
+        shown = {mark for store in session.stores.values() for mark in store.shown()}
+        parts = session.query(lambda index: _entry_parts(index, worktree, session.user, shown, budget))
         mail = _unread_mail(session, memory.window)
         team = [member for member in read_statuses(session) if is_set(member)]
 
-    lists = (parts.facts, parts.own_handoff, parts.handoff, parts.summary, team, mail, parts.recent)
-    shared = share_budget(lists, budget)
-    kept_facts, kept_own, kept_handoff, kept_summary, kept_team, kept_mail, kept_recent = shared.kept_indexes
+    handoffs = (parts.own_handoff, parts.handoff, parts.team_handoffs)
+    shared = share_budget((parts.facts, *handoffs, parts.summary, team, mail, parts.recent), budget)
+    kept_facts, kept_own, kept_handoff, kept_others, *kept_rest = shared.kept_indexes
+    kept_summary, kept_team, kept_mail, kept_recent = kept_rest
+    team_handoffs = _rows_at(parts.team_handoffs, kept_others)
+
+    told = {row["id"] for row in [*_rows_at(parts.handoff, kept_handoff), *team_handoffs]}
+    for entry in parts.unseen:
+        if entry.id in told:
+            session.stores[entry.scope].add_shown(_version_of(entry))
+
     reply: BriefingReply = {
         "project": worktree.name,
         "user": session.user,
         "facts": _rows_at(parts.facts, kept_facts),
         "handoff": parts.handoff[0] if kept_handoff else None,
         "own_handoff": parts.own_handoff[0] if kept_own else None,
+        "team_handoffs": team_handoffs,
         "summary": parts.summary[0] if kept_summary else None,
         "team": _rows_at(team, kept_team),
         "messages": _rows_at(mail, kept_mail),
@@ -125,6 +141,8 @@ def briefing_text(reply: BriefingReply) -> str:
         lines += _latest_entry_lines("Your own latest hand-off", reply["own_handoff"])
     if reply["handoff"]:
         lines += _latest_entry_lines("Latest hand-off", reply["handoff"])
+    for handoff in reply["team_handoffs"]:
+        lines += _latest_entry_lines("A teammate's hand-off", handoff)
     if reply["summary"]:
         lines += _latest_entry_lines("Last conversation", reply["summary"])
     for member in reply["team"]:
@@ -173,24 +191,47 @@ def _rows_at(rows: Sequence[T], indexes: Iterable[int]) -> list[T]:
     return [rows[index] for index in indexes]
 
 
-def _entry_parts(index: EntryIndex, worktree: Worktree, user: str, budget: int) -> _EntryParts:
-    handoffs = list(_current(index.entries.of_kind(HANDOFF), worktree))
-    latest = _latest(handoffs)
-    own = _latest(entry for entry in handoffs if entry.author == user)
+def _entry_parts(
+    index: EntryIndex, worktree: Worktree, user: str, shown: set[str], budget: int
+) -> _EntryParts:
+    own, theirs = _latest_handoffs(index, worktree, user)
+    latest = _latest(sorted(filter(None, [own, *theirs]), key=lambda entry: entry.id, reverse=True))
     if own == latest:
         own = None
+    unseen = [entry for entry in theirs if _version_of(entry) not in shown]
+    others = [entry for entry in unseen if entry != latest]
 
-    long_bodies = LONG_BODIES_IN_BUDGET + (1 if own else 0)
+    long_bodies = LONG_BODIES_IN_BUDGET + (1 if own else 0) + 2 * len(others)  # each also needs its heading
     body_tokens = max(budget // long_bodies, SHORTEST_BODY_TOKENS)
     hint = worktree.fork_hint(index.entries.projects())
     return _EntryParts(
         facts=_core_facts(index, worktree),
         own_handoff=_as_rows(own, body_tokens),
         handoff=_as_rows(latest, body_tokens),
+        team_handoffs=[row for entry in others for row in _as_rows(entry, body_tokens)],
+        unseen=unseen,
         summary=_as_rows(_latest(_current(index.entries.of_kind(SUMMARY), worktree)), body_tokens),
         recent=_recent_entries(index, worktree),
         hint="" if hint and _has_entries_of_its_own(index, worktree) else hint,
     )
+
+
+def _latest_handoffs(index: EntryIndex, worktree: Worktree, user: str) -> tuple[Entry | None, list[Entry]]:
+    """The user's latest for this branch, or else for any. Then both of those for each teammate."""
+    branch = worktree.branch
+    on_any_branch: dict[str, Entry] = {}  # by author
+    on_this_branch: dict[str, Entry] = {}
+    handoffs = _current(index.entries.of_kind(HANDOFF), worktree)
+    newest_first = sorted(handoffs, key=lambda entry: entry.updated, reverse=True)
+    for entry in newest_first:
+        on_any_branch.setdefault(entry.author.casefold(), entry)
+        if entry.branch == branch:
+            on_this_branch.setdefault(entry.author.casefold(), entry)
+
+    own_anywhere = on_any_branch.pop(user.casefold(), None)
+    own = on_this_branch.pop(user.casefold(), own_anywhere)
+    theirs = {entry.id for entry in [*on_any_branch.values(), *on_this_branch.values()]}
+    return own, [entry for entry in newest_first if entry.id in theirs]
 
 
 def _current(entries: Iterable[Entry], worktree: Worktree) -> Iterator[Entry]:
@@ -225,6 +266,7 @@ def _as_rows(latest: Entry | None, body_tokens: int) -> list[LatestEntry]:
         "title": latest.title,
         "author": latest.author,
         "updated": latest.updated,
+        "branch": latest.branch,
         "body": _shortened(latest.body, body_tokens),
     }
     return [row]
@@ -260,7 +302,8 @@ def _unread_mail(session: Session, window: str) -> list[UnreadMail]:
 
 
 def _latest_entry_lines(label: str, entry: LatestEntry) -> list[str]:
-    source = f"{entry['author']}, {date_of(entry['updated'])}, {entry['id']}"
+    branch = f" on {entry['branch']}" if entry["branch"] else ""
+    source = f"{entry['author']}{branch}, {date_of(entry['updated'])}, {entry['id']}"
     return [one_line(f"{label} ({source}): {entry['title']}"), entry["body"]]
 
 
@@ -271,7 +314,9 @@ class FileNote(NamedTuple):
     """An entry about a file, as one line."""
 
     version: str  # names the entry and its words, so that a corrected one counts as new
-    text: str
+    text: str  # empty if the file has so many that this one is only named
+    name: str = ""
+    promoted_to: str = ""
 
 
 def notes_for(memory: Memory, files: Sequence[str]) -> list[FileNote]:
@@ -289,12 +334,20 @@ def _find_notes(index: EntryIndex, files: Sequence[str], worktree: Worktree) -> 
     by_id = {}
     for file in files:
         for entry in index.entries.about(worktree.name_of(file), moves):
-            if worktree.is_relevant(entry) and entry.kind in DELIVERED_KINDS and not entry.is_retired:
+            if worktree.is_relevant(entry) and not entry.is_retired:
                 by_id[entry.id] = entry
 
-    entries = sorted(by_id.values(), key=lambda entry: DELIVERED_KINDS.index(entry.kind))[:MAX_NOTES]
-    changed = changed_files(worktree, entries, index.cache)
-    return [_as_note(entry, code_changed=bool(changed.get(entry.id))) for entry in entries]
+    names = {worktree.name_of(file) for file in files}
+
+    def rank(entry: Entry) -> tuple[int, bool]:
+        """Within a kind, a link to the file itself goes before one to its folder."""
+        of_kind = FIRST_KINDS.index(entry.kind) if entry.kind in FIRST_KINDS else len(FIRST_KINDS)
+        return of_kind, names.isdisjoint(entry.files)
+
+    entries = sorted(by_id.values(), key=rank)
+    changed = changed_files(worktree, entries[:MAX_NOTES], index.cache)
+    notes = [_as_note(entry, code_changed=bool(changed.get(entry.id))) for entry in entries]
+    return notes[:MAX_NOTES] + [note._replace(text="") for note in notes[MAX_NOTES:]]
 
 
 def _as_note(entry: Entry, *, code_changed: bool) -> FileNote:
@@ -313,5 +366,9 @@ def _as_note(entry: Entry, *, code_changed: bool) -> FileNote:
         body = body[:MAX_NOTE_CHARACTERS] + "…"
 
     heading = one_line(f"{entry.kind}: {entry.title} ({', '.join(labels)})")
-    version = short_name(repr((entry.id, entry.title, entry.body)))
-    return FileNote(version, f"- {heading}: {body}")
+    name = f"{shortened(entry.title, MAX_NAME_CHARACTERS)} ({entry.id})"
+    return FileNote(_version_of(entry), f"- {heading}: {body}", name, entry.promoted_to)
+
+
+def _version_of(entry: Entry) -> str:
+    return short_name(repr((entry.id, entry.title, entry.body)))

@@ -7,7 +7,6 @@ from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
 from memobank.memory.entry import (
     CORE_FILE,
-    DELIVERED_KINDS,
     FACT,
     PERSONAL,
     SUPERSEDED,
@@ -153,9 +152,4 @@ def _inherit_links(session: Session, successor: Entry, old: Entry, worktree: Wor
     if dropped:
         names = one_line(", ".join(dropped))
         session.warn(f"the superseded entry linked {names}, and its correction does not")
-    elif old.kind in DELIVERED_KINDS and successor.kind not in DELIVERED_KINDS:
-        session.warn(
-            f"the hook sent the superseded {old.kind} with its files, and does not send a {successor.kind};"
-            f" to keep that, supersede this one with a {old.kind}"
-        )
     return successor

@@ -33,8 +33,6 @@ FOLDER_OF_KIND = {
 }
 KIND_OF_FOLDER = {folder: kind for kind, folder in FOLDER_OF_KIND.items()}
 KINDS = (*FOLDER_OF_KIND, FACT)
-# The hook sends these with their files. If there are too many, the first kinds go first.
-DELIVERED_KINDS = ("gotcha", "decision", "solution", "pattern")
 
 UNVERIFIED = "unverified"
 VERIFIED = "verified"

@@ -209,9 +209,24 @@ class Store:
         with suppress(FileNotFoundError):
             os.remove(self._notices_file)
 
+    def shown(self) -> set[str]:
+        """The marks of what this machine's user has been shown. They are not shared, so no hook commits."""
+        try:
+            return set(paths.read_bytes(self._shown_file).decode(errors="replace").split())
+        except FileNotFoundError:
+            return set()
+
+    def add_shown(self, mark: str) -> None:
+        with suppress(OSError), open(self._shown_file, "a", encoding="utf-8") as file:  # else it comes again
+            file.write(mark + "\n")
+
     def git_command(self, arguments: str) -> str:
         """A command for the user to run in the store."""
         return f"`git -C {one_line(shlex.quote(self.top))} {arguments}`"
+
+    @property
+    def _shown_file(self) -> str:
+        return f"{self.git_dir}/memobank-shown"
 
     @property
     def _notices_file(self) -> str:
