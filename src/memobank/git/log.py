@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memobank.base import paths
+from memobank.base.errors import MemobankError
 from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, FileChange, file_blob, is_raw_diff_line
 from memobank.git.repo import Repo
 
@@ -109,7 +110,11 @@ def messages_between(repo: Repo, base: str | None) -> str:
 
 def commits_of_line(repo: Repo, name: str, line: int) -> list[LoggedCommit]:
     """The commit that last changed a line. There is none if the change is not committed yet."""
-    output = repo.text("blame", "--porcelain", "--no-textconv", f"-L{line},{line}", "--", name)
+    arguments = ("--porcelain", "--no-textconv", f"-L{line},{line}", "--", name)
+    try:
+        output = repo.text("blame", *arguments)
+    except MemobankError:  # `blame.ignoreRevsFile` may name a file that is missing here, or malformed
+        output = repo.text("blame", "--no-ignore-revs-file", *arguments)
     commit = output.split()[0]
     is_uncommitted = not commit.strip("0")
     if is_uncommitted:

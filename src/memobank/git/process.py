@@ -28,6 +28,7 @@ REPOSITORY_VARIABLES = (
     "GIT_WORK_TREE",
 )
 OUR_VARIABLES = {
+    "GIT_DEFAULT_REF_FORMAT": "files",  # for a store that we make: we read those without starting git
     "GIT_OPTIONAL_LOCKS": "0",  # a lock of ours would race with the user's own git
     "GIT_NO_REPLACE_OBJECTS": "1",  # the cache relies on an id naming the same content for ever
     "GIT_TERMINAL_PROMPT": "0",

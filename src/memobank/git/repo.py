@@ -99,6 +99,10 @@ class Repo(Git):
             return ""
         return target.removeprefix(BRANCH_PREFIX)
 
+    @property
+    def has_reftable(self) -> bool:
+        return _read_text(f"{self.git_dir}/HEAD") == REFTABLE_HEAD
+
     @cached_property
     def is_sparse(self) -> bool:
         return os.path.exists(f"{self.git_dir}/info/sparse-checkout")

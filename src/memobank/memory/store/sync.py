@@ -335,7 +335,7 @@ def _run_in_thread(syncer: Syncer, work: Callable[[Syncer], None], wait_seconds:
         network_lock = FileLock(f"{syncer.store.git_dir}/memobank-network")
         try:
             with network_lock.acquire(wait_seconds, poll_interval=LOCK_POLL_SECONDS):
-                writing.clear_lock_files(writing.fetch_lock_files(syncer.store.repo()), are_ours=True)
+                writing.clear_fetch_locks(syncer.store.repo(), is_adopted=syncer.store.is_adopted)
                 work(syncer)
             failure = ""
         except Timeout:

@@ -15,10 +15,11 @@ from memobank.git.process import quoted
 from memobank.git.repo import Repo
 
 NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
-WAIT_FOR_REF_LOCK = ("-c", "core.filesRefLockTimeout=2000")
+WAIT_FOR_REF_LOCK = ("-c", "core.filesRefLockTimeout=2000", "-c", "reftable.lockTimeout=2000")
 NO_DAEMON = ("-c", "core.fsmonitor=")  # it would inherit our locks, and outlive the command
 WRITE_OPTIONS = (*NO_HOOKS, *WAIT_FOR_REF_LOCK, *NO_DAEMON)
 DRAFT_REFERENCE = "refs/memobank/draft"
+REFTABLE_LOCK = "reftable/tables.list.lock"
 ANY_EXIT_CODE = range(256)
 
 LIVE_LOCK_SECONDS = 2  # a younger lock file may belong to a process that is still finishing
@@ -87,7 +88,7 @@ def draft_commit(
 
 
 def set_reference(repo: Repo, reference: str, commit: str) -> None:
-    clear_lock_files([f"{repo.common_dir}/{reference}.lock"], are_ours=True)
+    clear_lock_files(_reference_lock_files(repo, glob.escape(reference)), are_ours=not repo.has_reftable)
     repo.run(*WRITE_OPTIONS, "update-ref", reference, commit)
 
 
@@ -114,16 +115,21 @@ def pack_if_needed(repo: Repo, most_loose_objects: str) -> None:
 
 def commit_lock_files(repo: Repo) -> list[str]:
     """The lock files that git leaves behind if it is killed while it commits."""
-    return [
-        f"{repo.git_dir}/index.lock",
-        f"{repo.git_dir}/HEAD.lock",
-        f"{repo.git_dir}/refs/heads/{repo.branch}.lock",
-    ]
+    branch_locks = _reference_lock_files(repo, glob.escape(f"refs/heads/{repo.branch}"))
+    head_lock = REFTABLE_LOCK if repo.has_reftable else "HEAD.lock"
+    return [f"{repo.git_dir}/index.lock", f"{repo.git_dir}/{head_lock}", *branch_locks]
 
 
-def fetch_lock_files(repo: Repo) -> Sequence[str]:
-    """The lock files that git has left behind because it was killed while it fetched."""
-    return glob.glob(f"{glob.escape(repo.common_dir)}/refs/remotes/**/*.lock", recursive=True)
+def clear_fetch_locks(repo: Repo, *, is_adopted: bool) -> None:
+    """Remove the lock files that git has left behind because it was killed while it fetched."""
+    may_be_the_users = is_adopted and repo.has_reftable
+    clear_lock_files(_reference_lock_files(repo, "refs/remotes/**/*"), are_ours=not may_be_the_users)
+
+
+def _reference_lock_files(repo: Repo, pattern: str) -> list[str]:
+    """The locks that are held on the references of this glob. A reftable has one lock for all."""
+    name = REFTABLE_LOCK if repo.has_reftable else f"{pattern}.lock"
+    return glob.glob(f"{glob.escape(repo.common_dir)}/{name}", recursive=True)
 
 
 def clear_lock_files(files: Iterable[str], *, are_ours: bool) -> None:
