@@ -803,6 +803,10 @@
   id: later-change-wins
   test: tests/memory/test_memory_remotes.py#test_the_later_edit_of_each_key_wins
 - document: docs/specs/memory-stores.md
+  rule: 'Leaving a team changes only the configuration.'
+  id: one-clone-for-each-team
+  test: tests/memory/test_memory_leaving.py#test_unsent_work_waits_for_its_own_team
+- document: docs/specs/memory-stores.md
   rule: 'An acknowledged write MUST be committed. The push'
   id: acknowledged-write-is-kept
   test: tests/memory/test_memory_kills.py#test_kills_at_random_instants_lose_no_acknowledged_write

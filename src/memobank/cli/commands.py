@@ -45,6 +45,7 @@ COMMANDS = {
 }
 MEMORY_COMMANDS = {
     "init": "join a team's store, or give your own a remote",
+    "leave": "leave the team, and keep its store",
     "serve": "the memory's MCP server, on stdio",
     "save": "save something learned",
     "search": "search the entries",
@@ -63,7 +64,7 @@ MEMORY_COMMANDS = {
     "prune": "delete old retired entries, summaries and messages",
     "export": "write the entries as JSON Lines",
     "import": "read such a file",
-    "promote": "start a draft spec from an entry",
+    "promote": "start a draft spec from an entry, or add it to a spec",
 }
 
 # The parts of `--help`, each with its commands in order.
@@ -78,7 +79,7 @@ SECTIONS = {
 MEMORY_SECTIONS = {
     "Start here": "init save search show status",
     "Keep entries true": "edit verify retire delete duplicates prune promote",
-    "Work as a team": "why activity digest profile sync",
+    "Work as a team": "why activity digest profile sync leave",
     "More": "export import serve",
 }
 

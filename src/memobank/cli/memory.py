@@ -14,7 +14,14 @@ from memobank.base.text import decode, one_line, plural
 from memobank.cli.commands import Option, command, one_of
 from memobank.cli.options import JSON, LOG_LEVEL, add_location, limit, project_folder, project_of, registry_of
 from memobank.cli.output import say, say_json, table, warn
-from memobank.memory.admin import StoreSummary, overview, set_automatic_pushes, set_up, sync_stores
+from memobank.memory.admin import (
+    StoreSummary,
+    leave_team,
+    overview,
+    set_automatic_pushes,
+    set_up,
+    sync_stores,
+)
 from memobank.memory.entry import STALE, SUPERSEDED, TEAM, VERIFIED, date_of, short_id
 from memobank.memory.history import EntryReply, get, why
 from memobank.memory.save import EntryDraft, SaveReply, save, save_digest
@@ -68,6 +75,15 @@ def _init(args: Namespace) -> None:
     if any(store["remote"] or store["scope"] == TEAM for store in reply["stores"]):
         lines.append("Whoever can read a store's remote can read every entry in it.")
     _print(reply, args, [*lines, "Next: memobank install CLIENT --memory"])
+
+
+@command("leave", *COMMON)
+def _leave(args: Namespace) -> None:
+    reply = _ask(args, leave_team)
+    line = "You are in no team."
+    if reply["left"]:
+        line = f"Left the team, whose store stays in {one_line(reply['left'])}. New entries are personal."
+    _print(reply, args, [line, "To join one: memobank memory init --repo URL"])
 
 
 @command(
@@ -268,17 +284,26 @@ def _prune(args: Namespace) -> None:
 @command(
     "promote",
     ID,
-    Option("--as", dest="spec_id", default="", metavar="SPEC_ID", help="default: from its title"),
+    one_of(
+        Option("--as", dest="spec_id", default="", metavar="SPEC_ID", help="default: from its title"),
+        Option("--into", metavar="SPEC", help="add it to the Restrictions of this spec: an id or a path"),
+    ),
     *COMMON,
 )
 def _promote(args: Namespace) -> None:
-    from memobank.memory.promote import promote
+    from memobank.memory.promote import promote, promote_into
 
     here = paths.real(".")
-    reply = _ask(args, promote, project_of(args), args.id, args.spec_id, here)
+    if args.into is None:
+        reply = _ask(args, promote, project_of(args), args.id, args.spec_id, here)
+    else:
+        spec = paths.real(args.into) if os.path.isfile(args.into) else args.into
+        reply = _ask(args, promote_into, project_of(args), args.id, spec)
     reply["path"] = paths.relative(reply["path"], here)
     if reply["created"]:
         line = f"Created {one_line(reply['path'])}. Write its rules, then set `status: active`."
+    elif reply["added"]:
+        line = f"Added it to the Restrictions of {one_line(reply['path'])}. Word it as a rule, and commit."
     else:
         line = f"That entry already has a spec: {one_line(reply['path'])}"
     _print(reply, args, [line])

@@ -1,4 +1,4 @@
-"""Looking after the stores: reporting their state, syncing on request, and setting them up."""
+"""Looking after the stores: their state, syncing on request, setting them up, and leaving a team."""
 
 from collections import Counter
 from typing import NamedTuple, TypedDict
@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from memobank.base import paths
 from memobank.base.credentials import redact
 from memobank.base.errors import MemobankError
-from memobank.base.text import one_line
+from memobank.base.text import one_line, plural, shell_command
 from memobank.git.branches import count_unpushed
 from memobank.memory.entry import PERSONAL, TEAM
 from memobank.memory.index import EntryIndex
@@ -86,13 +86,12 @@ def _count_entries(index: EntryIndex) -> _EntryCounts:
 
 
 def _store_summary(store: Store, entries: int) -> StoreSummary:
-    upstream = store.upstream()
     return {
         "scope": store.scope,
         "path": store.top,
         "remote": redact(store.remote_url()) or None,
         "entries": entries,
-        "unpushed": count_unpushed(store.repo(), upstream.remote) if upstream else 0,
+        "unpushed": _unpushed_commits(store),
     }
 
 
@@ -134,6 +133,7 @@ def set_up(
     """Make the personal store, join the team's if one is given, and sync both."""
     stores = memory.user_stores()
     stores.user = checked_line(user or stores.user, "user name", required=True)
+    former_team = _team_store_if_sound(stores)
     if team_url:
         _clone_team_store(stores, team_url, team_folder)
     elif team_folder:
@@ -145,6 +145,8 @@ def set_up(
 
     reports = sync_stores(memory, is_explicit=False)["stores"]
     warnings = [report["reason"] for report in reports if not report["synced"]]
+    if former_team and former_team.top != stores.top_of(TEAM):
+        warnings += _unsent_work(former_team)
     if team_folder:
         team = stores.open(TEAM)
         if team.upstream() and not team.auto_push:
@@ -157,7 +159,8 @@ def set_up(
 def _clone_team_store(stores: UserStores, url: str, folder: str | None = None) -> None:
     """Clone the team's store into `folder`, or beside the personal one, unless it is there already."""
     url = checked_url(url)
-    top = paths.real(folder) if folder else f"{stores.folder}/{TEAM}"
+    name = stores.clone_name_for(url)
+    top = paths.real(folder or f"{stores.folder}/{name}")
     stores.require_outside_project(top)
     _require_unused_by(stores, PERSONAL, url)
 
@@ -169,11 +172,12 @@ def _clone_team_store(stores: UserStores, url: str, folder: str | None = None) -
 
     cloned_from = Store(TEAM, top, stores.user).remote_url()
     if not is_same_remote(cloned_from, url):
-        raise MemobankError(
-            f"{one_line(top)} is a clone of {one_line(redact(cloned_from))};"
-            " move it away to join another team"
-        )
-    stores.configure("team_path", top if folder else "")
+        fix = "choose another folder" if folder else "to change teams, first run `memobank memory leave`"
+        raise MemobankError(f"{one_line(top)} is a clone of {one_line(redact(cloned_from))}; {fix}")
+    if folder:
+        stores.configure("team_path", top)
+    else:
+        stores.use_clone(name)
 
 
 def _adopt_team_store(stores: UserStores, folder: str) -> None:
@@ -232,3 +236,71 @@ def _require_unused_by(stores: UserStores, scope: str, url: str) -> None:
             f"{one_line(url)} belongs to the {scope} store, so the team would get your personal entries;"
             " use another remote"
         )
+
+
+# Leaving a team. Nothing is moved or deleted: one write of the configuration stops the use of its store.
+
+
+class LeaveReply(MemoryReply):
+    """`synced` is false if the store holds work that its remote lacks, or if that is not known."""
+
+    left: str | None  # the folder of the store; None if there was no team
+
+
+def leave_team(memory: Memory) -> LeaveReply:
+    """Send what is unsent if that can be done, and stop using the team's store."""
+    stores = memory.user_stores()
+    if not stores.has(TEAM):
+        return {"left": None, "synced": True, "partial": False}
+
+    top = stores.top_of(TEAM)
+    team = _team_store_if_sound(stores)
+    if team and team.auto_push and _unpushed_commits(team):
+        sync_now(team)
+    stores.forget_team()
+    if team:
+        warnings = _unsent_work(team)
+    else:
+        warnings = [f"{one_line(top)} could not be read, so it may hold unsent work"]
+
+    reply: LeaveReply = {"left": top, "synced": not warnings, "partial": not team}
+    if warnings:
+        reply["warnings"] = warnings
+    return reply
+
+
+def _team_store_if_sound(stores: UserStores) -> Store | None:
+    """None also if the store is missing or in the middle of a merge, which must not keep a user in a team."""
+    try:
+        team = stores.open(TEAM)
+        team.upstream()
+    except MemobankError:
+        return None
+    return team
+
+
+def _unpushed_commits(store: Store) -> int:
+    upstream = store.upstream()
+    return count_unpushed(store.repo(), upstream.remote) if upstream else 0
+
+
+def _unsent_work(store: Store) -> list[str]:
+    """Say what only this former team store holds, and how to send it."""
+    if not store.upstream():
+        return [f"{one_line(store.top)} has no remote, so its entries are only there"]
+
+    with store.locked():
+        files = len(store.uncommitted_work().changed)
+        commits = _unpushed_commits(store)
+    place = f"--path={store.top}" if store.is_adopted else f"--repo={redact(store.remote_url())}"
+    join = one_line(shell_command(["memobank", "memory", "init", place]))
+
+    warnings = []
+    if commits:
+        warnings.append(
+            f"{one_line(store.top)} keeps {plural(commits, 'unsent commit')};"
+            f" to send that work, join again with `{join}`, and run `memobank memory sync`"
+        )
+    if files:
+        warnings.append(f"{one_line(store.top)} keeps {plural(files, 'uncommitted file')}")
+    return warnings

@@ -1,20 +1,25 @@
-"""Starting a draft spec from an entry, so that the team can agree on what someone has learned."""
+"""Turning an entry into a draft spec or a spec's rule, so that the team can agree on what was learned."""
 
 import json
 import os
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+from urllib.parse import quote
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.globs import escape
 from memobank.base.text import decode, one_line
-from memobank.base.writing import Writer
+from memobank.base.writing import Writer, line_end
+from memobank.documents.document import OURS, Document
+from memobank.documents.markdown import Outline
 from memobank.documents.registry import Registry, Slice
+from memobank.documents.rules.extract import says_must_or_never, template_sections
 from memobank.drafts import default_owner, draft, kebab_case
 from memobank.memory.edits import commit_edits, replacement
 from memobank.memory.entry import Entry, Moves, is_glob
+from memobank.memory.inputs import single_spaced
 from memobank.memory.links import moves_of
 from memobank.memory.session import Memory, MemoryReply, Session
 from memobank.memory.store.activity import Activity
@@ -23,6 +28,7 @@ from memobank.memory.worktree import Worktree
 from memobank.project import Project, Workspace
 
 TEMPLATE_HINT = r"\n<!--(?s:.*?)-->\n"
+IN_A_LIST = rb"[-*+] |\s"
 PLACE_FOR_A_CHECK = """\
 <!-- Write the entry's lesson as a rule. If a pattern can judge it, fill in the check, and move both out of
 this comment. `memobank validate` then proves the check on its examples.
@@ -41,18 +47,14 @@ class PromoteReply(MemoryReply):
     path: str
     spec: str  # its id
     created: bool  # false if the entry had a spec already
+    added: bool  # whether a rule was added to a spec that was there
 
 
 def promote(memory: Memory, project: Project, id: str, spec_id: str, working_folder: str) -> PromoteReply:
     """Write the draft, unless the entry has a spec. It applies to the entry's files. Each names the other."""
     worktree = memory.worktree
     with memory.session() as session:
-        entry = only_copy(session, id)
-        if not worktree.is_relevant(entry):
-            raise MemobankError(
-                f"that entry belongs to the project {one_line(entry.project)}; promote it from there"
-            )
-
+        entry = _entry_to_promote(session, id, worktree)
         spec = project.read(_existing_spec, entry)
         created = not spec
         if not spec:
@@ -69,7 +71,36 @@ def promote(memory: Memory, project: Project, id: str, spec_id: str, working_fol
         # The spec is written first. After a kill, the next run finds it by the entry's id.
         if entry.promoted_to != spec.id:
             _point_at(session, entry, spec.id)
-    return {"path": spec.path, "spec": spec.id, "created": created, **session.outcome()}
+    return {"path": spec.path, "spec": spec.id, "created": created, "added": False, **session.outcome()}
+
+
+def promote_into(memory: Memory, project: Project, id: str, spec_name: str) -> PromoteReply:
+    """Add the entry to the Restrictions of a spec, unless it is there. Each names the other."""
+    worktree = memory.worktree
+    with memory.session() as session:
+        entry = _entry_to_promote(session, id, worktree)
+        spec, old, new = project.read(_spec_with_rule, spec_name, entry)
+        Writer(project.registry().repositories).write(spec.path, new, replacing=old)
+        if entry.promoted_to != spec.id:
+            if entry.promoted_to:
+                session.warn(f"the entry also stays in its earlier spec, {one_line(entry.promoted_to)}")
+            _point_at(session, entry, spec.id)
+
+        moves = session.query(lambda index: moves_of(worktree, entry.files, index.cache))
+        missed = [path for path in _anchors_by_path(entry, worktree, moves) if not _reaches(spec, path)]
+        if missed:
+            names = ", ".join(paths.relative(path, worktree.root) for path in missed)
+            session.warn(one_line(f"{spec.id} does not govern {names}; add that to its `applies_to`"))
+    return {"path": spec.path, "spec": spec.id, "created": False, "added": new != old, **session.outcome()}
+
+
+def _entry_to_promote(session: Session, id: str, worktree: Worktree) -> Entry:
+    entry = only_copy(session, id)
+    if not worktree.is_relevant(entry):
+        raise MemobankError(
+            f"that entry belongs to the project {one_line(entry.project)}; promote it from there"
+        )
+    return entry
 
 
 class _Spec(NamedTuple):
@@ -99,8 +130,8 @@ def _existing_spec(workspace: Workspace, entry: Entry) -> _Spec | None:
 
 def _names_as_source(spec_text: str, entry: Entry) -> bool:
     is_in_header = re.search(rf"(?m)^promoted_from: *[\"']?{re.escape(entry.id)}[\"']?\s*$", spec_text)
-    # The first release left only the quotation.
-    return bool(is_in_header) or f"({entry.id}), not yet agreed:" in spec_text
+    is_quoted = f"({entry.id}), not yet agreed:" in spec_text  # all that the first release left
+    return bool(is_in_header) or is_quoted or _source_comment(entry) in spec_text
 
 
 def _anchors_by_path(entry: Entry, worktree: Worktree, moves: Moves) -> dict[str, Sequence[str]]:
@@ -176,3 +207,71 @@ def _with_section(text: str, heading: str, content: str) -> str:
     if not found:
         return f"{text}\n{section}"
     return text[: found.start()] + section + text[found.end() :]
+
+
+# Adding a rule to a spec that exists.
+
+
+def _spec_with_rule(workspace: Workspace, name: str, entry: Entry) -> tuple[Document, bytes, bytes]:
+    """The spec, with its content before and after."""
+    spec = workspace.catalog.find(name)
+    if spec.source != OURS or spec.shared or not spec.is_live:
+        raise MemobankError(
+            f"{one_line(name)} is not a draft or active spec of this project;"
+            " name one, or leave out --into to start one"
+        )
+    old = workspace.catalog.raw(spec)
+    if old is None:
+        raise MemobankError(f"{one_line(spec.path)} changed while memobank was running; run this again")
+    if _source_comment(entry).encode() in old:
+        return spec, old, old
+    return spec, old, _with_restriction(old, spec, workspace.catalog.outline(spec), _as_rule(entry))
+
+
+def _with_restriction(content: bytes, spec: Document, outline: Outline, rule: str) -> bytes:
+    """Put the rule last in the Restrictions, before any subsection. All other lines stay as they are."""
+    lines = content.splitlines(keepends=True)
+    restrictions, contract = template_sections(spec, outline)
+    if restrictions:
+        later_headings = [section.line for section in outline.sections if section.line > restrictions[0].line]
+        end = min(later_headings, default=len(lines) + 1) - 1
+    elif contract or not any(map(says_must_or_never, outline.parts)):
+        end = len(lines)
+        rule = f"## Restrictions\n\n{rule}"
+    else:  # a new section would be all that binds
+        raise MemobankError(
+            f"{one_line(spec.path)} has rules and no Restrictions; put them under `## Restrictions` first"
+        )
+    while not lines[end - 1].strip():
+        end -= 1
+
+    last = lines[end - 1]
+    added = f"{rule}\n"
+    if not (restrictions and re.match(IN_A_LIST, last)):
+        added = "\n" + added
+    if not last.endswith((b"\n", b"\r")):
+        added = "\n" + added
+    return b"".join([*lines[:end], added.encode().replace(b"\n", line_end(content)), *lines[end:]])
+
+
+def _as_rule(entry: Entry) -> str:
+    """One bullet. A body of several lines is quoted in it, so that it can start no section of the spec."""
+    title, body = (text.replace("<!--", "&lt;!--") for text in (single_spaced(entry.title), entry.body))
+    body_lines = body.strip().split("\n")
+    if len(body_lines) > 1:
+        text, quoted = title, body_lines
+    elif body_lines[0] and body_lines[0] != title:
+        text, quoted = f"{title.rstrip('.:')}: {body_lines[0]}", []
+    else:
+        text, quoted = title, []
+    return "\n".join([f"- {text} {_source_comment(entry)}", *(f"  > {line}".rstrip() for line in quoted)])
+
+
+def _source_comment(entry: Entry) -> str:
+    return f"<!-- promoted_from: {quote(entry.id, errors='replace')} -->"
+
+
+def _reaches(spec: Document, path: str) -> bool:
+    """Whether the spec governs this file, or a file in this folder."""
+    in_folder = (paths.join(folder, name) for folder, _, names in os.walk(path) for name in names)
+    return spec.governs(path) or any(map(spec.governs, in_folder))

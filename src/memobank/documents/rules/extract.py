@@ -81,7 +81,7 @@ def map_sections(document: Document, outline: Outline, content: Content) -> Sect
 
     offers_all = not restrictions and not contract
     for part in outline.parts:
-        found.add(part, is_offered=offers_all, is_binding=offers_all and _says_must_or_never(part))
+        found.add(part, is_offered=offers_all, is_binding=offers_all and says_must_or_never(part))
     return found
 
 
@@ -100,10 +100,10 @@ def binding_sections(document: Document, outline: Outline) -> list[Section]:
     restrictions, contract = template_sections(document, outline)
     if restrictions or contract:
         return restrictions or contract
-    return list(filter(_says_must_or_never, outline.parts)) or outline.parts
+    return list(filter(says_must_or_never, outline.parts)) or outline.parts
 
 
-def _says_must_or_never(section: Section) -> bool:
+def says_must_or_never(section: Section) -> bool:
     return bool(BINDING_WORD.search(section.name) or BINDING_WORD.search(section.body))
 
 

@@ -2,12 +2,13 @@
 
 import getpass
 import glob
+import itertools
 import json
 import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 
@@ -31,10 +32,12 @@ from memobank.memory.entry import (
 )
 from memobank.memory.facts import EMPTY_CORE
 from memobank.memory.store import writing
-from memobank.memory.store.remote import GitNetwork
+from memobank.memory.store.remote import GitNetwork, is_same_remote
 from memobank.memory.store.repository import DEFAULT_REMOTE, Store
 
 MANUAL_PUSH_KEY = "held_path"  # names the store that is pushed only when the user asks
+CLONE_KEY = "team_clone"  # the folder beside the personal store that is for the present team's clone
+URL_SETTING = f"remote.{DEFAULT_REMOTE}.url"
 CONFIG_VERSION = 1
 PRIVATE_FOLDER_MODE = 0o700
 
@@ -78,7 +81,29 @@ class UserStores:
         return self.default_scope()
 
     def top_of(self, scope: str) -> str:
-        return paths.real(self._adopted_path(scope) or f"{self.folder}/{scope}")
+        name = self._config.get(CLONE_KEY, TEAM) if scope == TEAM else scope
+        return paths.real(self._adopted_path(scope) or f"{self.folder}/{name}")
+
+    def clone_name_for(self, url: str) -> str:
+        """The folder of the present team's clone. Else of an earlier clone of this URL, or a free one."""
+        if self.has(TEAM) and not self._adopted_path(TEAM):
+            return self._config.get(CLONE_KEY, TEAM)
+        for name in sorted(glob.glob(f"{TEAM}*", root_dir=self.folder)):
+            top = paths.real(f"{self.folder}/{name}")
+            if find_top(top) == top and is_same_remote(read_setting(Repo(top), URL_SETTING), url):
+                return name
+        return self._free_clone_name()
+
+    def use_clone(self, name: str) -> None:
+        self._configure({"team_path": "", CLONE_KEY: "" if name == TEAM else name})
+
+    def forget_team(self) -> None:
+        """Have no team. Its store stays in place, so a process that still uses it cannot reach another's."""
+        self.use_clone(self._free_clone_name())
+
+    def _free_clone_name(self) -> str:
+        names = itertools.chain([TEAM], (f"{TEAM}-{number}" for number in itertools.count(2)))
+        return next(name for name in names if not is_occupied(f"{self.folder}/{name}"))
 
     def open(self, scope: str) -> Store:
         """Open a store. The personal one is made on first use."""
@@ -97,7 +122,10 @@ class UserStores:
 
     def configure(self, key: str, value: str) -> None:
         """Set one key of `config.json`. An empty value removes the key."""
-        changed = _read_config(self._config_file) | {key: value}
+        self._configure({key: value})
+
+    def _configure(self, changes: Mapping[str, str]) -> None:
+        changed = {**_read_config(self._config_file), **changes}
         self._config = {name: text for name, text in changed.items() if text}
         content = json.dumps({"version": CONFIG_VERSION, **self._config}, indent=2) + "\n"
         replace_atomically(self._config_file, content.encode(), private=True)
