@@ -1,11 +1,16 @@
 """Times a save and a search in team memory, against a bare git add, commit and push.
+Times the hook on a prompt against Python's start.
 
 Usage: memory.py [ENTRIES]...
 """
 
+import itertools
+import json
 import random
+import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from timing import MEMOBANK, against, isolate, run, server
@@ -17,6 +22,9 @@ VOCABULARY = 10_000
 TITLE_WORDS = 6
 BODY_WORDS = 80
 QUERY_WORDS = 4
+PROMPT_WORDS = 25
+HANG_SECONDS = 4
+PULL_SECONDS = 1.5  # the pull behind a hook has ended by then
 NOTE = """\
 ---
 id: {id}
@@ -77,13 +85,44 @@ def make_project(scratch):
     return project
 
 
+def time_prompts(scratch, project, prose):
+    """Give the cells for a prompt: between pulls, when it starts one, and when the remote hangs."""
+    numbers = itertools.count()
+
+    def prompt():
+        text = prose(PROMPT_WORDS)
+        event = {"hook_event_name": "UserPromptSubmit", "session_id": f"s{next(numbers)}", "prompt": text}
+        run(project, MEMOBANK, "agent-hook", "claude-code", "--memory", stdin=json.dumps(event))
+
+    def start_python():
+        run(project, sys.executable, "-c", "pass")
+
+    def make_pull_due(after_seconds):
+        time.sleep(after_seconds)
+        shutil.rmtree(scratch / "cache/conversations")
+
+    prompt()  # the first call takes the snapshot
+    time.sleep(PULL_SECONDS)
+    usual = against(start_python, prompt, RUNS)
+    starting = against(start_python, prompt, RUNS // 3, prepare=lambda: make_pull_due(PULL_SECONDS))
+
+    make_pull_due(PULL_SECONDS)
+    run(scratch / "memory/team", "git", "config", "remote.origin.uploadpack", f"sleep {HANG_SECONDS}; false")
+    prompt()
+    hanging = against(start_python, prompt, RUNS)
+    time.sleep(HANG_SECONDS)  # so that no process is left
+    return f"{usual} | {starting} | {hanging}"
+
+
 def measure(scratch, entries):
     """Give one row of the table."""
     isolate(scratch)
     prose = prose_writer(random.Random(1), VOCABULARY)
     plain = make_plain_clone(scratch, entries, prose)
 
-    with server(make_project(scratch), "memory", "serve") as call:
+    project = make_project(scratch)
+
+    with server(project, "memory", "serve") as call:
 
         def save():
             title = prose(TITLE_WORDS)
@@ -96,13 +135,13 @@ def measure(scratch, entries):
         save()  # the first call builds the index
         save_time = against(plain.publish_new_note, save, RUNS)
         search_time = against(plain.publish_new_note, search, RUNS)
-    return f"| {entries:,} | {save_time} | {search_time} |"
+    return f"| {entries:,} | {save_time} | {search_time} | {time_prompts(scratch, project, prose)} |"
 
 
 def main():
     sizes = [int(argument) for argument in sys.argv[1:]]
-    print("| Entries | Save | Search |")
-    print("|---|---|---|")
+    print("| Entries | Save | Search | Prompt | Prompt that starts a pull | Prompt while the remote hangs |")
+    print("|---|---|---|---|---|---|")
     for entries in sizes or DEFAULT_SIZES:
         with tempfile.TemporaryDirectory() as folder:
             print(measure(Path(folder).resolve(), entries), flush=True)

@@ -36,8 +36,13 @@ export const Memobank = async ({ client, directory }) => {
     return runHook({ hook_event_name: name, cwd: directory, turn, ...sender, ...more })
   }
 
-  function sendCall(name, { tool, sessionID, callID }, args) {
-    return send(name, sessionID, { tool_name: tool, tool_input: args, tool_use_id: callID })
+  function sendCall(name, { tool, sessionID, callID }, args, more) {
+    return send(name, sessionID, { tool_name: tool, tool_input: args, tool_use_id: callID, ...more })
+  }
+
+  function briefing(id) {
+    const state = session(id)
+    return (state.briefing ??= send(state.parent ? "SubagentStart" : "SessionStart", id, { event_id: id }))
   }
 
   async function onIdle(id) {
@@ -59,11 +64,19 @@ export const Memobank = async ({ client, directory }) => {
       Object.assign(session(sessionID), { turn: crypto.randomUUID(), isWorking: true, agent })
     },
 
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic)
+      if (!typed.length || !COMMAND.includes("--memory")) return
+      await briefing(sessionID) // first, so that the prompt does not bring the same entries
+      const prompt = typed.map((part) => part.text).join("\n")
+      const { context } = await send("UserPromptSubmit", sessionID, { prompt })
+      const last = typed.at(-1)
+      if (context) parts.push({ ...last, id: `${last.id}m`, text: context, synthetic: true })
+    },
+
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
       if (!sessionID || !COMMAND.includes("--memory")) return
-      const state = session(sessionID)
-      state.briefing ??= send(state.parent ? "SubagentStart" : "SessionStart", sessionID, { event_id: sessionID })
-      const { context } = await state.briefing
+      const { context } = await briefing(sessionID)
       if (context) output.system.push(context)
     },
 
@@ -79,7 +92,8 @@ export const Memobank = async ({ client, directory }) => {
 
     "tool.execute.after": async (call, result) => {
       if (call.tool !== "read" && !TOOLS_THAT_WRITE.includes(call.tool)) return
-      const { context } = await sendCall("PostToolUse", call, call.args)
+      const failure = result.metadata?.exit ? { error: result.output } : {}
+      const { context } = await sendCall("PostToolUse", call, call.args, failure)
       if (context) result.output += `\n\n${context}`
     },
 

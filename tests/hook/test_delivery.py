@@ -6,7 +6,8 @@ from choosing_support import source
 from memobank.context.choose import Excerpt
 from memobank.hook.conversation import Conversation
 from memobank.hook.deliver import PendingMessage, deliver
-from memobank.hook.message import DocumentPart, HookMessage, MessageLimit
+from memobank.hook.limit import MessageLimit
+from memobank.hook.message import DocumentPart, HookMessage
 
 PAY = source("pay", "## Restrictions\nNEVER guess.")
 EXCERPT = Excerpt(PAY.document, PAY.rules.sections[0], "NEVER guess.", list(PAY.rules.rules), is_whole=True)

@@ -6,14 +6,8 @@ from hypothesis import strategies as st
 
 from memobank.base.text import count_tokens
 from memobank.context.choose import Budget, Subject, choose
-from memobank.hook.message import (
-    DocumentPart,
-    HookMessage,
-    MessageCosts,
-    MessageLimit,
-    render,
-    room_for_rules,
-)
+from memobank.hook.limit import MessageLimit
+from memobank.hook.message import DocumentPart, HookMessage, MessageCosts, render, room_for_rules
 
 LIMIT = MessageLimit(9000)
 

@@ -6,7 +6,7 @@ import pytest
 from memory_support import CODE, briefing, entry_file, save
 
 from memobank.clients import load_client
-from memobank.hook.message import MessageLimit
+from memobank.hook.limit import MessageLimit
 
 
 def hook(project, event, folder="", client="claude-code", session="one", **payload):

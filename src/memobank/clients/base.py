@@ -23,6 +23,12 @@ NEVER_BLOCK = "; exit 0"
 # For a client that may use cmd. The other shells take the second half for a comment.
 ALSO_IN_CMD = "; exit 0 #& exit 0"
 
+# For a client that does not tell the hook a command's exit code.
+ERROR_LINE = (
+    r"(?m)^(?:E {3}|Traceback \(|FAIL|npm (?:ERR!|error)|[\w.]*(?:Error|Exception)(?::| \[)"
+    r"|(?i:error|fatal|panic)[:\[]|\S+:? (?:- )?error\b[^\n:]{0,12}:|[^\n]{0,80}: command not found$)"
+)
+
 
 class Trigger(NamedTuple):
     """An event on which a client runs our hook."""
@@ -114,7 +120,9 @@ class Hooks:
     project_variable = "CLAUDE_PROJECT_DIR"  # in the environment
     compaction_events: Sequence[str] = ("precompact", "postcompact")  # in lower case
     start_events: Sequence[str] = ("SessionStart", "SubagentStart")  # their replies can add text
-    prompt_event = ""  # its payload has a prompt, in which `@path` attaches a file
+    prompt_event = "UserPromptSubmit"  # its payload has a prompt, and its reply can add text
+    attaches_mentions = False  # `@path` in a prompt attaches a file
+    sign_of_failure = ERROR_LINE  # in a command's output; empty if a failure has an event or a key of its own
     last_message_key = "last_assistant_message"  # in the payload of `stop_event`
     subagent_tools: Sequence[str] = ()  # in lower case; only if a subagent's payloads name no subagent
 

@@ -19,6 +19,7 @@ from memobank.clients.base import (
 USUAL_KEYS = frozenset(
     "session_id transcript_path cwd permission_mode hook_event_name agent_id agent_type source model"
     " tool_name tool_input tool_use_id tool_response duration_ms prompt_id effort context_window"
+    " error is_interrupt"
     " prompt tool_calls stop_hook_active last_assistant_message background_tasks session_crons"
     " file_path offset limit content old_string new_string replace_all"
     " command description timeout run_in_background".split()
@@ -94,7 +95,8 @@ class ClaudeCodeHooks(Hooks):
         Trigger("PostCompact", only_with="--memory"),
     )
 
-    prompt_event = "UserPromptSubmit"
+    attaches_mentions = True
+    sign_of_failure = ""
 
     loader = ClaudeCodeLoader
 

@@ -73,6 +73,7 @@ class CodexHooks(Hooks):
         Trigger("PostToolUse", "apply_patch|Bash"),
         Trigger("Stop"),
         Trigger("SessionStart", "startup|compact|clear", earlier_matchers=["compact|clear"]),
+        Trigger("UserPromptSubmit", only_with="--memory"),
         Trigger("SubagentStart", only_with="--memory"),
     )
     command_ending = ALSO_IN_CMD

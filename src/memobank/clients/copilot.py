@@ -47,11 +47,13 @@ class CopilotHooks(Hooks):
         Trigger("Stop"),
         Trigger("PreCompact"),
         Trigger("SessionStart", only_with="--memory"),
+        Trigger("UserPromptSubmit", only_with="--memory"),
     )
     required_settings = {"version": 1}  # noqa: RUF012  # it is only read
 
     new_text_keys = ("new_str", "file_text")
     old_text_keys = ("old_str",)
+    sign_of_failure = r"with exit code -?[1-9]\d*>"
 
     loader = CopilotLoader
 

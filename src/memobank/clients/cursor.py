@@ -44,6 +44,8 @@ class CursorHooks(Hooks):
     session_keys = ("conversation_id", "session_id")
     new_text_keys = ("new_string", "content", "contents", "code_edit")
     start_events = ("sessionStart",)
+    prompt_event = ""  # the reply to `beforeSubmitPrompt` cannot add text
+    sign_of_failure = ""
 
     context_event = "postToolUse"
     gate_event = "preToolUse"

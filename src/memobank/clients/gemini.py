@@ -57,10 +57,13 @@ class GeminiHooks(Hooks):
         Trigger("AfterAgent"),
         Trigger("SessionStart", "*", earlier_matchers=["clear"]),
         Trigger("BeforeModel", only_with="--gate"),
+        Trigger("BeforeAgent", only_with="--memory"),
     )
 
     file_keys = ("file_path", "absolute_path")
     compaction_events = ("precompress",)
+    prompt_event = "BeforeAgent"
+    sign_of_failure = r"(?m)^Exit Code: -?[1-9]"
     last_message_key = "prompt_response"
     subagent_tools = ("invoke_agent",)
 

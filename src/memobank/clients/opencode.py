@@ -38,6 +38,7 @@ class OpencodeHooks(Hooks):
     file_keys = ("filePath",)
     new_text_keys = ("newString", "content")
     old_text_keys = ("oldString",)
+    sign_of_failure = ""
 
     context_event = "PostToolUse"
 

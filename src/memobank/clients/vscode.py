@@ -22,6 +22,7 @@ class VsCodeHooks(Hooks):
         Trigger("Stop"),
         Trigger("PreCompact"),
         Trigger("SessionStart", only_with="--memory"),
+        Trigger("UserPromptSubmit", only_with="--memory"),
     )
 
     event_keys = ("hook_event_name", "hookEventName")

@@ -27,6 +27,7 @@ class DevinHooks(Hooks):
         Trigger("Stop"),
         Trigger("SessionStart"),
         Trigger("PostCompaction"),
+        Trigger("UserPromptSubmit", only_with="--memory"),
     )
     command_ending = ALSO_IN_CMD
 

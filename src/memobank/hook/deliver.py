@@ -22,13 +22,13 @@ from memobank.git.budget import is_spent
 from memobank.hook import remind
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
+from memobank.hook.limit import MessageLimit
 from memobank.hook.loaded_by_client import loaded_documents, loaded_exports
 from memobank.hook.message import (
     LEFT_OUT_ROOM,
     DocumentPart,
     HookMessage,
     MessageCosts,
-    MessageLimit,
     names_that_fit,
     render,
     room_for_rules,

@@ -18,6 +18,8 @@ WORKING_FOLDER_KEYS = ("workdir", "dir_path", "working_directory", "cwd")  # amo
 MENTION = r"""(?<![^\s(])@(?:"([^"\n]++)"|([^\s#]++))"""
 MOST_MENTIONS = 20
 FILE_LIST_KEYS = ("files", "replacements")
+ERROR_KEYS = ("error", "error_message")
+OUTPUT_KEYS = ("tool_response", "tool_result", "tool_output")
 FRESH_START_SOURCES = ("compact", "clear")
 
 EDIT_LIST_KEYS = ("edits", "replacements")  # for tools that make several edits in one call
@@ -55,6 +57,28 @@ class HookEvent(NamedTuple):
     @property
     def has_succeeded(self) -> bool:
         return self.name == self.hooks.after_events[0]  # the others are failures
+
+    @property
+    def is_prompt(self) -> bool:
+        return self.name == self.hooks.prompt_event
+
+    @property
+    def prompt(self) -> str:
+        """What the user has typed. Gemini may put the text of an earlier hook before it."""
+        prompt = _first_text(self.payload, ["prompt"]) if self.is_prompt else ""
+        return prompt.rpartition("</hook_context>")[2].strip()
+
+    @property
+    def failure(self) -> str:
+        """The output of a command that has failed. It is empty for any other event."""
+        if not (self.command and self.is_after_tool) or self.was_cut_short:
+            return ""
+        error = _first_text(self.payload, ERROR_KEYS)
+        output = "\n".join(_texts_in([self.payload.get(key) for key in OUTPUT_KEYS]))
+        sign = self.hooks.sign_of_failure
+        if error or not self.has_succeeded or (sign and re.search(sign, output)):
+            return f"{output}\n{error}".strip()
+        return ""
 
     @property
     def was_cut_short(self) -> bool:
@@ -145,7 +169,7 @@ def read_event(registered: Hooks, payload: JsonObject, environment: Mapping[str,
 
         start = _command_folder(arguments, folders[0])
         files, written_files = named_files(command, start, _patched_files(arguments))
-    elif name == hooks.prompt_event:
+    elif name == hooks.prompt_event and hooks.attaches_mentions:
         files, written_files = _mentioned_files(_first_text(payload, ["prompt"]), folders[0]), []
     else:
         named = filter(None, _named_files(hooks, tool, arguments))
@@ -267,6 +291,15 @@ def _first_text(table: JsonObject, keys: Sequence[str]) -> str:
         if isinstance(value, str) and value:
             return value
     return ""
+
+
+def _texts_in(value: object) -> list[str]:
+    """Each client nests a command's output in its own way."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [text for inner in value for text in _texts_in(inner)]
+    return [value] if isinstance(value, str) else []
 
 
 def _changed_lines(hooks: Hooks, arguments: JsonObject) -> list[tuple[str, str, str]]:

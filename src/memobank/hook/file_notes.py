@@ -10,7 +10,8 @@ from memobank.base.text import one_line
 from memobank.documents.document import Document
 from memobank.git.repo import find_top, superprojects
 from memobank.hook.conversation import Conversation, mark_for
-from memobank.hook.message import PARAGRAPH_BREAK, MessageLimit, name_list
+from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit
+from memobank.hook.message import name_list
 from memobank.memory.briefing import FileNote, notes_for
 from memobank.memory.session import NOTICE, Memory
 

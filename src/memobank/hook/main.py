@@ -17,6 +17,7 @@ from memobank.git import budget
 from memobank.hook import gate
 from memobank.hook.conversation import Conversation, with_subagent
 from memobank.hook.event import HookEvent, read_event
+from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit
 
 USAGE = """usage: memobank agent-hook {{{clients}}} [--gate] [--memory] [--no-reminders] [--registry FILE]
 
@@ -26,14 +27,13 @@ It also runs the checks that rules carry: before a tool call, after it, and when
 `memobank install CLIENT --hooks` sets it up.
 
   --gate          deny an edit until the model has seen the rules of its file
-  --memory        also brief the agent from memory, and keep a summary of the conversation.
+  --memory        also brief the agent, recall what fits, and keep a summary of the conversation.
                   MEMOBANK_SUMMARY_LENGTH is the most characters of that summary, or off
   --no-reminders  do not match an edit against the words of rules. Those of checks still come"""
 NOT_CHECKED = (
     "Note: memobank could not check that call against this project's rules ({cause})."
     " `memobank check` shows whether it broke any."
 )
-PARAGRAPH_BREAK = "\n\n"
 STDERR = 2
 
 
@@ -84,16 +84,18 @@ def _respond(event: HookEvent, options: Options) -> JsonObject | None:
     if options.gate and event.hooks.starts_turn(event.name, event.payload):
         gate.start_turn(event, conversation)
 
-    if options.memory and (event.written_files or event.name == event.hooks.prompt_event):
+    if options.memory and (event.written_files or event.is_prompt):
         with _reported("the summary will lack this"):
             from memobank.hook.turns import note_event
 
             note_event(event)
 
-    if event.tool or event.files:
+    if event.tool or event.is_prompt or event.files:
         text, is_denial = _answer_to_call(event, options, conversation)
         if is_denial:
             return event.hooks.denial_reply(event.name, text)
+        if options.memory and (event.takes_context or event.failure):
+            text = _with_memory(event, text)
         return event.hooks.context_reply(event.name, text) if text else None
 
     briefing = ""
@@ -108,6 +110,18 @@ def _respond(event: HookEvent, options: Options) -> JsonObject | None:
         reason = at_stop(event)
         return event.hooks.send_back_reply(event.name, reason) if reason else None
     return event.hooks.context_reply(event.name, briefing) if briefing else None
+
+
+def _with_memory(event: HookEvent, text: str) -> str:
+    from memobank.hook.save_request import request_to_save
+
+    said = PARAGRAPH_BREAK.join(filter(None, [request_to_save(event.prompt), text]))
+    recalled = ""
+    with _reported("memory was not used"):
+        from memobank.hook.recall import recall
+
+        recalled = recall(event, said)
+    return PARAGRAPH_BREAK.join(filter(None, [said, recalled]))
 
 
 def _answer_to_call(event: HookEvent, options: Options, conversation: Conversation) -> Answer:
@@ -157,7 +171,6 @@ def _after_call(event: HookEvent, options: Options) -> str:
         with _reported("no reminders were given"):
             from memobank.hook import remind
             from memobank.hook.locate import files_of_event
-            from memobank.hook.message import MessageLimit
             from memobank.project import Project
 
             if judged:
@@ -185,7 +198,6 @@ def _answer_about_files(
     """
     from memobank.hook import deliver, remind
     from memobank.hook.locate import files_of_event
-    from memobank.hook.message import MessageLimit
     from memobank.project import Project
 
     found = files_of_event(event, options.registry)

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base import paths
 from memobank.base.findings import State
-from memobank.base.text import count_tokens, one_line
+from memobank.base.text import one_line
 from memobank.documents.document import Document
 from memobank.documents.rules.rule import RuleSection
+from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit
 
 if TYPE_CHECKING:
     from memobank.context.choose import Excerpt
 
-PARAGRAPH_BREAK = "\n\n"
 NAME_SEPARATOR = ", "
 
 MAX_TITLE_CHARACTERS = 200
@@ -34,29 +34,6 @@ LABEL_MEANINGS = {
     "unknown": "its freshness could not be checked",
 }
 LONGEST_STATE: State = "unknown"
-
-
-class MessageLimit(NamedTuple):
-    """How long a message a client takes."""
-
-    characters: int
-    tokens: int | None = None
-
-    def size_of(self, text: str) -> int:
-        """How much of `characters` a text uses up. If it uses a larger share of `tokens`, that counts."""
-        size = len(text.encode("utf-16-le", errors="replace")) // 2  # as JavaScript counts characters
-        if self.tokens is None:
-            return size
-        share_of_tokens = count_tokens(text) * self.characters // self.tokens
-        return max(size, share_of_tokens + 1)
-
-    def without(self, text: str) -> "MessageLimit":
-        """What is left for the rest of a message that also holds this text."""
-        return self.less(self.size_of(text + PARAGRAPH_BREAK) if text else 0)
-
-    def less(self, used: int) -> "MessageLimit":
-        tokens = self.tokens and self.tokens - self.tokens * used // self.characters
-        return MessageLimit(self.characters - used, tokens)
 
 
 class MessageCosts(NamedTuple):

@@ -1,13 +1,16 @@
-"""The hook's part in memory. It is loaded only with `--memory`, and it never pushes."""
+"""Memory at the start of a conversation and the end of a turn. It is loaded only with `--memory`."""
 
 import time
 
 from memobank.base import paths
-from memobank.hook.conversation import mark_for, session_marks
+from memobank.hook.conversation import Conversation, mark_for, session_marks
 from memobank.hook.event import HookEvent
+from memobank.hook.pull import last_pull
+from memobank.hook.recall import note_briefing
 from memobank.hook.turns import NotedTurn, summary_length
 from memobank.memory.briefing import briefing, briefing_text
 from memobank.memory.session import Memory
+from memobank.memory.snapshot import refresh_snapshot
 from memobank.memory.summary import Turn, keep_summary
 
 BRIEFING_TOKENS = 1800
@@ -16,19 +19,33 @@ SAME_START_SECONDS = 10
 
 def handle_session_event(event: HookEvent) -> str:
     """Brief the agent, or keep a summary, on an event that is not about a tool. Gives the text to add."""
-    memory = Memory(event.project_folder, may_push=False)
     if event.name in event.hooks.start_events:
         if event.payload.get("source") == "resume":  # the conversation still holds its briefing
             return ""
         if _is_second_hook(event):
             return ""
-        text = briefing_text(briefing(memory, BRIEFING_TOKENS))
-        return text[: event.hooks.max_characters]
+        read_at = time.time()
+        text = briefing_for(event)
+        note_briefing(event, Conversation(event.session, event.conversation), text, read_at)
+        return text
 
     length = summary_length()
     if event.conversation and length:
-        _keep_turn(memory, event, length)
+        _keep_turn(_memory_of(event), event, length)
+        refresh_snapshot(event.project_folder)  # now, and not while the user waits at the next prompt
     return ""
+
+
+def briefing_for(event: HookEvent) -> str:
+    """The briefing from the stores as they are on this machine."""
+    reply = briefing(_memory_of(event), BRIEFING_TOKENS)
+    if failure := last_pull().failure:
+        reply["warnings"] = [*reply.get("warnings", []), failure]
+    return briefing_text(reply)[: event.hooks.max_characters]
+
+
+def _memory_of(event: HookEvent) -> Memory:
+    return Memory(event.project_folder, may_push=False, may_pull=False)
 
 
 def _is_second_hook(event: HookEvent) -> bool:

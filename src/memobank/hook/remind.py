@@ -20,8 +20,8 @@ from memobank.documents.rules.rule import Rule
 from memobank.documents.rules.terms import prose_terms
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
+from memobank.hook.limit import MessageLimit
 from memobank.hook.locate import EventFiles
-from memobank.hook.message import MessageLimit
 from memobank.project import Workspace
 
 AFTER_EDIT = (

@@ -37,10 +37,10 @@ def note_event(event: HookEvent) -> None:
     """Note a prompt, or the files that a tool call writes."""
     if not event.session or not summary_length():
         return
-    if event.name == event.hooks.prompt_event:
+    if event.is_prompt:
         from memobank.base.credentials import redact
 
-        record: dict[str, object] = {"prompt": redact(_text_of(event.payload.get("prompt")))}
+        record: dict[str, object] = {"prompt": redact(event.prompt)}
     elif event.is_before_tool:
         # The user may yet refuse the call, and not every client tells us of its end.
         record = {"files": {path: stamp(path) for path in event.written_files}}

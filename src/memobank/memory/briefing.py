@@ -346,11 +346,11 @@ def _find_notes(index: EntryIndex, files: Sequence[str], worktree: Worktree) -> 
 
     entries = sorted(by_id.values(), key=rank)
     changed = changed_files(worktree, entries[:MAX_NOTES], index.cache)
-    notes = [_as_note(entry, code_changed=bool(changed.get(entry.id))) for entry in entries]
+    notes = [as_note(entry, code_changed=bool(changed.get(entry.id))) for entry in entries]
     return notes[:MAX_NOTES] + [note._replace(text="") for note in notes[MAX_NOTES:]]
 
 
-def _as_note(entry: Entry, *, code_changed: bool) -> FileNote:
+def as_note(entry: Entry, *, code_changed: bool) -> FileNote:
     labels = [entry.author]
     if entry.edited_by:
         labels.append(f"rewritten by {entry.edited_by}")

@@ -388,11 +388,12 @@ class EntryIndex:
         def tier_at_key(key: str) -> int | None:
             return tier(self.entries.at_key(key))
 
-        ranking = self._text_index().search(query, limit, tier_at_key, match_all=match_all)
+        ranking = self.text_index().search(query, limit, tier_at_key, match_all=match_all)
         best = [ScoredEntry(self.entries.at_key(hit.key), hit.score) for hit in ranking.hits]
         return EntryRanking(best, ranking.unmatched)
 
-    def _text_index(self) -> TextIndex:
+    def text_index(self) -> TextIndex:
+        """The index of the entries' words, brought up to date."""
         revisions = [indexed.revision for indexed in self._indexed.values()]
         text_index = TextIndex(self.cache, self.entries.name)
         text_index.sync(revisions, self.entries.checksums, self._searchable_text)

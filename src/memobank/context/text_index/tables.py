@@ -5,11 +5,13 @@ tables, with one row for each text and one for each section.
 """
 
 import os
-import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.context.text_index.words import indexable
+
+if TYPE_CHECKING:
+    import sqlite3
 
 # A frequency comes ever closer to this as a text repeats a phrase. It is BM25's k1 + 1, as SQLite sets it.
 MAX_FREQUENCY = 2.2
@@ -38,7 +40,7 @@ class SectionFrequency(NamedTuple):
 class TextTables:
     """Reads and writes the tables. `name` becomes part of the SQL, so it must not come from a user."""
 
-    def __init__(self, db: sqlite3.Connection, name: str) -> None:
+    def __init__(self, db: "sqlite3.Connection", name: str) -> None:
         self._db = db
         self._keys = f"{name}_keys"
         self._texts = f"{name}_texts"
@@ -147,6 +149,10 @@ def exactly(phrase: str) -> str:
     """Write a phrase as an FTS5 expression. Inside its quotes, nothing that a user typed is syntax."""
     inner = phrase.replace('"', " ").replace("\0", " ")
     return f'"{inner}"'
+
+
+def in_title(expression: str) -> str:
+    return f"title : {expression}"
 
 
 def all_of(expressions: Sequence[str]) -> str:

@@ -262,6 +262,11 @@ def sync_before_read(store: Store, *, may_push: bool) -> str:
     return failure
 
 
+def pull_patiently(store: Store) -> str:
+    """Pull for a process that nobody waits for. Gives the reason why that failed, if it did."""
+    return _sync(store, _pull, SYNC_WAIT_SECONDS).get("reason", "") if store.upstream() else ""
+
+
 def sync_after_write(store: Store) -> SyncReport:
     if not store.auto_push:
         return {"scope": store.scope, "synced": False, "reason": ONLY_WHEN_ASKED}

@@ -1,0 +1,195 @@
+"""What memory tells a running conversation: messages, changes to what it was told, and entries that fit.
+
+This runs at every prompt and tool call with `--memory`, so it reads only memory's snapshot.
+"""
+
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from memobank.base.text import one_line
+from memobank.hook import pull
+from memobank.hook.conversation import Conversation, mark_for
+from memobank.hook.event import HookEvent
+from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit
+from memobank.memory import NOTICE
+from memobank.memory.fit import fitting_notes, passages_of_failure, passages_of_prompt
+from memobank.memory.snapshot import Mail, Note, View, with_snapshot
+
+HEADING = f"From memory. {NOTICE}"
+MOST_MESSAGES = 5
+MESSAGE_CHARACTERS = 1000
+MOST_BEFORE_BRIEFING = 1500  # characters of other text in the same reply
+TOLD = "told:"
+BRIEFED = "briefed:"
+GONE = ""  # the state of an entry that is retired or deleted
+
+
+class Told(NamedTuple):
+    """What a conversation last heard of an entry."""
+
+    at: int
+    id: str
+    title: str
+    state: str  # the entry's mark then, or GONE
+
+    @classmethod
+    def of(cls, note: Note) -> "Told":
+        return cls(time.time_ns(), note.id, note.title, GONE if note.is_retired else note.mark)
+
+    @property
+    def mark(self) -> str:
+        return TOLD + json.dumps(self).encode().hex()
+
+
+class Item(NamedTuple):
+    """Something to say. With no text, it is only recorded."""
+
+    text: str
+    mark: str  # whoever claims this says it
+    more_marks: Sequence[str] = ()
+
+
+def recall(event: HookEvent, said: str) -> str:
+    """Give what to add to a reply that already holds `said`."""
+    conversation = Conversation(event.session, event.conversation)
+    late = _late_briefing(event, conversation, said)
+    said = PARAGRAPH_BREAK.join(filter(None, [said, late]))
+    conversation = Conversation(event.session, event.conversation)  # with the marks of that briefing
+
+    def gather(view: View) -> tuple[list[Item], bool]:
+        items = []
+        if event.session:  # else the same news would come at every call
+            items += _messages(view.snapshot.unread, conversation)
+            items += _changes(view, conversation, said)
+        if event.prompt:
+            items += map(_entry_item, fitting_notes(view, passages_of_prompt(event.prompt)))
+        elif event.failure:
+            items += map(
+                _entry_item, fitting_notes(view, passages_of_failure(event.failure), are_errors=True)
+            )
+        return items, view.snapshot.has_remote
+
+    items, has_remote = with_snapshot(event.project_folder, gather)
+    if has_remote:
+        pause = pull.PAUSE_AT_TOOL_SECONDS if event.tool else pull.PAUSE_AT_PROMPT_SECONDS
+        pull.start_pull_if_due(event.project_folder, pause)
+    text = _deliver(items, conversation, _limit_of(event).without(said))
+    return PARAGRAPH_BREAK.join(filter(None, [late, text]))
+
+
+def note_briefing(event: HookEvent, conversation: Conversation, text: str, read_at: float) -> None:
+    """Record what a briefing has told, and start the pull that it did not wait for."""
+
+    def gather(view: View) -> tuple[list[str], bool]:
+        marks = [_mark_of_mail(mail) for mail in view.snapshot.unread if f": {mail.text}" in text]
+        for note in view.snapshot.notes.values():
+            is_fact = note.kind == "fact" and f": {one_line(note.title)}\n" in f"{text}\n"
+            if not note.is_retired and (is_fact or note.id in text):
+                marks.append(Told.of(note).mark)
+                if is_fact or note.kind == "handoff":  # of other entries it gives only the title
+                    marks.append(note.mark)
+        return marks, view.snapshot.has_remote
+
+    marks, has_remote = with_snapshot(event.project_folder, gather)
+    conversation.record([*marks, *map(_mark_of_line, text.splitlines()), f"{BRIEFED}{read_at}"])
+    if has_remote:
+        pull.start_pull_if_due(event.project_folder, pull.PAUSE_AT_PROMPT_SECONDS)
+
+
+def _late_briefing(event: HookEvent, conversation: Conversation, said: str) -> str:
+    """The lines that the briefing lacked, because they came with the pull behind it."""
+    times = [float(mark.removeprefix(BRIEFED)) for mark in conversation.marks if mark.startswith(BRIEFED)]
+    if len(times) != 1 or not 0 < pull.last_pull().brought_news - times[0] < pull.LONGEST_PULL_SECONDS:
+        return ""
+    # A briefing notes which hand-offs it has shown, so it is made only when it can be given.
+    if len(said) > MOST_BEFORE_BRIEFING or not conversation.claim([mark_for("late briefing")]):
+        return ""
+
+    from memobank.hook.remember import briefing_for
+
+    read_at = time.time()
+    heading, *lines = briefing_for(event).splitlines() or [""]
+    new = [line for line in lines if _mark_of_line(line) not in conversation.marks]
+    text = "\n".join([heading, *new])[: _limit_of(event).without(said).characters] if new else ""
+    note_briefing(event, conversation, text, read_at)
+    return text
+
+
+def _messages(unread: Sequence[Mail], conversation: Conversation) -> Iterator[Item]:
+    """They stay unread, since the user may have other conversations that they are meant for."""
+    new = [mail for mail in unread if _mark_of_mail(mail) not in conversation.marks]
+    for mail in new[-MOST_MESSAGES:]:
+        cut = " [msg_read has the rest]" if len(mail.text) > MESSAGE_CHARACTERS else ""
+        line = f"- Unread mail from {mail.sender}: {' '.join(mail.text[:MESSAGE_CHARACTERS].split())}{cut}"
+        yield Item(one_line(line), _mark_of_mail(mail))
+    if older := [_mark_of_mail(mail) for mail in new[:-MOST_MESSAGES]]:
+        yield Item(f"- Older unread mail, which msg_read gives: {len(older)}", older[0], older[1:])
+
+
+def _changes(view: View, conversation: Conversation, said: str) -> Iterator[Item]:
+    """Corrections and retirements of the entries that this conversation was told."""
+    records = [mark.removeprefix(TOLD) for mark in conversation.marks if mark.startswith(TOLD)]
+    told = {each.id: each for each in sorted(Told(*json.loads(bytes.fromhex(record))) for record in records)}
+    notes = {note.id: note for note in view.snapshot.notes.values()}
+    for note in notes.values():
+        if note.mark in conversation.marks and note.id not in told:  # it came with a file
+            told[note.id] = Told.of(note)._replace(state=note.mark)
+            yield Item("", told[note.id].mark)
+
+    for old in told.values():
+        now = notes.get(old.id)
+        new = Told.of(now) if now else old._replace(at=time.time_ns(), state=GONE)
+        if new.state == old.state or (not now and view.snapshot.is_partial):
+            continue
+        news = mark_for(f"news of {old.mark}")
+        name = one_line(f'"{old.title}" ({old.id})')
+        if now and not now.is_retired:
+            wording = "" if now.title in said and now.id in said else f" It now says:\n{now.line}"
+            yield Item(f"- {name} was corrected.{wording}", news, [new.mark, now.mark])
+            continue
+
+        successor = _successor(now, notes) if now else None
+        what = f"superseded by {one_line(successor.id)}" if successor else "retired" if now else "withdrawn"
+        yield Item(f"- {name} was {what}. Do not rely on it.", news, [new.mark])
+        if successor:
+            yield _entry_item(successor)
+        elif not now:  # a fact that is reworded gets another id
+            yield from (_entry_item(note) for note in fitting_notes(view, [old.title]) if note.kind == "fact")
+
+
+def _successor(note: Note, notes: Mapping[str, Note]) -> Note | None:
+    passed = set()
+    while note.is_retired and note.superseded_by in notes and note.id not in passed:
+        passed.add(note.id)
+        note = notes[note.superseded_by]
+    return None if note.is_retired else note
+
+
+def _entry_item(note: Note) -> Item:
+    return Item(note.line, note.mark, [Told.of(note).mark])
+
+
+def _deliver(items: Sequence[Item], conversation: Conversation, limit: MessageLimit) -> str:
+    """What does not fit is not marked, so it can come later."""
+    text = HEADING
+    for item in items:
+        longer = f"{text}\n{item.text}" if item.text else text
+        fits = not item.text or limit.size_of(longer) <= limit.characters
+        if fits and conversation.claim([item.mark]):
+            conversation.record(item.more_marks)
+            text = longer
+    return "" if text == HEADING else text
+
+
+def _limit_of(event: HookEvent) -> MessageLimit:
+    return MessageLimit(event.hooks.max_characters, event.hooks.max_tokens)
+
+
+def _mark_of_mail(mail: Mail) -> str:
+    return mark_for(f"mail {mail.id}")
+
+
+def _mark_of_line(line: str) -> str:
+    return mark_for(f"briefing line {line}")
