@@ -20,10 +20,7 @@ def _run(arguments: list[str]) -> int:
     if arguments and arguments[0] == "agent-hook":
         from memobank.hook.main import run as run_agent_hook
 
-        exit_code = run_agent_hook(arguments[1:])
-        if "--memory" not in arguments:
-            _exit_at_once(exit_code)
-        return exit_code
+        _exit_at_once(run_agent_hook(arguments[1:]))
 
     from memobank.cli.main import run
 
@@ -31,7 +28,7 @@ def _run(arguments: list[str]) -> int:
 
 
 def _exit_at_once(exit_code: int) -> None:
-    """Skip Python's clean-up. Without memory, the hook leaves no file open and no process running."""
+    """Skip Python's clean-up. The hook leaves no file open, and no process that it must stop."""
     try:
         sys.stdout.flush()
         sys.stderr.flush()
