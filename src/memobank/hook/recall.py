@@ -59,7 +59,7 @@ def recall(event: HookEvent, said: str) -> str:
     conversation = Conversation(event.session, event.conversation)  # with the marks of that briefing
 
     def gather(view: View) -> tuple[list[Item], bool]:
-        items = []
+        items: list[Item] = []
         if event.session:  # else the same news would come at every call
             items += _messages(view.snapshot.unread, conversation)
             items += _changes(view, conversation, said)
