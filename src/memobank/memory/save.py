@@ -115,12 +115,13 @@ def save(memory: Memory, draft: EntryDraft) -> SaveReply:
         "scope": entry.scope,
         "created": not related.duplicate,
         "similar": shown(related.neighbours.similar),
+        "conflicts": shown(related.neighbours.conflicting),
         **session.outcome(),
     }
-    conflicts = shown(related.neighbours.conflicting)
-    if conflicts:
-        reply["conflicts"] = conflicts
+    if reply["conflicts"]:
         reply["hint"] = CONFLICT_HINT
+    else:
+        del reply["conflicts"]  # each word of a reply costs an agent tokens
     return reply
 
 

@@ -49,9 +49,13 @@ def find_duplicates(memory: Memory) -> DuplicatesReply:
     conflicts = {ids: pair for ids, pair in candidates.items() if are_in_conflict(*pair)}
 
     duplicates = [(first, second) for first, second in alike if (first.id, second.id) not in conflicts]
-    reply: DuplicatesReply = {"pairs": _as_pointers(duplicates), **session.outcome()}
-    if conflicts:
-        reply["conflicts"] = _as_pointers(list(conflicts.values()))
+    reply: DuplicatesReply = {
+        "pairs": _as_pointers(duplicates),
+        "conflicts": _as_pointers(list(conflicts.values())),
+        **session.outcome(),
+    }
+    if not conflicts:
+        del reply["conflicts"]  # as in the reply of a save
     return reply
 
 
