@@ -3,7 +3,7 @@
 import pytest
 from memory_support import an_entry, entry_file
 
-from memobank.memory.browse import EVERYWHERE, MOST_MATCHES, browse, logged_entry
+from memobank.memory.browse import EVERYWHERE, MOST_MATCHES, browse, with_ids
 from memobank.memory.search import ALL_PROJECTS, SearchFilters
 from memobank.memory.session import Memory
 
@@ -46,20 +46,25 @@ def test_the_pages_repeat_and_skip_no_entry(project, store, words, total):
     ("action", "detail", "time", "expected"),
     [
         ("note", "Title", EARLY, "early"),
-        ("note", "Title", LATE, "late"),
+        ("note", "Title", LATE, None),
         ("lifecycle", "marked stale: Title", LATE, "late"),
-        ("edit", "Long " * 24, LATE, "long"),
-        ("edit", "Tit", LATE, None),
+        ("edit", "Title", EARLY, None),
+        ("note", "Long " * 24, LATE, "long"),
+        ("note", "Tit", LATE, None),
+        ("note", "Of Bob", LATE, None),
+        ("note", "Personal", LATE, None),
         ("gotcha", "Title", LATE, None),
         ("delete", "Title", LATE, None),
         ("status", "Title", LATE, None),
     ],
 )
-def test_a_line_of_the_log_leads_to_its_entry(action, detail, time, expected):
+def test_a_line_with_no_id_leads_only_to_the_one_entry_that_it_can_mean(action, detail, time, expected):
     entries = [
-        an_entry(id="late", created=LATE),
+        an_entry(id="late", created=LATE, updated=LATE),
         an_entry(id="early", created=EARLY),
         an_entry(id="long", title="Long " * 40),
+        an_entry(id="bobs", title="Of Bob", author="Bob"),
+        an_entry(id="own", title="Personal", scope="personal"),
     ]
-    found = logged_entry({"ts": time, "user": "Ann", "action": action, "detail": detail}, entries)
-    assert (found and found.id) == expected
+    (record,) = with_ids([{"ts": time, "user": "ann", "action": action, "detail": detail}], "team", entries)
+    assert record.get("id") == expected

@@ -91,7 +91,7 @@ def test_an_entry_shows_its_files_its_history_and_what_became_of_it(project, pag
         expect(files.get_by_role("link").last).to_have_attribute("href", "/file?path=lib%2Fb.py")
         expect(page.get_by_role("link", name="cards")).to_have_attribute("href", re.compile("^/document"))
         page.locator("summary").last.click()
-        expect(page.get_by_text("First words.")).to_be_visible()
+        expect(page.get_by_text("First words.", exact=True).last).to_be_visible()
         page.get_by_role("link", name="New", exact=True).click()
         expect(page.get_by_role("heading", level=1)).to_have_text("New")
 

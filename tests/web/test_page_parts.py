@@ -51,26 +51,25 @@ def test_four_equal_sizes_make_four_squares():
         assert (box.width, box.height) == (50, 50)
 
 
+def as_html(text, below=1):
+    return prose.to_html(prose.parse(text), below)
+
+
 @pytest.mark.parametrize("target", ["javascript:alert(1)", "data:text/html,x", "//host/x", "file:///x"])
 def test_an_unsafe_link_stays_text(target):
-    assert "<a" not in prose.render(f"[label]({target})")
+    assert "<a" not in as_html(f"[label]({target})")
 
 
 def test_raw_html_stays_text():
-    assert prose.render("<b>bold</b>") == "<p>&lt;b&gt;bold&lt;/b&gt;</p>\n"
+    assert as_html("<b>bold</b>") == "<p>&lt;b&gt;bold&lt;/b&gt;</p>\n"
 
 
 def test_an_image_becomes_a_link():
-    assert prose.render("![plan](a.png)") == '<p><a href="a.png">[image: plan]</a></p>\n'
+    assert as_html("![plan](a.png)") == '<p><a href="a.png">[image: plan]</a></p>\n'
 
 
-def test_only_relative_links_are_rewritten():
-    html = prose.render("[a](a.md) [b](mailto:b)", str.upper)
-    assert html == '<p><a href="A.MD">a</a> <a href="mailto:b">b</a></p>\n'
-
-
-def test_the_title_is_dropped_and_other_headings_move_below_the_pages_own():
-    html = prose.render("# Pay\n## One\n###### Two", title="Pay", below=2)
+def test_headings_move_below_the_pages_own():
+    html = as_html("## One\n###### Two", below=2)
     assert html == "<h3>One</h3>\n<h6>Two</h6>\n"
 
 

@@ -28,7 +28,14 @@ from memobank.memory.save import EntryDraft, SaveReply, save, save_digest
 from memobank.memory.search import DEFAULT_LIMIT, EntryRow, SearchFilters, search
 from memobank.memory.session import CommitRecord, EntryPointer, Memory, MemoryReply
 from memobank.memory.similarity import find_duplicates
-from memobank.memory.team import ACTIVITY_SHOWN, status_line, team_activity, team_status, update_profile
+from memobank.memory.team import (
+    ACTIVITY_SHOWN,
+    ActivityFilters,
+    status_line,
+    team_activity,
+    team_status,
+    update_profile,
+)
 from memobank.memory.update import UpdateReply, delete, prune, update
 
 P = ParamSpec("P")
@@ -394,20 +401,29 @@ def _status(args: Namespace) -> None:
     _print(reply, args, [*store_lines(reply["stores"]), *map(status_line, reply["members"])])
 
 
-@command("activity", limit(ACTIVITY_SHOWN), *COMMON)
+@command(
+    "activity",
+    Option("words", nargs="?", default="", metavar="WORDS", help="only the rows that have these"),
+    Option("--author", default="", help="only what this member did"),
+    Option("--action", default="", help="only this action, such as delete"),
+    limit(ACTIVITY_SHOWN),
+    *COMMON,
+)
 def _activity(args: Namespace) -> None:
-    reply = _ask(args, team_activity, args.limit)
-    rows = [
-        (record["ts"], record["user"], record["action"], record["detail"]) for record in reply["activity"]
-    ]
-    _print(reply, args, table(rows))
+    reply = _ask(args, team_activity, args.limit, ActivityFilters(args.words, args.author, args.action))
+    rows = []
+    for record in reply["activity"]:
+        rows.append((record["ts"], record["user"], record["action"], record["detail"]))
+        rows += [("", "", "", f"deleted: {entry['title']}") for entry in record.get("deleted", [])]
+    earlier = reply["total"] - len(reply["activity"])
+    _print(reply, args, [*table(rows), *([f"And {earlier} earlier; raise --limit."] if earlier else [])])
 
 
 @command("profile", *(Option(f"--{key}", help=f"set your {key}") for key in PROFILE_KEYS), *COMMON)
 def _profile(args: Namespace) -> None:
     changes = {key: value for key in PROFILE_KEYS if (value := getattr(args, key)) is not None}
     reply = _ask(args, update_profile, changes)
-    columns = ("user", "email", *PROFILE_KEYS)
+    columns = ("user", "name", "email", *PROFILE_KEYS)
     _print(reply, args, table([profile.get(key, "") for key in columns] for profile in reply["profiles"]))
 
 
@@ -505,7 +521,10 @@ def _entry_lines(entry: EntryReply) -> Iterator[str]:
     for version in entry.get("history", []):
         yield ""
         yield _commit_line(version)
-        if version.get("body"):
+        for field, lines in version.get("changes", {}).items():
+            yield f"{field}:"
+            yield from (f"  {line}" for line in lines)
+        if "changes" not in version and version.get("body"):
             yield version["body"]
 
 

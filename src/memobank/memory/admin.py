@@ -8,6 +8,7 @@ from memobank.base.credentials import redact
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line, plural, shell_command
 from memobank.git.branches import count_unpushed
+from memobank.memory.browse import counted_in_any_case
 from memobank.memory.entry import PERSONAL, TEAM
 from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_line
@@ -53,7 +54,7 @@ class OverviewReply(MemoryReply):
 class _EntryCounts(NamedTuple):
     by_scope: Counter[str]
     by_kind: Counter[str]
-    by_author: Counter[str]
+    by_author: dict[str, int]
 
 
 def overview(memory: Memory, *, pull: bool = True) -> OverviewReply:
@@ -68,7 +69,7 @@ def overview(memory: Memory, *, pull: bool = True) -> OverviewReply:
         "project": memory.worktree.name,
         "stores": stores,
         "by_kind": dict(by_kind.most_common()),
-        "by_author": dict(by_author.most_common()),
+        "by_author": by_author,
         "activity": activity,
         "members": members,
         "profiles": profiles,
@@ -77,12 +78,12 @@ def overview(memory: Memory, *, pull: bool = True) -> OverviewReply:
 
 
 def _count_entries(index: EntryIndex) -> _EntryCounts:
-    counts = _EntryCounts(Counter(), Counter(), Counter())
-    for entry in index.entries.newest_first():
-        counts.by_scope[entry.scope] += 1
-        counts.by_kind[entry.kind] += 1
-        counts.by_author[entry.author or "unknown"] += 1
-    return counts
+    entries = list(index.entries.newest_first())
+    return _EntryCounts(
+        by_scope=Counter(entry.scope for entry in entries),
+        by_kind=Counter(entry.kind for entry in entries),
+        by_author=counted_in_any_case([entry.author or "unknown" for entry in entries]),
+    )
 
 
 def _store_summary(store: Store, entries: int) -> StoreSummary:

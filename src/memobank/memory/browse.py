@@ -1,4 +1,4 @@
-"""The entries for a person who browses: a page at a time, with the values that each filter can take."""
+"""The entries and the activity for a person who browses: a page at a time, and what each filter offers."""
 
 import math
 import re
@@ -6,20 +6,21 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memobank.context.text_index.words import parse_query
-from memobank.memory.entry import KINDS, Entry
+from memobank.base.errors import require_one_of
+from memobank.memory.entry import KINDS, SCOPES, Entry
 from memobank.memory.index import EntryIndex
 from memobank.memory.links import all_moves
 from memobank.memory.search import (
     EntryFilter,
     EntryRow,
     SearchFilters,
-    best_matches,
+    matches_of,
     prepare_filter,
     result_rows,
 )
 from memobank.memory.session import Memory
-from memobank.memory.store.activity import MAX_DETAIL_CHARACTERS, ActivityRecord
+from memobank.memory.store.activity import MAX_DETAIL_CHARACTERS, ActivityRecord, latest_activity
+from memobank.memory.team import ALL_ACTIVITY, ActivityFilters
 from memobank.memory.worktree import ProjectName, Worktree
 
 PAGE_SIZE = 25
@@ -83,10 +84,10 @@ def choices_among(entries: Sequence[Entry]) -> Choices:
     return {
         "kind": _counted(entry.kind for entry in entries),
         "status": _counted(entry.status for entry in entries),
-        "author": _counted_in_any_case([entry.author for entry in entries]),
+        "author": counted_in_any_case([entry.author for entry in entries]),
         "project": _counted(project_of(entry.project, entry.project_owner) for entry in entries),
         "scope": _counted(entry.scope for entry in entries),
-        "tag": _counted_in_any_case([tag for entry in entries for tag in entry.tags]),
+        "tag": counted_in_any_case([tag for entry in entries for tag in entry.tags]),
     }
 
 
@@ -99,7 +100,7 @@ def _counted(values: Iterable[str]) -> dict[str, int]:
     return dict(Counter(filter(None, values)).most_common())
 
 
-def _counted_in_any_case(values: Sequence[str]) -> dict[str, int]:
+def counted_in_any_case(values: Sequence[str]) -> dict[str, int]:
     """The filters take "Ann" and "ann" to be the same, so they get one count."""
     spellings = {value.casefold(): value for value in values}
     return _counted(spellings[value.casefold()] for value in values)
@@ -114,7 +115,7 @@ def _page_of(index: EntryIndex, entries: Sequence[Entry], worktree: Worktree, wa
 def _page_of_matches(
     index: EntryIndex, words: str, entry_filter: EntryFilter, worktree: Worktree, wanted: int
 ) -> EntryPage:
-    found = best_matches(index, parse_query(words), entry_filter, worktree, MOST_MATCHES, match_all=False)
+    found = matches_of(index, words, entry_filter, worktree, MOST_MATCHES, match_all=False)
     total = len(found.rows)
     number, last_number, shown = _place_of_page(wanted, total)
     is_cut = total == MOST_MATCHES
@@ -128,30 +129,63 @@ def _place_of_page(wanted: int, total: int) -> tuple[int, int, slice]:
     return number, last_number, slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE)
 
 
-# Linking the activity log to entries. The log holds only the start of a title, and no id.
+# The activity log.
 
 
-def logged_entry(record: ActivityRecord, newest_first: Sequence[Entry]) -> Entry | None:
-    """Find the entry that has this line's title. There is none after a deletion or a change of title."""
-    is_save = record["action"] in KINDS
-    if not is_save and record["action"] not in CHANGE_ACTIONS:
-        return None
+class ActivityPage(NamedTuple):
+    rows: list[ActivityRecord]
+    number: int
+    last_number: int
+    total: int
+    scope: str  # of the store whose log it is
+    choices: Choices
+    warnings: list[str]
 
-    title = _title_in(record)
-    if len(record["detail"]) == MAX_DETAIL_CHARACTERS:
-        named = [entry for entry in newest_first if entry.title.startswith(title)]
+
+def browse_activity(
+    memory: Memory, filters: ActivityFilters, *, scope: str = "", page: int = 1
+) -> ActivityPage:
+    """Give a page of one store's log, newest first. With no scope, it is that of the shared store."""
+    scope = require_one_of("scope", scope or memory.user_stores().default_scope(), SCOPES)
+    with memory.session() as session:
+        store = session.stores.get(scope)
+        records = latest_activity(store, ALL_ACTIVITY) if store else []
+        found = list(filter(filters.accepts, records))
+        number, last_number, shown = _place_of_page(page, len(found))
+        rows = session.query(lambda index: with_ids(found[shown], scope, list(index.entries.newest_first())))
+
+    choices = {
+        "author": counted_in_any_case([record["user"] for record in records]),
+        "action": _counted(record["action"] for record in records),
+        "scope": _counted(session.stores),
+    }
+    warnings = session.outcome().get("warnings", [])
+    return ActivityPage(rows, number, last_number, len(found), scope, choices, warnings)
+
+
+def with_ids(records: Sequence[ActivityRecord], scope: str, entries: Sequence[Entry]) -> list[ActivityRecord]:
+    """Give a record of an earlier release the id of its entry, if only one can be meant."""
+    completed = []
+    for record in records:
+        if "id" not in record:
+            meant = [entry for entry in entries if entry.scope == scope and _is_meant(entry, record)]
+            if len(meant) == 1:
+                record = {**record, "id": meant[0].id}
+        completed.append(record)
+    return completed
+
+
+def _is_meant(entry: Entry, record: ActivityRecord) -> bool:
+    """A title alone proves nothing, since two people may choose the same."""
+    if record["action"] in KINDS:
+        fits = entry.kind == record["action"] and entry.created <= record["ts"]
     else:
-        named = [entry for entry in newest_first if entry.title == title]
-
-    named = [entry for entry in named if entry.created <= record["ts"]]
-    if is_save:
-        named = [entry for entry in named if entry.kind == record["action"]]
-
-    def likelihood(entry: Entry) -> tuple[bool, bool]:
-        was_written_then = record["ts"] in (entry.created, entry.updated)
-        return is_save and entry.author == record["user"], was_written_then
-
-    return max(named, key=likelihood, default=None)
+        fits = record["action"] in CHANGE_ACTIONS and entry.updated == record["ts"]
+    if not fits or entry.author.casefold() != record["user"].casefold():
+        return False
+    if len(record["detail"]) == MAX_DETAIL_CHARACTERS:
+        return entry.title.startswith(_title_in(record))
+    return entry.title == _title_in(record)
 
 
 def _title_in(record: ActivityRecord) -> str:

@@ -18,7 +18,7 @@ from memobank.memory.entry import (
 )
 from memobank.memory.facts import Attributes, add_facts, attributes_of, link_topic, replace_facts
 from memobank.memory.links import with_links_of
-from memobank.memory.session import Session
+from memobank.memory.session import Session, pointer_to
 from memobank.memory.store.activity import Activity
 from memobank.memory.store.repository import Store
 from memobank.memory.worktree import Worktree
@@ -73,7 +73,16 @@ def commit_edits(session: Session, edits: Iterable[EntryEdit], activity: Activit
     for scope, own_edits in by_scope.items():
         files_by_scope[scope] = _edited_files(session.stores, scope, own_edits)
     for scope, files in files_by_scope.items():
-        session.commit(scope, files, activity)
+        session.commit(scope, files, activity and _with_entries(activity, by_scope[scope]))
+
+
+def _with_entries(activity: Activity, edits: Sequence[EntryEdit]) -> Activity:
+    """Say which entries it is about. The edits are one store's, so its log names nothing of the other."""
+    if activity.action == "prune":
+        return activity._replace(deleted=[pointer_to(edit.entry) for edit in edits])
+    entries = [edit.new or edit.entry for edit in edits]
+    named = (entry.id for entry in entries if activity.detail.endswith(entry.title))
+    return activity._replace(id=next(named, ""))
 
 
 def _edited_files(

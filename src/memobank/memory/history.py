@@ -5,10 +5,10 @@ from contextlib import closing
 from typing import NotRequired, TypedDict, cast
 
 from memobank.base.errors import MemobankError
-from memobank.git.log import LoggedCommit, commits_of_file, commits_of_line, every_edit_of_file, read_file_at
-from memobank.git.repo import Repo
-from memobank.memory.entry import FACT, Entry, Moves, read_entry
-from memobank.memory.index import EntryIndex
+from memobank.base.text import one_line
+from memobank.git.log import LoggedCommit, commits_of_file, commits_of_line
+from memobank.memory.entry import Entry, Moves, date_of, parse_timestamp
+from memobank.memory.index import NOT_FOUND_EXIT_CODE, EntryIndex
 from memobank.memory.links import all_moves, changed_files, moves_of
 from memobank.memory.search import EntryRow, confidence, result_rows
 from memobank.memory.session import (
@@ -17,9 +17,11 @@ from memobank.memory.session import (
     EntryRecord,
     Memory,
     MemoryReply,
+    Session,
     commit_record,
     entry_record,
 )
+from memobank.memory.versions import Change, commits_of, differences, last_removal, latest_changes
 from memobank.memory.worktree import Worktree
 
 VERSIONS_SHOWN = 20
@@ -33,11 +35,12 @@ class EntryProvenance(TypedDict):
 
 
 class EntryVersion(CommitRecord):
-    """A commit that changed an entry. It has no text for a fact, or if the file was deleted or malformed."""
+    """A commit that changed an entry. It has no text if the file was deleted or malformed."""
 
     title: NotRequired[str]
     status: NotRequired[str]
     body: NotRequired[str]
+    changes: NotRequired[dict[str, list[str]]]  # a diff for each field; the first version has none
 
 
 class _HistoryKeys(TypedDict):
@@ -53,17 +56,31 @@ class EntryReply(EntryRecord, _HistoryKeys, MemoryReply):
     notice: str
 
 
+class GoneError(MemobankError):
+    """The id was an entry's once. The message has no text of the entry, since it carries no notice."""
+
+    def __init__(self, id: str, removal: Change) -> None:
+        commit = removal.commit
+        day = date_of(parse_timestamp(commit.date))
+        if removal.new:
+            story = f"{commit.author} reworded it on {day}; ask for {removal.new.id}"
+        else:
+            story = f"{commit.author} deleted it on {day}; the store's commit {commit.id[:10]} has its text"
+        super().__init__(one_line(f"no entry has the id {id!r}: {story}"), exit_code=NOT_FOUND_EXIT_CODE)
+        self.removal = removal
+
+
 def get(memory: Memory, id: str, *, history: bool = False) -> EntryReply:
     with memory.session() as session:
+        _require_not_gone(session, id.strip())
         entry, changed, moves = session.query(lambda index: _find_and_check(index, id, memory.worktree))
         with closing(session.stores[entry.scope].repo()) as repo:
-            commits = _commits_of(repo, entry)
             history_keys: _HistoryKeys
             if history:
-                versions = [_version_at(repo, commit, entry) for commit in commits[:VERSIONS_SHOWN]]
+                versions = [_version(change) for change in latest_changes(repo, entry, VERSIONS_SHOWN)]
                 history_keys = {"provenance": None, "history": versions}
             else:
-                history_keys = {"provenance": _provenance(commits)}
+                history_keys = {"provenance": _provenance(commits_of(repo, entry))}
 
     return {
         **entry_record(entry),
@@ -85,11 +102,13 @@ def _find_and_check(index: EntryIndex, id: str, worktree: Worktree) -> tuple[Ent
     return entry, changed.get(entry.id, []), moves
 
 
-def _commits_of(repo: Repo, entry: Entry) -> list[LoggedCommit]:
-    """The commits that changed an entry, newest first. Both sides of a conflict are among them."""
-    if entry.kind == FACT:  # it shares its file with other facts
-        return every_edit_of_file(repo, entry.path, line_text=entry.title)
-    return every_edit_of_file(repo, entry.path)
+def _require_not_gone(session: Session, id: str) -> None:
+    if not id or session.query(lambda index: index.entries.named_by(id)):
+        return
+    removals = filter(None, (last_removal(store, id) for store in session.stores.values()))
+    latest = max(removals, key=lambda removal: parse_timestamp(removal.commit.date), default=None)
+    if latest:
+        raise GoneError(id, latest)
 
 
 def _provenance(commits: Sequence[LoggedCommit]) -> EntryProvenance | None:
@@ -98,19 +117,14 @@ def _provenance(commits: Sequence[LoggedCommit]) -> EntryProvenance | None:
     return {"added": commit_record(commits[-1]), "last_changed": commit_record(commits[0])}
 
 
-def _version_at(repo: Repo, commit: LoggedCommit, entry: Entry) -> EntryVersion:
-    version = cast(EntryVersion, commit_record(commit))  # the other keys are optional
-    if entry.kind == FACT:
-        return version
-    try:
-        data = read_file_at(repo, commit.id, entry.path)
-        old = read_entry(data or b"", entry.scope, entry.path)
-    except MemobankError:
-        return version
-
-    version["title"] = old.title
-    version["status"] = old.status
-    version["body"] = old.body
+def _version(change: Change) -> EntryVersion:
+    version = cast(EntryVersion, commit_record(change.commit))  # the other keys are optional
+    if change.new:
+        version["title"] = change.new.title
+        version["status"] = change.new.status
+        version["body"] = change.new.body
+    if change.old and change.new:
+        version["changes"] = differences(change.old, change.new)
     return version
 
 

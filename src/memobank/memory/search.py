@@ -265,7 +265,7 @@ def search(
         if filters.file or filters.changed_since:
             entry_filter = prepared._replace(moves=all_moves(memory.worktree, index))
         if text.strip():
-            found = best_matches(index, query, entry_filter, memory.worktree, limit, match_all=match_all)
+            found = matches_of(index, text, entry_filter, memory.worktree, limit, match_all=match_all)
         else:
             newest = _newest(index, entry_filter, limit)
             found = FoundRows(result_rows(newest, memory.worktree, index.cache), [])
@@ -340,6 +340,29 @@ def _some_matches(
         return 0 if entry_filter.accepts(entry) else None
 
     return [scored.entry for scored in index.search(query, MATCHES_FOR_HINT, tier, match_all=match_all).best]
+
+
+def matches_of(
+    index: EntryIndex,
+    text: str,
+    entry_filter: EntryFilter,
+    worktree: Worktree,
+    limit: int,
+    *,
+    match_all: bool,
+) -> FoundRows:
+    """If the text is an id, its entry comes first, from any project. Then come those that mention it."""
+    named = index.entries.named_by(text.strip())
+    is_id = len({entry.id for entry in named}) == 1
+    found = best_matches(
+        index, parse_query(text), entry_filter, worktree, limit, match_all=match_all or is_id
+    )
+    if not is_id:
+        return found
+    accepted = list(filter(entry_filter._replace(projects=None).accepts, named))
+    rows = result_rows(accepted, worktree, index.cache)
+    rows += [row for row in found.rows if row["id"] != named[0].id]
+    return FoundRows(rows[:limit], unmatched_terms=[])
 
 
 def best_matches(

@@ -3,6 +3,7 @@
 Other tools and people write these JSON files too, so any key may hold anything.
 """
 
+import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypedDict
@@ -13,7 +14,7 @@ from memobank.base.text import one_line
 from memobank.memory.entry import days_since, file_name_for, now, parse_timestamp
 from memobank.memory.inputs import checked_line, checked_list
 from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
-from memobank.memory.store.activity import Activity, ActivityRecord, latest_activity
+from memobank.memory.store.activity import STATUS_ACTION, Activity, ActivityRecord, latest_activity
 from memobank.memory.store.repository import Store, json_object, render_json
 from memobank.memory.worktree import Worktree
 
@@ -21,6 +22,7 @@ STATUS_FOLDER = "status"
 PROFILES_FOLDER = "profiles"
 OLD_AFTER_DAYS = 2  # of a status
 ACTIVITY_SHOWN = 30
+ALL_ACTIVITY = sys.maxsize
 
 MemberProfile = dict[str, str]  # `user`, `updated`, and any keys that its member chose
 
@@ -99,9 +101,12 @@ def team_status(
 
 
 def read_statuses(session: Session) -> list[MemberStatus]:
-    """Every member's status, newest first."""
+    """Every member's status, newest first. Of "Ann" and "ann", the later one counts."""
     members = [_as_status(file.values) for file in _read_member_files(session, STATUS_FOLDER)]
-    return sorted(members, key=lambda member: member["updated"], reverse=True)
+    latest: dict[str, MemberStatus] = {}
+    for member in sorted(members, key=lambda member: member["updated"], reverse=True):
+        latest.setdefault(member["user"].casefold(), member)
+    return list(latest.values())
 
 
 def is_set(member: MemberStatus) -> bool:
@@ -154,8 +159,8 @@ def _set_own_status(session: Session, scope: str, changes: Mapping[str, object],
         status.update(old.values)
     status.update(changes)
     status.update(updated=now(), project=worktree.name, branch=worktree.branch)
-    detail = str(status["task"] or _summary(_as_status(status)))
-    session.commit(scope, {old.path: render_json(status)}, Activity("status", detail))
+    activity = Activity(STATUS_ACTION, _summary(_as_status(status)))
+    session.commit(scope, {old.path: render_json(status)}, activity)
 
 
 def _as_status(values: Mapping[str, object]) -> MemberStatus:
@@ -222,14 +227,33 @@ def _first_profile(store: Store) -> MemberProfile:
 # Activity: what they did last.
 
 
+class ActivityFilters(NamedTuple):
+    """An empty one lets every record through. Letter case does not matter."""
+
+    words: str = ""
+    author: str = ""
+    action: str = ""
+
+    def accepts(self, record: ActivityRecord) -> bool:
+        if self.author and record["user"].casefold() != self.author.casefold():
+            return False
+        if self.action and record["action"].casefold() != self.action.casefold():
+            return False
+        texts = [record["detail"], record.get("id", "")]
+        texts += [f"{entry['id']} {entry['title']}" for entry in record.get("deleted", [])]
+        text = " ".join(texts).casefold()
+        return all(word in text for word in self.words.casefold().split())
+
+
 class ActivityReply(MemoryReply):
     activity: list[ActivityRecord]
+    total: int  # of the records that the filters accept, whatever the limit is
 
 
-def team_activity(memory: Memory, limit: int) -> ActivityReply:
+def team_activity(memory: Memory, limit: int, filters: ActivityFilters) -> ActivityReply:
     with memory.session() as session:
-        records = read_activity(session, max(limit, 0))
-    return {"activity": records, **session.outcome()}
+        records = list(filter(filters.accepts, read_activity(session, ALL_ACTIVITY)))
+    return {"activity": records[: max(limit, 0)], "total": len(records), **session.outcome()}
 
 
 def read_activity(session: Session, limit: int = ACTIVITY_SHOWN) -> list[ActivityRecord]:

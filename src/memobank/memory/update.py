@@ -163,7 +163,7 @@ def _rewritten(old: Entry, title: str, body: str, user: str) -> Entry:
         new = old._replace(title=title or old.title, body=body or old.body)
     if new == old:
         return old
-    return new.as_unchecked()._replace(edited_by="" if user == old.author else user)
+    return new.as_unchecked()._replace(edited_by="" if user.casefold() == old.author.casefold() else user)
 
 
 def _relinked(entry: Entry, files: Sequence[str], worktree: Worktree, moves: Moves) -> Entry:

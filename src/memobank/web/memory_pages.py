@@ -1,12 +1,15 @@
-"""The pages about memory: the team at a glance, the list of entries, and one entry.
+"""The pages about memory: the team at a glance, its activity, the list of entries, and one entry.
 
 This module loads memory's code, so it is imported only for a user who has set memory up.
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
-from urllib.parse import unquote, urlencode
+from urllib.parse import quote, unquote, urlencode
+
+from markupsafe import Markup
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
@@ -14,20 +17,24 @@ from memobank.context.text_index.words import parse_query, snippet
 from memobank.documents.registry import Registry
 from memobank.git.repo import find_top
 from memobank.memory.admin import overview
-from memobank.memory.browse import Browsed, browse, choices_among, logged_entry, project_of
-from memobank.memory.entry import CORE_FILE, FACT, is_glob, now, parse_timestamp, stem
-from memobank.memory.history import VERSIONS_SHOWN, EntryReply, get
-from memobank.memory.index import EntryIndex
+from memobank.memory.browse import Browsed, browse, browse_activity, choices_among, project_of, with_ids
+from memobank.memory.entry import CORE_FILE, FACT, SCOPES, is_glob, now, parse_timestamp, stem
+from memobank.memory.history import VERSIONS_SHOWN, EntryReply, GoneError, get
 from memobank.memory.search import ALL_PROJECTS, SearchFilters
 from memobank.memory.session import Memory
-from memobank.memory.store.activity import ActivityRecord
-from memobank.memory.team import OLD_AFTER_DAYS, is_set
+from memobank.memory.team import OLD_AFTER_DAYS, ActivityFilters, is_set
 from memobank.memory.worktree import ProjectName, Worktree
-from memobank.web.links import SITE
-from memobank.web.prose import plain_text
+from memobank.project import Workspace
+from memobank.web.file_page import NotFoundError
+from memobank.web.file_prose import FileProse
+from memobank.web.links import SITE, Destination, LinkTargets
+from memobank.web.project_files import ProjectFiles, Target
+from memobank.web.prose import Places, plain_text
 from memobank.web.rendering import Visit, render
 
 PARAMETERS = ("q", "kind", "status", "author", "project", "scope", "tag", "path")
+ACTIVITY_PARAMETERS = ("q", "author", "action", "scope")
+LATEST_ACTIVITY_SHOWN = 10
 LINKED_SHOWN = 5
 SNIPPET_SOURCE_CHARACTERS = 10_000  # parsing a whole page of the longest bodies would take seconds
 
@@ -45,24 +52,26 @@ def _team_page(visit: Visit) -> str:
     memory = Memory(visit.registry.root)
     reply = overview(memory)  # as any read does, it sends the saves that are waiting
     with memory.session(pull=False) as session:
-        about_entries = session.query(lambda index: _about_entries(index, reply["activity"]))
+        entries = session.query(lambda index: list(index.entries.newest_first()))
+    latest = reply["activity"][:LATEST_ACTIVITY_SHOWN]
 
     values = {
         "memory": reply,
         "members": list(filter(is_set, reply["members"])),
         "old_after_days": OLD_AFTER_DAYS,
         "now": now(),
-        **about_entries,
+        "choices": choices_among(entries),
+        "activity": with_ids(latest, memory.user_stores().default_scope(), entries),
     }
     return _render_memory("memory", visit.registry, values)
 
 
-def _about_entries(index: EntryIndex, activity: Sequence[ActivityRecord]) -> dict[str, object]:
-    entries = list(index.entries.newest_first())
-    return {
-        "choices": choices_among(entries),
-        "activity": [(record, logged_entry(record, entries)) for record in activity],
-    }
+def _activity_page(visit: Visit) -> str:
+    asked = {name: visit.query.get(name, "").strip() for name in ACTIVITY_PARAMETERS}
+    filters = ActivityFilters(asked["q"], asked["author"], asked["action"])
+    scope = asked["scope"] if asked["scope"] in SCOPES else ""
+    page = browse_activity(Memory(visit.registry.root), filters, scope=scope, page=_page_number(visit))
+    return _render_memory("memory_activity", visit.registry, {"asked": asked, "page": page})
 
 
 def _list_page(visit: Visit) -> str:
@@ -139,7 +148,12 @@ def _page_number(visit: Visit) -> int:
 def _entry_page(visit: Visit) -> str:
     registry = visit.registry
     memory = Memory(registry.root)
-    entry = get(memory, visit.query.get("id", ""), history=True)
+    try:
+        entry = get(memory, visit.query.get("id", ""), history=True)
+    except GoneError as error:
+        raise NotFoundError(
+            str(error), _render_memory("memory_gone", registry, error.removal._asdict())
+        ) from None
     home = _home_of(entry, registry)
     if home and home.root != memory.worktree.root:
         entry = get(Memory(home.root), entry["id"], history=True)
@@ -154,7 +168,7 @@ def _entry_page(visit: Visit) -> str:
         "successor_title": _title_of(entry["superseded_by"], memory),
         "spec_path": _spec_path(entry, visit) if home else "",
         "versions_shown": VERSIONS_SHOWN,
-        "relink": lambda target: _relink(target, home, registry),
+        "texts": visit.project.read(_texts_as_html, entry, home, reach="recent"),
     }
     return _render_memory("memory_entry", registry, values)
 
@@ -185,13 +199,37 @@ def _linked_file(name: str, entry: EntryReply, home: Worktree | None, registry: 
     )
 
 
-def _relink(target: str, home: Worktree | None, registry: Registry) -> str:
-    """A relative link in an entry's text starts at the top of its project, as its linked files do."""
-    name, mark, anchor = target.partition("#")
-    if not name:
-        return target
-    path = _path_in_project(unquote(name).lstrip("/"), home, registry)
-    return SITE.file(registry.shown(path)) + mark + anchor if path else "#"
+class _EntryTargets(LinkTargets):
+    """Where the links of an entry lead. The paths of another project's entry lead nowhere."""
+
+    def __init__(self, files: ProjectFiles, body: str, *, is_here: bool) -> None:
+        super().__init__(files)
+        self._own_places = Places(body, first_line=1)
+        self._is_here = is_here
+
+    def of_link(self, href: str, source: Target) -> Destination:
+        if href.startswith("#") or not href:
+            place = self._own_places.find(unquote(href[1:]))
+            return Destination("", "no such section") if place is None else Destination(f"#{quote(place)}")
+        return super().of_link(href, source) if self._is_here else Destination("", "in another project")
+
+    def of_code(self, code: str, source: Target) -> str:
+        return super().of_code(code, source) if self._is_here else ""
+
+
+class EntryTexts(NamedTuple):
+    body: Markup
+    versions: list[Markup]
+
+
+def _texts_as_html(workspace: Workspace, entry: EntryReply, home: Worktree | None) -> EntryTexts:
+    """An entry reads as a file at the top of its project would, since its linked files start there."""
+    targets = _EntryTargets(ProjectFiles(workspace), entry["body"], is_here=home is not None)
+    source = Target("file", paths.join(home.root if home else workspace.registry.root, "(entry)"))
+    body = FileProse(source, targets, below=1).whole(entry["body"], body_line=1)
+    earlier = FileProse(source, targets, below=3)
+    versions = [earlier.excerpt(version.get("body", "")) for version in entry["history"]]
+    return EntryTexts(body.top_marks + body.html, versions)
 
 
 def _path_in_project(name: str, home: Worktree | None, registry: Registry) -> str:
@@ -224,6 +262,7 @@ def _render_memory(template: str, registry: Registry, values: Mapping[str, objec
     functions = {
         "entry_address": _entry_address,
         "entries_address": _entries_address,
+        "activity_address": partial(_address, "/memory/activity"),
         "in_utc": parse_timestamp,
     }
     return render(template, registry, {**functions, **values})
@@ -234,9 +273,18 @@ def _entry_address(id: str) -> str:
 
 
 def _entries_address(**parameters: object) -> str:
-    """The address of the list of entries. Empty parameters are left out."""
+    return _address("/memory/entries", **parameters)
+
+
+def _address(page: str, **parameters: object) -> str:
+    """Empty parameters are left out."""
     query = urlencode({name: value for name, value in parameters.items() if value}, errors="replace")
-    return f"/memory/entries?{query}" if query else "/memory/entries"
+    return f"{page}?{query}" if query else page
 
 
-VIEWS = {"/memory": _team_page, "/memory/entries": _list_page, "/memory/entry": _entry_page}
+VIEWS = {
+    "/memory": _team_page,
+    "/memory/activity": _activity_page,
+    "/memory/entries": _list_page,
+    "/memory/entry": _entry_page,
+}

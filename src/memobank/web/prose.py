@@ -7,7 +7,7 @@ import re
 import threading
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -27,13 +27,11 @@ CODE_SPAN = re.compile(r"`([^`]+)`")
 DEEPEST_HEADING = 6
 TOKENS_PER_HEADING = 3  # its opening tag, its text and its closing tag
 
-Relink = Callable[[str], str]
-
 CHECK_LABELS = {"bad": "Bad example", "good": "Good example"}
 CHECK = Markup('<figure class="check-block"><figcaption>Check <b>{}</b></figcaption><dl>{}</dl></figure>')
 
 # The ids that every page has, or that a script looks for. A heading must not take one.
-PAGE_IDS = frozenset({"main", "live", "memory-filters", "memory-outage"})
+PAGE_IDS = frozenset({"main", "live", "memory-filters", "memory-outage", "memory-files", "memory-history"})
 LINES = re.compile(r"(?P<first>L[1-9]\d{0,8})(C\d+)?(?P<last>-L\d{1,9})?(C\d+)?")
 HTML_ANCHOR = re.compile(r"""<\w+ (?:id|name)=["']([^"'<>]+)["']""")
 
@@ -77,19 +75,6 @@ PARSER = _HarmlessMarkdown()
 FILE_PARSER = _FileMarkdown()
 # This one is quicker, since it leaves the text unparsed.
 BLOCK_PARSER = _FileMarkdown().disable(["inline", "github-tasklists", "linkify", "text_join"])
-
-
-def render(text: str, relink: Relink = str, *, title: str = "", below: int = 1) -> Markup:
-    """Turn Markdown into HTML for a place below a heading of the level `below`.
-
-    `relink` rewrites the target of each relative link. A first heading that repeats `title` is dropped.
-    """
-    tokens = parse(text)
-    if starts_with_title(tokens, title):
-        del tokens[:TOKENS_PER_HEADING]
-    for token in tokens:
-        _rewrite_links(token.children or [], relink)
-    return to_html(tokens, below)
 
 
 def with_code(message: str) -> Markup:
@@ -209,15 +194,6 @@ def _with_link_state(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
 
 def _image_label(image: Token) -> Token:
     return text_token(f"[image: {image.content}]")
-
-
-def _rewrite_links(tokens: list[Token], relink: Relink) -> None:
-    for token in tokens:
-        if token.type != "link_open":
-            continue
-        target = str(token.attrs["href"])
-        if not SAFE_SCHEME.match(target):
-            token.attrs["href"] = relink(target)
 
 
 def heading_names(tokens: list[Token]) -> dict[int, str]:

@@ -83,7 +83,6 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         with_code=prose.with_code,
-        markdown=prose.render,
         number="{:,}".format,
         plural=plural,
     )

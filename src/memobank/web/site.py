@@ -44,7 +44,7 @@ VIEWS: dict[str, View] = {
     ),
     "/lookup": lookup_page,
 }
-MEMORY_PAGES = ("/memory", "/memory/entries", "/memory/entry")
+MEMORY_PAGES = ("/memory", "/memory/entries", "/memory/entry", "/memory/activity")
 
 
 def build_app(project: Project) -> Starlette:

@@ -5,9 +5,9 @@ Git stores a whole file for each edit. So a log is kept short, and its earlier v
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from memobank.base import paths
 from memobank.memory.entry import file_name_for, now
@@ -20,6 +20,12 @@ MAX_LINES = 60
 LINES_CARRIED_OVER = 30  # the first release shows this many, and does not read the archive
 MAX_DETAIL_CHARACTERS = 120
 SPARE_LINES = 50  # read beyond what is asked for, since merges reorder and repeat lines
+STATUS_ACTION = "status"
+
+
+class LoggedEntry(TypedDict):
+    id: str
+    title: str
 
 
 class Activity(NamedTuple):
@@ -27,6 +33,8 @@ class Activity(NamedTuple):
 
     action: str
     detail: str
+    id: str = ""  # of the entry that the detail names
+    deleted: Sequence[LoggedEntry] = ()  # by an action that is not about one entry
 
 
 class ActivityRecord(TypedDict):
@@ -34,6 +42,8 @@ class ActivityRecord(TypedDict):
     user: str
     action: str
     detail: str
+    id: NotRequired[str]  # earlier releases record none
+    deleted: NotRequired[list[LoggedEntry]]
 
 
 def log_edit(store: Store, user: str, activity: Activity) -> dict[str, bytes]:
@@ -42,12 +52,6 @@ def log_edit(store: Store, user: str, activity: Activity) -> dict[str, bytes]:
     if store.uncommitted_work().holds_work_at(path):
         return {}
 
-    record: ActivityRecord = {
-        "ts": now(),
-        "user": user,
-        "action": activity.action,
-        "detail": activity.detail[:MAX_DETAIL_CHARACTERS],
-    }
     log = store.read(path) or b""
     lines = log.rstrip().splitlines()
     edits = {}
@@ -56,8 +60,22 @@ def log_edit(store: Store, user: str, activity: Activity) -> dict[str, bytes]:
         if not store.uncommitted_work().is_ignored(archive):
             edits[archive] = log  # unchanged, so that git has it already
             lines = lines[-LINES_CARRIED_OVER:]
-    edits[path] = b"\n".join([*lines, json.dumps(record).encode(), b""])
+    edits[path] = b"\n".join([*lines, json.dumps(_record_of(user, activity)).encode(), b""])
     return edits
+
+
+def _record_of(user: str, activity: Activity) -> ActivityRecord:
+    # An entry has its whole title, but nothing else keeps an earlier status and its blockers.
+    is_whole = activity.action == STATUS_ACTION
+    detail = activity.detail if is_whole else activity.detail[:MAX_DETAIL_CHARACTERS]
+    record: ActivityRecord = {"ts": now(), "user": user, "action": activity.action, "detail": detail}
+    if activity.id:
+        record["id"] = activity.id
+    if activity.deleted:
+        record["deleted"] = [
+            {"id": entry["id"], "title": entry["title"][:MAX_DETAIL_CHARACTERS]} for entry in activity.deleted
+        ]
+    return record
 
 
 def latest_activity(store: Store, limit: int) -> list[ActivityRecord]:
@@ -101,9 +119,18 @@ def _read_line(line: bytes) -> ActivityRecord | None:
     written = json_object(line)
     if written is None:
         return None
-    return {
+    record: ActivityRecord = {
         "ts": str(written.get("ts", "")),
         "user": str(written.get("user", "")),
         "action": str(written.get("action", "")),
         "detail": str(written.get("detail", "")),
     }
+    if written.get("id"):
+        record["id"] = str(written["id"])
+    if isinstance(written.get("deleted"), list):
+        record["deleted"] = [
+            {"id": str(entry.get("id", "")), "title": str(entry.get("title", ""))}
+            for entry in written["deleted"]
+            if isinstance(entry, dict)
+        ]
+    return record

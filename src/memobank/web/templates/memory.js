@@ -39,7 +39,7 @@ async function updateMemoryParts() {
 function replaceMemoryPart(oldPart, newPart) {
   const focused = oldPart.contains(document.activeElement) ? document.activeElement : null;
   for (const details of newPart.querySelectorAll("details")) {
-    details.open = document.getElementById(details.id)?.open ?? false;
+    details.open = document.getElementById(details.id)?.open ?? details.open;
   }
   showLocalTimes(newPart);
   oldPart.replaceWith(newPart);
