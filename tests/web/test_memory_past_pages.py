@@ -153,7 +153,7 @@ def test_links_in_an_entry_work_as_in_a_document(page, show, bob):
         "#the-fix",
         "https://127.0.0.1:1/x",
     ]
-    expect(page.locator(".link-note")).to_have_text("missing")
+    expect(page.locator("article .link-note")).to_have_text("missing")
     expect(page.locator("#the-fix")).to_have_text("The fix")
 
 

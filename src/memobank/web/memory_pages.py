@@ -276,7 +276,7 @@ def _entries_address(**parameters: object) -> str:
     return _address("/memory/entries", **parameters)
 
 
-def _address(page: str, **parameters: object) -> str:
+def _address(page: str, /, **parameters: object) -> str:
     """Empty parameters are left out."""
     query = urlencode({name: value for name, value in parameters.items() if value}, errors="replace")
     return f"{page}?{query}" if query else page
