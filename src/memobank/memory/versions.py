@@ -83,7 +83,7 @@ def _removals(repo: Repo, commit: LoggedCommit, scope: str, path: str, id: str) 
         for change in _fact_changes(repo, commit, scope, path):
             if change.old and not (change.new and change.new.id == change.old.id):
                 yield change
-    elif is_entry_file(path) and not after and (id in path or id in decode(before)):
+    elif is_entry_file(path) and not after and (id in path or id in before.decode(errors="replace")):
         yield _file_change(repo, commit, scope, path)
 
 
@@ -123,10 +123,7 @@ def _changes_of_fact(repo: Repo, fact: Entry) -> list[Change]:
 
 
 def _fact_changes(repo: Repo, commit: LoggedCommit, scope: str, path: str) -> Iterator[Change]:
-    before, after = (
-        {fact.id: fact for fact in read_facts(decode(data), scope, path)}
-        for data in _before_and_after(repo, commit, path)
-    )
+    before, after = (_facts_by_id(data, scope, path) for data in _before_and_after(repo, commit, path))
     successors = _rewordings(before, after)
     for id, old in before.items():
         new = after.pop(successors.get(id, id), None)
@@ -134,6 +131,13 @@ def _fact_changes(repo: Repo, commit: LoggedCommit, scope: str, path: str) -> It
             yield Change(commit, old, new)
     for new in after.values():
         yield Change(commit, None, new)
+
+
+def _facts_by_id(data: bytes, scope: str, path: str) -> dict[str, Entry]:
+    try:
+        return {fact.id: fact for fact in read_facts(decode(data), scope, path)}
+    except MemobankError:  # it was malformed then
+        return {}
 
 
 def _rewordings(before: dict[str, Entry], after: dict[str, Entry]) -> dict[str, str]:
