@@ -771,7 +771,7 @@
 - document: docs/specs/memory.md
   rule: 'A tool or a hook that gives an'
   id: notes-are-not-instructions
-  test: tests/memory/test_memory_hooks.py#test_a_read_brings_gotchas_but_not_notes
+  test: tests/memory/test_memory_hooks.py#test_a_read_brings_entries_of_any_kind
 - document: docs/specs/memory.md
   rule: 'Nothing personal, not even a title or an'
   id: personal-stays-personal
