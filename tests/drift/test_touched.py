@@ -78,6 +78,11 @@ def test_the_firmer_a_text_the_more_touches_it(make, body, old, new, is_touched)
     assert bool(touched(make, body + "\n", old, new)) == is_touched
 
 
+def test_an_anchor_is_not_touched_by_a_use(make):
+    globs = ["src/a.py#pay_back", "src/**"]
+    assert touched(make, "It pays.\n", "return 10", "return pay_back(1)", globs=globs) == []
+
+
 def test_an_anchor_on_a_class_is_not_touched_by_the_inside_of_a_method(make):
     assert touched(make, "A pool.\n", "return 10", "return 1", globs=["src/a.py#ConnectionPool"]) == []
 

@@ -154,7 +154,7 @@ def _alterations(
         mention.name,
         in_body=mention.force >= DIRECTS,
         in_new_rows=is_binding,
-        in_uses=using if is_binding and mention.looks_like_code else [],
+        in_uses=using if is_binding and mention.looks_like_code and not mention.is_anchor else [],
         cited=[other.name for other in others],
         cited_with_body=[other.name for other in others if other.force >= DIRECTS],
     )
