@@ -51,3 +51,9 @@ def test_the_loss_of_the_last_spec_is_still_told(project):
 @pytest.mark.parametrize("command", ["resolve", "context --path"])
 def test_a_file_under_always_on_rules_is_not_called_undocumented(project, command):
     assert "Only always-on rules govern" in project.out(*command.split(), "src/a.py")
+
+
+@pytest.mark.parametrize("format", ["github", "gitlab", "sarif"])
+def test_ci_annotates_uncovered_files_only_on_request(project, format):
+    assert "src/a.py" not in project.out("check", "--format", format)
+    assert "src/a.py" in project.out("check", "--format", format, "--fail-on", "uncovered", code=1)

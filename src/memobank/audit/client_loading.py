@@ -56,7 +56,8 @@ def always_loaded(catalog: Catalog) -> list[CostRow]:
     """List the clients that the project has files for, the costliest first."""
     root = catalog.registry.root
     loaded: dict[str, set[str]] = {}
-    for client, loader in _loaders_at(root, catalog).items():
+    loaders = _loaders_at(root, catalog)
+    for client, loader in loaders.items():
         if any(os.path.exists(f"{root}/{sign}") for sign in loader.signs):
             loaded[client] = Loading(loader).among(set(catalog.paths), catalog)
             loaded[client].update(path for path in map(paths.real, loader.cut_short()) if path in catalog)
@@ -68,9 +69,17 @@ def always_loaded(catalog: Catalog) -> list[CostRow]:
     for client, files in loaded.items():
         sizes = {path: _tokens_in(catalog.document(path), catalog) for path in sorted(files)}
         largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
-        shown = [catalog.registry.shown(path) for path in largest_first]
+        names = [_name_for(loaders.get(client), path, catalog) for path in largest_first]
+        shown = list(map(catalog.registry.shown, names))
         rows.append(CostRow(client=client, tokens=sum(sizes.values()), paths=shown))
     return sorted((row for row in rows if row["tokens"]), key=lambda row: (-row["tokens"], row["client"]))
+
+
+def _name_for(loader: RuleLoader | None, path: str, catalog: Catalog) -> str:
+    """Give the name under which a client finds a file, which may be a symlink's."""
+    places = [*loader.files_at_start(), *Loading(loader).rule_folders()] if loader else []
+    names = catalog.names_at(path)
+    return next((name for place in places for name in names if paths.is_within(name, place)), path)
 
 
 def _tokens_in(document: Document, catalog: Catalog) -> int:

@@ -24,7 +24,9 @@ from memobank.scope import Scope
 WORD = re.compile(r"`[^`]+`|\d+(?:[.,]\d+)*|[^\W\d_]+(?:'t)?")
 # A copy for another client names that client and its files.
 CLIENTS = r"(claude( code)?|codex|copilot|cursor|gemini|kiro|windsurf|cline|roo|agents)"
-OF_A_CLIENT = re.compile(rf"\.{CLIENTS}/[\w./-]*|\b{CLIENTS}\b|(?<=\w)\.(mdc|(instructions\.)?md)\b")
+OF_A_CLIENT = re.compile(
+    rf"\.{CLIENTS}/[\w./-]*|(?<![a-z]){CLIENTS}(?![a-z])|(?<=\w)\.(mdc|(instructions\.)?md)\b"
+)
 FILLERS = frozenset("a an the please always must should do you".split())
 NEGATIONS = frozenset(("never", "not", "no", "don't", "avoid"))
 FEWEST_WORDS = 2
@@ -36,10 +38,11 @@ RULES_OF_COPIED_FILES = 3  # two files are copies if they share this many, and h
 FILES_OF_A_GENERATOR = 3
 
 GENERATED_NOTICE = re.compile(
-    r"(?im)^\W*(this (file|document) (is|was) )?(auto-?|automatically )?generated\b"
+    r"(?im)^\W*(this (file|document|section) (is|was) )?(auto-?|automatically )?generated\b"
     r"|\bgenerated\b.{0,120}\b(do not|don't|never) (edit|modify)|\bdo not edit\b.{0,40}\bgenerated\b"
 )
 NOTICE_WITHIN = 400  # characters of the body
+TEMPLATE_FOLDER = re.compile(r"(?i)(^|/)(assets|_?templates?|scaffolds?|boilerplates?)/")
 GENERATORS = ("ruler", "rulesync")  # they write every client's files from their own
 
 Words = tuple[str, ...]
@@ -106,10 +109,16 @@ def differing_parts(one: str, other: str, longest: int) -> list[str]:
     return [shortened(f"... {text[start:]}", longest) for text in (one, other)]
 
 
+def is_background(document: Document, catalog: Catalog) -> bool:
+    """A record tells of the past, and a rule file among templates is shipped for other projects."""
+    is_template = document.is_rule_file and TEMPLATE_FOLDER.search(catalog.registry.shown(document.path))
+    return document.governs_citations or bool(is_template)
+
+
 def _written_by_hand(files: set[str], catalog: Catalog) -> set[str]:
-    """Leave out generated files, and records, which tell of the past."""
+    """Leave out generated files, records and templates."""
     documents = [catalog.document(path) for path in sorted(files)]
-    documents = [each for each in documents if not each.governs_citations and not each.shared]
+    documents = [each for each in documents if not is_background(each, catalog) and not each.shared]
     sources = {each.source for each in documents}.intersection(GENERATORS)
     if sources:
         documents = [each for each in documents if each.source in sources or not each.is_rule_file]
@@ -140,6 +149,8 @@ def _wordings(directives: Iterable[Directive]) -> list[_Wording]:
     found: dict[Words, _Wording] = {}
     for each in directives:
         text = _text_of(each)
+        if text.startswith(">") and each.rule.section == 0:  # a banner, which says what its file is
+            continue
         words = _words_in(text)
         if len(words) >= (FEWEST_WORDS if wording.directs(text) else FEWEST_WORDS_ALONE):
             found.setdefault(words, _Wording(words, {})).places.setdefault(each.document.path, each)

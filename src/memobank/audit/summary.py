@@ -7,15 +7,14 @@ from typing import NamedTuple, TypedDict
 
 from memobank.audit.client_loading import CostRow, UnloadedRow, always_loaded, unloaded
 from memobank.audit.coverage import SourceFile, source_files
-from memobank.audit.duplicates import DuplicateRow, find_duplicates, shared_by_files
+from memobank.audit.duplicates import DuplicateRow, find_duplicates, is_background, shared_by_files
 from memobank.audit.replies import drift_report
-from memobank.audit.todo import SENTENCE_FOR_AGENT, Directive, directives_of
+from memobank.audit.todo import SENTENCE_FOR_AGENT, Directive, directives_of, rule_givers
 from memobank.base import progress
 from memobank.base.findings import CheckResult, Report, Violation
 from memobank.base.generated import SCHEMA_PAGE_ID
 from memobank.base.replies import DriftRow
 from memobank.base.text import plural
-from memobank.documents.rules.governing import gives_rules
 from memobank.drift.findings import blind_spot_notes, finding_of
 from memobank.drift.judge import Judge
 from memobank.drift.verdict import Verdict
@@ -66,8 +65,13 @@ class Judged(NamedTuple):
     files: Sequence[SourceFile]
 
 
-def audit(workspace: Workspace) -> tuple[Audit, list[str]]:
-    """Also gives notes on what could not be checked."""
+class Audited(NamedTuple):
+    found: Audit
+    notes: list[str]  # what could not be checked
+    background: set[str]  # the broken records and templates, as the rows write their paths
+
+
+def audit(workspace: Workspace) -> Audited:
     has_history = bool(workspace.checkouts)
     scope = workspace.scope(for_drift=has_history)
     judge = Judge.of(scope)
@@ -81,12 +85,12 @@ def audit(workspace: Workspace) -> tuple[Audit, list[str]]:
     for finding in judged.checks.findings:
         if not isinstance(finding.facts, Violation):
             notes.append(f"{shown(finding.path)} was {finding.message}")
-    return summarize(scope, judge, judged), notes + judged.checks.notes
+    return Audited(summarize(scope, judge, judged), notes + judged.checks.notes, _background(judged, scope))
 
 
 def summarize(scope: Scope, judge: Judge, judged: Judged) -> Audit:
     catalog = scope.catalog
-    documents = list(filter(gives_rules, catalog.with_rules()))
+    documents = rule_givers(catalog)
     directives = []
     for document in progress.track(documents, "reading rules", len(documents)):
         directives += directives_of(document, catalog)
@@ -101,8 +105,13 @@ def summarize(scope: Scope, judge: Judge, judged: Judged) -> Audit:
         specs=_count_specs(judged, scope),
         next=[],
     )
-    found["next"] = _next_steps(found)
+    found["next"] = _next_steps(found, _background(judged, scope))
     return found
+
+
+def _background(judged: Judged, scope: Scope) -> set[str]:
+    broken = [verdict.document for verdict in judged.verdicts if verdict.broken]
+    return {scope.registry.shown(each.path) for each in broken if is_background(each, scope.catalog)}
 
 
 def dead_references(row: DriftRow) -> list[tuple[int, str]]:
@@ -115,7 +124,7 @@ def _broken_rows(verdicts: Sequence[Verdict], scope: Scope, judge: Judge) -> lis
     """What agents are told to obey comes before the records of past work, and a path is surer than a name."""
     broken = [verdict for verdict in verdicts if verdict.broken]
     broken.sort(key=lambda each: all(reference.kind == "name" for reference in each.broken))
-    broken.sort(key=lambda each: each.document.governs_citations)
+    broken.sort(key=lambda each: is_background(each.document, scope.catalog))
     findings = [finding_of(verdict, judge) for verdict in broken]
     result = CheckResult(findings, len(verdicts), notes=[], fails_strictly=False)
     root = scope.registry.root
@@ -155,19 +164,20 @@ def _count_specs(judged: Judged, scope: Scope) -> SpecCounts:
     )
 
 
-def _next_steps(found: Audit) -> list[str]:
+def _next_steps(found: Audit, background: set[str]) -> list[str]:
     """What is wrong comes first. The step that gets rules checked always has a place."""
     last = []
     if found["rules"]["todo"]:
         last.append(f'To turn your rules into checks, tell your agent: "{SENTENCE_FOR_AGENT}"')
     if found["specs"]["covered_files"] < found["specs"]["source_files"]:
         last.append("See which code most needs a spec: `memobank backlog`")
-    repairs = islice(_repairs(found), MOST_STEPS - bool(found["rules"]["todo"]))
+    repairs = islice(_repairs(found, background), MOST_STEPS - bool(found["rules"]["todo"]))
     return [*repairs, *last][:MOST_STEPS] or ["Keep it so: run `memobank check --strict` in CI"]
 
 
-def _repairs(found: Audit) -> Iterator[str]:
-    references = [reference for row in found["broken"] for reference in row["references"]]
+def _repairs(found: Audit, background: set[str]) -> Iterator[str]:
+    rows = [row for row in found["broken"] if row["path"] not in background] or found["broken"]
+    references = [reference for row in rows for reference in row["references"]]
     moved = sum("moved_to" in reference for reference in references)
     drifted = sum(not row["same"] for row in found["duplicates"])
 

@@ -14,7 +14,7 @@ from memobank.context.replies import hint_about_files, with_gaps
 from memobank.context.rule_list import rule_text
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
-from memobank.documents.rules.governing import governing_documents, rules_for
+from memobank.documents.rules.governing import gives_rules, governing_documents, rules_for
 from memobank.documents.rules.places import RuleFinder
 from memobank.documents.rules.rule import BINDING, Rule, RuleSection
 from memobank.enforce.rulebook import Rulebook
@@ -70,13 +70,17 @@ def _unsettled(workspace: Workspace, settled: set[str]) -> list[Directive]:
     named = {path: catalog.at_name(path) for path in workspace.files}
     own = [document for document in named.values() if document and catalog.is_in_force(document)]
     files = [path for path, document in named.items() if document not in own]
-    documents = [*own, *governing_documents(catalog, files)] if named else catalog.with_rules()
+    documents = [*own, *governing_documents(catalog, files)] if named else rule_givers(catalog)
 
     work = []
     for document in progress.track(documents, "reading rules", len(documents)):
         directives = directives_of(document, catalog, [] if document in own else files)
         work += [each for each in directives if each.rule.fingerprint not in settled]
     return work
+
+
+def rule_givers(catalog: Catalog) -> list[Document]:
+    return list(filter(gives_rules, catalog.with_rules()))
 
 
 def directives_of(document: Document, catalog: Catalog, files: Sequence[str] = ()) -> list[Directive]:

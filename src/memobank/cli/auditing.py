@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from memobank.audit.duplicates import DuplicateRow, PlaceRow, differing_parts, shared_by_files
 from memobank.audit.summary import Audit, audit, dead_references
 from memobank.base import cold_work, progress
+from memobank.base.replies import DriftRow
 from memobank.base.text import plural, shortened
 from memobank.cli.commands import Option, command
 from memobank.cli.options import JSON, add_location, project_of
@@ -23,23 +24,24 @@ Entry = list[str]  # its lines
 @command("audit", Option("--verbose", "-v", action="store_true", help="list everything"), JSON, add_location)
 def _audit(args: Namespace) -> None:
     with progress.shown(), cold_work.forking_allowed():
-        found, notes = project_of(args).read(audit)
+        found, notes, background = project_of(args).read(audit)
     if args.json:
         say_json(found)
     else:
-        say_lines(*_Text(found, args.verbose).lines(checked_all=not notes))
+        say_lines(*_Text(found, background, args.verbose).lines(checked_all=not notes))
     if len(notes) > SHOWN and not args.verbose:
         notes[SHOWN - 1 :] = [f"{len(notes) - SHOWN + 1:,} more things were not checked; add --verbose"]
     warn(notes)
 
 
 class _Text:
-    def __init__(self, found: Audit, verbose: bool) -> None:
+    def __init__(self, found: Audit, background: set[str], verbose: bool) -> None:
+        self._background = background
         self._found = found
         self._verbose = verbose
 
     def lines(self, checked_all: bool) -> list[str]:
-        faults = [self._unloaded(), self._dead_references(), self._duplicates()]
+        faults = [self._unloaded(), self._dead_references(), self._duplicates(), self._dead_in_background()]
         parts = [*faults, self._costs(), self._rules() + self._specs(), self._next()]
         if checked_all and self._found["rules"]["total"] and not any(faults):
             parts.insert(0, ["✓ Every rule file works, no reference is dead, and no rule is written twice"])
@@ -51,16 +53,23 @@ class _Text:
         return _part(f"✗ Rule files that do not work: {len(rows):,}", self._first(entries, "file"))
 
     def _dead_references(self) -> list[str]:
-        rows = self._found["broken"]
-        entries = []
-        for row in rows:
-            lines = [f"{row['path']}:{line} {words}" for line, words in dead_references(row)]
-            if len(lines) > 1 and not self._verbose:
-                lines = [f"{lines[0]} (and {len(lines) - 1:,} more)"]
-            entries.append(lines)
-        count = sum(len(row["references"]) for row in rows)
-        title = f"✗ Dead references: {count:,} in {plural(len(rows), 'file')}"
-        return _part(title, self._first(entries, "file"))
+        rows = [row for row in self._found["broken"] if row["path"] not in self._background]
+        entries = [self._references_of(row) for row in rows]
+        return _part(f"✗ Dead references: {_count_of(rows)}", self._first(entries, "file"))
+
+    def _dead_in_background(self) -> list[str]:
+        """No agent is told to obey these, and an old project has hundreds."""
+        rows = [row for row in self._found["broken"] if row["path"] in self._background]
+        title = f"Dead references in records and templates: {_count_of(rows)}"
+        if rows and not self._verbose:
+            return [f"{title} (--verbose)"]
+        return _part(title, [line for row in rows for line in self._references_of(row)])
+
+    def _references_of(self, row: DriftRow) -> Entry:
+        lines = [f"{row['path']}:{line} {words}" for line, words in dead_references(row)]
+        if len(lines) > 1 and not self._verbose:
+            return [f"{lines[0]} (and {len(lines) - 1:,} more)"]
+        return lines
 
     def _duplicates(self) -> list[str]:
         rows = self._found["duplicates"]
@@ -139,6 +148,11 @@ class _Text:
 
 def _part(title: str, lines: Sequence[str]) -> list[str]:
     return [heading(title), *(f"  {line}" for line in lines)] if lines else []
+
+
+def _count_of(rows: Sequence[DriftRow]) -> str:
+    count = sum(len(row["references"]) for row in rows)
+    return f"{count:,} in {len(rows):,} files" if len(rows) > 1 else f"{count:,}"
 
 
 def _where(place: PlaceRow) -> str:

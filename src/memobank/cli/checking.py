@@ -65,7 +65,7 @@ def _check(args: Namespace) -> int:
 
     report = _make_report(parts, args, staged_in="this repository")
     remark = ""
-    if args.format in ("text", "markdown") and not _is_verbose(args) and "uncovered" not in args.fail_on:
+    if args.format != "json" and not _is_verbose(args) and "uncovered" not in args.fail_on:
         report, remark = without_files_that_never_had_a_spec(report)
     return _print_report(report, args, is_git_hook, remark)
 

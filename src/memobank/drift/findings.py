@@ -12,6 +12,7 @@ from memobank.drift.verdict import Verdict
 from memobank.scope import Scope
 
 FILES_IN_MESSAGE = 20
+SHORT_ID = 8
 CHANGE_WORDS = {
     "removed": "which was removed from",
     "signature": "whose signature changed at",
@@ -106,7 +107,7 @@ def _details(verdict: Verdict, broken: Sequence[Reference], judge: Judge) -> lis
 
     details = []
     for reference in broken:
-        words = _broken_in_words(reference, registry)
+        words = _broken_in_words(reference, judge)
         change = changes.get(reference.text)
         if change and change.kind == "removed":
             words += f"; it was removed from {_place_of(change, registry)}"
@@ -122,7 +123,8 @@ def _details(verdict: Verdict, broken: Sequence[Reference], judge: Judge) -> lis
     return details
 
 
-def _broken_in_words(reference: Reference, registry: Registry) -> str:
+def _broken_in_words(reference: Reference, judge: Judge) -> str:
+    registry = judge.catalog.registry
     line = f"line {reference.line}"
     text = f"`{reference.text}`"
     old_place = registry.shown(reference.path)
@@ -131,7 +133,7 @@ def _broken_in_words(reference: Reference, registry: Registry) -> str:
     if reference.kind == "path" and new_place:
         return f"{line} cites {text}, which moved to {new_place}"
     if reference.kind == "path":
-        return f"{line} cites {text}, which is gone"
+        return f"{line} cites {text}, which is gone{_since_when(reference.path, judge)}"
     if reference.kind == "name":
         return f"{line} cites {text}, which no source file holds any more"
     if reference.kind == "script":
@@ -143,6 +145,15 @@ def _broken_in_words(reference: Reference, registry: Registry) -> str:
     if new_place:
         words += f" ({old_place} moved to {new_place})"
     return words
+
+
+def _since_when(path: str, judge: Judge) -> str:
+    """The result is empty if no commit of this branch has removed the path."""
+    last_versions = [versions[-1] for versions in judge.snapshot.committed(path).values() if versions]
+    if not last_versions or any(version.blob for version in last_versions):
+        return ""
+    commit = max(version.commit for version in last_versions)
+    return f" (since {commit.committed}, commit {commit.id[:SHORT_ID]})"
 
 
 def _change_detail(change: Touch | Evidence, registry: Registry) -> Detail:

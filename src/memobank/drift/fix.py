@@ -14,8 +14,8 @@ from memobank.base.findings import Detail, Reference
 from memobank.base.globs import Globs, compile_globs, escape, has_wildcard, split_anchor
 from memobank.documents.checks_file import read_checks_file
 from memobank.documents.citations import Citation
-from memobank.documents.document import OURS, Content, Document
-from memobank.documents.header import header_of
+from memobank.documents.document import OURS, Content, Document, Header
+from memobank.documents.header import glob_keys, header_of
 from memobank.documents.rules.ties import ties_of
 from memobank.drift.findings import blind_spot_notes, finding_of
 from memobank.drift.judge import Judge
@@ -154,16 +154,17 @@ def _glob_fixes(
     document: Document, content: Content, judge: Judge
 ) -> tuple[list[Rewrite], dict[str, Detail]]:
     """Look at each glob alone. Drift calls none broken while another still matches a file."""
-    written = content.frontmatter.get("applies_to")
-    if not isinstance(written, list):
-        return [], {}
-
-    line = content.key_lines.get("applies_to", 1)
+    header = Header(content.frontmatter, {}, glob_keys=glob_keys())
+    written = [(key, glob) for key in sorted(glob_keys()) for glob in header.items(key)]
     in_force = document.globs.as_typed()
     base = document.bases[0] if document.source == OURS else document.bases[-1]
     rewrites = []
     unfixed = {}
-    for glob in dict.fromkeys(each for each in written if each in in_force):
+    for key, glob in dict.fromkeys(written):
+        # To a client, a bare name may lie in any folder, so no move loses it.
+        if glob not in in_force or (key != "applies_to" and "/" not in glob):
+            continue
+        line = content.key_lines.get(key, 1)
         former_files = _former_files(compile_globs(base, [glob.removeprefix("!")]), judge)
         if not former_files:
             continue
@@ -172,7 +173,7 @@ def _glob_fixes(
             rewrites.append(Rewrite("glob", line, glob, new))
         elif not glob.startswith("!"):
             cause = "matches no file any more, and its files did not move to one place of their own"
-            unfixed[glob] = Detail(line, f"`{glob}` in `applies_to` {cause}")
+            unfixed[glob] = Detail(line, f"`{glob}` in `{key}` {cause}")
     return rewrites, unfixed
 
 
@@ -290,9 +291,10 @@ def _glob_edits(rewrite: Rewrite, lines: list[str], content: Content) -> list[_E
         edits += _edits("glob", rewrite.old, rewrite.new, without_comment, row)
 
     # YAML may read the new text as something else, so read it back.
-    before = header_of(_edited(lines, [])).items("applies_to")
+    key = next((key for key, line in content.key_lines.items() if line == rewrite.line), "applies_to")
+    before = header_of(_edited(lines, [])).items(key)
     expected = [rewrite.new if glob == rewrite.old else glob for glob in before]
-    return edits if header_of(_edited(lines, edits)).items("applies_to") == expected else []
+    return edits if header_of(_edited(lines, edits)).items(key) == expected else []
 
 
 def _document_edits(rewrite: Rewrite, lines: list[str]) -> list[_Edit]:

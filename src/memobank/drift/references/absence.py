@@ -33,6 +33,7 @@ REPORT = re.compile(
     rf"(?:{FROM_THE_PROJECT}|(?! from| when| if| unless))"
     rf"| no longer exists?\b| (?:does|do) not exist\b| (?:is|are) (?:not|no longer) available\b"
     rf"| (?:has |have )?moved to\b"
+    rf"|, which (?:[\w#-]++ ){{1,3}}(?:deleted|removed|retired)\b"
     rf"|(?: \(|: |, (?:also|now|since) | [-\u2013\u2014] |(?: [^|]*+)?(?:\|[^|]*+)*?\| )"
     rf"{GONE}(?: ?[).,;|(]|$| (?:in|by)\b))"
 )
@@ -70,6 +71,19 @@ CREATION = re.compile(
     r"|(?:\bnever|\bnot|n['\u2019]t) (?:create|re-?create|re-?introduce|bring back))"
     rf" (?:(?:a|new|{ADJECTIVE}|{NOUN}) )*+{OTHERS_BEFORE}"
 )
+# "Measured in `x`" and "Before (from `x`)" tell of a day when it was there.
+ANECDOTE = re.compile(
+    rf"^\W*+(?:(?:measured|observed|first seen|happened) (?:in|on)|before:? \((?:from|in)) {OTHERS_BEFORE}"
+)
+# "Generated files under `x`" and "is written to `x`" name a place that a program fills.
+OUTPUT = re.compile(
+    r"(?:^\W*+generated(?: [\w-]++){1,6} (?:under|in)"
+    r"|\b(?:is|are) (?:generated|written|saved|cached) (?:to|into|in|under|at))"
+    rf" {OTHERS_BEFORE}"
+)
+# "Names read as questions: `isReady`" shows a style.
+ABOUT_NAMING = re.compile(r"(?i)\b(?:naming|names|(?:camel|pascal|snake)[ _]?case)\b")
+SAMPLE = re.compile(rf"(?:: |\(|\b(?:e\.g\.|for example|such as|like),? ){OTHERS_BEFORE}")
 DOUBT = re.compile(r"\b(?:never|not|no|avoid|if|when|unless|cannot)\b|n['\u2019]t\b")
 HEADING_OF_THE_PAST = re.compile(
     r"(?i)^[\W\d]*+(?:context|background|problem|motivation|history|before|prior|current (?:state|situation)"
@@ -92,7 +106,7 @@ def unexpected(lost: Sequence[Reference], document: Document, statements: Statem
         is_reported = _is_reported(statement, reference.text)
         if _is_decided(statement, reference.text) or (is_record and is_reported):
             decided.add(_subject(reference))
-        elif not is_reported and not _is_to_be_created(statement, reference):
+        elif not is_reported and not _need_not_exist(statement, reference, document):
             tells_the_past = is_record and any(map(HEADING_OF_THE_PAST.search, statement.headings))
             if not tells_the_past:
                 remaining.append(reference)
@@ -127,9 +141,16 @@ def _is_reported(statement: Statement, cited: str) -> bool:
     )
 
 
-def _is_to_be_created(statement: Statement, reference: Reference) -> bool:
-    mentions = _mentions(statement, reference.text) if reference.kind == "path" else ()
-    return any(CREATION.search(before) for before, _ in mentions)
+def _need_not_exist(statement: Statement, reference: Reference, document: Document) -> bool:
+    """Whether it is yet to be made, part of a story, or a sample of a style."""
+    forms = [ANECDOTE]
+    if reference.kind == "path":
+        forms += [CREATION, OUTPUT]
+    elif document.is_rule_file and ABOUT_NAMING.search(
+        " ".join([*statement.headings[-1:], *statement.sentences])
+    ):
+        forms.append(SAMPLE)
+    return any(form.search(before) for before, _ in _mentions(statement, reference.text) for form in forms)
 
 
 def _mentions(statement: Statement, cited: str) -> Iterator[tuple[str, str]]:

@@ -14,6 +14,7 @@ from memobank.documents.registry import Registry
 from memobank.documents.source_code import PROSE_ENDINGS, SourceRules
 from memobank.documents.survey import ignore_files, stamps_of
 from memobank.drift.contents import Contents, has_word
+from memobank.drift.references.library_names import was_only_used
 from memobank.git import budget
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.listing import files_with_words
@@ -120,7 +121,14 @@ class _NameHolders:
         for checkout in self._snapshot.checkouts:
             found = self._search_head(checkout, {name.reference.text for name in lost})
             lost = [name for name in lost if not self._is_held(name, found[name.reference.text])]
-        return {(name.document.path, name.reference) for name in lost}
+        return {(name.document.path, name.reference) for name in lost if not self._is_of_a_library(name)}
+
+    def _is_of_a_library(self, name: _LostName) -> bool:
+        """A spec describes its code, so it is out of date whoever declared the name."""
+        if not name.document.is_rule_file:
+            return False
+        budget.checkpoint()
+        return was_only_used(name.reference, self._snapshot, self._contents, self._sources)
 
     def _is_held(self, name: _LostName, files: Iterable[str]) -> bool:
         for path in files:

@@ -38,6 +38,8 @@ def lost_paths(inputs: Inputs, lock: Lock | None, statements: Statements) -> lis
             continue
         if citation.is_of_another_site:
             continue
+        if f"`~/{citation.text}`" in content.body:  # a tool's place for settings, in any home or project
+            continue
         # A dead import is reported even if its file was gone before the document was written.
         if citation.form == "import" or not first_writing.came_after_loss(lost[0], citation):
             elsewhere = _other_readings(citation, statements.at(citation.line), document.bases)
