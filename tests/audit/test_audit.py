@@ -128,7 +128,7 @@ def test_a_symlink_is_no_copy_and_costs_once(make):
     (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
     found = project.json("audit")
     assert found["duplicates"] == []
-    assert [row["paths"] for row in found["always_loaded"]][:2] == [["CLAUDE.md"], ["AGENTS.md"]]
+    assert [row["paths"] for row in found["always_loaded"]] == [["CLAUDE.md"], ["AGENTS.md"], ["AGENTS.md"]]
 
 
 def test_each_client_with_files_has_its_cost(make):

@@ -90,3 +90,23 @@ def test_fix_follows_the_globs_of_a_rule_file(make, path, header):
     project.run("fix")
     assert (project.root / path).read_text() == text.replace("src/", "lib/")
     assert dead(project) == []
+
+
+def test_a_lone_folder_name_is_not_inherited_from_an_older_page(make):
+    project = make({"lib/a.py": "a = 1\n", "CLAUDE.md": RULE})
+    project.commit({"lib/a.py": None, "app/lib/a.py": "a = 1\n"})
+    project.commit({"CLAUDE.md": f"{RULE}- Never import from `app/lib/a.py`.\n"})
+    project.commit({"CLAUDE.md": RULE, "AGENTS.md": "- Always look in `lib/` first.\n"})
+    assert dead(project) == []
+
+
+def test_a_summary_in_other_words_has_not_drifted(make):
+    shared = "- Never commit a secret.\n- Always write a test first.\n- Never push to the main branch.\n"
+    more = "".join(f"- Never {verb}.\n" for verb in "guess hurry sleep shout copy wait lie panic".split())
+    more = more.replace(".\n", " alone.\n")
+    rule = "- Always use the migration skill {} creating a protected endpoint.\n"
+    files = {
+        "AGENTS.md": shared + more + rule.format("before"),
+        "src/AGENTS.md": shared + rule.format("when"),
+    }
+    assert all(row["same"] for row in make(CODE | files).json("audit")["duplicates"])

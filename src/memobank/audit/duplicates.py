@@ -34,7 +34,7 @@ FEWEST_WORDS_ALONE = 6  # a shorter item, such as "`any` types", may mean what t
 
 LEAST_SHARED = 0.6  # of the words of the longer rule
 LEAST_SHARED_IN_COPIES = 0.75
-RULES_OF_COPIED_FILES = 3  # two files are copies if they share this many, and half of the shorter one
+RULES_OF_COPIED_FILES = 3  # the fewest that two copies share
 FILES_OF_A_GENERATOR = 3
 
 GENERATED_NOTICE = re.compile(
@@ -181,12 +181,14 @@ def _is_repeated(rule: _Wording, files_of: FilesOf) -> bool:
 
 
 def _copied_files(wordings: Sequence[_Wording]) -> set[frozenset[str]]:
+    """Copies share half of the shorter file and a third of the longer. A summary is meant to differ."""
     sizes = Counter(path for each in wordings for path in each.places)
     shared = Counter(frozenset(pair) for each in wordings for pair in combinations(each.places, 2))
     return {
         pair
         for pair, count in shared.items()
-        if count >= max(RULES_OF_COPIED_FILES, min(sizes[path] for path in pair) / 2)
+        if count >= max(RULES_OF_COPIED_FILES, min(map(sizes.__getitem__, pair)) / 2)
+        and count >= max(map(sizes.__getitem__, pair)) / 3
     }
 
 

@@ -130,6 +130,8 @@ class FirstWriting:
 
     def _is_inherited(self, citation: bytes) -> bool:
         """Whether the citation came from an older page, as when one file of rules is split into several."""
+        if citation.endswith(b"/") and citation.count(b"/") == 1:
+            return False  # `lib/` is part of many paths, and short for any folder of that name
         return any(citation in old and citation not in new for old, new in self._edited_pages)
 
     @cached_property
