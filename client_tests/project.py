@@ -32,6 +32,26 @@ applies_to: ["src/{area}/**"]
 - RULE-{area}: {rule}.
 """
 
+SPEC_WITH_CHECKS = "docs/specs/edit.md"
+RULES_WITH_CHECKS = """
+- NEVER say new.
+  ```yaml check
+  id: SAID-NEW
+  forbid_regex: new
+  bad: new
+  ```
+- NEVER touch that file.
+  ```yaml check
+  id: NO-TOUCH
+  forbid_command: touch forbidden
+  bad: touch forbidden
+  ```
+"""
+
+# The file and the line tell the report of a violation from the mere delivery of the rule.
+VIOLATION_BY_EDIT = "src/edit/a.py:1"
+VIOLATION_BY_COMMAND = "src/edit/b.py:1"
+
 
 def write_file(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -85,6 +105,11 @@ class ScratchProject:
             self.write(f"src/{area}/a.py", OLD_LINE)
             self.write(f"src/{area}/b.py", OLD_LINE)
         self.call("git init -q -b main")
+        self.commit()
+
+    def add_checks(self):
+        """Forbid the new line in the area `edit`, and the command `touch forbidden`."""
+        self.write(SPEC_WITH_CHECKS, self.read(SPEC_WITH_CHECKS) + RULES_WITH_CHECKS)
         self.commit()
 
     def write(self, name, text):

@@ -2,31 +2,12 @@
 
 import pytest
 
-SPEC_FILE = "docs/specs/edit.md"
-RULES_WITH_CHECKS = """
-- NEVER say new.
-  ```yaml check
-  id: SAID-NEW
-  forbid_regex: new
-  bad: new
-  ```
-- NEVER touch that file.
-  ```yaml check
-  id: NO-TOUCH
-  forbid_command: touch forbidden
-  bad: touch forbidden
-  ```
-"""
-
-# The file and the line tell the report of a violation from the mere delivery of the rule.
-VIOLATION_BY_EDIT = "src/edit/a.py:1"
-VIOLATION_BY_COMMAND = "src/edit/b.py:1"
+from client_tests.project import VIOLATION_BY_COMMAND, VIOLATION_BY_EDIT
 
 
 @pytest.fixture(scope="module", autouse=True)
 def transcript(scenario, client, project):
-    project.write(SPEC_FILE, project.read(SPEC_FILE) + RULES_WITH_CHECKS)
-    project.commit()
+    project.add_checks()
     scenario.install("--hooks")
     steps = {
         "edit": client.edit("src/edit/a.py"),
@@ -55,3 +36,11 @@ def test_the_agent_is_sent_back_once(transcript, client):
     assert len(later_contexts) == 1
     reports_before = transcript.context_after("touch").count(VIOLATION_BY_EDIT)
     assert later_contexts[0].count(VIOLATION_BY_EDIT) > reports_before
+
+
+def test_claude_code_shows_that_as_feedback(client, project):
+    if client.program != "claude":
+        pytest.skip("only Claude Code tells feedback from an error")
+    kinds = {each["type"] for each in client.shown_of_hooks() if each["hookEvent"] == "Stop"}
+    assert "hook_additional_context" in kinds
+    assert not any("error" in kind for kind in kinds)

@@ -9,7 +9,9 @@ const TOOLS_THAT_WRITE = ["edit", "write", "apply_patch", "patch", "multiedit", 
 function runHook(payload) {
   return new Promise((resolve) => {
     const [program, ...options] = COMMAND
-    const settings = { stdio: ["pipe", "pipe", "ignore"], timeout: TIMEOUT_MILLISECONDS, windowsHide: true }
+    // The timer of spawn's own `timeout` would keep Node alive if the program is missing. A signal's does not.
+    const signal = AbortSignal.timeout(TIMEOUT_MILLISECONDS)
+    const settings = { stdio: ["pipe", "pipe", "ignore"], signal, windowsHide: true }
     const hook = spawn(program, options, settings)
     const chunks = []
     hook.stdout.on("data", (chunk) => chunks.push(chunk))

@@ -74,6 +74,8 @@ class Agent:
         return self.event(after, "Bash", {"command": command}).get("additionalContext", "")
 
     def stop(self, **more):
-        reply = send(self.project, "claude-code", {"hook_event_name": "Stop", **more})
-        assert reply == {} or reply["decision"] == "block"
-        return reply.get("reason", "")
+        name = "SubagentStop" if "agent_id" in more else "Stop"
+        reply = send(self.project, "claude-code", {"hook_event_name": name, **more})
+        feedback = reply.pop("hookSpecificOutput", {"hookEventName": name, "additionalContext": ""})
+        assert (reply, feedback["hookEventName"]) == ({}, name)
+        return feedback["additionalContext"]

@@ -119,6 +119,59 @@ def test_a_subagents_violation_outlasts_a_compaction(agent, project):
     assert MADE in agent.stop()
 
 
+def test_a_subagent_is_sent_back_once_and_only_for_its_own_violation(agent):
+    agent.edit("src/a.py", NEW, agent_id="helper")
+    agent.edit("src/c.py", "datetime.now(A)\n")
+    assert agent.stop(agent_id="other") == ""
+    said = agent.stop(agent_id="helper")
+    assert MADE in said
+    assert "src/c.py" not in said
+    assert agent.stop(agent_id="helper") == ""
+    assert MADE in agent.stop()
+
+
+def test_a_parent_does_not_hear_of_what_its_subagent_has_fixed(agent):
+    agent.edit("src/a.py", NEW, agent_id="helper")
+    assert MADE in agent.stop(agent_id="helper")
+    agent.edit("src/a.py", OLD, agent_id="helper")
+    assert agent.stop(agent_id="helper") == agent.stop() == ""
+
+
+def test_copilot_sends_a_subagent_back_at_the_second_of_its_two_stops(project):
+    helper = {"session_id": "helper", "agent_id": "helper", "parent_agent_id": "one", "timestamp": "now"}
+    send(project, "copilot", tool_call("Bash", {"command": "make"}, **helper))
+    project.write({"src/a.py": NEW})
+    send(project, "copilot", tool_call("Bash", {"command": "make"}, "PostToolUse", **helper))
+    stop = {"hook_event_name": "Stop", "timestamp": "now", "stop_reason": "end_turn"}
+    assert send(project, "copilot", stop | helper) == {}
+    own_stop = stop | helper | {"hook_event_name": "SubagentStop", "session_id": "one"}
+    assert MADE in send(project, "copilot", own_stop)["reason"]
+    assert MADE in send(project, "copilot", stop)["reason"]
+
+
+def test_vscode_names_a_subagent_only_at_its_stop(project):
+    send(project, "vscode", tool_call("runSubagent", {"prompt": "work"}))
+    send(project, "vscode", tool_call("run_in_terminal", {"command": "make"}))
+    project.write({"src/a.py": NEW})
+    send(project, "vscode", tool_call("run_in_terminal", {"command": "make"}, "PostToolUse"))
+    reply = send(project, "vscode", {"hook_event_name": "SubagentStop", "agent_id": "helper"})
+    assert MADE in reply["hookSpecificOutput"]["reason"]
+
+
+@pytest.mark.parametrize("registered", ["claude-code", "copilot", "vscode"])
+@pytest.mark.parametrize("transcript", [{}, {"transcript_path": "t.jsonl"}])
+def test_vscode_is_sent_back_by_any_hook_that_it_runs(agent, project, registered, transcript):
+    agent.edit("src/a.py", NEW)
+    stop = {"hook_event_name": "Stop", "timestamp": "now", "stop_hook_active": False, **transcript}
+    assert send(project, registered, stop)["hookSpecificOutput"]["decision"] == "block"
+
+
+def test_windsurf_is_sent_back_by_the_hook_of_claude_code(agent, project):
+    agent.edit("src/a.py", NEW)
+    environment = {"DEVIN_PROJECT_DIR": str(project.root)}
+    assert send(project, "claude-code", {"hook_event_name": "Stop"}, env=environment)["decision"] == "block"
+
+
 def test_with_no_record_from_before_the_call_nothing_is_its_own(agent, project):
     project.write({"src/a.py": NEW})
     assert agent.event("PostToolUse", "Bash", {"command": "make"}) == {}

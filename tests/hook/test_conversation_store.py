@@ -47,7 +47,8 @@ def call(project, tool, files):
 
 
 def stop(project):
-    return send(project, "claude-code", {"hook_event_name": "Stop"}).get("reason", "")
+    reply = send(project, "claude-code", {"hook_event_name": "Stop"})
+    return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
 
 
 def kept_files():

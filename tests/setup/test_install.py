@@ -83,7 +83,7 @@ def grouped(matcher, timeout):
     [
         ("claude-code", "PreToolUse", grouped("Read|Edit|Write|NotebookEdit|Bash|PowerShell", 60)),
         ("codex", "PreToolUse", grouped("apply_patch|Bash", 60)),
-        ("cursor", "postToolUse", {"command": "OURS", "matcher": "Read|Write|Delete|Shell"}),
+        ("cursor", "postToolUse", {"command": "OURS", "timeout": 60, "matcher": "Read|Write|Delete|Shell"}),
         (
             "gemini",
             "AfterTool",
@@ -107,7 +107,8 @@ def test_cursors_hook_file_has_a_version(make):
 
 
 def test_only_memory_brings_its_events(make):
-    usual = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionStart", "UserPromptSubmit"]
+    usual = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SubagentStop"]
+    usual += ["SessionStart", "UserPromptSubmit"]
     project = make()
     install(project, "claude-code")
     assert list(hook_settings(project, "claude-code")["hooks"]) == usual

@@ -108,6 +108,22 @@ def test_install_upgrades_a_hook_of_the_first_release_as_doctor_says(project):
     }
 
 
+def test_each_of_cursors_hooks_gets_a_timeout_and_keeps_the_users(project):
+    command = "memobank agent-hook cursor ; exit 0"
+    hooks = {"stop": [{"command": command}], "preCompact": [{"command": command, "timeout": 5}]}
+    project.write({".cursor/hooks.json": json.dumps({"version": 1, "hooks": hooks})})
+    project.run("install", "cursor", "--hooks")
+    hooks = json.loads(project.read(".cursor/hooks.json"))["hooks"]
+    assert hooks.pop("preCompact")[0]["timeout"] == 5
+    assert {handler["timeout"] for (handler,) in hooks.values()} == {60}
+
+
+@pytest.mark.parametrize("marks", [1, 2])
+def test_a_payload_may_start_with_byte_order_marks(project, marks):
+    payload = "\ufeff" * marks + a_read(project, "cursor")
+    assert "NEVER guess" in project.out("agent-hook", "cursor", stdin=payload)
+
+
 def test_an_upgrade_adds_the_shell_to_a_matcher_that_the_user_has_widened(project):
     project.write(
         {SETTINGS: released("memobank agent-hook claude-code")[SETTINGS].replace("Write", "Write|Mine")}
@@ -169,7 +185,7 @@ def test_doctor_knows_whether_codex_has_reviewed_the_hook(project, home):
     project.run("install", "codex", "--hooks")
     assert "skips the agent hook" in project.out("doctor")
     file = f"{project.root.as_posix()}/.codex/hooks.json"
-    events = ["pre_tool_use", "post_tool_use", "stop", "session_start"]
+    events = ["pre_tool_use", "post_tool_use", "stop", "subagent_stop", "session_start"]
     states = [f'[hooks.state."{file}:{event}:0:0"]\ntrusted_hash = "sha256:0"\n' for event in events]
     (home / ".codex").mkdir()
     (home / ".codex/config.toml").write_text("".join(states))
@@ -195,8 +211,7 @@ const hooks = await Memobank({ directory: process.cwd() })
 const call = { tool: "edit", sessionID: "one", callID: "1" }
 const before = hooks["tool.execute.before"](call, { args: { filePath: "src/a.py" } })
 await before.catch(({ message }) => console.log(message))
-// Node keeps the time limit of a program that did not start, and would wait for it.
-process.stdout.write("", () => process.exit())
+if (process.getActiveResourcesInfo().includes("Timeout")) console.log("A timer keeps Node alive.")
 """
 
 

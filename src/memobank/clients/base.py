@@ -131,6 +131,7 @@ class Hooks:
     gate_event = "PreToolUse"  # the event whose reply can deny a tool; empty if there is none
     after_events: Sequence[str] = ("PostToolUse", "PostToolUseFailure")  # success first; both can add text
     stop_event = "Stop"  # its reply can send the agent back to work
+    subagent_stop_event = "SubagentStop"  # the same, for the subagent that its payload names
     max_characters = 9000
     max_tokens: int | None = None
 

@@ -1,4 +1,4 @@
-"""Claude Code. Its payloads and replies are the defaults of `Hooks`."""
+"""Claude Code. Its payloads and most of its replies are the defaults of `Hooks`."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -19,7 +19,7 @@ from memobank.clients.base import (
 USUAL_KEYS = frozenset(
     "session_id transcript_path cwd permission_mode hook_event_name agent_id agent_type source model"
     " tool_name tool_input tool_use_id tool_response duration_ms prompt_id effort context_window"
-    " error is_interrupt"
+    " error is_interrupt agent_transcript_path"
     " prompt tool_calls stop_hook_active last_assistant_message background_tasks session_crons"
     " file_path offset limit content old_string new_string replace_all"
     " command description timeout run_in_background".split()
@@ -88,6 +88,7 @@ class ClaudeCodeHooks(Hooks):
         Trigger("PostToolUse", TOOLS_THAT_WRITE),
         Trigger("PostToolUseFailure", SHELL_TOOLS),  # a command may edit files, and then fail
         Trigger("Stop"),
+        Trigger("SubagentStop"),
         Trigger("SessionStart"),
         Trigger("UserPromptSubmit"),
         Trigger("PostToolBatch", only_with="--gate"),
@@ -102,12 +103,18 @@ class ClaudeCodeHooks(Hooks):
 
     def may_be_foreign(self, payload: JsonObject) -> bool:
         """Other clients run these hooks too. With only the usual keys, their files need not be loaded."""
+        if payload.get("hook_event_name") == self.stop_event:  # no other client takes our reply to it
+            return True
         keys = {*payload, *self.tool_arguments(payload)}
         return not keys.issubset(USUAL_KEYS) or str(payload.get("tool_name", "")).islower()
 
     def starts_turn(self, event: str, payload: JsonObject) -> bool:
         """A version that is too old to send `prompt_id` may not send the end of a batch either."""
         return event == "PostToolBatch" or (event == self.prompt_event and "prompt_id" in payload)
+
+    def send_back_reply(self, event: str, reason: str) -> JsonObject:
+        """It goes on after this too, and shows it as feedback. It would show a block as a hook's error."""
+        return self.context_reply(event, reason)
 
     def prompt_in(self, line: JsonObject) -> object:
         if line["type"] != "user" or any(line.get(key) for key in NOT_TYPED_KEYS):

@@ -72,6 +72,7 @@ class CodexHooks(Hooks):
         Trigger("PreToolUse", "apply_patch|Bash", earlier_matchers=["apply_patch"]),
         Trigger("PostToolUse", "apply_patch|Bash"),
         Trigger("Stop"),
+        Trigger("SubagentStop"),
         Trigger("SessionStart", "startup|compact|clear", earlier_matchers=["compact|clear"]),
         Trigger("UserPromptSubmit", only_with="--memory"),
         Trigger("SubagentStart", only_with="--memory"),

@@ -45,12 +45,14 @@ class CopilotHooks(Hooks):
         Trigger("PreToolUse", f"Read|{TOOLS_THAT_WRITE}"),
         Trigger("PostToolUse", TOOLS_THAT_WRITE),
         Trigger("Stop"),
+        Trigger("SubagentStop"),
         Trigger("PreCompact"),
         Trigger("SessionStart", only_with="--memory"),
         Trigger("UserPromptSubmit", only_with="--memory"),
     )
     required_settings = {"version": 1}  # noqa: RUF012  # it is only read
 
+    session_keys = ("parent_agent_id", "session_id")  # it gives a subagent a session of its own
     new_text_keys = ("new_str", "file_text")
     old_text_keys = ("old_str",)
     sign_of_failure = r"with exit code -?[1-9]\d*>"
@@ -73,7 +75,7 @@ class CopilotHooks(Hooks):
             return False
         if "tool_name" in payload:
             return str(payload["tool_name"])[:1].isupper()
-        return "transcript_path" not in payload or "stop_reason" in payload
+        return "stop_reason" in payload or payload.keys().isdisjoint(["transcript_path", "stop_hook_active"])
 
     def turn_of(self, payload: JsonObject) -> str:
         """It asks about all the calls of a turn at once, so they have the same time."""

@@ -2,6 +2,7 @@
 
 from memobank.base import paths
 from memobank.clients.base import (
+    HOOK_TIMEOUT_SECONDS,
     Client,
     Hooks,
     JsonObject,
@@ -54,8 +55,11 @@ class CursorHooks(Hooks):
 
     loader = CursorLoader
 
+    def handler(self, command: str) -> JsonObject:
+        return {"command": command, "timeout": HOOK_TIMEOUT_SECONDS}
+
     def registration(self, trigger: Trigger, command: str) -> JsonObject:
-        handler = {"command": command}
+        handler = self.handler(command)
         if trigger.matcher:
             handler["matcher"] = trigger.matcher
         return handler

@@ -20,6 +20,7 @@ class VsCodeHooks(Hooks):
         Trigger("PreToolUse"),
         Trigger("PostToolUse"),
         Trigger("Stop"),
+        Trigger("SubagentStop"),
         Trigger("PreCompact"),
         Trigger("SessionStart", only_with="--memory"),
         Trigger("UserPromptSubmit", only_with="--memory"),
@@ -46,7 +47,8 @@ class VsCodeHooks(Hooks):
     def is_sender(self, payload: JsonObject) -> bool:
         arguments = self.tool_arguments(payload)
         has_own_key = any(key in payload or key in arguments for key in OWN_KEYS)
-        return has_own_key or ("timestamp" in payload and "tool_use_id" in payload)
+        is_stop = "stop_hook_active" in payload and "stop_reason" not in payload  # Copilot gives a reason
+        return has_own_key or ("timestamp" in payload and ("tool_use_id" in payload or is_stop))
 
     def denial_reply(self, event: str, reason: str) -> JsonObject:
         """The reason is for the user, so the agent gets the same text as context."""

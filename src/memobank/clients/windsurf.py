@@ -1,5 +1,6 @@
 """Windsurf. Its settings are in the folders of its Devin agent, or in the older Codeium folder."""
 
+import os
 import sys
 
 from memobank.clients.base import ALSO_IN_CMD, Client, Hooks, JsonObject, Trigger, WorkspaceLoader
@@ -44,6 +45,8 @@ class DevinHooks(Hooks):
 
     def is_sender(self, payload: JsonObject) -> bool:
         """It runs the hooks of Claude Code too, whose tools start with a capital letter."""
+        if payload.get("hook_event_name") == self.stop_event:
+            return self.project_variable in os.environ and "transcript_path" not in payload
         return payload.get("tool_name") in TOOLS and "timestamp" not in payload and "turn_id" not in payload
 
     def denial_reply(self, event: str, reason: str) -> JsonObject:

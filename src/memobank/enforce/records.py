@@ -36,6 +36,7 @@ class MadeViolation(NamedTuple):
     older_copies: int
     positions: Positions  # from before the call that made it
     awaited_command: str = ""  # an expression; a command that matches it closes the violation
+    conversation: str = ""  # of the agent or subagent that made it
 
     @property
     def identity(self) -> tuple[str, str, str, int]:

@@ -112,7 +112,7 @@ def with_subagent(event: HookEvent) -> HookEvent:
     if event.name == event.hooks.stop_event:  # a call that was cancelled has had no end
         for name in running:
             store.remove(name)
-    elif running and not event.payload.get("agent_id"):
+    elif running and (not event.names_subagent or (event.is_subagent_stop and len(running) == 1)):
         ids = [store.read(name) for name in running]
         # Of several subagents, any may have sent this. Rules then go once for each file.
         files = event.files if len(ids) > 1 else ""

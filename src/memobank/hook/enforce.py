@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base import paths
 from memobank.base.text import one_line, plural
-from memobank.enforce.records import Before
-from memobank.hook.conversation import Conversation, mark_for
+from memobank.enforce.records import Before, MadeViolation
+from memobank.hook.conversation import Conversation, mark_for, session_marks
 from memobank.hook.event import HookEvent
 from memobank.hook.ledger import Authors, BrokenChecks, Ledger, OpenCall, ProjectKey
 from memobank.hook.store import Store
@@ -119,7 +119,9 @@ def _judge(
         reach="everywhere" if before.is_whole_tree else "near",
         near=[] if before.is_whole_tree else list(before.versions),
     )
-    ledger.update(key, removed=outcome.closed, added=outcome.opened)
+    # One that the call has only moved stays with the agent that made it.
+    opened = [made._replace(conversation=made.conversation or event.conversation) for made in outcome.opened]
+    ledger.update(key, removed=outcome.closed, added=opened)
     BrokenChecks(event.session).add(key, outcome.broken)
     call.finish(key, (before.versions.get(path) for path in outcome.changed_files))
     authors.note(outcome.changed_files)
@@ -165,16 +167,33 @@ def at_stop(event: HookEvent) -> str:
         return ""
 
     ledger = Ledger(event.session)
+    still_open = _still_open(ledger, ledger.violations(), event)
+    reason = still_open if ledger.clear() else ""
+    return "\n\n".join(filter(None, [reason, *_switched_off(event, is_sent_back=bool(reason))]))
+
+
+def at_subagent_stop(event: HookEvent) -> str:
+    """Give the reason to send a subagent back, once. What it then leaves stays open for its parent."""
+    ledger = Ledger(event.session)
+    own = {
+        mark_for(f"sent back {made.conversation} {made.identity}"): made
+        for made in ledger.violations()
+        if made.conversation == event.conversation
+    }
+    first_time = session_marks(event.session).record(own) or ()
+    return _still_open(ledger, [made for mark, made in own.items() if mark in first_time], event)
+
+
+def _still_open(ledger: Ledger, violations: list[MadeViolation], event: HookEvent) -> str:
     messages = []
-    for project, made in ledger.by_project().items():
+    for project, made in ledger.by_project(violations).items():
         from memobank.enforce.open_violations import still_open
         from memobank.project import Project
 
         files = list({each.path for each in made})
-        violations = Project(*project).read(still_open, made, reach="near", near=files)
-        messages.append(_message(STILL_OPEN, violations, [], project, event))
-    reason = "\n\n".join(filter(None, messages)) if ledger.clear() else ""
-    return "\n\n".join(filter(None, [reason, *_switched_off(event, is_sent_back=bool(reason))]))
+        found = Project(*project).read(still_open, made, reach="near", near=files)
+        messages.append(_message(STILL_OPEN, found, [], project, event))
+    return "\n\n".join(filter(None, messages))
 
 
 def _switched_off(event: HookEvent, is_sent_back: bool) -> Iterator[str]:

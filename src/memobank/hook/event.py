@@ -59,6 +59,14 @@ class HookEvent(NamedTuple):
         return self.name == self.hooks.after_events[0]  # the others are failures
 
     @property
+    def names_subagent(self) -> bool:
+        return bool(self.payload.get("agent_id"))
+
+    @property
+    def is_subagent_stop(self) -> bool:
+        return self.name == self.hooks.subagent_stop_event and self.names_subagent
+
+    @property
     def is_prompt(self) -> bool:
         return self.name == self.hooks.prompt_event
 

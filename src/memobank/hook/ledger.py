@@ -1,6 +1,6 @@
 """A session's open tool calls, and the violations that it has made.
 
-A subagent's count as its parent's. They outlast a compaction, since they are still in the files.
+A subagent's count as its parent's too. They outlast a compaction, since they are still in the files.
 """
 
 import time
@@ -116,9 +116,10 @@ class Ledger:
     def violations(self) -> list[MadeViolation]:
         return [made for _, made in self._entries.values()]
 
-    def by_project(self) -> dict[ProjectKey, list[MadeViolation]]:
+    def by_project(self, violations: list[MadeViolation]) -> dict[ProjectKey, list[MadeViolation]]:
         found: dict[ProjectKey, list[MadeViolation]] = {}
-        for project, made in self._entries.values():
+        for made in violations:
+            project, _ = self._entries[made.identity]
             found.setdefault(project, []).append(made)
         return found
 

@@ -4,6 +4,7 @@ It exits 0 whatever happens, since exit 2 would block the agent.
 It runs at every read of a file, so it does without `argparse` and imports only what the event needs.
 """
 
+import codecs
 import json
 import os
 import sys
@@ -66,7 +67,10 @@ def _run(words: Sequence[str]) -> None:
         print(_usage(), file=sys.stderr)
         return
 
-    event = read_event(hooks, json.loads(sys.stdin.buffer.read()), os.environ)
+    payload = sys.stdin.buffer.read().lstrip(codecs.BOM_UTF8)  # Cursor on Windows can send two marks
+    event = read_event(hooks, json.loads(payload), os.environ)
+    if event.name == event.hooks.stop_event and event.names_subagent:
+        return  # Copilot sends this before the subagent's own stop, and ignores the reply
     if event.hooks.subagent_tools and event.session:
         event = with_subagent(event)
 
@@ -84,7 +88,7 @@ def _respond(event: HookEvent, options: Options) -> JsonObject | None:
     if options.gate and event.hooks.starts_turn(event.name, event.payload):
         gate.start_turn(event, conversation)
 
-    if options.memory and (event.written_files or event.is_prompt):
+    if options.memory and (event.written_files or (event.is_prompt and not event.names_subagent)):
         with _reported("the summary will lack this"):
             from memobank.hook.turns import note_event
 
@@ -104,10 +108,10 @@ def _respond(event: HookEvent, options: Options) -> JsonObject | None:
             from memobank.hook.remember import handle_session_event
 
             briefing = handle_session_event(event)
-    if event.name == event.hooks.stop_event and event.session:
-        from memobank.hook.enforce import at_stop
+    if event.session and (event.name == event.hooks.stop_event or event.is_subagent_stop):
+        from memobank.hook.enforce import at_stop, at_subagent_stop
 
-        reason = at_stop(event)
+        reason = at_subagent_stop(event) if event.is_subagent_stop else at_stop(event)
         return event.hooks.send_back_reply(event.name, reason) if reason else None
     return event.hooks.context_reply(event.name, briefing) if briefing else None
 

@@ -147,6 +147,8 @@ class HookEntries:
             self._settings.set([*self._keys_of(handler), "command"], str(command))
 
         item = self._item_of(handler)
+        if command.ending and not item.keys() & {"type", "hooks", "timeout"}:  # as releases wrote Cursor's
+            self._settings.set([*self._keys_of(handler), "timeout"], self._hooks.handler("")["timeout"])
         matcher = self._wider_matcher(handler.event, str(item.get("matcher", "")))
         if matcher and self._shares_group(handler):  # the user's other hooks must keep their matcher
             self._remove(handler)
