@@ -43,6 +43,9 @@ class Spy:
         wrapper.write_text("\n".join(lines), "utf-8")
         wrapper.chmod(0o755)
 
+    def remove_wrapper(self):
+        (self._programs / "memobank").unlink()
+
     def waiting_command(self, server_count):
         """A shell command that ends once that many servers have listed their tools."""
         script = self._programs / "wait_for_servers.sh"

@@ -994,7 +994,7 @@
   id: backup-folders-keep-their-names
   test: tests/setup/test_install.py#test_backup_folders_keep_the_names_of_the_first_release
 - document: docs/specs/setup.md
-  rule: 'The digest of each released `templates/SKILL.md` MUST go'
+  rule: 'The digest of each released `skills/memobank/SKILL.md` MUST go'
   skip: 'a step of a release, which CONTRIBUTING.md lists; an edit of the skill between releases needs no digest'
 - document: docs/specs/setup.md
   rule: 'The git hook MUST let the commit through,'

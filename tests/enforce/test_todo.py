@@ -136,7 +136,7 @@ def test_the_prompt_the_skill_and_init_lead_to_the_procedure(make):
         (prompt,) = session.portal.call(session.client.list_prompts).prompts
         (message,) = session.portal.call(session.client.get_prompt, prompt.name).messages
     assert (prompt.name, message.content.text) == ("write-checks", PROCEDURE)
-    assert SENTENCE in (ROOT / "templates/SKILL.md").read_text("utf-8")
+    assert SENTENCE in (ROOT / "skills/memobank/SKILL.md").read_text("utf-8")
     assert project.out("init").splitlines()[-1] == SENTENCE
     assert project.json("rules", "--todo")["remaining"] == 2
 

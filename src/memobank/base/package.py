@@ -25,7 +25,7 @@ def modules_of(package: str) -> Iterator[ModuleType]:
 
 
 def shipped(name: str) -> str:
-    """Read a file of `templates/` or `hooks/`. A wheel has them in the package, a clone beside `src/`."""
+    """Read a template, a hook or the skill. A wheel has them in the package, a clone beside `src/`."""
     package = os.path.dirname(os.path.dirname(__file__))
     in_wheel = os.path.join(package, name)
     if os.path.exists(in_wheel):

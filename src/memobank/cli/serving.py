@@ -7,7 +7,8 @@ from argparse import Namespace
 from contextlib import suppress
 
 from memobank.bank import Bank
-from memobank.base import cold_work, progress
+from memobank.base import cold_work, paths, progress
+from memobank.base.errors import MemobankError
 from memobank.cli.commands import Option, command
 from memobank.cli.options import (
     LOG_LEVEL,
@@ -22,6 +23,8 @@ from memobank.cli.options import (
 )
 from memobank.cli.output import say_lines, table
 from memobank.project import Project
+
+PLUGIN_VARIABLE = "MEMOBANK_PLUGIN"  # not a flag, so that the plugin's command is the same as a project's
 
 
 @command(
@@ -50,6 +53,12 @@ def _serve(args: Namespace) -> None:
     if registry and not args.list_tools:
         Project(root, registry).registry()  # fail now if it is unreadable; later, only the model would know
 
+    if os.environ.get(PLUGIN_VARIABLE) and not _is_plugin_needed(paths.real(root or os.curdir)):
+        from memobank.mcp.tool_server import ToolServer
+
+        ToolServer("memobank", instructions="").run()  # to exit would show as a failure
+        return
+
     bank = Bank(root, registry=registry, corpora=corpora)
 
     # The MCP library is slow to import. A wrong option should fail before that.
@@ -64,6 +73,17 @@ def _serve(args: Namespace) -> None:
         say_lines(*table(rows))
     else:
         server.run()
+
+
+def _is_plugin_needed(folder: str) -> bool:
+    from memobank.hook.locate import project_of_command
+    from memobank.setup.plugin import needs_server
+
+    try:
+        project = project_of_command([folder], "")
+        return project is not None and needs_server(project, folder)
+    except MemobankError:  # the tools will say what is wrong
+        return True
 
 
 @command(

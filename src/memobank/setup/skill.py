@@ -9,7 +9,7 @@ from memobank.clients.base import Client, user_path
 from memobank.setup.server_entry import our_servers
 from memobank.setup.settings import parse_settings
 
-TEMPLATE = "templates/SKILL.md"
+TEMPLATE = "skills/memobank/SKILL.md"
 # The digest of the template in each release. A file with one of these holds no edit of the user's.
 RELEASED_DIGESTS = ("9e063546103532b28290cbcc", "2a597eec4eebe72e21ebcfa1")
 

@@ -1,0 +1,32 @@
+"""The Claude Code plugin. It is on in every project, so its server offers tools only where they are needed.
+
+Its hooks need no such care: they say nothing without rules, and what one has said no other repeats.
+"""
+
+from contextlib import suppress
+
+from memobank.base import paths
+from memobank.base.errors import MemobankError
+from memobank.clients.claude_code import CLIENT
+from memobank.enforce.commands import check_summary
+from memobank.project import Project
+from memobank.setup.server_entry import PROGRAM, is_memory_server, our_servers
+from memobank.setup.settings import parse_settings
+
+# Claude Code itself starts only one of two servers that have the same command.
+COMMAND = [PROGRAM, "serve"]
+
+
+def needs_server(project: Project, folder: str) -> bool:
+    """Whether the project has rules, and no other server of ours for a client that starts in `folder`."""
+    if any(command != COMMAND for command in _listed_spec_servers(folder)):
+        return False
+    return bool(project.registry().file) or project.read(check_summary).has_documents
+
+
+def _listed_spec_servers(folder: str) -> list[list[str]]:
+    commands: list[list[str]] = []
+    for path in (*CLIENT.server_files(folder), *CLIENT.server_files(None)):
+        with suppress(OSError, MemobankError):
+            commands += our_servers(parse_settings(path, paths.read_bytes(path)), CLIENT).values()
+    return [command for command in commands if not is_memory_server(command)]
