@@ -95,6 +95,18 @@
   id: write-stays-in-the-repository
   test: tests/base/test_writing.py#test_a_linked_file_outside_stays_as_it_is
 - document: docs/specs/base.md
+  rule: 'A program MUST be looked up by `find_program`,'
+  id: one-program-lookup
+  files: ['src/**']
+  language: python
+  forbid: ['shutil.which($$$)']
+  bad: 'shutil.which("git")'
+  good: 'find_program("git")'
+- document: docs/specs/base.md
+  rule: 'A program MUST be looked up by `find_program`,'
+  id: no-program-of-a-clone
+  test: tests/setup/test_project_code.py#test_no_program_is_taken_from_the_working_folder
+- document: docs/specs/base.md
   rule: 'A shell command MUST be read by `shell.parse`,'
   id: one-shell-parser
   level: remind

@@ -10,6 +10,8 @@ ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 def main() -> int:
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    if sys.platform == "win32":  # or a library that starts a program by name would look in the project first
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     exit_code = _run(sys.argv[1:])
     gc.freeze()  # at exit Python would scan every object several times, which takes a tenth of a hook's time
     return exit_code

@@ -1,7 +1,9 @@
 """The commands that mirror the MCP tools, what all commands share, and the Python API."""
 
 import json
+import os
 import re
+import subprocess
 import sys
 
 import pytest
@@ -198,6 +200,23 @@ def test_json_in_a_locale_that_is_not_utf8(project):
     project.write(registry("café=."))
     c_locale = {"PYTHONIOENCODING": "", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert project.json("get", "pay", env=c_locale)["title"].startswith("Prüfung")
+
+
+def test_a_pipe_gets_utf8_in_any_locale(make):
+    project = make(doc("a", [], "## Contract\nSize ≥ 1"))
+    c_locale = {"PYTHONIOENCODING": "", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "Size ≥ 1" in project.out("get", "a", env=c_locale)
+
+
+@pytest.mark.parametrize("lines", [1, 20_000])
+def test_a_closed_pipe_is_no_error(make, lines):
+    project = make(doc("a", [], "## Contract\n" + "A line.\n" * lines))
+    reading_end, writing_end = os.pipe()
+    os.close(reading_end)
+    command = [sys.executable, "-m", "memobank", "get", "a"]
+    with open(writing_end, "wb") as pipe:
+        done = subprocess.run(command, cwd=project.root, stdout=pipe, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 @posix_only

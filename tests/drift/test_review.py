@@ -60,6 +60,15 @@ def test_format_version_1_is_written(project):
     assert project.read(LOCK) == LOCK_OF_VERSION_1
 
 
+def test_a_lock_that_another_process_has_open_is_written(project):
+    project.run("review", "auth", "--keep-date")
+    project.write({"src/b.py": None})
+    with open(project.root / LOCK, "rb"):
+        project.run("review", "auth", "--keep-date")
+    assert "src/b.py" not in project.read(LOCK)
+    assert project.states() == {}
+
+
 def test_format_version_1_is_read_with_any_line_ends_and_without_history(project):
     project.commit({LOCK: LOCK_OF_VERSION_1.replace("\n", "\r\n"), "src/b.py": "B = 1\n"}, on=-31)
     assert changed(project.clone("--depth 1")) == ["src/b.py"]

@@ -115,9 +115,10 @@ def test_a_new_profile_has_the_email_from_git(project):
 
 
 @pytest.mark.parametrize("option", ["--path", "--repo", "--personal-remote"])
-def test_a_repository_of_code_is_never_touched(project, make, option):
+def test_a_repository_of_code_is_never_touched(project, make, home, option):
     code = make({"main.py": "", "messages/en.json": "{}"})
     assert "not a memory store" in project.error("memory", "init", option, code.root)
+    assert not list(home.glob("memory/.new-*"))
     assert code.git("status --porcelain") == ""
     assert project.git("status --porcelain") == ""
 

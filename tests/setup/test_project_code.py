@@ -27,7 +27,7 @@ def what_ran(project):
 @posix_only
 def test_the_action(project, home):
     """The install fails, since there is nothing to install. By then both `venv` and `pip` have run."""
-    action = yaml.safe_load((ROOT / "action.yml").read_text())
+    action = yaml.safe_load((ROOT / "action.yml").read_text("utf-8"))
     env = {
         "PYTHON": sys.executable,
         "PYTHONPATH": ".",
@@ -71,3 +71,18 @@ def test_doctor_does_not_take_a_program_of_the_project_for_memobank(project, hom
     )
     assert what_ran(project) == []
     assert "memobank is not found" in done.stdout
+
+
+@pytest.mark.parametrize("command", [["check"], ["doctor"], ["memory", "init", "--repo", "../team.git"]])
+def test_no_program_is_taken_from_the_working_folder(project, command):
+    """Windows looks there first, and so does any system for these entries of PATH."""
+    project.run("install", "claude-code", "--hooks")
+    project.git("init -q --bare ../team.git")
+    for name in ("git", "memobank"):
+        project.write({name: f"#!/bin/sh\n: > {name}.ran\n", f"{name}.bat": f"@echo > {name}.ran\n"})
+        (project.root / name).chmod(0o755)
+    shutil.copy(shutil.which("memobank"), project.root / "git.exe")  # any program that is not git
+
+    path = os.pathsep.join([".", "", os.environ["PATH"]])
+    project.call([sys.executable, "-P", "-m", "memobank", *command], env={"PATH": path})
+    assert what_ran(project) == []

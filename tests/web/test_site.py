@@ -141,7 +141,8 @@ def test_a_write_is_refused(empty_site):
 def test_a_port_that_is_taken(make):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         _, port = taken.getsockname()
-        assert "--port" in make().error("ui", "--no-browser", "--port", port)
+        said = make().error("ui", "--no-browser", "--port", port)
+    assert f"port {port} (it is already in use); choose another with --port" in said
 
 
 def test_the_backlog_links_to_a_draft_that_exists(make, page, visit):

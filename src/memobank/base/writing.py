@@ -3,11 +3,13 @@
 - A change names the content that it replaces, and is refused if the file holds anything else.
 - A symlink among a project's files may have come with a clone, so we do not follow it out of the project.
   Any other symlink is the user's own, and may lead anywhere.
-- A file is replaced in one step, and keeps its mode.
+- A file is replaced in one step, and keeps its mode. Only Windows may not allow that: see `_replace`.
 """
 
 import os
 import stat
+import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -22,6 +24,7 @@ EXECUTABLE_MODE = 0o777
 ORDINARY_MODE = 0o666
 
 TEMPORARY_START = ".memobank-tmp-"
+REPLACE_PAUSES_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
 DEEPEST_TOOL_FILE = 3  # folders, as in .claude/skills/memobank/SKILL.md
 
 
@@ -237,12 +240,31 @@ def replace_atomically(path: str, data: bytes, *, executable: bool = False, priv
             file.write(data)
         if exists:
             os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
-        os.replace(temporary, target)
+        _replace(temporary, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, path) from None  # name the user's file, not ours
     finally:
         with suppress(OSError):
             os.remove(temporary)
+
+
+def _replace(new: str, target: str) -> None:
+    """Windows cannot replace a file that any process has open.
+
+    Most let go in a moment. If one does not, we write into the file, and `new` outlasts a kill meanwhile.
+    """
+    if sys.platform != "win32":
+        os.replace(new, target)
+        return
+    for pause in REPLACE_PAUSES_SECONDS:
+        with suppress(PermissionError):
+            os.replace(new, target)
+            return
+        time.sleep(pause)
+    data = paths.read_bytes(new)
+    with open(target, "r+b") as file:
+        file.write(data)
+        file.truncate()
 
 
 def read_if_present(path: str) -> bytes | None:

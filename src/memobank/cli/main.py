@@ -1,7 +1,6 @@
 """Finds the command and runs it. This is the one place where errors become exit codes."""
 
 import argparse
-import io
 import os
 import re
 import sys
@@ -11,7 +10,7 @@ from typing import NoReturn
 from memobank import __version__
 from memobank.base.errors import MemobankError, nearest, suggest
 from memobank.cli.commands import MAIN_GROUP, MEMORY_GROUP, CommandGroup, load_command
-from memobank.cli.output import complain, heading, say_lines
+from memobank.cli.output import complain, heading, is_closed_pipe, say_lines, set_up_streams
 
 EXIT_DONE = 0
 EXIT_ERROR = 2
@@ -29,20 +28,17 @@ UNKNOWN_OPTION = r"unrecognized arguments:.*?(--[\w-]+)"
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command line, and give its exit code. No error leaves here as a traceback."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # not every terminal can show every character
-
+    set_up_streams()
     try:
         exit_code = _dispatch(MAIN_GROUP, arguments)
         sys.stdout.flush()
     except MemobankError as error:
         complain(f"error: {error}")
         return error.exit_code
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        _discard_output()
-        return EXIT_DONE
     except OSError as error:
+        if is_closed_pipe(error):  # the reader, such as `head`, has all that it wants
+            _discard_output()
+            return EXIT_DONE
         file = error.filename or "a file"
         cause = error.strerror or error
         complain(f"error: {file}: {cause}; check it and its permissions")

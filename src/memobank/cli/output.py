@@ -4,6 +4,8 @@ Anyone may have committed the text that we print. So no control character reache
 `say` lets a line break through. Colour is added here, after the text has been made safe.
 """
 
+import errno
+import io
 import json
 import os
 import sys
@@ -25,6 +27,25 @@ DIFF_COLOURS = {"+": GREEN, "-": RED, "@": CYAN}
 
 class _Heading(str):
     """A line that `say_lines` prints in bold."""
+
+
+def set_up_streams() -> None:
+    """A pipe or a file gets UTF-8, whatever the locale, unless the user has told Python otherwise."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            keeps_encoding = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            # Not every terminal can show every character.
+            stream.reconfigure(encoding=None if keeps_encoding else "utf-8", errors="replace")
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument, as it does much else. One more write tells which it was."""
+    if error.errno == errno.EINVAL:
+        try:
+            print(flush=True)
+        except OSError:
+            return True
+    return isinstance(error, BrokenPipeError)
 
 
 def heading(text: str) -> str:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from typing import IO, TYPE_CHECKING
 
 from memobank.base.errors import MemobankError
+from memobank.base.programs import find_program
 from memobank.git import budget
 
 if TYPE_CHECKING:
@@ -144,7 +146,7 @@ class Git:
         budget.check_guard()
         try:
             process = subprocess.Popen(
-                ["git", *MEMORY_LIMITS, *args],
+                [git_program(), *MEMORY_LIMITS, *args],
                 cwd=self.top,
                 env=environment() | self.variables | (OFFLINE if budget.is_limited() else {}),
                 pass_fds=self.inherited_files,
@@ -153,8 +155,8 @@ class Git:
                 stderr=subprocess.DEVNULL if quiet else subprocess.PIPE,
                 start_new_session=budget.may_stop(),  # so that it can be killed with its children
             )
-        except FileNotFoundError:
-            raise MemobankError("git is not on PATH; install git 2.31 or later") from None
+        except (FileNotFoundError, NotADirectoryError):
+            raise MemobankError(f"git cannot run in {self.top}, since that folder is gone") from None
         budget.watch(process)
         return process
 
@@ -164,6 +166,14 @@ class Git:
         words = stderr.decode(errors="replace").split()
         said = " ".join(words)[:LONGEST_QUOTED_ERROR] or "no message"
         return MemobankError(f"git {_subcommand(args)} failed in {self.top}: {said}")
+
+
+def git_program() -> str:
+    # Windows gives a `git.cmd` to its shell, which would read a user's text as commands.
+    program = find_program("git.exe" if sys.platform == "win32" else "git")
+    if not program:
+        raise MemobankError("git is not on PATH; install git 2.31 or later")
+    return program
 
 
 def environment() -> dict[str, str]:

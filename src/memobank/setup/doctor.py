@@ -6,7 +6,6 @@ so this is the only place where the user learns of one.
 
 import os
 import re
-import shutil
 import sqlite3
 import sys
 import tempfile
@@ -20,6 +19,7 @@ from memobank.audit.replies import validation_report
 from memobank.audit.report import make_report
 from memobank.base import paths
 from memobank.base.errors import MemobankError, located
+from memobank.base.programs import find_program
 from memobank.base.text import shell_command, unix_line_ends
 from memobank.base.writing import read_if_present
 from memobank.clients import all_clients, hooks_by_client
@@ -179,7 +179,7 @@ def _diagnose_git_hook(top: str) -> Diagnosis:
     if not os.access(path, os.X_OK):
         fix = shell_command(["chmod", "+x", path])
         return Diagnosis("fault", name, f"git skips {path}, since it is not executable", fix)
-    if not shutil.which(PROGRAM):
+    if not find_program(PROGRAM):
         return Diagnosis("fault", name, f"{path} cannot find memobank", PUT_ON_PATH)
     return Diagnosis("ok", name, path)
 
@@ -191,6 +191,7 @@ class _ClientFile(NamedTuple):
     client: Client
     path: str
     label: str
+    root: str  # of the project
     is_in_project: bool  # as opposed to the user's own
 
     @property
@@ -234,7 +235,7 @@ class _ClientDoctor:
             if os.path.isfile(path):
                 is_in_project = path in project_files
                 shown = self._registry.shown(path) if is_in_project else path
-                yield _ClientFile(name, client, path, f"{name} ({shown})", is_in_project)
+                yield _ClientFile(name, client, path, f"{name} ({shown})", self._registry.root, is_in_project)
 
     def _diagnose_file(self, file: _ClientFile) -> Iterator[Diagnosis]:
         data = paths.read_bytes(file.path)
@@ -270,17 +271,14 @@ class _ClientDoctor:
 
     def _diagnose_server(self, file: _ClientFile, command: list[str]) -> Diagnosis:
         program, *arguments = [self._expand(word) for word in command]
-        # A client looks for a bare name on PATH, and starts a relative path at the project's root.
-        is_relative_path = bool(os.path.dirname(program)) and not os.path.isabs(program)
-        found = shutil.which(os.path.join(self._registry.root, program) if is_relative_path else program)
+        found = _find_as_client(program, self._registry.root)
         if not found:
             fix = PUT_ON_PATH if program == PROGRAM else file.reinstall_command
             return Diagnosis("fault", file.label, f"{program} is not found", fix)
         only_serves = program == PROGRAM and (
             arguments[:1] == ["serve"] or arguments[:2] == ["memory", "serve"]
         )
-        is_projects_program = is_relative_path or not os.path.isabs(found)  # PATH may hold `.`
-        if is_projects_program or (file.is_in_project and not only_serves):
+        if _is_relative_path(program) or (file.is_in_project and not only_serves):
             # A file that came with a clone must not run on this machine, or choose what does.
             return Diagnosis("ok", file.label, f"{program} exists; it was not started")
         return self._start(file.label, [found, *arguments])
@@ -294,6 +292,15 @@ class _ClientDoctor:
         if key not in self._started:
             self._started[key] = _shake_hands(label, command, self._registry.root)
         return self._started[key]._replace(name=label)
+
+
+def _find_as_client(program: str, root: str) -> str | None:
+    """A client looks for a bare name on PATH, and starts a relative path at the project's root."""
+    return find_program(os.path.join(root, program) if _is_relative_path(program) else program)
+
+
+def _is_relative_path(program: str) -> bool:
+    return bool(os.path.dirname(program)) and not os.path.isabs(program)
 
 
 def _settings_files(client: Client, root: str | None) -> list[str]:
@@ -353,7 +360,7 @@ def _diagnose_plugin(file: _ClientFile, hooks: Hooks, data: bytes) -> Iterator[D
 
 def _fault_of_program(file: _ClientFile, program: str) -> Diagnosis | None:
     has_variable = "$" in program  # only the client knows its value
-    if has_variable or shutil.which(program):
+    if has_variable or _find_as_client(program, file.root):
         return None
     fix = PUT_ON_PATH if program == PROGRAM else f"{file.reinstall_command} --hooks"
     return Diagnosis("fault", file.label, f"its agent hook cannot find {program}", fix)

@@ -1,6 +1,6 @@
 """The read-only site: which address shows which page, served to this machine only."""
 
-import os
+import errno
 import socket
 from collections.abc import Callable
 from functools import partial
@@ -62,7 +62,7 @@ def listen(port: int) -> socket.socket:
     except OverflowError as error:
         cause = str(error)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else str(error)
+        cause = "it is already in use" if error.errno == errno.EADDRINUSE else error.strerror or str(error)
     raise MemobankError(f"cannot use port {port} ({cause}); choose another with --port, or 0 for any")
 
 

@@ -15,7 +15,7 @@ from typing import IO
 from memobank.base import paths
 from memobank.base.credentials import TOKEN_VARIABLE, redact
 from memobank.base.errors import MemobankError
-from memobank.git.process import environment
+from memobank.git.process import environment, git_program
 from memobank.memory.store.writing import WAIT_FOR_REF_LOCK
 
 TIMEOUT_SECONDS = 60
@@ -118,7 +118,7 @@ class GitNetwork:
 
 
 def _start(folder: str, arguments: Sequence[str], output: IO[bytes]) -> subprocess.Popen[bytes]:
-    command = ["git", *WAIT_FOR_REF_LOCK]  # in a reftable, a fetch and a commit share one lock
+    command = [git_program(), *WAIT_FOR_REF_LOCK]  # in a reftable, a fetch and a commit share one lock
     if os.environ.get(TOKEN_VARIABLE):
         # The empty helper turns off the user's own helpers, which might store the token.
         command += ["-c", "credential.helper="]

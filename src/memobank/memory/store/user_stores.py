@@ -6,7 +6,6 @@ import itertools
 import json
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -210,16 +209,17 @@ def _building(memory_folder: str, top: str) -> Iterator[str]:
     """Give a folder to build in, and then move it to `top`, so that a store appears whole or not at all."""
     os.makedirs(memory_folder, mode=PRIVATE_FOLDER_MODE, exist_ok=True)
     os.makedirs(paths.parent(top), exist_ok=True)
-    scratch = paths.real(tempfile.mkdtemp(prefix=".new-", dir=paths.parent(top)))  # on the same disk
-    try:
+    # It is on the same disk. Unlike `rmtree`, this also removes git's read-only files on Windows.
+    with tempfile.TemporaryDirectory(
+        prefix=".new-", dir=paths.parent(top), ignore_cleanup_errors=True
+    ) as new:
+        scratch = paths.real(new)
         yield scratch
         with FileLock(f"{memory_folder}/.lock"):
             if not is_occupied(top):  # another process may have been faster
                 with suppress(FileNotFoundError):
                     os.rmdir(top)
                 os.rename(scratch, top)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _clone_and_check(url: str, folder: str) -> None:
