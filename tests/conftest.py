@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("support", "drift_support")
 
 from support import Project  # noqa: E402
+from system_support import can_make_symlinks, skip_for_symlink  # noqa: E402
 
 GIT_CONFIG = """\
 [user]
@@ -49,6 +50,13 @@ def pytest_addoption(parser):
 def _real_processes(request, monkeypatch):
     if request.config.getoption("real_processes") or request.node.get_closest_marker("real_processes"):
         monkeypatch.setattr(Project, "real_processes", True)
+
+
+@pytest.fixture(autouse=True)
+def _symlinks(tmp_path, monkeypatch):
+    """It comes after `tmp_path`, for which pytest tries a symlink of its own."""
+    if not can_make_symlinks():
+        monkeypatch.setattr(os, "symlink", skip_for_symlink)
 
 
 @pytest.fixture(autouse=True)

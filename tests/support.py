@@ -11,6 +11,7 @@ from pathlib import Path
 
 import in_process
 import pytest
+import system_support
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
@@ -24,7 +25,7 @@ REGISTRY = ".island-slices.json"
 RULES = "## Contract\nIt adds up.\n\n## Restrictions\n- NEVER guess.\n"
 COMMAND_TIMEOUT_SECONDS = 120
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs symlinks, modes or odd file names")
+posix_only = pytest.mark.skipif(system_support.IS_WINDOWS, reason="needs modes, signals or sh scripts")
 
 
 def day(offset=0):
@@ -90,6 +91,7 @@ class Project:
     def write(self, files):
         """Write text or bytes to each file. None deletes the file."""
         for name, content in files.items():
+            system_support.require_possible_name(str(name))
             path = self.root / name
             path.parent.mkdir(parents=True, exist_ok=True)
             if content is None:
@@ -113,6 +115,8 @@ class Project:
 
     def call(self, command, *, code=0, stdin="", cwd=".", env=None):
         """Run a program, and check its exit code. With `code=None`, any code will do, but no crash."""
+        if command[0] in system_support.SHELLS:
+            system_support.require_shell(command[0])
         program = shutil.which(command[0]) or command[0]
         words = [program, *map(str, command[1:])]
         env = os.environ | (env or {})
@@ -123,12 +127,12 @@ class Project:
                 words,
                 cwd=self.root / cwd,
                 env=env,
-                input=stdin,
+                input=stdin.encode(errors="replace"),  # as text, Windows would change its line ends
                 capture_output=True,
-                encoding="utf-8",
-                errors="replace",
                 timeout=COMMAND_TIMEOUT_SECONDS,
             )
+            done.stdout, done.stderr = _text(done.stdout), _text(done.stderr)
+        system_support.require_that_scripts_started(done.stderr)
         assert "Traceback" not in done.stderr
         assert "internal error" not in done.stderr
         if code is not None:
@@ -201,6 +205,10 @@ class Project:
         )
         with connect(launch, mode) as session:
             yield session
+
+
+def _text(output):
+    return output.decode(errors="replace").replace("\r\n", "\n")
 
 
 class Session:

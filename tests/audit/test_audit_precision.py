@@ -88,7 +88,7 @@ def test_fix_follows_the_globs_of_a_rule_file(make, path, header):
     project.commit({"src/a.py": None, "lib/a.py": "a = 1\n"})
     assert "memobank fix" in project.out("audit")
     project.run("fix")
-    assert (project.root / path).read_text() == text.replace("src/", "lib/")
+    assert (project.root / path).read_text("utf-8") == text.replace("src/", "lib/")
     assert dead(project) == []
 
 

@@ -38,7 +38,7 @@ def blamed_by_action(project, home, context):
         (programs / name).write_text(f"#!/bin/sh\n{script}\n")
         (programs / name).chmod(0o755)
 
-    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]
+    step = yaml.safe_load((ROOT / "action.yml").read_text("utf-8"))["runs"]["steps"][-1]
     env = {}
     for name, expression in step["env"].items():
         values = [context[key] for key in re.findall(r"[\w.-]+", expression) if key in context]

@@ -1,6 +1,5 @@
 """Whatever happens to the cache's file, the answers are the same."""
 
-import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -9,6 +8,7 @@ import pytest
 from damage_support import keeping_times, with_flipped_bytes
 from drift_support import empty_cache
 from support import doc
+from system_support import remove_tree
 
 CACHED_LIBRARIES = ["ast_grep_py", "detect_secrets", "markdown_it_py", "pathspec", "PyYAML"]
 PAGE_BYTES = 4096  # SQLite's first page holds the schema
@@ -127,7 +127,7 @@ def test_a_cache_whose_text_index_has_lost_its_settings(project, home):
 
 def test_a_cache_that_cannot_be_written(project, home):
     expected = answers(project.bank)
-    shutil.rmtree(home / "cache")
+    remove_tree(home / "cache")
     (home / "cache").write_text("a file, so that no folder can be made")
     assert answers(project.bank) == expected
 
@@ -144,7 +144,7 @@ def test_a_locked_cache(project, home):
 def test_the_cache_of_a_vanished_checkout_is_removed(make, home):
     gone = make(doc("a", []), git=False)
     gone.bank.list()
-    shutil.rmtree(gone.root)
+    remove_tree(gone.root)
     make(doc("a", []), name="next").bank.list()
     assert len(cache_files(home)) == 1
 

@@ -9,8 +9,6 @@ from support import Project, doc, posix_only
 
 from memobank.base.writing import RefusedError, Writer
 
-pytestmark = posix_only
-
 FILES = doc("pay", ["src/**"]) | {"src/a.py": "A = 1\n"}
 LOCK = ".memobank/reviews/pay.lock"
 REFUSAL = "is a symlink that leads out of the project's files"
@@ -149,6 +147,7 @@ def test_a_link_does_not_make_another_file_of_the_project_ours(make, command, na
     assert project.read("src/a.py") == FILES["src/a.py"]
 
 
+@posix_only
 def test_links_within_the_repository_are_followed_and_modes_are_kept(make):
     project = make(FILES | {"CLAUDE.md": "Mine.\n", "locks/.gitkeep": ""})
     (project.root / "CLAUDE.md").chmod(0o640)
@@ -205,6 +204,7 @@ def test_a_file_that_has_changed_since_it_was_read_stays_as_it_is(home):
     assert file.read_bytes() == b"newer"
 
 
+@posix_only
 @pytest.mark.parametrize(
     "command", ["init", "install claude-code --hooks --memory", "install claude-code --undo"]
 )

@@ -73,7 +73,7 @@ def test_a_glob_that_matches_nothing(project):
 
 
 def test_the_skill_is_short():
-    lines = (ROOT / "skills/memobank/SKILL.md").read_text().splitlines()
+    lines = (ROOT / "skills/memobank/SKILL.md").read_text("utf-8").splitlines()
     assert len(lines) < 100
 
 

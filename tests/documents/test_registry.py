@@ -11,7 +11,7 @@ from memobank.documents.registry import SHAPE
 
 
 def shipped_schema(name):
-    return json.loads((ROOT / f"src/memobank/schemas/{name}.schema.json").read_text())
+    return json.loads((ROOT / f"src/memobank/schemas/{name}.schema.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_the_registry_schema_accepts_every_format():
 
 
 def test_the_registry_schema_accepts_the_example():
-    settings = json.loads((ROOT / "examples/bookshop" / REGISTRY).read_text())
+    settings = json.loads((ROOT / "examples/bookshop" / REGISTRY).read_text("utf-8"))
     jsonschema.validate(settings, shipped_schema("registry"))
 
 

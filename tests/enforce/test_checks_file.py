@@ -209,7 +209,7 @@ def test_with_its_document_gone_a_check_runs_only_if_it_has_files(tied):
     (note,) = project.json("check")["notes"]
     assert note.startswith(f"the check timeout ({FILE}:8) was not run: no document has the path")
     project.run("report", "--out", project.root.parent / "report.html")
-    assert "Checks that have lost their rules" in (project.root.parent / "report.html").read_text()
+    assert "Checks that have lost their rules" in (project.root.parent / "report.html").read_text("utf-8")
 
 
 def test_the_check_of_a_document_out_of_force_does_not_run(make):
@@ -406,7 +406,7 @@ def test_a_warm_hook_parses_neither_yaml_nor_markdown(tied):
 
 
 def test_the_schema_says_what_the_kinds_do():
-    schema = json.loads((Path(memobank.__file__).parent / "schemas/checks.schema.json").read_text())
+    schema = json.loads((Path(memobank.__file__).parent / "schemas/checks.schema.json").read_text("utf-8"))
     keys = schema["items"]["properties"]
     assert keys.keys() == {"document", "rule", "skip", *definition.COMMON_KEYS, *KINDS}
     assert keys["language"]["examples"] == sorted(BY_NAME)

@@ -4,6 +4,7 @@ import json
 import os
 
 from hook_support import send
+from system_support import require_shell
 
 from memobank.memory.entry import Entry
 
@@ -77,8 +78,9 @@ class Member:
 
 
 def write_script(path, text):
+    require_shell()
     path.parent.mkdir(exist_ok=True)
-    path.write_text(text)
+    path.write_bytes(text.encode())
     path.chmod(0o755)
 
 

@@ -1,9 +1,8 @@
 """Leaving a team, and changing it."""
 
-import shutil
-
 import pytest
 from support import Project
+from system_support import remove_tree
 
 
 @pytest.fixture
@@ -62,6 +61,6 @@ def test_leaving_an_adopted_store_does_not_bring_back_an_earlier_team(join, tmp_
     ann("init", "--path", adopted)
     assert ann.titles() == ["Kept"]
 
-    shutil.rmtree(adopted)
+    remove_tree(adopted)
     assert ann("leave")["partial"]
     assert ann("save", "Alone")["scope"] == "personal"

@@ -60,5 +60,5 @@ def test_a_document_that_cannot_take_the_rule_stays_as_it_is(project, mcp, path,
     project.write({path: text})
     id = save(mcp, "Pool")
     assert cause in project.error("memory", "promote", id, "--into", path)
-    assert (project.root / path).read_text() == text
+    assert (project.root / path).read_text("utf-8") == text
     assert not mcp("memory_get", id=id)["promoted_to"]

@@ -17,6 +17,7 @@ from urllib.parse import unquote
 import in_process
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+from system_support import require_shell
 
 API_PROBE = Path(__file__).with_name("api_probe.py")
 GIT_CONFIG = """\
@@ -161,6 +162,7 @@ class Sandbox(ExitStack):
                 process.terminate()
 
     def _shell(self, step):
+        require_shell()
         return self._start(["sh", "-c", step["shell"]], step)
 
     def _python(self, step):
