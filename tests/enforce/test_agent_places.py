@@ -114,6 +114,6 @@ def test_check_changes_says_which_worktree_it_checked(project):
     project.git("worktree add -q trees/w -b w")
     project.write({"trees/w/src/a.py": NEW})
     (note,) = bank.check_changes()["notes"]
-    assert f"only the worktree {project.root} was checked" in note
+    assert f"only the worktree {project.root.as_posix()} was checked" in note
     reply = bank.check_changes([project.root / "trees/w"])
     assert ([row["path"] for row in reply["violations"]], reply["notes"]) == (["src/a.py"], [])

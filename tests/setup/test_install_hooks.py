@@ -55,6 +55,14 @@ def test_a_command_gives_rules_and_exits_0_even_without_memobank(project, client
     )
 
 
+@pytest.mark.skipif(not shutil.which("cmd.exe"), reason="needs cmd")
+@pytest.mark.parametrize("client", ["codex", "windsurf"])
+def test_a_command_gives_rules_under_cmd(project, client):
+    project.run("install", client, "--gate")
+    (command,) = commands_in(json.loads(project.read(hooks_by_client()[client].project_file)))
+    assert "NEVER guess" in project.call(["cmd", "/c", command], stdin=a_read(project, client)).stdout
+
+
 @pytest.mark.parametrize("client", ["claude-code", "codex"])
 def test_the_words_that_cmd_would_pass_on_do_no_harm(project, client):
     project.run("install", client, "--hooks")
