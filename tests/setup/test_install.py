@@ -9,7 +9,7 @@ import pytest
 from support import REGISTRY, ROOT, posix_only, registry
 
 from memobank.base import jsonc
-from memobank.setup.settings import backup_checksum
+from memobank.setup.backups import backup_checksum
 
 PLAIN = {"command": "memobank", "args": ["serve"]}
 ROOTED = {"command": "memobank", "args": ["serve", "--root", "${workspaceFolder}"]}

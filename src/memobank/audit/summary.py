@@ -105,7 +105,7 @@ def summarize(scope: Scope, judge: Judge, judged: Judged) -> Audit:
         specs=_count_specs(judged, scope),
         next=[],
     )
-    found["next"] = _next_steps(found, _background(judged, scope))
+    found["next"] = _next_steps(found, _background(judged, scope), is_set_up=bool(scope.registry.file))
     return found
 
 
@@ -164,14 +164,17 @@ def _count_specs(judged: Judged, scope: Scope) -> SpecCounts:
     )
 
 
-def _next_steps(found: Audit, background: set[str]) -> list[str]:
-    """What is wrong comes first. The step that gets rules checked always has a place."""
-    last = []
+def _next_steps(found: Audit, background: set[str], *, is_set_up: bool) -> list[str]:
+    """What is wrong comes first. The step that puts the rules to work always has a place."""
+    sentences = []
+    if not is_set_up:
+        sentences.append("To give agents each file's rules as they work, run `memobank init --hooks`")
     if found["rules"]["todo"]:
-        last.append(f'To turn your rules into checks, tell your agent: "{SENTENCE_FOR_AGENT}"')
+        sentences.append(f'To turn your rules into checks, tell your agent: "{SENTENCE_FOR_AGENT}"')
+    last = [". ".join(sentences)] if sentences else []
     if found["specs"]["covered_files"] < found["specs"]["source_files"]:
         last.append("See which code most needs a spec: `memobank backlog`")
-    repairs = islice(_repairs(found, background), MOST_STEPS - bool(found["rules"]["todo"]))
+    repairs = islice(_repairs(found, background), MOST_STEPS - bool(sentences))
     return [*repairs, *last][:MOST_STEPS] or ["Keep it so: run `memobank check --strict` in CI"]
 
 

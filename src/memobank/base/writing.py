@@ -25,7 +25,6 @@ ORDINARY_MODE = 0o666
 
 TEMPORARY_START = ".memobank-tmp-"
 REPLACE_PAUSES_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
-DEEPEST_TOOL_FILE = 3  # folders, as in .claude/skills/memobank/SKILL.md
 
 
 class RefusedError(MemobankError):
@@ -122,14 +121,11 @@ class Writer:
             f"give {output.option} another file, or move this one away",
         )
 
-    def remove(self, path: str, *, holding: bytes | None, tidy: bool = False) -> None:
-        """With `tidy`, also remove the folders that this empties, up to a tool's own such as `.claude`."""
+    def remove(self, path: str, *, holding: bytes | None) -> None:
         self.check_links(paths.parent(path))
         self._check_content(path, holding)
         if not self.dry_run:
             os.remove(path)
-            if tidy:
-                _remove_empty_tool_folders(path)
         self._record("remove", path, None)
 
     def rename(self, path: str, new_name: str) -> None:
@@ -137,7 +133,7 @@ class Writer:
         folder = paths.parent(path)
         target = f"{folder}/{new_name}"
         self.check_links(folder)
-        if os.path.lexists(target):
+        if os.path.lexists(target) and not self.has_removed(target):
             raise RefusedError(f"{self.shown(target)} is in the way", "move it away")
         if not self.dry_run:
             os.rename(path, target)
@@ -147,11 +143,14 @@ class Writer:
     def check_links(self, path: str) -> None:
         """Refuse a path if it, or a folder above it, is a symlink that leads out of the project."""
         for step in paths.lineage(path):
-            is_gone = step in self._written and self._written[step] is None  # in a dry run it is still there
-            if os.path.islink(step) and not is_gone and self._leads_out(step):
+            if os.path.islink(step) and not self.has_removed(step) and self._leads_out(step):
                 link = "it" if step == path else self.shown(step)
                 cause = f"{self.shown(path)}: {link} is a symlink that leads out of the project's files"
                 raise RefusedError(cause, "put a real file or folder in the symlink's place")
+
+    def has_removed(self, path: str) -> bool:
+        """In a dry run, the file is still there."""
+        return path in self._written and self._written[path] is None
 
     def note(self, message: str) -> None:
         self.log.append(message)
@@ -204,7 +203,7 @@ class Writer:
 
     def _record(self, verb: str, path: str, data: bytes | None) -> None:
         is_logged = self._written.get(path) is not None
-        if not is_logged:
+        if data is None or not is_logged:
             self._log_action(verb, self.shown(path))
         self._written[path] = data
         self.changed = True
@@ -293,23 +292,6 @@ def _temporary_start(target: str) -> str:
 def _is_among_files(path: str, project: str) -> bool:
     """Git's own folder is no part of them: no clone fills it, and git runs what it finds there."""
     return paths.is_within(path, project) and ".git" not in paths.relative(path, project).lower().split("/")
-
-
-def _remove_empty_tool_folders(removed_file: str) -> None:
-    with suppress(OSError):  # the first folder that is not empty ends it
-        for folder in _tool_folders(removed_file):
-            os.rmdir(folder)
-
-
-def _tool_folders(path: str) -> list[str]:
-    folders = []
-    for folder in paths.lineage(paths.parent(path)):
-        folders.append(folder)
-        if paths.name(folder).startswith("."):
-            return folders
-        if len(folders) == DEEPEST_TOOL_FILE:
-            break
-    return []
 
 
 def line_end(data: bytes) -> bytes:

@@ -27,6 +27,8 @@ from memobank.project import Project
 
 BACKLOG_FOLDERS_SHOWN = 5
 STATUS_SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
+LAUNCHER = Option("--launcher", choices=("uvx",), help="start memobank with this, so that nobody installs it")
+SOURCE = Option("--from", dest="source", metavar="SOURCE", help="with --launcher: memobank's git URL")
 
 
 @command(
@@ -49,25 +51,50 @@ STATUS_SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
         metavar="GLOB",
         help="the files that need a spec; repeatable",
     ),
+    Option("--hooks", action="store_true", help="also set up each client that the project has files for"),
+    LAUNCHER,
+    SOURCE,
     Option("--no-hook", action="store_true", help="do not install the git hook"),
     Option("--force", action="store_true", help="renew memobank's own templates"),
     Option("--dry-run", action="store_true", help="say what would change, and write nothing"),
+    Option("--undo", action="store_true", help="take out all that init and install put in"),
     unused("--engine"),
 )
-def _init(args: Namespace) -> None:
+def _init(args: Namespace) -> int:
     from memobank.audit.backlog import backlog
     from memobank.cli.drafting import backlog_lines
+    from memobank.setup.backups import SetupWriter
     from memobank.setup.init import init_project, registry_to_set_up
+    from memobank.setup.undo import undo_project
 
     warn_if_given("--engine", args.engine, "the project runs the memobank on your PATH")
     settings = _registry_settings(args)
     registry = registry_to_set_up(_registry_path(args.target, args.registry), settings)
-    writer = Writer(registry.repositories, dry_run=args.dry_run)
+    writer = SetupWriter(registry.repositories, dry_run=args.dry_run)
+    launcher = _launcher(args)
     try:
-        init_project(writer, registry, settings, git_hook=not args.no_hook, renew=args.force)
+        if args.undo:
+            undo_project(writer, registry)
+        else:
+            init_project(
+                writer,
+                registry,
+                settings,
+                git_hook=not args.no_hook,
+                agent_hooks=args.hooks,
+                launcher=launcher,
+                renew=args.force,
+            )
     finally:
-        say(*writer.log)  # after an error too, so that the user knows what was written
+        say(*dict.fromkeys(writer.log))  # after an error too, so that the user knows what was written
 
+    if writer.left_a_file_alone and (args.undo or args.hooks):
+        complain("error: a file was left alone, for the reason above")
+        return 2
+    if args.undo:
+        if not writer.changed:
+            say("Nothing to take out.")
+        return 0
     if not writer.changed and not writer.left_a_file_alone:
         say("Nothing to change: this project is set up.")
     if not args.dry_run:
@@ -75,6 +102,22 @@ def _init(args: Namespace) -> None:
             wanted = Project(registry=registry.file).read(backlog)
         say_lines("", *backlog_lines(wanted, BACKLOG_FOLDERS_SHOWN))
         say_lines("", "To turn your rules into checks, tell your agent:", SENTENCE_FOR_AGENT)
+    return 0
+
+
+def _launcher(args: Namespace) -> list[str]:
+    from memobank.setup.launcher import is_local, uvx_launcher
+
+    if not args.launcher and not args.source:
+        return []
+    if not args.launcher or not args.source:
+        raise MemobankError(
+            "--launcher and --from go together: --launcher uvx --from git+https://HOST/PATH@TAG"
+        )
+    launcher = uvx_launcher(args.source)
+    if is_local(args.source):
+        warn(["--from names a place on this machine; teammates need a URL that they can reach"])
+    return launcher
 
 
 def _registry_settings(args: Namespace) -> dict[str, Any]:
@@ -108,10 +151,14 @@ def _registry_path(target: str | None, registry: str | None) -> str:
     Option("--hooks", action="store_true", help="also give the agent a file's rules as it opens it"),
     Option("--gate", action="store_true", help="--hooks, and hold an edit back once until then"),
     Option("--no-reminders", action="store_true", help="--hooks, without rules that match by their words"),
+    Option("--reminders", action="store_true", help="--hooks, and take an earlier --no-reminders back"),
     Option("--memory", action="store_true", help="also the memory server, and its part in the hooks"),
     Option("--repo", metavar="URL", help="with --memory: join the team whose store this is"),
     Option("--user-name", metavar="NAME", help="with --memory: your name in entries"),
     Option("--dir", metavar="DIR", help="with --memory: the folder of the team's store"),
+    Option("--lang", choices=("en", "zh"), help="with --memory: the language of its tools' descriptions"),
+    LAUNCHER,
+    SOURCE,
     Option("--config", action="append", default=[], metavar="FILE", help="edit this file instead"),
     Option("--dry-run", action="store_true", help="say what would change, and write nothing"),
     Option("--undo", action="store_true", help="take out all that install put in for this client"),
@@ -120,16 +167,22 @@ def _registry_path(target: str | None, registry: str | None) -> str:
 def _install(args: Namespace) -> int:
     from memobank.setup.install import Installer, InstallRequest
 
+    if args.lang and not args.memory:
+        raise MemobankError("--lang goes with --memory")
+    if args.reminders and args.no_reminders:
+        raise MemobankError("give --reminders or --no-reminders, not both")
     request = InstallRequest(
         client_name=require_one_of("client", args.client, client_names()),
         for_user=args.user,
-        hooks=args.hooks or args.gate or args.no_reminders,
-        no_reminders=args.no_reminders,
+        hooks=args.hooks or args.gate or args.reminders or args.no_reminders,
+        reminders=args.reminders if args.reminders or args.no_reminders else None,
         gate=args.gate,
         memory=args.memory,
         dry_run=args.dry_run,
         server_files=[_absolute(path) for path in args.config],
         own_program=_own_program(),
+        launcher=_launcher(args),
+        language=args.lang,
     )
     registry = project_of(args).registry()
     installer = Installer(registry, request)

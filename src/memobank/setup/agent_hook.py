@@ -31,7 +31,7 @@ FLAGS = ("--gate", "--memory", "--no-reminders")
 END_OF_LIST = sys.maxsize  # setting this index appends
 
 PLUGIN_MARK = b"// Written by `memobank install "
-PLUGIN_COMMAND = re.compile(r"(?m)^const COMMAND = (\[[^;]*?\]);?\s*?$")
+PLUGIN_COMMAND = re.compile(r"(?ms)^const COMMAND = (\[.*?\]);?\s*?$")
 
 
 class HookCommand(NamedTuple):
@@ -116,6 +116,16 @@ class HookEntries:
             is_wanted = not trigger.only_with or trigger.only_with in all_flags
             if is_wanted and trigger.event not in registered_events:
                 self._append(trigger, command.with_flags(all_flags))
+
+    def revise(self, call: str, dropped_flags: Sequence[str]) -> None:
+        """Take flags off our handlers. With a `call`, also change how they start memobank."""
+        for handler in self.handlers():
+            options = handler.command.options
+            for flag in dropped_flags:
+                options = re.sub(rf"(^| ){flag}\b", "", options).strip()
+            command = handler.command._replace(call=call or handler.command.call, options=options)
+            if command != handler.command and handler.command.runs_nothing_else:
+                self._settings.set([*self._keys_of(handler), "command"], str(command))
 
     def upgrade(self) -> None:
         """Bring our handlers up to date, if there are any that `install` wrote."""

@@ -34,13 +34,14 @@ from memobank.project import Project
 from memobank.setup.agent_hook import HookEntries, HookHandler, may_run_our_hook, plugin_command, plugin_text
 from memobank.setup.git_hook import (
     hook_path,
-    manager_of,
-    manager_to_come,
+    program_of,
     repositories_to_hook,
     runs_our_check,
 )
+from memobank.setup.hook_managers import manager_of, manager_to_come
+from memobank.setup.launcher import PROGRAM, UVX
 from memobank.setup.mcp_client import call, with_server
-from memobank.setup.server_entry import PROGRAM, SPEC_SERVER, is_memory_server, our_servers, pass_on_variables
+from memobank.setup.server_entry import SPEC_SERVER, is_memory_server, our_servers, pass_on_variables
 from memobank.setup.settings import SettingsText, parse_settings
 from memobank.setup.shared_files import ignored_files, project_files
 
@@ -48,7 +49,10 @@ OLDEST_GIT = [2, 31]
 
 SYNC_COMMAND = "memobank memory sync"
 
-PUT_ON_PATH = "install memobank with `uv tool install` or `pipx install`, so that it is on PATH"
+PUT_ON_PATH = {
+    PROGRAM: "install memobank with `uv tool install` or `pipx install`, so that it is on PATH",
+    UVX: "install uv, which brings uvx: https://docs.astral.sh/uv/",
+}
 
 HANDSHAKE_SECONDS = 60
 SPEC_SERVER_PROBE = "docs_list"  # a tool that answers only if the server has found its project
@@ -179,8 +183,9 @@ def _diagnose_git_hook(top: str) -> Diagnosis:
     if not os.access(path, os.X_OK):
         fix = shell_command(["chmod", "+x", path])
         return Diagnosis("fault", name, f"git skips {path}, since it is not executable", fix)
-    if not find_program(PROGRAM):
-        return Diagnosis("fault", name, f"{path} cannot find memobank", PUT_ON_PATH)
+    program = program_of(paths.read_bytes(path))
+    if not find_program(program):
+        return Diagnosis("fault", name, f"{path} cannot find {program}", PUT_ON_PATH[program])
     return Diagnosis("ok", name, path)
 
 
@@ -273,7 +278,7 @@ class _ClientDoctor:
         program, *arguments = [self._expand(word) for word in command]
         found = _find_as_client(program, self._registry.root)
         if not found:
-            fix = PUT_ON_PATH if program == PROGRAM else file.reinstall_command
+            fix = PUT_ON_PATH.get(program, file.reinstall_command)
             return Diagnosis("fault", file.label, f"{program} is not found", fix)
         only_serves = program == PROGRAM and (
             arguments[:1] == ["serve"] or arguments[:2] == ["memory", "serve"]
@@ -362,7 +367,7 @@ def _fault_of_program(file: _ClientFile, program: str) -> Diagnosis | None:
     has_variable = "$" in program  # only the client knows its value
     if has_variable or _find_as_client(program, file.root):
         return None
-    fix = PUT_ON_PATH if program == PROGRAM else f"{file.reinstall_command} --hooks"
+    fix = PUT_ON_PATH.get(program, f"{file.reinstall_command} --hooks")
     return Diagnosis("fault", file.label, f"its agent hook cannot find {program}", fix)
 
 

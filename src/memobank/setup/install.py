@@ -1,13 +1,13 @@
 """Setting a client up to use memobank, and taking that back."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
-from memobank.base.writing import Writer
 from memobank.clients import hooks_by_client, load_client
 from memobank.clients.base import Hooks
 from memobank.documents.registry import Registry
@@ -19,9 +19,10 @@ from memobank.setup.agent_hook import (
     plugin_command,
     plugin_text,
 )
+from memobank.setup.backups import SetupWriter
+from memobank.setup.launcher import PROGRAM, launcher_in
 from memobank.setup.server_entry import (
     MEMORY_SERVER,
-    PROGRAM,
     SPEC_SERVER,
     add_server,
     is_memory_server,
@@ -29,6 +30,8 @@ from memobank.setup.server_entry import (
     pass_on_variables,
     root_options,
     serve_arguments,
+    set_language,
+    set_launcher,
     unusual_registry_name,
 )
 from memobank.setup.settings import SettingsText, edit_settings, is_toml, parse_settings, revert_settings
@@ -42,20 +45,24 @@ class InstallRequest(NamedTuple):
     """What `memobank install` was asked to do."""
 
     client_name: str
-    for_user: bool  # in the user's own settings, not the project's
-    hooks: bool
-    gate: bool
-    no_reminders: bool
-    memory: bool
-    dry_run: bool
-    server_files: list[str]  # absolute; empty for the client's usual files
-    own_program: list[str]  # the command that runs this installation without PATH
+    for_user: bool = False  # in the user's own settings, not the project's
+    hooks: bool = False
+    gate: bool = False
+    reminders: bool | None = None  # None leaves them as they are
+    memory: bool = False
+    language: str | None = None  # of the memory server
+    dry_run: bool = False
+    server_files: Sequence[str] = ()  # absolute; empty for the client's usual files
+    own_program: Sequence[str] = ()  # the command that runs this installation without PATH
+    launcher: Sequence[str] = ()  # the command that runs memobank with no installation
 
 
 class Installer:
     """Carries out one request. A file that it cannot understand is left alone, and the rest goes on."""
 
-    def __init__(self, registry: Registry, request: InstallRequest) -> None:
+    def __init__(
+        self, registry: Registry, request: InstallRequest, writer: SetupWriter | None = None
+    ) -> None:
         self._registry = registry
         self._request = request
         self._client = load_client(request.client_name)
@@ -66,10 +73,10 @@ class Installer:
         if self._client.knows_projects and not request.for_user:
             self._root = registry.root
             self._registry_name = unusual_registry_name(registry)
-            self.writer = Writer(registry.repositories, dry_run=request.dry_run)
-        else:
-            # The user's own settings may be linked anywhere, even if the home folder is the project.
-            self.writer = Writer([], dry_run=request.dry_run)
+        # The user's own settings may be linked anywhere, even if the home folder is the project.
+        projects = registry.repositories if self._root else []
+        self._is_whole_command = writer is None  # `init` warns of ignored files itself
+        self.writer = writer or SetupWriter(projects, dry_run=request.dry_run)
 
     def install(self) -> None:
         self.refuse_what_the_client_lacks()
@@ -80,7 +87,7 @@ class Installer:
                 self._install_hooks(self._client.hooks)
         with self.writer.noting_refusal():
             add_skill(self.writer, self._client, self._root)
-        if self._root:
+        if self._root and self._is_whole_command:
             note_ignored(self.writer, client_files(self._client, self._root, self.writer.read))
         self._note_limit_of_subfolders()
         if self._client.install_note:
@@ -111,18 +118,30 @@ class Installer:
                 shown = self.writer.shown(path)
                 raise MemobankError(f"{shown}: {name} keeps its settings in a {ending} file")
 
-    def _server_files(self) -> list[str]:
+    def _server_files(self) -> Sequence[str]:
         return self._request.server_files or self._client.server_files(self._root)
 
+    def _program(self, is_committed: bool) -> list[str]:
+        """How a new entry starts memobank. A launcher that the client has already goes on being used."""
+        launcher = list(self._request.launcher)
+        for path in self._server_files():
+            with suppress(MemobankError):
+                servers = our_servers(parse_settings(path, self.writer.read(path)), self._client)
+                launcher = launcher or launcher_in(servers.get(SPEC_SERVER, []))
+        # A file that is committed must hold no absolute path. A desktop program may lack PATH.
+        return launcher or ([PROGRAM] if is_committed else list(self._request.own_program))
+
     def _install_servers(self, path: str) -> None:
-        # A project's file is committed, so it must hold no absolute path. A desktop program may lack PATH.
-        is_committed = self._root is not None and paths.is_within(paths.real(path), self._root)
-        program = [PROGRAM] if is_committed else self._request.own_program
+        program = self._program(self._root is not None and paths.is_within(paths.real(path), self._root))
 
         def add_servers(settings: SettingsText) -> None:
             self._add_spec_server(settings, program)
             if self._request.memory:
                 self._add_memory_server(settings, program)
+            if self._request.launcher:
+                set_launcher(settings, self._client, program)
+            if self._request.language:
+                set_language(settings, self._client, self._request.language)
             pass_on_variables(settings, self._client)
 
         self._edit(path, add_servers)
@@ -181,24 +200,36 @@ class Installer:
         flags = []
         if self._request.gate:
             flags.append("--gate")
-        if self._request.no_reminders:
+        if self._request.reminders is False:
             flags.append("--no-reminders")
         if self._request.memory and self._request.hooks:
             flags.append("--memory")
         if self._registry_name:
             flags.append(f"--registry={self._registry_name}")
 
-        program = [PROGRAM] if self._root else self._request.own_program
+        dropped = ["--no-reminders"] if self._request.reminders else []
+        program = self._program(is_committed=self._root is not None)
         path = hooks.settings_file(self._root)
         if hooks.plugin_template:
-            self._install_plugin(hooks, path, program, flags)
-        elif self._request.hooks:
-            command = new_command(program, self._request.client_name, hooks.command_ending)
-            self._edit(path, lambda settings: HookEntries(settings, hooks, path).add(command, flags))
-        elif may_run_our_hook(self.writer.read(path)) and not self._request.server_files:
-            self._edit(path, lambda settings: HookEntries(settings, hooks, path).upgrade())
+            self._install_plugin(hooks, path, program, flags, dropped)
+            return
 
-    def _install_plugin(self, hooks: Hooks, path: str, program: list[str], flags: list[str]) -> None:
+        def register(settings: SettingsText) -> None:
+            entries = HookEntries(settings, hooks, path)
+            command = new_command(program, self._request.client_name, hooks.command_ending)
+            entries.revise(command.call if self._request.launcher else "", dropped)
+            if self._request.hooks:
+                entries.add(command, flags)
+            else:
+                entries.upgrade()
+
+        has_hooks = may_run_our_hook(self.writer.read(path)) and not self._request.server_files
+        if self._request.hooks or has_hooks:
+            self._edit(path, register)
+
+    def _install_plugin(
+        self, hooks: Hooks, path: str, program: list[str], flags: list[str], dropped: list[str]
+    ) -> None:
         old = self.writer.read(path)
         if not self._request.hooks and not is_our_plugin(old):
             return
@@ -208,7 +239,11 @@ class Installer:
             )
             return
         command = plugin_command(old) or [*program, "agent-hook", self._request.client_name]
-        self.writer.write(path, plugin_text(hooks, list(dict.fromkeys([*command, *flags]))), replacing=old)
+        if self._request.launcher and "agent-hook" in command:
+            command[: command.index("agent-hook")] = program
+        command += [flag for flag in flags if flag not in command]
+        kept = [word for word in command if word not in dropped]
+        self.writer.write(path, plugin_text(hooks, kept), replacing=old)
 
     def _note_limit_of_subfolders(self) -> None:
         name = self._request.client_name
@@ -217,7 +252,7 @@ class Installer:
             flags = {
                 "--hooks": self._request.hooks,
                 "--gate": self._request.gate,
-                "--no-reminders": self._request.no_reminders,
+                "--no-reminders": self._request.reminders is False,
                 "--memory": self._request.memory,
             }
             command = " ".join(["memobank install", name, "--user", *filter(flags.get, flags)])
@@ -234,12 +269,14 @@ class Installer:
         return list(dict.fromkeys(files))
 
     def _undo_in(self, path: str) -> None:
+        if PROGRAM.encode() not in (self.writer.read(path) or b""):
+            return  # so a mistake in it is not our concern
         if not path.endswith(".js"):
             revert_settings(self.writer, path, partial(self._remove_ours, path))
             return
         plugin = self.writer.read(path)
         if is_our_plugin(plugin):
-            self.writer.remove(path, holding=plugin, tidy=True)
+            self.writer.remove(path, holding=plugin)
 
     def _remove_ours(self, path: str, settings: SettingsText) -> bool:
         """Remove servers and hooks together, since they may share a file. Says whether there were any."""

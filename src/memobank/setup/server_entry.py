@@ -8,11 +8,11 @@ from memobank.clients.base import WORKSPACE_FOLDER, Client
 from memobank.documents.registry import REGISTRY_NAME, Registry
 from memobank.setup.settings import SettingsText
 
-PROGRAM = "memobank"
 SPEC_SERVER = "memobank"
 MEMORY_SERVER = "memobank-memory"
 MEMORY_VARIABLES = ("MEMOBANK_MEMORY_DIR", "MEMOBANK_MEMORY_TOKEN", "SSH_AUTH_SOCK", "XDG_DATA_HOME")
 
+COMMAND_KEYS = ("command", "args")
 PROGRAM_WORD = re.compile(r"\bmemobank\b")
 SERVE_WORD = re.compile(r"\bserve\b")
 PATH_SEPARATOR = re.compile(r"[/\\]")
@@ -49,6 +49,23 @@ def add_server(settings: SettingsText, client: Client, name: str, command: list[
     return name
 
 
+def set_launcher(settings: SettingsText, client: Client, launcher: list[str]) -> None:
+    """Have our entries start through a launcher. Their options and other keys stay."""
+    for name, command in our_servers(settings, client).items():
+        if name in (SPEC_SERVER, MEMORY_SERVER) and "serve" in command:
+            start = command.index("serve") - is_memory_server(command)
+            _set_command(settings, client, name, [*launcher, *command[start:]])
+
+
+def set_language(settings: SettingsText, client: Client, language: str) -> None:
+    for name, command in our_servers(settings, client).items():
+        if is_memory_server(command) and "serve" in command:
+            if "--lang" in command:
+                position = command.index("--lang")
+                del command[position : position + 2]
+            _set_command(settings, client, name, [*command, "--lang", language])
+
+
 def pass_on_variables(settings: SettingsText, client: Client) -> None:
     """Have the client give the memory server its variables. Without them, a save goes to another store."""
     for name, command in our_servers(settings, client).items():
@@ -80,11 +97,18 @@ def serve_arguments(client: Client, registry_name: str) -> list[str]:
     return arguments
 
 
+def _set_command(settings: SettingsText, client: Client, name: str, command: list[str]) -> None:
+    for key, value in client.server_entry(command).items():
+        keys = [client.servers_key, name, key]
+        if key in COMMAND_KEYS and settings.get(keys) != value:
+            settings.set(keys, value)
+
+
 def _command_of(entry: object) -> list[str]:
     if not isinstance(entry, dict):
         return []
     words: list[str] = []
-    for key in ("command", "args"):
+    for key in COMMAND_KEYS:
         value = entry.get(key)
         if isinstance(value, list):
             words += map(str, value)

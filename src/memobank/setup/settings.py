@@ -5,10 +5,8 @@ An edit keeps every other byte of the file, and makes a backup first.
 
 import os
 import re
-import time
-import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import tomlkit
@@ -17,7 +15,8 @@ from memobank.base import jsonc, paths
 from memobank.base.errors import MemobankError
 from memobank.base.jsonc import Keys
 from memobank.base.text import decode, one_line
-from memobank.base.writing import Writer, replace_atomically
+from memobank.base.writing import Writer
+from memobank.setup.backups import back_up, backups_newest_first
 
 BYTE_ORDER_MARK = "\ufeff"
 INDENT_BEFORE_QUOTE = re.compile(r'^[ \t]*"', re.MULTILINE)
@@ -102,7 +101,7 @@ class JsonSettings(SettingsText):
 
 
 class TomlSettings(SettingsText):
-    """TOML. It can only add and remove a named entry of a top-level table, and extend a list in one."""
+    """TOML. It can only add and remove a named entry of a top-level table, and set a key in one."""
 
     def load(self) -> Any:
         return self._parse().unwrap()
@@ -112,8 +111,9 @@ class TomlSettings(SettingsText):
         if inner:
             document = self._parse()
             entry = document[table][name]
-            if inner[0] in entry:  # a list that grows keeps its comments
-                entry[inner[0]].extend(value[len(entry[inner[0]]) :])
+            old = entry.get(inner[0])
+            if isinstance(old, list) and old == value[: len(old)]:  # a list that grows keeps its comments
+                old.extend(value[len(old) :])
             else:
                 entry[inner[0]] = value
             self.text = document.as_string()
@@ -177,7 +177,7 @@ def revert_settings(writer: Writer, path: str, remove_ours: Callable[[SettingsTe
         return
 
     # A backup that says the same is better: it also has an empty list or a missing last line end.
-    for backup in _backups_newest_first(path):
+    for backup in backups_newest_first(path):
         earlier = parse_settings(path, backup)
         had_ours = remove_ours(earlier)
         if not had_ours and earlier.is_same_as(settings):
@@ -202,47 +202,19 @@ def is_toml(path: str) -> bool:
     return paths.extension(path) == "toml"
 
 
-def backup_checksum(real_path: str) -> str:
-    """The part of a backup folder's name that stands for a file.
-
-    It must never change, or `--undo` would miss the backups that an earlier release made.
-    """
-    data = real_path.encode(errors="surrogatepass")
-    forwards = zlib.crc32(data)
-    backwards = zlib.crc32(data[::-1])
-    return f"{forwards:08x}{backwards:08x}"
-
-
 def _save(writer: Writer, path: str, old: bytes | None, new: bytes | None) -> None:
     """Back a file up, and then write it. With nothing new, remove it."""
     writer.check_links(path)  # or we would copy a file that we may not change
     backup = ""
     if old is not None and not writer.dry_run:
-        backup = f"{_backup_folder(path)}/{time.time_ns()}"
-        replace_atomically(backup, old, private=True)
+        backup = back_up(path, old)
 
     if new is None:
-        writer.remove(path, holding=old, tidy=True)
+        writer.remove(path, holding=old)
     else:
         writer.write(path, new, replacing=old)
     if backup:
         writer.note(f"  its backup is {one_line(backup)}")
-
-
-def _backup_folder(path: str) -> str:
-    """A file's backups are not kept beside it: it may hold tokens, and git would not ignore a copy."""
-    readable_name = paths.name(path).lstrip(".")
-    unique_name = backup_checksum(paths.real(path))
-    return f"{paths.user_folder('data')}/memobank-backups/{readable_name}-{unique_name}"
-
-
-def _backups_newest_first(path: str) -> Iterator[bytes]:
-    folder = _backup_folder(path)
-    if not os.path.isdir(folder):
-        return
-    for name in sorted(os.listdir(folder), reverse=True):
-        if name.isdigit():
-            yield paths.read_bytes(f"{folder}/{name}")
 
 
 def _without_space(text: str) -> str:

@@ -16,7 +16,7 @@ from memobank.drafts import TEMPLATE_FOLDER, TEMPLATE_KINDS, template_names
 from memobank.drift.locks import LOCK_ENDING
 from memobank.git.ignores import IgnoreLine, ignoring_lines
 from memobank.git.repo import find_top
-from memobank.setup.server_entry import PROGRAM
+from memobank.setup.launcher import PROGRAM
 from memobank.setup.skill import skill_path
 
 ANY_NAME = "*"  # in place of a file's stem: one that is still to be written
@@ -49,8 +49,8 @@ def project_files(registry: Registry, read: ReadFile) -> list[str]:
         files += client_files(client, registry.root, read)
     for slice_ in registry.reachable:
         for folder in KIND_FOLDERS.values():
-            files += _files_below(f"{slice_.root}/{folder}", ".md")
-        files += _files_below(f"{slice_.root}/{LOCK_FOLDER}", LOCK_ENDING)
+            files += files_below(f"{slice_.root}/{folder}", ".md")
+        files += files_below(f"{slice_.root}/{LOCK_FOLDER}", LOCK_ENDING)
         if registry.file:
             files.append(f"{slice_.root}/{KIND_FOLDERS['spec']}/{ANY_NAME}.md")
             files.append(f"{slice_.root}/{LOCK_FOLDER}/{ANY_NAME}{LOCK_ENDING}")
@@ -93,7 +93,7 @@ def _mentioning_memobank(files: list[str], read: ReadFile) -> list[str]:
     return [path for path in files if PROGRAM.encode() in (_content(path, read) or b"")]
 
 
-def _files_below(folder: str, ending: str) -> list[str]:
+def files_below(folder: str, ending: str) -> list[str]:
     files = []
     for place, _, names in os.walk(folder):
         files += [paths.join(place.replace(os.sep, "/"), name) for name in names if name.endswith(ending)]

@@ -35,7 +35,7 @@ def remove_skill(writer: Writer, client: Client, root: str | None) -> None:
     if not content:
         return
     if _is_unedited(content):
-        writer.remove(path, holding=content, tidy=True)
+        writer.remove(path, holding=content)
     else:
         writer.note(f"kept {writer.shown(path)}, since it differs from ours")
 
