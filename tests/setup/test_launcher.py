@@ -95,3 +95,11 @@ def test_reminders_stay_off_until_they_are_asked_for(make, client, file):
     assert "--no-reminders" in project.read(file)
     project.run("install", client, "--reminders")
     assert project.read(file) == with_reminders
+
+
+@pytest.mark.parametrize("file", ["lefthook.yml", ".husky/pre-commit"])
+def test_a_new_source_reaches_a_hook_manager(make, file):
+    project = make({file: "colors: false\n"})
+    project.run("init", *LAUNCHER)
+    project.run("init", "--launcher", "uvx", "--from", "git+https://example.com/m@v2")
+    assert project.read(file).count("example.com") == project.read(file).count("m@v2") == 1

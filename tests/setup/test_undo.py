@@ -140,3 +140,13 @@ def test_undo_leaves_the_hook_of_another_project_in_the_repository(make):
     project.run("init", "--target", "b")
     project.run("init", "--target", "b", "--undo")
     assert project.read(HOOK) == only_a
+
+
+@pytest.mark.parametrize("line", ["  # memobank:end\n", "  parallel: true\n"])
+def test_undo_keeps_a_command_that_the_team_put_beside_ours(make, line):
+    project = make({"lefthook.yml": "pre-commit:\n  parallel: true\n"})
+    project.run("init")
+    edited = project.read("lefthook.yml").replace(line, "    lint:\n      run: make\n" + line)
+    project.write({"lefthook.yml": edited})
+    assert "remove it by hand" in project.out("init", "--undo")
+    assert project.read("lefthook.yml") == edited

@@ -69,7 +69,8 @@ def remove_git_hooks(writer: SetupWriter, registry: Registry) -> None:
                 _remove_from_script(writer, path, command)
         for manager in HOOK_MANAGERS:
             with writer.noting_refusal():
-                manager.remove(writer, top, command)
+                if manager is not HUSKY:  # its file is a script, as above
+                    manager.remove(writer, top, command)
 
 
 def repositories_to_hook(registry: Registry) -> list[str]:
@@ -135,7 +136,12 @@ def _join_manager(
 ) -> None:
     path = f"{top}/{manager.settings_file(top)}"
     old = writer.read(path)
-    if old and manager is HUSKY and BLOCK_BEGIN in old:
+    has_new_source = command[0] == UVX and command[2].encode() not in (old or b"")
+    if old and manager.keys and BLOCK_BEGIN in old and has_new_source:
+        manager.remove(writer, top, command)
+        if writer.read(path) != old:
+            manager.add(writer, top, command)
+    elif old and manager is HUSKY and BLOCK_BEGIN in old:
         writer.write(path, _with_block_updated(old, command, renew), replacing=old)
     elif manager.runs_memobank(top):
         writer.note(f"{manager.name} already runs memobank")

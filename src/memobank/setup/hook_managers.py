@@ -6,7 +6,7 @@ import re
 import shlex
 import textwrap
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -86,18 +86,20 @@ class HookManager(NamedTuple):
             writer.note(f"{self.name} owns the git hooks; add this to {name}:\n{lines}")
 
     def remove(self, writer: Writer, top: str, command: Sequence[str]) -> None:
+        """Take out what `add` wrote, unless the team's own entries have come to depend on it."""
         path = f"{top}/{self.settings_file(top)}"
         old = writer.read(path) or b""
         place = find_block(old, BLOCK_BEGIN, BLOCK_END)
-        if self is HUSKY:
-            return  # its file is a script, like git's own
-        if place is None:
-            if b"memobank check" in old:
-                writer.note(f"kept the lines that you added to {writer.shown(path)}; remove them by hand")
-        elif _checks_same_project(old[place], command):
-            is_appended = f"\n{self.keys[0]}:".encode() in old[place] if self.keys else False
-            take_out = without_paragraph if is_appended else without_lines
-            writer.write(path, take_out(old, place), replacing=old)
+        if place and self.keys:
+            if not _checks_same_project(old[place], command):
+                return
+            is_appended = f"\n{self.keys[0]}:".encode() in old[place]
+            new = without_paragraph(old, place) if is_appended else without_lines(old, place)
+            if _is_same_but_for_us(old, new):
+                writer.write(path, new, replacing=old)
+                return
+        if b"memobank check" in old:
+            writer.note(f"kept memobank's entry in {writer.shown(path)}, among yours; remove it by hand")
 
 
 HUSKY = HookManager(
@@ -204,6 +206,25 @@ def _with_entry(settings: bytes, keys: Sequence[str], entry: str) -> bytes | Non
     except (yaml.YAMLError, UnicodeDecodeError):
         return None
     return new
+
+
+def _is_same_but_for_us(old: bytes, new: bytes) -> bool:
+    try:
+        return bool(_without_ours(yaml.safe_load(old)) == _without_ours(yaml.safe_load(new)))
+    except yaml.YAMLError:
+        return False
+
+
+def _without_ours(value: Any) -> Any:
+    """Drop our entry from parsed settings, and all that is empty. None if nothing is left."""
+    if isinstance(value, list):
+        return [item for item in map(_without_ours, value) if item is not None] or None
+    if not isinstance(value, dict):
+        return value
+    rest = {key: _without_ours(item) for key, item in value.items() if key != "memobank"}
+    rest = {key: item for key, item in rest.items() if item is not None}
+    is_ours = rest.get("id") == "memobank" or rest == {"repo": "local"}
+    return None if is_ours else rest or None
 
 
 def _under(keys: Sequence[str], entry: str) -> str:
