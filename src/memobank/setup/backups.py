@@ -118,4 +118,5 @@ def _folder_for(path: str) -> str:
 
 def _forget(path: str, name: str) -> None:
     with suppress(OSError):
+        # memobank: allow who-writes: the file is in our own folder
         os.remove(f"{_folder_for(path)}/{name}")
