@@ -10,7 +10,8 @@ from memobank.base.errors import MemobankError
 from memobank.clients.claude_code import CLIENT
 from memobank.enforce.commands import check_summary
 from memobank.project import Project
-from memobank.setup.server_entry import PROGRAM, is_memory_server, our_servers
+from memobank.setup.launcher import PROGRAM
+from memobank.setup.server_entry import is_memory_server, our_servers
 from memobank.setup.settings import parse_settings
 
 # Claude Code itself starts only one of two servers that have the same command.
