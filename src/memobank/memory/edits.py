@@ -16,11 +16,12 @@ from memobank.memory.entry import (
     now,
     render_entry,
 )
-from memobank.memory.facts import Attributes, add_facts, attributes_of, link_topic, replace_facts
+from memobank.memory.facts import Attributes, add_facts, attributes_of, fact_id, link_topic, replace_facts
 from memobank.memory.links import with_links_of
 from memobank.memory.session import Session, pointer_to
 from memobank.memory.store.activity import Activity
 from memobank.memory.store.repository import Store
+from memobank.memory.store.spellings import Spellings
 from memobank.memory.worktree import Worktree
 
 
@@ -62,6 +63,12 @@ def require_may_supersede(old: Entry, successor: Entry) -> None:
         raise MemobankError("a personal entry cannot supersede a team entry; save it with scope team")
 
 
+def in_known_topic(fact: Entry, spellings: Spellings) -> Entry:
+    """Put a fact into the file that its store has for the topic, in whichever letter case."""
+    path = spellings.of(fact.path)
+    return fact._replace(path=path, id=fact_id(fact.scope, path, fact.project, fact.title))
+
+
 def commit_edits(session: Session, edits: Iterable[EntryEdit], activity: Activity | None) -> None:
     """Make one commit in each store that the edits touch, in the order in which they first do."""
     by_scope: dict[str, list[EntryEdit]] = {}
@@ -96,7 +103,7 @@ def _edited_files(
         if edit.entry.kind == FACT:
             fact_edits.setdefault(path, []).append(edit)
             if edit.source:
-                source_text = _read_text(stores[edit.source.scope], path)
+                source_text = _read_text(stores[edit.source.scope], edit.source.path)
                 kept_attributes[edit.entry.id] = attributes_of(source_text, edit.source)
         elif edit.new:
             files[path] = render_entry(edit.new, stores[(edit.source or edit.entry).scope].read(path))
@@ -135,7 +142,7 @@ def _edited_fact_files(
 
 def _read_text(store: Store, path: str) -> str:
     """Read a file so that writing it back keeps every byte, even those that are not UTF-8."""
-    return (store.read(path) or b"").decode(errors="surrogateescape")
+    return (store.read_unhidden(path) or b"").decode(errors="surrogateescape")
 
 
 def inherit(session: Session, successor: Entry, old: Entry, worktree: Worktree, moves: Moves) -> Entry:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from memobank.base.errors import MemobankError, located, require_one_of
 from memobank.base.text import one_line, read_text
-from memobank.memory.edits import addition, commit_edits
+from memobank.memory.edits import addition, commit_edits, in_known_topic
 from memobank.memory.entry import (
     FACT,
     KINDS,
@@ -23,7 +23,7 @@ from memobank.memory.entry import (
 )
 from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_fact, checked_line, checked_list, checked_text
-from memobank.memory.session import EntryRecord, Memory, MemoryReply, entry_record
+from memobank.memory.session import EntryRecord, Memory, MemoryReply, Session, entry_record
 from memobank.memory.store.activity import Activity
 from memobank.memory.store.user_stores import UserStores
 
@@ -102,7 +102,7 @@ def import_entries(memory: Memory, file: str, scope: str) -> ImportReply:
         stores.open(PERSONAL)
 
     with memory.session(writes_to=scopes[-1] if scopes else None) as session:
-        new_entries = session.query(lambda index: _new_among(entries, index))
+        new_entries = session.query(lambda index: _new_among(entries, index, session))
         additions = [addition(entry) for entry in new_entries]
         commit_edits(session, additions, Activity("import", f"{len(new_entries)} entries"))
     return {
@@ -173,18 +173,24 @@ def _as_entry(record: _ImportedRecord, stores: UserStores, scope: str) -> Entry:
     return checked_fact(entry) if kind == FACT else entry
 
 
-def _new_among(entries: Sequence[Entry], index: EntryIndex) -> list[Entry]:
+def _new_among(entries: Sequence[Entry], index: EntryIndex, session: Session) -> list[Entry]:
     """The entries that their stores do not have yet. Of two lines with one id, the last counts."""
     by_id = {entry.id: entry for entry in entries}
-    new_entries = []
+    spellings = {scope: store.spellings() for scope, store in session.stores.items()}
+    new_entries = {}
     for entry in by_id.values():
+        known = spellings[entry.scope]
+        if entry.kind == FACT:
+            entry = in_known_topic(entry, known)
         if _is_stored(entry, index):
             continue
-        if index.entries.with_id(entry.id):  # the other store has the original, and ids must be unique
+        # The other store may have the original. Ids must be unique, and as file names in any letter case.
+        if index.entries.with_id(entry.id) or known.of(entry.path) != entry.path:
             id = new_id(entry.author)
             entry = entry._replace(id=id, path=entry_path(entry.kind, id))
-        new_entries.append(entry)
-    return new_entries
+        known.add(entry.path)
+        new_entries[entry.id] = entry
+    return list(new_entries.values())
 
 
 def _is_stored(entry: Entry, index: EntryIndex) -> bool:

@@ -210,7 +210,7 @@ class PresentContent:
         # From disk and not from git, so that git's filters have been applied.
         if self._store.uncommitted_work().is_ignored(path):
             return None
-        return self._store.read(path)
+        return self._store.read_unhidden(path)
 
     def may_be_uncommitted(self, path: str) -> bool:
         """Whether the file may have been edited between `git status` and `read_committed`."""

@@ -11,7 +11,15 @@ from memobank.base.errors import MemobankError, require_one_of
 from memobank.base.text import one_line
 from memobank.git.log import LoggedCommit, commits_between
 from memobank.git.repo import Repo
-from memobank.memory.edits import EntryEdit, addition, commit_edits, inherit, replacement, supersession
+from memobank.memory.edits import (
+    EntryEdit,
+    addition,
+    commit_edits,
+    in_known_topic,
+    inherit,
+    replacement,
+    supersession,
+)
 from memobank.memory.entry import (
     FACT,
     KINDS,
@@ -91,6 +99,8 @@ def save(memory: Memory, draft: EntryDraft) -> SaveReply:
 
     # Only a save that names another entry needs what teammates have pushed.
     with memory.session(pull=bool(draft.supersedes), writes_to=new_entry.scope) as session:
+        if new_entry.kind == FACT and draft.topic:
+            new_entry = in_known_topic(new_entry, session.stores[new_entry.scope].spellings())
         related = session.query(
             lambda index: _related_entries(index, new_entry, draft.supersedes, memory.worktree)
         )

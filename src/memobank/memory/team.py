@@ -54,11 +54,14 @@ def _read_own_file(session: Session, store: Store, folder: str) -> JsonFile:
     """The user's file in a folder. It has no values if it does not exist yet.
 
     It is found by its content, since another tool may spell its name in another way.
+    `Ann` and `ann` are one member, as in the mailbox.
     """
-    for file in read_json_files(session, store, folder):
-        if file.values.get("user") == session.user:
-            return file
-    return JsonFile(f"{folder}/{file_name_for(session.user)}.json", {})
+    files = list(read_json_files(session, store, folder))
+    for spelling in (str, str.casefold):
+        for file in files:
+            if spelling(str(file.values.get("user"))) == spelling(session.user):
+                return file
+    return JsonFile(store.file_in(folder, f"{file_name_for(session.user)}.json"), {})
 
 
 def report_bad_file(session: Session, store: Store, path: str, cause_and_fix: str) -> None:

@@ -8,6 +8,7 @@ from memobank.memory.edits import (
     EntryEdit,
     commit_edits,
     deletion,
+    in_known_topic,
     inherit,
     relocation,
     replacement,
@@ -30,7 +31,7 @@ from memobank.memory.entry import (
     read_fields,
     render_entry,
 )
-from memobank.memory.facts import attributes_of, fact_id
+from memobank.memory.facts import attributes_of
 from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_fact, checked_line, checked_list, checked_text, refuse_credentials
 from memobank.memory.links import FACT_HAS_NO_LINKS, link_warnings, moves_of, with_current_blobs, with_links
@@ -197,8 +198,8 @@ def _in_scope(session: Session, entry: Entry, scope: str) -> Entry:
         return entry
     if scope == TEAM:
         entry = _checked_for_team(session, entry)
-    id = fact_id(scope, entry.path, entry.project, entry.title) if entry.kind == FACT else entry.id
-    return entry._replace(id=id, scope=scope)
+    entry = entry._replace(scope=scope)
+    return in_known_topic(entry, session.stores[scope].spellings()) if entry.kind == FACT else entry
 
 
 def _edits_for_scope(session: Session, old: Entry, new: Entry) -> list[EntryEdit]:
@@ -209,7 +210,8 @@ def _edits_for_scope(session: Session, old: Entry, new: Entry) -> list[EntryEdit
         edits = [replacement(old, new), *map(deletion, left_behind)]
     else:
         already_there = next((copy for copy in copies if copy.scope == new.scope), None)
-        if new.kind != FACT and not already_there and session.stores[new.scope].read(new.path) is not None:
+        store = session.stores[new.scope]
+        if new.kind != FACT and not already_there and store.read(store.spellings().of(new.path)) is not None:
             raise MemobankError(
                 f"the {new.scope} store has another entry in {one_line(new.path)}; rename one of the files"
             )

@@ -48,15 +48,15 @@ class ActivityRecord(TypedDict):
 
 def log_edit(store: Store, user: str, activity: Activity) -> dict[str, bytes]:
     """The edits that add a line to the user's log. There are none if the log has uncommitted changes."""
-    path = f"{ACTIVITY_FOLDER}/{file_name_for(user)}{ENDING}"
+    path = store.file_in(ACTIVITY_FOLDER, file_name_for(user) + ENDING)
     if store.uncommitted_work().holds_work_at(path):
         return {}
 
-    log = store.read(path) or b""
+    log = store.read_unhidden(path) or b""
     lines = log.rstrip().splitlines()
     edits = {}
     if len(lines) >= MAX_LINES:
-        archive = _archive_path(user, log)
+        archive = _archive_path(path, log)
         if not store.uncommitted_work().is_ignored(archive):
             edits[archive] = log  # unchanged, so that git has it already
             lines = lines[-LINES_CARRIED_OVER:]
@@ -90,10 +90,14 @@ def latest_activity(store: Store, limit: int) -> list[ActivityRecord]:
     return records[:limit]
 
 
-def _archive_path(user: str, log: bytes) -> str:
+def _archive_path(path: str, log: bytes) -> str:
     """A folder for each month keeps the folders small. The checksum keeps two machines' files apart."""
     name = f"{datetime.now(UTC):%Y-%m/%dT%H%M%S%f}-{zlib.crc32(log):08x}"
-    return f"{ARCHIVE}/{file_name_for(user)}/{name}{ENDING}"
+    return f"{_archive_of(path)}/{name}{ENDING}"
+
+
+def _archive_of(log: str) -> str:
+    return f"{ARCHIVE}/{paths.name(log).removesuffix(ENDING)}"
 
 
 def _last_lines(store: Store, log: str, limit: int) -> list[bytes]:
@@ -109,8 +113,7 @@ def _last_lines(store: Store, log: str, limit: int) -> list[bytes]:
 
 def _newest_files_first(store: Store, log: str) -> Iterator[str]:
     yield log
-    archive = f"{ARCHIVE}/{paths.name(log).removesuffix(ENDING)}"
-    for month in reversed(store.files_in(archive, "")):
+    for month in reversed(store.files_in(_archive_of(log), "")):
         yield from reversed(store.files_in(month, ENDING))
 
 

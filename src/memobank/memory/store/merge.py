@@ -14,6 +14,7 @@ from memobank.memory.store import writing
 from memobank.memory.store.activity import ACTIVITY_FOLDER
 from memobank.memory.store.conflicts import Edit, Side, merge_file
 from memobank.memory.store.repository import Store, changes_between
+from memobank.memory.store.spellings import Spellings
 from memobank.memory.store.writing import ExistingBlob
 
 MERGE_SUBJECT = "Merge the remote's memory"
@@ -93,6 +94,25 @@ def _merged_files(repo: Repo, ours: Branch, theirs: Branch) -> Edits:
         elif their_change.new and their_change.new != our_change.new:
             base = _content_of(repo, their_change.old)
             edits[path] = merge_file(repo, path, base, ours.side(path), theirs.side(path))
+    return edits | _respelled_files(repo, ours, theirs)
+
+
+def _respelled_files(repo: Repo, ours: Branch, theirs: Branch) -> Edits:
+    """Give each new file of ours the letter case that they have chosen meanwhile, and join it with theirs."""
+    their_files = {path for path, change in theirs.changes.items() if change.new}
+    spellings = Spellings(sorted(their_files))
+    edits: Edits = {}
+    for path, change in ours.changes.items():
+        theirs_path = spellings.of(path)
+        if change.old or theirs_path == path or is_entry_file(path):
+            continue
+        if theirs_path in edits or repo.blob_at(repo.head, f"{repo.top}/{theirs_path}"):
+            continue  # we have both spellings already
+        edits[path] = None
+        if theirs_path in their_files:
+            edits[theirs_path] = merge_file(repo, theirs_path, b"", ours.side(path), theirs.side(theirs_path))
+        else:
+            edits[theirs_path] = _as_edit(change)
     return edits
 
 

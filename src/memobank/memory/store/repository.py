@@ -8,7 +8,8 @@ import os
 import shlex
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from typing import IO, Any, NamedTuple
@@ -24,6 +25,7 @@ from memobank.git.listing import FileChange
 from memobank.git.repo import Repo
 from memobank.git.settings import read_settings
 from memobank.memory.store import writing
+from memobank.memory.store.spellings import Spellings
 
 if sys.platform != "win32":
     import fcntl
@@ -46,6 +48,7 @@ class UncommittedWork(NamedTuple):
     top: str
     changed: set[str]  # new, edited and deleted files
     ignored: set[str]  # files, and whole folders
+    hidden: set[str]  # behind a file whose name differs only in case, on a disk that cannot hold both
     read_at: float
 
     def is_ignored(self, path: str) -> bool:
@@ -65,12 +68,30 @@ class UncommittedWork(NamedTuple):
 def _read_uncommitted_work(repo: Repo) -> UncommittedWork:
     read_at = time.time()
     status = listing.status(repo)
+    hidden = _hidden_by_namesakes(repo, status.dirty)
     return UncommittedWork(
         top=repo.top,
-        changed={paths.relative(path, repo.top) for path in (*status.dirty, *status.removed)},
+        changed={paths.relative(path, repo.top) for path in {*status.dirty, *status.removed} - hidden},
+        hidden={paths.relative(path, repo.top) for path in hidden},
         ignored={paths.relative(path, repo.top) for path in status.ignored},
         read_at=read_at,
     )
+
+
+def _hidden_by_namesakes(repo: Repo, dirty: Collection[str]) -> set[str]:
+    """Git takes such a file for edited. An older release or a person on Linux may have made the pair."""
+    if not dirty:
+        return set()
+    by_lower_case = defaultdict(set)
+    for path in listing.index_files(repo):
+        by_lower_case[path.lower()].add(path)
+
+    hidden = set()
+    for path in filter(os.path.isfile, dirty):
+        for namesake in by_lower_case[path.lower()].difference(dirty):
+            if os.path.isfile(namesake) and os.path.samefile(path, namesake):
+                hidden.add(path)
+    return hidden
 
 
 class Upstream(NamedTuple):
@@ -156,6 +177,22 @@ class Store:
 
     def read(self, path: str) -> bytes | None:
         return _read_file(self.top, path)
+
+    def read_unhidden(self, path: str) -> bytes | None:
+        """Read a file. If the disk shows a namesake in its place, git has it."""
+        if path not in self.uncommitted_work().hidden:
+            return self.read(path)
+        with closing(self.repo()) as repo:
+            blob = repo.blob_at(repo.head, f"{self.top}/{path}")
+            return repo.read_blob(blob) if blob else None
+
+    def spellings(self) -> Spellings:
+        """Of all its files. Git is asked, since a disk that ignores case keeps one spelling of a folder."""
+        return Spellings(paths.relative(path, self.top) for path in listing.index_files(self.repo()))
+
+    def file_in(self, folder: str, name: str) -> str:
+        """The path for a file in a small folder, spelt like the one that is there in any case."""
+        return Spellings(self.files_in(folder, "")).of(f"{folder}/{name}")
 
     def files_in(self, folder: str, ending: str) -> list[str]:
         """The sorted paths of the files in one folder that have this ending."""
@@ -251,7 +288,7 @@ class Store:
 def _read_file(top: str, path: str) -> bytes | None:
     """Read a file, if it is there. A symlink is never followed, since a teammate could point it anywhere."""
     absolute = f"{top}/{path}"
-    if os.path.isfile(absolute) and paths.real(absolute) == absolute:
+    if os.path.isfile(absolute) and paths.real(absolute).lower() == absolute.lower():
         return paths.read_bytes(absolute)
     return None
 

@@ -154,7 +154,8 @@ def _age(path: str) -> float:
 
 
 def _import(repo: Repo, script: bytes) -> str:
-    command = ("fast-import", "--quiet", "--done")
+    # Where the disk ignores case, git would write `a.md` over `A.md` in the commit too.
+    command = ("-c", "core.ignorecase=false", "fast-import", "--quiet", "--done")
     return repo.run(*WRITE_OPTIONS, *command, stdin=script + b"done\n").decode().strip()
 
 
