@@ -5,7 +5,6 @@ A feature is a function that takes a `Workspace`. A front end runs it with `Proj
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
@@ -56,8 +55,8 @@ class Project:
         working_folder: str = ".",
         paths_from: paths.StrPath | None = None,
     ) -> None:
-        self.paths_from = paths.real(paths_from) if paths_from else None
-        self._start = paths.real(root or working_folder)
+        self.paths_from = paths.our_folder(paths_from) if paths_from else None
+        self._start = paths.our_folder(root or working_folder)
         self._has_named_root = root is not None
         self._registry_file = registry_file(registry) if registry else None
         self._corpora = corpora
@@ -85,10 +84,10 @@ class Project:
         """
         start = None if subproject else self.paths_from
         if start:
-            files = [os.path.join(start, path.replace("\\", "/")) if path.strip() else path for path in files]
+            files = [paths.absolute(path, start) if path.strip() else path for path in files]
         registry = answering_registry(files, self.registry(), self._corpora)
         located = [locate(written, registry, subproject) for written in files]
-        places = [*located, *(os.path.join(registry.root, path) for path in near)]
+        places = [*located, *(paths.absolute(path, registry.root) for path in near)]
 
         started = time.monotonic()
         look_everywhere = reach == "everywhere"

@@ -188,5 +188,4 @@ def _is_repeated_only_in_other_slices(finding: Finding, catalog: Catalog) -> boo
     if finding.code != "duplicate-id" or finding.path not in catalog:
         return False
     document = catalog.document(finding.path)
-    slice_names = [namesake.slice_name for namesake in catalog.with_id(document.id)]
-    return slice_names.count(document.slice_name) == 1
+    return all(namesake.slice_name != document.slice_name for namesake in catalog.namesakes(document))

@@ -1,20 +1,99 @@
 """Paths as plain strings. Inside the program they are absolute and use `/` on every system.
 
 Strings, not `pathlib`: a check handles 100,000 of them, and the hooks cannot afford the import.
+A path from outside comes in through `ours` or `our_folder`. A drive's root is `C:`, with no slash.
 """
 
 import os
 import posixpath
+import re
 import sys
 from collections.abc import Iterator
 
 StrPath = str | os.PathLike[str]
 USUAL_FILE_BYTES = 64 * 1024
+LONGEST_PATH = 4096  # resolving a longer one takes quadratic time, and cannot find a file
+ON_WINDOWS = sys.platform == "win32"
+
+# `c:`, the `/c:` of a URI, Git Bash's `/c`, Cygwin's `/cygdrive/c`, and the `//?/c:` of a long path.
+DRIVE = r"(?i)(?:(?:/|//\?/)?([a-z]):|(?:/cygdrive)?/([a-z]))(?=/|$)"
+LETTERS = "abcdefghijklmnopqrstuvwxyz"
+OTHER_CASE = str.maketrans(LETTERS + LETTERS.upper(), LETTERS.upper() + LETTERS)  # `swapcase` makes ß two
+
+
+def ours(written: str, start: str = ".") -> str:
+    """Turn a path that a person or a client wrote into ours. It need not exist, and its symlinks stay."""
+    return in_disk_case(absolute(written, start))
+
+
+def our_folder(written: StrPath) -> str:
+    """The same for a folder in which a project is looked for, with its symlinks resolved."""
+    return in_disk_case(real(respelled(os.fspath(written))))
+
+
+def absolute(written: str, start: str = ".") -> str:
+    """The part of `ours` that needs no look at the disk."""
+    text = respelled(written).replace("\\", "/")
+    if is_absolute(text) and not ON_WINDOWS:
+        return posixpath.normpath(text)  # a Windows drive lies below no folder here
+    return respelled(os.path.abspath(os.path.join(for_system(start), for_system(text))))
+
+
+def is_absolute(written: str) -> bool:
+    """Whether a path is absolute on any system."""
+    return written.startswith(("/", "\\", "file:/")) or written[1:3] in (":/", ":\\")
+
+
+def respelled(written: str, on_windows: bool = ON_WINDOWS) -> str:
+    """Give one spelling for the many that URIs and shells have for a path."""
+    if written.startswith("file:/"):
+        from urllib.parse import unquote  # slow to import
+
+        written = unquote(re.sub(r"^file:(//(localhost)?(?=/|\w(:|%3[Aa])))?", "", written))
+    if not on_windows:
+        return written
+
+    path = written.replace("\\", "/").replace("//?/UNC/", "//")
+    if drive := re.match(DRIVE, path):
+        path = f"{(drive[1] or drive[2]).upper()}:{path[drive.end() :]}"
+    return path.rstrip("/") or path
+
+
+def in_disk_case(path: str) -> str:
+    """Spell as much of an absolute path as exists in the letter case that it has on the disk.
+
+    The disk is asked, and not the system: macOS and Linux each have both kinds, and `realpath` tells neither.
+    """
+    if len(path) > LONGEST_PATH:
+        return path
+    found, *names = path.split("/")
+    for typed in names:
+        found += f"/{_name_on_disk(found, typed)}"
+    return found
+
+
+def _name_on_disk(folder: str, typed: str) -> str:
+    has_letters = typed.lower() != typed.upper()
+    spellings = (typed.translate(OTHER_CASE), typed)
+    if not has_letters or not all(os.path.lexists(f"{folder}/{each}") for each in spellings):
+        return typed  # so where case counts, no folder is listed
+    try:
+        names = os.listdir(f"{folder}/")
+    except OSError:  # one may pass through a folder that one may not list
+        return typed
+    if typed in names:
+        return typed
+    return next((listed for listed in names if listed.lower() == typed.lower()), typed)
+
+
+def for_system(folder: str) -> str:
+    """Spell a folder for a call to the system. Windows takes `C:` for the working directory on that drive."""
+    return f"{folder}/" if ON_WINDOWS and folder.endswith(":") else folder
 
 
 def real(path: StrPath) -> str:
     """Make a path absolute, and resolve its symlinks."""
-    return os.path.realpath(path).replace(os.sep, "/")
+    return respelled(os.path.realpath(for_system(os.fspath(path))))
 
 
 def join(folder: str, path: str) -> str:
@@ -50,7 +129,10 @@ def lineage(path: str) -> Iterator[str]:
 def relative(path: str, folder: str) -> str:
     if is_within(path, folder):
         return path[len(folder) + 1 :] or "."
-    return os.path.relpath(path, folder).replace(os.sep, "/")
+    try:
+        return os.path.relpath(for_system(path), for_system(folder)).replace(os.sep, "/")
+    except ValueError:  # no relative path leads to another drive
+        return path
 
 
 def printable(text: str) -> str:

@@ -11,6 +11,8 @@ DEEPEST_NESTING = 20
 
 BLANKS_AND_COMMENT = re.compile(r"(?:[^\S\n]|\\\r?\n)*+(?P<comment>#[^\n]*+)?")
 OPERATOR = re.compile(r"(?P<redirect>(?:\d|&)?[<>][<>|&-]*+)|[;&|]++|[\n()]")
+# The backslash that ends a Windows folder escapes nothing, as in `cd src\; dir` and `cd "a b\" && dir`.
+FOLDER_END = r"""(?:"[\w .:\\()-]++(?<=[\w.:)]\\)"|(?<=[\w.:])\\)(?=;\s|;?$| +[;&|])"""
 BARE_PART = re.compile(r"""\$'(?:[^'\\]|\\.)*+'|'[^']*+'|\\.|\$(?![('])|[^\s;&|()<>'"\\$]++""", re.DOTALL)
 DOUBLE_QUOTED_PART = re.compile(r"""\\.|\$(?!\()|[^"\\$]++""", re.DOTALL)
 
@@ -214,6 +216,7 @@ class _Parser:
         self.is_complete = True
         self.comments: list[str] = []
         self._text = text
+        self._has_backslash = "\\" in text  # most lines can do without compiling FOLDER_END
         self._position = 0
         self._depth = depth
         self._tokens = 0
@@ -277,6 +280,8 @@ class _Parser:
         while True:
             if self._skip("$("):
                 self._read_subshell()
+            elif self._has_backslash and self._take(re.compile(FOLDER_END)):
+                break
             elif self._skip('"'):
                 self._read_double_quoted()
             elif not self._take_part(BARE_PART):

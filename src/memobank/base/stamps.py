@@ -56,7 +56,7 @@ def may_have_changed_since(path: str, moment: float) -> bool:
 
 def _status(path: str, follow_symlinks: bool = True) -> os.stat_result | None:
     try:
-        return os.stat(path, follow_symlinks=follow_symlinks)
+        return os.stat(paths.for_system(path), follow_symlinks=follow_symlinks)
     except (OSError, ValueError):  # ValueError: the path holds a NUL
         return None
 
@@ -72,7 +72,7 @@ def _content(path: str, mode: int) -> bytes:
         if stat.S_ISREG(mode):
             return paths.read_bytes(path, MAX_DOCUMENT_BYTES)
         if stat.S_ISDIR(mode):
-            return os.fsencode("/".join(sorted(os.listdir(path))))
+            return os.fsencode("/".join(sorted(os.listdir(paths.for_system(path)))))
         if stat.S_ISLNK(mode):
             return os.fsencode(os.readlink(path))
     except OSError:

@@ -178,7 +178,7 @@ class Writer:
 
     def _absolute(self, path: str) -> str:
         """It keeps each `..`, since a symlink before one changes what it means."""
-        return os.path.join(self.working_folder, path).replace(os.sep, "/")
+        return os.path.join(paths.for_system(self.working_folder), paths.respelled(path)).replace(os.sep, "/")
 
     def _leads_out(self, link: str) -> bool:
         folder = paths.real(paths.parent(link) or "/")
@@ -280,7 +280,7 @@ def holds_nothing(folder: str) -> bool:
 
 def _names_in(folder: str) -> list[str]:
     try:
-        return os.listdir(folder)
+        return os.listdir(paths.for_system(folder))
     except OSError:
         return []
 

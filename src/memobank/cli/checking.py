@@ -90,7 +90,7 @@ def _validate(args: Namespace) -> int:
     errors = [finding for finding in findings if finding.level == "error"]
 
     if args.index and not errors:
-        _write_index(project, os.path.join(paths.real(args.root or report.root), args.index))
+        _write_index(project, paths.ours(args.index, paths.our_folder(args.root or report.root)))
 
     if args.json:
         from memobank.audit.replies import validation_report
@@ -115,7 +115,7 @@ def _write_index(project: Project, path: str) -> None:
 
 def _is_one_of_several_slices(folder: str, registry: Registry) -> bool:
     roots = [slice_.root for slice_ in registry.slices]
-    return len(roots) > 1 and paths.real(folder) in roots
+    return len(roots) > 1 and paths.our_folder(folder) in roots
 
 
 def _totals(documents: int, errors: int, warnings: int) -> str:

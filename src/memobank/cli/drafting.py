@@ -71,8 +71,8 @@ def _brief(args: Namespace) -> None:
     base = folder_in_project(registry) or registry.root
     globs = []
     for glob in args.globs:
-        if paths.is_within(glob, registry.root):  # it was given as an absolute path
-            glob = paths.relative(glob, base)
+        if paths.is_absolute(glob) and paths.is_within(paths.ours(glob), registry.root):
+            glob = paths.relative(paths.ours(glob), base)
         globs.append(glob)
 
     with progress.shown():

@@ -304,7 +304,7 @@ def _promote(args: Namespace) -> None:
     if args.into is None:
         reply = _ask(args, promote, project_of(args), args.id, args.spec_id, here)
     else:
-        spec = paths.real(args.into) if os.path.isfile(args.into) else args.into
+        spec = paths.real(paths.ours(args.into)) if os.path.isfile(args.into) else args.into
         reply = _ask(args, promote_into, project_of(args), args.id, spec)
     reply["path"] = paths.relative(reply["path"], here)
     if reply["created"]:
@@ -451,7 +451,7 @@ def _typed_path(path: str, args: Namespace) -> str:
     """A relative path starts at the working directory, unless an option says where the project is."""
     if not path or args.root or args.registry:
         return path
-    return os.path.abspath(path)
+    return paths.absolute(path)
 
 
 def _text_or_stdin(text: str) -> str:

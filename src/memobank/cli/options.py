@@ -83,7 +83,7 @@ def document_name(name: str, args: Namespace) -> str:
     from_root = registry_of(args).path(name)
     if os.path.isfile(from_root):
         return name
-    return paths.real(name)
+    return paths.real(paths.ours(name))
 
 
 def name_and_path(text: str) -> tuple[str, str]:

@@ -140,7 +140,7 @@ def _registry_path(target: str | None, registry: str | None) -> str:
 
     if registry:
         return registry_file(registry)
-    root = paths.real(target) if target else find_registry(paths.real(".")).root
+    root = paths.our_folder(target) if target else find_registry(paths.real(".")).root
     return f"{root}/{REGISTRY_NAME}"
 
 

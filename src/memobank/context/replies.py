@@ -172,7 +172,7 @@ def _respelt(path: str, registry: Registry) -> str | None:
     found = owner.root
     for name in paths.relative(path, owner.root).split("/"):
         try:
-            names = sorted(os.listdir(found))
+            names = sorted(os.listdir(paths.for_system(found)))
         except OSError:
             return None
         meant = name if name in names else nearest(name, names, cutoff=CLOSE_SPELLING)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from memobank.base import paths
@@ -259,13 +259,23 @@ class Catalog:
         return [document for document in documents if not document.shared] or documents
 
     def namesakes(self, document: Document) -> list[Document]:
-        """List the others with the same id. Plain pages and overridden shared ones do not count."""
-        if len(self.ids[document.id]) == 1:
+        """List the others with the same id. Plain pages and overridden shared ones do not count.
+
+        Within a slice, letter case tells no two ids apart: their locks would be one file on many disks.
+        """
+        spellings = self._ids_by_lower_case[document.id.lower()]
+        if len(spellings) == len(self.ids[document.id]) == 1:
             return []
-        others = [
-            other for other in self._look_up(tables.BY_ID, [document.id]) if other.path != document.path
-        ]
+        others = [other for other in self._look_up(tables.BY_ID, spellings) if other.path != document.path]
+        others = [each for each in others if each.id == document.id or each.slice_name == document.slice_name]
         return [other for other in others if other.shared == document.shared and not other.is_plain]
+
+    @cached_property
+    def _ids_by_lower_case(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for id in self.ids:
+            spellings.setdefault(id.lower(), []).append(id)
+        return spellings
 
     def tagged(self, tag: str) -> list[Document]:
         return self._look_up(tables.BY_TAG, [tag.casefold()])

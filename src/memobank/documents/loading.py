@@ -61,7 +61,7 @@ def _files_below(folder: str, seen: set[str]) -> Iterator[tuple[str, str]]:
     if real_folder in seen:
         return
     seen.add(real_folder)
-    with suppress(OSError), os.scandir(folder) as entries:
+    with suppress(OSError), os.scandir(paths.for_system(folder)) as entries:
         for entry in entries:
             path = f"{folder}/{entry.name}"
             if entry.is_dir():

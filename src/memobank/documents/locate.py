@@ -1,7 +1,6 @@
 """A path as an agent or a person writes it, turned into the file that they mean."""
 
 import os
-import posixpath
 import re
 from collections.abc import Mapping, Sequence
 
@@ -10,16 +9,15 @@ from memobank.base.errors import MemobankError
 from memobank.documents.registry import Registry, find_registry
 from memobank.git.repo import Repo, find_top
 
-ABSOLUTE_PATH = re.compile(r"/|[A-Za-z]:/")
 LINE_NUMBER = r"(:\d{1,9}([:-]\d{1,9})?:?|#L\d{1,9}(-L?\d{1,9})?)$"  # as editors and GitHub write it
 
 
 def locate(written: str, registry: Registry, subproject: str | None = None) -> str:
     """Give the absolute path of a file in one of the slices. The file need not exist. `FILE:12` is `FILE`."""
-    path = _resolved(_with_slashes(written), registry, subproject)
+    path = _resolved(_checked(written), registry, subproject)
     without_line = re.sub(LINE_NUMBER, "", written.strip())
     if without_line and without_line != written.strip() and not os.path.lexists(path):
-        path = _resolved(_with_slashes(without_line), registry, subproject)
+        path = _resolved(_checked(without_line), registry, subproject)
 
     if not registry.slice_of(path):
         roots = ", ".join(f"{slice_.name} ({registry.shown(slice_.root)})" for slice_ in registry.slices)
@@ -41,10 +39,10 @@ def answering_registry(
 
 
 def _other_worktree(written: str, registry: Registry, corpora: Mapping[str, str] | None) -> Registry | None:
-    text = _with_slashes(written)
-    if not ABSOLUTE_PATH.match(text):
+    text = _checked(written)
+    if not paths.is_absolute(text):
         return None
-    top = find_top(paths.real(text))
+    top = find_top(paths.our_folder(paths.absolute(text)))
     our_tops = {slice_.top for slice_ in registry.slices if slice_.top}
     if not top or top in our_tops:
         return None
@@ -64,35 +62,35 @@ def _other_worktree(written: str, registry: Registry, corpora: Mapping[str, str]
 
 def _resolved(text: str, registry: Registry, subproject: str | None) -> str:
     start = registry.slice_named(subproject).root if subproject else registry.root
-    if ABSOLUTE_PATH.match(text):
-        path = posixpath.normpath(text)
+    if paths.is_absolute(text):
+        path = paths.ours(text)
     else:
         path = _from_relative(text, start, registry, in_named_slice=bool(subproject))
     return _as_git_knows_it(path, registry)
 
 
-def _with_slashes(written: str) -> str:
+def _checked(written: str) -> str:
     if not written.strip() or "\0" in written:
         raise MemobankError(f"{written!r} is not a path; give a file's path, such as src/app.py")
-    return written.strip().replace("\\", "/")
+    return written.strip()
 
 
 def _from_relative(text: str, start: str, registry: Registry, in_named_slice: bool) -> str:
     """If there is no such file below `start`, the writer may have started somewhere else."""
-    path = paths.join(start, text)
+    path = paths.ours(text, start)
     if os.path.lexists(path):
         return path
     if not in_named_slice:
         return _in_the_only_slice_that_has(text, registry) or path
 
-    from_root = paths.join(registry.root, text)
+    from_root = paths.ours(text, registry.root)
     return from_root if paths.is_within(from_root, start) else path
 
 
 def _in_the_only_slice_that_has(text: str, registry: Registry) -> str | None:
     slice_names = {}
     for slice_ in registry.own_slices:
-        path = paths.join(slice_.root, text)
+        path = paths.ours(text, slice_.root)
         if os.path.lexists(path):
             slice_names[path] = slice_.name
 

@@ -74,7 +74,8 @@ class Registry:
         warnings: list[Finding] | None = None,
         is_folder: Callable[[str], bool] = os.path.isdir,
     ) -> None:
-        if not paths.name(root):
+        is_drive = root.endswith(":") and paths.ON_WINDOWS
+        if not paths.name(root) or (is_drive and not file and not find_top(root)):
             raise MemobankError(f"{root} is not a project folder; pass --root DIR")
         self.root = root
         self.settings = settings
@@ -98,7 +99,7 @@ class Registry:
     def path(self, written: str) -> str:
         """Resolve a path as the registry writes it."""
         path = written.strip().replace("\\", "/")
-        return paths.real(os.path.join(self.root, os.path.expanduser(path)))
+        return paths.our_folder(os.path.join(f"{self.root}/", os.path.expanduser(path)))
 
     def shown(self, path: str) -> str:
         """Write a path as replies and reports give it."""
@@ -245,11 +246,12 @@ def settings_in(file: str, data: bytes | None) -> Settings:
 
 def registry_file(named: paths.StrPath) -> str:
     """Give the absolute path of a registry that is named by its file or its folder."""
+    named = paths.respelled(os.fspath(named))
     if os.path.isdir(named):
-        named = os.path.join(named, REGISTRY_NAME)
+        named = f"{named}/{REGISTRY_NAME}"
     # Only the folder is resolved: the project of a symlinked registry is where the link is.
     folder, name = os.path.split(named)
-    return f"{paths.real(folder or '.')}/{name}"
+    return f"{paths.our_folder(folder or '.')}/{name}"
 
 
 def _registered_above(start: str, top: str | None) -> Registry | None:

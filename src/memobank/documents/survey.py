@@ -270,7 +270,7 @@ def _exclude_files(repo: Repo) -> list[str]:
     files = [f"{repo.common_dir}/info/exclude", f"{user_folder}/git/ignore", *configurations]
     for configuration in configurations:
         for named in _excludes_named_in(configuration):
-            files.append(os.path.join(repo.top, os.path.expanduser(named.strip())))
+            files.append(os.path.join(f"{repo.top}/", os.path.expanduser(named.strip())))
     return files
 
 

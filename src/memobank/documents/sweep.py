@@ -266,7 +266,7 @@ def _is_skipped(child: os.DirEntry[str], ignorable: bool) -> bool:
 def _scanned(folder: str) -> Iterator[Iterable[os.DirEntry[str]]]:
     """List a folder through a descriptor where the system can, which makes each `stat` faster."""
     if os.scandir not in os.supports_fd:
-        with os.scandir(folder) as children:
+        with os.scandir(paths.for_system(folder)) as children:
             yield children
         return
 
@@ -280,6 +280,6 @@ def _scanned(folder: str) -> Iterator[Iterable[os.DirEntry[str]]]:
 
 def _names_in(folder: str) -> list[str]:
     try:
-        return os.listdir(folder)
+        return os.listdir(paths.for_system(folder))
     except (OSError, ValueError):
         return []

@@ -43,7 +43,7 @@ def ignoring_lines(top: str, files: Sequence[str]) -> dict[str, IgnoreLine]:
     for start in range(0, len(fields), FIELDS_OF_A_MATCH):
         source, line, pattern, name = fields[start : start + FIELDS_OF_A_MATCH]
         if not pattern.startswith("!"):
-            found[by_name[name]] = IgnoreLine(paths.real(os.path.join(top, source)), int(line), pattern)
+            found[by_name[name]] = IgnoreLine(paths.real(os.path.join(f"{top}/", source)), int(line), pattern)
 
     if found:
         for name in split_names(git.run("ls-files", "-z")):
@@ -58,7 +58,7 @@ def files_outside_git(root: str) -> list[str]:
     while unvisited:
         folder, ignore_files = unvisited.pop()
         try:
-            entries = {entry.name: entry for entry in os.scandir(folder)}
+            entries = {entry.name: entry for entry in os.scandir(paths.for_system(folder))}
             if ".gitignore" in entries:
                 ignore_files = [_read_ignore_file(folder), *ignore_files]
         except OSError:

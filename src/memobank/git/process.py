@@ -9,6 +9,7 @@ from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from typing import IO, TYPE_CHECKING
 
+from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.programs import find_program
 from memobank.git import budget
@@ -147,7 +148,7 @@ class Git:
         try:
             process = subprocess.Popen(
                 [git_program(), *MEMORY_LIMITS, *args],
-                cwd=self.top,
+                cwd=paths.for_system(self.top),
                 env=environment() | self.variables | (OFFLINE if budget.is_limited() else {}),
                 pass_fds=self.inherited_files,
                 stdin=subprocess.PIPE,

@@ -52,7 +52,7 @@ class Repo(Git):
         if os.path.isdir(dot_git):
             return dot_git
         target = _read_text(dot_git).removeprefix("gitdir: ")
-        return paths.real(os.path.join(self.top, target))
+        return paths.real(os.path.join(f"{self.top}/", target))
 
     @cached_property
     def common_dir(self) -> str:
@@ -230,7 +230,7 @@ def current_invocation() -> Invocation:
 
     index_file = os.environ.get("GIT_INDEX_FILE")
     if repository and index_file:
-        index_file = os.path.join(repository, index_file)
+        index_file = os.path.join(f"{repository}/", index_file)
     # Only a pipeline for merged results has the target's commit. There, the base of the diff is too old.
     target = os.environ.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA")
     clone = os.environ.get("CI_PROJECT_DIR")

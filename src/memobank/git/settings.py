@@ -16,7 +16,7 @@ def git_version(folder: str) -> str:
 def hooks_folder(top: str) -> str:
     """The folder whose hooks git runs for a working tree. It may not exist, and its symlinks are kept."""
     from_top = Repo(top).text("rev-parse", "--git-path", "hooks")
-    return os.path.join(top, from_top).replace(os.sep, "/")
+    return os.path.join(f"{top}/", from_top).replace(os.sep, "/")
 
 
 def is_hooks_path_shared(top: str) -> bool:

@@ -16,6 +16,7 @@ SHELL_TOOLS = ("bash", "exec", "exec_command", "powershell", "run_in_terminal", 
 
 WORKING_FOLDER_KEYS = ("workdir", "dir_path", "working_directory", "cwd")  # among a shell tool's arguments
 MENTION = r"""(?<![^\s(])@(?:"([^"\n]++)"|([^\s#]++))"""
+AFTER_MENTION = r":(?![/\\]).*"  # a line number, and not the colon of a drive
 MOST_MENTIONS = 20
 FILE_LIST_KEYS = ("files", "replacements")
 ERROR_KEYS = ("error", "error_message")
@@ -181,7 +182,7 @@ def read_event(registered: Hooks, payload: JsonObject, environment: Mapping[str,
         files, written_files = _mentioned_files(_first_text(payload, ["prompt"]), folders[0]), []
     else:
         named = filter(None, _named_files(hooks, tool, arguments))
-        files = list(dict.fromkeys(os.path.join(folders[0], _local_path(written)) for written in named))
+        files = list(dict.fromkeys(paths.ours(written, folders[0]) for written in named))
         written_files = files if _is_edit(tool) else []
 
     return HookEvent(
@@ -189,7 +190,7 @@ def read_event(registered: Hooks, payload: JsonObject, environment: Mapping[str,
         name=name,
         conversation=_conversation_name(hooks, payload),
         folder=_folder_that_holds(files, folders),
-        folders=[paths.real(folder) for folder in folders],
+        folders=folders,
         tool=tool,
         files=files,
         written_files=written_files,
@@ -207,14 +208,14 @@ def _command_of(arguments: JsonObject) -> str:
 
 
 def _command_folder(arguments: JsonObject, agents_folder: str) -> str:
-    return os.path.abspath(os.path.join(agents_folder, _first_text(arguments, WORKING_FOLDER_KEYS)))
+    return paths.ours(_first_text(arguments, WORKING_FOLDER_KEYS), agents_folder)
 
 
 def _mentioned_files(prompt: str, folder: str) -> list[str]:
     """The client puts these into the context with no tool call."""
     files = []
     for quoted, bare in re.findall(MENTION, prompt)[:MOST_MENTIONS]:
-        path = os.path.join(folder, quoted or bare.rstrip(".,;:!?)").partition(":")[0])
+        path = paths.ours(quoted or re.sub(AFTER_MENTION, "", bare.rstrip(".,;:!?)")), folder)
         if os.path.isfile(path):
             files.append(path)
     return list(dict.fromkeys(files))
@@ -240,18 +241,18 @@ def _working_folders(hooks: Hooks, payload: JsonObject, environment: Mapping[str
     """The folders in which the agent may be working. A relative path starts at the first."""
     named = [_first_text(payload, ["cwd"]), environment.get(hooks.project_variable, "")]
     named += payload.get("workspace_roots") or []
-    folders = [folder for folder in named if folder]
-    return folders or [os.curdir]
+    folders = [folder for folder in named if folder] or [os.curdir]
+    return [paths.our_folder(folder) for folder in dict.fromkeys(folders)]
 
 
 def _folder_that_holds(files: list[str], folders: list[str]) -> str:
     """Choose among the working folders. The agent may have left its project, or have several open."""
     if files:
         first_file = paths.real(files[0])
-        for folder in map(paths.real, folders):
+        for folder in folders:
             if paths.is_within(first_file, folder):
                 return folder
-    return paths.real(folders[0])
+    return folders[0]
 
 
 def _named_files(hooks: Hooks, tool: str, arguments: JsonObject) -> list[str]:
@@ -285,14 +286,6 @@ def _is_edit(tool: str) -> bool:
     return any(word in tool for word in EDIT_WORDS)
 
 
-def _local_path(written: str) -> str:
-    if written.startswith("file://"):
-        from urllib.request import url2pathname
-
-        return url2pathname(written.removeprefix("file://"))
-    return written.replace("\\", "/")
-
-
 def _first_text(table: JsonObject, keys: Sequence[str]) -> str:
     for key in keys:
         value = table.get(key)
@@ -316,7 +309,7 @@ def _changed_lines(hooks: Hooks, arguments: JsonObject) -> list[tuple[str, str, 
         file = ""
         for line in _patch_lines(arguments):
             if line.startswith(PATCH_FILE_HEADERS):
-                file = _local_path(line.partition(":")[2].strip())
+                file = line.partition(":")[2].strip()
             elif line.startswith(("+", "-")):
                 changed.append((file, line[0], line[1:].removesuffix("\r")))
         return changed
@@ -328,7 +321,7 @@ def _changed_lines(hooks: Hooks, arguments: JsonObject) -> list[tuple[str, str, 
             edits += [edit for edit in listed if isinstance(edit, dict)]
 
     for edit in edits:
-        file = _local_path(_first_text(edit, hooks.file_keys))
+        file = _first_text(edit, hooks.file_keys)
         old = _lines_under(hooks.old_text_keys, edit)
         new = _lines_under(hooks.new_text_keys, edit)
         # A replacement repeats the lines around it, to find its place.

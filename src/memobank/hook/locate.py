@@ -33,10 +33,9 @@ def files_of_event(event: HookEvent, registry_name: str) -> EventFiles:
         return found
 
     for named in event.files:
-        written = os.path.abspath(named)
         try:
-            registry = answering_registry([written], own)
-            path = locate(written, registry)
+            registry = answering_registry([named], own)
+            path = locate(named, registry)
         except MemobankError:
             continue
         found = found._replace(registry=registry)
@@ -67,8 +66,7 @@ def _is_whole_home(registry: Registry) -> bool:
 
 def _start_folder(event: HookEvent) -> str:
     """Where to look for the registry: at the first file, if that is in the agent's own repository."""
-    first_file = event.files[0].replace(os.sep, "/")
-    file_folder = paths.real(paths.parent(first_file) or os.curdir)
+    file_folder = paths.real(paths.parent(event.files[0]) or os.curdir)
     agents_top = [find_top(event.folder) or event.folder, *superprojects(event.folder)][-1]
     if paths.is_within(file_folder, agents_top) and find_top(file_folder):
         for folder in paths.lineage(file_folder):  # a new file's folder may not exist yet
@@ -81,7 +79,7 @@ def _find_registry_file(start: str, name: str) -> str | None:
     if not name:
         return None
     for folder in paths.lineage(start):
-        path = os.path.join(folder, name)
+        path = paths.absolute(name, folder)
         if os.path.isfile(path):
             return path
     return None

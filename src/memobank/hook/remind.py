@@ -78,9 +78,10 @@ def _file_called(name: str, written: list[str]) -> str | None:
     """A patch names each of its files, from a folder that only the shell knows for sure."""
     if not name:
         return written[0] if written else None
-    namesakes = [path for path in written if paths.name(path) == paths.name(name)]
+    name = paths.respelled(name).replace("\\", "/")
+    namesakes = [path for path in written if paths.name(path).lower() == paths.name(name).lower()]
     ending = f"/{name}".rpartition("./")[2]
-    return max(namesakes, key=lambda path: path.endswith(ending), default=None)
+    return max(namesakes, key=lambda path: f"/{path}".endswith(ending), default=None)
 
 
 def _places(added: list[str], path: str) -> list[int | None]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memobank.base import paths
 from memobank.base.shell import Command, expands, has_variable, parse, plain, runs
 
 # A command that reads more files than this, or a folder, is a search.
@@ -15,6 +16,8 @@ LONGEST_PATH = 1024
 
 IN_PLACE = r"-[0-9Eaelnprsuwz]*i|--in-place"
 AROUND_PATH = r"^[\w~^]{2,}:|::.*|:\d+(:\d+)?$"  # as in HEAD:a.py, a.py::test_b and a.py:12
+DEVICE = r"(?i)/dev/(null|stdout|stderr|tty)|\$null|nul:?"  # also as PowerShell and cmd write it
+WINDOWS_SEPARATOR = r'\\(?=[\w.]|"?$)'  # any other backslash escapes something
 EDITS_IN_PLACE = ("gsed", "perl", "sed")
 WRITES_EVERY_ARGUMENT = ("tee",)
 WRITES_FIRST_ARGUMENT = ("add-content", "out-file", "set-content")
@@ -54,7 +57,7 @@ def only_reads(command_line: str) -> bool:
 
 
 def _only_reads(command: Command) -> bool:
-    if command.prefix or any(plain(word) != "/dev/null" for word in command.outputs):
+    if command.prefix or not all(map(_is_device, command.outputs)):
         return False
     program = plain(command.words[0]) if command.words else "true"  # `./cat` could be anything
     if program in READERS:
@@ -70,6 +73,10 @@ def _only_reads(command: Command) -> bool:
     if program == "git":
         return "".join(arguments[:1]) in GIT_READERS
     return program in ("find", "rg")
+
+
+def _is_device(word: str) -> bool:
+    return re.fullmatch(DEVICE, plain(word)) is not None
 
 
 def named_files(command_line: str, folder: str, patched: Sequence[str] = ()) -> NamedFiles:
@@ -121,7 +128,7 @@ class _FileFinder:
         if command.name in ("(", ")", "cd", "popd", "pushd", "set-location"):
             self._change_folder(command.name, command.arguments)
         elif command.name == "apply_patch":
-            self.written += [os.path.join(self.folder, path) for path in self._patched if self.folder]
+            self.written += [paths.ours(path, self.folder) for path in self._patched if self.folder]
         elif command.name != "[[":
             self._add_files(command)
 
@@ -159,17 +166,17 @@ class _FileFinder:
         """Give the path that a word may mean. It is empty if only a shell could say."""
         if word.startswith("-"):
             word = word.partition("=")[2]
-        if len(word) > LONGEST_PATH or "\0" in word or expands(word):
+        if len(word) > LONGEST_PATH or "\0" in word or expands(word) or _is_device(word):
             return ""
         text = plain(word)
-        if not text or not (self.folder or os.path.isabs(text)):
+        if not text or not (self.folder or paths.is_absolute(word.lstrip("'\""))):
             return ""
 
-        as_on_windows = plain(re.sub(r"\\(?=[\w.])", "/", word))
+        as_on_windows = plain(re.sub(WINDOWS_SEPARATOR, "/", word))
         readings = dict.fromkeys([as_on_windows, text, re.sub(AROUND_PATH, "", text) or text])
-        paths = [os.path.normpath(os.path.join(self.folder, reading)) for reading in readings]
-        existing = [path for path in paths if os.path.exists(path)]
-        return (existing or paths)[0]
+        meant = [paths.absolute(reading, self.folder) for reading in readings]
+        existing = [path for path in meant if os.path.exists(path)]
+        return paths.in_disk_case((existing or meant)[0])
 
 
 def _removed_among(name: str, positional: list[str]) -> list[str]:

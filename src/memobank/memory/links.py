@@ -41,7 +41,7 @@ def with_links(entry: Entry, written: Sequence[str], worktree: Worktree, moves: 
 
     A file that was linked before keeps its recorded version, so that relinking hides no change.
     """
-    links = without_repeats(_without_line(worktree.name_of(path), worktree) for path in written)
+    links = without_repeats(_link_for(path, worktree) for path in written)
     checked_list(links, "files")  # only for its refusals: a file's name must be stored as it is
     files, anchors = split_links(links, whole_names=[link for link in links if _exists(worktree, link)])
 
@@ -80,12 +80,20 @@ def link_warnings(entry: Entry, worktree: Worktree, moves: Moves) -> Iterator[st
             yield one_line(f"found no declaration of {anchor} in {place}, so the whole file counts")
 
 
-def _without_line(link: str, worktree: Worktree) -> str:
-    """A line moves with the next edit. So name the innermost declaration that holds it, or else its file."""
-    found = re.fullmatch(FILE_AND_LINE, link)
-    if not found or _exists(worktree, link):
+def _link_for(written: str, worktree: Worktree) -> str:
+    """The disk can say how a file is spelt only once its line or anchor is taken off."""
+    link = worktree.name_of(written)
+    if _exists(worktree, link):
         return link
-    file, first, last = found["file"], int(found["first"]), int(found["last"] or found["first"])
+    if found := re.fullmatch(FILE_AND_LINE, link):
+        first, last = int(found["first"]), int(found["last"] or found["first"])
+        return _link_to_lines(worktree.name_of(found["file"]), first, last, worktree)
+    file, anchor = split_anchor(link)
+    return f"{worktree.name_of(file)}#{anchor}" if file and anchor else link
+
+
+def _link_to_lines(file: str, first: int, last: int, worktree: Worktree) -> str:
+    """A line moves with the next edit. So name the innermost declaration that holds it, or else its file."""
     declared = _declarations(f"{worktree.root}/{file}")
     holders = [each for each in declared if each.line <= first and last <= each.last_line]
     for holder in sorted(holders, key=lambda each: each.last_line - each.line):

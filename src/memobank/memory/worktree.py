@@ -1,7 +1,6 @@
 """The working tree that memory is used from: its project's name, its branch and the names of its files."""
 
 import os
-import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -20,8 +19,6 @@ REMOTE_URL_KEY = r"remote\.(.+)\.url"
 # The path in `https://host/owner/name` or `git@host:owner/name`. A folder on this machine has no owner.
 PATH_ON_HOST = r"(?!file:)\w+://[^/]+/(?P<after_host>.+)|[^/\\:]{2,}:(?!//)(?P<after_colon>.+)"
 NOT_AN_OWNER = ("", "_git")  # Azure DevOps has the second in its HTTPS URLs only
-
-LONGEST_PATH = 4096  # resolving a longer one takes quadratic time, and cannot find a file
 
 
 class ProjectName(NamedTuple):
@@ -84,7 +81,7 @@ class Worktree:
     """
 
     def __init__(self, folder: str, *, everywhere: bool = False) -> None:
-        folder = paths.real(folder)
+        folder = paths.our_folder(folder)
         if not os.path.isdir(folder):
             raise MemobankError(f"{one_line(folder)} is not a folder; give the project's folder")
 
@@ -98,8 +95,9 @@ class Worktree:
 
     @cached_property
     def settings(self) -> MemorySettings:
+        is_bare_root = self._folder.endswith(("/", ":")) and not self.top
         try:
-            registry = find_registry(self._folder) if paths.name(self._folder) else None
+            registry = None if is_bare_root else find_registry(self._folder)
         except MemobankError as error:
             return MemorySettings(error=str(error))
         if registry is None or not registry.file:
@@ -136,7 +134,7 @@ class Worktree:
         origin = self.remotes.get("origin")
         if origin is None:
             folder_name = repository_name(self.repo().common_dir) if self.top else paths.name(self.root)
-            origin = ProjectName(paths.printable(folder_name))
+            origin = ProjectName(paths.printable(folder_name or self.root))  # a drive has no name
         remotes = [self.remotes.get("upstream", origin), origin, *self.remotes.values()]
         names = [name for name in remotes if name.has_name_of(origin) and (name.owner or name == origin)]
 
@@ -184,8 +182,7 @@ class Worktree:
     def name_of(self, written: str) -> str:
         """Turn a path that a user gave into the name that entries use, which starts at the root."""
         if written.strip():
-            path = os.path.join(self.root, written.strip())
-            path = posixpath.normpath(path.replace("\\", "/").replace("\0", ""))
+            path = paths.ours(written.strip().replace("\0", ""), self.root)
             for spelling in _spellings(path):
                 if paths.is_within(spelling, self.root):
                     return paths.relative(spelling, self.root)
@@ -204,7 +201,7 @@ class Worktree:
 def _spellings(path: str) -> Iterator[str]:
     """The path as it is, then with the symlinks of its folders resolved, then with all resolved."""
     yield path
-    if len(path) <= LONGEST_PATH:
+    if len(path) <= paths.LONGEST_PATH:
         folder = paths.real(paths.parent(path) or "/")
         yield f"{folder}/{paths.name(path)}"
         yield paths.real(path)

@@ -215,7 +215,7 @@ def _write_schema_page(writer: Writer, registry: Registry, renew: bool) -> None:
 
     path = registry.path(written_path)
     if not os.path.exists(path) or renew:
-        writer.check_links(os.path.join(registry.root, written_path))  # `path` has them resolved
+        writer.check_links(paths.absolute(written_path, registry.root))  # `path` has them resolved
     old = writer.read(path) or b""
     if renew and SCHEMA_PAGE_IS_OURS in old:
         writer.write(path, schema_page(old), replacing=old)

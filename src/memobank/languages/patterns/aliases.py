@@ -189,7 +189,7 @@ class _Reader:
     def _entries(self, place: str) -> tuple[str, ...]:
         folder = paths.parent(place.partition("*")[0])
         try:
-            return tuple(sorted(set(map(_stem, os.listdir(folder)))))
+            return tuple(sorted(set(map(_stem, os.listdir(paths.for_system(folder))))))
         except (OSError, ValueError):  # ValueError: the path holds a NUL
             return ()
 
