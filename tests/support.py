@@ -237,11 +237,13 @@ class Session:
 
 @contextmanager
 def connect(server, mode="auto"):
-    with (
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server, mode=mode)) as client,
-    ):
-        yield Session(portal, client)
+    with start_blocking_portal() as portal:
+        connection = portal.wrap_async_context_manager(Client(server, mode=mode))
+        client = connection.__enter__()
+        try:
+            yield Session(portal, client)
+        finally:
+            connection.__exit__(None, None, None)  # it would wrap a failure or a skip in exception groups
 
 
 def answering(project):

@@ -6,7 +6,8 @@ from support import registry, remembering
 
 
 def test_a_newcomer_is_told_by_every_tool_and_nothing_is_cloned(project, remote, home):
-    project.write(registry(memory={"remote": str(remote.root)}))
+    url = remote.root.as_posix()
+    project.write(registry(memory={"remote": url}))
     with remembering(project) as mcp:
         id = save(mcp, "Pool size")
         calls = {
@@ -23,7 +24,7 @@ def test_a_newcomer_is_told_by_every_tool_and_nothing_is_cloned(project, remote,
             "msg_board": {},
         }
         for tool, arguments in calls.items():
-            assert f"memobank memory init --repo={remote.root}" in mcp(tool, **arguments)["warnings"][0], tool
+            assert f"memobank memory init --repo={url}" in mcp(tool, **arguments)["warnings"][0], tool
     assert "you have not joined" in project.out("doctor")
     assert "you have not joined" in briefing(project)
     assert not (home / "memory/team").exists()
