@@ -13,7 +13,6 @@ OFFLINE = {
     "DISABLE_AUTOUPDATER": "1",
     "DISABLE_TELEMETRY": "1",
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-    "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
 }
 
 
@@ -23,6 +22,7 @@ class ClaudeCode(Recipe):
     install_name = "claude-code"
     root_rule_file = "CLAUDE.md"
     needs_user_settings_in_subfolder = True
+    works_in_background = False
 
     def prepare(self, url):
         root = str(self.project.root)
@@ -31,7 +31,10 @@ class ClaudeCode(Recipe):
 
         arguments = ["--allowedTools", ALLOWED_TOOLS, "--permission-mode", "acceptEdits"]
         arguments += ["--add-dir", root, "-p", MAIN_TASK]
-        return Launch(arguments, OFFLINE | {"ANTHROPIC_BASE_URL": url})
+        environment = OFFLINE | {"ANTHROPIC_BASE_URL": url}
+        if not self.works_in_background:
+            environment["CLAUDE_CODE_DISABLE_BACKGROUND_TASKS"] = "1"
+        return Launch(arguments, environment)
 
     def manage_plugins(self, *arguments):
         """Run `claude plugin`, and give what it prints."""

@@ -130,6 +130,15 @@ def test_a_subagent_is_sent_back_once_and_only_for_its_own_violation(agent):
     assert MADE in agent.stop()
 
 
+def test_a_parent_leaves_a_violation_to_a_subagent_that_still_works(agent):
+    agent.edit("src/a.py", NEW, agent_id="helper")
+    agent.edit("src/c.py", "datetime.now(A)\n")
+    said = agent.stop(background_tasks=[{"id": "helper", "type": "subagent", "status": "running"}])
+    assert "src/c.py" in said
+    assert MADE not in said
+    assert MADE in agent.stop(agent_id="helper")
+
+
 def test_a_parent_does_not_hear_of_what_its_subagent_has_fixed(agent):
     agent.edit("src/a.py", NEW, agent_id="helper")
     assert MADE in agent.stop(agent_id="helper")

@@ -207,6 +207,10 @@ class Hooks:
         """Whether the agent has stopped by itself, and was not interrupted."""
         return True
 
+    def working_subagents(self, payload: JsonObject) -> list[str]:
+        """The ids of the subagents that go on in the background when the agent stops."""
+        return [str(task.get("id")) for task in payload.get("background_tasks") or ()]
+
     def send_back_reply(self, event: str, reason: str) -> JsonObject:
         """The reply that keeps the agent from stopping, and tells it why."""
         return {"decision": "block", "reason": reason}

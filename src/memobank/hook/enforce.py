@@ -161,14 +161,16 @@ def note_command(event: HookEvent) -> None:
 
 
 def at_stop(event: HookEvent) -> str:
-    """Give the reason to send the agent back. Only the run that clears the ledger does, so it can stop."""
+    """Give the reason to send the agent back. Only the run that updates the ledger does, so it can stop."""
     OpenCall(event).drop_all()
     if not event.hooks.may_send_back(event.payload):
         return ""
 
     ledger = Ledger(event.session)
-    still_open = _still_open(ledger, ledger.violations(), event)
-    reason = still_open if ledger.clear() else ""
+    working = event.working_conversations  # each will have a stop of its own
+    due = [made for made in ledger.violations() if made.conversation not in working]
+    still_open = _still_open(ledger, due, event)
+    reason = still_open if ledger.remove(due) else ""
     return "\n\n".join(filter(None, [reason, *_switched_off(event, is_sent_back=bool(reason))]))
 
 

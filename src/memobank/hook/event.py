@@ -68,6 +68,12 @@ class HookEvent(NamedTuple):
         return self.name == self.hooks.subagent_stop_event and self.names_subagent
 
     @property
+    def working_conversations(self) -> list[str]:
+        """Those of the subagents that outlast this stop of their parent."""
+        ids = self.hooks.working_subagents(self.payload)
+        return [_conversation_name(self.hooks, self.payload | {"agent_id": id}) for id in ids]
+
+    @property
     def is_prompt(self) -> bool:
         return self.name == self.hooks.prompt_event
 

@@ -134,21 +134,18 @@ class Ledger:
             self._entries[made.identity] = (project, earlier if made.awaited_command else made)
         self._save()
 
-    def remove(self, removed: list[MadeViolation]) -> None:
+    def remove(self, removed: list[MadeViolation]) -> bool:
+        """Say whether this caller removed them. Of several, only one does."""
         for made in removed:
             del self._entries[made.identity]
-        if removed:
-            self._save()
+        return bool(removed) and self._save()
 
-    def clear(self) -> bool:
-        """Remove the records that were read. Say whether this caller was the one to remove any."""
-        removed = [name for name in self._names if self._store.remove(name)]
-        return bool(removed)
-
-    def _save(self) -> None:
+    def _save(self) -> bool:
+        """Replace the records that were read. Say whether this caller was the one to remove any."""
         if self._entries:
             self._store.add(VIOLATIONS, list(self._entries.values()))
-        self.clear()
+        replaced = [name for name in self._names if self._store.remove(name)]
+        return bool(replaced)
 
 
 class BrokenChecks:
