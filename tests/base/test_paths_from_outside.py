@@ -7,7 +7,7 @@ import pytest
 from hook_support import send, tool_call
 from hypothesis import given
 from hypothesis import strategies as st
-from support import doc, registry
+from support import REGISTRY, doc, registry
 
 from memobank.base import paths
 
@@ -113,9 +113,11 @@ def test_a_uri_names_a_root_or_a_file(shop):
 
 
 def test_the_hook_finds_a_registry_of_another_name(shop):
-    shop.write({"slices.json": next(iter(registry().values()))})
-    payload = tool_call("Read", {"file_path": str(shop.root / "src/shop/prices.py")})
-    assert RULE in str(send(shop, "claude-code", payload, "--registry=slices.json"))
+    adopted = registry(documents=[{"files": "notes.md", "applies_to": ["tax.py"]}])[REGISTRY]
+    shop.commit({"slices.json": adopted, "notes.md": "# Tax\n\n- NEVER round a rate.\n", "tax.py": CODE})
+    payload = tool_call("Read", {"file_path": str(shop.root / "tax.py")})
+    assert "round a rate" not in str(send(shop, "claude-code", payload))
+    assert "round a rate" in str(send(shop, "claude-code", payload, "--registry=slices.json"))
 
 
 def test_ids_that_differ_only_in_case_would_share_a_lock(shop):
