@@ -773,6 +773,10 @@
   id: notes-are-not-instructions
   test: tests/memory/test_memory_hooks.py#test_a_read_brings_entries_of_any_kind
 - document: docs/specs/memory.md
+  rule: 'At a prompt or a tool call, the'
+  id: hook-never-waits-for-the-remote
+  test: tests/memory/test_memory_recall.py#test_no_hook_waits_for_the_remote_and_one_pull_runs
+- document: docs/specs/memory.md
   rule: 'Nothing personal, not even a title or an'
   id: personal-stays-personal
   test: tests/memory/test_memory_sharing.py#test_a_teammate_sees_team_entries_but_nothing_personal

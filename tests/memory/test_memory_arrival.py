@@ -77,13 +77,13 @@ def test_your_handoff_is_the_one_for_this_branch(project, mcp):
 
 def test_each_teammates_handoff_comes_until_it_was_shown(project, join, serve):
     join("alice")("save", "Gzip half done", "--kind", "handoff")
-    join("carol")("save", "Login half done", "--kind", "handoff")
-    bob = join("bob")
-    bob("save", "Docs pass", "--kind", "handoff")
-    with serve(bob) as mcp:
+    join("bob")("save", "Login half done", "--kind", "handoff")
+    carol = join("carol")  # within one second, the last name counts as the latest
+    carol("save", "Docs pass", "--kind", "handoff")
+    with serve(carol) as mcp:
         assert mcp("memory_context", budget_tokens=0)["team_handoffs"] == []
 
     titles = ["Gzip half done", "Login half done", "Docs pass"]
-    first, second = briefing(project, bob.env), briefing(project, bob.env)
+    first, second = briefing(project, carol.env), briefing(project, carol.env)
     assert [title for title in titles if title in first] == titles
     assert [title for title in titles if title in second] == ["Docs pass"]

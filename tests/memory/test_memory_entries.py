@@ -79,9 +79,9 @@ def test_the_history_has_every_version(mcp):
     assert [version["body"] for version in history] == ["Twenty.", "Ten."]
 
 
-def test_only_the_exact_id_deletes(mcp):
+def test_under_eight_characters_of_an_id_delete_nothing(mcp):
     id = save(mcp, "Connections")
-    assert "no entry has the id" in mcp.refusal("memory_delete", id=id[:-1])
+    assert "no entry has the id" in mcp.refusal("memory_delete", id=id[-7:])
 
 
 def test_a_deleted_entry_is_found_only_at_an_earlier_commit(mcp):

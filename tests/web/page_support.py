@@ -37,6 +37,7 @@ def report_of(project):
 
 def go_to(page, name):
     page.get_by_role("navigation", name="Pages").get_by_role("link", name=name).click()
+    page.wait_for_load_state()  # or the script would reset a filter that the test has just set
 
 
 def field(page, name):

@@ -67,7 +67,7 @@ def test_a_deleted_function_is_shown_as_removed_where_it_stood(make, page):
         page.goto(f"{address}findings")
     page.locator(".finding summary").click()
 
-    expect(page.locator(".evidence li")).to_contain_text("which was removed from src/a.py:4")
+    expect(page.locator(".evidence li").first).to_contain_text("which was removed from src/a.py:4")
     expect(page.locator(".beside figcaption").nth(1)).to_have_text("src/a.py:4")
     expect(page.locator(".beside").first).to_contain_text("-def refund(amount):")
 

@@ -28,6 +28,7 @@ from memobank.memory.save import EntryDraft, SaveReply, save, save_digest
 from memobank.memory.search import DEFAULT_LIMIT, EntryRow, SearchFilters, search
 from memobank.memory.session import CommitRecord, EntryPointer, Memory, MemoryReply
 from memobank.memory.similarity import find_duplicates
+from memobank.memory.store.activity import description
 from memobank.memory.team import (
     ACTIVITY_SHOWN,
     ActivityFilters,
@@ -413,7 +414,7 @@ def _activity(args: Namespace) -> None:
     reply = _ask(args, team_activity, args.limit, ActivityFilters(args.words, args.author, args.action))
     rows = []
     for record in reply["activity"]:
-        rows.append((record["ts"], record["user"], record["action"], record["detail"]))
+        rows.append((record["ts"], record["user"], record["action"], description(record)))
         rows += [("", "", "", f"deleted: {entry['title']}") for entry in record.get("deleted", [])]
     earlier = reply["total"] - len(reply["activity"])
     _print(reply, args, [*table(rows), *([f"And {earlier} earlier; raise --limit."] if earlier else [])])

@@ -14,7 +14,7 @@ from memobank.base.text import one_line
 from memobank.memory.entry import days_since, file_name_for, now, parse_timestamp
 from memobank.memory.inputs import checked_line, checked_list
 from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
-from memobank.memory.store.activity import STATUS_ACTION, Activity, ActivityRecord, latest_activity
+from memobank.memory.store.activity import Activity, ActivityRecord, description, latest_activity
 from memobank.memory.store.repository import Store, json_object, render_json
 from memobank.memory.worktree import Worktree
 
@@ -159,7 +159,9 @@ def _set_own_status(session: Session, scope: str, changes: Mapping[str, object],
         status.update(old.values)
     status.update(changes)
     status.update(updated=now(), project=worktree.name, branch=worktree.branch)
-    activity = Activity(STATUS_ACTION, _summary(_as_status(status)))
+    member = _as_status(status)
+    task = member["task"] or _summary(member)
+    activity = Activity("status", task, progress=_summary(member).removeprefix(task))
     session.commit(scope, {old.path: render_json(status)}, activity)
 
 
@@ -239,7 +241,7 @@ class ActivityFilters(NamedTuple):
             return False
         if self.action and record["action"].casefold() != self.action.casefold():
             return False
-        texts = [record["detail"], record.get("id", "")]
+        texts = [description(record), record.get("id", "")]
         texts += [f"{entry['id']} {entry['title']}" for entry in record.get("deleted", [])]
         text = " ".join(texts).casefold()
         return all(word in text for word in self.words.casefold().split())

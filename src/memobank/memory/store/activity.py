@@ -20,7 +20,6 @@ MAX_LINES = 60
 LINES_CARRIED_OVER = 30  # the first release shows this many, and does not read the archive
 MAX_DETAIL_CHARACTERS = 120
 SPARE_LINES = 50  # read beyond what is asked for, since merges reorder and repeat lines
-STATUS_ACTION = "status"
 
 
 class LoggedEntry(TypedDict):
@@ -35,6 +34,7 @@ class Activity(NamedTuple):
     detail: str
     id: str = ""  # of the entry that the detail names
     deleted: Sequence[LoggedEntry] = ()  # by an action that is not about one entry
+    progress: str = ""  # of a status, with its blockers: nothing else keeps an earlier one
 
 
 class ActivityRecord(TypedDict):
@@ -44,6 +44,11 @@ class ActivityRecord(TypedDict):
     detail: str
     id: NotRequired[str]  # earlier releases record none
     deleted: NotRequired[list[LoggedEntry]]
+    progress: NotRequired[str]
+
+
+def description(record: ActivityRecord) -> str:
+    return record["detail"] + record.get("progress", "")
 
 
 def log_edit(store: Store, user: str, activity: Activity) -> dict[str, bytes]:
@@ -65,12 +70,12 @@ def log_edit(store: Store, user: str, activity: Activity) -> dict[str, bytes]:
 
 
 def _record_of(user: str, activity: Activity) -> ActivityRecord:
-    # An entry has its whole title, but nothing else keeps an earlier status and its blockers.
-    is_whole = activity.action == STATUS_ACTION
-    detail = activity.detail if is_whole else activity.detail[:MAX_DETAIL_CHARACTERS]
+    detail = activity.detail[:MAX_DETAIL_CHARACTERS]
     record: ActivityRecord = {"ts": now(), "user": user, "action": activity.action, "detail": detail}
     if activity.id:
         record["id"] = activity.id
+    if activity.progress:
+        record["progress"] = activity.progress
     if activity.deleted:
         record["deleted"] = [
             {"id": entry["id"], "title": entry["title"][:MAX_DETAIL_CHARACTERS]} for entry in activity.deleted
@@ -127,6 +132,8 @@ def _read_line(line: bytes) -> ActivityRecord | None:
     }
     if written.get("id"):
         record["id"] = str(written["id"])
+    if written.get("progress"):
+        record["progress"] = str(written["progress"])
     if isinstance(written.get("deleted"), list):
         record["deleted"] = [
             {"id": str(entry.get("id", "")), "title": str(entry.get("title", ""))}
