@@ -21,6 +21,11 @@ def require_shell(name="sh"):
         pytest.skip(f"needs {name}")
 
 
+def require_change_times():
+    if IS_WINDOWS:
+        pytest.skip("needs a file's time of change, which Python does not give on Windows")
+
+
 def require_possible_name(name):
     steps = [step for step in name.split("/") if step not in (".", "..")]
     if IS_WINDOWS and re.search(NO_NAME_ON_WINDOWS, "/".join(steps)):

@@ -5,6 +5,7 @@ import time
 
 import pytest
 from support import posix_only
+from system_support import require_change_times
 
 from memobank.base import stamps
 from memobank.base.stamps import NO_FILE, has_changed, may_have_changed_since, stamp
@@ -31,6 +32,7 @@ def grow_old(monkeypatch):
 @pytest.mark.parametrize("modified", [None, 0, 2**32])
 def test_an_edit_that_keeps_the_times_and_the_size_is_seen(file, modified):
     if modified is not None:
+        require_change_times()
         os.utime(file, (modified, modified))
     status = os.stat(file)
     before = stamp(str(file), status)
@@ -92,6 +94,7 @@ def test_a_pipe_is_not_opened(tmp_path):
 
 
 def test_a_moment_within_a_tick_of_the_last_edit_leaves_doubt(file):
+    require_change_times()
     os.utime(file, (0, 0))  # whole seconds, as a coarse clock gives them
     tick_seconds = HOUR_NS / 1e9
     assert may_have_changed_since(str(file), time.time() + tick_seconds / 2)

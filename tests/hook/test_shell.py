@@ -1,16 +1,20 @@
 """The files that a shell command names, and the rules that they bring."""
 
+import os
 import shlex
 
 import pytest
 from hook_support import send, tool_call
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import doc
+from system_support import IS_WINDOWS
 
+from memobank.base import paths
 from memobank.base.shell import parse, plain
 from memobank.hook.shell import named_files, only_reads
 
+NOWHERE = paths.real("/nowhere")
 FILES = ["src/a.py", "src/b.py", "src/c d.py", "src/[id].ts", *(f"many/{number}.py" for number in range(9))]
 
 
@@ -63,18 +67,19 @@ def folder(make):
 )
 def test_the_files_of_a_command(folder, command, read, written):
     found = named_files(command, str(folder))
-    assert found.written == [str(folder / name) for name in written]
-    assert set(found.all) == {str(folder / name) for name in read + written}
+    assert found.written == [(folder / name).as_posix() for name in written]
+    assert set(found.all) == {(folder / name).as_posix() for name in read + written}
 
 
 @given(st.text("ab '\"\\<>&|;#$`\n(){}=-\0", max_size=40))
 def test_any_text_can_be_read(command):
-    assert all(path.startswith("/") for path in named_files(command, "/nowhere").all)
+    assert all(os.path.isabs(path) for path in named_files(command, NOWHERE).all)
 
 
 @given(st.text("ab '\"<>&|;#$*()é", min_size=1, max_size=12))
 def test_a_quoted_name_is_read_back(name):
-    assert named_files(f"echo > {shlex.quote(name)}", "/nowhere").written == [f"/nowhere/{name}"]
+    assume(not (IS_WINDOWS and name.endswith(" ")))  # Windows drops such spaces
+    assert named_files(f"echo > {shlex.quote(name)}", NOWHERE).written == [f"{NOWHERE}/{name}"]
 
 
 READS = [
