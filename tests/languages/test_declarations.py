@@ -135,7 +135,7 @@ def test_a_long_iota_block_has_short_forms():
     found = declarations("a.go", f"package a\nconst (\nFirst = iota\n{constants})".encode())
 
     assert len(found) == 5001
-    assert len(found[-1].form + found[-1].signature) < 100
+    assert len(repr((found[-1].form, found[-1].signature))) < 200
 
 
 @pytest.mark.parametrize(

@@ -184,7 +184,13 @@ class Registry:
         return adoptions
 
     def adoptions_of(self, path: str) -> list[Adoption]:
+        if not path.startswith(self._adopted_prefixes):
+            return []
         return [adoption for adoption in self.adoptions if adoption.files.matches(path)]
+
+    @cached_property
+    def _adopted_prefixes(self) -> tuple[str, ...]:
+        return tuple(prefix for adoption in self.adoptions for prefix in adoption.files.prefixes())
 
     @cached_property
     def fingerprint(self) -> str:

@@ -33,11 +33,13 @@ class Alteration(NamedTuple):
 def alterations_of(interest: Interest, files: Sequence[ChangedFile]) -> Iterator[Alteration]:
     """Give at most one for each file."""
     holders = [file for file in files if file.holds(interest.name)]
-    # A declaration that has only moved to another file is still there as it was.
-    now = [each for file in holders for each in file.with_members(interest.name, file.after)]
-    # In C++, only the header file says that a member is private.
     before = [each for file in holders for each in file.with_members(interest.name, file.before)]
+    # In C++, only the header file says that a member is private.
     private = {each.name for each in before if each.is_private}
+    # A declaration that has only moved to another file is still there as it was.
+    now = (
+        [each for file in holders for each in file.with_members(interest.name, file.after)] if before else []
+    )
 
     for file in holders:
         found = _in_declarations(interest, file, now, private) or _in_uses(interest, file)
@@ -50,9 +52,11 @@ def _in_declarations(
 ) -> Alteration | None:
     own = file.declarations_of(interest.name, file.before)
     forms = {each.form for each in now}
+    by_name: dict[str, list[Declaration]] = {}
+    for each in now:
+        by_name.setdefault(each.name, []).append(each)
+
     for old in file.with_members(interest.name, file.before):
-        if old.form in forms:
-            continue
         if old in own:
             in_body = interest.in_body
         elif any(map(old.is_called, interest.cited)):
@@ -62,10 +66,8 @@ def _in_declarations(
         else:
             in_body = False
 
-        kind = _kind_of_change(
-            old, [each for each in now if each.name == old.name], file, in_body, interest.in_new_rows
-        )
-        if kind:
+        kind = _kind_of_change(old, by_name.get(old.name, []), file, in_body, interest.in_new_rows)
+        if kind and old.form not in forms:  # this comes last, since comparing bodies is the slow part
             line, code = file.change_in(old)
             return Alteration(kind, file.path, line, code, member="" if old in own else old.name)
     return None
@@ -74,7 +76,7 @@ def _in_declarations(
 def _kind_of_change(
     old: Declaration, now: list[Declaration], file: ChangedFile, in_body: bool, in_new_rows: bool
 ) -> ChangeKind | None:
-    """Judge a declaration that is not as it was. `now` are those that have its name."""
+    """Judge a declaration as if it had changed. `now` are those that have its name."""
     if not now:
         return "removed"
     if any(each.signature == old.signature for each in now):

@@ -16,7 +16,7 @@ from memobank.drift.inputs import Inputs, is_code
 from memobank.drift.locks import Lock, lock_path, parse_lock
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.history import Timelines
-from memobank.git.snapshot import Snapshot
+from memobank.git.snapshot import Snapshot, newest_blob
 
 NOT_IN_GIT = "the document is not in a git repository, so it has no history; run `git init`"
 HIDDEN_BY_SHALLOW_CLONE = (
@@ -42,7 +42,7 @@ def find_baseline(inputs: Inputs, lock: Lock | None, unknown: str) -> Baseline:
     """`unknown` says why the document's date or lock cannot be used, if that is so."""
     document = inputs.text.document
     registry = inputs.text.registry
-    timelines = governed_timelines(document, registry, inputs.files)
+    timelines = governed_timelines(document, registry, inputs.files, with_deleted=lock is None)
     current = current_blobs(timelines)
     if lock:
         # An earlier release may have pinned a file that is now read as a document.
@@ -80,8 +80,10 @@ def lock_in_force(inputs: Inputs) -> Lock | None:
     return lock if lock.last_reviewed == document.last_reviewed else None
 
 
-def governed_timelines(document: Document, registry: Registry, snapshot: Snapshot) -> Timelines:
-    """List the versions of each file of code that the document governs, or would if it were still there."""
+def governed_timelines(
+    document: Document, registry: Registry, snapshot: Snapshot, *, with_deleted: bool
+) -> Timelines:
+    """List the versions of each governed file of code. Only a review by date needs those deleted before."""
     timelines: Timelines = {}
     globs = document.globs
     for pattern in globs.includes:
@@ -93,6 +95,8 @@ def governed_timelines(document: Document, registry: Registry, snapshot: Snapsho
             committed = snapshot.committed(prefix)
             matching = pattern.select(committed.keys() | snapshot.pending_below(prefix))
         for path in matching:
+            if not (with_deleted or newest_blob(committed.get(path, [])) or snapshot.pending_below(path)):
+                continue
             if (globs.excludes and not globs.matches(path)) or not is_code(path, registry):
                 continue
             versions = snapshot.with_pending(path, committed.get(path, []))

@@ -7,7 +7,6 @@ from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.citations import is_manifest
 from memobank.documents.document import Document
 from memobank.drift.differences import changed_lines, real_changes
-from memobank.drift.evidence import cited_evidence
 from memobank.drift.findings import blind_spot_notes, finding_of
 from memobank.drift.inputs import is_code
 from memobank.drift.judge import Judge
@@ -80,7 +79,7 @@ def _is_news(verdict: Verdict, change: Change, judge: Judge) -> bool:
     if lock_path(verdict.document) in change.files:
         return True
     before = judge.with_files(Snapshot.of_head(judge.snapshot.checkouts))
-    return not before.examine(verdict.document).changes
+    return not before.examine(verdict.document, quick=True).changes
 
 
 def _is_looked_after(verdict: Verdict, change: Change, judge: Judge) -> bool:
@@ -132,7 +131,7 @@ class _Blame:
 
         return Examination(
             changes=tuple(brought),
-            evidence=cited_evidence(text, brought, self._contents),
+            evidence=self._judge.evidence(document, tuple(brought)),
             suspects=tuple(suspects),
             unknown=whole.unknown if own_changes or changes_lock else "",
         )

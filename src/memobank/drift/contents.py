@@ -1,7 +1,7 @@
 """Reading, parsing and searching the versions of files, by their blob ids."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from memobank.base.cache import Cache
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 MAX_READ_BYTES = 16 * 1024 * 1024
 KEPT_BYTES = 8 * 1024 * 1024
-KEPT_PARSES = 32
+KEPT_PARSED_BYTES = 4 * 1024 * 1024  # of source; what was found in it takes a few times as much
 PREFETCHED_BYTES = 128 * 1024  # of one version; a larger one is read when it is needed
 # A saved report of ours quotes names from the code. It reads as these bytes, so those names do not count.
 A_REPORT = b"\0\1\0\2\0\3"
@@ -40,6 +40,8 @@ class Contents:
         self._kept: dict[tuple[str, str], bytes] = {}
         self._kept_bytes = 0
         self._parsed: dict[tuple[str, str | None, frozenset[str] | None], list[Declaration] | None] = {}
+        self._lines_naming: dict[tuple[str, str | None, str], set[int] | None] = {}
+        self._parsed_bytes = 0
 
     def __repr__(self) -> str:
         return "Contents()"
@@ -93,12 +95,25 @@ class Contents:
             words = None  # so that all documents share one parse
         key = (path, blob, words)
         if key not in self._parsed:
-            if len(self._parsed) >= KEPT_PARSES:
-                self._parsed.clear()
+            self._make_room_to_parse(data)
             self._parsed[key] = compare.declarations(path, data, words)
         return self._parsed[key]
 
-    def declared_forms(self, path: str, blob: str | None, name: str) -> list[str] | None:
+    def lines_naming(
+        self, path: str, blob: str | None, word: str, upcoming: Collection[str]
+    ) -> set[int] | None:
+        """Find the lines that have a word in their code, if we can. One search serves `upcoming` too."""
+        if (path, blob, word) not in self._lines_naming:
+            from memobank.languages import compare
+
+            data = self.read(path, blob) or b""
+            self._make_room_to_parse(data)
+            words = {word, *upcoming}
+            found = compare.lines_naming(path, data, words)
+            self._lines_naming.update({(path, blob, each): found.get(each) for each in words})
+        return self._lines_naming[path, blob, word]
+
+    def declared_forms(self, path: str, blob: str | None, name: str) -> list[Hashable] | None:
         """List the normal form of each declaration of a name. The result is None if we cannot parse it."""
         declarations = self.declarations(path, blob)
         if declarations is None:
@@ -110,6 +125,13 @@ class Contents:
         """Whether a version holds a name. For `Class.method`, that is the word `method`."""
         last_part = name.rpartition(".")[2]
         return has_word(self.read(path, blob) or b"", last_part)
+
+    def _make_room_to_parse(self, data: bytes) -> None:
+        if self._parsed_bytes > KEPT_PARSED_BYTES:
+            self._parsed.clear()
+            self._lines_naming.clear()
+            self._parsed_bytes = 0
+        self._parsed_bytes += len(data)
 
     def _keep(self, path: str, blob: str, data: bytes) -> bytes:
         if is_report(data):

@@ -12,7 +12,7 @@ from memobank.drift.contents import Contents, has_word
 from memobank.drift.differences import ChangedLines, changed_lines, fits_in_lines
 from memobank.drift.verdict import RealChange
 from memobank.languages.base import Declaration, Language, language_of
-from memobank.languages.compare import has_declarations, lines_naming
+from memobank.languages.compare import has_declarations
 
 STRONGEST_FIRST = get_args(ChangeKind)
 ENDS_OF_SIGNATURE = (b"):", b") {", b";")
@@ -45,7 +45,7 @@ def find_evidence(names: Sequence[str], changes: Iterable[RealChange], contents:
 
     found = []
     for change in changes:
-        file = ChangedFile(change, contents)
+        file = ChangedFile(change, contents, names)
         for name in names:
             evidence = _evidence_for(name, file)
             if evidence:
@@ -101,19 +101,18 @@ class ChangedFile:
 
     def declarations_of(self, name: str, declarations: list[Declaration] | None) -> list[Declaration]:
         """A name may start with its module, as in `pay.refund`."""
-        if self.cannot_be_parsed:
-            return []
         module = self.path.rpartition("/")[2].partition(".")[0]
         names = (name, name.removeprefix(f"{module}."))
-        return [each for each in declarations or () if any(map(each.is_called, names))]
+        word = name.rpartition(".")[2]
+        found = [each for each in declarations or () if word in each.name and any(map(each.is_called, names))]
+        return [] if found and self.cannot_be_parsed else found
 
     def with_members(self, name: str, declarations: list[Declaration] | None) -> list[Declaration]:
         """Add the members of a name. They may stand apart from their type, as methods do in Go."""
         own = self.declarations_of(name, declarations)
-        if self.cannot_be_parsed:
-            return own
         prefixes = tuple(f"{owner}." for owner in (name, *(each.name for each in own)))
-        return own + [each for each in declarations or () if each.name.startswith(prefixes)]
+        members = [each for each in declarations or () if each.name.startswith(prefixes)]
+        return [] if members and self.cannot_be_parsed else own + members
 
     def only_grew(self, old: Declaration) -> bool:
         """Whether a declaration still has each of its lines, in their order, and has new ones among them."""
@@ -151,9 +150,8 @@ class ChangedFile:
 
         A type does not use itself: the lines of its members do not count.
         """
-        removed, added = self.changed_lines
-        for sign, data, changed in (("+", self.new, added), ("-", self.old, removed)):
-            for number, text in self.lines_of_code_with(name, data, changed):
+        for sign in "+-":
+            for number, text in self.changed_code_with(name, sign):
                 if not self._is_inside_type(name, number, self.after if sign == "+" else self.before):
                     return number, (_shown(sign, text),)
         return 1, ()
@@ -166,12 +164,18 @@ class ChangedFile:
     def has_on_changed_line(self, name: str) -> bool:
         return has_word(self._changed_text, name)
 
-    def lines_of_code_with(self, name: str, data: bytes, among: set[bytes]) -> NumberedLines:
-        """Find those of some lines that hold a name. A word in a string or a comment is not a name."""
+    def changed_code_with(self, name: str, sign: str) -> NumberedLines:
+        """Find the added (`+`) or removed lines that hold a name. A word in a string or a comment is none."""
         if not self.has_on_changed_line(name):
             return []
-        lines = [(number, text) for number, text in _lines_with(name, data) if text in among]
-        in_code = lines_naming(self.path, data, name.rpartition(".")[2]) if lines else None
+        if sign == "+":
+            blob, data, changed = self._change.new, self.new, self.changed_lines.added
+        else:
+            blob, data, changed = self._change.old, self.old, self.changed_lines.removed
+        lines = [(number, text) for number, text in _lines_with(name, data) if text in changed]
+        if not lines:
+            return []
+        in_code = self._contents.lines_naming(self.path, blob, name.rpartition(".")[2], self._changed_words)
         return [(number, text) for number, text in lines if in_code is None or number in in_code]
 
     @cached_property
@@ -185,6 +189,10 @@ class ChangedFile:
     @cached_property
     def _changed_text(self) -> bytes:
         return b"\n".join(self.changed_lines.removed | self.changed_lines.added)
+
+    @cached_property
+    def _changed_words(self) -> list[str]:
+        return [word for word in self._words or () if has_word(self._changed_text, word)]
 
     @cached_property
     def _old_code(self) -> list[_Line]:
@@ -205,6 +213,8 @@ def _evidence_for(name: str, file: ChangedFile) -> Evidence | None:
         return None
 
     before = [each for each in file.before or () if each.is_called(name)]
+    if not before and not is_on_changed_line:
+        return None
     after = [each for each in file.after or () if each.is_called(name)]
     if before and not after and file.after is not None:
         return Evidence("removed", name, file.path, before[0].line)
@@ -226,8 +236,7 @@ def _evidence_for(name: str, file: ChangedFile) -> Evidence | None:
 
 def _changed_line_numbers(name: str, file: ChangedFile) -> list[int]:
     """The added lines that hold the name, or else the removed ones."""
-    removed, added = file.changed_lines
-    lines = file.lines_of_code_with(name, file.new, added) or file.lines_of_code_with(name, file.old, removed)
+    lines = file.changed_code_with(name, "+") or file.changed_code_with(name, "-")
     return [number for number, _ in lines]
 
 

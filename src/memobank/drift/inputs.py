@@ -4,7 +4,7 @@ The examination gets this record and nothing else, and its cache key is the reco
 So a cached result is always the one that an empty cache would give.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from memobank.base import paths
@@ -62,7 +62,7 @@ class Inputs(NamedTuple):
     # Whether to look for the cited names of a rule file that nobody has reviewed. For a broad one, that
     # means going through most of the history again after every commit.
     checks_every_name: bool
-    only_state: bool  # one real change then settles it, and needs no evidence
+    only_state: bool  # one real change then settles it
 
 
 def freeze_for(document: Document, registry: Registry, snapshot: Snapshot) -> FrozenSnapshot:
@@ -82,6 +82,7 @@ def freeze_for(document: Document, registry: Registry, snapshot: Snapshot) -> Fr
     return FrozenSnapshot(snapshot.checkouts, tips, pending, snapshot.today)
 
 
+@lru_cache(maxsize=20_000)  # documents overlap, and a commit is compared with what came before it
 def is_code(path: str, registry: Registry) -> bool:
     """Whether a change to this file can make a document stale. A change to a document cannot."""
     if registry.is_shared(path):

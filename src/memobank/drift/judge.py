@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from memobank.base import cold_work, progress
 from memobank.base.cache import Cache
-from memobank.base.findings import State, Touch
+from memobank.base.findings import Evidence, Reference, State, Touch
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
 from memobank.documents.registry import Registry
@@ -30,6 +30,7 @@ from memobank.git.snapshot import Snapshot
 from memobank.project import Workspace
 
 if TYPE_CHECKING:
+    from memobank.drift.references.statements import Statements
     from memobank.scope import Scope
 
 
@@ -74,7 +75,8 @@ class Judge:
     def verdicts(self, documents: Sequence[Document], *, with_touches: bool = False) -> list[Verdict]:
         def look_at(document: Document) -> tuple[Examination, tuple[Touch, ...]]:
             examination = self.examine(document)
-            # Find the touches now, while the changed versions are still in memory.
+            # Find these now, while the changed versions are still in memory.
+            examination = examination._replace(evidence=self.evidence(document, examination.changes))
             return examination, self._touches(document, examination.changes) if with_touches else ()
 
         # Rule files share one search of the history, which each process would repeat.
@@ -134,6 +136,13 @@ class Judge:
             )
         return verdicts
 
+    def evidence(self, document: Document, changes: Sequence[RealChange]) -> tuple[Evidence, ...]:
+        """Find what the changes did to the cited names. That parses code, and no state depends on it."""
+        if not changes or not document.maybe_cited_names:
+            return ()
+        text = DocumentText(document, self.catalog)
+        return self.cache.call(_find_evidence, text, changes, self.contents, about=document.path)
+
     def with_touches(self, verdict: Verdict) -> Verdict:
         """Find what the changes touch. That parses code, so it is left to the callers that show it."""
         return verdict._replace(touched=self._touches(verdict.document, verdict.changes))
@@ -151,8 +160,6 @@ def _examine(inputs: Inputs) -> Examination:
     # With a warm cache we never get here, so the hooks need not import these.
     from memobank.drift.baseline import Baseline, UnknownBaselineError, find_baseline, lock_in_force
     from memobank.drift.differences import differing_files, real_changes
-    from memobank.drift.evidence import cited_evidence
-    from memobank.drift.references.absence import unexpected
     from memobank.drift.references.names import lost_citations
     from memobank.drift.references.paths import dead_globs, lost_anchors, lost_paths
     from memobank.drift.references.scripts import lost_scripts
@@ -186,13 +193,13 @@ def _examine(inputs: Inputs) -> Examination:
     differing = differing_files(baseline.reviewed, baseline.current)
     found = real_changes(differing, document.globs, contents) if can_go_stale else ()
     changes = list(islice(found, 1) if inputs.only_state else found)
-    evidence = () if inputs.only_state else cited_evidence(inputs.text, changes, contents)
 
-    statements = Statements(inputs.text)
+    statements = Statements(inputs.text, contents.cache)
     suspects = lost_paths(inputs, lock, statements)
     suspects += lost_names or lost_citations(inputs.text, differing, contents)
     suspects += lost_scripts(inputs)
-    suspects = unexpected(suspects, document, statements)
+    if suspects:
+        suspects = contents.cache.call(_unexpected, suspects, statements, about=document.path)
     suspects += lost_anchors(inputs, baseline)
     if not baseline.current:
         suspects += dead_globs(inputs, lock)
@@ -202,12 +209,25 @@ def _examine(inputs: Inputs) -> Examination:
         budget.charge(WORK_TO_EXAMINE + WORK_FOR_GOVERNED_FILE * len(baseline.current))
     return Examination(
         changes=tuple(changes),
-        evidence=evidence,
         suspects=tuple(suspects),
         unknown=baseline.unknown if can_go_stale else "",
         can_go_stale=can_go_stale,
         unlike_lock=tuple(differing) if lock else (),
     )
+
+
+def _unexpected(lost: list[Reference], statements: "Statements") -> list[Reference]:
+    from memobank.drift.references.absence import unexpected
+
+    return unexpected(lost, statements.text.document, statements)
+
+
+def _find_evidence(
+    text: DocumentText, changes: Sequence[RealChange], contents: Contents
+) -> tuple[Evidence, ...]:
+    from memobank.drift.evidence import cited_evidence
+
+    return cited_evidence(text, changes, contents)
 
 
 def _find_touches(text: DocumentText, changes: Sequence[RealChange], contents: Contents) -> tuple[Touch, ...]:

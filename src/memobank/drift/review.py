@@ -94,7 +94,9 @@ def review_subjects(workspace: Workspace, names: Sequence[str], everything: bool
                 finding=finding_of(verdict, judge),
                 data=catalog.raw(document),
                 content=catalog.content(document),
-                files=current_blobs(governed_timelines(document, scope.registry, scope.snapshot)),
+                files=current_blobs(
+                    governed_timelines(document, scope.registry, scope.snapshot, with_deleted=False)
+                ),
                 shares_its_id=bool(catalog.namesakes(document)),
                 is_lock_ignored=lock_path(document) in ignored_locks,
                 out_of_sight=why_out_of_sight(document, scope.registry, scope.snapshot.checkouts),

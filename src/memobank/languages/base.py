@@ -1,7 +1,7 @@
 """What every language must tell us, and how a file finds its language."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -15,14 +15,14 @@ BodyKind = Literal["members", "code", "value"]
 class Declaration(NamedTuple):
     """A function, class, type, constant or member.
 
-    `signature` and `form` are digests, good only for comparing. Layout and comments do not affect them.
+    `signature` and `form` are good only for comparing. Layout and comments do not affect them.
     """
 
     name: str  # `Class.method` for a member
     line: int
     public: bool
-    signature: str  # covers the declaration without its body
-    form: str  # covers all of it
+    signature: Hashable  # covers the declaration without its body
+    form: Hashable  # covers all of it
     last_line: int
     body_kind: BodyKind  # `code` also where there is no body
     is_private: bool  # a member that is not for the users of its type, be that type public or not
@@ -53,8 +53,8 @@ class Language(ABC):
         """Whether a compiler or a tool acts on this comment. The text includes its markers."""
 
     @abstractmethod
-    def normal_form(self, source: bytes) -> str | None:
-        """Give a digest of what the source means, or None if it does not parse.
+    def normal_form(self, source: bytes) -> Hashable | None:
+        """Give what the source means, as a value to compare, or None if it does not parse.
 
         Two sources may share a normal form only if they surely behave alike.
         """
@@ -68,9 +68,9 @@ class Language(ABC):
         found = self.declarations(source)
         return found and [each for each in found if any(part in words for part in each.name.split("."))]
 
-    def lines_naming(self, source: bytes, word: str) -> set[int] | None:
-        """Find the lines that have a word in their code, outside strings and comments. None if unknown."""
-        return None
+    def lines_naming(self, source: bytes, words: Collection[str]) -> dict[str, set[int]]:
+        """Find the lines that have each word outside strings and comments. Leave it out if unknown."""
+        return {}
 
 
 def language_of(path: str) -> Language | None:

@@ -1,5 +1,7 @@
 """C and C++. The normal form is the tokens, since a file has no syntax tree until its macros are expanded."""
 
+from collections.abc import Collection
+
 from memobank.languages._c_declarations import find_declarations
 from memobank.languages._c_tokens import digest, is_directive, read_tokens
 from memobank.languages.base import CommentMarkers, Declaration, Language
@@ -24,9 +26,11 @@ class C(Language):
         tokens = read_tokens(source)
         return None if tokens is None else find_declarations(tokens)
 
-    def lines_naming(self, source: bytes, word: str) -> set[int] | None:
+    def lines_naming(self, source: bytes, words: Collection[str]) -> dict[str, set[int]]:
         tokens = read_tokens(source)
-        return None if tokens is None else {token.line for token in tokens if token.text == word}
+        if tokens is None:
+            return {}
+        return {word: {token.line for token in tokens if token.text == word} for word in words}
 
 
 class Cpp(C):

@@ -62,10 +62,10 @@ def declarations(path: str, source: bytes, words: Collection[str] | None = None)
     return language.declarations(source) if words is None else language.declarations_called(source, words)
 
 
-def lines_naming(path: str, source: bytes, word: str) -> set[int] | None:
-    """Find the lines that have a word in their code, outside strings and comments. None if unknown."""
+def lines_naming(path: str, source: bytes, words: Collection[str]) -> dict[str, set[int]]:
+    """Find the lines that have each word outside strings and comments. A word is left out if unknown."""
     language = language_of(path)
-    return language.lines_naming(unix_line_ends(source), word) if language else None
+    return language.lines_naming(unix_line_ends(source), words) if language else {}
 
 
 def _shebang(source: bytes) -> bytes:

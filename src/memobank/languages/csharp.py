@@ -67,6 +67,10 @@ class CSharp(TreeLanguage):
         "verbatim_string_literal",
     )
     declaration_rules = CSharpDeclarations()
+    block_kind = "block"
+
+    def head_for_block(self, tree: Tree) -> str:
+        return "void F() "
 
     def is_directive(self, comment: str) -> bool:
         return re.search(DIRECTIVE, comment) is not None

@@ -56,12 +56,16 @@ class Go(TreeLanguage):
     comment_kinds = ("comment",)
     verbatim_kinds = ("interpreted_string_literal", "raw_string_literal", "rune_literal")
     declaration_rules = GoDeclarations()
+    block_kind = "block"
+
+    def head_for_block(self, tree: Tree) -> str:
+        return 'import "C"; func f() ' if _counts_every_comment(tree) else "func f() "
 
     def is_directive(self, comment: str) -> bool:
         return re.match(DIRECTIVE, comment) is not None
 
     def normalise(self, tree: Tree) -> None:
-        if _uses_cgo(tree) or _has_example_output(tree):
+        if _counts_every_comment(tree):
             for comment in tree.comments:
                 keep_comment(tree, comment, comment.text)
 
@@ -94,6 +98,10 @@ def _receiver_type(node: Node) -> str:
     return ""
 
 
+def _counts_every_comment(tree: Tree) -> bool:
+    return _uses_cgo(tree) or _has_example_output(tree)
+
+
 def _uses_cgo(tree: Tree) -> bool:
     """cgo compiles the comment above `import "C"` as C code."""
     return any(spec.children[-1].text in ('"C"', "`C`") for spec in tree.of_kind("import_spec"))
@@ -101,9 +109,8 @@ def _uses_cgo(tree: Tree) -> bool:
 
 def _has_example_output(tree: Tree) -> bool:
     """`go test` compares what an example prints with the comments from `// Output:` on."""
-    if not re.search(r"\bfunc\s+Example", tree.source):
-        return False
-    return any(re.match(EXPECTED_OUTPUT, comment.text) for comment in tree.comments)
+    # The tree lacks the comments of folded blocks.
+    return bool(re.search(r"\bfunc\s+Example", tree.source) and re.search(EXPECTED_OUTPUT, tree.source))
 
 
 def _is_optional(tree: Tree, semicolon: Node) -> bool:

@@ -47,6 +47,7 @@ class Java(TreeLanguage):
     comment_kinds = ("line_comment", "block_comment")
     verbatim_kinds = ("string_literal", "character_literal")
     declaration_rules = JavaDeclarations()
+    block_kind = "block"
 
     def is_directive(self, comment: str) -> bool:
         return re.search(DIRECTIVE, comment) is not None

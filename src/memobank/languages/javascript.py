@@ -88,6 +88,14 @@ class JavaScript(TreeLanguage):
     comment_kinds = ("comment",)
     verbatim_kinds = ("regex", "string")
     declaration_rules = JavaScriptDeclarations()
+    block_kind = "statement_block"
+
+    def can_fold(self, block: Node) -> bool:
+        """The block of a namespace holds declarations."""
+        return block.parent_kind not in ("internal_module", "module", *JavaScriptDeclarations.wrapper_kinds)
+
+    def head_for_block(self, tree: Tree) -> str:
+        return "function f() "
 
     def is_directive(self, comment: str) -> bool:
         return bool(re.search(TOOL_DIRECTIVE, comment) or re.search(JSDOC_TYPE, comment))

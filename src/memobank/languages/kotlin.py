@@ -5,7 +5,7 @@ import re
 from memobank.languages.base import CommentMarkers, Declaration
 from memobank.languages.trees import gaps
 from memobank.languages.trees.declarations import DeclarationParts, DeclarationRules
-from memobank.languages.trees.form import COMMON_DIRECTIVE, check_nested_comments, children_of
+from memobank.languages.trees.form import COMMON_DIRECTIVE, Form, check_nested_comments, children_of
 from memobank.languages.trees.gaps import LINE_END, NOTHING, SPACE, Gap
 from memobank.languages.trees.language import TreeLanguage
 from memobank.languages.trees.nodes import Node, Tree
@@ -66,7 +66,7 @@ class Kotlin(TreeLanguage):
     def is_directive(self, comment: str) -> bool:
         return re.search(DIRECTIVE, comment) is not None
 
-    def normal_form(self, source: bytes) -> str | None:
+    def normal_form(self, source: bytes) -> Form | None:
         return None if ADDED_MARKER in source else super().normal_form(_for_grammar(source))
 
     def declarations(self, source: bytes) -> list[Declaration] | None:

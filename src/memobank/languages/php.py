@@ -5,7 +5,7 @@ import re
 from memobank.base.text import short_name
 from memobank.languages.base import CommentMarkers, Declaration
 from memobank.languages.trees.declarations import DeclarationParts, DeclarationRules
-from memobank.languages.trees.form import trailing_commas
+from memobank.languages.trees.form import Form, trailing_commas
 from memobank.languages.trees.language import TreeLanguage, keep_comment
 from memobank.languages.trees.nodes import Node, Tree
 
@@ -100,7 +100,7 @@ class Php(TreeLanguage):
                 lines.append(text if re.search("[\"']", text) else " ".join(text.split()))
         return "\n".join(lines)
 
-    def normal_form(self, source: bytes) -> str | None:
+    def normal_form(self, source: bytes) -> Form | None:
         code = _only_code(source)
         return None if code is None else super().normal_form(code)
 

@@ -92,10 +92,14 @@ class Python(Language):
         except _parse_errors():
             return None
 
-    def lines_naming(self, source: bytes, word: str) -> set[int]:
+    def lines_naming(self, source: bytes, words: Collection[str]) -> dict[str, set[int]]:
         code = re.sub(COMMENT_OR_STRING, _code_in_text, source.decode(errors="replace"))
-        whole_word = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
-        return {number for number, line in enumerate(code.split("\n"), 1) if whole_word.search(line)}
+        lines = list(enumerate(code.split("\n"), 1))
+        found = {}
+        for word in words:
+            whole_word = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+            found[word] = {number for number, line in lines if word in line and whole_word.search(line)}
+        return found
 
     def _directives(self, source: bytes) -> Comments:
         """List the comments that count as code, in the order of their lines."""

@@ -76,6 +76,10 @@ class Rust(TreeLanguage):
     comment_kinds = ("line_comment", "block_comment")
     verbatim_kinds = ("char_literal", "raw_string_literal", "string_literal")
     declaration_rules = RustDeclarations()
+    block_kind = "block"
+
+    def head_for_block(self, tree: Tree) -> str:
+        return "fn f() "
 
     def is_directive(self, comment: str) -> bool:
         return re.search(DIRECTIVE, comment) is not None

@@ -8,6 +8,7 @@ from memobank.languages.trees import gaps
 from memobank.languages.trees.declarations import DeclarationParts, DeclarationRules
 from memobank.languages.trees.form import (
     COMMON_DIRECTIVE,
+    Form,
     check_nested_comments,
     children_of,
     keep_without_place,
@@ -93,7 +94,7 @@ class Swift(TreeLanguage):
     def is_directive(self, comment: str) -> bool:
         return re.search(DIRECTIVE, comment) is not None
 
-    def normal_form(self, source: bytes) -> str | None:
+    def normal_form(self, source: bytes) -> Form | None:
         return None if FILLER in source else super().normal_form(_for_grammar(source))
 
     def declarations(self, source: bytes) -> list[Declaration] | None:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from fnmatch import fnmatchcase
 
 from memobank.base.findings import Reference
+from memobank.documents.catalog import DocumentText
 from memobank.documents.citations import Command, cited_commands, commands_in, is_manifest
 from memobank.drift.contents import Contents, has_word
 from memobank.drift.inputs import Inputs
@@ -20,8 +21,7 @@ def lost_scripts(inputs: Inputs) -> list[Reference]:
     if not manifests:
         return []
 
-    content = inputs.text.content()
-    cited = cited_commands(content.body, content.body_line)
+    cited = inputs.contents.cache.call(_cited_commands, inputs.text, about=inputs.text.document.path)
     missing = {command for _, command in cited}
     for path in manifests:
         missing -= _still_defined(missing, path, snapshot, inputs.contents)
@@ -36,6 +36,11 @@ def lost_scripts(inputs: Inputs) -> list[Reference]:
         if command in former_manifests:
             references.append(Reference("script", line, command.text, former_manifests[command]))
     return references
+
+
+def _cited_commands(text: DocumentText) -> list[tuple[int, Command]]:
+    content = text.content()
+    return cited_commands(content.body, content.body_line)
 
 
 def defined_anywhere(texts: Collection[str], snapshot: Snapshot, contents: Contents) -> set[str]:

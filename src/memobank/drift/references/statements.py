@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from memobank.base.cache import Cache
 from memobank.documents import markdown
 from memobank.documents.catalog import DocumentText
 from memobank.documents.rules.wording import sentences_of
@@ -33,30 +34,38 @@ class Statement(NamedTuple):
 class Statements:
     """The statements of one page. It is parsed only when one is asked for."""
 
-    def __init__(self, text: DocumentText) -> None:
-        self._text = text
+    def __init__(self, text: DocumentText, cache: Cache) -> None:
+        self.text = text
+        self._cache = cache
+
+    def __repr__(self) -> str:
+        return f"Statements({self.text!r})"
 
     def at(self, line: int) -> Statement:
-        return self._by_line.get(line - self._text.content().body_line, Statement((), (), ()))
+        return self._by_line.get(line - self.text.content().body_line, Statement((), (), ()))
 
     @cached_property
     def _by_line(self) -> dict[int, Statement]:
-        parsed = markdown.parse(self._text.content().body)
-        headings = {heading.start: heading for heading in parsed.headings()}
-        above: dict[int, str] = {}  # by level
-        statements = {}
-        for block, lead_ins in _with_lead_ins(parsed.blocks, ()):
-            if heading := headings.get(block.start):
-                above = {level: name for level, name in above.items() if level < heading.level}
-                above[heading.level] = heading.name
-            if block.kind == "tr":
-                sentences = [" | ".join(cell.text for cell in block.children)]
-            else:
-                sentences = _sentences_in(block)
-            names = [name for level, name in above.items() if level > 1]
-            statement = Statement(sentences, lead_ins, names, above.get(1, ""))
-            statements.update(dict.fromkeys(range(block.start, block.end), statement))
-        return statements
+        return self._cache.call(_statements_by_line, self.text, about=self.text.document.path)
+
+
+def _statements_by_line(text: DocumentText) -> dict[int, Statement]:
+    parsed = markdown.parse(text.content().body)
+    headings = {heading.start: heading for heading in parsed.headings()}
+    above: dict[int, str] = {}  # by level
+    statements = {}
+    for block, lead_ins in _with_lead_ins(parsed.blocks, ()):
+        if heading := headings.get(block.start):
+            above = {level: name for level, name in above.items() if level < heading.level}
+            above[heading.level] = heading.name
+        if block.kind == "tr":
+            sentences = [" | ".join(cell.text for cell in block.children)]
+        else:
+            sentences = _sentences_in(block)
+        names = [name for level, name in above.items() if level > 1]
+        statement = Statement(sentences, lead_ins, names, above.get(1, ""))
+        statements.update(dict.fromkeys(range(block.start, block.end), statement))
+    return statements
 
 
 def _with_lead_ins(

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memobank.base.text import short_name
 from memobank.languages.base import BodyKind, Declaration
-from memobank.languages.trees.form import NormalForm
+from memobank.languages.trees.form import Form, NormalForm
 from memobank.languages.trees.nodes import Node, Tree
 
 # A member's name and text are part of every declaration around it, so the cost grows with the depth.
@@ -73,8 +72,8 @@ class _Surroundings(NamedTuple):
     public: bool = True
     depth: int = 0
     keywords: frozenset[str] = frozenset()
-    signature: str = ""
-    form: str = ""
+    signature: Form = Form()
+    form: Form = Form()
 
 
 class _DeclarationFinder:
@@ -83,8 +82,8 @@ class _DeclarationFinder:
         self._rules = rules
         self._form = NormalForm(tree)
         self.found: list[Declaration] = []
-        self._extensions: dict[str, str] = defaultdict(str)  # a digest for the name of each type
-        self._covering: dict[int, str] = {}  # places in `found`, each with the name of its type
+        self._extensions: dict[str, Form] = defaultdict(Form)  # by the name of each type
+        self._covering: dict[int, tuple[str, Form]] = {}  # places in `found`, with a type's name and form
 
     def search(self, parent: Node, around: _Surroundings) -> None:
         if around.depth > MAX_NESTING:
@@ -113,10 +112,8 @@ class _DeclarationFinder:
 
     def cover_extensions(self) -> None:
         """This comes last, since an extension may stand before its type, or in another module."""
-        for index, name in self._covering.items():
-            declaration = self.found[index]
-            form = short_name(declaration.form + self._extensions[name])
-            self.found[index] = declaration._replace(form=form)
+        for index, (name, form) in self._covering.items():
+            self.found[index] = self.found[index]._replace(form=form.followed_by(self._extensions[name]))
 
     def _declare(self, node: Node, parts: DeclarationParts, around: _Surroundings) -> None:
         prefix = around.prefix
@@ -125,8 +122,8 @@ class _DeclarationFinder:
 
         public = around.public
         if parts.names:
-            signature = short_name(around.signature + self._form.digest(node, without=parts.bodies))
-            form = short_name(around.form + self._form.digest(node))
+            signature = around.signature.followed_by(self._form.of(node, without=parts.bodies))
+            form = around.form.followed_by(self._form.of(node))
             head = [child for child in node.children if child.end <= parts.names[0].start]
             keywords = around.keywords | _keywords(head)
             last_line = self._tree.line_of(self._tree.last_token(node))
@@ -135,7 +132,7 @@ class _DeclarationFinder:
                 public = around.public and self._rules.is_public(node, name, keywords, bool(prefix))
                 line = self._tree.line_of(name)
                 if parts.covers_extensions:
-                    self._covering[len(self.found)] = name.text
+                    self._covering[len(self.found)] = name.text, form
                 is_private = bool(prefix) and self._rules.is_private(node, name, keywords)
                 self.found.append(
                     Declaration(
@@ -145,7 +142,9 @@ class _DeclarationFinder:
             prefix += f"{parts.names[-1].text}."
         elif parts.extends:
             earlier = self._extensions[parts.extends]
-            self._extensions[parts.extends] = short_name(earlier + around.form + self._form.digest(node))
+            self._extensions[parts.extends] = earlier.followed_by(around.form).followed_by(
+                self._form.of(node)
+            )
 
         if parts.members is not None:
             self.search(parts.members, _Surroundings(prefix, public, around.depth + 1))
@@ -155,10 +154,10 @@ class _DeclarationFinder:
         for node in nodes:
             if self._form.is_empty(node):
                 continue
-            digest = self._form.digest(node)
-            around = around._replace(form=short_name(around.form + digest))
+            form = self._form.of(node)
+            around = around._replace(form=around.form.followed_by(form))
             if node.kind not in self._tree.comment_kinds:
-                around = around._replace(signature=short_name(around.signature + digest))
+                around = around._replace(signature=around.signature.followed_by(form))
         return around
 
     def _comment_after(self, node: Node) -> list[Node]:

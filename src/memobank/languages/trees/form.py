@@ -4,7 +4,8 @@ Also the small steps towards it that several languages share.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from memobank.base.text import short_name
 from memobank.languages.trees.nodes import NOT_WRITTEN, Node, Tree
@@ -22,18 +23,28 @@ COMMON_DIRECTIVE = (
 PLAIN_STRING = r"""(['"])([^'"\\#]*)\1"""
 
 
+class Form(NamedTuple):
+    """The normal form of some code, good only for comparing. Folds are compared only if the rest is equal."""
+
+    digest: str = ""  # of all but the folded blocks
+    folds: tuple[Hashable, ...] = ()
+
+    def followed_by(self, other: "Form") -> "Form":
+        return Form(short_name(self.digest + other.digest), self.folds + other.folds)
+
+
 class NormalForm:
     """A tree written out as a list of pieces. Each node is a span of that list."""
 
     def __init__(self, tree: Tree) -> None:
-        self._pieces: list[str] = []
+        self._pieces: list[Hashable] = []  # a piece that is no string is a fold
         self._write(tree.root)
 
-    def digest(self, node: Node, without: Sequence[Node] = ()) -> str:
-        """Give a digest of a node. `without` lists nodes inside it to skip, in the order of the source."""
+    def of(self, node: Node, without: Sequence[Node] = ()) -> Form:
+        """Give the form of a node. `without` lists nodes inside it to skip, in the order of the source."""
         if node.first_piece == NOT_WRITTEN:
             # The language replaced a node above this one. The exact text is a safe answer.
-            return short_name(node.text)
+            return Form(short_name(node.text))
 
         pieces = []
         position = node.first_piece
@@ -42,7 +53,7 @@ class NormalForm:
                 pieces += self._pieces[position : skipped.first_piece]
                 position = skipped.end_piece
         pieces += self._pieces[position : node.end_piece]
-        return short_name(repr(pieces))
+        return Form(short_name(repr(pieces)), tuple(each for each in pieces if not isinstance(each, str)))
 
     def is_empty(self, node: Node) -> bool:
         """Whether nothing stands for the node, as for a plain comment."""
@@ -50,10 +61,10 @@ class NormalForm:
 
     def _write(self, root: Node) -> None:
         pieces = self._pieces
-        pending: list[Node | str] = [root]
+        pending: list[Node | Hashable] = [root]
         while pending:
             item = pending.pop()
-            if isinstance(item, str):
+            if not isinstance(item, Node):
                 pieces.append(item)
                 continue
 

@@ -3,19 +3,25 @@
 import gc
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from memobank.languages.base import Declaration, Language
 from memobank.languages.trees.declarations import DeclarationRules, find_declarations
-from memobank.languages.trees.form import NormalForm
-from memobank.languages.trees.nodes import Node, Tree, parse
+from memobank.languages.trees.form import Form, NormalForm
+from memobank.languages.trees.nodes import Node, Tree, parse, read
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 # A compiler may end a line comment at one of these, where the grammar reads on.
 UNUSUAL_LINE_END = "[\r\x85\u2028\u2029]"
 # The grammars' kinds for the text inside a string or a comment. Code that a string interpolates has others.
 KIND_OF_TEXT = "comment|string|text|content|heredoc|regex"
 MOST_CHARACTERS_COUNTED = 100_000_000
+DEEPEST_FOLD = 8  # a block is parsed again for each fold around it
 
 
 @contextmanager
@@ -43,6 +49,16 @@ class TreeLanguage(Language):
     comment_kinds: tuple[str, ...]
     verbatim_kinds: tuple[str, ...]  # nodes in which every character counts, such as strings
     declaration_rules: DeclarationRules
+    # The kind of a block of statements in braces, if that can be folded: it must declare nothing that we
+    # list, and `normalise` must not look across its braces.
+    block_kind = ""
+
+    def can_fold(self, block: Node) -> bool:
+        return True
+
+    def head_for_block(self, tree: Tree) -> str:
+        """Give the code after which a block of this tree is a file of its own, and means the same."""
+        return ""
 
     @abstractmethod
     def normalise(self, tree: Tree) -> None:
@@ -53,11 +69,19 @@ class TreeLanguage(Language):
         return " ".join(comment.split())
 
     @_garbage_collector_paused()
-    def normal_form(self, source: bytes) -> str | None:
+    def normal_form(self, source: bytes) -> Form | None:
         tree = self._normal_tree(source)
         if tree is None:
             return None
-        return NormalForm(tree).digest(tree.root)
+        return NormalForm(tree).of(tree.root)
+
+    @_garbage_collector_paused()
+    def unfold(self, source: bytes, depth: int) -> Form | None:
+        """Give the normal form of the first block. `depth` counts the folds around its code."""
+        tree = self._normal_tree(source, depth)
+        if tree is None:
+            return None
+        return NormalForm(tree).of(next(tree.of_kind(self.block_kind), tree.root))
 
     @_garbage_collector_paused()
     def declarations(self, source: bytes) -> list[Declaration] | None:
@@ -66,20 +90,29 @@ class TreeLanguage(Language):
             return None
         return find_declarations(tree, self.declaration_rules)
 
-    def lines_naming(self, source: bytes, word: str) -> set[int] | None:
-        import ast_grep_py
+    def lines_naming(self, source: bytes, words: Collection[str]) -> dict[str, set[int]]:
+        *_, root = read(source, self.grammar)
+        found: dict[str, list[SgNode]] = {word: [] for word in words}
+        for node in root.find_all(regex=f"^({'|'.join(map(re.escape, words))})$"):
+            found[node.text()].append(node)
 
-        root = ast_grep_py.SgRoot(source.decode(errors="replace"), self.grammar).root()
-        found = root.find_all(regex=f"^{re.escape(word)}$")
         # To give a node's place, ast-grep counts the whole line up to it.
-        if len(found) * max(map(len, source.split(b"\n"))) > MOST_CHARACTERS_COUNTED:
-            return None
-        return {node.range().start.line + 1 for node in found if not re.search(KIND_OF_TEXT, node.kind())}
+        longest_line = max(map(len, source.split(b"\n")))
+        return {
+            word: {node.range().start.line + 1 for node in nodes if not re.search(KIND_OF_TEXT, node.kind())}
+            for word, nodes in found.items()
+            if len(nodes) * longest_line <= MOST_CHARACTERS_COUNTED
+        }
 
-    def _normal_tree(self, source: bytes) -> Tree | None:
-        tree = parse(source, self.grammar, self.comment_kinds, self.verbatim_kinds)
+    def _normal_tree(self, source: bytes, depth: int = 0) -> Tree | None:
+        folds = partial(self._folds, depth=depth)
+        tree = parse(source, self.grammar, self.comment_kinds, self.verbatim_kinds, self.block_kind, folds)
         if tree is None:
             return None
+        head = self.head_for_block(tree)
+        for brace, length in tree.folded.items():
+            block = tree.source[brace.start : brace.end + length] + "}"
+            brace.written_as = [Fold(self, (head + block).encode(errors="surrogateescape"), depth + 1)]
         for comment in tree.comments:
             if re.search(UNUSUAL_LINE_END, comment.text):
                 keep_comment(tree, comment, comment.text)
@@ -89,6 +122,41 @@ class TreeLanguage(Language):
                 comment.leave_out()
         self.normalise(tree)
         return tree
+
+    def _folds(self, block: Node, depth: int) -> bool:
+        if depth == 0:
+            return self.can_fold(block)
+        outer = block.parent
+        while outer is not None and outer.kind != self.block_kind:
+            outer = outer.parent
+        return outer is not None and depth < DEEPEST_FOLD  # the outermost is the one to unfold
+
+
+class Fold:
+    """A block that is still text. The same text has the same form, so most blocks are never unfolded."""
+
+    def __init__(self, language: TreeLanguage, source: bytes, depth: int) -> None:
+        self._language = language
+        self._source = source
+        self._depth = depth
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Fold):
+            return NotImplemented
+        if self._source == other._source and self._language is other._language:
+            return True
+        return self._form is not None and self._form == other._form
+
+    # Neither a hash nor a digest may tell two blocks apart, since that would take their forms.
+    def __hash__(self) -> int:
+        return 0
+
+    def __repr__(self) -> str:
+        return "Fold"
+
+    @cached_property
+    def _form(self) -> Form | None:
+        return self._language.unfold(self._source, self._depth)
 
 
 def keep_comment(tree: Tree, comment: Node, text: str) -> None:

@@ -3,6 +3,8 @@
 ast-grep counts the whole line up to a node whenever it is asked for the node's position, which takes
 quadratic time on minified code. So we never ask: we find each token in the source, in order.
 All offsets count characters.
+
+Copying takes ten times as long as parsing. So a block may be folded: only its braces are copied.
 """
 
 from __future__ import annotations
@@ -10,8 +12,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from sys import intern
 from typing import TYPE_CHECKING
@@ -50,7 +52,7 @@ class Node:
         self.start = 0
         self.end = 0
         # What stands for this node in the normal form. None means the node as it is.
-        self.written_as: Sequence[Node | str] | None = None
+        self.written_as: Sequence[Node | Hashable] | None = None
         # A fact that the tree does not show. It is written even if the node is left out.
         self.note = ""
         # The node's span in the normal form, once that is written.
@@ -96,6 +98,7 @@ class Tree:
         self.tokens: list[Node] = []
         self.comments: list[Node] = []
         self.by_kind: dict[str, list[Node]] = defaultdict(list)
+        self.folded: dict[Node, int] = {}  # each folded block's `{`, and the characters up to its `}`
 
     def of_kind(self, *kinds: str) -> Iterator[Node]:
         for kind in kinds:
@@ -136,28 +139,53 @@ class Tree:
 
 
 def parse(
-    content: bytes, grammar: str, comment_kinds: Collection[str], verbatim_kinds: Collection[str]
+    content: bytes,
+    grammar: str,
+    comment_kinds: Collection[str],
+    verbatim_kinds: Collection[str],
+    block_kind: str,
+    folds: Callable[[Node], bool],
 ) -> Tree | None:
     """Parse a file, or give None for a syntax error. Comments and verbatim nodes become leaves."""
-    import ast_grep_py
-
-    # Some grammars need the last line to be ended.
-    source = content.decode(errors="surrogateescape") + "\n"
-    # The parser takes only valid text. It gets a stand-in for each other byte, and our nodes keep the byte.
-    valid_text = re.sub(UNDECODED_BYTE, "\ufffd", source)
-    parsed_root = ast_grep_py.SgRoot(valid_text, grammar).root()
-    if parsed_root.find(kind="ERROR"):
+    source, valid_text, parsed_root = read(content, grammar)
+    leaf_kinds = {*comment_kinds, *verbatim_kinds}
+    if _has_error(parsed_root, leaf_kinds):
         return None
 
     tree = Tree(Node(parsed_root, None, source), source, comment_kinds)
-    branches = _copy_nodes(tree, leaf_kinds={*comment_kinds, *verbatim_kinds})
+    branches = _copy_nodes(tree, leaf_kinds, block_kind, folds)
     if not _locate_leaves(tree, valid_text):
         return None
     _locate_branches(tree, branches)
     return tree
 
 
-def _copy_nodes(tree: Tree, leaf_kinds: set[str]) -> list[Node]:
+@lru_cache(maxsize=2)  # the old and the new version of a file get several questions in a row
+def read(content: bytes, grammar: str) -> tuple[str, str, ast_grep_py.SgNode]:
+    """Give the source, the text that the parser got for it, and ast-grep's own tree."""
+    import ast_grep_py
+
+    # Some grammars need the last line to be ended.
+    source = content.decode(errors="surrogateescape") + "\n"
+    # The parser takes only valid text. It gets a stand-in for each other byte, and our nodes keep the byte.
+    valid_text = source if content.isascii() else re.sub(UNDECODED_BYTE, "\ufffd", source)
+    return source, valid_text, ast_grep_py.SgRoot(valid_text, grammar).root()
+
+
+def _has_error(root: ast_grep_py.SgNode, leaf_kinds: set[str]) -> bool:
+    """The parser may make up an empty token to get past an error. A string's content may be empty, though."""
+    for node in root.find_all(any=[{"kind": "ERROR"}, {"regex": "^$"}]):
+        if node.kind() == "ERROR":
+            return True
+        around = [each.kind() for each in node.ancestors()]
+        if around and leaf_kinds.isdisjoint(around):
+            return True
+    return False
+
+
+def _copy_nodes(
+    tree: Tree, leaf_kinds: set[str], block_kind: str, folds: Callable[[Node], bool]
+) -> list[Node]:
     """Fill the tree, and list the nodes that have children. Code may nest too deeply for recursion."""
     branches = []
     pending = [tree.root]
@@ -167,6 +195,8 @@ def _copy_nodes(tree: Tree, leaf_kinds: set[str]) -> list[Node]:
         parsed_children = [] if node.kind in leaf_kinds else node._parsed.children()
         if parsed_children:
             node.children = [Node(child, node, tree.source) for child in parsed_children]
+            if node.kind == block_kind and node.children[0].kind == "{" and folds(node):
+                _fold(tree, node)
             branches.append(node)
             pending += reversed(node.children)
         elif node is not tree.root:
@@ -174,19 +204,32 @@ def _copy_nodes(tree: Tree, leaf_kinds: set[str]) -> list[Node]:
     return branches
 
 
+def _fold(tree: Tree, block: Node) -> None:
+    """Drop what stands between the braces. A grammar may count the comments after them to the block."""
+    opening, *rest = block.children
+    text = block._parsed.text()
+    end = len(text)
+    kept: list[Node] = []
+    while not kept or kept[0].kind != "}":
+        kept.insert(0, rest.pop())
+        end = text.rindex(kept[0]._parsed.text(), 0, end)
+    block.children = [opening, *kept]
+    tree.folded[opening] = end - len("{")
+
+
 def _locate_leaves(tree: Tree, valid_text: str) -> bool:
-    """Find each leaf in the source. Give False if the parser made one up to get past an error."""
+    """Find each leaf in the source. Give False if one is not there."""
     position = 0
     for leaf in tree.leaves:
         text = leaf._parsed.text()
         leaf.start = valid_text.find(text, position)
-        if not text or leaf.start < 0:
+        if leaf.start < 0:
             return False
         leaf.end = leaf.start + len(text)
         if leaf.start > position:
             # A grammar may leave text out of its tree, or skip a character that the compiler refuses.
             leaf.note = tree.source[position : leaf.start].strip(PLAIN_SPACE)
-        position = leaf.end
+        position = leaf.end + tree.folded.get(leaf, 0)
 
         if leaf.kind in tree.comment_kinds:
             tree.comments.append(leaf)
