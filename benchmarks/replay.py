@@ -7,6 +7,7 @@ After each warning the documents that it names are reviewed, as a team would. It
 
 import json
 import re
+import resource
 import subprocess
 import sys
 import time
@@ -15,7 +16,7 @@ from collections import Counter
 from pathlib import Path, PurePosixPath
 from statistics import median, quantiles
 
-from timing import MEMOBANK, milliseconds_of, run, scratch_clone
+from timing import MEMOBANK, run, scratch_clone
 
 CITED_PATH = re.compile(r"[`(]\.?/?([\w@.\[\]-]+(?:/[\w@.\[\]-]+)+)/?[`)]")
 NOT_GUIDANCE = re.compile(r"(?i)changelog|release|migrat|upgrade|/plans?/|/projects/|/archive/")
@@ -83,17 +84,32 @@ def level_of(said):
     return "other lines" if said else "nothing"
 
 
+def cpu_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+CLOCKS = {"wall time": time.perf_counter, "CPU time": cpu_seconds}  # on a busy machine, trust the second
+
+
+def timed(times, root, *command):
+    """Run a command, and add its milliseconds to the list of each clock."""
+    starts = {name: clock() for name, clock in CLOCKS.items()}
+    output = run(root, *command)
+    for name, clock in CLOCKS.items():
+        times[name].append((clock() - starts[name]) * 1000)
+    return output
+
+
 def replay(root, commits, verbose):
     """Count the levels of warning, and time the hook in turns with starting Python."""
     levels = Counter()
-    hook_times = []
-    python_times = []
+    hook_times = {clock: [] for clock in CLOCKS}
+    python_times = {clock: [] for clock in CLOCKS}
     for each in commits:
         stage(root, each)
-        start = time.perf_counter()
-        said = run(root, MEMOBANK, "check", "--mode", "staged")
-        hook_times.append((time.perf_counter() - start) * 1000)
-        python_times.append(milliseconds_of(lambda: run(root, sys.executable, "-c", "pass")))
+        said = timed(hook_times, root, MEMOBANK, "check", "--mode", "staged")
+        timed(python_times, root, sys.executable, "-c", "pass")
 
         level = level_of(said)
         levels[level] += 1
@@ -109,12 +125,12 @@ def replay(root, commits, verbose):
     return levels, hook_times, python_times
 
 
-def print_times(hook_times, python_times):
+def print_times(clock, hook_times, python_times):
     python = median(python_times)
     slow = quantiles(hook_times, n=20, method="inclusive")[-1] if len(hook_times) > 1 else hook_times[0]
-    print(f"starting Python: {python:,.0f} ms")
+    print(f"{clock}\n  starting Python: {python:,.0f} ms")
     for name, milliseconds in (("median", median(hook_times)), ("95th percentile", slow)):
-        print(f"the hook, {name}: {milliseconds:,.0f} ms, {milliseconds / python:.1f}x")
+        print(f"  the hook, {name}: {milliseconds:,.0f} ms, {milliseconds / python:.1f}x")
 
 
 def main():
@@ -145,7 +161,8 @@ def main():
         print(f"\n{len(documents)} pages as specs, {len(commits)} commits")
         for level, count in levels.most_common():
             print(f"{level}: {count} ({count / len(commits):.0%})")
-        print_times(hook_times, python_times)
+        for clock in CLOCKS:
+            print_times(clock, hook_times[clock], python_times[clock])
 
 
 if __name__ == "__main__":

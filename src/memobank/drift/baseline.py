@@ -16,7 +16,7 @@ from memobank.drift.inputs import Inputs, is_code
 from memobank.drift.locks import Lock, lock_path, parse_lock
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.history import Timelines
-from memobank.git.snapshot import Snapshot, newest_blob
+from memobank.git.snapshot import Snapshot
 
 NOT_IN_GIT = "the document is not in a git repository, so it has no history; run `git init`"
 HIDDEN_BY_SHALLOW_CLONE = (
@@ -38,18 +38,39 @@ class Baseline(NamedTuple):
     unknown: str = ""  # why we cannot tell what was reviewed; `reviewed` is then what little we know
 
 
+class LastReview(NamedTuple):
+    lock: Lock | None
+    unknown: str  # why the document's date or lock cannot be used
+    can_go_stale: bool
+
+
+def last_review(inputs: Inputs) -> LastReview:
+    lock = None
+    unknown = ""
+    try:
+        lock = lock_in_force(inputs)
+    except UnknownBaselineError as error:
+        unknown = str(error)
+
+    # Another tool's rule file is usually a broad style guide. It goes stale only once someone reviews it.
+    was_reviewed = lock is not None or (inputs.lock is not None and bool(unknown))
+    return LastReview(lock, unknown, can_go_stale=was_reviewed or not inputs.text.document.is_rule_file)
+
+
 def find_baseline(inputs: Inputs, lock: Lock | None, unknown: str) -> Baseline:
     """`unknown` says why the document's date or lock cannot be used, if that is so."""
     document = inputs.text.document
     registry = inputs.text.registry
-    timelines = governed_timelines(document, registry, inputs.files, with_deleted=lock is None)
-    current = current_blobs(timelines)
     if lock:
+        current = governed_blobs(document, registry, inputs.files)
         # An earlier release may have pinned a file that is now read as a document.
         pinned = {
             path: blob for path, blob in lock.files.items() if path in current or is_code(path, registry)
         }
         return Baseline(pinned, current)
+
+    timelines = governed_timelines(document, registry, inputs.files)
+    current = current_blobs(timelines)
     if unknown and inputs.lock and not document.date_fault:
         reviewed = _reviewed_by_either_side(inputs.lock.data, document.bases[0], current)
         if reviewed is not None:
@@ -80,10 +101,25 @@ def lock_in_force(inputs: Inputs) -> Lock | None:
     return lock if lock.last_reviewed == document.last_reviewed else None
 
 
-def governed_timelines(
-    document: Document, registry: Registry, snapshot: Snapshot, *, with_deleted: bool
-) -> Timelines:
-    """List the versions of each governed file of code. Only a review by date needs those deleted before."""
+def governed_blobs(document: Document, registry: Registry, snapshot: Snapshot) -> dict[str, str]:
+    """Give the blob of each file of code that the document governs."""
+    if document.governs_citations:
+        return current_blobs(governed_timelines(document, registry, snapshot))
+
+    blobs = {}
+    for pattern in document.globs.includes:
+        committed = snapshot.committed_blobs(pattern.prefix, pattern.literal_piece())
+        pending = set(snapshot.pending_below(pattern.prefix))
+        for path in pattern.select(committed.keys() | pending):
+            if _is_governed_code(path, document.globs, registry):
+                blob = snapshot.pending_blob(path) if path in pending else committed[path]
+                if blob:
+                    blobs[path] = blob
+    return blobs
+
+
+def governed_timelines(document: Document, registry: Registry, snapshot: Snapshot) -> Timelines:
+    """List the versions of each file of code that the document governs, or would if it were still there."""
     timelines: Timelines = {}
     globs = document.globs
     for pattern in globs.includes:
@@ -95,14 +131,17 @@ def governed_timelines(
             committed = snapshot.committed(prefix)
             matching = pattern.select(committed.keys() | snapshot.pending_below(prefix))
         for path in matching:
-            if not (with_deleted or newest_blob(committed.get(path, [])) or snapshot.pending_below(path)):
-                continue
-            if (globs.excludes and not globs.matches(path)) or not is_code(path, registry):
+            if not _is_governed_code(path, globs, registry):
                 continue
             versions = snapshot.with_pending(path, committed.get(path, []))
             if versions:
                 timelines[path] = versions
     return timelines
+
+
+def _is_governed_code(path: str, globs: Globs, registry: Registry) -> bool:
+    """`path` fits one of the globs' patterns."""
+    return (not globs.excludes or globs.matches(path)) and is_code(path, registry)
 
 
 def current_blobs(timelines: Timelines) -> dict[str, str]:

@@ -79,7 +79,7 @@ def _is_news(verdict: Verdict, change: Change, judge: Judge) -> bool:
     if lock_path(verdict.document) in change.files:
         return True
     before = judge.with_files(Snapshot.of_head(judge.snapshot.checkouts))
-    return not before.examine(verdict.document, quick=True).changes
+    return not before.has_changes(verdict.document)
 
 
 def _is_looked_after(verdict: Verdict, change: Change, judge: Judge) -> bool:

@@ -13,11 +13,14 @@ if TYPE_CHECKING:
 
 MAX_READ_BYTES = 16 * 1024 * 1024
 KEPT_BYTES = 8 * 1024 * 1024
-KEPT_PARSED_BYTES = 4 * 1024 * 1024  # of source; what was found in it takes a few times as much
+KEPT_PARSED_BYTES = 8 * 1024 * 1024  # of source; what was found in it takes a few times as much
 PREFETCHED_BYTES = 128 * 1024  # of one version; a larger one is read when it is needed
 # A saved report of ours quotes names from the code. It reads as these bytes, so those names do not count.
 A_REPORT = b"\0\1\0\2\0\3"
 
+MANY_NAMES = 30  # from here on, splitting a file into words is quicker than a search for each
+MOST_BYTES_SPLIT = 1024 * 1024
+ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `translate`
 REST_OF_WORD = re.compile(rb"\w*")
 
 # Takes a path, a blob id and the most bytes to read.
@@ -41,6 +44,7 @@ class Contents:
         self._kept_bytes = 0
         self._parsed: dict[tuple[str, str | None, frozenset[str] | None], list[Declaration] | None] = {}
         self._lines_naming: dict[tuple[str, str | None, str], set[int] | None] = {}
+        self._words: dict[bytes, set[str]] = {}
         self._parsed_bytes = 0
 
     def __repr__(self) -> str:
@@ -121,6 +125,16 @@ class Contents:
         exact = [each.form for each in declarations if each.name == name]
         return exact or [each.form for each in declarations if each.is_called(name)]
 
+    def words_in(self, data: bytes, names: Collection[str]) -> list[str]:
+        """List the names for which `has_word` is true. All documents share the words of a version."""
+        if data not in self._words:
+            if len(names) < MANY_NAMES or len(data) > MOST_BYTES_SPLIT:
+                return [name for name in names if has_word(data, name)]
+            self._make_room_to_parse(data)
+            self._words[data] = set(data.translate(ONLY_WORDS).decode().split())
+        words = self._words[data]
+        return [name for name in names if name in words or (not _is_one_word(name) and has_word(data, name))]
+
     def mentions(self, path: str, blob: str | None, name: str) -> bool:
         """Whether a version holds a name. For `Class.method`, that is the word `method`."""
         last_part = name.rpartition(".")[2]
@@ -130,6 +144,7 @@ class Contents:
         if self._parsed_bytes > KEPT_PARSED_BYTES:
             self._parsed.clear()
             self._lines_naming.clear()
+            self._words.clear()
             self._parsed_bytes = 0
         self._parsed_bytes += len(data)
 
@@ -157,6 +172,10 @@ def has_word(data: bytes, name: str) -> bool:
         assert rest
         start = data.find(word, rest.end() + 1)
     return False
+
+
+def _is_one_word(name: str) -> bool:
+    return name.isascii() and name.isidentifier()
 
 
 def _is_word_byte(byte: bytes) -> bool:

@@ -46,7 +46,7 @@ def find_evidence(names: Sequence[str], changes: Iterable[RealChange], contents:
     found = []
     for change in changes:
         file = ChangedFile(change, contents, names)
-        for name in names:
+        for name in filter(file.holds, names):
             evidence = _evidence_for(name, file)
             if evidence:
                 found.append(evidence)
@@ -69,7 +69,7 @@ class _Line(NamedTuple):
 class ChangedFile:
     """The two versions of a file. If either is unreadable or too large, `old` and `new` are both empty.
 
-    With `names`, only the declarations of those are looked for, which is quicker.
+    With `names`, it answers only about those, which is quicker.
     """
 
     def __init__(self, change: RealChange, contents: Contents, names: Iterable[str] | None = None) -> None:
@@ -85,7 +85,9 @@ class ChangedFile:
 
     def holds(self, name: str) -> bool:
         word = name.rpartition(".")[2]
-        return has_word(self.old, word) or has_word(self.new, word)
+        if self._words is None:
+            return has_word(self.old, word) or has_word(self.new, word)
+        return word in self._held_words
 
     @cached_property
     def before(self) -> list[Declaration] | None:
@@ -191,8 +193,13 @@ class ChangedFile:
         return b"\n".join(self.changed_lines.removed | self.changed_lines.added)
 
     @cached_property
+    def _held_words(self) -> set[str]:
+        held = [self._contents.words_in(data, self._words or ()) for data in (self.old, self.new)]
+        return {*held[0], *held[1]}
+
+    @cached_property
     def _changed_words(self) -> list[str]:
-        return [word for word in self._words or () if has_word(self._changed_text, word)]
+        return [word for word in self._held_words if has_word(self._changed_text, word)]
 
     @cached_property
     def _old_code(self) -> list[_Line]:

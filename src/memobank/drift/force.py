@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from memobank.documents import markdown
@@ -56,9 +57,8 @@ def _directs_about(mention: Mention, rule: Rule, section: str, is_foreign: bool)
         return True
 
     text = mention.text_of_rule
-    clauses = [clause for each in wording.sentences_of(text) for clause in each.split("; ")]
     word = mention.name.rpartition(".")[2]
-    for clause, following in pairwise([*clauses, ""]):
+    for clause, following in pairwise([*_clauses_of(text), ""]):
         if word in clause and (
             _directs(clause) or (re.search(REFERS_BACK, following) and _directs(following))
         ):
@@ -70,6 +70,12 @@ def _directs_about(mention: Mention, rule: Rule, section: str, is_foreign: bool)
     return directives.gives_direction(text, headings, is_item)
 
 
+@lru_cache(maxsize=1)  # a long rule is asked about each of its names
+def _clauses_of(text: str) -> list[str]:
+    return [clause for each in wording.sentences_of(text) for clause in each.split("; ")]
+
+
+@lru_cache(maxsize=64)
 def _directs(clause: str) -> bool:
     """An order to make a change is done with once it is made. It says nothing of later changes."""
     clause = re.sub(CONTRAST_IN_ASIDE, "", re.sub(directives.CODE, "`x`", clause))

@@ -19,7 +19,7 @@ from memobank.documents.document import Document
 from memobank.documents.registry import Registry
 from memobank.drift.contents import MAX_READ_BYTES, Contents
 from memobank.drift.inputs import Inputs, SharedPastNames, freeze_for
-from memobank.drift.locks import LockFiles, LocksInGit, LocksOnDisk
+from memobank.drift.locks import LockFile, LockFiles, LocksInGit, LocksOnDisk
 from memobank.drift.verdict import Examination, RealChange, Verdict
 from memobank.git import budget
 from memobank.git.blobs import read_as_blob
@@ -105,18 +105,24 @@ class Judge:
         if document.always and lock is None and not cites_something:
             return Examination()
 
-        registry = self.catalog.registry
-        files = freeze_for(document, registry, self.snapshot)
-        skips_names = quick and document.is_rule_file and lock is None
-        text = DocumentText(document, self.catalog)
-        inputs = Inputs(text, lock, files, self.contents, self._past_names, not skips_names, quick)
-        examination = self.cache.call(_examine, inputs, about=document.path)
+        examination = self.cache.call(_examine, self._inputs(document, lock, quick), about=document.path)
 
         if examination.can_go_stale and not examination.unknown:
-            reason = why_out_of_sight(document, registry, self.snapshot.checkouts)
+            reason = why_out_of_sight(document, self.catalog.registry, self.snapshot.checkouts)
             if reason:
                 return examination._replace(unknown=reason)
         return examination
+
+    def has_changes(self, document: Document) -> bool:
+        """Whether `examine` would find changes. This spares the look at the references."""
+        inputs = self._inputs(document, self.locks.of(document), quick=True)
+        return self.cache.call(_has_changes, inputs, about=document.path)
+
+    def _inputs(self, document: Document, lock: LockFile | None, quick: bool) -> Inputs:
+        files = freeze_for(document, self.catalog.registry, self.snapshot)
+        skips_names = quick and document.is_rule_file and lock is None
+        text = DocumentText(document, self.catalog)
+        return Inputs(text, lock, files, self.contents, self._past_names, not skips_names, quick)
 
     def conclude(self, examined: Sequence[Examined]) -> list[Verdict]:
         """The second step: check the suspects of all documents in one search of the whole project."""
@@ -158,7 +164,7 @@ def _examine(inputs: Inputs) -> Examination:
     """Compare what a document governs and cites with what was reviewed. This reads nothing but `inputs`."""
     budget.checkpoint()
     # With a warm cache we never get here, so the hooks need not import these.
-    from memobank.drift.baseline import Baseline, UnknownBaselineError, find_baseline, lock_in_force
+    from memobank.drift.baseline import Baseline, find_baseline, last_review
     from memobank.drift.differences import differing_files, real_changes
     from memobank.drift.references.names import lost_citations
     from memobank.drift.references.paths import dead_globs, lost_anchors, lost_paths
@@ -169,16 +175,7 @@ def _examine(inputs: Inputs) -> Examination:
     document = inputs.text.document
     contents = inputs.contents
 
-    lock = None
-    unknown = ""
-    try:
-        lock = lock_in_force(inputs)
-    except UnknownBaselineError as error:
-        unknown = str(error)
-
-    # Another tool's rule file is usually a broad style guide. It goes stale only once someone reviews it.
-    was_reviewed = lock is not None or (inputs.lock is not None and bool(unknown))
-    can_go_stale = was_reviewed or not document.is_rule_file
+    lock, unknown, can_go_stale = last_review(inputs)
     baseline = Baseline(reviewed={}, current={})
     lost_names = []
     if can_go_stale:
@@ -214,6 +211,18 @@ def _examine(inputs: Inputs) -> Examination:
         can_go_stale=can_go_stale,
         unlike_lock=tuple(differing) if lock else (),
     )
+
+
+def _has_changes(inputs: Inputs) -> bool:
+    from memobank.drift.baseline import find_baseline, last_review
+    from memobank.drift.differences import differing_files, real_changes
+
+    lock, unknown, can_go_stale = last_review(inputs)
+    if not can_go_stale:
+        return False
+    baseline = find_baseline(inputs, lock, unknown)
+    differing = differing_files(baseline.reviewed, baseline.current)
+    return any(real_changes(differing, inputs.text.document.globs, inputs.contents))
 
 
 def _unexpected(lost: list[Reference], statements: "Statements") -> list[Reference]:

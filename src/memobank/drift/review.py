@@ -18,7 +18,7 @@ from memobank.documents.document import OURS, Content, Document
 from memobank.documents.header import header_of, without_date_conflict
 from memobank.documents.markdown import IGNORE_MARKER, Section
 from memobank.documents.registry import Registry
-from memobank.drift.baseline import current_blobs, governed_timelines
+from memobank.drift.baseline import governed_blobs
 from memobank.drift.diffs import cut_to_length, diff_lines, hunk_of
 from memobank.drift.findings import finding_of
 from memobank.drift.judge import Judge, why_out_of_sight
@@ -94,9 +94,7 @@ def review_subjects(workspace: Workspace, names: Sequence[str], everything: bool
                 finding=finding_of(verdict, judge),
                 data=catalog.raw(document),
                 content=catalog.content(document),
-                files=current_blobs(
-                    governed_timelines(document, scope.registry, scope.snapshot, with_deleted=False)
-                ),
+                files=governed_blobs(document, scope.registry, scope.snapshot),
                 shares_its_id=bool(catalog.namesakes(document)),
                 is_lock_ignored=lock_path(document) in ignored_locks,
                 out_of_sight=why_out_of_sight(document, scope.registry, scope.snapshot.checkouts),

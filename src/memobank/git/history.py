@@ -106,8 +106,8 @@ class History:
             self._kept_timelines[question] = timelines
         return timelines
 
-    def files(self, prefix: str, until: int, containing: str = "") -> Iterator[tuple[str, bool]]:
-        """Yield every file that was ever at or below `prefix`, and whether it is still there."""
+    def files(self, prefix: str, until: int, containing: str = "") -> Iterator[tuple[str, str | None]]:
+        """Yield every file that was ever at or below `prefix`, with its blob if it is still there."""
         condition = AT_OR_BELOW
         values: tuple[object, ...] = self._range_of(prefix, until)
         if containing and containing not in self._top:
@@ -116,7 +116,7 @@ class History:
         query = f"SELECT path, blob, max(number) FROM {self._tables.versions} WHERE {condition} GROUP BY 1"
         with closing(self._cache.db.execute(query, values)) as rows:
             for name, newest_blob, _ in rows:
-                yield self._path_of(name), newest_blob is not None
+                yield self._path_of(name), newest_blob
 
     def files_with_endings(self, prefix: str, endings: Collection[str]) -> list[str]:
         """List the files that were ever at or below `prefix`, and have one of these endings in any case."""

@@ -127,9 +127,17 @@ class Snapshot:
             if not self.is_pending_removal(path):
                 yield path
         for checkout in self.checkouts.reaching(prefix):
-            for path, exists in checkout.history.files(prefix, self.length(checkout), containing):
-                if exists and path not in self._pending:
+            for path, blob in checkout.history.files(prefix, self.length(checkout), containing):
+                if blob and path not in self._pending:
                     yield path
+
+    def committed_blobs(self, prefix: str, containing: str = "") -> dict[str, str]:
+        """Give the committed blob of each file at or below `prefix`. That is quicker than their timelines."""
+        blobs = {}
+        for checkout in self.checkouts.reaching(prefix):
+            files = checkout.history.files(prefix, self.length(checkout), containing)
+            blobs.update({path: blob for path, blob in files if blob})
+        return blobs
 
     def files_ever_below(self, prefix: str) -> Iterator[str]:
         """Yield the files that any commit had at or below `prefix`."""

@@ -46,6 +46,7 @@ class Language(ABC):
     endings: tuple[str, ...]  # in lower case, without the dot
     comment_markers: CommentMarkers
     has_declarations: bool
+    may_rewrite_strings = True  # whether a cosmetic edit may change prefixes and escapes, or join strings
     is_quicker_by_name = False  # whether `declarations_called` saves work
 
     @abstractmethod

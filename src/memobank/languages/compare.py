@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Collection
 
 from memobank.base.text import unix_line_ends
-from memobank.languages.base import CommentMarkers, Declaration, language_of
+from memobank.languages.base import CommentMarkers, Declaration, Language, language_of
 
 SAMPLED_LINES = 50
 SAMPLED_BYTES_OF_A_LINE = 200
-# After a slash may come the flags of a regular expression, which a formatter sorts.
-NAME_OR_INTEGER = rb"(?<![\w./])(?:[A-Za-z_]\w*|\d+(?![\w.]))"
-# A formatter may rewrite a string's prefix and escapes, and may join two strings.
+# A formatter may rewrite the exponent of a number, an entity that stands for a quote, and the order of the
+# flags after a regular expression.
+NAME = rb"(?<!\w)(?<!\d\.)(?!quot;|apos;|(?<=/)[dgimsuvy]+\b)[A-Za-z_]\w*"
+INTEGER = rb"(?<![\w./])\d+(?![\w.])"
 START_OF_STRING = rb"""[a-zA-Z]{0,2}["'\\]"""
 
 MAX_PARSED_BYTES = 2 * 1024 * 1024
@@ -36,8 +37,7 @@ def is_cosmetic(path: str, old: bytes, new: bytes) -> bool:
         return False
 
     # This settles most real changes, and is much faster than parsing.
-    markers = language.comment_markers
-    if _has_new_word(old, new, markers) or _has_new_word(new, old, markers):
+    if _has_new_word(old, new, language) or _has_new_word(new, old, language):
         return False
 
     old_form = language.normal_form(old)
@@ -74,20 +74,20 @@ def _shebang(source: bytes) -> bytes:
     return match[0].rstrip() if match else b""
 
 
-def _has_new_word(old: bytes, new: bytes, markers: CommentMarkers) -> bool:
+def _has_new_word(old: bytes, new: bytes, language: Language) -> bool:
     """Whether an added line of code has a name or an integer that no removed line had.
 
     It reads only a sample, and only roughly. That is safe, because it never calls an edit cosmetic.
     """
     old_lines = Counter(old.splitlines())
-    new_lines = Counter(_without_block_comments(new, markers).splitlines())
+    new_lines = Counter(_without_block_comments(new, language.comment_markers).splitlines())
     differing = sorted({line for line, _count in old_lines.items() ^ new_lines.items()})
     added_lines = [line for line in differing if new_lines[line] > old_lines[line]][:SAMPLED_LINES]
     removed_text = b"\n".join(line for line in differing if old_lines[line] > new_lines[line])
 
     seen = set()
     for line in added_lines:
-        for word in _leading_words(line, markers):
+        for word in _leading_words(line, language):
             if word not in seen and not _occurs(word, removed_text):
                 return True
             seen.add(word)
@@ -101,15 +101,16 @@ def _without_block_comments(source: bytes, markers: CommentMarkers) -> bytes:
     return source
 
 
-def _leading_words(line: bytes, markers: CommentMarkers) -> list[bytes]:
-    """List the words of a line up to its first comment or string."""
+def _leading_words(line: bytes, language: Language) -> list[bytes]:
+    """List the words of a line up to the first comment, or string that a formatter may rewrite."""
     code = line[:SAMPLED_BYTES_OF_A_LINE]
     if len(line) > SAMPLED_BYTES_OF_A_LINE:
         code = code.rpartition(b" ")[0]  # the cut may have split a word
-    for marker in markers.line:
+    for marker in language.comment_markers.line:
         code = code.partition(marker.encode())[0]
-    code = re.split(START_OF_STRING, code, maxsplit=1)[0]
-    return re.findall(NAME_OR_INTEGER, code)
+    if language.may_rewrite_strings:
+        code = re.split(START_OF_STRING, code, maxsplit=1)[0]
+    return re.findall(NAME + b"|" + INTEGER, code)
 
 
 def _occurs(word: bytes, source: bytes) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memobank.base.findings import Reference
 from memobank.base.globs import Globs
 from memobank.documents.catalog import DocumentText
-from memobank.drift.contents import Contents, has_word
+from memobank.drift.contents import Contents
 from memobank.git import budget
 from memobank.git.listing import FileChange
 
@@ -56,7 +56,7 @@ class NameSearch:
             if data is None:
                 return None
             budget.charge_for_reading(data)
-            self._known[blob] = tuple(name for name in self._names if has_word(data, name))
+            self._known[blob] = tuple(self._contents.words_in(data, self._names))
         return self._known[blob]
 
 

@@ -44,6 +44,7 @@ class TreeLanguage(Language):
     """
 
     has_declarations = True
+    may_rewrite_strings = False
 
     grammar: str  # ast-grep's name for the language
     comment_kinds: tuple[str, ...]
