@@ -4,7 +4,6 @@ It exits 0 whatever happens, since exit 2 would block the agent.
 It runs at every read of a file, so it does without `argparse` and imports only what the event needs.
 """
 
-import codecs
 import json
 import os
 import sys
@@ -35,6 +34,7 @@ NOT_CHECKED = (
     "Note: memobank could not check that call against this project's rules ({cause})."
     " `memobank check` shows whether it broke any."
 )
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 STDERR = 2
 
 
@@ -67,7 +67,7 @@ def _run(words: Sequence[str]) -> None:
         print(_usage(), file=sys.stderr)
         return
 
-    payload = sys.stdin.buffer.read().lstrip(codecs.BOM_UTF8)  # Cursor on Windows can send two marks
+    payload = sys.stdin.buffer.read().lstrip(BYTE_ORDER_MARK)  # Cursor on Windows can send two marks
     event = read_event(hooks, json.loads(payload), os.environ)
     if event.name == event.hooks.stop_event and event.names_subagent:
         return  # Copilot sends this before the subagent's own stop, and ignores the reply
