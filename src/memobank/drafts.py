@@ -9,13 +9,13 @@ import os
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from memobank.base.dates import today
 from memobank.base.errors import MemobankError, located
 from memobank.base.globs import compile_globs
 from memobank.base.package import shipped
 from memobank.base.text import one_line, read_text
+from memobank.base.tuples import NamedTuple
 from memobank.documents.registry import KIND_FOLDERS, Registry, Slice
 from memobank.project import Workspace
 

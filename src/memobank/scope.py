@@ -1,11 +1,12 @@
 """What `memobank check` judges in each mode: which content, and which files count as the change."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError, require_one_of
 from memobank.base.findings import MODES, Mode
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.documents.registry import Registry
 from memobank.git.branches import merge_base

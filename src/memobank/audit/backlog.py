@@ -6,7 +6,6 @@ They are ranked by their edits, which are counted in git, so every clone has the
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from memobank.audit.coverage import SourceFile, source_files
 from memobank.base import paths
@@ -14,6 +13,7 @@ from memobank.base.cache import Cache
 from memobank.base.globs import escape
 from memobank.base.replies import BacklogFile, BacklogFolder, BacklogReport
 from memobank.base.text import shell_command
+from memobank.base.tuples import NamedTuple
 from memobank.documents.registry import Registry
 from memobank.documents.source_code import is_test
 from memobank.git.log import LoggedCommit, commits_of_last_days

@@ -6,11 +6,11 @@ block, a checks file, a document's globs or status, or the registry.
 
 import json
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.findings import CheckChange, Violation, WrittenRule
 from memobank.base.globs import EVERYTHING_BELOW, Pattern
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.enforce.new_violations import judge_change
 from memobank.enforce.rulebook import Check, Copy, Rulebook

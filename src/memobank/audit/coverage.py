@@ -3,12 +3,12 @@
 import os
 import stat
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from memobank.audit.edited_documents import EditedDocument, edited_documents
 from memobank.base import paths, progress, stamps
 from memobank.base.findings import CheckResult, CoverageFacts, Finding, Report, Step
 from memobank.base.generated import SCHEMA_PAGE_ID, is_report
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.documents.registry import Registry

@@ -11,10 +11,11 @@ from difflib import SequenceMatcher
 from functools import cache, partial
 from itertools import combinations, product, takewhile
 from math import ceil
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from memobank.audit.todo import Directive
 from memobank.base.text import shortened
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.documents.rules import wording

@@ -1,8 +1,7 @@
 """The documents that a change edits, each as it was before and as it is now."""
 
-from typing import NamedTuple
-
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 from memobank.documents import markdown
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Content, Document

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from memobank.audit.before_change import catalog_before, may_change_checks
 from memobank.audit.edited_documents import EditedDocument, edited_documents
@@ -20,6 +19,7 @@ from memobank.base.findings import (
     WrittenRule,
 )
 from memobank.base.text import one_line, shortened
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import DocumentText
 from memobank.documents.document import Document
 from memobank.documents.registry import Registry

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from memobank.audit.client_loading import CostRow, UnloadedRow, always_loaded, unloaded
 from memobank.audit.coverage import SourceFile, source_files
@@ -15,6 +15,7 @@ from memobank.base.findings import CheckResult, Report, Violation
 from memobank.base.generated import SCHEMA_PAGE_ID
 from memobank.base.replies import DriftRow
 from memobank.base.text import plural
+from memobank.base.tuples import NamedTuple
 from memobank.drift.findings import blind_spot_notes, finding_of
 from memobank.drift.judge import Judge
 from memobank.drift.verdict import Verdict

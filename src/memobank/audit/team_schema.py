@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import referencing
 from jsonschema import SchemaError
@@ -13,6 +13,7 @@ from referencing.exceptions import Unresolvable
 from memobank.base.errors import MemobankError
 from memobank.base.findings import Finding
 from memobank.base.text import read_text
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Content, Document
 from memobank.documents.registry import Registry
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 from memobank.audit.backlog import recent_edits
 from memobank.base import progress
 from memobank.base.errors import require_at_least
 from memobank.base.replies import TodoReply, TodoRow
 from memobank.base.text import plural
+from memobank.base.tuples import NamedTuple
 from memobank.context.replies import hint_about_files, with_gaps
 from memobank.context.rule_list import rule_text
 from memobank.documents.catalog import Catalog, DocumentText

@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.cache_file import CacheFile
 from memobank.base.text import short_name
+from memobank.base.tuples import NamedTuple
 
 TOKEN_VARIABLE = "MEMOBANK_MEMORY_TOKEN"  # for the remote of a memory store
 

@@ -2,9 +2,9 @@
 
 import re
 import time
-from typing import NamedTuple
 
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 
 MONTHS = "january february march april may june july august september october november december".split()
 SHOWN_CHARACTERS = 40

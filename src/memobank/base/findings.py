@@ -1,10 +1,11 @@
 """What `memobank check` reports. Text, JSON, SARIF, Markdown and the pages are views of these."""
 
 from collections.abc import Callable, Mapping
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from memobank.base import paths
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 
 Mode = Literal["all", "staged", "ci"]
 MODES: tuple[Mode, ...] = ("all", "staged", "ci")

@@ -8,10 +8,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
 
 from memobank.base.errors import MemobankError
 from memobank.base.text import CONTROL_CHARACTER
+from memobank.base.tuples import NamedTuple
 
 MAX_EXPANSIONS = 1000
 

@@ -6,9 +6,10 @@ The parser keeps the position of every value, so that an edit leaves every other
 import json
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 
 Keys = Sequence[str | int]  # the way to a value: a name in an object, or an index in a list
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+
+from memobank.base.tuples import NamedTuple
 
 MOST_TOKENS = 2000
 DEEPEST_NESTING = 20

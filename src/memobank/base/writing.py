@@ -12,11 +12,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError, located
 from memobank.base.text import one_line, short_name
+from memobank.base.tuples import NamedTuple
 
 PRIVATE_MODE = 0o600
 # The user's umask narrows these two.

@@ -5,10 +5,11 @@ without bound.
 """
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 
 MAX_DEPTH = 32
 NULLS = ("", "~", "null", "Null", "NULL")

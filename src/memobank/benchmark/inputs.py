@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from memobank.base.errors import MemobankError, located, nearest
 from memobank.base.text import MAX_DOCUMENT_BYTES, read_text
+from memobank.base.tuples import NamedTuple
 from memobank.base.yaml_text import Table, as_text, parse_yaml
 from memobank.context.text_index.words import parse_query
 from memobank.documents.locate import locate

@@ -7,12 +7,12 @@ import math
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from memobank.audit.coverage import source_files
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import count_tokens
+from memobank.base.tuples import NamedTuple
 from memobank.benchmark.inputs import BenchmarkTask, GoldQuery
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document

@@ -4,13 +4,14 @@ import sys
 import time
 from collections.abc import Sequence
 from statistics import median
-from typing import NamedTuple, TypedDict, cast
+from typing import TypedDict, cast
 
 from mcp import Client
 
 from memobank.base import paths, progress
 from memobank.base.replies import ContextReply
 from memobank.base.text import tokens_of
+from memobank.base.tuples import NamedTuple
 from memobank.benchmark.inputs import GoldQuery, read_queries, read_tasks
 from memobank.benchmark.plan import BenchmarkPlan, PlannedTask, TaskGoal, plan_benchmark
 from memobank.project import Project

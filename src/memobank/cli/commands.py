@@ -6,7 +6,9 @@ The summaries are here and not in the commands' modules, so that `--help` does n
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
+
+from memobank.base.tuples import NamedTuple
 
 # Runs with the parsed options, and gives the exit code. None means 0.
 Run = Callable[[Namespace], int | None]

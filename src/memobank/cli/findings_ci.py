@@ -3,7 +3,6 @@
 import os
 import re
 from collections import Counter
-from typing import NamedTuple
 from urllib.parse import quote
 
 from memobank import __version__
@@ -11,6 +10,7 @@ from memobank.audit.report import topic_of
 from memobank.base import paths
 from memobank.base.findings import DriftFacts, Finding, Report, Step, Violation
 from memobank.base.text import digest, one_line, plural
+from memobank.base.tuples import NamedTuple
 
 # A reviewer's questions, worst first.
 HEADINGS = {

@@ -8,9 +8,10 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 
 JsonObject = dict[str, Any]
 

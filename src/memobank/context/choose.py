@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from memobank.base.tuples import NamedTuple
 from memobank.context.ranking import (
     ANSWERING,
     CLEAR_MATCH,

@@ -4,7 +4,7 @@ This module finds the documents to draw on, and builds the reply. `choose` picks
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from memobank.base.errors import MemobankError, require_at_least
 from memobank.base.findings import State
@@ -17,6 +17,7 @@ from memobank.base.replies import (
     Related,
 )
 from memobank.base.text import count_tokens, tokens_of
+from memobank.base.tuples import NamedTuple
 from memobank.context.choose import Budget, Choice, Excerpt, Subject, choose
 from memobank.context.ranking import ALWAYS_ON, ANSWERING, GOVERNING, TAGGED, Source
 from memobank.context.replies import (

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError, require_at_least, require_one_of
 from memobank.base.replies import DocumentReply, GoverningDocument, ListReply, ResolveReply, SectionReply
 from memobank.base.text import count_tokens, one_line, plural
+from memobank.base.tuples import NamedTuple
 from memobank.context.replies import (
     ONLY_ALWAYS_ON,
     UNDOCUMENTED,

@@ -3,8 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import OURS, Document
 from memobank.documents.rules import terms, topics
 from memobank.documents.rules.rule import BACKGROUND, BINDING, DIRECTIVE, DocumentRules, Rule, RuleSection

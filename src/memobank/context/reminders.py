@@ -7,10 +7,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.findings import Line
+from memobank.base.tuples import NamedTuple
 from memobank.context.ranking import query_terms
 from memobank.documents.document import Document
 from memobank.documents.rules import terms, topics

@@ -1,11 +1,11 @@
 """Searching the documents, and looking up what a term means in this project."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError, nearest, require_at_least, require_one_of
 from memobank.base.replies import Definition, SearchHit, SearchReply, TermReply
+from memobank.base.tuples import NamedTuple
 from memobank.context.replies import belongs_to, pointer, require_subproject, short_slice_status, with_gaps
 from memobank.context.text_index.ranking import Hit, Ranking, Text, TextIndex
 from memobank.context.text_index.words import Query, parse_query, snippet

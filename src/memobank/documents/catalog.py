@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from memobank.base import paths
 from memobank.base.cache import Cache
@@ -13,6 +13,7 @@ from memobank.base.errors import MemobankError, suggest
 from memobank.base.findings import Finding
 from memobank.base.globs import Closeness, Pattern
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.documents import tables
 from memobank.documents.document import MOST_IMPORT_HOPS, Content, Document, Entry, Reading, Referenced, Term
 from memobank.documents.files import DocumentFiles, FileVersion

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 from memobank.documents import markdown
 from memobank.documents.markdown import Span
 

@@ -6,7 +6,8 @@ markdown-it does not say where a comment stands inside a paragraph, so we look f
 import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import NamedTuple
+
+from memobank.base.tuples import NamedTuple
 
 OPENING = "<!--"
 CLOSING = "-->"

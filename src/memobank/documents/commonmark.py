@@ -10,12 +10,13 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, blockquote, html_block
 from markdown_it.token import Token
 
+from memobank.base.tuples import NamedTuple
 from memobank.documents import comments
 
 CODE = ("fence", "code_block")

@@ -1,11 +1,12 @@
 """The plain data of a document: the facts that every look-up needs, and the content that only some do."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base import paths
 from memobank.base.findings import Finding
 from memobank.base.globs import Globs, split_commas
+from memobank.base.tuples import NamedTuple
 
 HANDLE_KEYS = ("related", "supersedes", "superseded_by", "produced")
 QUOTES = "\"'\u201c\u201d\u2018\u2019"

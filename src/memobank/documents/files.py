@@ -7,13 +7,14 @@ moment, so bytes that are read a second time are checked against that id.
 import errno
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
 from memobank.base.globs import ANY_FOLDERS, Pattern
 from memobank.base.text import MAX_DOCUMENT_BYTES, one_line
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Content, Reading, Referenced
 from memobank.documents.registry import Registry
 from memobank.documents.roles import (

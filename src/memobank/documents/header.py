@@ -7,13 +7,14 @@ If that fails, each key is parsed alone, and the keys that still fail are read a
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base.dates import parse_day
 from memobank.base.errors import MemobankError, suggest
 from memobank.base.findings import Finding, Level
 from memobank.base.globs import Globs, compile_globs, split_commas
 from memobank.base.text import decode
+from memobank.base.tuples import NamedTuple
 from memobank.base.yaml_text import Bare, Table, YamlSyntaxError, as_text, as_typed, parse_yaml
 from memobank.documents.document import HANDLE_KEYS, QUOTES, Document, Handle, Header, unquote
 from memobank.documents.formats.table import FORMATS

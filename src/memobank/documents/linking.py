@@ -2,11 +2,11 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
 
 from memobank.base.findings import Finding
 from memobank.base.globs import Globs, Pattern, union
 from memobank.base.text import short_name
+from memobank.base.tuples import NamedTuple
 from memobank.documents.citations import may_import
 from memobank.documents.document import IMPORTED, MOST_IMPORT_HOPS, Document, Reference, Referenced, Relations
 from memobank.documents.files import DocumentFiles

@@ -6,13 +6,13 @@ A client goes by what is on the disk, whatever git ignores. What it may not have
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.globs import compile_globs
 from memobank.base.stamps import stamp
 from memobank.base.text import MAX_DOCUMENT_BYTES
+from memobank.base.tuples import NamedTuple
 from memobank.clients.base import RuleLoader
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Header

@@ -5,7 +5,9 @@ All of it comes from `commonmark.parse`, so none of it holds an HTML comment.
 
 import re
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from memobank.base.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from memobank.documents.commonmark import Parsed

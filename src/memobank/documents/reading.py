@@ -6,7 +6,6 @@ are read in place, and never edited.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError, nearest
@@ -14,6 +13,7 @@ from memobank.base.findings import Finding, Level
 from memobank.base.generated import exported_spec
 from memobank.base.globs import Globs, compile_globs, moved, union
 from memobank.base.text import MAX_DOCUMENT_BYTES, decode, one_line
+from memobank.base.tuples import NamedTuple
 from memobank.documents import markdown
 from memobank.documents.check_blocks import check_blocks, may_hold_check
 from memobank.documents.citations import Citation, citations, imports, may_import, possible_manifests

@@ -5,13 +5,14 @@ import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError, located, require_one_of, suggest
 from memobank.base.findings import Finding
 from memobank.base.globs import Globs, compile_globs
 from memobank.base.text import read_text, short_name
+from memobank.base.tuples import NamedTuple
 from memobank.documents.formats.table import format_names
 from memobank.git.repo import find_top, is_submodule
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import takewhile
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.globs import ANY_FOLDERS, Globs, Pattern, compile_globs, has_wildcard
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import ADOPTED, IMPORTED, LINKED, OURS, SKILL
 from memobank.documents.formats.base import DOCS_FOLDERS, FileSet, RuleFormat
 from memobank.documents.formats.table import FORMATS, OUR_SKILL

@@ -2,12 +2,12 @@
 
 import re
 from functools import cached_property
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError, located
 from memobank.base.generated import has_export_name
+from memobank.base.tuples import NamedTuple
 from memobank.documents.registry import Registry
 
 TEST_FOLDER = r"""(?x)

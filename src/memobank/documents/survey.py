@@ -7,11 +7,11 @@ stamps of git's index and ignore files. While none of them changes, git need not
 import os
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.stamps import stamp
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Referenced
 from memobank.documents.registry import KIND_FOLDERS, Registry
 from memobank.documents.roles import (

@@ -5,11 +5,11 @@ import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.globs import Pattern
 from memobank.base.stamps import stamp
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Referenced
 from memobank.documents.registry import KIND_FOLDERS, Registry
 from memobank.documents.roles import (

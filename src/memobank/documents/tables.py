@@ -4,10 +4,11 @@ import os
 import zlib
 from bisect import insort
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base import paths, progress
 from memobank.base.cache import Cache, CacheDamagedError
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Document, Reading, Referenced
 from memobank.documents.files import DocumentFiles, Listing
 

@@ -1,9 +1,9 @@
 """Which changes to the code concern a text that names a function, a type or a value."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from memobank.base.findings import ChangeKind
+from memobank.base.tuples import NamedTuple
 from memobank.drift.evidence import ChangedFile
 from memobank.languages.base import Declaration
 

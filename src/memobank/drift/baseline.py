@@ -3,11 +3,10 @@
 The review's lock says what was reviewed. With no lock, we work it out from `last_reviewed` and git's history.
 """
 
-from typing import NamedTuple
-
 from memobank.base.errors import MemobankError
 from memobank.base.globs import Globs, compile_globs
 from memobank.base.text import decode
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import OURS, Document
 from memobank.documents.registry import Registry
 from memobank.drift.differences import Blobs

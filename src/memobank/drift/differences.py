@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from memobank.base.globs import Globs
 from memobank.base.text import unix_line_ends
+from memobank.base.tuples import NamedTuple
 from memobank.drift.contents import A_REPORT, Contents
 from memobank.drift.verdict import RealChange
 from memobank.git import budget

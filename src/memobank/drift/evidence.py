@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import zip_longest
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from memobank.base.findings import ChangeKind, Evidence
 from memobank.base.text import shortened
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import DocumentText
 from memobank.drift.contents import Contents, has_word
 from memobank.drift.differences import ChangedLines, changed_lines, fits_in_lines

@@ -6,12 +6,12 @@
 import os
 import re
 from itertools import takewhile
-from typing import NamedTuple
 from urllib.parse import quote
 
 from memobank.base import paths
 from memobank.base.findings import Detail, Reference
 from memobank.base.globs import Globs, compile_globs, escape, has_wildcard, split_anchor
+from memobank.base.tuples import NamedTuple
 from memobank.documents.checks_file import read_checks_file
 from memobank.documents.citations import Citation
 from memobank.documents.document import OURS, Content, Document, Header

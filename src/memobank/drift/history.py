@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import unix_line_ends
+from memobank.base.tuples import NamedTuple
 from memobank.documents.citations import Citation
 from memobank.drift.inputs import MARKDOWN_ENDINGS, Inputs
 from memobank.git.checkouts import Checkout

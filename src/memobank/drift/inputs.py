@@ -5,10 +5,11 @@ So a cached result is always the one that an empty cache would give.
 """
 
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base import paths
 from memobank.base.generated import has_export_name
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.citations import is_manifest
 from memobank.documents.document import Document

@@ -8,11 +8,12 @@ import os
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import decode, digest, short_name
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.documents.roles import LOCK_FOLDER

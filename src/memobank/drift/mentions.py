@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from memobank.base.tuples import NamedTuple
 from memobank.documents import markdown
 from memobank.documents.rules.rule import Rule
 

@@ -5,13 +5,13 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memobank.base import progress
 from memobank.base.dates import today
 from memobank.base.errors import MemobankError
 from memobank.base.findings import Finding, Touch
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.base.writing import Writer, line_end
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import OURS, Content, Document

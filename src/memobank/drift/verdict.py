@@ -1,8 +1,7 @@
 """What drift finds out about one document."""
 
-from typing import NamedTuple
-
 from memobank.base.findings import STATES_WORST_FIRST, Evidence, Reference, State, Touch
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Document
 from memobank.git.listing import FileChange
 

@@ -3,9 +3,10 @@
 It lists the files that it was made from, so that the hook can tell when it is out of date.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.documents.registry import KIND_FOLDERS, Registry
 from memobank.documents.roles import checks_folders, entries_in_any_folder, paths_and_folders

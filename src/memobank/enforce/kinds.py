@@ -9,12 +9,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.globs import Globs, compile_globs, has_wildcard
 from memobank.base.text import plural
+from memobank.base.tuples import NamedTuple
 from memobank.git.listing import FileChange
 from memobank.languages.patterns.imports import IMPORT_SYNTAXES, imports_of, names_of
 from memobank.languages.patterns.syntaxes import BY_NAME, Code, Hit, Syntax, as_files, is_written_in

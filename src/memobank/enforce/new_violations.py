@@ -7,11 +7,11 @@ Neither is what a merge, a pull or a stash brought in.
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.findings import Violations
 from memobank.base.globs import Globs
+from memobank.base.tuples import NamedTuple
 from memobank.enforce.kinds import Subject
 from memobank.enforce.occurrences import (
     KEYWORD,

@@ -9,9 +9,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, zip_longest
 from operator import attrgetter
-from typing import NamedTuple
 
 from memobank.base.text import short_name, shortened
+from memobank.base.tuples import NamedTuple
 from memobank.enforce.kinds import WHOLE_FILE
 from memobank.enforce.statements import CLOSING_BRACKETS, Statements
 from memobank.languages.patterns.syntaxes import Code, Hit

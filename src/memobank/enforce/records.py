@@ -1,7 +1,9 @@
 """What the agent hook keeps between two of its runs. All of it can be written as JSON."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from memobank.base.tuples import NamedTuple
 
 
 class Position(NamedTuple):

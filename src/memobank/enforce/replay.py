@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from memobank.base import paths, progress
 from memobank.base.findings import Violation
 from memobank.base.text import plural
+from memobank.base.tuples import NamedTuple
 from memobank.enforce.new_violations import FileVersion, add_new_matches, add_path_violations, scan_versions
 from memobank.enforce.rulebook import Check, Rulebook
 from memobank.enforce.scanning import Results, Scan

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.findings import AllowedViolation, Violation, WrittenRule
 from memobank.base.generated import has_export_name
 from memobank.base.globs import Globs
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
 from memobank.documents.roles import LOCK_FOLDER, LOOSE, role_of

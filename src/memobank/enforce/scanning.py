@@ -4,11 +4,12 @@ import codecs
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base import globs, paths
 from memobank.base.findings import AllowedViolation, UncheckedFile, Violation, Violations, first_notes
 from memobank.base.generated import is_report
+from memobank.base.tuples import NamedTuple
 from memobank.enforce.kinds import TextCriterion
 from memobank.enforce.occurrences import Occurrence
 from memobank.enforce.rulebook import Check, Rulebook

@@ -1,9 +1,10 @@
 """One version of a file as the checks read it: with the scripts inside it, and its surroundings."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 from memobank.enforce.kinds import WHOLE_FILE, Kind, TextCriterion
 from memobank.enforce.occurrences import Occurrence, occurrences_of
 from memobank.git.repo import find_top

@@ -6,7 +6,8 @@ The body of a block is not part of the statement that opens it.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from memobank.base.tuples import NamedTuple
 
 STRING = r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'|`[^`]*+`"""
 COMMENT = r"(?<!\S)(?:#|//)(?:\s.*|$)|^//.*|/\*.*?(?:\*/|$)"

@@ -10,13 +10,13 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.credentials import unmask
 from memobank.base.findings import Line, Violation
 from memobank.base.stamps import has_changed, may_have_changed_since, stamp
 from memobank.base.text import digest
+from memobank.base.tuples import NamedTuple
 from memobank.documents.source_code import is_written_by_hand
 from memobank.enforce.commands import command_rules
 from memobank.enforce.new_violations import (

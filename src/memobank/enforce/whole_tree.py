@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 from memobank.base import paths, progress
 from memobank.base.findings import Violations
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Document
 from memobank.enforce.idle_exceptions import Comments, comments_in, idle_among
 from memobank.enforce.occurrences import Allowance, Occurrence

@@ -1,10 +1,10 @@
 """`memobank export`: the plan with its warnings, and carrying out each step."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import require_one_of
+from memobank.base.tuples import NamedTuple
 from memobank.base.writing import RefusedError, Writer, line_end
 from memobank.documents.catalog import Catalog
 from memobank.documents.registry import Registry

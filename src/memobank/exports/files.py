@@ -5,12 +5,12 @@ The notice names the spec, and its digest shows whether someone edited the file.
 
 import os
 import re
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.generated import NOTICE_START
 from memobank.base.text import decode, short_name
+from memobank.base.tuples import NamedTuple
 from memobank.exports.vendors import Destination
 
 DIGEST_LENGTH = 12

@@ -4,12 +4,13 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from memobank.base import paths, progress
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
 from memobank.base.generated import NAME_START, NOTICE_START
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import OURS, Document
 from memobank.documents.roles import role_of

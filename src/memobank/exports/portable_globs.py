@@ -9,10 +9,10 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.globs import ANY_FOLDERS, Globs, Pattern, bracket_readings
+from memobank.base.tuples import NamedTuple
 
 MOST_READINGS = 16  # of one glob's brackets
 MOST_CHARACTERS = 16_000  # of all globs together; a header has a limit

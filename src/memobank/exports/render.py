@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
-from typing import NamedTuple
 from urllib.parse import quote
 
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.citations import URL_START
 from memobank.documents.document import OURS, Content, Document

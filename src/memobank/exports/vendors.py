@@ -5,9 +5,9 @@ The globs that reach a header hold no quote, comma or backslash, so nothing here
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 from memobank.documents.registry import Registry, Slice
 
 

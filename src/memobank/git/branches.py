@@ -1,8 +1,7 @@
 """How commits and branches relate: where a branch started, and where HEAD and the stash have been."""
 
-from typing import NamedTuple
-
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.git.listing import PLAIN_LOG
 from memobank.git.repo import NOT_FOUND, Repo
 

@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.git import listing
 from memobank.git.branches import common_ancestor, fork_point
 from memobank.git.checkouts import Checkout, Checkouts

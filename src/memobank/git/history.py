@@ -3,10 +3,10 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.cache import Cache
+from memobank.base.tuples import NamedTuple
 from memobank.git.history_tables import FEW_COMMITS, HistoryTables
 
 # A path itself and everything below it, up to a commit. See `_range_of` for the parameters.

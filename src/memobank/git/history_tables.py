@@ -7,11 +7,11 @@ next call extends that.
 import os
 from collections.abc import Generator, Iterable
 from contextlib import closing
-from typing import NamedTuple
 
 from memobank.base import progress
 from memobank.base.cache import Cache
 from memobank.base.text import short_name
+from memobank.base.tuples import NamedTuple
 from memobank.git import budget
 from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, file_blob, is_raw_diff_line
 from memobank.git.repo import Repo

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 from memobank.git.process import Git, split_names
 
 if TYPE_CHECKING:

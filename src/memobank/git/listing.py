@@ -3,9 +3,9 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import closing
-from typing import NamedTuple
 
 from memobank.base import generated
+from memobank.base.tuples import NamedTuple
 from memobank.git.process import split_names
 from memobank.git.repo import NOT_FOUND, Repo
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.git.listing import PLAIN_DIFF, PLAIN_LOG, FileChange, file_blob, is_raw_diff_line
 from memobank.git.repo import Repo
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 from memobank.git.snapshot import Snapshot, latest_addition
 
 LONGEST_CHAIN = 10

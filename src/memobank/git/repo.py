@@ -7,10 +7,11 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import IO, NamedTuple
+from typing import IO
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.git import budget
 from memobank.git.process import Git, split_names
 

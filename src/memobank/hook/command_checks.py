@@ -8,12 +8,13 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base import paths
 from memobank.base.shell import match_in_what_runs
 from memobank.base.stamps import NO_FILE, has_changed, may_have_changed_since, stamp
 from memobank.base.text import one_line, short_name, shortened
+from memobank.base.tuples import NamedTuple
 from memobank.hook import shell
 from memobank.hook.conversation import Conversation
 from memobank.hook.event import HookEvent

@@ -7,9 +7,9 @@ that have changed, and our own Restrictions for which there was no room.
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from memobank.base.findings import Line
+from memobank.base.tuples import NamedTuple
 from memobank.context.choose import Budget, Choice, Excerpt, Subject, choose
 from memobank.context.ranking import Source
 from memobank.documents.catalog import Catalog

@@ -5,10 +5,11 @@ Most events concern no check. Each function finds that out before it imports the
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base import paths
 from memobank.base.text import one_line, plural
+from memobank.base.tuples import NamedTuple
 from memobank.enforce.records import Before, MadeViolation
 from memobank.hook.conversation import Conversation, mark_for, session_marks
 from memobank.hook.event import HookEvent

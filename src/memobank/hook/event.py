@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 from memobank.clients import hooks_by_client
 from memobank.clients.base import Hooks, JsonObject
 

@@ -1,8 +1,7 @@
 """How long a reply may be."""
 
-from typing import NamedTuple
-
 from memobank.base.text import count_tokens
+from memobank.base.tuples import NamedTuple
 
 PARAGRAPH_BREAK = "\n\n"
 

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.documents.locate import answering_registry, locate
 from memobank.documents.registry import REGISTRY_NAME, Registry
 from memobank.git.repo import find_top, superprojects

@@ -9,8 +9,8 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
 
+from memobank.base.tuples import NamedTuple
 from memobank.clients import client_names, hooks_by_client, load_client
 from memobank.clients.base import Hooks, JsonObject
 from memobank.git import budget

@@ -4,11 +4,12 @@ The message is worded as facts about the files: an agent may distrust orders tha
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base import paths
 from memobank.base.findings import State
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Document
 from memobank.documents.rules.rule import RuleSection
 from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit

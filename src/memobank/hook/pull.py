@@ -3,10 +3,10 @@
 import os
 import sys
 import time
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.text import short_name
+from memobank.base.tuples import NamedTuple
 from memobank.hook.store import ALL_SESSIONS, Store
 
 PAUSE_AT_PROMPT_SECONDS = 5

@@ -6,9 +6,9 @@ This runs at every prompt and tool call with `--memory`, so it reads only memory
 import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.hook import pull
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent

@@ -8,11 +8,11 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cache, partial
 from itertools import groupby, zip_longest
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.findings import Line, Violation, WrittenRule
 from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
+from memobank.base.tuples import NamedTuple
 from memobank.context.reminders import LONGEST_LINE, Match, matches, shared_cues
 from memobank.documents.rules.governing import cues_for, governing_documents, rules_in
 from memobank.documents.rules.quote import SHORT_RULE, relevant_part

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.shell import Command, expands, has_variable, parse, plain, runs
+from memobank.base.tuples import NamedTuple
 
 # A command that reads more files than this, or a folder, is a search.
 MOST_FILES_OF_ONE_PROGRAM = 5

@@ -9,9 +9,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
-from typing import NamedTuple
 
 from memobank.base.text import short_name
+from memobank.base.tuples import NamedTuple
 from memobank.languages._c_tokens import (
     Token,
     UnreadableError,

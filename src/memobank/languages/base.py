@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from memobank.base import paths
 from memobank.base.package import modules_of
+from memobank.base.tuples import NamedTuple
 
 # What follows a declaration's signature: the members of a type, the code of a function, or a value.
 BodyKind = Literal["members", "code", "value"]

@@ -7,9 +7,10 @@ import re
 import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base.text import short_name
+from memobank.base.tuples import NamedTuple
 from memobank.languages.base import BodyKind, CommentMarkers, Declaration, Language
 
 if TYPE_CHECKING:

@@ -1,12 +1,13 @@
 """Looking after the stores: their state, syncing on request, setting them up, and leaving a team."""
 
 from collections import Counter
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from memobank.base import paths
 from memobank.base.credentials import redact
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line, plural, shell_command
+from memobank.base.tuples import NamedTuple
 from memobank.git.branches import count_unpushed
 from memobank.memory.browse import counted_in_any_case
 from memobank.memory.entry import PERSONAL, TEAM

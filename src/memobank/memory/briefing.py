@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple, TypedDict, TypeVar
+from typing import TypedDict, TypeVar
 
 from memobank.base.errors import require_at_least
 from memobank.base.text import one_line, short_name, shortened, tokens_of
+from memobank.base.tuples import NamedTuple
 from memobank.git import budget as git_budget
 from memobank.memory.entry import CORE_FILE, FACT, HANDOFF, SUMMARY, Entry, Moves, date_of
 from memobank.memory.index import EntryIndex

@@ -4,9 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from memobank.base.errors import require_one_of
+from memobank.base.tuples import NamedTuple
 from memobank.memory.entry import KINDS, SCOPES, Entry
 from memobank.memory.index import EntryIndex
 from memobank.memory.links import all_moves

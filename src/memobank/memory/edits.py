@@ -1,10 +1,10 @@
 """Committing new, changed and deleted entries."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.memory.entry import (
     CORE_FILE,
     FACT,

@@ -10,12 +10,13 @@ import zlib
 from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.globs import Globs, compile_globs, split_anchor
 from memobank.base.text import MAX_DOCUMENT_BYTES, decode
+from memobank.base.tuples import NamedTuple
 from memobank.documents.header import read_header, split
 
 FACT = "fact"

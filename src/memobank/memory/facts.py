@@ -10,10 +10,10 @@ People edit these files by hand, so a change touches only the lines of its own f
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.documents.markdown import fenced_blocks
 from memobank.memory.entry import (
     CORE_FILE,

@@ -9,8 +9,8 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import NamedTuple
 
+from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.tables import TextTables, exactly, in_title
 from memobank.context.text_index.words import STOP_WORDS, parse_query
 from memobank.memory.snapshot import Note, View

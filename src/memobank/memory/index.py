@@ -4,12 +4,12 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
-from typing import NamedTuple
 
 from memobank.base import paths, progress
 from memobank.base.cache import Cache, CacheDamagedError, deserialize, serialize
 from memobank.base.errors import MemobankError, suggest
 from memobank.base.text import decode, digest, one_line
+from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.ranking import Text, TextIndex
 from memobank.context.text_index.words import Query
 from memobank.git.log import read_file_at

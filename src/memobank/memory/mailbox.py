@@ -3,11 +3,12 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from memobank.base import paths
 from memobank.base.errors import suggest
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.memory.entry import TEAM, file_name_for, new_id, now
 from memobank.memory.inputs import checked_line, checked_text
 from memobank.memory.session import NOTICE, Memory, MemoryReply, Session

@@ -6,8 +6,8 @@ A false conflict is noise. So both must have the same words, and differ only in 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
+from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.words import UNSPACED_CHARACTER
 
 LONGEST_STATEMENT = 500

@@ -4,13 +4,13 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 from urllib.parse import quote
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.globs import escape
 from memobank.base.text import decode, one_line
+from memobank.base.tuples import NamedTuple
 from memobank.base.writing import Writer, line_end
 from memobank.documents.document import OURS, Document
 from memobank.documents.markdown import Outline

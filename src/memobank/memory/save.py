@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from memobank.base import paths
 from memobank.base.credentials import redact
 from memobank.base.errors import MemobankError, require_one_of
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.git.log import LoggedCommit, commits_between
 from memobank.git.repo import Repo
 from memobank.memory.edits import (

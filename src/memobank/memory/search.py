@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError, require_at_least, require_one_of, suggest
 from memobank.base.text import one_line, plural, tokens_of
+from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.words import Query, parse_query, snippet
 from memobank.git.branches import last_commit_before
 from memobank.memory.entry import (

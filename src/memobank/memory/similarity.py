@@ -6,8 +6,9 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
-from typing import NamedTuple, NotRequired
+from typing import NotRequired
 
+from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.words import STOP_WORDS, parse_query
 from memobank.documents.rules.wording import sentences_of
 from memobank.memory.entry import FACT, HANDOFF, SUMMARY, SUPERSEDED, Entry

@@ -5,12 +5,13 @@ that the snapshot was taken from. Keep this module's own imports light.
 """
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.cache_file import CacheFile
 from memobank.base.stamps import has_changed
+from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.tables import TextTables
 
 T = TypeVar("T")

@@ -6,10 +6,10 @@ It is built turn by turn with no model. Its sections are the only state, and eac
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from memobank.base.credentials import redact
 from memobank.base.text import shortened
+from memobank.base.tuples import NamedTuple
 from memobank.documents.markdown import prose
 from memobank.documents.rules.wording import sentences_of
 from memobank.memory.edits import addition, commit_edits, replacement

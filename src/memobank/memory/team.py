@@ -6,11 +6,12 @@ Other tools and people write these JSON files too, so any key may hold anything.
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.memory.entry import days_since, file_name_for, now, parse_timestamp
 from memobank.memory.inputs import checked_line, checked_list
 from memobank.memory.session import NOTICE, Memory, MemoryReply, Session

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from difflib import SequenceMatcher, unified_diff
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import decode
+from memobank.base.tuples import NamedTuple
 from memobank.git.log import LoggedCommit, every_edit_of_file, log, read_file_at
 from memobank.git.repo import Repo
 from memobank.memory.entry import FACT, SHORT_ID_CHARACTERS, Entry, is_entry_file, is_fact_file, read_entry

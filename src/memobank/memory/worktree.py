@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.documents.registry import find_registry
 from memobank.git.repo import Repo, find_top
 from memobank.git.settings import read_settings

@@ -10,10 +10,10 @@ import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from memobank.base.jsonc import Keys
 from memobank.base.package import shipped
+from memobank.base.tuples import NamedTuple
 from memobank.clients.base import ALSO_IN_CMD, NEVER_BLOCK, Hooks, JsonObject, Trigger
 from memobank.setup.server_entry import PROGRAM_WORD
 from memobank.setup.settings import SettingsText

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import mcp
 
@@ -21,6 +21,7 @@ from memobank.base import paths
 from memobank.base.errors import MemobankError, located
 from memobank.base.programs import find_program
 from memobank.base.text import shell_command, unix_line_ends
+from memobank.base.tuples import NamedTuple
 from memobank.base.writing import read_if_present
 from memobank.clients import all_clients, hooks_by_client
 from memobank.clients.base import WORKSPACE_FOLDER, Client, Hooks

@@ -6,12 +6,13 @@ import re
 import shlex
 import textwrap
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
 from memobank.base import paths
 from memobank.base.text import shell_command
+from memobank.base.tuples import NamedTuple
 from memobank.base.writing import Writer, find_block, read_if_present
 from memobank.setup.blocks import with_lines, with_paragraph, without_lines, without_paragraph
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.clients import hooks_by_client, load_client
 from memobank.clients.base import Hooks
 from memobank.documents.registry import Registry

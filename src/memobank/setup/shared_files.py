@@ -3,10 +3,10 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.text import one_line, shell_command
+from memobank.base.tuples import NamedTuple
 from memobank.base.writing import Writer
 from memobank.clients import all_clients
 from memobank.clients.base import Client

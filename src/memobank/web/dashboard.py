@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from memobank.audit.coverage import SourceFile, source_files
 from memobank.audit.problems import glob_findings
 from memobank.base.findings import CheckResult, Finding, UncheckedFile, Violation
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Document
 from memobank.drift.judge import Judge
 from memobank.drift.verdict import Verdict

@@ -1,12 +1,12 @@
 """The list of documents, and the page of one document."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memobank.audit.owners import owners_of
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.findings import Finding
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.drift.findings import finding_of

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import NamedTuple
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from memobank.base.tuples import NamedTuple
 from memobank.documents.citations import IMPORT
 from memobank.web import prose
 from memobank.web.links import Destination, LinkTargets

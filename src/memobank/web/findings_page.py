@@ -6,11 +6,11 @@ Wherever the evidence is cut short, it says how much is missing.
 
 from collections import defaultdict
 from functools import cache
-from typing import NamedTuple
 
 from memobank.base.errors import MemobankError
 from memobank.base.findings import Finding, Step, Touch, Violation
 from memobank.base.text import plural
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import DocumentText
 from memobank.documents.rules.extract import binding_sections
 from memobank.drift.diffs import cut_after, diff_lines, hunk_of, split_hunks

@@ -6,11 +6,11 @@ On the site each thing has a page. In the one-file report it has a place in that
 import re
 import zlib
 from collections.abc import Iterable
-from typing import NamedTuple
 from urllib.parse import quote, unquote, urlencode
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.documents import header
 from memobank.documents.citations import citations, imports
 from memobank.documents.markdown import Span

@@ -5,9 +5,9 @@ The lists are Findings, Rules and Documents. `filters.js` does the filtering, in
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from memobank.audit.owners import owners_of
+from memobank.base.tuples import NamedTuple
 from memobank.web.dashboard import Dashboard
 from memobank.web.folders import with_folders_above
 

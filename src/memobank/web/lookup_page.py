@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -17,6 +16,7 @@ from memobank.base.replies import (
     GoverningDocument,
     SearchHit,
 )
+from memobank.base.tuples import NamedTuple
 from memobank.context.compose import ContextRequest, compose_context
 from memobank.context.documents import resolve_path
 from memobank.context.replies import UNDOCUMENTED

@@ -6,13 +6,13 @@ This module loads memory's code, so it is imported only for a user who has set m
 import os
 from collections.abc import Mapping
 from functools import partial
-from typing import NamedTuple
 from urllib.parse import quote, unquote, urlencode
 
 from markupsafe import Markup
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.words import parse_query, snippet
 from memobank.documents.registry import Registry
 from memobank.git.repo import find_top

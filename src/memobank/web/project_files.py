@@ -7,10 +7,11 @@ import os
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import IMPORTED, LINKED, Document
 from memobank.git.checkouts import Checkouts

@@ -5,7 +5,6 @@ import hashlib
 import os
 from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -13,6 +12,7 @@ from markupsafe import Markup
 from memobank.audit.backlog import WINDOW_DAYS
 from memobank.base import paths
 from memobank.base.text import plural
+from memobank.base.tuples import NamedTuple
 from memobank.documents.registry import Registry
 from memobank.project import Project
 from memobank.web import prose

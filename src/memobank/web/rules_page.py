@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from itertools import groupby
 from textwrap import dedent
-from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -14,6 +13,7 @@ from memobank.base import progress
 from memobank.base.findings import Violation, WrittenRule
 from memobank.base.globs import Globs
 from memobank.base.text import plural
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
 from memobank.documents.rules.excerpt import joined

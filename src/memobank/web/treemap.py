@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 import squarify
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 
 STATE_WORDS = {
     "fresh": "fresh",

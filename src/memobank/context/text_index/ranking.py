@@ -8,10 +8,10 @@ The first round scores whole texts, and makes a shortlist. The second scores the
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from memobank.base import progress
 from memobank.base.cache import Cache
+from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.tables import MAX_FREQUENCY, TextTables, all_of, any_of, exactly
 from memobank.context.text_index.words import STOP_WORDS, Query, Word, indexable
 

@@ -6,8 +6,9 @@ tables, with one row for each text and one for each section.
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.words import indexable
 
 if TYPE_CHECKING:

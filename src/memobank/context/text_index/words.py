@@ -6,9 +6,9 @@ An identifier is cut into its parts, so `parseToken`, `parse_token` and "parse t
 import re
 import unicodedata
 from itertools import pairwise
-from typing import NamedTuple
 
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 
 MAX_QUERY_CHARACTERS = 4000
 

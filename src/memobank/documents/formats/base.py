@@ -1,8 +1,8 @@
 """What a rule format declares, and how each tool's header says when a rule applies."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Header
 
 DOCS_FOLDERS = frozenset(("doc", "docs", "documentation"))

@@ -5,8 +5,8 @@ A cue counts for more where the rule warns of it, and for less where the rule on
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from memobank.base.tuples import NamedTuple
 from memobank.documents.rules import directives, quote, terms, topics, wording
 from memobank.documents.rules.rule import Cues, DocumentRules, Rule
 

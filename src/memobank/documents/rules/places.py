@@ -6,9 +6,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 from memobank.base.text import shortened
+from memobank.base.tuples import NamedTuple
 from memobank.documents import markdown
 from memobank.documents.catalog import DocumentText
 from memobank.documents.rules.extract import extract_rules

@@ -1,7 +1,6 @@
 """The unit in which a document's text reaches an agent."""
 
-from typing import NamedTuple
-
+from memobank.base.tuples import NamedTuple
 from memobank.documents.document import CheckBlock
 
 # How firmly a rule is worded. This raises its rank, and never decides whether it exists.

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from memobank.base.tuples import NamedTuple
 from memobank.documents.commonmark import CODE, ONLY_TAGS, Block, Parsed
 from memobank.documents.rules import wording
 from memobank.documents.rules.passages import LONGEST_WHOLE, PassageMaker

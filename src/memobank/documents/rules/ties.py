@@ -5,11 +5,11 @@ The whole result is cached until any document changes. Each step is cached too, 
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line, shortened
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document, Entry
 from memobank.documents.rules.rule import Place

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.cache import Cache
 from memobank.base.findings import Reference
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.documents.registry import Registry

@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.generated import is_report
 from memobank.base.globs import Pattern
+from memobank.base.tuples import NamedTuple
 from memobank.documents.source_code import PROSE_ENDINGS
 from memobank.drift.contents import MAX_READ_BYTES, has_word
 from memobank.git.checkouts import Checkout

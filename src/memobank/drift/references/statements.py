@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base.cache import Cache
+from memobank.base.tuples import NamedTuple
 from memobank.documents import markdown
 from memobank.documents.catalog import DocumentText
 from memobank.documents.rules.wording import sentences_of

@@ -5,10 +5,10 @@ A name that is still in some other file of code may stay a suspect here, since `
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from memobank.base import paths
 from memobank.base.findings import Reference
+from memobank.base.tuples import NamedTuple
 from memobank.documents.source_code import PROSE_ENDINGS
 from memobank.drift.history import find_dated_review, is_hidden_by_shallow_clone
 from memobank.drift.inputs import Inputs, is_code

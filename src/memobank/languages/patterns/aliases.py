@@ -4,11 +4,12 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base import jsonc, paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import MAX_DOCUMENT_BYTES, short_name
+from memobank.base.tuples import NamedTuple
 
 CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 CONFIG_FOLDER = "${configDir}"

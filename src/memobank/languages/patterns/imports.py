@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 from memobank.languages.patterns.recovery import nodes_near_errors
 from memobank.languages.patterns.syntaxes import TYPESCRIPT_GRAMMARS, Code, Hit, Syntax, lines_of
 

@@ -6,10 +6,10 @@ searches files can search scripts, and a relative import starts in the right fol
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple
 
 from memobank.base import jsonc, paths
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.languages.patterns.syntaxes import BY_NAME, KNOWN_ENDINGS, TYPESCRIPT_GRAMMARS, Code
 
 # The programs and kernels that are not named after their language or its ending.

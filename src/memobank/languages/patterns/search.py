@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.languages.patterns.recovery import hits_near_errors, needed_words
 from memobank.languages.patterns.syntaxes import (
     BY_NAME,

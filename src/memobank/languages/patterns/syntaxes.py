@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memobank.base import paths
 from memobank.base.errors import require_one_of
+from memobank.base.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

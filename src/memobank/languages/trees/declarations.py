@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
+from memobank.base.tuples import NamedTuple
 from memobank.languages.base import BodyKind, Declaration
 from memobank.languages.trees.form import Form, NormalForm
 from memobank.languages.trees.nodes import Node, Tree

@@ -5,9 +5,9 @@ Also the small steps towards it that several languages share.
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
 
 from memobank.base.text import short_name
+from memobank.base.tuples import NamedTuple
 from memobank.languages.trees.nodes import NOT_WRITTEN, Node, Tree
 
 CLOSING_BRACKETS = (")", "]", "}", ">")

@@ -6,8 +6,8 @@ every gap counts, unless a rule of the language says that it cannot matter.
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import NamedTuple
 
+from memobank.base.tuples import NamedTuple
 from memobank.languages.trees.form import trailing_commas
 from memobank.languages.trees.nodes import Node, Tree
 

@@ -7,9 +7,10 @@ import json
 import zlib
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from memobank.base import paths
+from memobank.base.tuples import NamedTuple
 from memobank.memory.entry import file_name_for, now
 from memobank.memory.store.repository import Store, json_object
 

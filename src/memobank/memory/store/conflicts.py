@@ -5,10 +5,11 @@ If both changed the same thing, the later edit wins. The other stays in the hist
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
-from typing import Any, NamedTuple
+from typing import Any
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
+from memobank.base.tuples import NamedTuple
 from memobank.git.repo import Repo
 from memobank.memory.entry import Fields, is_entry_file, is_fact_file, read_fields, render_fields
 from memobank.memory.facts import BULLET_START, FENCES, Bullet, read_bullets, render_bullet

@@ -2,8 +2,8 @@
 
 import re
 import tempfile
-from typing import NamedTuple
 
+from memobank.base.tuples import NamedTuple
 from memobank.git.repo import Repo
 
 SHORTEST_MARKER = 7

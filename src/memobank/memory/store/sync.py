@@ -9,13 +9,14 @@ import time
 import zlib
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from filelock import FileLock, Timeout
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.base.writing import replace_atomically
 from memobank.git.branches import (
     common_ancestor,

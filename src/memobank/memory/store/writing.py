@@ -6,10 +6,10 @@ import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
+from memobank.base.tuples import NamedTuple
 from memobank.git.log import MICROSECONDS_TRAILER
 from memobank.git.process import quoted
 from memobank.git.repo import Repo
