@@ -24,6 +24,7 @@ from memobank.setup.hook_managers import (
     HUSKY,
     HookManager,
     advisory_line,
+    checks_same_project,
     manager_of,
     manager_to_come,
 )
@@ -137,7 +138,9 @@ def _join_manager(
     path = f"{top}/{manager.settings_file(top)}"
     old = writer.read(path)
     has_new_source = command[0] == UVX and command[2].encode() not in (old or b"")
-    if old and manager.keys and BLOCK_BEGIN in old and has_new_source:
+    if old and manager.keys and BLOCK_BEGIN in old and not checks_same_project(old, command):
+        manager.add(writer, top, command)
+    elif old and manager.keys and BLOCK_BEGIN in old and has_new_source:
         manager.remove(writer, top, command)
         if writer.read(path) != old:
             manager.add(writer, top, command)
@@ -149,6 +152,8 @@ def _join_manager(
         manager.add(writer, top, command)
     elif old is None:
         _write_our_hook(writer, path, command)
+    elif old.startswith(b"#!") and not _is_shell_script(old):
+        manager.add(writer, top, command)
     else:
         _join_script(writer, path, old, command)
 

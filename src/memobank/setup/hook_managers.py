@@ -20,6 +20,7 @@ BLOCK_BEGIN = b"# memobank:begin"
 BLOCK_END = b"# memobank:end"
 
 PACKAGE_FILE = "package.json"
+NAMES_OUR_PROGRAM = re.compile(rb"(?m)^[^#\n]*(?<!\.)memobank")  # not a comment, and not our folder
 NEEDS_NO_YAML_QUOTES = re.compile(r"[\w ./|'=-]+")
 
 PRE_COMMIT_LINES = """\
@@ -31,8 +32,10 @@ PRE_COMMIT_LINES = """\
       language: system
       pass_filenames: false
       always_run: true
-      verbose: true
-      stages: [pre-commit]"""
+      verbose: true{stage}"""
+# pre-commit before 3.2 refuses this name, and with it every commit. So it is given only where it is needed.
+PRE_COMMIT_STAGE = "\n      stages: [pre-commit]"
+USES_STAGES = re.compile(rb"stages|hook_types")
 
 LEFTHOOK_LINES = """\
 memobank:
@@ -67,18 +70,19 @@ class HookManager(NamedTuple):
 
     def runs_memobank(self, top: str) -> bool:
         settings = read_if_present(f"{top}/{self.settings_file(top)}") or b""
-        return b"memobank" in settings
+        return bool(NAMES_OUR_PROGRAM.search(settings))
 
     def add(self, writer: Writer, top: str, command: Sequence[str]) -> None:
         """Make it run a command that never stops a commit. If its settings allow no safe edit, say how."""
+        name = self.settings_file(top)
+        old = writer.read(f"{top}/{name}") or b""
         entry = self.lines.format(
+            stage=PRE_COMMIT_STAGE if USES_STAGES.search(old) else "",
             shell_line=advisory_line(command),
             yaml_command=_yaml_text(shlex.join(["sh", "-c", '"$@" || true', "sh", *command])),
             yaml_line=_yaml_text(f"{shlex.join(command)} || true"),
         )
-        name = self.settings_file(top)
-        old = writer.read(f"{top}/{name}")
-        is_editable = self.keys and name.endswith((".yml", ".yaml"))
+        is_editable = self.keys and name.endswith((".yml", ".yaml")) and BLOCK_BEGIN not in old
         new = _with_entry(old, self.keys, entry) if old and is_editable else None
         if new:
             writer.write(f"{top}/{name}", new, replacing=old)
@@ -92,7 +96,7 @@ class HookManager(NamedTuple):
         old = writer.read(path) or b""
         place = find_block(old, BLOCK_BEGIN, BLOCK_END)
         if place and self.keys:
-            if not _checks_same_project(old[place], command):
+            if not checks_same_project(old[place], command):
                 return
             is_appended = f"\n{self.keys[0]}:".encode() in old[place]
             new = without_paragraph(old, place) if is_appended else without_lines(old, place)
@@ -203,10 +207,9 @@ def _with_entry(settings: bytes, keys: Sequence[str], entry: str) -> bytes | Non
             )
         else:
             return None
-        yaml.compose(new.decode(), yaml.SafeLoader)
     except (yaml.YAMLError, UnicodeDecodeError):
         return None
-    return new
+    return new if _is_same_but_for_us(settings, new) else None  # a new key can hide one that `<<` brings
 
 
 def _is_same_but_for_us(old: bytes, new: bytes) -> bool:
@@ -234,7 +237,7 @@ def _under(keys: Sequence[str], entry: str) -> str:
     return entry
 
 
-def _checks_same_project(block: bytes, command: Sequence[str]) -> bool:
+def checks_same_project(block: bytes, command: Sequence[str]) -> bool:
     if "--registry" in command:
         return command[-1].encode(errors="surrogateescape") in block
     return b"--registry" not in block
