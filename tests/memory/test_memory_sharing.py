@@ -289,3 +289,10 @@ def test_a_token_goes_to_the_remote_and_nowhere_else(join, home, refusing_remote
 def test_the_users_own_token_cannot_be_saved(project):
     error = project.error("memory", "save", OWN_TOKEN, env={"MEMOBANK_MEMORY_TOKEN": OWN_TOKEN})
     assert "credential" in error
+
+
+def test_the_correction_of_a_personal_entry_stays_personal(join, remote):
+    ann = join("ann")
+    old = ann("save", "I may leave in May", "--scope", "personal")["id"]
+    assert ann("save", "I may leave in June", "--supersedes", old[-8:])["scope"] == "personal"
+    assert "June" not in remote.git("log -p")

@@ -18,9 +18,11 @@ IN_CHINESE = (
 )
 QUESTION = r"(?:[?？]|[吗没么][。！]?)\s*$"  # noqa: RUF001
 POLITE_QUESTION = r"(?i)\b(?:please|could you|would you) remember|好吗|可以吗"
+# Only as a part of the order. Elsewhere in the sentence, it may be "keep it out of team memory".
 NAMES_THE_TEAM = (
-    rf"(?i)remember(?: this)?,? {FOR_TEAM}|{FOR_TEAM}[,:]? (?:please )?remember|[,(] ?{FOR_TEAM}|team memory"
-    r"|(?:帮|替|给|为)(?:团队|大家)记|团队记忆"
+    rf"(?i)remember(?: this)?(?:,? {FOR_TEAM}| in (?:the )?team memory)"
+    rf"|(?<!not ){FOR_TEAM}[,:]? (?:please )?remember|[,(] ?{FOR_TEAM}\W*$"
+    r"|(?<!不要|不用)(?<![别不])(?:帮|替|给|为)(?:团队|大家)记|记(?:住|一下|下来)[到在]团队记忆"
 )
 ASK = (
     "The user asks you to remember something. Save it with the tool memory_save, as a fact if it is one line"

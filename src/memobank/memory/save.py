@@ -24,6 +24,7 @@ from memobank.memory.edits import (
 from memobank.memory.entry import (
     FACT,
     KINDS,
+    PERSONAL,
     SUMMARY,
     SUPERSEDED,
     UNVERIFIED,
@@ -96,7 +97,8 @@ class _RelatedEntries(NamedTuple):
 def save(memory: Memory, draft: EntryDraft) -> SaveReply:
     """Save a new entry. If the same entry is there already, it gets the new tags and files instead."""
     stores = memory.user_stores()
-    new_entry = _checked_entry(draft, stores.choose_scope(draft.scope), stores.user, memory.worktree)
+    scope = stores.choose_scope(draft.scope or _scope_to_keep(memory, draft.supersedes))
+    new_entry = _checked_entry(draft, scope, stores.user, memory.worktree)
 
     # Only a save that names another entry needs what teammates have pushed.
     with memory.session(pull=bool(draft.supersedes), writes_to=new_entry.scope) as session:
@@ -134,6 +136,15 @@ def save(memory: Memory, draft: EntryDraft) -> SaveReply:
     else:
         del reply["conflicts"]  # each word of a reply costs an agent tokens
     return reply
+
+
+def _scope_to_keep(memory: Memory, superseded_id: str) -> str:
+    """The correction of a personal entry is as personal as that was."""
+    if not superseded_id:
+        return ""
+    with memory.session(pull=False) as session:
+        named = session.query(lambda index: index.entries.named_by(superseded_id.strip()))
+    return PERSONAL if any(entry.scope == PERSONAL for entry in named) else ""
 
 
 def _checked_entry(draft: EntryDraft, scope: str, author: str, worktree: Worktree) -> Entry:
