@@ -43,6 +43,11 @@ esac
 exec {git} "$@"
 """
 
+KILLING_GIT = """#!/bin/sh
+case " $* " in *" push "*) kill -9 $PPID; exit 1;; esac
+exec {git} "$@"
+"""
+
 
 def start_writer(member, name):
     return subprocess.Popen(
@@ -108,3 +113,16 @@ def test_the_next_call_waits_for_a_git_that_outlives_memobank(join, serve, remot
     assert (home / "ended").exists()
     assert_in_step(ann, remote)
     assert ann.titles() == ["One", "Two"]
+
+
+def test_a_kill_while_leaving_keeps_the_team_and_the_unsent_work(join, remote, home):
+    ann = join("ann")
+    ann.git("commit -q --allow-empty -m Unsent")
+    shim = home / "bin/git"
+    write_script(shim, KILLING_GIT.format(git=shutil.which("git")))
+    env = ann.env | {"PATH": f"{shim.parent}:{os.environ['PATH']}"}
+
+    ann.project.run("memory", "leave", env=env, code=-signal.SIGKILL)
+    assert "Unsent" not in remote.git("log")
+    assert ann("leave")["synced"]
+    assert "Unsent" in remote.git("log")

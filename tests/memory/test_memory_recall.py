@@ -107,6 +107,39 @@ def test_only_a_failed_command_brings_its_solution(fire, client, event, payload,
     assert ("POOL to nine" in fire(event, client, **COMMAND | payload)) == comes
 
 
+@pytest.mark.usefixtures("solution")
+@pytest.mark.parametrize(
+    ("command", "output", "comes"),
+    [
+        ("pytest 2>&1 | tail -20", OUTPUT, True),
+        ("make || true", OUTPUT, True),
+        ("grep -rn slots . | head", f"db.py:3: # {ERROR}", False),
+    ],
+    ids=["pipe", "or", "search"],
+)
+def test_a_failure_counts_although_the_command_hides_its_exit_code(fire, command, output, comes):
+    call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {"stdout": output}}
+    assert ("POOL to nine" in fire("PostToolUse", **call)) == comes
+
+
+@pytest.mark.usefixtures("solution")
+def test_a_recalled_entry_says_whether_its_code_has_changed(project, ask):
+    assert "has changed" not in ask(ERROR)
+    project.write({"src/db.py": "POOL = 9\n"})
+    assert "its code has changed since" in ask(ERROR, session_id="two")
+
+
+def test_a_moved_fact_is_neither_withdrawn_nor_deleted(project, fire, ask, mcp, remote):
+    project.run("memory", "init", "--repo", remote.root)
+    old = mcp("memory_save", kind="fact", title="Staging deploys need the VPN", scope="personal")["id"]
+    assert "VPN" in fire("SessionStart")
+    new = mcp("memory_update", id=old, scope="team")["id"]
+    assert "withdrawn" not in ask()
+    error = project.run("memory", "show", old, code=1).stderr
+    assert "moved it to the team store" in error
+    assert new in error
+
+
 def test_each_correction_comes_once(fire, ask, mcp, solution):
     fire("PreToolUse", **READ)
     for body in ("Lower POOL to five.", f"{ERROR}. Lower POOL to nine."):
@@ -182,6 +215,12 @@ def test_the_agent_is_asked_to_save(ask):
         ("Remember for the team: deploys need the VPN", "team"),
         ("For the team, remember that deploys need the VPN", "team"),
         ("Remember that deploys need the VPN, for the whole team", "team"),
+        ("Remember this in team memory: deploys need the VPN", "team"),
+        ("Remember that I am job hunting, and keep it out of team memory", "personal"),
+        ("Remember that Ann gets short answers, for everyone else write more", "personal"),
+        ("记住:我在找工作,不要写进团队记忆", "personal"),
+        ("记住:我在找工作,不要给团队记", "personal"),
+        ("记住到团队记忆:部署要先连 VPN", "team"),
         ("请记住我喜欢简短的回答", "personal"),
         ("帮团队记住:部署要先连 VPN", "team"),
         ("Do you remember that bug?", ""),

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from memobank.base import paths
 from memobank.base.tuples import NamedTuple
 from memobank.clients import hooks_by_client
-from memobank.clients.base import Hooks, JsonObject
+from memobank.clients.base import ERROR_LINE, Hooks, JsonObject
 
 # Clients have many tools and rename them often, so a tool is known by a word in its name.
 EDIT_WORDS = ("edit", "write", "replace", "create", "insert", "patch", "delete")
@@ -21,6 +21,7 @@ MOST_MENTIONS = 20
 FILE_LIST_KEYS = ("files", "replacements")
 ERROR_KEYS = ("error", "error_message")
 OUTPUT_KEYS = ("tool_response", "tool_result", "tool_output")
+HIDES_EXIT_CODE = r"[|;]"  # as in `pytest | tail`
 FRESH_START_SOURCES = ("compact", "clear")
 
 EDIT_LIST_KEYS = ("edits", "replacements")  # for tools that make several edits in one call
@@ -90,8 +91,8 @@ class HookEvent(NamedTuple):
             return ""
         error = _first_text(self.payload, ERROR_KEYS)
         output = "\n".join(_texts_in([self.payload.get(key) for key in OUTPUT_KEYS]))
-        sign = self.hooks.sign_of_failure
-        if error or not self.has_succeeded or (sign and re.search(sign, output)):
+        signs = [self.hooks.sign_of_failure, ERROR_LINE if re.search(HIDES_EXIT_CODE, self.command) else ""]
+        if error or not self.has_succeeded or any(sign and re.search(sign, output) for sign in signs):
             return f"{output}\n{error}".strip()
         return ""
 

@@ -15,7 +15,7 @@ from memobank.hook.event import HookEvent
 from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit
 from memobank.memory import NOTICE
 from memobank.memory.fit import fitting_notes, passages_of_failure, passages_of_prompt
-from memobank.memory.snapshot import Mail, Note, View, with_snapshot
+from memobank.memory.snapshot import Mail, Note, View, labelled_line, with_snapshot
 
 HEADING = f"From memory. {NOTICE}"
 MOST_MESSAGES = 5
@@ -49,6 +49,7 @@ class Item(NamedTuple):
     text: str
     mark: str  # whoever claims this says it
     more_marks: Sequence[str] = ()
+    note: Note | None = None  # if the text is this entry's line
 
 
 def recall(event: HookEvent, said: str) -> str:
@@ -75,6 +76,11 @@ def recall(event: HookEvent, said: str) -> str:
     if has_remote:
         pause = pull.PAUSE_AT_TOOL_SECONDS if event.tool else pull.PAUSE_AT_PROMPT_SECONDS
         pull.start_pull_if_due(event.project_folder, pause)
+    items = [
+        item._replace(text=labelled_line(event.project_folder, item.note)) if item.note else item
+        for item in items
+        if item.mark not in conversation.marks
+    ]
     text = _deliver(items, conversation, _limit_of(event).without(said))
     return PARAGRAPH_BREAK.join(filter(None, [late, text]))
 
@@ -150,6 +156,10 @@ def _changes(view: View, conversation: Conversation, said: str) -> Iterator[Item
             yield Item(f"- {name} was corrected.{wording}", news, [new.mark, now.mark])
             continue
 
+        if not now and (moved := _fact_with_title(view, old.title)):  # it has a new id in the other store
+            yield Item("", news, [new.mark, moved.mark, Told.of(moved).mark])
+            continue
+
         successor = _successor(now, notes) if now else None
         what = f"superseded by {one_line(successor.id)}" if successor else "retired" if now else "withdrawn"
         yield Item(f"- {name} was {what}. Do not rely on it.", news, [new.mark])
@@ -157,6 +167,11 @@ def _changes(view: View, conversation: Conversation, said: str) -> Iterator[Item
             yield _entry_item(successor)
         elif not now:  # a fact that is reworded gets another id
             yield from (_entry_item(note) for note in fitting_notes(view, [old.title]) if note.kind == "fact")
+
+
+def _fact_with_title(view: View, title: str) -> Note | None:
+    facts = (note for note in view.snapshot.notes.values() if note.kind == "fact" and note.title == title)
+    return next((fact for fact in facts if not fact.is_retired and view.projects.is_seen[fact.project]), None)
 
 
 def _successor(note: Note, notes: Mapping[str, Note]) -> Note | None:
@@ -168,7 +183,7 @@ def _successor(note: Note, notes: Mapping[str, Note]) -> Note | None:
 
 
 def _entry_item(note: Note) -> Item:
-    return Item(note.line, note.mark, [Told.of(note).mark])
+    return Item(note.line, note.mark, [Told.of(note).mark], note)
 
 
 def _deliver(items: Sequence[Item], conversation: Conversation, limit: MessageLimit) -> str:

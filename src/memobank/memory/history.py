@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict, cast
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
 from memobank.git.log import LoggedCommit, commits_of_file, commits_of_line
-from memobank.memory.entry import Entry, Moves, date_of, parse_timestamp
+from memobank.memory.entry import FACT, Entry, Moves, date_of, parse_timestamp
 from memobank.memory.index import NOT_FOUND_EXIT_CODE, EntryIndex
 from memobank.memory.links import all_moves, changed_files, moves_of
 from memobank.memory.search import EntryRow, confidence, result_rows
@@ -62,7 +62,10 @@ class GoneError(MemobankError):
     def __init__(self, id: str, removal: Change) -> None:
         commit = removal.commit
         day = date_of(parse_timestamp(commit.date))
-        if removal.new:
+        if removal.old and removal.new and removal.new.scope != removal.old.scope:
+            story = f"{commit.author} moved it to the {removal.new.scope} store on {day}"
+            story += f"; ask for {removal.new.id}"
+        elif removal.new:
             story = f"{commit.author} reworded it on {day}; ask for {removal.new.id}"
         else:
             story = f"{commit.author} deleted it on {day}; the store's commit {commit.id[:10]} has its text"
@@ -108,7 +111,17 @@ def _require_not_gone(session: Session, id: str) -> None:
     removals = filter(None, (last_removal(store, id) for store in session.stores.values()))
     latest = max(removals, key=lambda removal: parse_timestamp(removal.commit.date), default=None)
     if latest:
-        raise GoneError(id, latest)
+        raise GoneError(id, latest._replace(new=latest.new or _moved_fact(session, latest.old)))
+
+
+def _moved_fact(session: Session, old: Entry | None) -> Entry | None:
+    """A fact gets a new id in the other store, and keeps its words, its author and its day."""
+    if not old or old.kind != FACT:
+        return None
+    for new in session.query(lambda index: list(index.entries.with_title(old.title))):
+        if new.scope != old.scope and (new.kind, new.author, new.created) == (FACT, old.author, old.created):
+            return new
+    return None
 
 
 def _provenance(commits: Sequence[LoggedCommit]) -> EntryProvenance | None:

@@ -4,6 +4,7 @@ To open the stores takes many imports and several git processes. So that is done
 that the snapshot was taken from. Keep this module's own imports light.
 """
 
+import os
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
@@ -31,6 +32,7 @@ class Note(NamedTuple):
     project: str
     is_retired: bool
     superseded_by: str
+    blobs: tuple[tuple[str, str], ...]  # each linked file, and git's id of it when the entry was confirmed
 
 
 class Mail(NamedTuple):
@@ -82,6 +84,23 @@ def with_snapshot(folder: str, work: Callable[[View], T]) -> T:
 
 def refresh_snapshot(folder: str) -> None:
     with_snapshot(folder, lambda view: None)
+
+
+def labelled_line(folder: str, note: Note) -> str:
+    """The note's line, which says if its code has changed. The stores are opened only if a file differs."""
+    if not note.blobs:
+        return note.line
+    from memobank.git.blobs import read_as_blob
+    from memobank.git.repo import find_top
+
+    root = find_top(folder) or folder
+    files = [(paths.join(root, name), blob) for name, blob in note.blobs]
+    if all(os.path.isfile(path) and read_as_blob(path, blob) is not None for path, blob in files):
+        return note.line
+
+    from memobank.memory.snapshot_taking import line_from_stores
+
+    return line_from_stores(folder, note)
 
 
 def current_snapshot(cache: Cache) -> Snapshot | None:

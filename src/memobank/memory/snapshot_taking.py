@@ -12,6 +12,7 @@ from memobank.documents.registry import REGISTRY_NAME
 from memobank.memory.briefing import as_note
 from memobank.memory.entry import SCOPES, SUMMARY, Entry
 from memobank.memory.index import EntryIndex
+from memobank.memory.links import changed_files
 from memobank.memory.mailbox import MailAddress, read_messages, unread_among
 from memobank.memory.session import Memory, Session
 from memobank.memory.snapshot import (
@@ -53,6 +54,18 @@ def with_new_snapshot(folder: str, work: Callable[[View], T]) -> T:
         return session.query(run)
 
 
+def line_from_stores(folder: str, note: Note) -> str:
+    memory = Memory(folder, may_push=False, may_pull=False)
+
+    def line(index: EntryIndex) -> str:
+        entries = index.entries.with_id(note.id)[:1]
+        has_changed = changed_files(memory.worktree, entries, index.cache).get(note.id)
+        return one_line(as_note(entries[0], code_changed=True).text) if has_changed else note.line
+
+    with memory.session() as session:
+        return session.query(line)
+
+
 def _take(session: Session, index: EntryIndex, stamps: dict[str, int], are_all_open: bool) -> Snapshot:
     entries = {key: index.entries.at_key(key) for key in index.entries.checksums()}
     unread = unread_among(session, read_messages(session), MailAddress.of(session.user, ""))
@@ -82,6 +95,7 @@ def _note_of(entry: Entry) -> Note:
         project=paths.printable(str(ProjectName.of_entry(entry))) if entry.project else "",
         is_retired=entry.is_retired,
         superseded_by=entry.superseded_by,
+        blobs=tuple(entry.blobs.items()),
     )
 
 
