@@ -53,4 +53,4 @@ def test_a_correction_inherits_tags_unless_they_are_personal(join):
 
     assert tags_after_correcting("One", []) == ["db"]
     assert tags_after_correcting("Two", [], ["--tag", "web"]) == ["web"]
-    assert tags_after_correcting("Three", ["--scope", "personal"]) == []
+    assert tags_after_correcting("Three", ["--scope", "personal"], ["--scope", "team"]) == []
