@@ -218,6 +218,14 @@ def test_they_can_be_turned_off(project):
     assert shell(project, {"src/b.tsx": ICON}, "--no-reminders") == ""
 
 
+def test_the_plugins_hook_follows_the_projects_choice(project, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PLUGIN_ROOT", "/plugins/memobank")
+    project.run("install", "claude-code", "--no-reminders")
+    assert append(project, ICON) == ""
+    project.run("install", "claude-code", "--reminders")
+    assert ICONS in append(project, ICON, path="src/b.tsx")
+
+
 def test_a_read_brings_directives_and_names_a_document_that_has_none(make):
     story = "The service was started by the platform group, and it runs in two regions.\n\n"
     project = make({"src/GEMINI.md": f"{RULES}\n## History\n\n{story * 3}", "GEMINI.md": story})

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from memobank.base import paths
 from memobank.base.tuples import NamedTuple
 from memobank.clients import client_names, hooks_by_client, load_client
 from memobank.clients.base import Hooks, JsonObject
@@ -75,7 +76,7 @@ def _run(words: Sequence[str]) -> None:
         event = with_subagent(event)
 
     with budget.limited():
-        reply = _respond(event, _parse_options(words))
+        reply = _respond(event, _parse_options([*words, *_flags_for_plugin(event)]))
     if reply:
         # Not `print`: a buffer that fails to flush at exit would change the exit code.
         os.write(sys.stdout.fileno(), json.dumps(reply).encode() + b"\n")
@@ -274,6 +275,15 @@ def _parse_options(words: Sequence[str]) -> Options:
         reminders="--no-reminders" not in words,
         registry=registry,
     )
+
+
+def _flags_for_plugin(event: HookEvent) -> list[str]:
+    """The plugin's command is the same everywhere, so it follows the hooks that `install` wrote."""
+    if "CLAUDE_PLUGIN_ROOT" in os.environ:
+        for path in map(event.hooks.settings_file, [*event.folders, None]):
+            if os.path.isfile(path) and b" --no-reminders" in paths.read_bytes(path):
+                return ["--no-reminders"]
+    return []
 
 
 def _named_hooks(words: Sequence[str]) -> Hooks | None:
