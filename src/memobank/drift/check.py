@@ -114,12 +114,14 @@ class _Blame:
         lost_names = {reference.text for reference in lost_citations(text, governed, self._contents)}
         changes_lock = lock_path(document) in self._change.files
 
-        may_lose_script = not self._manifests.isdisjoint(document.maybe_cited_paths)
-        may_break = lost_names or may_lose_script or self._deleted or document.path in self._change.files
-        if document.is_rule_file and not may_break and self._judge.locks.of(document) is None:
-            return Examination()  # this spares the hook a look at all that a broad rule file governs
-
-        whole = self._judge.examine(document)
+        is_unreviewed = document.is_rule_file and self._judge.locks.of(document) is None
+        has_anchors = any(pattern.anchor for pattern in document.globs.includes)
+        may_lose_name = bool(lost_names) or document.path in self._change.files
+        # These spare the hook a look at all that a broad rule file governs, and a search of its history.
+        if is_unreviewed and not may_lose_name and not self._may_lose_file(document, governed, has_anchors):
+            return Examination()
+        needs_names = may_lose_name or has_anchors or changes_lock
+        whole = self._judge.examine(document, quick=is_unreviewed and not needs_names)
         own_changes = []
         if whole.changes or whole.unknown:
             own_changes = list(real_changes(governed, document.globs, self._contents))
@@ -135,6 +137,19 @@ class _Blame:
             suspects=tuple(suspects),
             unknown=whole.unknown if own_changes or changes_lock else "",
         )
+
+    def _may_lose_file(self, document: Document, governed: list[FileChange], has_anchors: bool) -> bool:
+        """Whether the change may break a path, a script, a glob or an anchor."""
+        cited = document.maybe_cited_paths
+        if not self._manifests.isdisjoint(cited):
+            return True
+        if not self._deleted:
+            return False
+        if has_anchors or document.may_import or not self._at_or_above_deleted.isdisjoint(cited):
+            return True
+        if self._manifests and any(map(is_manifest, cited)):
+            return True
+        return not any(file.new for file in governed) and any(map(document.globs.matches, self._deleted))
 
     def _with_effect_of_lock(
         self, document: Document, whole: Examination, brought: list[RealChange], suspects: list[Reference]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from memobank.base.cache import Cache
@@ -18,7 +19,7 @@ PREFETCHED_BYTES = 128 * 1024  # of one version; a larger one is read when it is
 # A saved report of ours quotes names from the code. It reads as these bytes, so those names do not count.
 A_REPORT = b"\0\1\0\2\0\3"
 
-MANY_NAMES = 30  # from here on, splitting a file into words is quicker than a search for each
+MANY_NAMES = 10  # from here on it pays to split a file into words, since several documents will ask
 MOST_BYTES_SPLIT = 1024 * 1024
 ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `translate`
 REST_OF_WORD = re.compile(rb"\w*")
@@ -133,7 +134,8 @@ class Contents:
             self._make_room_to_parse(data)
             self._words[data] = set(data.translate(ONLY_WORDS).decode().split())
         words = self._words[data]
-        return [name for name in names if name in words or (not _is_one_word(name) and has_word(data, name))]
+        likely = [name for name in names if words.issuperset(_words_of(name))]
+        return [name for name in likely if name in words or has_word(data, name)]
 
     def mentions(self, path: str, blob: str | None, name: str) -> bool:
         """Whether a version holds a name. For `Class.method`, that is the word `method`."""
@@ -174,8 +176,10 @@ def has_word(data: bytes, name: str) -> bool:
     return False
 
 
-def _is_one_word(name: str) -> bool:
-    return name.isascii() and name.isidentifier()
+@lru_cache(maxsize=10_000)
+def _words_of(name: str) -> list[str]:
+    """A name such as `Pool.take` is several words."""
+    return name.encode().translate(ONLY_WORDS).decode().split()
 
 
 def _is_word_byte(byte: bytes) -> bool:
