@@ -6,7 +6,7 @@ from memobank.base.text import unix_line_ends
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.citations import is_manifest
 from memobank.documents.document import Document
-from memobank.drift.differences import changed_lines, real_changes
+from memobank.drift.differences import real_changes
 from memobank.drift.findings import blind_spot_notes, finding_of
 from memobank.drift.inputs import is_code
 from memobank.drift.judge import Judge
@@ -16,6 +16,7 @@ from memobank.drift.verdict import Examination, RealChange, Verdict, worst_first
 from memobank.git.change import Change
 from memobank.git.listing import FileChange
 from memobank.git.snapshot import Snapshot
+from memobank.languages.lines import changed_lines
 from memobank.scope import Scope
 
 

@@ -1,11 +1,9 @@
 """Which differences between two sets of files count as a change, and how large each is."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from memobank.base.globs import Globs
 from memobank.base.text import unix_line_ends
-from memobank.base.tuples import NamedTuple
 from memobank.drift.contents import A_REPORT, Contents
 from memobank.drift.verdict import RealChange
 from memobank.git import budget
@@ -13,16 +11,12 @@ from memobank.git.blobs import blob_id
 from memobank.git.listing import FileChange
 from memobank.git.renames import likely_pairs
 from memobank.languages.compare import MAX_PARSED_BYTES, has_declarations, is_cosmetic
+from memobank.languages.lines import changed_lines
 
 FILES_READ_AHEAD = 16
 WORK_TO_MEASURE = 500  # one change, and a unit more for each of its bytes
 
 Blobs = Mapping[str, str]  # the blob id of each file
-
-
-class ChangedLines(NamedTuple):
-    removed: set[bytes]
-    added: set[bytes]
 
 
 class _Upcoming:
@@ -128,15 +122,6 @@ def count_changed_lines(old: bytes, new: bytes) -> int:
         return abs(old.count(b"\n") - new.count(b"\n"))
     removed, added = changed_lines(old, new)
     return len(removed) + len(added)
-
-
-def changed_lines(old: bytes, new: bytes) -> ChangedLines:
-    """Find the lines that went and the lines that came. A line that only moved is neither."""
-    before = Counter(old.splitlines())
-    after = Counter(new.splitlines())
-    differing = {line for line, _count in before.items() ^ after.items()}
-    removed = {line for line in differing if before[line] > after[line]}
-    return ChangedLines(removed, added=differing - removed)
 
 
 def fits_in_lines(*versions: bytes) -> bool:

@@ -10,10 +10,11 @@ from memobank.base.text import shortened
 from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import DocumentText
 from memobank.drift.contents import Contents, has_word
-from memobank.drift.differences import ChangedLines, changed_lines, fits_in_lines
+from memobank.drift.differences import fits_in_lines
 from memobank.drift.verdict import RealChange
 from memobank.languages.base import Declaration, Language, language_of
 from memobank.languages.compare import has_declarations
+from memobank.languages.lines import ChangedLines, changed_lines
 
 STRONGEST_FIRST = get_args(ChangeKind)
 ENDS_OF_SIGNATURE = (b"):", b") {", b";")

@@ -1,11 +1,11 @@
 """Comparing two versions of a source file. When in doubt, an edit is a real change."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
 
 from memobank.base.text import unix_line_ends
 from memobank.languages.base import CommentMarkers, Declaration, Language, language_of
+from memobank.languages.lines import changed_lines
 
 SAMPLED_LINES = 50
 SAMPLED_BYTES_OF_A_LINE = 200
@@ -79,14 +79,11 @@ def _has_new_word(old: bytes, new: bytes, language: Language) -> bool:
 
     It reads only a sample, and only roughly. That is safe, because it never calls an edit cosmetic.
     """
-    old_lines = Counter(old.splitlines())
-    new_lines = Counter(_without_block_comments(new, language.comment_markers).splitlines())
-    differing = sorted({line for line, _count in old_lines.items() ^ new_lines.items()})
-    added_lines = [line for line in differing if new_lines[line] > old_lines[line]][:SAMPLED_LINES]
-    removed_text = b"\n".join(line for line in differing if old_lines[line] > new_lines[line])
+    removed, added = changed_lines(old, _without_block_comments(new, language.comment_markers))
+    removed_text = b"\n".join(removed)
 
     seen = set()
-    for line in added_lines:
+    for line in sorted(added)[:SAMPLED_LINES]:
         for word in _leading_words(line, language):
             if word not in seen and not _occurs(word, removed_text):
                 return True
