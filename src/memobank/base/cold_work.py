@@ -11,8 +11,8 @@ from memobank.base.cache import Cache
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# This many unknown items in a row show that the cache is cold. They also load the code that a fork needs.
-COLD_STREAK = 8
+# The cache is cold once unknown items lead by this many. They also load the code that a fork needs.
+COLD_LEAD = 8
 ITEMS_WORTH_SHARING = 100
 
 _may_fork = ContextVar("may_fork", default=False)  # another thread, such as a server's, sees the default
@@ -33,12 +33,12 @@ def map_items(
 ) -> list[Result]:
     """Call a function that only reads on each item. Its results are what the cache could hold."""
     results: list[Result] = []
-    streak = 0
+    lead = 0
     for item in progress.track(items, label, len(items)):
         misses_before = cache.misses
         results.append(function(item))
-        streak = streak + 1 if cache.misses > misses_before else 0
-        if streak == COLD_STREAK and _can_share(len(items) - len(results)):
+        lead = lead + 1 if cache.misses > misses_before else max(lead - 1, 0)
+        if lead == COLD_LEAD and _can_share(len(items) - len(results)):
             break
 
     rest = items[len(results) :]

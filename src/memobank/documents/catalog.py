@@ -466,6 +466,10 @@ class DocumentText:
         return self._catalog.names(self.document)
 
     def content(self) -> Content:
+        return self._content
+
+    @cached_property
+    def _content(self) -> Content:
         return self._catalog.content(self.document)
 
     def outline(self) -> Outline:

@@ -4,9 +4,10 @@ import os
 import zlib
 from bisect import insort
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
-from memobank.base import paths, progress
+from memobank.base import paths
 from memobank.base.cache import Cache, CacheDamagedError
 from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Document, Reading, Referenced
@@ -254,21 +255,29 @@ def _update(tables: CatalogTables, files: DocumentFiles, known: Listing | None) 
         changed |= came_or_went
         changed.update(real for real, names in listing.links.items() if came_or_went & set(names))
 
-    stamps = dict(listing.stamps)
-    for path in progress.track(sorted(changed), "reading documents", len(changed)):
+    from memobank.base import cold_work  # a warm call never gets here
+
+    for path in changed:
         tables.remove(path)
-        if path not in listing.stamps and path not in listing.refused:
-            continue
-        try:
-            reading = files.read_now(path)
-        except OSError as error:
-            reading = files.refusal(path, f"the file cannot be read ({error.strerror}); check it")
-            stamps[path] = None  # try again next time: a fetch brings content, and leaves the stamp alone
+    listed = sorted(path for path in changed if path in listing.stamps or path in listing.refused)
+    readings = cold_work.map_items(partial(_read, files), listed, files.cache, "reading documents")
+    stamps = dict(listing.stamps)
+    for path, (reading, has_failed) in zip(listed, readings, strict=True):
         tables.add(path, reading)
+        if has_failed:
+            stamps[path] = None  # try again next time: a fetch brings content, and leaves the stamp alone
 
     tables.link(files)
     tables.sort()
     return listing._replace(stamps=stamps)
+
+
+def _read(files: DocumentFiles, path: str) -> tuple[Reading, bool]:
+    """Give what the tables need of a file, and whether its bytes were out of reach."""
+    try:
+        return files.read_now(path)._replace(content=None), False
+    except OSError as error:
+        return files.refusal(path, f"the file cannot be read ({error.strerror}); check it"), True
 
 
 def _changed_keys(before: Mapping[str, object], now: Mapping[str, object]) -> set[str]:
