@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from memobank.drift.references import unreviewed_names
+from memobank.drift.contents import has_word
+from memobank.drift.references import past_names, unreviewed_names
 
 NAMES = ["old_name", "other_name", "$scope_name", "thirdName"]
 FILES = ["src/a.py", "src/b.py", "src/notes.md", "lib/c.py", "lib/d.yaml", "lib/skipped.py"]
@@ -45,3 +46,15 @@ def test_both_ways_find_the_same_names(make, tmp_path, monkeypatch, seed):
             assert project.bank.drift() == with_warm_cache
         found_something |= bool(with_warm_cache["findings"])
     assert found_something
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_set_of_names_finds_what_a_search_for_each_finds(monkeypatch, seed):
+    monkeypatch.setattr(past_names, "NAMES_IN_ONE_PASS", 7)
+    chance = random.Random(seed)
+    names = {"".join(chance.choices("aB_$é", k=chance.randint(1, 3))) for _ in range(30)}
+    pieces = [*map(str.encode, sorted(names)), b" ", b"\n", b"\0", b"\xff", b"1"]
+    name_set = past_names.NameSet(names)
+    for _ in range(300):
+        data = b"".join(chance.choices(pieces, k=chance.randrange(6)))
+        assert set(name_set.found_in(data)) == {name for name in names if has_word(data, name)}, data

@@ -14,13 +14,14 @@ REDRAW_SECONDS = 0.1
 _labels: list[str] = []  # of the loops that are running, the innermost last
 
 
-def track(items: Iterable[T], label: str, total: int) -> Iterator[T]:
+def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     """Yield `items`, and count them on the status line."""
     depth = len(_labels)
     _labels.append(label)
+    of_total = "" if total is None else f"/{total:,}"
     try:
         for done, item in enumerate(items):
-            _labels[depth:] = [f"{label} {done:,}/{total:,}"]
+            _labels[depth:] = [f"{label} {done:,}{of_total}"]
             yield item
     finally:
         del _labels[depth:]

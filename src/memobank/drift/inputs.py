@@ -51,7 +51,7 @@ class SharedPastNames:
         return self._searches[checkout.top]
 
     def _all_names(self) -> list[str]:
-        return [name for each in self._catalog if each.is_rule_file for name in each.maybe_cited_names]
+        return [name for each in self._catalog if may_search_past(each) for name in each.maybe_cited_names]
 
 
 class Inputs(NamedTuple):
@@ -84,6 +84,13 @@ def freeze_for(document: Document, registry: Registry, snapshot: Snapshot) -> Fr
 
 
 @lru_cache(maxsize=20_000)  # documents overlap, and a commit is compared with what came before it
+def may_search_past(document: Document) -> bool:
+    """Whether the names that a document cites may be looked for with `PastNames`."""
+    if document.last_reviewed or document.governs_citations:
+        return False
+    return document.is_rule_file and bool(document.maybe_cited_names)
+
+
 def is_code(path: str, registry: Registry) -> bool:
     """Whether a change to this file can make a document stale. A change to a document cannot."""
     if registry.is_shared(path):

@@ -18,7 +18,7 @@ from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
 from memobank.documents.registry import Registry
 from memobank.drift.contents import MAX_READ_BYTES, Contents
-from memobank.drift.inputs import Inputs, SharedPastNames, freeze_for
+from memobank.drift.inputs import Inputs, SharedPastNames, freeze_for, may_search_past
 from memobank.drift.locks import LockFile, LockFiles, LocksInGit, LocksOnDisk
 from memobank.drift.verdict import Examination, RealChange, Verdict
 from memobank.git import budget
@@ -79,12 +79,12 @@ class Judge:
             examination = examination._replace(evidence=self.evidence(document, examination.changes))
             return examination, self._touches(document, examination.changes) if with_touches else ()
 
-        # Rule files share one search of the history, which each process would repeat.
-        specs = [document for document in documents if not document.is_rule_file]
-        rule_files = [document for document in documents if document.is_rule_file]
-        results = cold_work.map_items(look_at, specs, self.cache, "checking specs")
-        results += map(look_at, progress.track(rule_files, "checking rule files", len(rule_files)))
-        found = {each.path: result for each, result in zip(specs + rule_files, results, strict=True)}
+        # Rule files share one search of the history for names, which each process would repeat.
+        searching = [document for document in documents if may_search_past(document)]
+        others = [document for document in documents if not may_search_past(document)]
+        results = cold_work.map_items(look_at, others, self.cache, "checking documents")
+        results += map(look_at, progress.track(searching, "checking rule files", len(searching)))
+        found = {each.path: result for each, result in zip(others + searching, results, strict=True)}
 
         verdicts = []
         for verdict in self.conclude([(document, found[document.path][0]) for document in documents]):

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 from memobank.base import paths
 from memobank.base.cache import Cache
@@ -14,6 +16,7 @@ from memobank.git.history_tables import FEW_COMMITS, HistoryTables
 AT_OR_BELOW = "path >= ?1 AND path < ?3 AND (path = ?1 OR path >= ?2) AND +number <= ?4"
 
 MANY_VERSIONS = 4000
+ROWS_FOR_A_QUERY = 8  # a query takes as long as reading this many more rows
 FILES_WORTH_KEEPING = 200
 MOST_FILES_KEPT = 150_000
 
@@ -32,6 +35,13 @@ class Version(NamedTuple):
 
     commit: Commit
     blob: str | None  # None if the commit deleted it
+
+
+class ReplacedVersion(NamedTuple):
+    start: int  # the number of the commit that made it
+    end: int  # the number of the commit that changed or deleted it
+    path: str
+    blob: str
 
 
 class Tip(NamedTuple):
@@ -71,8 +81,10 @@ class History:
 
     def commit(self, number: int) -> Commit:
         if number not in self._commits:
-            query = f"SELECT * FROM {self._tables.commits} WHERE number = ?"
-            self._commits[number] = Commit(*self._cache.db.execute(query, (number,)).fetchone())
+            needs_many = len(self._commits) * ROWS_FOR_A_QUERY > self.length
+            query = f"SELECT * FROM {self._tables.commits} WHERE number BETWEEN ? AND ?"
+            rows = self._cache.db.execute(query, (1, self.length) if needs_many else (number, number))
+            self._commits.update({row[0]: Commit(*row) for row in rows})
         return self._commits[number]
 
     def number_of(self, commit_id: str) -> int | None:
@@ -106,25 +118,42 @@ class History:
             self._kept_timelines[question] = timelines
         return timelines
 
-    def files(self, prefix: str, until: int, containing: str = "") -> Iterator[tuple[str, str | None]]:
-        """Yield every file that was ever at or below `prefix`, with its blob if it is still there."""
+    def files(self, prefix: str, until: int, containing: str = "") -> Iterator[tuple[str, str]]:
+        """Yield the files at or below `prefix`, each with its blob."""
         condition = AT_OR_BELOW
         values: tuple[object, ...] = self._range_of(prefix, until)
         if containing and containing not in self._top:
             condition += " AND instr(path, ?5)"
             values += (os.fsencode(containing),)
-        query = f"SELECT path, blob, max(number) FROM {self._tables.versions} WHERE {condition} GROUP BY 1"
-        with closing(self._cache.db.execute(query, values)) as rows:
-            for name, newest_blob, _ in rows:
-                yield self._path_of(name), newest_blob
+        with closing(self._cache.db.execute(self._newest_versions(condition), values)) as rows:
+            for name, blob, _ in rows:
+                yield self._path_of(name), blob
 
-    def files_with_endings(self, prefix: str, endings: Collection[str]) -> list[str]:
-        """List the files that were ever at or below `prefix`, and have one of these endings in any case."""
-        first = len(self._range_of(prefix, self.length)) + 1
-        tests = " OR ".join(f"CAST(path AS TEXT) LIKE ?{first + number}" for number in range(len(endings)))
-        query = f"SELECT DISTINCT path FROM {self._tables.versions} WHERE {AT_OR_BELOW} AND ({tests})"
-        values = (*self._range_of(prefix, self.length), *(f"%.{ending}" for ending in endings))
-        return [self._path_of(name) for (name,) in self._cache.db.execute(query, values)]
+    def files_ever(self, prefix: str, until: int) -> Iterator[str]:
+        """Yield every file that was ever at or below `prefix`."""
+        query = f"SELECT DISTINCT path FROM {self._tables.versions} WHERE {AT_OR_BELOW} ORDER BY 1"
+        with closing(self._cache.db.execute(query, self._range_of(prefix, until))) as rows:
+            for (name,) in rows:
+                yield self._path_of(name)
+
+    def last_changes(self, prefix: str, endings: Collection[str]) -> dict[str, int]:
+        """Give the number of the last commit to each file below `prefix` with one of these endings."""
+        rows = self._cache.db.execute(self._newest_versions(AT_OR_BELOW), self._range_of(prefix, self.length))
+        wanted = tuple(f".{ending}".encode() for ending in endings)
+        return {self._path_of(name): number for name, _, number in rows if name.lower().endswith(wanted)}
+
+    def replaced_versions(self, prefix: str) -> dict[str, list[ReplacedVersion]]:
+        """List, by file, the versions at or below `prefix` that a later commit changed or deleted."""
+        replaced = {}
+        for name, rows in groupby(self._rows_below(prefix, self.length), itemgetter(0)):
+            path = self._path_of(name)
+            pairs = pairwise(rows)
+            versions = [
+                ReplacedVersion(start, end, path, blob) for (_, start, blob), (_, end, _) in pairs if blob
+            ]
+            if versions:
+                replaced[path] = versions
+        return replaced
 
     def forget(self) -> None:
         """Free the timelines now. A server's garbage collector may not come by for many calls."""
@@ -208,19 +237,19 @@ class History:
         return int(number)
 
     def _read_timelines(self, prefix: str, until: int) -> Timelines:
+        return {
+            self._path_of(name): [Version(self.commit(number), blob) for _, number, blob in of_file]
+            for name, of_file in groupby(self._rows_below(prefix, until), itemgetter(0))
+        }
+
+    def _rows_below(self, prefix: str, until: int) -> list[tuple[bytes, int, str | None]]:
         query = f"SELECT * FROM {self._tables.versions} WHERE {AT_OR_BELOW} ORDER BY path, number"
-        timelines: Timelines = {}
-        previous_name = None
-        rows = self._cache.db.execute(query, self._range_of(prefix, until)).fetchall()
-        if len(rows) > self.length > len(self._commits):  # one query is then quicker than one for each
-            all_commits = self._cache.db.execute(f"SELECT * FROM {self._tables.commits}")
-            self._commits = {row[0]: Commit(*row) for row in all_commits}
-        for name, number, blob in rows:
-            if name != previous_name:
-                versions = timelines.setdefault(self._path_of(name), [])
-                previous_name = name
-            versions.append(Version(self.commit(number), blob))
-        return timelines
+        return self._cache.db.execute(query, self._range_of(prefix, until)).fetchall()
+
+    def _newest_versions(self, condition: str) -> str:
+        """Write the query for the path, the blob and the last commit of each file that is still there."""
+        newest = f"SELECT path, blob, max(number) FROM {self._tables.versions} WHERE {condition} GROUP BY 1"
+        return f"{newest} HAVING blob IS NOT NULL"
 
     def _path_of(self, name: bytes) -> str:
         return f"{self._top}/{os.fsdecode(name)}"

@@ -121,7 +121,7 @@ class _Updater:
         if head is None:
             self._keep_only(0)
         elif following:
-            self._append(following, len(following))
+            self._append(following)
         else:
             while self._stored.head != head:
                 budget.checkpoint()
@@ -131,23 +131,25 @@ class _Updater:
 
     def _step_towards(self, target: str) -> None:
         """Read up to a commit. If that is too far for one step, only find a waypoint before it."""
-        query = f"SELECT number FROM {self._stored.commits} WHERE id = ?"
         shared = missing = 0
-        with closing(self._repo.stream("rev-list", "--first-parent", target, "--", separator="\n")) as ids:
-            for commit_id in ids:
-                if self._stored.length and (row := self._db.execute(query, (commit_id,)).fetchone()):
-                    (shared,) = row
-                    break
-                if missing == LONGEST_WALK and budget.may_stop():
-                    self._waypoints.append(commit_id)
-                    budget.charge(missing * WORK_TO_WALK)
-                    return
-                missing += 1
+        if self._stored.length or budget.may_stop():  # or else there is nothing to look for
+            query = f"SELECT number FROM {self._stored.commits} WHERE id = ?"
+            walk = self._repo.stream("rev-list", "--first-parent", target, "--", separator="\n")
+            with closing(walk) as ids:
+                for commit_id in ids:
+                    if self._stored.length and (row := self._db.execute(query, (commit_id,)).fetchone()):
+                        (shared,) = row
+                        break
+                    if missing == LONGEST_WALK and budget.may_stop():
+                        self._waypoints.append(commit_id)
+                        budget.charge(missing * WORK_TO_WALK)
+                        return
+                    missing += 1
 
         self._keep_only(shared)
-        if missing:
+        if missing or not shared:
             with closing(self._log(missing if shared else ALL_COMMITS, target)) as commits:
-                self._append(commits, missing)
+                self._append(commits)
         self._waypoints.pop()
 
     def _commits_after_stored_head(self, head: str) -> list[RawCommit]:
@@ -182,7 +184,7 @@ class _Updater:
         if commit:
             yield commit
 
-    def _append(self, commits: Iterable[RawCommit], count: int) -> None:
+    def _append(self, commits: Iterable[RawCommit]) -> None:
         """Add commits that follow the stored ones. If the budget ends, those read so far are kept."""
         number = self._stored.length
         commit_rows: list[tuple[object, ...]] = []
@@ -198,7 +200,7 @@ class _Updater:
             self._set_length(number)
 
         with budget.finishing_with(store):
-            for commit in progress.track(commits, "reading history", count):
+            for commit in progress.track(commits, "reading history"):
                 budget.checkpoint()
                 if number == 0:
                     self._stored = self._stored._replace(is_cut_off=self._is_cut_off(commit.id))
@@ -206,8 +208,8 @@ class _Updater:
                 commit_rows.append(
                     (number, commit.id, commit.time, commit.committed, commit.authored, commit.merged)
                 )
-                for name, blob in commit.blobs:
-                    version_rows.append((name, number, blob))
+                # Storing `bytes` takes nearly twice as long, since `sqlite3` looks for an adapter.
+                version_rows.extend([(bytearray(name), number, blob) for name, blob in commit.blobs])
                 budget.charge(WORK_TO_READ + WORK_TO_STORE * len(commit.blobs))
                 if len(version_rows) > BATCH_ROWS:
                     store()

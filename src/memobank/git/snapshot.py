@@ -127,23 +127,21 @@ class Snapshot:
             if not self.is_pending_removal(path):
                 yield path
         for checkout in self.checkouts.reaching(prefix):
-            for path, blob in checkout.history.files(prefix, self.length(checkout), containing):
-                if blob and path not in self._pending:
+            for path, _ in checkout.history.files(prefix, self.length(checkout), containing):
+                if path not in self._pending:
                     yield path
 
     def committed_blobs(self, prefix: str, containing: str = "") -> dict[str, str]:
         """Give the committed blob of each file at or below `prefix`. That is quicker than their timelines."""
-        blobs = {}
+        blobs: dict[str, str] = {}
         for checkout in self.checkouts.reaching(prefix):
-            files = checkout.history.files(prefix, self.length(checkout), containing)
-            blobs.update({path: blob for path, blob in files if blob})
+            blobs.update(checkout.history.files(prefix, self.length(checkout), containing))
         return blobs
 
     def files_ever_below(self, prefix: str) -> Iterator[str]:
         """Yield the files that any commit had at or below `prefix`."""
         for checkout in self.checkouts.reaching(prefix):
-            for path, _ in checkout.history.files(prefix, self.length(checkout)):
-                yield path
+            yield from checkout.history.files_ever(prefix, self.length(checkout))
 
     def renames_in(self, checkout: Checkout, commit: Commit) -> "Renames | CommitRenames":
         """Give the renames of a real commit, or of the pending one."""

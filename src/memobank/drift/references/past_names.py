@@ -3,30 +3,25 @@
 Hundreds of rule files may govern the same thousands of files. Here each version is read once for them all.
 """
 
-import string
+import re
 from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
+from operator import attrgetter
 
-from memobank.base import paths
 from memobank.base.generated import is_report
 from memobank.base.globs import Pattern
 from memobank.base.tuples import NamedTuple
 from memobank.documents.source_code import PROSE_ENDINGS
-from memobank.drift.contents import MAX_READ_BYTES, has_word
+from memobank.drift.contents import MAX_READ_BYTES
 from memobank.git.checkouts import Checkout
+from memobank.git.history import ReplacedVersion
 
-WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
-ONLY_WORDS = bytes(byte if byte in WORD_BYTES else ord(" ") for byte in range(256))
+START = attrgetter("start")
 
-
-class ReplacedVersion(NamedTuple):
-    start: int  # the number of the commit that made it
-    end: int  # the number of the commit that changed or deleted it
-    path: str
-    blob: str
+NAMES_IN_ONE_PASS = 10_000
+BYTES_FOR_ONE_PASS = 64 * 1024 * 1024  # at most; RE2 refuses names that do not fit
 
 
 class _Progress(NamedTuple):
@@ -54,8 +49,8 @@ class PastNames:
         self._all_names = all_names
         self._is_code = is_code
         self._progress: dict[Pattern, _Progress] = {}
-        self._replaced: dict[str, list[ReplacedVersion]] = {}
-        self._prose_files: dict[str, list[str]] = {}
+        self._replaced: dict[str, dict[str, list[ReplacedVersion]]] = {}  # by prefix, and then by file
+        self._prose: dict[str, dict[str, int]] = {}  # by prefix: the last commit to each file
         self._read: set[ReplacedVersion] = set()
         self._names_in_blob: dict[str, list[str]] = {}
         self._holders: dict[str, list[ReplacedVersion]] = defaultdict(list)
@@ -85,56 +80,59 @@ class PastNames:
             if data is None:
                 self.has_gaps = True
             is_searched = data and len(data) <= MAX_READ_BYTES and not is_report(data)
-            self._names_in_blob[blob] = self._find_names(data) if data and is_searched else []
-
-    def _find_names(self, data: bytes) -> list[str]:
-        """A name such as `$scope` is more than one word to this split, so `has_word` decides."""
-        found = []
-        for word in self._words.intersection(data.translate(ONLY_WORDS).split()):
-            names = self._names_by_word[word]
-            found += [name for name in names if name.encode() == word or has_word(data, name)]
-        return found + [name for name in self._names_by_word.get(b"", ()) if has_word(data, name)]
+            self._names_in_blob[blob] = self._names.found_in(data) if data and is_searched else []
 
     @cached_property
-    def _names_by_word(self) -> dict[bytes, list[str]]:
-        by_word: dict[bytes, list[str]] = {}
-        for name in set(self._all_names()):
-            longest_word = max(name.encode().translate(ONLY_WORDS).split(), key=len, default=b"")
-            by_word.setdefault(longest_word, []).append(name)
-        return by_word
-
-    @cached_property
-    def _words(self) -> frozenset[bytes]:
-        return frozenset(self._names_by_word)
+    def _names(self) -> "NameSet":
+        return NameSet(self._all_names())
 
     def _progress_of(self, pattern: Pattern) -> _Progress:
         if pattern not in self._progress:
-            timelines = self._history.timelines(pattern.prefix, self._history.length)
-            versions = []
-            for path in pattern.select(timelines):
-                if path not in self._replaced:
-                    pairs = pairwise(timelines[path]) if self._is_code(path) else ()
-                    self._replaced[path] = [
-                        ReplacedVersion(old.commit.number, new.commit.number, path, old.blob)
-                        for old, new in pairs
-                        if old.blob
-                    ]
-                versions += self._replaced[path]
-            versions.sort(key=_start_of)
-            self._progress[pattern] = _Progress(versions, [])
+            replaced = self._replaced_below(pattern.prefix)
+            versions = [version for path in pattern.select(replaced) for version in replaced[path]]
+            self._progress[pattern] = _Progress(sorted(versions, key=START), [])
         return self._progress[pattern]
 
-    def prose_files(self, prefix: str) -> list[str]:
-        """List the files of prose that were ever at or below `prefix`."""
-        if prefix not in self._prose_files:
-            files = self._history.files_with_endings(prefix, PROSE_ENDINGS)
-            self._prose_files[prefix] = [path for path in files if paths.extension(path) in PROSE_ENDINGS]
-        return self._prose_files[prefix]
+    def _replaced_below(self, prefix: str) -> dict[str, list[ReplacedVersion]]:
+        if prefix not in self._replaced:
+            replaced = self._history.replaced_versions(prefix)
+            self._replaced[prefix] = {path: each for path, each in replaced.items() if self._is_code(path)}
+        return self._replaced[prefix]
+
+    def prose_changed_after(self, prefix: str, number: int) -> list[str]:
+        """List the files of prose at or below `prefix` that a later commit than `number` added or edited."""
+        if prefix not in self._prose:
+            self._prose[prefix] = self._history.last_changes(prefix, PROSE_ENDINGS)
+        return [path for path, last in self._prose[prefix].items() if last > number]
 
 
-def _start_of(version: ReplacedVersion) -> int:
-    return version.start
+class NameSet:
+    """Answers `has_word` for many names in one pass over the data."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        import re2  # slow to import
+
+        options = re2.Options()
+        options.encoding = re2.Options.Encoding.LATIN1  # any bytes
+        options.max_mem = BYTES_FOR_ONE_PASS
+        distinct = sorted(set(names))
+        self._passes = []
+        for start in range(0, len(distinct), NAMES_IN_ONE_PASS):
+            some = distinct[start : start + NAMES_IN_ONE_PASS]
+            search = re2.Set.SearchSet(options)
+            for word in map(str.encode, some):
+                search.Add(_no_word_beside(word[:1]) + re2.escape(word) + _no_word_beside(word[-1:]))
+            search.Compile()
+            self._passes.append((some, search))
+
+    def found_in(self, data: bytes) -> list[str]:
+        return [names[position] for names, search in self._passes for position in search.Match(data) or ()]
+
+
+def _no_word_beside(edge: bytes) -> bytes:
+    """A name such as `$scope` does not start with a letter."""
+    return rb"\b" if re.match(rb"\w", edge) else rb"\B"
 
 
 def _first_after(versions: list[ReplacedVersion], number: int) -> int:
-    return bisect_right(versions, number, key=_start_of)
+    return bisect_right(versions, number, key=START)

@@ -125,8 +125,10 @@ def _has_anchor(path: str, name: str, baseline: Baseline, contents: Contents) ->
 
 def _former_match(globs: Globs, snapshot: Snapshot, lock: Lock | None) -> str | None:
     for prefix in globs.prefixes():
-        for path in snapshot.files_ever_below(prefix):
-            if globs.matches(path):
+        files = list(snapshot.files_ever_below(prefix))
+        candidates = {path for pattern in globs.includes for path in pattern.select(files)}
+        for path in files:
+            if path in candidates and globs.matches(path):
                 return path
     for path in lock.files if lock else ():
         if globs.matches(path):

@@ -11,7 +11,7 @@ from memobank.base.findings import Reference
 from memobank.base.tuples import NamedTuple
 from memobank.documents.source_code import PROSE_ENDINGS
 from memobank.drift.history import find_dated_review, is_hidden_by_shallow_clone
-from memobank.drift.inputs import Inputs, is_code
+from memobank.drift.inputs import Inputs, is_code, may_search_past
 from memobank.drift.references.names import NameSearch, references_to
 from memobank.drift.references.past_names import PastNames
 from memobank.git.checkouts import Checkout
@@ -35,7 +35,7 @@ def only_checkout(inputs: Inputs) -> Checkout | None:
     document = inputs.text.document
     checkouts = inputs.files.checkouts
     own = checkouts.holding(document.path)
-    if document.last_reviewed or document.governs_citations:
+    if not may_search_past(document):
         return None
     for pattern in document.globs.includes:
         if pattern.anchor or list(checkouts.reaching(pattern.prefix)) != [own]:
@@ -73,8 +73,11 @@ class _Comparison:
                 lost[name] = max(left)
         if lost:
             former_holders = {path for files in holders.values() for path in files}
-            for name in self._names_in_changed_prose(former_holders):
-                lost.pop(name, None)
+            for path, blob in self._changed_prose(former_holders):
+                for name in NameSearch(list(lost), self._inputs.contents, {}).held_by(path, blob) or ():
+                    del lost[name]
+                if not lost:
+                    break
         return lost
 
     def _files_that_lost(self, name: str, files: dict[str, str]) -> list[str]:
@@ -90,20 +93,20 @@ class _Comparison:
             left.append(path)
         return left
 
-    def _names_in_changed_prose(self, former_holders: set[str]) -> Iterator[str]:
+    def _changed_prose(self, former_holders: set[str]) -> Iterator[tuple[str, str]]:
         """Prose is not source, so the search of the whole project would not find a name that moved there."""
         snapshot = self._inputs.files
         for prefix in self._document.globs.prefixes():
-            prose = self._inputs.past_names(self._checkout).prose_files(prefix)
+            prose = self._inputs.past_names(self._checkout).prose_changed_after(prefix, self._edit.number)
             pending = [
                 path for path in snapshot.pending_below(prefix) if paths.extension(path) in PROSE_ENDINGS
             ]
-            for path in filter(self._is_governed, {*prose, *pending}):
+            for path in filter(self._is_governed, dict.fromkeys(prose + pending)):
                 versions = snapshot.timeline(path)
                 old_blob, new_blob = self._blob_at_edit(versions), newest_blob(versions)
                 is_new = old_blob is None or path in former_holders
-                if is_new and new_blob not in (None, old_blob):
-                    yield from self._search.held_by(path, new_blob) or ()
+                if is_new and new_blob and new_blob != old_blob:
+                    yield path, new_blob
 
     def _committed_holders(self) -> Holders:
         history = self._checkout.history
