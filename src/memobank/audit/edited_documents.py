@@ -18,9 +18,6 @@ class _EarlierText(DocumentText):
         super().__init__(document, catalog)
         self._content = content
 
-    def content(self) -> Content:
-        return self._content
-
     def outline(self) -> markdown.Outline:
         return markdown.outline(self._content.body, self._content.body_line, self.document.title)
 
