@@ -26,10 +26,12 @@ def make_report(
     mode: str = "all",
     base: str | None = None,
     staged_in: StagedIn = "this repository",
+    in_brief: bool = False,
 ) -> Report:
     """Judge the working tree (mode `all`), a commit (`staged`) or a branch (`ci`).
 
     A part is imported only if it runs, since the git hook waits for every import.
+    With `in_brief`, the report serves only for the text of that hook.
     """
     # The changed files, and the documents as they are after the change.
     scope = workspace.scope(mode, base, for_drift="drift" in parts, staged_in=staged_in)
@@ -50,7 +52,7 @@ def make_report(
     if "drift" in parts:  # whose code has changed since their review?
         from memobank.drift.check import find_drift
 
-        results["drift"] = find_drift(scope)
+        results["drift"] = find_drift(scope, in_brief)
     if "rule_changes" in parts:  # which rules were added, changed or removed?
         from memobank.audit.rule_changes import find_rule_changes
 

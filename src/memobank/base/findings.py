@@ -149,6 +149,9 @@ class Touch(NamedTuple):
     is_binding: bool  # a Restriction or an anchor names it
 
 
+MOST_IDS_DUE = 3  # if more documents are only due for a review, the git hook names none
+
+
 class DriftFacts(NamedTuple):
     document_id: str
     state: State

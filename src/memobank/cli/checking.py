@@ -63,7 +63,7 @@ def _check(args: Namespace) -> int:
     if is_git_hook and "rule-change" not in args.fail_on:
         parts.remove("rule_changes")  # they are for reviewers; the author already knows them
 
-    report = _make_report(parts, args, staged_in="this repository")
+    report = _make_report(parts, args, staged_in="this repository", in_brief=is_git_hook and not args.fail_on)
     remark = ""
     if args.format != "json" and not _is_verbose(args) and "uncovered" not in args.fail_on:
         report, remark = without_files_that_never_had_a_spec(report)
@@ -158,9 +158,11 @@ def _drift(args: Namespace) -> int:
     return _print_report(_make_report(["drift"], args), args)
 
 
-def _make_report(parts: Sequence[str], args: Namespace, staged_in: StagedIn = "every repository") -> Report:
+def _make_report(
+    parts: Sequence[str], args: Namespace, staged_in: StagedIn = "every repository", in_brief: bool = False
+) -> Report:
     with progress.shown(), cold_work.forking_allowed():
-        return project_of(args).read(make_report, parts, _mode(args), args.base, staged_in)
+        return project_of(args).read(make_report, parts, _mode(args), args.base, staged_in, in_brief)
 
 
 def _print_report(report: Report, args: Namespace, is_git_hook: bool = False, remark: str = "") -> int:

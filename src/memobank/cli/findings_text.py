@@ -11,6 +11,7 @@ from memobank.audit.report import kinds_of, topic_of
 from memobank.base import paths
 from memobank.base.dates import today
 from memobank.base.findings import (
+    MOST_IDS_DUE,
     CheckResult,
     CoverageFacts,
     Detail,
@@ -325,7 +326,7 @@ def _headline_of(finding: Finding) -> str:
 def _review_due_line(stale: list[Finding]) -> str:
     """Nothing that these documents name has changed, so one line is enough."""
     ids = [finding.facts.document_id for finding in stale if isinstance(finding.facts, DriftFacts)]
-    command = review_command(*ids) if len(ids) <= SHOWN_BRIEFLY else "memobank review --all --diff"
+    command = review_command(*ids) if len(ids) <= MOST_IDS_DUE else "memobank review --all --diff"
     return f"· {plural(len(ids), 'spec is', 'specs are')} due for a review, at your leisure: {command}"
 
 

@@ -1,7 +1,7 @@
 """Drift in `memobank check`. A commit or a branch is blamed only for what it makes stale or breaks."""
 
 from memobank.base import paths
-from memobank.base.findings import CheckResult, Reference
+from memobank.base.findings import MOST_IDS_DUE, CheckResult, Reference
 from memobank.base.text import unix_line_ends
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.citations import is_manifest
@@ -20,8 +20,10 @@ from memobank.languages.lines import changed_lines
 from memobank.scope import Scope
 
 
-def find_drift(scope: Scope) -> CheckResult:
+def find_drift(scope: Scope, in_brief: bool = False) -> CheckResult:
+    """With `in_brief`, a finding has evidence only if the git hook's text depends on it."""
     judge = Judge.of(scope)
+    old_news: set[str] = set()
     if scope.is_everything:
         verdicts = judge.all_verdicts(with_touches=True)
         examined = len(verdicts)
@@ -29,15 +31,15 @@ def find_drift(scope: Scope) -> CheckResult:
         documents = _concerned_documents(scope.change, scope.catalog)
         verdicts = _judge_change(documents, scope.change, judge)
         examined = len(documents)
+        if scope.mode == "staged":
+            old_news = {each.document.path for each in verdicts if not _is_news(each, scope.change, judge)}
+            verdicts = [_unless_looked_after(each, scope.change, judge) for each in verdicts]
+        unseen = _with_unseen_evidence(verdicts, old_news) if in_brief else set()
+        verdicts = [each if each.document.path in unseen else judge.with_evidence(each) for each in verdicts]
 
     findings = []
     for verdict in worst_first(verdicts):
-        is_news = True
-        if scope.mode == "staged":
-            is_news = _is_news(verdict, scope.change, judge)
-            if _is_looked_after(verdict, scope.change, judge):
-                verdict = verdict._replace(touched=())
-        findings.append(finding_of(verdict, judge)._replace(is_news=is_news))
+        findings.append(finding_of(verdict, judge)._replace(is_news=verdict.document.path not in old_news))
 
     notes = [*scope.notes, *blind_spot_notes(scope)]
     return CheckResult(findings, examined, notes, fails_strictly=bool(findings))
@@ -81,6 +83,17 @@ def _is_news(verdict: Verdict, change: Change, judge: Judge) -> bool:
         return True
     before = judge.with_files(Snapshot.of_head(judge.snapshot.checkouts))
     return not before.has_changes(verdict.document)
+
+
+def _with_unseen_evidence(verdicts: list[Verdict], old_news: set[str]) -> set[str]:
+    """Of documents that are only due for a review, the hook gives a few ids. Evidence decides their order."""
+    due = {each.document.path for each in verdicts if each.state == "stale" and not each.touched}
+    named = due - old_news
+    return due - named if 1 < len(named) <= MOST_IDS_DUE else due
+
+
+def _unless_looked_after(verdict: Verdict, change: Change, judge: Judge) -> Verdict:
+    return verdict._replace(touched=()) if _is_looked_after(verdict, change, judge) else verdict
 
 
 def _is_looked_after(verdict: Verdict, change: Change, judge: Judge) -> bool:
@@ -134,7 +147,6 @@ class _Blame:
 
         return Examination(
             changes=tuple(brought),
-            evidence=self._judge.evidence(document, tuple(brought)),
             suspects=tuple(suspects),
             unknown=whole.unknown if own_changes or changes_lock else "",
         )

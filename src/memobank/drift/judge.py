@@ -73,11 +73,11 @@ class Judge:
             return self.verdicts(documents, with_touches=with_touches)
 
     def verdicts(self, documents: Sequence[Document], *, with_touches: bool = False) -> list[Verdict]:
-        def look_at(document: Document) -> tuple[Examination, tuple[Touch, ...]]:
+        def look_at(document: Document) -> tuple[Examination, tuple[Evidence, ...], tuple[Touch, ...]]:
             examination = self.examine(document)
             # Find these now, while the changed versions are still in memory.
-            examination = examination._replace(evidence=self.evidence(document, examination.changes))
-            return examination, self._touches(document, examination.changes) if with_touches else ()
+            evidence = self._evidence(document, examination.changes)
+            return examination, evidence, self._touches(document, examination.changes) if with_touches else ()
 
         # Rule files share one search of the history for names, which each process would repeat.
         searching = [document for document in documents if may_search_past(document)]
@@ -88,8 +88,9 @@ class Judge:
 
         verdicts = []
         for verdict in self.conclude([(document, found[document.path][0]) for document in documents]):
-            _, touches = found[verdict.document.path]
-            verdicts.append(verdict._replace(touched=touches) if touches else verdict)
+            _, evidence, touches = found[verdict.document.path]
+            has_more = evidence or touches
+            verdicts.append(verdict._replace(evidence=evidence, touched=touches) if has_more else verdict)
         return verdicts
 
     def examine(self, document: Document, quick: bool = False) -> Examination:
@@ -137,13 +138,14 @@ class Judge:
         for document, found in examined:
             is_expired = document.valid_until is not None and document.valid_until < self.snapshot.today
             references = broken.get(document.path, ())
-            verdicts.append(
-                Verdict(document, found.changes, found.evidence, references, found.unknown, is_expired)
-            )
+            verdicts.append(Verdict(document, found.changes, (), references, found.unknown, is_expired))
         return verdicts
 
-    def evidence(self, document: Document, changes: Sequence[RealChange]) -> tuple[Evidence, ...]:
+    def with_evidence(self, verdict: Verdict) -> Verdict:
         """Find what the changes did to the cited names. That parses code, and no state depends on it."""
+        return verdict._replace(evidence=self._evidence(verdict.document, verdict.changes))
+
+    def _evidence(self, document: Document, changes: Sequence[RealChange]) -> tuple[Evidence, ...]:
         if not changes or not document.maybe_cited_names:
             return ()
         text = DocumentText(document, self.catalog)

@@ -19,7 +19,6 @@ class Examination(NamedTuple):
     """What a document's own files show. It never leaves this package: `Judge` makes it a `Verdict`."""
 
     changes: tuple[RealChange, ...] = ()
-    evidence: tuple[Evidence, ...] = ()  # only if the caller has added it
     # References that look broken. A path may yet be ignored by git, and a name may live on elsewhere.
     suspects: tuple[Reference, ...] = ()
     unknown: str = ""  # why we cannot tell
