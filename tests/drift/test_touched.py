@@ -118,6 +118,22 @@ def test_a_document_that_the_commit_edits_gets_the_short_line(make, rule, edit, 
     assert ("due for a review" in said) == (code == 0)
 
 
+def test_the_short_line_names_first_the_spec_whose_code_changed_most(make):
+    specs = {**doc("a", ["src/**"], "It pays.\n"), **doc("b", ["src/**"], "`pay_back` pays.\n")}
+    project = make({**specs, "src/a.py": CODE})
+    project.stage({"src/a.py": CODE + "pay_back(1)\n"})
+
+    assert "memobank review b a --diff" in project.out(*HOOK)
+
+
+def test_a_cited_function_that_moves_into_a_test_is_removed(make):
+    project = make({**doc("pay", ["src/**"], "`pay_back` pays.\n"), "src/a.py": CODE})
+    function = "def pay_back(amount):\n    return 30\n"
+    project.stage({"src/a.py": CODE.replace(function, ""), "src/tests/test_a.py": function})
+
+    assert [each["name"] for each in project.findings("--mode", "staged")["pay"]["touched"]] == ["pay_back"]
+
+
 def test_the_warning_gives_the_line_of_the_rule_that_it_quotes(make):
     body = f"## Contract\n`pay_back` returns it.\n\n{RESTRICTIONS}`pay_back` MUST round.\n"
     ((path, text),) = doc("pay", ["src/**"], body).items()

@@ -84,8 +84,8 @@ def test_folded_blocks_give_the_answers_of_the_whole_file(sample, data):
 
 
 def test_a_token_that_is_missing_inside_a_block_is_a_parse_error():
-    assert declarations("a.java", b"class A { void f() { g(); } }")
-    assert declarations("a.java", b"class A { void f() { g() } }") is None
+    assert declarations("a.js", b"function f() { g((a)); }")
+    assert declarations("a.js", b"function f() { g((a); }") is None
 
 
 def test_an_edit_is_found_below_the_deepest_fold():

@@ -2,7 +2,8 @@
 
 What a verdict rests on:   inputs, contents, verdict
 What was reviewed:         baseline, locks, history
-Is it stale?               differences, evidence, alterations, touched
+Is it stale?               differences, evidence
+Is it touched?             mentions, force, alterations, touched
 Is it broken?              references/
 Showing a verdict:         findings, diffs
 The commands:              check, review, fix
