@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memobank.enforce.occurrences import added, allowances_in, allowances_in_messages, occurrences_of
+from memobank.enforce.statements import Statements
 from memobank.languages.patterns.syntaxes import Code, Hit
 
 
@@ -75,3 +76,16 @@ def test_comments(line, reasons):
 def test_a_trailer_needs_a_reason():
     found = allowances_in_messages("Fix\n\nMemobank-Allow: a\nMemobank-Allow: b never deployed\n")
     assert [(allowance.check_id, allowance.reason) for allowance in found] == [("b", "never deployed")]
+
+
+PIECES = ["f(", ")", "{", "}", "x =", ".y", '"("', "// (", "/* c */", "\n", "\n", "\n  ", "\n    "]
+
+
+@given(st.lists(st.sampled_from(PIECES), min_size=10, max_size=40), st.randoms())
+def test_reading_only_around_a_line_finds_the_same_statements(pieces, random):
+    lines = "".join(pieces).split("\n")
+    in_parts = Statements(lines)
+    whole = Statements([f" {line}" for line in lines])  # with nothing at the margin, it is read in one go
+    for line in random.sample(range(1, len(lines) + 1), len(lines)):
+        assert in_parts.end_of(line) == whole.end_of(line)
+        assert list(in_parts.starts_of(line)) == list(whole.starts_of(line))

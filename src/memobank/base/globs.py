@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import product
+from operator import methodcaller
 
 from memobank.base.errors import MemobankError
 from memobank.base.text import CONTROL_CHARACTER
@@ -444,5 +445,7 @@ def _name_test(segment: str) -> Callable[[str], object]:
     """Compile one segment to a function that says whether a name fits it."""
     if not has_wildcard(segment) or len(segment) > MAX_SEGMENT_LENGTH:
         return segment.__eq__
+    if segment.startswith("*") and not has_wildcard(segment[1:]):  # the usual one, and much quicker so
+        return methodcaller("endswith", segment[1:])
     expressions = [fnmatch.translate(reading) for reading in bracket_readings(segment)]
     return re.compile("|".join(expressions)).match

@@ -161,14 +161,8 @@ def relevance_of(rules: Sequence[Rule], text: str) -> list[Relevance]:
     shared = [[query_set.intersection(group.split()) for group in rule.terms] for rule in rules]
 
     # A word that every example uses can still be rare in what the rules themselves say.
-    in_texts: Counter[str] = Counter()
-    anywhere: Counter[str] = Counter()
-    for code, prose, headings, example in shared:
-        if code or prose:
-            in_texts.update([*code, *prose])
-        if headings or example:
-            anywhere.update([*headings, *example])
-    anywhere.update(in_texts)
+    in_texts = Counter(term for code, prose, _, _ in shared for term in (*code, *prose))
+    anywhere = Counter(term for groups in shared for group in groups for term in group)
     code_values = _values(query, in_texts, len(rules), keyword_factor=1)
     prose_values = _values(query, in_texts, len(rules), KEYWORD)
     other_values = _values(query, anywhere, len(rules), KEYWORD)

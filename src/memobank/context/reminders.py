@@ -36,7 +36,7 @@ FEWEST_RULES = 40  # with fewer, a word that two rules share would count as comm
 MOST_LINES = 1500
 LONGEST_LINE = 400
 PROSE_ENDINGS = ("md", "mdx", "rst", "txt")
-PROSE = re.compile(r"""^\s*(//|#(\s|$)|/\*|\*(\s|$)|--\s|<!--|"{3})| (the|an?|to|that|are|we|be) [a-z]""")
+PROSE = r"""^\s*(//|#(\s|$)|/\*|\*(\s|$)|--\s|<!--|"{3})| (the|an?|to|that|are|we|be) [a-z]"""
 
 
 class Match(NamedTuple):
@@ -73,7 +73,7 @@ def matches(documents: Iterable[tuple[Document, Sequence[Cues]]], lines: Sequenc
     code = []
     for line in [line for line in lines if line.text.strip()][:MOST_LINES]:
         text = line.text[:LONGEST_LINE]
-        is_prose = paths.extension(line.path) in PROSE_ENDINGS or bool(PROSE.search(text))
+        is_prose = paths.extension(line.path) in PROSE_ENDINGS or bool(re.search(PROSE, text))
         code.append(_Code(line, terms.tokens_of(text), query_terms(text), is_prose))
     edit = _Edit(code, [cues for _, cues in rules.values()])
 

@@ -11,7 +11,6 @@ from memobank.base import paths
 from memobank.base.generated import has_export_name
 from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog, DocumentText
-from memobank.documents.citations import is_manifest
 from memobank.documents.document import Document
 from memobank.documents.registry import Registry
 from memobank.documents.roles import can_be_document, role_of
@@ -131,8 +130,10 @@ def _pending_changes(
             else:
                 pending[path] = _existence(path, snapshot)
 
-    for cited in document.maybe_cited_paths:
-        if cited in pending and is_manifest(cited):
+    for cited in pending.keys() & document.maybe_cited_paths:
+        from memobank.documents.citations import is_manifest  # the agent hook has nothing pending
+
+        if is_manifest(cited):
             pending[cited] = snapshot.pending_blob(cited)
     return pending
 

@@ -36,7 +36,7 @@ STATEMENT_IDENTITIES: tuple[Callable[[list["Occurrence"]], Hashable], ...] = (
     lambda group: group[0].statement.key,
 )
 
-WORD = r"\w+"
+WORD = re.compile(r"\w+")
 
 KEYWORD = "memobank:"
 COMMENT_START = r"#|//|/\*|--|<!--|\(\*|\{-|;|%|^\s*(\*|'|\"|::|\.\.|(?i:rem)\b)"
@@ -290,7 +290,7 @@ class _Lines:
         above = next(self._keys_with_words(range(first - 1, 0, -1)), "")
         below = next(self._keys_with_words(range(last + 1, len(self._lines) + 1)), "")
         # Unrelated matches that start with a bare `try:` or `<img` often share most of their lines.
-        is_named = len(re.findall(WORD, self.text(first))) > 1
+        is_named = len(WORD.findall(self.text(first))) > 1
         inside = tuple(self._keys_with_words(range(first + 1, last))) if is_named else ()
         return Outline(tuple(headers), above, below, inside)
 
@@ -298,7 +298,7 @@ class _Lines:
         return self._lines[number - 1] if 0 < number <= len(self._lines) else ""
 
     def _keys_with_words(self, numbers: range) -> Iterator[str]:
-        return (self.key(number) for number in numbers if re.search(WORD, self.text(number)))
+        return (self.key(number) for number in numbers if WORD.search(self.text(number)))
 
     @cached_property
     def _headers(self) -> dict[int, int]:
@@ -310,7 +310,7 @@ class _Lines:
             indentation = len(line) - len(code)
             headers[number] = next(header for depth, header in reversed(open_blocks) if depth < indentation)
             # A line such as `) -> None:` only ends a header.
-            if re.search(WORD, code) and not code.startswith(CLOSING_BRACKETS):
+            if WORD.search(code) and not code.startswith(CLOSING_BRACKETS):
                 while open_blocks[-1][0] >= indentation:
                     open_blocks.pop()
                 open_blocks.append((indentation, number))

@@ -6,13 +6,14 @@ The body of a block is not part of the statement that opens it.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from memobank.base.tuples import NamedTuple
 
 STRING = r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'|`[^`]*+`"""
 COMMENT = r"(?<!\S)(?:#|//)(?:\s.*|$)|^//.*|/\*.*?(?:\*/|$)"
-STRING_OR_COMMENT = f"{STRING}|(?P<comment>{COMMENT})"
-BRACKET = r"[()\[\]{}]"
+STRING_OR_COMMENT = re.compile(f"{STRING}|(?P<comment>{COMMENT})")
+BRACKET = re.compile(r"[()\[\]{}]")
 CLOSING_BRACKETS = (")", "]", "}")
 # After these, a brace opens a value or a list of names, and not a block.
 BEFORE_A_VALUE = r"([(\[,=?+*&-]|::|\b(return|yield|in|and|or|import|export|const|let|var))\s*$"
@@ -31,36 +32,56 @@ class Statements:
     """Lines go by their numbers. A wrapped line is a part of the line that it continues."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self.comments: set[int] = set()  # the lines that hold nothing else
+        self._lines = lines
+        self._unread = set(range(1, len(lines) + 1))
         self._continued: dict[int, int] = {}
         self._ends: dict[int, int] = {}
-        self._read(lines)
-        for line in sorted(self._continued, reverse=True):
-            self._ends.setdefault(self._continued[line], self.end_of(line))
+
+    @cached_property
+    def comments(self) -> set[int]:
+        """The lines that hold nothing else."""
+        return {number for number, line in enumerate(self._lines, 1) if line.strip() and not _code_of(line)}
 
     def starts_of(self, line: int) -> Iterator[int]:
         """Yield the line, and each that it is a part of. The last one starts the statement."""
+        self._read_around(line)
         while line:
             yield line
             line = self._continued.get(line, 0)
 
     def end_of(self, line: int) -> int:
         """Give the last line of what starts on this one."""
+        self._read_around(line)
         return self._ends.get(line, line)
 
     def around(self, first: int, last: int) -> tuple[int, int]:
         """Widen some lines to whole statements."""
         return min(self.starts_of(first)), self.end_of(min(self.starts_of(last)))
 
-    def _read(self, lines: Sequence[str]) -> None:
+    def _read_around(self, line: int) -> None:
+        """Most of a file has no match, so read only from one fresh start to the next."""
+        if line not in self._unread:
+            return
+        first = last = line
+        while first > 1 and not _starts_afresh(self._lines[first - 1]):
+            first -= 1
+        while last < len(self._lines) and not _starts_afresh(self._lines[last]):
+            last += 1
+
+        numbers = range(first, last + 1)
+        self._unread.difference_update(numbers)
+        self._read(numbers)
+        for number in reversed(numbers):
+            if number in self._continued:
+                self._ends.setdefault(self._continued[number], self._ends.get(number, number))
+
+    def _read(self, numbers: range) -> None:
         brackets: list[_Bracket] = []
         start, start_indentation, previous = 0, 0, ""
-        for number, line in enumerate(lines, 1):
-            code = re.sub(STRING_OR_COMMENT, lambda found: "" if found["comment"] else '""', line.strip())
-            code = code.strip()
+        for number in numbers:
+            line = self._lines[number - 1]
+            code = _code_of(line)
             if not code:
-                if line.strip():
-                    self.comments.add(number)
                 continue
 
             # A bracket that we misread, as in prose, reaches no further than the lines indented under it.
@@ -79,18 +100,38 @@ class Statements:
                 start, start_indentation = number, indentation
 
             opener = brackets[-1].line if closes and is_in_value else number
-            _follow_brackets(code, brackets, _Bracket(opener, indentation, is_block=not is_in_value))
+            for position in _follow_brackets(code, brackets):
+                brackets.append(_Bracket(opener, indentation, _opens_block(code, position, is_in_value)))
             previous = code
 
 
-def _follow_brackets(code: str, brackets: list[_Bracket], here: _Bracket) -> None:
-    """`here.is_block` says whether the line stands in a block."""
-    for bracket in re.finditer(BRACKET, code):
-        if bracket[0] in CLOSING_BRACKETS:
-            del brackets[-1:]
-        elif bracket[0] != "{":
-            brackets.append(here._replace(is_block=False))
+def _starts_afresh(line: str) -> bool:
+    """Code at the margin continues nothing above it, unless it closes a bracket."""
+    code = "" if line[:1].isspace() else _code_of(line)
+    return bool(code) and not code.startswith(CLOSING_BRACKETS)
+
+
+def _code_of(line: str) -> str:
+    """Drop the comments, and empty the strings."""
+    return STRING_OR_COMMENT.sub(lambda found: "" if found["comment"] else '""', line.strip()).strip()
+
+
+def _follow_brackets(code: str, brackets: list[_Bracket]) -> list[int]:
+    """Drop the `brackets` that a line closes. Give the positions of those that it leaves open."""
+    left_open = []
+    for bracket in BRACKET.finditer(code):
+        if bracket[0] not in CLOSING_BRACKETS:
+            left_open.append(bracket.start())
+        elif left_open:
+            left_open.pop()
         else:
-            before = code[max(bracket.start() - LONGEST_LOOK_BACK, 0) : bracket.start()].rstrip()
-            is_key_or_item = not here.is_block and (not before or before.endswith(":"))
-            brackets.append(here._replace(is_block=not (is_key_or_item or re.search(BEFORE_A_VALUE, before))))
+            del brackets[-1:]
+    return left_open
+
+
+def _opens_block(code: str, position: int, is_in_value: bool) -> bool:
+    if code[position] != "{":
+        return False
+    before = code[max(position - LONGEST_LOOK_BACK, 0) : position].rstrip()
+    is_key_or_item = is_in_value and (not before or before.endswith(":"))
+    return not (is_key_or_item or re.search(BEFORE_A_VALUE, before))

@@ -195,8 +195,9 @@ def _added_lines(change: Change, root: str, is_command: bool) -> list[Line]:
             continue
         earlier = Counter("".join(text.split()) for text in text_of(old).split("\n"))
         for number, text in enumerate(text_of(new).split("\n"), 1):
-            earlier["".join(text.split())] -= 1
-            if earlier["".join(text.split())] < 0 and text.strip():
+            without_spaces = "".join(text.split())
+            earlier[without_spaces] -= 1
+            if without_spaces and earlier[without_spaces] < 0:
                 lines.append(Line(file.path, number, text))
     return lines
 

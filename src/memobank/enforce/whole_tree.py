@@ -117,6 +117,7 @@ class _Contents:
         self._checkouts = scope.snapshot.checkouts
         self._blobs: dict[str, str] = {}  # of the files that git has as they are
         self._links: set[str] = set()
+        self._comments: dict[str, tuple[Allowance, ...]] = {}  # of the files that were read
         self.blob = cache(self._blob)
         for checkout in self._checkouts:
             for file in listing.tree(checkout.repo, checkout.repo.head):
@@ -132,15 +133,24 @@ class _Contents:
 
     def read(self, path: str) -> bytes | None:
         """Give the content that `blob` stands for, or None if the file has been edited since."""
-        if path in self._blobs:
-            return self._read_committed(path, self._blobs[path])
-        data = read_from_disk(path)
-        if data is None or blob_id(data) != self.blob(path):
-            return None
+        data = self._read_committed(path) if path in self._blobs else self._read_uncommitted(path)
+        if data is not None:
+            self._comments[path] = comments_in(path, data)
         return data
 
-    def _read_committed(self, path: str, blob: str) -> bytes | None:
+    def comments(self, path: str) -> tuple[Allowance, ...] | None:
+        """Give the comments that make an exception, or None if the file cannot be read."""
+        if path not in self._comments:
+            self.read(path)
+        return self._comments.get(path)
+
+    def _read_uncommitted(self, path: str) -> bytes | None:
+        data = read_from_disk(path)
+        return data if data is not None and blob_id(data) == self.blob(path) else None
+
+    def _read_committed(self, path: str) -> bytes | None:
         """The disk is likely to hold the blob too, and is faster than git."""
+        blob = self._blobs[path]
         try:
             data = read_as_blob(path, blob) if os.path.getsize(path) < READ_LIMIT else None
         except OSError:
@@ -198,8 +208,8 @@ def _exception_comments(files: set[str], contents: _Contents, scope: Scope, is_w
         blob = contents.blob(path)
         if path in last and last[path][0] == blob:
             table[path] = last[path]
-        elif (data := contents.read(path)) is not None:
-            table[path] = blob, comments_in(path, data)
+        elif (comments := contents.comments(path)) is not None:
+            table[path] = blob, comments
     if is_whole_tree and table != last:
         scope.cache.put(COMMENTS_KEY, table, None)
     return {path: comments for path, (_, comments) in table.items() if comments}

@@ -91,7 +91,9 @@ class Authors:
     def note(self, changed_files: Iterable[str]) -> None:
         """Only a call that names a file is known to be its author."""
         for path in self._named.intersection(changed_files):
-            self._store.write(AUTHOR + short_name(path), [self._conversation, time.time(), stamp(path)])
+            name = AUTHOR + short_name(path)
+            self._store.remove(name)  # it no longer holds, and to replace a file makes ext4 wait for the disk
+            self._store.write(name, [self._conversation, time.time(), stamp(path)])
 
     def is_anothers(self, since: float, path: str) -> bool:
         record = None if path in self._named else self._store.read(AUTHOR + short_name(path))

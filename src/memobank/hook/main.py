@@ -201,6 +201,7 @@ def _answer_about_files(
 
     `used_room` is how much of the client's limit other text has taken.
     """
+    from memobank.base.cold_work import forking_allowed
     from memobank.hook import deliver, remind
     from memobank.hook.locate import files_of_event
     from memobank.project import Project
@@ -225,9 +226,10 @@ def _answer_about_files(
             used_room += file_notes.room_for(notes, limit)
 
     project = Project(*found.project)
-    pending = project.read(
-        deliver.next_message, files, edit, event, conversation, used_room, reach="near", near=files
-    )
+    with forking_allowed():  # the first call reads every document
+        pending = project.read(
+            deliver.next_message, files, edit, event, conversation, used_room, reach="near", near=files
+        )
 
     needs_old_text = options.reminders and event.may_rewrite_file and any(map(os.path.exists, written))
     if event.is_before_tool and event.is_edit and (pending.project_has_checks or needs_old_text):

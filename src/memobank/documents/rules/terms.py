@@ -48,7 +48,7 @@ def stem(word: str) -> str:
     word = word.lower()
     if word.endswith("ss"):
         return word
-    for ending in ENDINGS:
+    for ending in ENDINGS if word.endswith(ENDINGS) else ():
         if word.endswith(ending) and len(word) - len(ending) >= SHORTEST_STEM:
             word = word.removesuffix(ending).removesuffix("i")
             break

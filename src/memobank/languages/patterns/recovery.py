@@ -61,8 +61,8 @@ def nodes_near_errors(
     code: Code, syntax: Syntax, config: Any, words: set[str], skipped_lines: set[int]
 ) -> Iterator[tuple[int, SgNode]]:
     """Yield each match with its line, on the lines that hold one of the words."""
-    numbered = enumerate(code.lines, 1)
-    if not any(_has_word(line, words) for number, line in numbered if number not in skipped_lines):
+    with_word = {number for word in words for number, line in enumerate(code.lines, 1) if word in line}
+    if with_word <= skipped_lines:
         return
     grammar = syntax.grammar_of(code.path)
     assert grammar
@@ -125,7 +125,3 @@ def _lines_taken(hits: list[Hit]) -> set[int]:
     for hit in hits:
         lines.update(range(hit.line, hit.line + hit.text.count("\n") + 1))
     return lines
-
-
-def _has_word(line: str, words: set[str]) -> bool:
-    return any(word in line for word in words)
