@@ -11,7 +11,7 @@ from memobank.drift.findings import blind_spot_notes, finding_of
 from memobank.drift.inputs import is_code
 from memobank.drift.judge import Judge
 from memobank.drift.locks import LocksBeforeChange, documents_named_by_locks, lock_path
-from memobank.drift.references.names import lost_citations
+from memobank.drift.references.names import NameSearch, lost_names, references_to
 from memobank.drift.verdict import Examination, RealChange, Verdict, worst_first
 from memobank.git.change import Change
 from memobank.git.listing import FileChange
@@ -67,7 +67,7 @@ def _concerned_documents(change: Change, catalog: Catalog) -> list[Document]:
 
 def _judge_change(documents: list[Document], change: Change, judge: Judge) -> list[Verdict]:
     """Give a verdict on each document that the change leaves broken, stale or unknown."""
-    blame = _Blame(change, judge)
+    blame = _Blame(change, judge, documents)
     verdicts = judge.conclude([(document, blame.examine(document)) for document in documents])
     return [judge.with_touches(each) for each in verdicts if each.broken or each.changes or each.unknown]
 
@@ -110,10 +110,12 @@ def _is_looked_after(verdict: Verdict, change: Change, judge: Judge) -> bool:
 class _Blame:
     """Keeps the part of a document's examination that the change is to blame for."""
 
-    def __init__(self, change: Change, judge: Judge) -> None:
+    def __init__(self, change: Change, judge: Judge, documents: list[Document]) -> None:
         self._change = change
         self._judge = judge
         self._contents = judge.contents
+        all_names = (name for document in documents for name in document.maybe_cited_names)
+        self._search = NameSearch(all_names, judge.contents, known={})
         self._deleted = change.deleted_paths()
         registry = judge.catalog.registry
         self._code = [change.files[path] for path in sorted(change.files) if is_code(path, registry)]
@@ -123,14 +125,13 @@ class _Blame:
             self._at_or_above_deleted.update(paths.lineage(path))
 
     def examine(self, document: Document) -> Examination:
-        text = DocumentText(document, self._judge.catalog)
         governed = [file for file in self._code if document.globs.matches(file.path)]
-        lost_names = {reference.text for reference in lost_citations(text, governed, self._contents)}
+        gone = self._lost_names(document, governed)
         changes_lock = lock_path(document) in self._change.files
 
         is_unreviewed = document.is_rule_file and self._judge.locks.of(document) is None
         has_anchors = any(pattern.anchor for pattern in document.globs.includes)
-        may_lose_name = bool(lost_names) or document.path in self._change.files
+        may_lose_name = bool(gone) or document.path in self._change.files
         # These spare the hook a look at all that a broad rule file governs, and a search of its history.
         if is_unreviewed and not may_lose_name and not self._may_lose_file(document, governed, has_anchors):
             return Examination()
@@ -141,7 +142,7 @@ class _Blame:
             own_changes = list(real_changes(governed, document.globs, self._contents))
         unreviewed = {file.path for file in whole.changes}
         brought = [file for file in own_changes if file.path in unreviewed]
-        suspects = [each for each in whole.suspects if self._breaks(document, each, lost_names, governed)]
+        suspects = [each for each in whole.suspects if self._breaks(document, each, gone, governed)]
         if changes_lock and (whole.changes or whole.suspects):
             brought, suspects = self._with_effect_of_lock(document, whole, brought, suspects)
 
@@ -150,6 +151,12 @@ class _Blame:
             suspects=tuple(suspects),
             unknown=whole.unknown if own_changes or changes_lock else "",
         )
+
+    def _lost_names(self, document: Document, governed: list[FileChange]) -> set[str]:
+        if not document.maybe_cited_names:
+            return set()
+        lost = lost_names(self._search.narrowed_to(document.maybe_cited_names), governed, document.globs)
+        return {each.text for each in references_to(lost, DocumentText(document, self._judge.catalog))}
 
     def _may_lose_file(self, document: Document, governed: list[FileChange], has_anchors: bool) -> bool:
         """Whether the change may break a path, a script, a glob or an anchor."""
@@ -179,7 +186,7 @@ class _Blame:
         return sorted(brought + reopened, key=lambda file: file.path), all_suspects
 
     def _breaks(
-        self, document: Document, suspect: Reference, lost_names: set[str], governed: list[FileChange]
+        self, document: Document, suspect: Reference, gone_names: set[str], governed: list[FileChange]
     ) -> bool:
         """Whether this change broke the reference, and not an earlier one."""
         if self._writes(document, suspect):
@@ -189,7 +196,7 @@ class _Blame:
         if suspect.kind == "script":
             return any(self._defined_before(path, suspect) for path in self._manifests)
         if suspect.kind == "name":
-            return suspect.text in lost_names
+            return suspect.text in gone_names
         if suspect.kind == "glob":
             return any(map(document.globs.matches, self._deleted))
         return any(self._declared_before(file, suspect) for file in governed)

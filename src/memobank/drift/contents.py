@@ -126,15 +126,16 @@ class Contents:
         exact = [each.form for each in declarations if each.name == name]
         return exact or [each.form for each in declarations if each.is_called(name)]
 
-    def words_in(self, data: bytes, names: Collection[str]) -> list[str]:
-        """List the names for which `has_word` is true. All documents share the words of a version."""
+    def words_in(self, data: bytes, names: frozenset[str]) -> list[str]:
+        """List the names for which `has_word` is true, in no order. Documents share a version's words."""
         if data not in self._words:
             if len(names) < MANY_NAMES or len(data) > MOST_BYTES_SPLIT:
                 return [name for name in names if has_word(data, name)]
             self._make_room_to_parse(data)
             self._words[data] = set(data.translate(ONLY_WORDS).decode().split())
         words = self._words[data]
-        likely = [name for name in names if words.issuperset(_words_of(name))]
+        by_word = _by_longest_word(names)
+        likely = [name for word in by_word.keys() & words for name in by_word[word]] + by_word.get("", [])
         return [name for name in likely if name in words or has_word(data, name)]
 
     def mentions(self, path: str, blob: str | None, name: str) -> bool:
@@ -176,10 +177,14 @@ def has_word(data: bytes, name: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=10_000)
-def _words_of(name: str) -> list[str]:
+@lru_cache(maxsize=16)
+def _by_longest_word(names: frozenset[str]) -> dict[str, list[str]]:
     """A name such as `Pool.take` is several words."""
-    return name.encode().translate(ONLY_WORDS).decode().split()
+    by_word: dict[str, list[str]] = {}
+    for name in names:
+        words = name.encode().translate(ONLY_WORDS).decode().split()
+        by_word.setdefault(max(words, key=len, default=""), []).append(name)
+    return by_word
 
 
 def _is_word_byte(byte: bytes) -> bool:

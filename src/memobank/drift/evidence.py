@@ -196,7 +196,7 @@ class ChangedFile:
 
     @cached_property
     def _held_words(self) -> set[str]:
-        held = [self._contents.words_in(data, self._words or ()) for data in (self.old, self.new)]
+        held = [self._contents.words_in(data, self._words or frozenset()) for data in (self.old, self.new)]
         return {*held[0], *held[1]}
 
     @cached_property

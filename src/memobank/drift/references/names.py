@@ -1,6 +1,6 @@
 """The cited names that have left the files that a document governs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from memobank.base.findings import Reference
 from memobank.base.globs import Globs
@@ -12,6 +12,7 @@ from memobank.git.listing import FileChange
 MANY_FILES = 100
 
 NamesByBlob = dict[str, tuple[str, ...]]
+HeldBy = Callable[[str, str | None], tuple[str, ...] | None]  # see `NameSearch.held_by`
 
 
 def lost_citations(
@@ -34,15 +35,15 @@ def lost_citations(
             contents.cache.put(key, known, names)
 
     with budget.finishing_with(keep):
-        lost = lost_names(NameSearch(names, contents, known), differing, document.globs)
+        lost = lost_names(NameSearch(names, contents, known).held_by, differing, document.globs)
     return references_to(lost, text)
 
 
 class NameSearch:
     """Tells which of some names a version holds. `known` has the answers so far, and gets the new ones."""
 
-    def __init__(self, names: Sequence[str], contents: Contents, known: NamesByBlob) -> None:
-        self._names = names
+    def __init__(self, names: Iterable[str], contents: Contents, known: NamesByBlob) -> None:
+        self._names = frozenset(names)
         self._contents = contents
         self._known = known
 
@@ -59,13 +60,23 @@ class NameSearch:
             self._known[blob] = tuple(self._contents.words_in(data, self._names))
         return self._known[blob]
 
+    def narrowed_to(self, names: Iterable[str]) -> HeldBy:
+        """Answer for some of the names. Several documents then share one reading of each version."""
+        wanted = frozenset(names)
 
-def lost_names(search: NameSearch, differing: Sequence[FileChange], globs: Globs) -> dict[str, str]:
+        def held_by(path: str, blob: str | None) -> tuple[str, ...] | None:
+            found = self.held_by(path, blob)
+            return found and tuple(wanted.intersection(found))
+
+        return held_by
+
+
+def lost_names(held_by: HeldBy, differing: Sequence[FileChange], globs: Globs) -> dict[str, str]:
     """Give each name that left a governed file and is in no new version, with the file that held it."""
     lost = {}
     former_holders = []
     for change in differing:
-        names = search.held_by(change.path, change.old)
+        names = held_by(change.path, change.old)
         if names:
             former_holders.append(change)
         if names and globs.matches(change.path):
@@ -76,10 +87,10 @@ def lost_names(search: NameSearch, differing: Sequence[FileChange], globs: Globs
     for change in former_holders + added_files:
         if not lost:
             break
-        names = search.held_by(change.path, change.new)
+        names = held_by(change.path, change.new)
         if names is None:
             # We cannot see this version, so assume that it kept its names.
-            names = search.held_by(change.path, change.old)
+            names = held_by(change.path, change.old)
         for name in names or ():
             lost.pop(name, None)
     return lost
