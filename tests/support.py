@@ -132,7 +132,7 @@ class Project:
                 timeout=COMMAND_TIMEOUT_SECONDS,
             )
             done.stdout, done.stderr = _text(done.stdout), _text(done.stderr)
-        system_support.require_that_scripts_started(done.stderr)
+        system_support.require_what_git_lacked(done.stderr)
         assert "Traceback" not in done.stderr
         assert "internal error" not in done.stderr
         if code is not None:

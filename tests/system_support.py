@@ -14,6 +14,7 @@ IS_WINDOWS = sys.platform == "win32"
 SHELLS = ("sh", "bash")
 NO_NAME_ON_WINDOWS = r'[<>:"|?*\\\x00-\x1f]|[. ](/|$)'
 SCRIPT_DID_NOT_START = r"cannot (spawn|run) "  # as git says it
+MISSING_PART_OF_GIT = r"'(submodule|remote-http)' is not a git command"
 
 
 def require_shell(name="sh"):
@@ -32,9 +33,11 @@ def require_possible_name(name):
         pytest.skip("needs a file name that Windows forbids")
 
 
-def require_that_scripts_started(git_said):
+def require_what_git_lacked(git_said):
     if re.search(SCRIPT_DID_NOT_START, git_said):
         require_shell()
+    if IS_WINDOWS and (missing := re.search(MISSING_PART_OF_GIT, git_said)):
+        pytest.skip(f"needs git {missing[1]}")
 
 
 @functools.cache
