@@ -24,7 +24,11 @@ def find_touches(text: DocumentText, changes: Sequence[RealChange], contents: Co
     anchors = _anchors(text, changes)
     guessed = [*anchors, *_guessed_mentions(text)]
     names = {mention.name for mention in guessed}
-    files = [ChangedFile(change, contents, names) for change in changes]
+    changed = (ChangedFile(change, contents, names) for change in changes)
+    files = [file for file in changed if any(map(file.holds, names))]
+    if not files:
+        return []
+
     no_tests = [file for file in files if not is_test(paths.relative(file.path, text.registry.root))]
     usual = files if _is_about_tests(text) else no_tests
     if not any(_alterations(guessed, files, usual, may_direct_tests=True)):

@@ -105,7 +105,7 @@ class Python(Language):
     def _directives(self, source: bytes) -> Comments:
         """List the comments that count as code, in the order of their lines."""
         # The tokenizer is slow, so look first at everything that may be a comment.
-        candidates = re.findall(r"#[^\r\n]*", source.decode(errors="replace"))
+        candidates = set(re.findall(r"#[^\r\n]*", source.decode(errors="replace")))
         is_notebook = any(re.match(NOTEBOOK_MARKER, text) for text in candidates)
         if not is_notebook and not any(self._may_hold_directive(text) for text in candidates):
             return Comments([], [])
