@@ -733,6 +733,10 @@
 
 # docs/specs/languages.md
 - document: docs/specs/languages.md
+  rule: 'Where a language names a `block_kind`, each block of statements stays text,'
+  id: folds-change-no-answer
+  test: tests/languages/test_folding.py#test_folded_blocks_give_the_answers_of_the_whole_file
+- document: docs/specs/languages.md
   rule: 'When in doubt it MUST be a change:'
   id: doubt-is-a-change
   test: tests/languages/test_cosmetic_edits.py#test_a_real_change_is_a_change_both_ways
