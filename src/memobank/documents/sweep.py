@@ -222,7 +222,7 @@ class _Sweeper:
             path = f"{folder}/{name}"
             if not child.is_file(follow_symlinks=False):
                 if not _is_skipped(child, ignorable):
-                    self.visit(path, ignorable)
+                    self._visit_other_child(child, folder, real, ignorable)
                 continue
             if not name.endswith(".md") and not can_be_document(path):
                 continue
@@ -236,6 +236,14 @@ class _Sweeper:
                 stamps[path] = stamp(path, status)
             else:
                 self._add(path, f"{real}/{name}", status, ignorable)
+
+    def _visit_other_child(self, child: os.DirEntry[str], folder: str, real: str, ignorable: bool) -> None:
+        """With no symlink on the way, a folder needs none of the looks that `visit` takes."""
+        path = f"{folder}/{child.name}"
+        if real != folder or not child.is_dir(follow_symlinks=False):
+            self.visit(path, ignorable)
+        elif path not in self._walked and not (ignorable and path in self._pruned):
+            self._walk(path, path, ignorable)
 
     def _add(self, path: str, real: str, status: os.stat_result, ignorable: bool) -> None:
         self.found.stamps[real] = stamp(real, status)

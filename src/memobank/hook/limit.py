@@ -1,5 +1,7 @@
 """How long a reply may be."""
 
+from codecs import utf_16_le_encode  # `str.encode` would import a module for it
+
 from memobank.base.text import count_tokens
 from memobank.base.tuples import NamedTuple
 
@@ -14,7 +16,7 @@ class MessageLimit(NamedTuple):
 
     def size_of(self, text: str) -> int:
         """How much of `characters` a text uses up. If it uses a larger share of `tokens`, that counts."""
-        size = len(text.encode("utf-16-le", errors="replace")) // 2  # as JavaScript counts characters
+        size = len(utf_16_le_encode(text, "replace")[0]) // 2  # as JavaScript counts characters
         if self.tokens is None:
             return size
         share_of_tokens = count_tokens(text) * self.characters // self.tokens

@@ -64,17 +64,19 @@ def whole_terms(words: Iterable[str]) -> set[str]:
 def part_terms(words: Iterable[str]) -> set[str]:
     """The parts of compound names, so that `parseToken` meets "parse a token"."""
     terms: set[str] = set()
+    compounds = []
     for word in set(words):
         if not word.isascii():
             terms.update(_character_pairs(word))
         elif len(word) <= LONGEST_WORD and ("_" in word or not word[1:].islower()):
-            terms.update(stem(part) for part in PART_OF_NAME.findall(word) if part.lower() not in STOP_WORDS)
-    return terms
+            compounds.append(word)
+    parts = set(map(str.lower, PART_OF_NAME.findall(" ".join(compounds))))
+    return terms.union(map(stem, parts - STOP_WORDS))
 
 
 def pair_terms(words: list[str]) -> set[str]:
     """Words that follow each other in code. `process.env` is much rarer than either of its words."""
-    return {f"{first}{PAIR_JOINER}{second}".lower() for first, second in set(pairwise(words))}
+    return set(map(PAIR_JOINER.join, pairwise(map(str.lower, words))))
 
 
 def operator_terms(code: str) -> set[str]:

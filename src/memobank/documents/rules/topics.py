@@ -24,12 +24,13 @@ BY_WORD = {
     "loop": "for foreach while",
     "type": "any interface unknown",
 }
+# These search whole files. Each starts with a character and then looks back, which is several times quicker.
 BY_LITERAL = {
     "hardcode absolute path": r"""["'](/\w+/|[A-Z]:\\)""",
     "hardcode url": r"https?://",
-    "hardcode magic number numeric": r"\b\d[\d_]{2}",
-    "hardcode color": r"#[0-9a-fA-F]{3}\b|#[0-9a-fA-F]{6}\b|\brgba?\(",
-    "pixel px": r"\dpx\b",
+    "hardcode magic number numeric": r"\d(?<!\w\d)[\d_]{2}",
+    "hardcode color": r"#([0-9a-fA-F]{3}){1,2}\b|rgb(?<!\wrgb)a?\(",
+    "pixel px": r"px(?<=\dpx)\b",
 }
 
 # Constructs that rules call by a name which the code does not hold: the name, and how a line of code looks.
