@@ -113,6 +113,11 @@ class Project:
                 files[name] = path.read_bytes()
         return files
 
+    @property
+    def url(self):
+        """For git, which without a shell does not read `file:///C:/`."""
+        return f"file://{self.root.as_posix()}"
+
     def call(self, command, *, code=0, stdin="", cwd=".", env=None):
         """Run a program, and check its exit code. With `code=None`, any code will do, but no crash."""
         if command[0] in system_support.SHELLS:
@@ -164,7 +169,7 @@ class Project:
     def clone(self, options=""):
         unused_name = f"clone{len(os.listdir(self.root.parent))}"
         copy = Project(self.root.with_name(unused_name))
-        copy.git(f"clone -q {options}", self.root.as_uri(), ".")
+        copy.git(f"clone -q {options}", self.url, ".")
         return copy
 
     def run(self, *args, **options):

@@ -76,7 +76,7 @@ def test_a_verdict_that_lacked_content_is_not_remembered(project):
     partial.git("remote set-url origin", partial.root / "gone")
     assert states(partial) == STALE
 
-    partial.git("remote set-url origin", project.root.as_uri())
+    partial.git("remote set-url origin", project.url)
     assert states(partial) == FRESH
 
 

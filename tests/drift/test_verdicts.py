@@ -47,7 +47,7 @@ class Files:
 
     def lost(self, old, new, globs=("**",)):
         search = NameSearch(["pay_out"], self.contents, known={})
-        return list(lost_names(search, self.differing(old, new), compile_globs(ROOT, globs)))
+        return list(lost_names(search.held_by, self.differing(old, new), compile_globs(ROOT, globs)))
 
     def _blobs(self, files):
         blobs = {}
