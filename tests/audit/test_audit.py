@@ -110,6 +110,7 @@ def test_in_copied_files_any_edit_is_drift_but_the_name_of_the_client_is_not(mak
     "files",
     [
         {"AGENTS.md": LIMIT, "CLAUDE.md": f"<!-- Generated from AGENTS.md. Do not edit. -->\n{LIMIT}"},
+        dict.fromkeys(("AGENTS.md", "CLAUDE.md"), f"# Notes\n\n## Managed by sync: do not edit\n\n{LIMIT}"),
         {".ruler/rules.md": LIMIT, "AGENTS.md": LIMIT, "CLAUDE.md": LIMIT},
         {
             f"{folder}/{name}.md": f"- Never import {name} here.\n"

@@ -40,7 +40,8 @@ FILES_OF_A_GENERATOR = 3
 
 GENERATED_NOTICE = re.compile(
     r"(?im)^\W*(this (file|document|section) (is|was) )?(auto-?|automatically )?generated\b"
-    r"|\bgenerated\b.{0,120}\b(do not|don't|never) (edit|modify)|\bdo not edit\b.{0,40}\bgenerated\b"
+    r"|\b(generated|managed)\b.{0,120}\b(do not|don't|never) (edit|modify)"
+    r"|\bdo not edit\b.{0,40}\bgenerated\b"
 )
 NOTICE_WITHIN = 400  # characters of the body
 TEMPLATE_FOLDER = re.compile(r"(?i)(^|/)(assets|_?templates?|scaffolds?|boilerplates?)/")
@@ -151,6 +152,8 @@ def _wordings(directives: Iterable[Directive]) -> list[_Wording]:
     for each in directives:
         text = _text_of(each)
         if text.startswith(">") and each.rule.section == 0:  # a banner, which says what its file is
+            continue
+        if GENERATED_NOTICE.search(each.section.name):  # a tool keeps this section
             continue
         words = _words_in(text)
         if len(words) >= (FEWEST_WORDS if wording.directs(text) else FEWEST_WORDS_ALONE):
