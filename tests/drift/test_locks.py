@@ -1,5 +1,7 @@
 """The text and the file name of a review lock."""
 
+import os
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,6 +16,7 @@ HEADER = "version 1\nlast_reviewed 2026-01-02\n"
 any_character = st.characters(exclude_characters="/\0")
 awkward_character = st.sampled_from(' "#\\\n\r\t<=.\u2028\udcff')
 file_names = st.text(any_character | awkward_character, min_size=1).filter(lambda name: name.strip("."))
+file_names = file_names.filter(lambda name: os.sep not in name)
 folders = st.sampled_from([ROOT, f"{ROOT}/src", "/project/beside"])
 file_paths = st.builds("{}/{}".format, folders, file_names)
 blobs = st.sampled_from([BLOB, "a" * 64])
