@@ -60,9 +60,9 @@ def test_cursor_names_a_conversation_by_its_own_key():
 def test_a_patch_names_the_files_of_its_headers_and_not_of_its_content(names):
     lines = []
     for name in names:
-        lines += [f"*** Update File: f{name}f", "+*** Add File: content"]
+        lines += [f"*** Update File: file{name}f", "+*** Add File: content"]
     event = event_of("codex", tool_call("apply_patch", {"command": "\n".join(lines)}))
-    assert [os.path.basename(path) for path in event.files] == [f"f{name}f" for name in names]
+    assert [os.path.basename(path) for path in event.files] == [f"file{name}f" for name in names]
 
 
 def test_a_patch_header_with_only_spaces_names_no_file():
