@@ -10,7 +10,7 @@
   minimum_pre_commit_version: "3.2.0"
 - id: memobank-all
   name: memobank (whole project)
-  description: The same checks over every file, for `pre-commit run --all-files`.
+  description: The same over every file, for `pre-commit run --all-files`.
   entry: memobank check --mode all
   language: python
   always_run: true

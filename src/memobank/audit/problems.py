@@ -44,7 +44,7 @@ def _header_findings(document: Document, catalog: Catalog) -> Iterator[Finding]:
     slice_names = [slice_.name for slice_ in registry.slices]
     if document.subproject not in slice_names and not document.shared:
         fix = suggest(document.subproject, slice_names)
-        message = f"the subproject {document.subproject!r} is not a slice; {fix}"
+        message = f"`subproject` is {document.subproject!r}, which is not a slice; {fix}"
         yield _finding_at_key("warning", "unknown-subproject", document, "subproject", message, catalog)
 
     if document.last_reviewed and document.last_reviewed > today():

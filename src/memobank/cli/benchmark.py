@@ -81,7 +81,7 @@ def _print_tokens(report: BenchmarkReport, median_tokens: float) -> None:
     say_lines("", "Median tokens:")
     say_lines(*table(rows, indent="  "))
     if report["corpus_tokens"] < median_tokens:
-        say_lines("", "This corpus is so small that loading everything is cheaper.")
+        say_lines("", "This project's documents are so short that loading everything is cheaper.")
 
 
 def _print_search(search: SearchScores) -> None:

@@ -23,7 +23,9 @@ LOG_LEVEL = Option(
 def add_location(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("where the project is (default: search upward from here)")
     group.add_argument("--root", metavar="DIR", help="start from this folder")
-    group.add_argument("--registry", "--federation", metavar="FILE", help="use this .island-slices.json")
+    group.add_argument(
+        "--registry", "--federation", metavar="FILE", help="use this registry (.island-slices.json)"
+    )
 
 
 def limit(default: int) -> Option:

@@ -118,7 +118,7 @@ def require_subproject(subproject: str | None, catalog: Catalog) -> None:
     if not subproject or subproject in names:
         return
     names += [document.subproject for document in catalog]
-    require_one_of("subproject", subproject, dict.fromkeys(names))
+    require_one_of("slice", subproject, dict.fromkeys(names))
 
 
 def belongs_to(document: Document, subproject: str | None) -> bool:
