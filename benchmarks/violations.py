@@ -1,7 +1,7 @@
 """Is an agent told a rule at the edit that breaks it? And what is it told on ordinary edits?
 
 A case in violation_cases/ points to lines of a public repository that a later commit fixed, and to the
-rule of that repository that they broke. A model found and labelled the cases. See docs/performance.md.
+rule of that repository that they broke. A model found and labelled the cases. See benchmarks/README.md.
 """
 
 import json

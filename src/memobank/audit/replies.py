@@ -115,7 +115,7 @@ def drift_report(report: Report) -> DriftReport:
 
 
 def document_index(workspace: Workspace) -> dict[str, object]:
-    """What `validate --index` writes. docs/formats.md has the format."""
+    """What `validate --index` writes. docs/stored-files.md has the format."""
     catalog = workspace.catalog
     rows = []
     for document in sorted(catalog, key=lambda document: (document.id, document.path)):

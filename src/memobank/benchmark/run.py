@@ -1,4 +1,4 @@
-"""Runs the benchmark's tasks and queries against a real server. docs/reports.md explains each figure."""
+"""Runs the benchmark's tasks and queries against a real server. docs/audit.md explains each figure."""
 
 import sys
 import time

@@ -1,4 +1,4 @@
-"""Review locks: the blob id of each governed file as it was reviewed. docs/formats.md has the format.
+"""Review locks: the blob id of each governed file as it was reviewed. docs/stored-files.md has the format.
 
 A lock is read from the disk, from the index or a commit, or as it was before a change.
 """
