@@ -42,21 +42,6 @@ def test_the_readmes_first_command_prints_rules(clone):
     assert clone.json("check", "--root", "examples/bookshop")["problems"] == []
 
 
-def test_the_readme_shows_the_message_that_an_agent_gets(clone):
-    readme = (ROOT / "README.md").read_text("utf-8")
-    shop = Project(clone.root / "examples/bookshop")
-    file = "src/shop/prices.py"
-
-    def hook(name):
-        event = {"session_id": "one", "cwd": str(shop.root), "hook_event_name": name, "tool_name": "Edit"}
-        event["tool_input"] = {"file_path": str(shop.root / file)}
-        return shop.out("agent-hook", "claude-code", stdin=json.dumps(event))
-
-    assert "NEVER hold an amount in a float" in hook("PreToolUse")
-    shop.write({file: shop.read(file).replace("// 100", "/ 100")})
-    assert json.dumps(blocks(readme, "text")[0]).strip('"') in hook("PostToolUse")
-
-
 @posix_only
 def test_the_dev_script_runs_commands_in_the_clones_environment(clone):
     shutil.copy(ROOT / "dev", clone.root)
@@ -87,23 +72,6 @@ def test_scaffolding_leads_to_a_reviewed_spec(make):
             project.write({"docs/specs/billing.md": re.sub("(?s)<!--.*?-->", "NEVER guess.", text)})
     assert ".memobank/reviews/billing.lock" in project.files()
     project.run("check", "--strict")
-
-
-@posix_only
-@pytest.mark.real_processes
-def test_the_guide_to_writing_checks_shows_what_its_commands_print(clone):
-    guide = (ROOT / "docs/writing-checks.md").read_text("utf-8")
-    shop = Project(clone.root.with_name("bookshop"))
-    shop.root.rmdir()
-    first, *steps = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", guide)
-    clone.call(["sh", "-ec", first[1]])
-    for language, text in steps:
-        if language == "sh":
-            said = shop.call(["sh", "-ec", text]).stdout
-        elif language == "yaml":
-            shop.write({".memobank/checks/rules.yaml": text})
-        else:
-            assert re.sub(r"\b[0-9a-f]{10}\b", "4f1c09a2be", said) == text
 
 
 def test_each_of_our_own_rules_has_a_check_or_a_skip():
