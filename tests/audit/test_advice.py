@@ -68,6 +68,8 @@ def test_a_stale_spec_that_has_also_expired_is_told_of_both(make):
         ("gitlab", "a.sql", "-- %s"),
         ("sarif", "a.css", "/* %s */"),
         ("text", "Dockerfile", "# %s"),
+        ("text", "a.gemspec", "# %s"),
+        ("text", "build.sbt", "// %s"),
     ],
 )
 def test_the_printed_comment_allows_a_violation(make, format, name, comment):

@@ -4,12 +4,12 @@ from memobank.base import paths
 from memobank.base.findings import Step, Violation
 from memobank.enforce.kinds import Kind
 
-# By a file's extension, or by its name if it has none. `%s` stands for the comment's text.
+# For the languages that we do not parse: by a file's extension, or by its name if it has none.
+# `%s` stands for the comment's text.
 FILES_BY_COMMENT = {
-    "# %s": "py pyi ipynb rb rake sh bash zsh fish pl r ex exs jl nix ps1 tf hcl yml yaml toml cfg conf env"
-    " cmake bzl graphql gql properties mk makefile dockerfile gemfile rakefile justfile",
-    "// %s": "js jsx mjs cjs ts tsx mts cts go rs java kt kts scala swift c h cc cpp cxx hh hpp cs php sol"
-    " dart groovy gradle proto prisma zig scss less jsonc json5",
+    "# %s": "ipynb zsh fish pl r ex exs jl nix ps1 tf hcl yml yaml toml cfg conf env cmake bzl graphql gql"
+    " properties mk makefile dockerfile gemfile rakefile justfile",
+    "// %s": "dart groovy gradle proto prisma zig scss less jsonc json5",
     "-- %s": "sql lua hs elm",
     "/* %s */": "css",
     "<!-- %s -->": "md mdc xml svg html htm vue svelte astro",
@@ -30,5 +30,13 @@ def step_for(violation: Violation, kind: Kind) -> Step:
     words = f"{fix}, or make an exception with a comment {kind.exception_place}"
     if file_type in MARKUP_WITH_SCRIPTS:
         words += " (in a script, after `//`)"
-    comment = COMMENTS.get(file_type, "%s")
+    comment = COMMENTS.get(file_type) or _line_comment(violation.path)
     return Step(words, comment % f"memobank: allow {violation.check_id}: REASON")
+
+
+def _line_comment(path: str) -> str:
+    from memobank.languages.base import language_of
+
+    language = language_of(path)
+    markers = language.comment_markers.line if language else ()
+    return f"{markers[0]} %s" if markers else "%s"
