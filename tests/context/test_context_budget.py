@@ -148,6 +148,19 @@ def test_in_a_subfolder_the_offered_path_works_when_typed(refunds, folder, writt
         assert "hint" not in refunds.json(*command, offered, cwd=folder)
 
 
+@pytest.mark.parametrize("command", [["context", "--path"], ["resolve"], ["rules"], ["rules", "--todo"]])
+def test_a_folder_names_the_documents_that_govern_only_some_of_its_files(make, command):
+    specs = doc("pay", ["src/pay/*.py"]) | doc("styles", ["**/*.css"]) | doc("site", ["web/**"])
+    project = make(specs | {"src/pay/a.py": "", "src/pay/b.ts": "", "web/a.css": "", "lib/a.py": ""})
+
+    said = project.out(*command, "src")
+    assert "Documents that govern only some files in src: pay." in said
+    assert "undocumented" not in said
+    assert "only some files in web: styles." in project.out(*command, "web")
+    assert "only some" not in project.out(*command, "lib")
+    assert "only some" not in project.out("rules", "--run", "src")
+
+
 @pytest.mark.parametrize("git", [True, False])
 def test_a_missing_path_says_so_with_no_commit(make, git):
     project = make(git=git)

@@ -1,6 +1,7 @@
 """Running the rules' checks outside `check`: for the tool `check_changes`, and for `rules --run`."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from memobank.audit.replies import allowed_rows, violation_rows
 from memobank.base.errors import require_at_least, require_one_of
@@ -21,6 +22,8 @@ from memobank.enforce.whole_tree import CoveredFiles, judge_tree
 from memobank.git.change import working_tree_change
 from memobank.project import Workspace
 from memobank.scope import require_git, unversioned_slice_notes
+
+R = TypeVar("R", ChangesReply, ChecksReply)
 
 MOST_EXAMPLES = 5
 NOT_RUN_BECAUSE = {
@@ -47,10 +50,7 @@ def check_changes(workspace: Workspace) -> ChangesReply:
         ran = rulebook.of_subject("files", "named file", "change")
         reply["checks"] = CoveredFiles(rulebook, scope).count_working(ran)
     reply["notes"] = [*reply["notes"], *_other_worktree_notes(workspace)]
-    hint = hint_about_files(workspace)
-    if hint:
-        reply["hint"] = hint
-    return with_gaps(reply, scope.catalog)
+    return _with_hint_and_gaps(reply, workspace)
 
 
 def _other_worktree_notes(workspace: Workspace) -> list[str]:
@@ -114,10 +114,14 @@ def run_every_check(workspace: Workspace, ids: Sequence[str] = (), history: int 
         past = replay(rulebook, workspace.checkouts, history, workspace.files)
         reply["history"] = _history_of(past, shown)
         reply["notes"] = list(dict.fromkeys([*notes, *past.notes, *unversioned_slice_notes(scope.registry)]))
-    hint = hint_about_files(workspace)
+    return _with_hint_and_gaps(reply, workspace)
+
+
+def _with_hint_and_gaps(reply: R, workspace: Workspace) -> R:
+    hint = hint_about_files(workspace, with_folders=False)  # here, a folder stands for all its files
     if hint:
         reply["hint"] = hint
-    return with_gaps(reply, scope.catalog)
+    return with_gaps(reply, workspace.catalog)
 
 
 def _keep_only(ids: Sequence[str], rulebook: Rulebook) -> None:

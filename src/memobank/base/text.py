@@ -97,6 +97,20 @@ def plural(number: int, noun: str, plural_noun: str = "") -> str:
     return f"{number:,} {noun}"
 
 
+def first_few(names: Sequence[str], most: int) -> str:
+    """For example "a, b and 3 more"."""
+    named = ", ".join(names[:most])
+    return f"{named} and {len(names) - most:,} more" if len(names) > most else named
+
+
+def code_span(text: str) -> str:
+    """Write one line of text as Markdown code, even if it holds backticks."""
+    if "`" not in text:
+        return f"`{text}`"
+    fence = max(re.findall("`+", text)) + "`"
+    return f"{fence} {text} {fence}"
+
+
 def count_tokens(text: str) -> int:
     """Estimate tokens. Four ASCII characters make one; a Chinese character makes one and a half."""
     ascii_characters = len(text.encode("ascii", errors="ignore"))

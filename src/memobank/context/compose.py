@@ -21,10 +21,9 @@ from memobank.base.tuples import NamedTuple
 from memobank.context.choose import Budget, Choice, Excerpt, Subject, choose
 from memobank.context.ranking import ALWAYS_ON, ANSWERING, GOVERNING, TAGGED, Source
 from memobank.context.replies import (
-    ONLY_ALWAYS_ON,
-    UNDOCUMENTED,
     hint_about_files,
     short_slice_status,
+    why_no_spec,
     with_gaps,
 )
 from memobank.context.search import best_current_documents
@@ -100,7 +99,7 @@ def compose_context(workspace: Workspace, request: ContextRequest, diff: str | N
 
     choice = _choose(request, sources, catalog, frame=tokens_of(reply))
     if not choice.excerpts:
-        reply = _reply_without_sections(request, sources, choice, reply)
+        reply = _reply_without_sections(workspace, request, sources, choice, reply)
         _add_extras(reply, request, catalog, limit)
         return reply
 
@@ -285,7 +284,7 @@ def _add_extras(reply: ContextReply, request: ContextRequest, catalog: Catalog, 
 
 
 def _reply_without_sections(
-    request: ContextRequest, sources: list[Source], choice: Choice, reply: ContextReply
+    workspace: Workspace, request: ContextRequest, sources: list[Source], choice: Choice, reply: ContextReply
 ) -> ContextReply:
     governing = [source.document for source in sources if source.group == GOVERNING]
     if choice.omitted:
@@ -293,7 +292,7 @@ def _reply_without_sections(
     elif governing:
         reason = "The documents that govern this have no rules written in them yet."
     elif request.files:
-        reason = ONLY_ALWAYS_ON if reply.get("always_on") else UNDOCUMENTED
+        reason = why_no_spec(workspace, bool(reply.get("always_on")))
     else:
         reason = "No document matches. Try other words, or give a path."
 

@@ -9,14 +9,13 @@ from memobank.base.replies import DocumentReply, GoverningDocument, ListReply, R
 from memobank.base.text import count_tokens, one_line, plural
 from memobank.base.tuples import NamedTuple
 from memobank.context.replies import (
-    ONLY_ALWAYS_ON,
-    UNDOCUMENTED,
     belongs_to,
     hint_about_files,
     pointer,
     require_subproject,
     short_slice_status,
     slice_status,
+    why_no_spec,
     with_gaps,
 )
 from memobank.documents.document import KINDS
@@ -193,7 +192,7 @@ def resolve_path(workspace: Workspace) -> ResolveReply:
     reply = ResolveReply(path=catalog.registry.shown(path), results=results, partial=False)
     reply["slice_status"] = short_slice_status(catalog, results)
     if all(match.document.always for match in matches):
-        hint = f"{hint} {ONLY_ALWAYS_ON if matches else UNDOCUMENTED}".lstrip()
+        hint = f"{hint} {why_no_spec(workspace, bool(matches))}".lstrip()
     if hint:
         reply["hint"] = hint
     return with_gaps(reply, catalog)

@@ -8,11 +8,12 @@ from typing import TypeVar
 from memobank.base import paths
 from memobank.base.errors import nearest, require_one_of
 from memobank.base.replies import ContextSection, Definition, Pointer, Reply, SliceStatus
-from memobank.base.text import one_line
+from memobank.base.text import first_few, one_line
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import Document
 from memobank.documents.moved_files import moved_file_notes
 from memobank.documents.registry import Registry, Slice
+from memobank.documents.rules.governing import governing_documents
 from memobank.git import listing
 from memobank.git.checkouts import Checkouts
 from memobank.project import Workspace
@@ -25,9 +26,11 @@ UNDOCUMENTED = (
     "No spec governs this path. It is undocumented, not unconstrained: follow the code around it,"
     " and search the specs for its topic."
 )
+NONE_FOR_WHOLE_FOLDER = "No spec governs the folder as a whole."
 ONLY_ALWAYS_ON = "Only always-on rules govern this path. Follow them, and search the documents for its topic."
 
 MOST_MISSING_FILES = 5
+MOST_DOCUMENTS_NAMED = 5
 CLOSE_SPELLING = 0.8
 
 
@@ -125,14 +128,47 @@ def belongs_to(document: Document, subproject: str | None) -> bool:
     return not subproject or subproject in (document.subproject, document.slice_name)
 
 
-def hint_about_files(workspace: Workspace) -> str:
+def hint_about_files(workspace: Workspace, *, with_folders: bool = True) -> str:
     """Say which of the files that were asked about do not exist, or have moved away from their rules.
 
-    A mistyped path would otherwise seem to have no rules.
+    A mistyped path would otherwise seem to have no rules. So would a folder with a spec for `*.py`.
     """
     missing = _missing_files_hint(workspace)
     moved = moved_file_notes(workspace.files, workspace.catalog, workspace.checkouts, workspace.cache)
-    return " ".join([missing, *moved]).strip()
+    folders = _folder_hints(workspace) if with_folders else []
+    return " ".join([missing, *moved, *folders]).strip()
+
+
+def why_no_spec(workspace: Workspace, has_always_on: bool) -> str:
+    """Explain an answer in which no document is meant for the paths that were asked about."""
+    if _folder_hints(workspace):
+        return NONE_FOR_WHOLE_FOLDER
+    return ONLY_ALWAYS_ON if has_always_on else UNDOCUMENTED
+
+
+def _folder_hints(workspace: Workspace) -> list[str]:
+    """A folder's answer has the documents that govern all of it. Name those that this leaves out."""
+    catalog = workspace.catalog
+    hints = []
+    for folder in filter(os.path.isdir, workspace.files):
+        answered = {document.path for document in governing_documents(catalog, workspace.files)}
+        others = [document for document in catalog.in_force() if document.path not in answered]
+        ids = sorted(each.id for each in others if _governs_a_file_in(folder, each, workspace))
+        if ids:
+            named = first_few(ids, MOST_DOCUMENTS_NAMED)
+            hint = f"Documents that govern only some files in {catalog.registry.shown(folder)}: {named}."
+            hints.append(one_line(f"{hint} Ask about a file to get their rules."))
+    return hints
+
+
+def _governs_a_file_in(folder: str, document: Document, workspace: Workspace) -> bool:
+    for prefix in document.globs.prefixes():
+        outer, inner = sorted((prefix, folder), key=len)
+        if paths.is_within(inner, outer):
+            files = workspace.working_tree.files_below(inner)
+            if any(paths.is_within(path, folder) and document.governs(path) for path in files):
+                return True
+    return False
 
 
 def _missing_files_hint(workspace: Workspace) -> str:
