@@ -30,7 +30,7 @@ LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
 WORDS_AFTER_A_LETTER = re.compile(r"[^\W\d][\w -]*")
 YAML_KEYWORDS = ("null", "true", "false", "yes", "no", "on", "off")
 
-# These say which document it is. A template's other keys are the team's, and stay as they are.
+# We set these keys in a template that has no slots. Its other keys stay as the team wrote them.
 KEYS_TO_SET = ("id", "kind", "title", "subproject", "status", "last_reviewed", "applies_to", "date")
 
 # Instructions may stand above the header, in comments.
@@ -85,7 +85,7 @@ def draft(
 
 
 def template_names(kind: str) -> tuple[str, str]:
-    """The names of a team's template. The first is memo-bank's; it wins, since `init` writes the second."""
+    """The names of a team's template. The first, memo-bank's, wins: the second may be `init`'s."""
     return f"{kind}-template.md", f"{kind}.md"
 
 
@@ -149,7 +149,7 @@ def _yaml_text(text: str) -> str:
 
 
 def fill_plain_template(template: str, our_header: str, title: str) -> str:
-    """`our_header` is the lines that our own template gives for the new document."""
+    """Fill in a template that has no slots. The values come from `our_header`, our own filled header."""
     found = HEADER.match(template)
     if found:
         header = _with_keys_set(found["header"], our_header)

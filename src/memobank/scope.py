@@ -6,6 +6,7 @@ from typing import Literal
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError, require_one_of
 from memobank.base.findings import MODES, Mode
+from memobank.base.globs import Globs
 from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog
 from memobank.documents.registry import Registry
@@ -15,13 +16,13 @@ from memobank.git.checkouts import Checkout, Checkouts, WorkingTree
 from memobank.git.repo import Invocation, find_top
 from memobank.git.snapshot import Snapshot
 
-# Whose staged files mode `staged` judges, when it is run at the root of a project with several repositories.
-# Below the root, and while git is committing, it is always the current one.
+# A project may have several repositories. At its root, `--mode staged` can judge the staged files of all.
+# In a slice's repository, and in a git hook, it always judges only the current one.
 StagedIn = Literal["this repository", "every repository"]
 
 
 class Scope(NamedTuple):
-    """The documents and the change that a check judges."""
+    """The documents and the change that `memobank check` judges."""
 
     catalog: Catalog  # the documents, as they are after the change
     mode: Mode
@@ -47,6 +48,10 @@ class Scope(NamedTuple):
         if self.is_everything:
             return self.working_tree.files_below(prefix)
         return self.snapshot.files_below(prefix)
+
+    def files_matching(self, globs: Globs) -> set[str]:
+        near = {path for prefix in globs.prefixes() for path in self.files_below(prefix)}
+        return set(filter(globs.matches, near))
 
 
 class Selection(NamedTuple):

@@ -28,7 +28,7 @@ from memobank.base.replies import (
     TermReply,
     TodoReply,
 )
-from memobank.base.text import one_line, plural
+from memobank.base.text import first_few, one_line, plural
 from memobank.cli.commands import Option, command
 from memobank.cli.options import (
     JSON,
@@ -47,13 +47,13 @@ R = TypeVar("R", bound=Reply)
 
 INDENT = "    "
 SHOWN_PER_CHECK = 25
-BEARABLE_SHARE = 0.1  # of the commits, for one check to stop
+BEARABLE_SHARE = 0.1  # a check that would stop a larger share of the commits is too noisy for an error
 SHORT_COMMIT = 10
 TODO_BATCH = 30
 SHOWN_LINES_OF_RULE = 20
 SHOWN_GLOBS = 30
 FEW_CHECKS = 20  # with more, a check that finds nothing is listed without its rule
-OPTIONS_OF_MODES = {"check": "run", "history": "run", "limit": "todo"}  # of `rules`
+NEEDED_FLAGS = {"check": "run", "history": "run", "limit": "todo"}  # `rules --check` needs `--run`
 USUAL_STATUSES = ("active", "landed")  # any other status is shown beside the id
 
 
@@ -92,17 +92,11 @@ def _print_context(reply: ContextReply) -> None:
     if "hint" in reply:
         say_lines(reply["hint"], "")
     if reply["mode"] == "id_list":
-        _print_candidates(reply)
+        say_lines(reply["reason"], *(f"  - {candidate}" for candidate in reply["candidates"]))
     else:
         _print_sections(reply)
     if "always_on" in reply:
         say_lines(f"Always on: {', '.join(document['id'] for document in reply['always_on'])}")
-
-
-def _print_candidates(reply: ContextReply) -> None:
-    say_lines(reply["reason"])
-    for candidate in reply["candidates"]:
-        say_lines(f"  - {candidate}")
 
 
 def _print_sections(reply: ContextReply) -> None:
@@ -149,7 +143,7 @@ def _omitted_line(reply: ContextReply) -> str:
 def _rules(args: Namespace) -> None:
     if args.run and args.todo:
         raise MemobankError("--run and --todo give different lists; use one at a time")
-    for option, mode in OPTIONS_OF_MODES.items():
+    for option, mode in NEEDED_FLAGS.items():
         if getattr(args, option) is not None and not getattr(args, mode):
             raise MemobankError(f"--{option} only has a meaning with --{mode}; add that, or leave it out")
 
@@ -189,14 +183,13 @@ def _print_rules(reply: RulesReply) -> None:
 
 
 def _print_todo(reply: TodoReply, with_procedure: bool) -> None:
-    """Print the start of an entry for each rule, as YAML to copy."""
+    """For each rule, print the first lines of its entry in the checks file, ready to copy."""
     if with_procedure and reply["todo"]:
         say(shipped("templates/write-checks.md"), "## The first batch\n")
 
     for document, rows in groupby(reply["todo"], key=lambda row: row["document"]):
-        globs = reply["governs"][document]
-        more = f" and {len(globs) - SHOWN_GLOBS:,} more" if len(globs) > SHOWN_GLOBS else ""
-        say_lines(f"# {document} governs {', '.join(globs[:SHOWN_GLOBS]) or 'no file'}{more}")
+        globs = first_few(reply["governs"][document], SHOWN_GLOBS)
+        say_lines(f"# {document} governs {globs or 'no file'}")
         for row in rows:
             lines = f"line {row['line']}: {row['text']}".splitlines()
             if len(lines) > SHOWN_LINES_OF_RULE:
@@ -217,7 +210,7 @@ def _print_todo(reply: TodoReply, with_procedure: bool) -> None:
 
 
 def _in_quotes(text: str) -> str:
-    """Write a text as YAML."""
+    """Quote a text for YAML."""
     return "'" + text.replace("'", "''") + "'"
 
 

@@ -7,7 +7,7 @@ from memobank.audit.duplicates import DuplicateRow, PlaceRow, differing_parts, s
 from memobank.audit.summary import Audit, audit, dead_references
 from memobank.base import cold_work, progress
 from memobank.base.replies import DriftRow
-from memobank.base.text import plural, shortened
+from memobank.base.text import first_few, plural, shortened
 from memobank.cli.commands import Option, command
 from memobank.cli.options import JSON, add_location, project_of
 from memobank.cli.output import heading, say_json, say_lines, warn
@@ -18,7 +18,7 @@ SHOWN_DRIFTED = 2
 PLACES_SHOWN = 2
 LONGEST_RULE = 70  # characters
 
-Entry = list[str]  # its lines
+Entry = list[str]  # the lines of one entry of a list
 
 
 @command("audit", Option("--verbose", "-v", action="store_true", help="list everything"), JSON, add_location)
@@ -58,7 +58,7 @@ class _Text:
         return _part(f"✗ Dead references: {_count_of(rows)}", self._first(entries, "file"))
 
     def _dead_in_background(self) -> list[str]:
-        """No agent is told to obey these, and an old project has hundreds."""
+        """Records and templates only get a count: no agent obeys them, and an old project has hundreds."""
         rows = [row for row in self._found["broken"] if row["path"] in self._background]
         title = f"Dead references in records and templates: {_count_of(rows)}"
         if rows and not self._verbose:
@@ -87,7 +87,7 @@ class _Text:
         places = row["places"]
         texts = [place["text"] for place in places]
         if not self._verbose:
-            places = [places[0], places[-1]]  # they have different wordings
+            places = [places[0], places[-1]]  # the first and the last always differ
             texts = differing_parts(places[0]["text"], places[1]["text"], LONGEST_RULE)
         first, *others = [f'{_where(place)} "{text}"' for place, text in zip(places, texts, strict=True)]
         return [first, *(f"  but {line}" if not self._verbose else f"  {line}" for line in others)]
@@ -95,15 +95,15 @@ class _Text:
     def _same(self, group: Sequence[DuplicateRow]) -> Entry:
         places = group[0]["places"]
         if self._verbose:
-            return [f'"{row["places"][0]["text"]}" in {self._some(row["places"])}' for row in group]
+            return [f'"{row["places"][0]["text"]}" in {self._places(row["places"])}' for row in group]
         if len(group) == 1:
-            return [f'"{shortened(places[0]["text"], LONGEST_RULE)}" in {self._some(places)}']
-        return [f"The same {len(group):,} rules in {self._some_of([place['path'] for place in places])}"]
+            return [f'"{shortened(places[0]["text"], LONGEST_RULE)}" in {self._places(places)}']
+        return [f"The same {len(group):,} rules in {self._names([place['path'] for place in places])}"]
 
     def _costs(self) -> list[str]:
         width = max((len(row["client"]) for row in self._found["always_loaded"]), default=0)
         entries = [
-            [f"{row['client']:{width}} {row['tokens']:7,}  {self._some_of(row['paths'])}"]
+            [f"{row['client']:{width}} {row['tokens']:7,}  {self._names(row['paths'])}"]
             for row in self._found["always_loaded"]
         ]
         title = "What it costs: every conversation starts with about this many tokens"
@@ -137,13 +137,11 @@ class _Text:
         lines = [line for entry in entries[: len(entries) - hidden] for line in entry]
         return [*lines, f"… {plural(hidden, f'more {noun}')}{of} (--verbose)"] if hidden else lines
 
-    def _some(self, places: Sequence[PlaceRow]) -> str:
-        return self._some_of([_where(place) for place in places])
+    def _places(self, places: Sequence[PlaceRow]) -> str:
+        return self._names([_where(place) for place in places])
 
-    def _some_of(self, names: Sequence[str]) -> str:
-        if self._verbose or len(names) <= PLACES_SHOWN:
-            return ", ".join(names)
-        return f"{', '.join(names[:PLACES_SHOWN])} and {len(names) - PLACES_SHOWN:,} more"
+    def _names(self, names: Sequence[str]) -> str:
+        return first_few(names, len(names) if self._verbose else PLACES_SHOWN)
 
 
 def _part(title: str, lines: Sequence[str]) -> list[str]:

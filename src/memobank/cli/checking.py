@@ -1,4 +1,4 @@
-"""`check`, and the commands that run one part of it. The judging is in audit/report.py."""
+"""`memobank check`, and the commands that run one part of it. The judging is in audit/report.py."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from memobank.base.findings import MODES, Report
 from memobank.base.text import plural
 from memobank.cli.commands import Option, command
 from memobank.cli.findings_text import finding_line, report_lines
-from memobank.cli.options import JSON, add_location, project_of
+from memobank.cli.options import JSON, add_location, project_of, registry_of
 from memobank.cli.output import EXIT_FINDINGS, say, say_json, say_lines
 from memobank.documents.registry import Registry
 from memobank.project import Project
@@ -57,7 +57,7 @@ CHECK_OPTIONS = (
 
 @command("check", *CHECK_OPTIONS)
 def _check(args: Namespace) -> int:
-    """What the git hook runs. It judges the commit of one repository, and keeps its text short."""
+    """The git hook runs this with `--mode staged`. Then it judges one repository, and says little."""
     is_git_hook = _mode(args) == "staged" and args.format == "text" and not _is_verbose(args)
     parts = list(ALL_PARTS)
     if is_git_hook and "rule-change" not in args.fail_on:
@@ -146,10 +146,10 @@ def _coverage(args: Namespace) -> int:
     else:
         exit_code = _print_report(_make_report(["coverage"], args), args)
 
-    # The file is written last, so that the check does not see it.
+    # The file is written last, so that it is not among the files that are judged.
     if args.store:
         text = json.dumps(wanted, indent=2) + "\n"
-        Writer(project_of(args).registry().repositories).write_output(args.store, text.encode(), BACKLOG)
+        Writer(registry_of(args).repositories).write_output(args.store, text.encode(), BACKLOG)
     return exit_code
 
 
@@ -166,7 +166,7 @@ def _make_report(
 
 
 def _print_report(report: Report, args: Namespace, is_git_hook: bool = False, remark: str = "") -> int:
-    """Print a report in the format that was asked for, and give the exit code. The git hook has no remark."""
+    """Print a report in the format that was asked for, and give the exit code."""
     if args.format == "text":
         say_lines(*report_lines(report, _is_verbose(args), is_git_hook, args.fail_on))
         if remark and not is_git_hook:

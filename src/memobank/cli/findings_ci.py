@@ -9,10 +9,10 @@ from memobank import __version__
 from memobank.audit.report import topic_of
 from memobank.base import paths
 from memobank.base.findings import DriftFacts, Finding, Report, Step, Violation
-from memobank.base.text import digest, one_line, plural
+from memobank.base.text import code_span, digest, one_line, plural
 from memobank.base.tuples import NamedTuple
 
-# A reviewer's questions, worst first.
+# The topics of the Markdown summary, worst first.
 HEADINGS = {
     "violation": "Rules that are violated",
     "unchecked": "Files that could not be checked",
@@ -33,8 +33,8 @@ HEADINGS = {
 NOTICE_CODES = ("reminder", "rule-added", "reviewed")
 TOUCHES_SHOWN = 5
 
-SHOWN_OF_A_LEVEL = 10  # by GitHub, for each step; the rest are only in the log
-NOTES_AHEAD = 3
+SHOWN_OF_A_LEVEL = 10  # GitHub shows this many annotations of each level; the rest are only in the log
+NOTES_AHEAD = 3  # this many notes on what could not be checked come before the findings
 
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
 MARKUP_CHARACTER = re.compile(r"[\\`*_\[\]<>|&~@#]")
@@ -137,7 +137,7 @@ def _github_property(text: str) -> str:
 
 
 def markdown_summary(report: Report, remark: str = "") -> str:
-    """One table for each of a reviewer's questions, worst first."""
+    """One table for each topic, worst first."""
     lines = ["## memobank"]
     for note in _notes(report):
         lines += ["", f"> {_prose(note)}"]
@@ -192,12 +192,8 @@ def _table_row(annotation: Annotation) -> str:
 
 
 def _code_span(text: str) -> str:
-    inner = " ".join(text.splitlines()).replace("|", "\\|")
-    backtick_runs = re.findall("`+", text)
-    if not backtick_runs:
-        return f"`{inner}`"
-    fence = max(backtick_runs, key=len) + "`"
-    return f"{fence} {inner} {fence}"
+    """Code that can stand in a table's cell."""
+    return code_span(" ".join(text.splitlines()).replace("|", "\\|"))
 
 
 def _prose(text: str) -> str:
@@ -273,7 +269,7 @@ def code_quality_report(report: Report) -> list[dict[str, object]]:
     seen: Counter[str] = Counter()
     issues: list[dict[str, object]] = []
     for annotation in [*notes, *_annotations(report, start=report.repository)]:
-        # GitLab shows one issue for each fingerprint, and tells by it which are new. So it holds no line.
+        # GitLab finds the new issues by their fingerprints, so one must not change when its line moves.
         words = re.sub(LINE_NUMBER, "", "\n".join([annotation.message, *annotation.excerpts]))
         identity = ascii((annotation.code, annotation.path, words))
         seen[identity] += 1
@@ -293,7 +289,7 @@ def _annotations(report: Report, start: str) -> list[Annotation]:
     """List the report's findings, with paths from the folder `start`."""
     # Coverage can have thousands of findings, so they come after the others.
     findings = sorted(report.findings(), key=lambda finding: finding.code == "uncovered")
-    if report.mode != "all":  # a reminder is about a change, and a whole tree has thousands
+    if report.mode != "all":  # reminders are for changes: a whole tree would have thousands
         findings += report.reminders()
     found = [_annotation(finding, report, start) for finding in findings]
     for allowed in report.allowed():

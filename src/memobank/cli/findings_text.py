@@ -59,7 +59,7 @@ def report_lines(report: Report, verbose: bool, is_git_hook: bool, fail_on: Sequ
         "rule_changes": text.rule_changes,
     }
     names = list(report.results)
-    if report.mode != "all":  # of a change, the files with no spec matter least
+    if report.mode != "all":  # in a commit or a branch, the files with no spec matter least
         names.sort(key=lambda name: name == "coverage")
 
     lines: list[str] = []
@@ -122,7 +122,7 @@ class _Text:
                 yield f"  - {place}: {allowed.check_id}: {allowed.reason}"
 
     def _by_check(self, violations: list[Violation]) -> Iterator[str]:
-        """Every rule is named, however many there are."""
+        """List every broken rule. Only its places are cut short."""
         by_check: dict[str, list[Violation]] = {}
         for violation in violations:
             by_check.setdefault(violation.check_id, []).append(violation)
@@ -143,7 +143,7 @@ class _Text:
 
         uncovered = [finding for finding in result.findings if topic_of(finding) != "lost"]
         is_once_a_day = self._is_git_hook and "uncovered" not in self._fail_on
-        if uncovered and is_once_a_day and not _reminder_is_due(self._report.repository):
+        if uncovered and is_once_a_day and not _is_first_commit_today(self._report.repository):
             return
         yield from self._uncovered(uncovered, result)
         if uncovered and is_once_a_day:
@@ -274,7 +274,11 @@ class _Text:
             yield from (f"    {step.as_text()}" for step in finding.steps)
 
     def _drift_steps_of_commit(self, findings: list[Finding]) -> Iterator[str]:
-        """Each step is said once. The last is left to `review --diff`, so that it is not pasted in haste."""
+        """Give the steps once for all documents.
+
+        The last one, `memobank review ID`, is left out, or people would paste it without reading the diff.
+        `review --diff` prints it.
+        """
         documents = [finding.facts for finding in findings if isinstance(finding.facts, DriftFacts)]
         to_edit = [finding.path for finding in findings if finding.code != "stale"]
         steps = steps_for(documents, self._report.shown(to_edit[0]) if len(to_edit) == 1 else "each document")
@@ -312,7 +316,7 @@ def _steps_once(findings: list[Finding]) -> list[str]:
 
 
 def _violation_steps(findings: list[Finding]) -> list[str]:
-    """Several checks share one line, with `ID` for their ids."""
+    """If several checks are broken, say once how to make an exception, with `ID` in place of an id."""
     lines = _steps_once(findings)
     if len({each.facts.check_id for each in findings if isinstance(each.facts, Violation)}) == 1:
         return lines
@@ -340,8 +344,8 @@ def _reasons_for_warning(details: Sequence[Detail], facts: DriftFacts) -> tuple[
     return tuple(detail for detail in details if detail.line in reasons or detail.line not in uses)
 
 
-def _reminder_is_due(top: str) -> bool:
-    """The git hook lists files with no spec for one commit a day, in each clone."""
+def _is_first_commit_today(top: str) -> bool:
+    """The git hook lists the files with no spec only for a clone's first commit of the day."""
     repo = Repo(top)
     folder = f"{paths.cache_folder()}/reminders"
     file = f"{folder}/{short_name(repo.common_dir)}"
@@ -351,7 +355,7 @@ def _reminder_is_due(top: str) -> bool:
         last = paths.read_bytes(file).decode(errors="replace")
         if last.startswith(today()):
             return last == now
-    with suppress(OSError):  # then it lists them every time
+    with suppress(OSError):  # without the record, they are listed for every commit
         os.makedirs(folder, mode=0o700, exist_ok=True)
         # memobank: allow who-writes: the record lies in the cache's folder
         with open(file, "w", encoding="ascii") as record:

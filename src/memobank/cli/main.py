@@ -10,10 +10,9 @@ from typing import NoReturn
 from memobank import __version__
 from memobank.base.errors import MemobankError, nearest, suggest
 from memobank.cli.commands import MAIN_GROUP, MEMORY_GROUP, CommandGroup, load_command
-from memobank.cli.output import complain, heading, is_closed_pipe, say_lines, set_up_streams
+from memobank.cli.output import EXIT_ERROR, complain, heading, is_closed_pipe, say_lines, set_up_streams
 
 EXIT_DONE = 0
-EXIT_ERROR = 2
 EXIT_INTERRUPTED = 130  # what a shell reports after Ctrl+C
 
 LOCATION_OPTIONS = ("--root", "--registry", "--federation")  # these may stand before the command's name

@@ -13,7 +13,7 @@ from memobank.base.errors import MemobankError
 from memobank.base.text import decode, one_line, plural
 from memobank.cli.commands import Option, command, one_of
 from memobank.cli.options import JSON, LOG_LEVEL, add_location, limit, project_folder, project_of, registry_of
-from memobank.cli.output import say, say_json, table, warn
+from memobank.cli.output import EXIT_ERROR, say, say_json, table, warn
 from memobank.memory.admin import (
     StoreSummary,
     leave_team,
@@ -42,7 +42,7 @@ from memobank.memory.update import UpdateReply, delete, prune, update
 P = ParamSpec("P")
 R = TypeVar("R", bound=MemoryReply)
 
-EXIT_NOT_SYNCED = 2
+WHO_CAN_READ = "Whoever can read a store's remote can read every entry in it."
 PRUNE_AFTER_DAYS = 90
 SHORT_COMMIT_ID = 10
 LINE_NUMBER = r"\d{1,18}"
@@ -81,7 +81,7 @@ def _init(args: Namespace) -> None:
     )
     lines = list(store_lines(reply["stores"]))
     if any(store["remote"] or store["scope"] == TEAM for store in reply["stores"]):
-        lines.append("Whoever can read a store's remote can read every entry in it.")
+        lines.append(WHO_CAN_READ)
     _print(reply, args, [*lines, "Next: memobank install CLIENT --memory"])
 
 
@@ -133,7 +133,7 @@ def _sync(args: Namespace) -> int:
 
     # A store with no remote is not in the list, and is no failure.
     has_failed = reply["partial"] or not all(store["synced"] for store in reply["stores"])
-    return EXIT_NOT_SYNCED if has_failed else 0
+    return EXIT_ERROR if has_failed else 0
 
 
 @command(
@@ -199,7 +199,7 @@ def _save(args: Namespace) -> None:
 
 
 def _title_and_body(args: Namespace) -> tuple[str, str]:
-    """Each may be an option or a word. The first of all that are given is the title."""
+    """Each may come as an option or as an argument: `save --title T BODY` and `save T --body B` both work."""
     texts = list(args.words)
     if args.title:
         texts.insert(0, args.title)

@@ -40,7 +40,7 @@ def unused(name: str) -> Option:
 
 
 def warn_if_given(option: str, value: str | None, reason: str) -> None:
-    """The line goes to stderr, since a server's stdout belongs to the protocol."""
+    """Tell the user that an `unused` option can go."""
     if value is not None:
         warn([f"{option} has no effect here, since {reason}; you can remove it"])
 
@@ -75,7 +75,7 @@ def folder_in_project(registry: Registry) -> str | None:
 
 
 def document_name(name: str, args: Namespace) -> str:
-    """Turn an argument that names a document into what the bank understands.
+    """Turn an argument that names a document into what `Bank.get` takes.
 
     An id stays as it is, and so does a path from the project's root.
     A path from the working directory becomes absolute.

@@ -16,6 +16,7 @@ from memobank.base import paths
 from memobank.base.text import one_line, safe_json, safe_lines
 
 EXIT_FINDINGS = 1
+EXIT_ERROR = 2
 
 ASCII_SYMBOLS = str.maketrans({"⚠": "!", "✓": "ok:", "✗": "x", "…": "...", "·": "-"})
 COLUMN_GAP = "  "
@@ -39,7 +40,7 @@ def set_up_streams() -> None:
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    """Windows calls it an invalid argument, as it does much else. One more write tells which it was."""
+    """Windows reports a closed pipe as EINVAL, which has other causes too. So try one more write."""
     if error.errno == errno.EINVAL:
         try:
             print(flush=True)

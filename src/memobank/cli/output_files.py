@@ -1,4 +1,4 @@
-"""The files that commands write to a path of the user's choice, and how to tell an earlier one of each."""
+"""The files that commands write where the user says. Each may only replace a file of its own kind."""
 
 import json
 

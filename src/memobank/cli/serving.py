@@ -18,6 +18,7 @@ from memobank.cli.options import (
     name_and_path,
     project_folder,
     project_of,
+    registry_of,
     unused,
     warn_if_given,
 )
@@ -51,12 +52,12 @@ def _serve(args: Namespace) -> None:
         registry = os.path.join(root, registry)
     corpora = distinct_names(args.corpus)
     if registry and not args.list_tools:
-        Project(root, registry).registry()  # fail now if it is unreadable; later, only the model would know
+        Project(root, registry).registry()  # fail now if it is unreadable; later only the agent would see it
 
     if os.environ.get(PLUGIN_VARIABLE) and not _is_plugin_needed(paths.real(root or os.curdir)):
         from memobank.mcp.tool_server import ToolServer
 
-        ToolServer("memobank", instructions="").run()  # to exit would show as a failure
+        ToolServer("memobank", instructions="").run()  # no tools; the client would show an exit as a failure
         return
 
     bank = Bank(root, registry=registry, corpora=corpora)
@@ -96,10 +97,9 @@ def _ui(args: Namespace) -> None:
     import webbrowser
 
     from memobank.web import site
-    from memobank.web.site import build_app
 
-    registry = project_of(args).registry()
-    app = build_app(Project(args.root, args.registry, paths_from=folder_in_project(registry)))
+    registry = registry_of(args)
+    app = site.build_app(Project(args.root, args.registry, paths_from=folder_in_project(registry)))
     with site.listen(args.port) as listener, suppress(KeyboardInterrupt):
         address = site.address_of(listener)
         say_lines(f"Showing {registry.name} at {address} (Ctrl+C stops it)")

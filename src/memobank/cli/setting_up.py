@@ -17,10 +17,11 @@ from memobank.cli.options import (
     distinct_names,
     name_and_path,
     project_of,
+    registry_of,
     unused,
     warn_if_given,
 )
-from memobank.cli.output import complain, say, say_json, say_lines, warn
+from memobank.cli.output import EXIT_ERROR, EXIT_FINDINGS, complain, say, say_json, say_lines, warn
 from memobank.clients import client_names
 from memobank.documents.registry import REGISTRY_NAME, Registry, find_registry, registry_file
 from memobank.project import Project
@@ -90,7 +91,7 @@ def _init(args: Namespace) -> int:
 
     if writer.left_a_file_alone and (args.undo or args.hooks):
         complain("error: a file was left alone, for the reason above")
-        return 2
+        return EXIT_ERROR
     if args.undo:
         if not writer.changed:
             say("Nothing to take out.")
@@ -184,7 +185,7 @@ def _install(args: Namespace) -> int:
         launcher=_launcher(args),
         language=args.lang,
     )
-    registry = project_of(args).registry()
+    registry = registry_of(args)
     installer = Installer(registry, request)
     writer = installer.writer
     joins = _asks_to_join(args)
@@ -201,7 +202,7 @@ def _install(args: Namespace) -> int:
 
     if writer.left_a_file_alone:
         complain("error: a settings file was left alone, for the reason above")
-        return 2
+        return EXIT_ERROR
     if not writer.changed and not joins:
         say("Nothing to change.")
     return 0
@@ -236,7 +237,7 @@ def _join_team(writer: Writer, registry: Registry, args: Namespace) -> None:
         return
 
     # Memory is loaded only for those who ask for it.
-    from memobank.cli.memory import store_lines
+    from memobank.cli.memory import WHO_CAN_READ, store_lines
     from memobank.memory.admin import set_up
     from memobank.memory.session import Memory
     from memobank.memory.team import update_profile
@@ -248,7 +249,7 @@ def _join_team(writer: Writer, registry: Registry, args: Namespace) -> None:
     for line in store_lines(reply["stores"]):
         writer.note(line)
     if args.repo:
-        writer.note("Whoever can read a store's remote can read every entry in it.")
+        writer.note(WHO_CAN_READ)
     if args.repo and "memory" not in registry.settings:
         writer.note('To tell newcomers where it is, add "memory": {"remote": URL} to the registry.')
 
@@ -269,4 +270,4 @@ def _doctor(args: Namespace) -> int:
                 say_lines(f"    fix: {diagnosis.fix}")
 
     has_fault = any(diagnosis.status == "fault" for diagnosis in diagnoses)
-    return 1 if has_fault else 0
+    return EXIT_FINDINGS if has_fault else 0

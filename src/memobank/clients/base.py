@@ -18,13 +18,13 @@ JsonObject = dict[str, Any]
 HOOK_TIMEOUT_SECONDS = 60  # the first call in a project reads its whole history
 WORKSPACE_FOLDER = "${workspaceFolder}"
 
-# How a hook's command ends. Without that, some clients deny every tool to a teammate who lacks memobank.
-# cmd passes these words to the hook, which ignores them.
+# We end a hook's command with this. Otherwise, some clients deny every tool to a teammate who lacks memobank.
+# To cmd these are only more arguments, which the hook ignores.
 NEVER_BLOCK = "; exit 0"
-# For a client that may use cmd. The other shells take the second half for a comment.
+# For a client that may run hooks with cmd, which acts on `& exit 0`. To other shells, that is a comment.
 ALSO_IN_CMD = "; exit 0 #& exit 0"
 
-# For a client that does not tell the hook a command's exit code.
+# How we recognise a failed command, if the client does not tell the hook its exit code.
 ERROR_LINE = (
     r"(?m)^(?:E {3}|Traceback \(|FAIL|npm (?:ERR!|error)|[\w.]*(?:Error|Exception)(?::| \[)"
     r"|(?i:error|fatal|panic)[:\[]|\S+:? (?:- )?error\b[^\n:]{0,12}:|[^\n]{0,80}: command not found$)"
@@ -41,16 +41,16 @@ class Trigger(NamedTuple):
 
 
 class RuleLoader:
-    """Which rule files a client shows to the agent by itself. Like the client, it goes by the disk.
+    """Which rule files a client shows to the agent by itself. We look on the disk, as the client does.
 
     The hook does not send what is listed here, so list only what the client is sure to load.
     """
 
-    files: Sequence[str] = ()  # it looks for these in each folder
-    rule_folders: Sequence[str] = ()  # and for these, whose files say in a header when they apply
+    files: Sequence[str] = ()  # the rule files that the client looks for in each folder
+    rule_folders: Sequence[str] = ()  # folders of rule files, whose headers say when they apply
     signs: Sequence[str] = ()  # a project with one of these files or folders at its root uses the client
-    reading_tools: Sequence[str] = ()  # in lower case; they make it load the rules of the file that they open
-    loads_once_for_all_agents = False  # what a read has brought to one agent, no other gets
+    reading_tools: Sequence[str] = ()  # in lower case; the client loads the rules of a file that these open
+    loads_once_for_all_agents = False  # a rule file loaded for one agent or subagent reaches no other
 
     def __init__(self, start: str, top: str) -> None:
         """The client was started in the folder `start`, of the repository at `top`."""
@@ -58,22 +58,22 @@ class RuleLoader:
         self.top = top
 
     def folders_at_start(self) -> list[str]:
-        """Where it looks when it starts, the outermost folder first."""
+        """Where the client looks when it starts, the outermost folder first."""
         return [self.top, *folders_down_to(self.start, self.top)]
 
     def files_at_start(self) -> list[str]:
         return self.files_in(self.folders_at_start())
 
     def cut_short(self) -> dict[str, str]:
-        """The files that it finds at the start and does not load whole, each with the cause and the fix."""
+        """The files that the client truncates when it starts, each with the cause and the fix."""
         return {}
 
     def loads_on_read(self, file: str, tool: str) -> bool:
-        """Whether it looks for rules when a tool opens this file. `tool` is empty for a file in a prompt."""
+        """Whether opening this file loads rules. `tool` is empty for a file that a prompt attaches."""
         return tool in self.reading_tools and paths.is_within(file, self.start)
 
     def folders_on_read(self, file: str) -> list[str]:
-        """Where else it looks then."""
+        """Where the client looks when a file is opened, besides the folders of its start."""
         return folders_down_to(paths.parent(file), self.start)
 
     def files_on_read(self, file: str, tool: str) -> list[str]:
@@ -87,7 +87,7 @@ class RuleLoader:
         return None
 
     def is_turned_off(self) -> bool:
-        """Whether the user's settings may keep it from loading any of these files."""
+        """Whether the user's settings may keep the client from loading any of these files."""
         return False
 
 
@@ -106,8 +106,10 @@ class Hooks:
     user_file: str
     triggers: Sequence[Trigger]
     command_ending = NEVER_BLOCK
-    plugin_template = ""  # if it takes a plugin in place of settings
-    needs_review = False  # it skips a hook until the user has reviewed it; see `is_reviewed`
+    timeout = HOOK_TIMEOUT_SECONDS  # in the client's unit
+    groups_handlers = True  # `{"matcher": ..., "hooks": [HANDLER]}`; else the matcher is a key of the handler
+    plugin_template = ""  # for a client that takes a plugin in place of settings
+    needs_review = False  # the client skips a hook until the user has reviewed it; see `is_reviewed`
     required_settings: Mapping[str, object] = {}  # the client ignores a hook file without these
 
     # Payloads. Where there are several keys, the first that has a value counts.
@@ -116,16 +118,16 @@ class Hooks:
     tool_keys: Sequence[str] = ("tool_name",)
     argument_keys: Sequence[str] = ("tool_input",)
     file_keys: Sequence[str] = ("file_path", "notebook_path")  # among the tool's arguments
-    new_text_keys: Sequence[str] = ("new_string", "content", "new_source")  # among them too
+    new_text_keys: Sequence[str] = ("new_string", "content", "new_source")  # also among the arguments
     old_text_keys: Sequence[str] = ("old_string",)
     project_variable = "CLAUDE_PROJECT_DIR"  # in the environment
     compaction_events: Sequence[str] = ("precompact", "postcompact")  # in lower case
     start_events: Sequence[str] = ("SessionStart", "SubagentStart")  # their replies can add text
     prompt_event = "UserPromptSubmit"  # its payload has a prompt, and its reply can add text
     attaches_mentions = False  # `@path` in a prompt attaches a file
-    sign_of_failure = ERROR_LINE  # in a command's output; empty if a failure has an event or a key of its own
+    sign_of_failure = ERROR_LINE  # searched in a command's output; empty if the client reports failures
     last_message_key = "last_assistant_message"  # in the payload of `stop_event`
-    subagent_tools: Sequence[str] = ()  # in lower case; only if a subagent's payloads name no subagent
+    subagent_tools: Sequence[str] = ()  # in lower case; needed if payloads do not say which agent calls
 
     # Replies.
     context_event = "PreToolUse"  # the event whose reply can add text to the agent's context
@@ -154,15 +156,14 @@ class Hooks:
 
     def handler(self, command: str) -> JsonObject:
         """The settings that make the client run a command."""
-        return {"type": "command", "timeout": HOOK_TIMEOUT_SECONDS, "command": command}
+        return {"type": "command", "timeout": self.timeout, "command": command}
 
     def registration(self, trigger: Trigger, command: str) -> JsonObject:
         """The item to add to the list of hooks for the trigger's event."""
-        group: JsonObject = {}
-        if trigger.matcher:
-            group["matcher"] = trigger.matcher
-        group["hooks"] = [self.handler(command)]
-        return group
+        matcher = {"matcher": trigger.matcher} if trigger.matcher else {}
+        if self.groups_handlers:
+            return {**matcher, "hooks": [self.handler(command)]}
+        return {**self.handler(command), **matcher}
 
     def may_be_foreign(self, payload: JsonObject) -> bool:
         """Whether another client may have sent a payload to these hooks. If so, `is_sender` decides."""
@@ -181,7 +182,7 @@ class Hooks:
         return False
 
     def prompt_in(self, line: JsonObject) -> object:
-        """What the user typed, if this line of a transcript holds that. It may fail on any other line."""
+        """What the user typed, if this line of a transcript holds that. Any other line may raise an error."""
         return ""
 
     def tool_arguments(self, payload: JsonObject) -> JsonObject:
@@ -229,9 +230,8 @@ class Client:
     skills_folder = ".agents/skills"  # empty if it reads no skills
     user_skills_folder = "~/.agents/skills"
     hooks: Hooks | None = None
-    reads_only_at_root = (
-        ""  # what it misses of a project when it starts in a subfolder: "hooks" or "settings"
-    )
+    # What it does not read when it starts in a subfolder: the project's "hooks", or all its "settings".
+    reads_only_at_root = ""
     install_note = ""  # what the user must still do after `install`
 
     @property
@@ -282,7 +282,7 @@ def existing_files(folders: Iterable[str], names: Sequence[str]) -> list[str]:
 
 
 def settings_text(files: Iterable[str]) -> str:
-    """Join those of a client's settings files that can be read. To search them is quicker than to parse."""
+    """The text of all the settings files that can be read. Searching it is quicker than parsing them."""
     texts = []
     for path in filter(os.path.isfile, files):
         with suppress(OSError):

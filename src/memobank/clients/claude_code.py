@@ -15,7 +15,7 @@ from memobank.clients.base import (
     user_path,
 )
 
-# The keys of its payloads, and of its tools' arguments. One that is missing here only costs time.
+# The keys of its payloads and its tools' arguments. With any other key, we ask which client has sent it.
 USUAL_KEYS = frozenset(
     "session_id transcript_path cwd permission_mode hook_event_name agent_id agent_type source model"
     " tool_name tool_input tool_use_id tool_response duration_ms prompt_id effort context_window"
@@ -24,7 +24,7 @@ USUAL_KEYS = frozenset(
     " file_path offset limit content old_string new_string replace_all"
     " command description timeout run_in_background".split()
 )
-# Its transcript files much under the user's name that the user did not type.
+# Many of a transcript's "user" lines were not typed by the user. These mark them.
 NOT_TYPED_KEYS = ("isMeta", "isSidechain", "isCompactSummary")
 NOT_TYPED_STARTS = ("<", "[Request interrupted")
 HOME = "${CLAUDE_CONFIG_DIR:-~/.claude}"
@@ -58,7 +58,7 @@ class ClaudeCodeLoader(RuleLoader):
         return own + self._agents_files_in(folder for folder in folders if not self.files_in([folder]))
 
     def imports_from(self, rule_file: str) -> str | None:
-        """For a page outside the folder where it started, it asks the user first."""
+        """Claude Code asks the user before it imports a page from outside the folder where it started."""
         return self.start
 
     def is_turned_off(self) -> bool:
@@ -102,18 +102,18 @@ class ClaudeCodeHooks(Hooks):
     loader = ClaudeCodeLoader
 
     def may_be_foreign(self, payload: JsonObject) -> bool:
-        """Other clients run these hooks too. With only the usual keys, their files need not be loaded."""
-        if payload.get("hook_event_name") == self.stop_event:  # no other client takes our reply to it
+        """Other clients run Claude Code's hooks too. If a payload looks usual, we skip importing them."""
+        if payload.get("hook_event_name") == self.stop_event:  # the others need another reply to it
             return True
         keys = {*payload, *self.tool_arguments(payload)}
         return not keys.issubset(USUAL_KEYS) or str(payload.get("tool_name", "")).islower()
 
     def starts_turn(self, event: str, payload: JsonObject) -> bool:
-        """A version that is too old to send `prompt_id` may not send the end of a batch either."""
+        """A prompt counts only with `prompt_id`: a version without that may never send `PostToolBatch`."""
         return event == "PostToolBatch" or (event == self.prompt_event and "prompt_id" in payload)
 
     def send_back_reply(self, event: str, reason: str) -> JsonObject:
-        """It goes on after this too, and shows it as feedback. It would show a block as a hook's error."""
+        """Added context also keeps the agent working. A "block" would be shown to the user as an error."""
         return self.context_reply(event, reason)
 
     def prompt_in(self, line: JsonObject) -> object:

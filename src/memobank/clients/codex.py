@@ -19,7 +19,7 @@ from memobank.clients.base import (
 )
 
 HOME = "${CODEX_HOME:-~/.codex}"
-# It writes such a line to its transcript when the last call of a turn has ended.
+# Codex writes such a line to its transcript when the last call of a turn has ended.
 END_OF_TURN = b'"type":"token_count"'
 TRANSCRIPT_TAIL_BYTES = 4 * 1024 * 1024
 MOST_RULE_BYTES = 32 * 1024  # of all its rule files together
@@ -85,7 +85,10 @@ class CodexHooks(Hooks):
     loader = CodexLoader
 
     def turn_of(self, payload: JsonObject) -> str:
-        """Its `turn_id` lasts until the user speaks again. A turn is known by where the last one ended."""
+        """Name a turn by the place in the transcript where the last one ended.
+
+        Codex's own `turn_id` is too coarse: it stays the same until the user speaks again.
+        """
         with suppress(OSError), open(str(payload.get("transcript_path")), "rb") as transcript:
             start = max(transcript.seek(0, os.SEEK_END) - TRANSCRIPT_TAIL_BYTES, 0)
             transcript.seek(start)

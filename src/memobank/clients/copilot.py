@@ -22,7 +22,7 @@ class CopilotLoader(RuleLoader):
     reading_tools = ("read",)
 
     def loads_on_read(self, file: str, tool: str) -> bool:
-        """It does so in the whole repository, wherever it started."""
+        """Copilot loads rules for any file of the repository, wherever it started."""
         return tool in self.reading_tools and paths.is_within(file, self.top)
 
     def folders_on_read(self, file: str) -> list[str]:
@@ -40,7 +40,7 @@ class CopilotLoader(RuleLoader):
 class CopilotHooks(Hooks):
     project_file = ".github/hooks/memobank-copilot.json"
     user_file = f"{HOME}/hooks/memobank-copilot.json"
-    # With these names, and not its own in camel case, it sends the payloads of Claude Code.
+    # With Claude Code's names for the events, Copilot also sends Claude Code's payloads.
     triggers = (
         Trigger("PreToolUse", f"Read|{TOOLS_THAT_WRITE}"),
         Trigger("PostToolUse", TOOLS_THAT_WRITE),
@@ -50,6 +50,7 @@ class CopilotHooks(Hooks):
         Trigger("SessionStart", only_with="--memory"),
         Trigger("UserPromptSubmit", only_with="--memory"),
     )
+    groups_handlers = False
     required_settings = {"version": 1}  # noqa: RUF012  # it is only read
 
     session_keys = ("parent_agent_id", "session_id")  # it gives a subagent a session of its own
@@ -59,18 +60,12 @@ class CopilotHooks(Hooks):
 
     loader = CopilotLoader
 
-    def registration(self, trigger: Trigger, command: str) -> JsonObject:
-        handler = self.handler(command)
-        if trigger.matcher:
-            handler["matcher"] = trigger.matcher
-        return handler
-
     def may_be_foreign(self, payload: JsonObject) -> bool:
         """VS Code reads the same folder of hooks."""
         return not self.is_sender(payload)
 
     def is_sender(self, payload: JsonObject) -> bool:
-        """VS Code also sends a time, but it has other names for its tools."""
+        """VS Code also sends `timestamp`, but it has other names for its tools."""
         if "timestamp" not in payload or "sessionId" in payload or "tool_use_id" in payload:
             return False
         if "tool_name" in payload:
@@ -78,11 +73,11 @@ class CopilotHooks(Hooks):
         return "stop_reason" in payload or payload.keys().isdisjoint(["transcript_path", "stop_hook_active"])
 
     def turn_of(self, payload: JsonObject) -> str:
-        """It asks about all the calls of a turn at once, so they have the same time."""
+        """Copilot runs the hooks for all the calls of a turn at once, so they share a timestamp."""
         return str(payload.get("timestamp", ""))
 
     def context_reply(self, event: str, text: str) -> JsonObject:
-        """Except before a tool, it ignores the nested form. That is still given, in case this is VS Code."""
+        """Copilot reads `hookSpecificOutput` only before a tool. We always send it, for VS Code."""
         reply = super().context_reply(event, text)
         if event != self.gate_event:
             reply["additionalContext"] = text

@@ -2,7 +2,6 @@
 
 from memobank.base import paths
 from memobank.clients.base import (
-    HOOK_TIMEOUT_SECONDS,
     Client,
     Hooks,
     JsonObject,
@@ -22,7 +21,7 @@ class CursorLoader(WorkspaceLoader):
     reading_tools = ("read",)
 
     def folders_on_read(self, file: str) -> list[str]:
-        """Of what lies in subfolders, it promises to load only `AGENTS.md`."""
+        """In subfolders, Cursor promises to load only `AGENTS.md`, and no folder of rules."""
         return []
 
     def files_on_read(self, file: str, tool: str) -> list[str]:
@@ -40,6 +39,7 @@ class CursorHooks(Hooks):
         Trigger("preCompact"),
         Trigger("sessionStart", only_with="--memory"),
     )
+    groups_handlers = False
     required_settings = {"version": 1}  # noqa: RUF012  # it is only read
 
     session_keys = ("conversation_id", "session_id")
@@ -56,13 +56,7 @@ class CursorHooks(Hooks):
     loader = CursorLoader
 
     def handler(self, command: str) -> JsonObject:
-        return {"command": command, "timeout": HOOK_TIMEOUT_SECONDS}
-
-    def registration(self, trigger: Trigger, command: str) -> JsonObject:
-        handler = self.handler(command)
-        if trigger.matcher:
-            handler["matcher"] = trigger.matcher
-        return handler
+        return {"command": command, "timeout": self.timeout}
 
     def is_sender(self, payload: JsonObject) -> bool:
         return "cursor_version" in payload

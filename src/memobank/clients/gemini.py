@@ -17,7 +17,6 @@ from memobank.clients.base import (
     user_path,
 )
 
-TIMEOUT_MILLISECONDS = HOOK_TIMEOUT_SECONDS * 1000
 HOME = "${GEMINI_CLI_HOME:-~}/.gemini"
 TOOLS = "write_file|replace|run_shell_command|invoke_agent"
 MOST_RESULT_BYTES = 60_000  # it cuts a tool's result a little after that
@@ -33,7 +32,7 @@ class GeminiLoader(RuleLoader):
         return existing_files(folders, self._file_names)
 
     def files_on_read(self, file: str, tool: str) -> list[str]:
-        """They come at the end of the tool's result."""
+        """Gemini appends the rule files to the tool's result, so they are lost if that is cut."""
         found = super().files_on_read(file, tool)
         return found if sum(map(os.path.getsize, [file, *found])) <= MOST_RESULT_BYTES else []
 
@@ -59,6 +58,7 @@ class GeminiHooks(Hooks):
         Trigger("BeforeModel", only_with="--gate"),
         Trigger("BeforeAgent", only_with="--memory"),
     )
+    timeout = HOOK_TIMEOUT_SECONDS * 1000
 
     file_keys = ("file_path", "absolute_path")
     compaction_events = ("precompress",)
@@ -74,9 +74,6 @@ class GeminiHooks(Hooks):
 
     loader = GeminiLoader
 
-    def handler(self, command: str) -> JsonObject:
-        return {"type": "command", "timeout": TIMEOUT_MILLISECONDS, "command": command}
-
     def starts_turn(self, event: str, payload: JsonObject) -> bool:
         return event == "BeforeModel"
 
@@ -91,7 +88,7 @@ class Gemini(Client):
     reads_only_at_root = "settings"
 
     def passing_on(self, entry: JsonObject, variables: Sequence[str]) -> JsonObject:
-        """It withholds what looks like a secret, but fills in a variable that its settings name."""
+        """Gemini hides variables that look like secrets from a server, unless its `env` names them."""
         named = {name: f"${{{name}:-}}" for name in variables}
         own = entry.get("env") or {}
         return {"env": named | own} if isinstance(own, dict) else {}

@@ -23,7 +23,7 @@ class OpencodeLoader(RuleLoader):
         return existing_files(folders, ["CLAUDE.md"])
 
     def files_on_read(self, file: str, tool: str) -> list[str]:
-        """At the start it chooses once for all folders, and here for each."""
+        """On a read, opencode chooses between the two names in each folder. At the start, once for all."""
         return [path for folder in self.folders_on_read(file) for path in self.files_in([folder])]
 
 

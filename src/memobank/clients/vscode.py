@@ -7,7 +7,7 @@ OWN_KEYS = ("sessionId", "filePath", "replacements")
 
 
 class VsCodeLoader(WorkspaceLoader):
-    """A read loads nothing. Of a rule file with narrower globs than `**`, the agent gets only the name."""
+    """Reading a file loads no rules. If a rule file's glob is not `**`, the agent gets only its name."""
 
     files = ("AGENTS.md", ".github/copilot-instructions.md")
     rule_folders = (".github/instructions",)
@@ -25,6 +25,7 @@ class VsCodeHooks(Hooks):
         Trigger("SessionStart", only_with="--memory"),
         Trigger("UserPromptSubmit", only_with="--memory"),
     )
+    groups_handlers = False
 
     event_keys = ("hook_event_name", "hookEventName")
     session_keys = ("session_id", "sessionId")
@@ -36,9 +37,6 @@ class VsCodeHooks(Hooks):
     subagent_tools = ("runsubagent", "search_subagent", "explore_subagent", "execution_subagent")
 
     loader = VsCodeLoader
-
-    def registration(self, trigger: Trigger, command: str) -> JsonObject:
-        return self.handler(command)
 
     def may_be_foreign(self, payload: JsonObject) -> bool:
         """Copilot's command line reads the same folder of hooks."""

@@ -40,11 +40,11 @@ class DevinHooks(Hooks):
     loader = DevinLoader
 
     def events_keys(self, path: str) -> list[str]:
-        """A file of hooks alone has the events at its top."""
+        """The project's file holds only hooks, so the events are its top-level keys."""
         return [] if path.endswith(self.project_file) else ["hooks"]
 
     def is_sender(self, payload: JsonObject) -> bool:
-        """It runs the hooks of Claude Code too, whose tools start with a capital letter."""
+        """Windsurf runs Claude Code's hooks too. Its own tools have names in lower case."""
         if payload.get("hook_event_name") == self.stop_event:
             return self.project_variable in os.environ and "transcript_path" not in payload
         return payload.get("tool_name") in TOOLS and "timestamp" not in payload and "turn_id" not in payload

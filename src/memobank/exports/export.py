@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from memobank.base import paths
 from memobank.base.errors import require_one_of
+from memobank.base.text import code_span, first_few, one_line
 from memobank.base.tuples import NamedTuple
 from memobank.base.writing import RefusedError, Writer, line_end
 from memobank.documents.catalog import Catalog
@@ -11,7 +12,6 @@ from memobank.documents.registry import Registry
 from memobank.exports.files import read_folder
 from memobank.exports.plan import CHANGES, Planner, Step
 from memobank.exports.portable_globs import PortableGlobs
-from memobank.exports.render import code_spans
 from memobank.exports.vendors import VENDORS
 from memobank.git.checkouts import Checkouts
 from memobank.project import Workspace
@@ -74,7 +74,7 @@ def _out_of_reach(catalog: Catalog) -> Iterator[str]:
 
 
 def _widened(steps: Sequence[Step], registry: Registry) -> Iterator[str]:
-    """Say it when a file is written. Nobody can fix it, so saying it at every run would only be noise."""
+    """Warn of widened globs only when the file is written. Nobody can fix them, so more would be noise."""
     for step in steps:
         if step.new is None or step.action not in ("create", "update"):
             continue
@@ -96,9 +96,7 @@ def _causes(scope: PortableGlobs) -> list[str]:
 
 
 def _some(globs: Sequence[str]) -> str:
-    named = code_spans(globs[:MOST_GLOBS_NAMED])
-    others = len(globs) - MOST_GLOBS_NAMED
-    return f"{named} and {others} more" if others > 0 else named
+    return first_few([code_span(one_line(glob)) for glob in globs], MOST_GLOBS_NAMED)
 
 
 def _too_long(steps: Sequence[Step], registry: Registry) -> Iterator[str]:

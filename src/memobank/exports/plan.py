@@ -18,8 +18,8 @@ from memobank.exports.files import Existing, Notice, is_unedited, read_file, say
 from memobank.exports.render import Rendered, is_exported, render
 from memobank.exports.vendors import VENDORS, Destination, Vendor, export_tops, top_of
 
-#   keep:   its spec is out of reach, so nobody can say what it should hold
-#   refuse: it is out of date, and a person has to act first
+#   keep:   we cannot read the file's spec, so we do not know what it should hold
+#   refuse: the file is out of date, and a person has to act first
 Action = Literal["none", "create", "update", "remove", "keep", "refuse"]
 CHANGES: tuple[Action, ...] = ("create", "update", "remove")
 
@@ -87,7 +87,7 @@ class Planner:
         return [spec.id for spec in self.specs if spec.path not in self._exported]
 
     def unreadable_specs(self, steps: Iterable[Step]) -> list[str]:
-        """List the damaged files for which nobody can say whether an export is missing or out of date."""
+        """List the specs that are too damaged for us to tell whether their exports are up to date."""
         found = {
             self._damaged_file(step.spec_path) for step in steps if step.action == "keep" and step.spec_path
         }
@@ -202,7 +202,7 @@ class Planner:
         return ""
 
     def _damaged_file(self, spec_path: str) -> str:
-        """Find the file whose damage may be the only reason why a spec gives no export now."""
+        """A spec may give no export only because a file is damaged. Give that file, or else nothing."""
         catalog = self._catalog
         problems = list(catalog.problems.get(spec_path, ()))
         if spec_path not in catalog:  # it may have been moved to a file that cannot be read

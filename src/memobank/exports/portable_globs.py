@@ -102,7 +102,7 @@ def _rests(pattern: Pattern) -> list[Segments]:
 
 
 def _fitted_to_disk(pattern: Pattern, forms: list[_Rooted]) -> list[_Rooted]:
-    """A plain path comes in two forms, as a file and as a folder. Keep the one that it is."""
+    """A path with no wildcard gives both `src/pay` and `src/pay/**`. Keep the one that fits the disk."""
     if pattern.rest or len(forms) < 2:
         return forms
     as_file, as_folder = forms
@@ -118,7 +118,7 @@ def _names_below(folder: str, path: str) -> Segments:
 
 
 def _inside_folder(name: str, rests: Iterable[Segments]) -> list[Segments]:
-    """Give what is left of each pattern once it has gone into a folder."""
+    """Give what is left of each pattern inside a folder: in `api`, `*/src/**` becomes `src/**`."""
     left = []
     for rest in rests:
         for position, segment in enumerate(rest):

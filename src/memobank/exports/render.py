@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from memobank.base import paths
 from memobank.base.cache import Cache
-from memobank.base.text import one_line
+from memobank.base.text import code_span, one_line
 from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.citations import URL_START
@@ -59,12 +59,11 @@ def is_exported(document: Document, catalog: Catalog) -> bool:
     return is_active_spec and document.source == OURS and catalog.is_in_force(document)
 
 
-def code_spans(texts: Sequence[str]) -> str:
-    return ", ".join(_code_span(text) for text in texts)
-
-
 def _scope(spec: Document, top: str, registry: Registry) -> PortableGlobs:
-    """What a repository says of its own files stays in it, even if it lies inside another."""
+    """The spec's globs for the repository at `top`.
+
+    A submodule's rules for its own files are exported to the submodule, and not to the repository around it.
+    """
     globs = spec.globs
     own_top = top_of(registry.slice_named(spec.slice_name), registry)
     if own_top != top and paths.is_within(own_top, top):
@@ -83,35 +82,32 @@ def _notice(spec: Document, destination: Destination, registry: Registry) -> Not
 
 def _origin(notice: Notice, spec: Document, top: str, registry: Registry) -> list[str]:
     """Some vendors hide comments from the agent, so it is told again where the rules come from."""
-    place = _code_span(notice.spec_path)
+    place = code_span(one_line(notice.spec_path))
     if notice.slice_name:
-        return [f"These rules are copied from {place} of the slice {_code_span(notice.slice_name)}."]
+        return [f"These rules are copied from {place} of the slice {code_span(one_line(notice.slice_name))}."]
 
     sentences = [f"These rules are copied from {place}."]
     root = registry.slice_named(spec.slice_name).root
     if root != top:
-        sentences.append(f"A path in a rule may start at {_code_span(paths.relative(root, top))}.")
+        sentences.append(f"A path in a rule may start at {code_span(one_line(paths.relative(root, top)))}.")
     return sentences
 
 
 def _limits(scope: PortableGlobs) -> list[str]:
-    """Say what the header could not."""
+    """Tell the agent where the header's globs match more than the spec's."""
     sentences = []
     if scope.excluded:
-        sentences.append(f"They do not apply to {code_spans(scope.excluded)}.")
+        sentences.append(f"They do not apply to {_code_spans(scope.excluded)}.")
     if scope.at_root:
-        sentences.append(f"Files that match {code_spans(scope.at_root)} count only at the repository's root.")
+        globs = _code_spans(scope.at_root)
+        sentences.append(f"Files that match {globs} count only at the repository's root.")
     if scope.inexact:
-        sentences.append(f"This file is loaded for more paths than the spec's {code_spans(scope.inexact)}.")
+        sentences.append(f"This file is loaded for more paths than the spec's {_code_spans(scope.inexact)}.")
     return sentences
 
 
-def _code_span(text: str) -> str:
-    text = one_line(text)
-    if "`" not in text:
-        return f"`{text}`"
-    ticks = max(re.findall("`+", text)) + "`"
-    return f"{ticks} {text} {ticks}"
+def _code_spans(texts: Sequence[str]) -> str:
+    return ", ".join(code_span(one_line(text)) for text in texts)
 
 
 def _restrictions(text: DocumentText, way_to_spec: str) -> str:
@@ -120,7 +116,7 @@ def _restrictions(text: DocumentText, way_to_spec: str) -> str:
     `way_to_spec` is the spec's path from the new folder. Comments are left out, and so are check blocks,
     which only we can run.
     """
-    # The Markdown parser is slow to load, and `check` needs it only for a spec that has changed.
+    # The Markdown parser is slow to load, and `memobank check` needs it only for a spec that has changed.
     from memobank.documents import commonmark
     from memobank.documents.rules.extract import template_sections
 

@@ -18,7 +18,7 @@ from memobank.clients.base import ALSO_IN_CMD, NEVER_BLOCK, Hooks, JsonObject, T
 from memobank.setup.server_entry import PROGRAM_WORD
 from memobank.setup.settings import SettingsText
 
-# The first release ended its commands so. PowerShell 5.1 cannot parse that, and pwsh exits 1 for it.
+# The first release ended its commands with this. PowerShell 5.1 cannot parse that, and pwsh exits 1 for it.
 RELEASED_ENDING = "|| exit 0"
 ENDINGS = (ALSO_IN_CMD, NEVER_BLOCK, RELEASED_ENDING)
 SUBCOMMAND_AND_CLIENT = re.compile(r" agent-hook [\w-]+")
@@ -37,7 +37,7 @@ PLUGIN_COMMAND = re.compile(r"(?ms)^const COMMAND = (\[.*?\]);?\s*?$")
 class HookCommand(NamedTuple):
     """A command that runs our hook, in pieces of text."""
 
-    call: str  # up to and with `agent-hook CLIENT`
+    call: str  # such as `memobank agent-hook codex`
     options: str
     ending: str  # empty if it has none that we wrote
 
@@ -73,7 +73,7 @@ class HookHandler(NamedTuple):
 
     event: str
     command: HookCommand
-    place: tuple[int, ...]  # its index in its event's list; or that of its group, and its own in there
+    place: tuple[int, ...]  # in its event's list: (index,), or (index of its group, index in the group)
 
 
 class HookEntries:
@@ -152,13 +152,14 @@ class HookEntries:
         return bool(handlers)
 
     def _update(self, handler: HookHandler, command: HookCommand) -> None:
-        """Also widen a matcher of an earlier release, with any tools that the user has added to it."""
+        """Set a handler's command. An earlier release's matcher is widened, and keeps the user's tools."""
         if command != handler.command:
             self._settings.set([*self._keys_of(handler), "command"], str(command))
 
         item = self._item_of(handler)
-        if command.ending and not item.keys() & {"type", "hooks", "timeout"}:  # as releases wrote Cursor's
-            self._settings.set([*self._keys_of(handler), "timeout"], self._hooks.handler("")["timeout"])
+        # Earlier releases gave Cursor's handlers no timeout.
+        if command.ending and not item.keys() & {"type", "hooks", "timeout"}:
+            self._settings.set([*self._keys_of(handler), "timeout"], self._hooks.timeout)
         matcher = self._wider_matcher(handler.event, str(item.get("matcher", "")))
         if matcher and self._shares_group(handler):  # the user's other hooks must keep their matcher
             self._remove(handler)
@@ -258,7 +259,10 @@ def _parse_command(text: str) -> HookCommand | None:
 
 
 def portable_word(word: str) -> str:
-    """Quote only the odd characters: PowerShell takes a word that starts with a quote for a string."""
+    """Quote only the characters that need it, as in `C:/My" "Tools/memobank`.
+
+    PowerShell takes a word that starts with a quote for a string, and would not run it.
+    """
     pieces = []
     for quote, characters in groupby(word, _quote_for):
         pieces.append(quote + "".join(characters) + quote)

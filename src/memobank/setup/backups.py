@@ -49,11 +49,11 @@ class SetupWriter(Writer):
                 os.rmdir(folder)
 
     def keep_on_undo(self, path: str) -> None:
-        """For what is the team's, although it would look like ours once our part is out."""
+        """Note that a file or folder was there before set-up, so that `--undo` keeps it even if empty."""
         self._remember(path, WAS_THERE, b"")
 
     def was_there(self, path: str) -> bool:
-        """It answers once, since the team may delete the file before the next set-up."""
+        """Read the note of `keep_on_undo`, and drop it: it may no longer be true at the next set-up."""
         found = os.path.exists(f"{_folder_for(path)}/{WAS_THERE}")
         if not self.dry_run:
             _forget(path, WAS_THERE)
@@ -68,7 +68,7 @@ class SetupWriter(Writer):
                 replace_atomically(f"{_folder_for(path)}/{name}", data, private=True)
 
     def _folders_to_tidy(self, path: str) -> list[str]:
-        """Those below the project's root. Outside of a project, those up to a tool's own, as `.claude`."""
+        """The folders that may go with a file: below the project's root, or up to one like `.claude`."""
         folders = list(paths.lineage(paths.real(paths.parent(path))))
         for index, folder in enumerate(folders):
             if folder in self._projects:
@@ -84,7 +84,7 @@ def as_written(path: str) -> bytes | None:
 
 
 def back_up(path: str, content: bytes) -> str:
-    """Give the backup's path."""
+    """Save a copy of a file, and give the copy's path."""
     backup = f"{_folder_for(path)}/{time.time_ns()}"
     replace_atomically(backup, content, private=True)
     return backup

@@ -8,7 +8,10 @@ LINE_END = re.compile(rb"\r?\n")
 
 
 def with_paragraph(text: bytes, block: bytes) -> bytes:
-    """Append after an empty line. A text with no last line end still has none, which records that."""
+    """Append a block after an empty line.
+
+    If the text had no final line end, the result has none either. So `without_paragraph` can restore it.
+    """
     newline = line_end(text)
     block = block.replace(b"\n", newline)
     if not text:

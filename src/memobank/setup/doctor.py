@@ -20,7 +20,7 @@ from memobank.audit.report import make_report
 from memobank.base import paths
 from memobank.base.errors import MemobankError, located
 from memobank.base.programs import find_program
-from memobank.base.text import shell_command, unix_line_ends
+from memobank.base.text import plural, shell_command, unix_line_ends
 from memobank.base.tuples import NamedTuple
 from memobank.base.writing import read_if_present
 from memobank.clients import all_clients, hooks_by_client
@@ -158,7 +158,7 @@ def _diagnose_documents(project: Project) -> Diagnosis:
 
 
 def _diagnose_shared_files(registry: Registry, working_folder: str) -> Iterator[Diagnosis]:
-    """An ignored file is no fault: all works on this machine, and someone may want it so."""
+    """An ignored file is only a note: everything works on this machine, and it may be on purpose."""
     name = "shared files"
     try:
         for ignored in ignored_files(project_files(registry, read_if_present), working_folder):
@@ -285,7 +285,7 @@ class _ClientDoctor:
             arguments[:1] == ["serve"] or arguments[:2] == ["memory", "serve"]
         )
         if _is_relative_path(program) or (file.is_in_project and not only_serves):
-            # A file that came with a clone must not run on this machine, or choose what does.
+            # This command may have come with a clone, and we never run a repository's code.
             return Diagnosis("ok", file.label, f"{program} exists; it was not started")
         return self._start(file.label, [found, *arguments])
 
@@ -412,9 +412,11 @@ def _diagnose_memory(root: str) -> Iterator[Diagnosis]:
     for store in report["stores"]:
         name = f"{store['scope']} memory"
         if store["unpushed"]:
-            yield Diagnosis("note", name, f"{store['unpushed']} commits are not pushed", SYNC_COMMAND)
+            unpushed = plural(store["unpushed"], "commit is", "commits are")
+            yield Diagnosis("note", name, f"{unpushed} not pushed", SYNC_COMMAND)
         else:
-            yield Diagnosis("ok", name, f"{store['path']}, with {store['entries']:,} entries")
+            entries = plural(store["entries"], "entry", "entries")
+            yield Diagnosis("ok", name, f"{store['path']}, with {entries}")
 
     if notice:
         yield Diagnosis("note", "team memory", notice)

@@ -70,7 +70,7 @@ def remove_git_hooks(writer: SetupWriter, registry: Registry) -> None:
                 _remove_from_script(writer, path, command)
         for manager in HOOK_MANAGERS:
             with writer.noting_refusal():
-                if manager is not HUSKY:  # its file is a script, as above
+                if manager is not HUSKY:  # husky's file is a script, which the loop above has handled
                     manager.remove(writer, top, command)
 
 
@@ -109,7 +109,7 @@ def _install(writer: SetupWriter, top: str, command: list[str], renew: bool) -> 
         writer.note(f"skipped the git hook: core.hooksPath is {one_line(folder)}, which turns hooks off")
         return
 
-    writer.check_links(hooks_folder(top))  # `path` has them resolved
+    writer.check_links(hooks_folder(top))  # `path` hides the symlinks
     old = writer.read(path)
     installed = manager_of(path, top)
     manager = installed or manager_to_come(top)
@@ -176,7 +176,7 @@ def _remove_from_script(writer: SetupWriter, path: str, command: list[str]) -> N
 
     (our_line,) = CHECK_LINE.findall(_block(command))
     others = [line for line in CHECK_LINE.findall(old[place]) if not _has_same_registry(line, our_line)]
-    if others:  # they check the repository's other projects
+    if others:  # these lines are for the repository's other projects
         writer.write(path, _with_check_lines(old, place, others), replacing=old)
         return
 
@@ -208,7 +208,7 @@ def _join_existing_hook(writer: SetupWriter, path: str, old: bytes, command: lis
 
 
 def _write_our_hook(writer: SetupWriter, path: str, command: list[str]) -> None:
-    """It runs the hook that was moved aside, whether by this run or by one that was killed after that."""
+    """If a hook was moved aside, ours runs it. An earlier `init` may have moved it and then been killed."""
     script = _script(command)
     if os.path.lexists(f"{paths.parent(path)}/{EARLIER_HOOK}"):
         script += RUN_EARLIER_HOOK

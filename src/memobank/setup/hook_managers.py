@@ -33,7 +33,7 @@ PRE_COMMIT_LINES = """\
       pass_filenames: false
       always_run: true
       verbose: true{stage}"""
-# pre-commit before 3.2 refuses this name, and with it every commit. So it is given only where it is needed.
+# pre-commit before 3.2 fails every commit if it sees this stage, so we add it only if the file uses stages.
 PRE_COMMIT_STAGE = "\n      stages: [pre-commit]"
 USES_STAGES = re.compile(rb"stages|hook_types")
 
@@ -53,7 +53,7 @@ class HookManager(NamedTuple):
     signs: Sequence[str]  # one of these is in the path or the text of the hook that it generates
     settings_files: Sequence[str]  # it reads one of these; the first is the usual one
     lines: str  # what to add to that file
-    install_command: str  # it writes the hooks
+    install_command: str  # makes the manager write its git hooks
     is_npm_package: bool = False
     keys: Sequence[str] = ()  # where our entry goes in its YAML; empty if we do not edit its settings
 
@@ -73,7 +73,7 @@ class HookManager(NamedTuple):
         return bool(NAMES_OUR_PROGRAM.search(settings))
 
     def add(self, writer: Writer, top: str, command: Sequence[str]) -> None:
-        """Make it run a command that never stops a commit. If its settings allow no safe edit, say how."""
+        """Add our command, which never stops a commit. If we cannot edit the file safely, print the lines."""
         name = self.settings_file(top)
         old = writer.read(f"{top}/{name}") or b""
         entry = self.lines.format(
@@ -184,7 +184,7 @@ def advisory_line(command: Sequence[str]) -> str:
 
 
 def _with_entry(settings: bytes, keys: Sequence[str], entry: str) -> bytes | None:
-    """Put an entry first under its keys, with those that are missing. None if the YAML has another shape."""
+    """Insert an entry as the first under `keys`, adding any missing key. None if that is not safe."""
     try:
         node = yaml.compose(settings.decode(), yaml.SafeLoader)
         missing = list(keys)
@@ -209,7 +209,7 @@ def _with_entry(settings: bytes, keys: Sequence[str], entry: str) -> bytes | Non
             return None
     except (yaml.YAMLError, UnicodeDecodeError):
         return None
-    return new if _is_same_but_for_us(settings, new) else None  # a new key can hide one that `<<` brings
+    return new if _is_same_but_for_us(settings, new) else None  # our key may hide one merged in by `<<`
 
 
 def _is_same_but_for_us(old: bytes, new: bytes) -> bool:

@@ -199,7 +199,7 @@ def _create_document_folders(writer: Writer, slice_: Slice) -> None:
 def _write_template(writer: Writer, folder: str, kind: str, renew: bool) -> None:
     preferred, ours = template_names(kind)
     if os.path.isfile(f"{folder}/{preferred}"):
-        return  # beside that one, ours would never be used
+        return  # the team's template wins, so ours would never be used
     template = shipped(f"templates/{kind}.md").encode()
     if renew:
         writer.renew(f"{folder}/{ours}", template, mark=SLOT_OF_A_TEMPLATE)
@@ -215,7 +215,7 @@ def _write_schema_page(writer: Writer, registry: Registry, renew: bool) -> None:
 
     path = registry.path(written_path)
     if not os.path.exists(path) or renew:
-        writer.check_links(paths.absolute(written_path, registry.root))  # `path` has them resolved
+        writer.check_links(paths.absolute(written_path, registry.root))  # `path` hides the symlinks
     old = writer.read(path) or b""
     if renew and SCHEMA_PAGE_IS_OURS in old:
         writer.write(path, schema_page(old), replacing=old)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 
 from memobank.base import paths
@@ -27,6 +26,7 @@ from memobank.setup.server_entry import (
     add_server,
     is_memory_server,
     our_servers,
+    our_servers_in,
     pass_on_variables,
     root_options,
     serve_arguments,
@@ -79,7 +79,6 @@ class Installer:
         self.writer = writer or SetupWriter(projects, dry_run=request.dry_run)
 
     def install(self) -> None:
-        self.refuse_what_the_client_lacks()
         for path in self._server_files():
             self._install_servers(path)
         if self._client.hooks:
@@ -125,9 +124,8 @@ class Installer:
         """How a new entry starts memobank. A launcher that the client has already goes on being used."""
         launcher = list(self._request.launcher)
         for path in self._server_files():
-            with suppress(MemobankError):
-                servers = our_servers(parse_settings(path, self.writer.read(path)), self._client)
-                launcher = launcher or launcher_in(servers.get(SPEC_SERVER, []))
+            servers = our_servers_in(path, self.writer.read(path), self._client)
+            launcher = launcher or launcher_in(servers.get(SPEC_SERVER, []))
         # A file that is committed must hold no absolute path. A desktop program may lack PATH.
         return launcher or ([PROGRAM] if is_committed else list(self._request.own_program))
 
@@ -196,7 +194,7 @@ class Installer:
         return found
 
     def _install_hooks(self, hooks: Hooks) -> None:
-        """Without `--hooks`, those that are there are still brought up to date."""
+        """Even without `--hooks`, hooks that are already installed are brought up to date."""
         flags = []
         if self._request.gate:
             flags.append("--gate")
@@ -270,7 +268,7 @@ class Installer:
 
     def _undo_in(self, path: str) -> None:
         if PROGRAM.encode() not in (self.writer.read(path) or b""):
-            return  # so a mistake in it is not our concern
+            return  # nothing of ours is in it, so it need not even be valid
         if not path.endswith(".js"):
             revert_settings(self.writer, path, partial(self._remove_ours, path))
             return

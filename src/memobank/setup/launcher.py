@@ -8,7 +8,7 @@ from memobank.base.errors import MemobankError
 PROGRAM = "memobank"
 UVX = "uvx"
 
-# No quoting keeps any other character as text in sh, cmd, PowerShell and the clients' own variables alike.
+# A character that we cannot quote so that sh, cmd, PowerShell and the clients all take it as text.
 FOREIGN_CHARACTER = re.compile(r"[^\w ./:+=@#&?,;|*~<>()\[\]%-]|%(?!\d)|^[^\w./]")
 CREDENTIALS = re.compile(r"https?://[^/]*@|://[^/@]*:[^/@]*@", re.IGNORECASE)
 ON_THIS_MACHINE = re.compile(r"file:|^[./]|^\w:/")

@@ -1,18 +1,16 @@
 """The Claude Code plugin. It is on in every project, so its server offers tools only where they are needed.
 
-Its hooks need no such care: they say nothing without rules, and what one has said no other repeats.
+Its hooks can always run: they are silent without rules, and a second hook never repeats the first.
 """
 
 from contextlib import suppress
 
 from memobank.base import paths
-from memobank.base.errors import MemobankError
 from memobank.clients.claude_code import CLIENT
 from memobank.enforce.commands import check_summary
 from memobank.project import Project
 from memobank.setup.launcher import PROGRAM
-from memobank.setup.server_entry import is_memory_server, our_servers
-from memobank.setup.settings import parse_settings
+from memobank.setup.server_entry import is_memory_server, our_servers_in
 
 # Claude Code itself starts only one of two servers that have the same command.
 COMMAND = [PROGRAM, "serve"]
@@ -28,6 +26,6 @@ def needs_server(project: Project, folder: str) -> bool:
 def _listed_spec_servers(folder: str) -> list[list[str]]:
     commands: list[list[str]] = []
     for path in (*CLIENT.server_files(folder), *CLIENT.server_files(None)):
-        with suppress(OSError, MemobankError):
-            commands += our_servers(parse_settings(path, paths.read_bytes(path)), CLIENT).values()
+        with suppress(OSError):
+            commands += our_servers_in(path, paths.read_bytes(path), CLIENT).values()
     return [command for command in commands if not is_memory_server(command)]

@@ -6,7 +6,7 @@ from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.clients.base import WORKSPACE_FOLDER, Client
 from memobank.documents.registry import REGISTRY_NAME, Registry
-from memobank.setup.settings import SettingsText
+from memobank.setup.settings import SettingsText, parse_settings
 
 SPEC_SERVER = "memobank"
 MEMORY_SERVER = "memobank-memory"
@@ -29,6 +29,14 @@ def our_servers(settings: SettingsText, client: Client) -> dict[str, list[str]]:
         if _starts_our_server(command):
             commands[name] = command
     return commands
+
+
+def our_servers_in(path: str, data: bytes | None, client: Client) -> dict[str, list[str]]:
+    """The same for a file's content. A file that we cannot parse has none."""
+    try:
+        return our_servers(parse_settings(path, data), client)
+    except MemobankError:
+        return {}
 
 
 def is_memory_server(command: list[str]) -> bool:

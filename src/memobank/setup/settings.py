@@ -26,7 +26,7 @@ class SettingsText(ABC):
     """Settings as text. The byte order mark and CRLF line ends are taken off, and put back on saving."""
 
     def __init__(self, data: bytes) -> None:
-        decode(data)  # only for its errors: it changes line ends
+        decode(data)  # only to refuse a file that is not UTF-8; we need the line ends that it changes
         text = data.decode()
         self._has_byte_order_mark = text.startswith(BYTE_ORDER_MARK)
         self._uses_crlf = "\r\n" in text and text.count("\r\n") == text.count("\n")
@@ -176,7 +176,7 @@ def revert_settings(writer: Writer, path: str, remove_ours: Callable[[SettingsTe
     if not remove_ours(settings):
         return
 
-    # A backup that says the same is better: it also has an empty list or a missing last line end.
+    # Prefer a backup with the same settings: it restores details, such as an empty list that we filled.
     for backup in backups_newest_first(path):
         earlier = parse_settings(path, backup)
         had_ours = remove_ours(earlier)
@@ -204,7 +204,7 @@ def is_toml(path: str) -> bool:
 
 def _save(writer: Writer, path: str, old: bytes | None, new: bytes | None) -> None:
     """Back a file up, and then write it. With nothing new, remove it."""
-    writer.check_links(path)  # or we would copy a file that we may not change
+    writer.check_links(path)  # first, so that we back up no file that we may not change
     backup = ""
     if old is not None and not writer.dry_run:
         backup = back_up(path, old)

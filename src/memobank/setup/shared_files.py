@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from memobank.base import paths
-from memobank.base.text import one_line, shell_command
+from memobank.base.text import first_few, one_line, shell_command
 from memobank.base.tuples import NamedTuple
 from memobank.base.writing import Writer
 from memobank.clients import all_clients
@@ -19,14 +19,14 @@ from memobank.git.repo import find_top
 from memobank.setup.launcher import PROGRAM
 from memobank.setup.skill import skill_path
 
-ANY_NAME = "*"  # in place of a file's stem: one that is still to be written
+ANY_NAME = "*"  # as in `docs/specs/*.md`, to ask whether git would ignore the next spec
 MOST_NAMED = 5
 
 ReadFile = Callable[[str], bytes | None]  # gives None if there is no such file
 
 
 class IgnoredFiles(NamedTuple):
-    """What to say of the files that one rule keeps out of git."""
+    """A warning about the files that one line of a `.gitignore` keeps out of git."""
 
     message: str
     fix: str
@@ -107,7 +107,7 @@ def _by_repository(files: Iterable[str]) -> dict[str, list[str]]:
 
     by_top: dict[str, list[str]] = defaultdict(list)
     for folder, names in names_by_folder.items():
-        real_folder = paths.real(folder)  # git knows a file only by that
+        real_folder = paths.real(folder)  # git does not follow symlinks to folders
         top = find_top(real_folder)
         if top:
             by_top[top] += [f"{real_folder}/{name}" for name in names]
@@ -115,9 +115,7 @@ def _by_repository(files: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _message(files: list[str], rule: IgnoreLine, working_folder: str) -> str:
-    names = ", ".join(_shown(path, working_folder) for path in files[:MOST_NAMED])
-    if len(files) > MOST_NAMED:
-        names += f" and {len(files) - MOST_NAMED} more"
+    names = first_few([_shown(path, working_folder) for path in files], MOST_NAMED)
     place = f"{_shown(rule.file, working_folder)}:{rule.line}"
     return f"git ignores {names}, which teammates need, because of `{rule.pattern}` in {place}"
 

@@ -1,16 +1,14 @@
 """The skill that teaches an agent to use memobank. Several clients can share one folder of skills."""
 
-from memobank.base.errors import MemobankError
 from memobank.base.package import shipped
 from memobank.base.text import digest, unix_line_ends
 from memobank.base.writing import Writer
 from memobank.clients import all_clients
 from memobank.clients.base import Client, user_path
-from memobank.setup.server_entry import our_servers
-from memobank.setup.settings import parse_settings
+from memobank.setup.server_entry import our_servers_in
 
 TEMPLATE = "skills/memobank/SKILL.md"
-# The digest of the template in each release. A file with one of these holds no edit of the user's.
+# The digest of the template in each release. The user has not edited a file that has one of these.
 RELEASED_DIGESTS = ("9e063546103532b28290cbcc", "2a597eec4eebe72e21ebcfa1")
 
 
@@ -52,17 +50,7 @@ def _is_unedited(content: bytes) -> bool:
 
 def _is_in_use(writer: Writer, skills_folder: str, root: str | None) -> bool:
     for client in all_clients().values():
-        if client.skills_folder == skills_folder and _starts_our_server(writer, client, root):
-            return True
-    return False
-
-
-def _starts_our_server(writer: Writer, client: Client, root: str | None) -> bool:
-    for path in client.server_files(root):
-        try:
-            settings = parse_settings(path, writer.read(path))
-        except MemobankError:
-            continue
-        if our_servers(settings, client):
+        files = client.server_files(root) if client.skills_folder == skills_folder else []
+        if any(our_servers_in(path, writer.read(path), client) for path in files):
             return True
     return False

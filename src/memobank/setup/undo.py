@@ -71,7 +71,7 @@ def _remove_agents_block(writer: SetupWriter, path: str) -> None:
 
     writer.check_links(path)
     rest = without_paragraph(old, place)
-    target = paths.real(path)  # a symlink is the team's
+    target = paths.real(path)  # if AGENTS.md is a symlink, the team made it, so it stays
     if rest or writer.was_there(target):
         writer.write(path, rest, replacing=old)
     else:
@@ -88,7 +88,7 @@ def _remove_schema_page(writer: SetupWriter, registry: Registry) -> None:
 
 
 def _remove_registry(writer: SetupWriter, registry: Registry, path: str) -> None:
-    """Only the machine that ran `init` knows its options. Elsewhere, the project's name may differ."""
+    """Compare with what `init` wrote here. In another clone, compare with the default for its name."""
     default = default_registry(path, {"island": registry.name})
     _remove_unedited(writer, path, as_written(path) or registry_text(default))
 
