@@ -10,7 +10,8 @@ from memobank.documents.survey import tracked_at
 from memobank.git import listing
 from memobank.scope import Scope
 
-NAMES_IN_FOLDERS = ("page.md", "page.mdc", "rules.yaml")  # to ask whether a folder may hold what we read
+# Made-up names, to ask whether a file in some folder would be a document or a checks file.
+NAMES_IN_FOLDERS = ("page.md", "page.mdc", "rules.yaml")
 
 
 def may_change_checks(scope: Scope) -> bool:

@@ -100,11 +100,8 @@ def brief(workspace: Workspace, base: str, written_globs: Sequence[str]) -> Brie
 
 
 def _checkouts_with(files: list[str], scope: Scope) -> list[Checkout]:
-    checkouts = []
-    for checkout in scope.snapshot.checkouts:
-        if any(paths.is_within(path, checkout.top) for path in files):
-            checkouts.append(checkout)
-    return checkouts
+    checkouts = scope.snapshot.checkouts
+    return [each for each in checkouts if any(paths.is_within(path, each.top) for path in files)]
 
 
 def _commits_touching(globs: Globs, checkouts: list[Checkout]) -> list[LoggedCommit]:
@@ -209,24 +206,10 @@ def _introduction(brief: Brief, title: str) -> list[str]:
 
 def _lists(brief: Brief) -> Lists:
     """Write each list in full. An empty one is left out."""
-    documents = []
-    for document in brief["documents"]:
-        documents.append(f"- {document['id']}: {document['title']} ({document['path']})")
-
-    files = []
-    for file in brief["files"]:
-        edits = plural(file["edits"], "edit")
-        files.append(f"- {file['path']} ({edits})")
-
-    fixes = []
-    for fix in brief["fixes"]:
-        fixes.append(f"- {fix['commit']} {fix['subject']}")
-
-    companions = []
-    for companion in brief["changed_with"]:
-        commits = plural(companion["commits"], "commit")
-        companions.append(f"- {companion['path']} ({commits})")
-
+    documents = [f"- {each['id']}: {each['title']} ({each['path']})" for each in brief["documents"]]
+    files = [f"- {each['path']} ({plural(each['edits'], 'edit')})" for each in brief["files"]]
+    fixes = [f"- {each['commit']} {each['subject']}" for each in brief["fixes"]]
+    companions = [f"- {each['path']} ({plural(each['commits'], 'commit')})" for each in brief["changed_with"]]
     lists = {
         "Documents that already govern it": documents,
         "Files, most edited first": files,

@@ -1,7 +1,7 @@
 """The checks that a change adds, alters or switches off.
 
-The rulebook from before the change is compared with today's. So it is all one whether the change is to a
-block, a checks file, a document's globs or status, or the registry.
+The rulebook from before the change is compared with today's. So it does not matter whether the change is
+to a block, a checks file, a document's globs or status, or the registry.
 """
 
 import json
@@ -16,17 +16,17 @@ from memobank.enforce.new_violations import judge_change
 from memobank.enforce.rulebook import Check, Copy, Rulebook
 from memobank.scope import Scope
 
-GOVERNS = "governs"  # stands beside a check's own keys, for its document's globs
+GOVERNS = "governs"  # the key under which we show a document's globs, among its check's own keys
 
 
 class ChangedCheck(NamedTuple):
     rule: WrittenRule  # as it is now, unless the check is gone
     change: CheckChange
-    is_only_rule: bool  # all that differs is the rule that it is for
+    only_rule_differs: bool  # the check is the same, but it now belongs to another rule
 
 
 def changed_checks(before: Catalog, scope: Scope) -> tuple[list[ChangedCheck], list[str]]:
-    """Also give notes on what the earlier checks could not judge."""
+    """List the changed checks, and notes on what their earlier versions could not judge."""
     old_book, new_book = Rulebook(before, scope.cache), Rulebook(scope.catalog, scope.cache)
     altered = [old for old in old_book.checks if not _is_kept(old, old_book, new_book)]
     missed, notes = _missed_violations(altered, old_book, scope)
@@ -36,19 +36,19 @@ def changed_checks(before: Catalog, scope: Scope) -> tuple[list[ChangedCheck], l
     for id in sorted({check.id for check in (*old_book.checks, *new_book.checks)}):
         old, new = old_book.with_id(id), new_book.with_id(id)
         was, now = _settings_of(old, old_book), _settings_of(new, new_book)
-        is_only_rule = False
+        only_rule_differs = False
         if old and new and id not in ids:
             if _fingerprints(old) <= _fingerprints(new):
                 continue
             was, now = {"rule": old.first.definition.rule.text}, {"rule": new.first.definition.rule.text}
-            is_only_rule = True
+            only_rule_differs = True
 
         differing = [key for key in was | now if was.get(key) != now.get(key)]
         own = tuple(violation for violation in missed if violation.check_id == id)
         change = CheckChange(id, _what(old, new), _listed(was, differing), _listed(now, differing), own)
         latest = new or old
         assert latest
-        changes.append(ChangedCheck(latest.first.definition.rule, change, is_only_rule))
+        changes.append(ChangedCheck(latest.first.definition.rule, change, only_rule_differs))
     return changes, notes
 
 
@@ -65,7 +65,7 @@ def _fingerprints(check: Check) -> set[str]:
 def _missed_violations(
     altered: list[Check], old_book: Rulebook, scope: Scope
 ) -> tuple[list[Violation], list[str]]:
-    """Find what the earlier checks say of the change, and today's do not."""
+    """Find the violations in the change that the earlier checks would report, and today's do not."""
     errors = {check.id for check in altered if not check.reminds}
     if not errors:
         return [], []
@@ -82,7 +82,7 @@ def _missed_violations(
 
 
 def _is_kept(old: Check, old_book: Rulebook, new_book: Rulebook) -> bool:
-    """Whether a check says the same, of the same files or more. It may have moved."""
+    """Whether a check still looks for the same thing, in the same files or more. It may have moved."""
     new = new_book.with_id(old.id)
     if new is None:
         return False
@@ -93,7 +93,7 @@ def _is_kept(old: Check, old_book: Rulebook, new_book: Rulebook) -> bool:
             return False
         reach = [each for other in alike for each in _reach(other)]
         for pattern, excluded in _reach(copy):
-            if not any(_takes_in(wider, pattern) and fewer <= excluded for wider, fewer in reach):
+            if not any(_includes(wider, pattern) and fewer <= excluded for wider, fewer in reach):
                 return False
             if any(map(pattern.may_match_below, newly_shared)):  # no check judges a shared slice
                 return False
@@ -124,7 +124,7 @@ def _bare(pattern: Pattern) -> Pattern:
     return pattern._replace(typed="", anchor="", group=0)
 
 
-def _takes_in(wider: Pattern, pattern: Pattern) -> bool:
+def _includes(wider: Pattern, pattern: Pattern) -> bool:
     is_above = wider.rest in EVERYTHING_BELOW and paths.is_within(pattern.prefix, wider.prefix)
     return wider == pattern or is_above
 

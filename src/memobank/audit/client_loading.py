@@ -18,7 +18,7 @@ from memobank.scope import Scope
 # The problems of validation that keep rules from an agent.
 NOT_LOADED = ("vendor-mismatch", "no-matching-file", "unreadable", "import-too-deep")
 INSIDE_A_SKILL = r"(^|/)\.\w+/skills/"
-# Each is the format of one client, which has the same name. It loads those that are always on.
+# Each of these formats belongs to the client of that name, which starts with its always-on files.
 FORMATS_OF_ONE_CLIENT = (
     "amazon-q antigravity augment cline continue cursor junie kiro roo trae windsurf".split()
 )

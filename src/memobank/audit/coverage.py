@@ -37,7 +37,7 @@ def find_uncovered(scope: Scope) -> CheckResult:
         edits, edit_notes = edited_documents(scope)
         notes += edit_notes
         lost = _lost_files(scope, edits, [file for file in files if not file.covering])
-        files += with_documents(lost.keys() - scope.change.files.keys(), scope.catalog)
+        files += _with_documents(lost.keys() - scope.change.files.keys(), scope.catalog)
         files.sort(key=lambda file: file.path)
 
     findings = [_uncovered(file, lost.get(file.path), scope.registry) for file in files if not file.covering]
@@ -46,13 +46,13 @@ def find_uncovered(scope: Scope) -> CheckResult:
 
 
 def _has_active_spec(catalog: Catalog) -> bool:
-    """The schema page that `init` writes is none, and neither is a page with no globs."""
+    """The schema page that `init` writes does not count, and neither does a page with no globs."""
     documents = catalog if catalog.spec_glob_starts else ()
     return any(each.covers and each.globs.includes and each.id != SCHEMA_PAGE_ID for each in documents)
 
 
 def without_files_that_never_had_a_spec(report: Report) -> tuple[Report, str]:
-    """Where there is no spec at all, one line says more than a list of files. Gives that line too."""
+    """In a project with no spec at all, replace the list of uncovered files with one line to print."""
     result = report.results["coverage"]
     if not result.has_no_spec:
         return report, ""
@@ -110,12 +110,11 @@ def _lost_files(
 
     former: dict[str, Document] = {}
     for document in narrowed:
-        for prefix in document.globs.prefixes():
-            for path in filter(document.globs.matches, scope.files_below(prefix)):
-                if path not in scope.change.files or scope.change.files[path].old:
-                    former.setdefault(path, document)
+        for path in scope.files_matching(document.globs):
+            if path not in scope.change.files or scope.change.files[path].old:
+                former.setdefault(path, document)
 
-    without_spec = [file.path for file in with_documents(former, scope.catalog) if not file.covering]
+    without_spec = [file.path for file in _with_documents(former, scope.catalog) if not file.covering]
     lost = {path: former[path] for path in _sources_among(without_spec, scope)}
     return lost | _moved_out(scope, narrowed, uncovered)
 
@@ -127,7 +126,7 @@ def _moved_out(
     files = scope.change.files
     added = [files[file.path] for file in uncovered if files[file.path].old is None]
     former = {}
-    for file in with_documents(scope.change.deleted_paths() if added else (), scope.catalog):
+    for file in _with_documents(scope.change.deleted_paths() if added else (), scope.catalog):
         covering = [*file.covering, *(document for document in narrowed if document.globs.matches(file.path))]
         if covering:
             former[file.path] = covering[0]
@@ -144,10 +143,10 @@ def source_files(scope: Scope) -> list[SourceFile]:
         files = _sources_on_disk(scope, rules)
     else:
         files = _sources_in_git(list(scope.change.files.values()), scope, rules)
-    return with_documents(files, scope.catalog)
+    return _with_documents(files, scope.catalog)
 
 
-def with_documents(files: Iterable[str], catalog: Catalog) -> list[SourceFile]:
+def _with_documents(files: Iterable[str], catalog: Catalog) -> list[SourceFile]:
     """Find the documents that cover each file. Other tools' rule files never do: most are style guides."""
     near_folder: dict[str, list[Document]] = {}
     found = []
@@ -228,7 +227,7 @@ class _Sniffer:
 
     def _read(self, path: str, status: os.stat_result) -> bool:
         if stat.S_ISLNK(status.st_mode):
-            return False  # its target is judged where that lies
+            return False  # its target is judged under its own path
         return _has_source_content(path, paths.read_bytes(path, SNIFFED_BYTES), self._rules)
 
 

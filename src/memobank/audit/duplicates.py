@@ -1,7 +1,7 @@
 """Rules that are written in several files: the same, or in copies that have drifted apart.
 
-Most rules that look alike say one thing in other words, or the same of two things. Neither is worth a word.
-So two rules have drifted apart only if they disagree on a fact, or if their files are copies of each other.
+Most rules that look alike are harmless: one rewords the other, or they ask the same of two different things.
+So we report drift only if they disagree on a fact ("80 columns", "100 columns"), or their files are copies.
 """
 
 import re
@@ -35,8 +35,8 @@ FEWEST_WORDS_ALONE = 6  # a shorter item, such as "`any` types", may mean what t
 
 LEAST_SHARED = 0.6  # of the words of the longer rule
 LEAST_SHARED_IN_COPIES = 0.75
-RULES_OF_COPIED_FILES = 3  # the fewest that two copies share
-FILES_OF_A_GENERATOR = 3
+RULES_OF_COPIED_FILES = 3  # two files that share fewer rules are not copies
+FILES_OF_A_GENERATOR = 3  # with this many identical files in two formats, a tool must be copying them
 
 GENERATED_NOTICE = re.compile(
     r"(?im)^\W*(this (file|document|section) (is|was) )?(auto-?|automatically )?generated\b"
@@ -84,7 +84,7 @@ def find_duplicates(directives: Sequence[Directive], scope: Scope) -> list[Dupli
         fact = _changed_fact(one.words, other.words)
         if fact and (are_copies or any(_bind_the_same(a, b, fact, files_of) for a, b in pairs)):
             disagreeing.append([one, other])
-        elif are_copies and _matcher(one.words, other.words).ratio() >= LEAST_SHARED_IN_COPIES:
+        elif are_copies and _likeness(one.words, other.words) >= LEAST_SHARED_IN_COPIES:
             edited.append([one, other])
 
     drifted = _joined(disagreeing + edited)
@@ -103,7 +103,7 @@ def shared_by_files(rows: Iterable[DuplicateRow]) -> list[list[DuplicateRow]]:
 
 
 def differing_parts(one: str, other: str, longest: int) -> list[str]:
-    """Cut two wordings so that the place where they part stays in sight."""
+    """Shorten two wordings so that their first difference still shows."""
     same = sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
     if same < longest / 2 or max(len(one), len(other)) <= longest:
         return [shortened(one, longest), shortened(other, longest)]
@@ -130,7 +130,6 @@ def _written_by_hand(files: set[str], catalog: Catalog) -> set[str]:
         if not _says_it_is_generated(document, catalog):
             by_body[catalog.content(document).body.strip()].append(document)
 
-    # Only a tool keeps many files of two formats the same to the letter.
     twins = [pair for same in by_body.values() for pair in combinations(same, 2)]
     formats = Counter((a.source, b.source) for a, b in twins if a.source != b.source)
     mirrored = {b.path for a, b in twins if formats[a.source, b.source] >= FILES_OF_A_GENERATOR}
@@ -153,7 +152,7 @@ def _wordings(directives: Iterable[Directive]) -> list[_Wording]:
         text = _text_of(each)
         if text.startswith(">") and each.rule.section == 0:  # a banner, which says what its file is
             continue
-        if GENERATED_NOTICE.search(each.section.name):  # a tool keeps this section
+        if GENERATED_NOTICE.search(each.section.name):  # a tool writes this section
             continue
         words = _words_in(text)
         if len(words) >= (FEWEST_WORDS if wording.directs(text) else FEWEST_WORDS_ALONE):
@@ -162,7 +161,7 @@ def _wordings(directives: Iterable[Directive]) -> list[_Wording]:
 
 
 def _text_of(directive: Directive) -> str:
-    """The lines that lead to a rule are shared by its neighbours, so they count only if they negate it."""
+    """Leave out a list's introduction, which all its items share, unless it negates them: "Never:"."""
     _, section, rule = directive
     negating = [
         each for each in rule.lead_ins[-1:] if wording.is_label(each.text) and wording.negates(each.text)
@@ -177,7 +176,7 @@ def _words_in(text: str) -> Words:
 
 
 def _is_repeated(rule: _Wording, files_of: FilesOf) -> bool:
-    """A few words that several folders each have for themselves are boilerplate."""
+    """A short rule such as "Run the tests" is a duplicate only if its copies govern the same files."""
     if len(rule.places) == 1 or len(rule.words) >= FEWEST_WORDS_ALONE:
         return len(rule.places) > 1
     bound = [files_of(each.document) for each in rule.places.values()]
@@ -185,7 +184,10 @@ def _is_repeated(rule: _Wording, files_of: FilesOf) -> bool:
 
 
 def _copied_files(wordings: Sequence[_Wording]) -> set[frozenset[str]]:
-    """Copies share half of the shorter file and a third of the longer. A summary is meant to differ."""
+    """Find the pairs of files that share half the rules of the shorter, and a third of the longer.
+
+    The second limit leaves out a short summary of a long file, which is meant to be worded differently.
+    """
     sizes = Counter(path for each in wordings for path in each.places)
     shared = Counter(frozenset(pair) for each in wordings for pair in combinations(each.places, 2))
     return {
@@ -197,7 +199,10 @@ def _copied_files(wordings: Sequence[_Wording]) -> set[frozenset[str]]:
 
 
 def _counterparts(wordings: Sequence[_Wording]) -> Iterator[tuple[_Wording, _Wording]]:
-    """A file that has both wordings, or several like one rule, is telling cases apart."""
+    """Pair the wordings that may be versions of one rule.
+
+    If a file has both wordings, or several that resemble the other, they are rules for different cases.
+    """
     pairs = [(a, b) for a, b in _alike(wordings) if a.places.keys().isdisjoint(b.places)]
     rivals = Counter((a.words, path) for pair in pairs for a, b in (pair, pair[::-1]) for path in b.places)
     for pair in pairs:
@@ -221,8 +226,8 @@ def _alike(wordings: Sequence[_Wording]) -> Iterator[tuple[_Wording, _Wording]]:
                 yield wordings[other], wordings[number]
 
 
-def _matcher(one: Words, other: Words) -> SequenceMatcher[str]:
-    return SequenceMatcher(None, one, other, autojunk=False)
+def _likeness(one: Words, other: Words) -> float:
+    return SequenceMatcher(None, one, other, autojunk=False).ratio()
 
 
 def _changed_fact(one: Words, other: Words) -> str:
@@ -240,7 +245,7 @@ def _changed_fact(one: Words, other: Words) -> str:
 
 
 def _bind_the_same(one: Directive, other: Directive, fact: str, files_of: FilesOf) -> bool:
-    """Whether an agent gets both rules for one file, in one case."""
+    """Whether both rules apply to the same file, under the same introduction."""
     lead_ins = [_words_in(each.rule.lead_ins[-1].text) for each in (one, other) if each.rule.lead_ins]
     if len(set(lead_ins)) > 1:
         return False
@@ -251,8 +256,7 @@ def _bind_the_same(one: Directive, other: Directive, fact: str, files_of: FilesO
 
 
 def _files_of(document: Document, scope: Scope) -> set[str]:
-    globs = document.globs if document.globs.includes else document.on_demand_for
-    return {path for prefix in globs.prefixes() for path in scope.files_below(prefix) if globs.matches(path)}
+    return scope.files_matching(document.globs if document.globs.includes else document.on_demand_for)
 
 
 def _joined(pairs: Sequence[list[_Wording]]) -> list[list[_Wording]]:

@@ -29,23 +29,20 @@ class EditedDocument(NamedTuple):
     after: DocumentText | None
 
 
-class EditedDocuments(NamedTuple):
-    edits: list[EditedDocument]
-    notes: list[str]
+def edited_documents(scope: Scope) -> tuple[list[EditedDocument], list[str]]:
+    """List the edits, and notes on what could not be compared.
 
-
-def edited_documents(scope: Scope) -> EditedDocuments:
-    """A document that the change has superseded counts too, although its file is the same."""
+    A document that the change has superseded counts too, although its file is the same.
+    """
     catalog = scope.catalog
-    found = EditedDocuments([], [])
+    edits = []
+    notes = []
     for path, change in sorted(scope.change.files.items()):
         if not can_be_document(path) or change.is_symlink or not catalog.may_be_document(path):
             continue
         old_data = scope.change.old_content(change)
         if old_data is None:
-            found.notes.append(
-                f"{scope.registry.shown(path)} was not compared: this clone lacks its earlier version"
-            )
+            notes.append(not_compared(path, scope))
             continue
 
         old = catalog.read_version(path, change.old, old_data) if change.old else None
@@ -65,10 +62,14 @@ def edited_documents(scope: Scope) -> EditedDocuments:
             after = DocumentText(new, catalog)
 
         if before or after:
-            found.edits.append(EditedDocument(before, after))
+            edits.append(EditedDocument(before, after))
         if after:
-            found.edits.extend(_newly_superseded(after.document, before, scope))
-    return found
+            edits += _newly_superseded(after.document, before, scope)
+    return edits, notes
+
+
+def not_compared(path: str, scope: Scope) -> str:
+    return f"{scope.registry.shown(path)} was not compared: this clone lacks its earlier version"
 
 
 def _was_superseded(document: Document, scope: Scope) -> bool:

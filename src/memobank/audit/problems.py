@@ -81,7 +81,7 @@ def dangling_handles(
 def _level_and_fix(
     handle: Handle, namesakes: list[Document], document: Document, catalog: Catalog
 ) -> tuple[Level, str]:
-    """`namesakes` have the handle's id, but another kind."""
+    """`namesakes` are the documents with the right id and the wrong kind, as `state:pay` for `spec:pay`."""
     registry = catalog.registry
     is_haft_kind = handle.kind in HAFT_KINDS
     uses_haft = any(os.path.isdir(f"{root}/.haft") for root in (registry.root, *document.bases))
@@ -170,7 +170,7 @@ def _missing_sections(text: DocumentText) -> list[Finding]:
 def _misplaced_paths(text: DocumentText, cited_files: set[str]) -> list[Finding]:
     allowed_lines = _lines_of(text.outline().named(REFERENCES_SECTION, inside_title=True))
 
-    # Finding the citations takes a full parse, which most specs can be spared.
+    # Finding the citations takes a full parse, so first see whether a file's name stands elsewhere at all.
     content = text.content()
     numbered_lines = enumerate(content.body.split("\n"), content.body_line)
     other_text = "\n".join(line for number, line in numbered_lines if number not in allowed_lines)

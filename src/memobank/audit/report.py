@@ -31,7 +31,7 @@ def make_report(
     """Judge the working tree (mode `all`), a commit (`staged`) or a branch (`ci`).
 
     A part is imported only if it runs, since the git hook waits for every import.
-    With `in_brief`, the report serves only for the text of that hook.
+    With `in_brief`, drift leaves out the details that the git hook does not print.
     """
     # The changed files, and the documents as they are after the change.
     scope = workspace.scope(mode, base, for_drift="drift" in parts, staged_in=staged_in)
@@ -84,7 +84,7 @@ def kinds_of(finding: Finding) -> list[str]:
     if isinstance(facts, Violation):
         return ["reminder" if facts.is_reminder else "violation"]
     if isinstance(facts, UncheckedFile):
-        return ["unchecked", "violation"]  # it may hold one
+        return ["unchecked", "violation"]  # the file may hold a violation
     if isinstance(facts, RuleChange):
         return ["rule-change"]
     if isinstance(facts, ReviewFacts):

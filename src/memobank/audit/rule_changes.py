@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from memobank.audit.before_change import catalog_before, may_change_checks
-from memobank.audit.edited_documents import EditedDocument, edited_documents
+from memobank.audit.edited_documents import EditedDocument, edited_documents, not_compared
 from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
 from memobank.base.findings import (
@@ -97,7 +97,7 @@ def _compare(edits: Sequence[EditedDocument], cache: Cache) -> list[Finding]:
 
 
 def _add_changed_checks(findings: list[Finding], scope: Scope) -> list[str]:
-    """A check belongs to its rule, wherever it is written. Gives notes on what could not be compared."""
+    """Add each changed check to the finding of its rule. Gives notes on what could not be compared."""
     try:
         before = catalog_before(scope)
     except MemobankError as error:
@@ -109,25 +109,24 @@ def _add_changed_checks(findings: list[Finding], scope: Scope) -> list[str]:
     from memobank.audit.changed_checks import changed_checks
 
     changes, notes = changed_checks(before, scope)
-    for rule, change, is_only_rule in changes:
+    for rule, change, only_rule_differs in changes:
         number = next((n for n, each in enumerate(findings) if _is_about(each, rule)), None)
         if number is None:
             number = len(findings)
             findings.append(_finding("changed", _Rule(*rule, check_ids=()), None))
-        elif is_only_rule and findings[number].code == "rule-changed":
-            continue  # it only follows a rule that was reworded
+        elif only_rule_differs and findings[number].code == "rule-changed":
+            continue  # the rule was reworded, and its check is the same
         findings[number] = _with_check(findings[number], change, scope)
 
-    shown = scope.registry.shown
     for fault in before.faults:
         change_of_file = scope.change.files.get(fault.path)
         if change_of_file and scope.change.old_content(change_of_file) is None:
-            notes.append(f"{shown(fault.path)} was not compared: this clone lacks its earlier version")
+            notes.append(not_compared(fault.path, scope))
     return notes
 
 
 def _dropped_slices(before: Registry, scope: Scope) -> Iterator[Finding]:
-    """A slice in a repository that the project no longer has takes its rules along, unread."""
+    """If a slice's repository has left the project, we cannot read its rules. Report them all as one."""
     roots = {slice_.root for slice_ in scope.registry.slices}
     for slice_ in before.slices:
         if slice_.root not in roots and not scope.change.checkouts.at(slice_.top):
@@ -182,7 +181,10 @@ def _rules_of(text: DocumentText) -> list[_Rule]:
 
 
 def _without(rules: list[_Rule], others: list[_Rule]) -> list[_Rule]:
-    """Pair equal rules within a document first, so that the one left over is in the right one."""
+    """List the `rules` that have no equal among `others`.
+
+    Those of one document are paired first. So if one of two copies goes, we name the right document.
+    """
     spare_in_document = Counter((other.path, other.fingerprint) for other in others)
     unpaired = []
     for rule in rules:

@@ -1,4 +1,4 @@
-"""Running the rules' checks outside `check`: for the tool `check_changes`, and for `rules --run`."""
+"""Running the rules' checks outside `memobank check`: for the tool `check_changes`, and for `rules --run`."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -125,7 +125,7 @@ def _with_hint_and_gaps(reply: R, workspace: Workspace) -> R:
 
 
 def _keep_only(ids: Sequence[str], rulebook: Rulebook) -> None:
-    """A check with an error is known too, and the notes say why it did not run."""
+    """The id of an invalid check is accepted too: the notes say why it did not run."""
     known = [check.id for check in rulebook.checks] + [fault.check.id for fault in rulebook.faults]
     for id in ids:
         require_one_of("check", id, filter(None, known))

@@ -31,7 +31,7 @@ NO_HISTORY = "this is not a git repository, so references and freshness were not
 
 
 class RuleCounts(TypedDict):
-    """Of directives, copies once. The last four add up to the first."""
+    """Counts of directives. Copies of one rule count once, and the last four add up to `total`."""
 
     total: int
     checked: int
@@ -59,7 +59,7 @@ class Audit(TypedDict):
 
 
 class Judged(NamedTuple):
-    """What the parts of `check` have found. The pages have it already."""
+    """What the parts of `memobank check` have found. The pages pass in their own results."""
 
     verdicts: Sequence[Verdict]
     checks: CheckResult
@@ -69,7 +69,7 @@ class Judged(NamedTuple):
 class Audited(NamedTuple):
     found: Audit
     notes: list[str]  # what could not be checked
-    background: set[str]  # the broken records and templates, as the rows write their paths
+    background: set[str]  # the paths in `broken` that are records or templates
 
 
 def audit(workspace: Workspace) -> Audited:
@@ -116,13 +116,13 @@ def _background(judged: Judged, scope: Scope) -> set[str]:
 
 
 def dead_references(row: DriftRow) -> list[tuple[int, str]]:
-    """Give the line of each, and what is wrong there."""
+    """Give the line of each dead reference, and what is wrong there."""
     details = row["details"][: len(row["references"])]
     return [(each["line"], each["message"].removeprefix(f"line {each['line']} ")) for each in details]
 
 
 def _broken_rows(verdicts: Sequence[Verdict], scope: Scope, judge: Judge) -> list[DriftRow]:
-    """What agents are told to obey comes before the records of past work, and a path is surer than a name."""
+    """Rules come before records and templates. Dead paths come before dead names, which are less sure."""
     broken = [verdict for verdict in verdicts if verdict.broken]
     broken.sort(key=lambda each: all(reference.kind == "name" for reference in each.broken))
     broken.sort(key=lambda each: is_background(each.document, scope.catalog))
@@ -166,7 +166,7 @@ def _count_specs(judged: Judged, scope: Scope) -> SpecCounts:
 
 
 def _next_steps(found: Audit, background: set[str], *, is_set_up: bool) -> list[str]:
-    """What is wrong comes first. The step that puts the rules to work always has a place."""
+    """Repairs come first, but one place is always kept for `init --hooks` and for writing checks."""
     sentences = []
     if not is_set_up:
         sentences.append("To give agents each file's rules as they work, run `memobank init --hooks`")

@@ -65,7 +65,7 @@ def list_work(workspace: Workspace, limit: int | None) -> TodoReply:
 
 
 def _unsettled(workspace: Workspace, settled: set[str]) -> list[Directive]:
-    """The path of a document stands for its own rules."""
+    """List the directives that are not `settled`. If the user names a document, take its own rules."""
     catalog = workspace.catalog
     named = {path: catalog.at_name(path) for path in workspace.files}
     own = [document for document in named.values() if document and catalog.is_in_force(document)]
@@ -113,7 +113,7 @@ def _ranked(work: list[Directive], workspace: Workspace) -> list[Directive]:
 
 
 def _globs_from_root(document: Document, catalog: Catalog) -> list[str]:
-    """A document's globs may start at its own folder, and those of an entry do not."""
+    """Write a document's globs from the project's root, where an entry's `files` start."""
     globs = []
     for sign, patterns in (("", document.globs.includes), ("!", document.globs.excludes)):
         for pattern in patterns:

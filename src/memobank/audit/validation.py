@@ -157,7 +157,7 @@ def check_findings(scope: Scope) -> Iterator[Finding]:
 
 
 def _lost_rules(scope: Scope) -> Iterator[Finding]:
-    """A skip that has lost its rule is only a warning: the rule is on the list of work again."""
+    """Find the entries whose rule is gone. For a skip it is only a warning, since nothing stops running."""
     from memobank.documents.rules.ties import ties_of
     from memobank.enforce.rulebook import LOST_ITS_RULE, name_of
 

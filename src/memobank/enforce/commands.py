@@ -59,7 +59,7 @@ def command_rules(book: "Rulebook", registry: Registry, reminding: bool) -> list
 
 
 def _places(catalog: Catalog, checkouts: Checkouts, documents: list[str]) -> list[str]:
-    """A folder's times change when a file appears in it, and git's index when a branch brings one."""
+    """List what changes when a new document appears: its folder, or git's index after a switch."""
     entries = list(KIND_FOLDERS.values())
     for in_any_folder in entries_in_any_folder().values():
         entries += in_any_folder

@@ -61,7 +61,7 @@ def read_checks(text: DocumentText) -> tuple[Definition | BadCheck, ...]:
 
 
 def read_check(written: Written, registry: Registry) -> Definition | BadCheck:
-    """Read and prove one check. The caller fills in where it stands."""
+    """Read one check, and try it on its examples. The caller fills in where it is written."""
     try:
         return _CheckReader(written, registry).check()
     except MemobankError as error:

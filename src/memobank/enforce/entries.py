@@ -77,7 +77,7 @@ def _read_entry(tie: Tie, catalog: Catalog) -> Iterator[Copy | Fault]:
 
 
 def stand_in_for(checks_file: str, base: str) -> Document:
-    """With its document gone, a check goes on as if its checks file were a page on demand."""
+    """Make up a document for a check whose own is gone, so that the check can still run on its `files`."""
     name = paths.name(checks_file)
     return Document(
         name,
@@ -94,7 +94,10 @@ def stand_in_for(checks_file: str, base: str) -> Document:
 
 
 def _with_scope(document: Document, place: Place | None, entry: Entry) -> Document:
-    """Give the document the globs that the check's `files` narrow."""
+    """Set the globs within which an entry's check runs.
+
+    They are those of the part that holds the rule, or else the document's, or else the entry's own `files`.
+    """
     parts = [part for part in document.parts if place and part.line <= place.line]
     if parts:
         return document._replace(globs=parts[-1].globs)

@@ -19,7 +19,7 @@ Comments = Mapping[str, Sequence[Allowance]]  # by path
 
 
 def comments_in(path: str, data: bytes | None) -> tuple[Allowance, ...]:
-    """List a file's exception comments, also those that lack a reason. Prose may only be showing one."""
+    """List a file's exception comments, even those with no reason. In prose, they are just examples."""
     if not data or KEYWORD.encode() not in data:
         return ()
     if paths.extension(path) in PROSE_ENDINGS or not is_scanned(path, data):
@@ -65,12 +65,12 @@ def idle_in_change(rulebook: Rulebook, change: Change) -> list[str]:
 
 
 def idle_among(rulebook: Rulebook, comments: Comments, allowed: Sequence[AllowedViolation]) -> list[str]:
-    """`allowed` has all that the comments of these files allow."""
+    """Name the comments that none of the `allowed` violations uses."""
     return _notes(rulebook, list(_unused(comments, allowed)))
 
 
 def _unused(comments: Comments, allowed: Sequence[AllowedViolation]) -> Iterator[tuple[str, Allowance]]:
-    """Each allowed violation takes the nearest free comment with its reason."""
+    """Pair each allowed violation with the nearest comment that has its reason, and give the rest."""
     free = {path: list(own) for path, own in comments.items()}
     for violation in allowed:
         own = [each for each in free.get(violation.path, ()) if each.check_id == violation.check_id]

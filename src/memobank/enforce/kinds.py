@@ -79,7 +79,7 @@ Criterion = TextCriterion | ChangeCriterion | CommandCriterion
 
 
 class Setting(NamedTuple):
-    """The value of a kind's key, and what it needs to be understood."""
+    """The value of a kind's key, such as the pattern after `forbid:`, and what we need to read it."""
 
     value: object
     language: Syntax | None
@@ -92,7 +92,7 @@ class Setting(NamedTuple):
     def text(self) -> str:
         if not isinstance(self.value, str) or not self.value.strip():
             raise MemobankError("it takes one text; put that in single quotes")
-        return self.value.removesuffix("\n")  # which `|` in YAML adds
+        return self.value.removesuffix("\n")  # YAML's `|` adds one
 
     def expression(self) -> str:
         from memobank.base import regex
@@ -128,7 +128,7 @@ class Kind(NamedTuple):
     needs_content: bool = True
     # What `validate` should say about a criterion whose own globs lead nowhere. Empty if all is well.
     glob_warning: Callable[[Any], str] | None = None
-    # It also judges the scripts in its language that a component, a notebook or a shebang file holds.
+    # It also judges scripts inside other files: a Vue component, a notebook, or a file with a shebang.
     sees_scripts: bool = False
     # What it finds also depends on the file's `Surroundings`.
     resolves_imports: bool = False
@@ -300,7 +300,7 @@ class ForbidImport(NamedTuple):
         for number, hit, module in imports_of(code, BY_NAME[language]):
             names = [f"/{name}" for name in names_of(module, language, code, self.bases)]
             unmatched = [name for name in names if not forbidden.matches(name)]
-            # A module has several names, and to exclude one of them is enough.
+            # An import has several names, such as its alias and its path. A `!` glob for any one allows it.
             is_excluded = any(glob.matches(name) for glob in forbidden.excludes for name in unmatched)
             if unmatched != names and not is_excluded:
                 hits[number] = hit
@@ -321,7 +321,7 @@ class ForbidImport(NamedTuple):
 
 
 def _read_forbid_import(setting: Setting) -> ForbidImport:
-    # C++ and TypeScript take in the files of C and JavaScript.
+    # C++ covers the files of C too, and TypeScript those of JavaScript.
     languages = [name for name in IMPORT_SYNTAXES if name not in ("c", "javascript")]
     if setting.language:
         languages = [setting.language.name]
@@ -523,11 +523,8 @@ class RequireCommand(NamedTuple):
 
     expression: str
 
-    def reads(self, path: str) -> bool:
-        return True
-
     def violations(self, governed: Sequence[FileChange], changes_to: ChangesTo) -> dict[str, str]:
-        """The hook sees the commands, and takes these back when one matches."""
+        """Every changed file is a violation. The hook closes them when the agent runs the command."""
         complaint = f"changed, and no command that matches `{self.expression}` has run since"
         return {file.path: complaint for file in governed}
 

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from memobank.base import paths
 from memobank.base.findings import Violations
 from memobank.base.globs import Globs
 from memobank.base.tuples import NamedTuple
@@ -24,7 +23,7 @@ from memobank.enforce.occurrences import (
     compare_statements,
 )
 from memobank.enforce.rulebook import Check, Rulebook
-from memobank.enforce.scanning import TOO_LARGE, Results, Scan, Version, scan, scan_all, text_of
+from memobank.enforce.scanning import TOO_LARGE, Results, Scan, Version, is_wanted, scan, scan_all, text_of
 from memobank.git import listing
 from memobank.git.change import ON_DISK, Change, Step, read_from_disk
 from memobank.git.listing import FileChange
@@ -59,7 +58,7 @@ class _Difference(NamedTuple):
     after: Sequence[Occurrence]
     new: list[Occurrence]
     gone: list[Occurrence]
-    edited: list[tuple[str, Occurrence, Occurrence]]  # each with the file that had it, by today's name
+    edited: list[tuple[str, Occurrence, Occurrence]]  # today's path of the old file, the old, the new
 
 
 ScansOf = Callable[[Change, Iterable[FileVersion]], Iterator[Scan]]
@@ -69,11 +68,7 @@ def judge_change(
     rulebook: Rulebook, change: Change, only: Sequence[str] = (), *, for_agent: bool = False
 ) -> Violations:
     """Find the violations that a change adds. With `only`, judge just these files and folders."""
-
-    def is_wanted(path: str) -> bool:
-        return not only or any(paths.is_within(path, place) for place in only)
-
-    files = [file for path, file in sorted(change.files.items()) if is_wanted(path)]
+    files = [file for path, file in sorted(change.files.items()) if is_wanted(path, only)]
     results = Results(rulebook)
     add_new_matches(rulebook, change, files, results)
     add_path_violations(rulebook, change, files, results)
@@ -85,7 +80,7 @@ def judge_change(
     reported.update((each.check_id, each.path) for each in results.allowed)
     for check in rulebook.of_subject("named file"):
         for path in check.named_files:
-            if (check.id, path) not in reported and is_wanted(path) and _is_new(check, change):
+            if (check.id, path) not in reported and is_wanted(path, only) and _is_new(check, change):
                 data = _content_after(path, change)
                 results.add(check, path, scan(Version(path, data, [check])).of(check))
     return results.finish()
@@ -125,7 +120,7 @@ def add_new_matches(
 ) -> list[EditedMatch]:
     """Run the checks that read text. A file's earlier version is read only if the file has a match now.
 
-    Gives the old matches that were edited or moved, for whoever keeps track of one.
+    Gives the old matches that were edited or moved, so that the hook can follow an agent's violations.
     """
     due = []
     for file in files:
@@ -157,7 +152,7 @@ def add_new_matches(
             else:
                 differences.append(_difference(check, file, before.of(check), after.of(check)))
 
-    # An equal statement, in any file, says more than a match that only looks alike.
+    # Moves come first: the same statement in another file is better evidence than a similar one in this.
     _pair_moved_code(rulebook, change, differences, scans_of)
     for each in differences:
         _pair_the_rest(each, change)
@@ -180,7 +175,7 @@ def _difference(
     """Pair the statements that a file has kept."""
     if check.subject == "named file" and file.old is None:
         before = after  # the file was not there before, so the test was already gone
-    is_about_the_file = any(not each.key for each in after)  # then it stays, whatever the file holds
+    is_about_the_file = any(not each.key for each in after)  # as with `max_lines`; no statement to pair
     new, pairs, gone = compare(before, after) if is_about_the_file else compare_statements(before, after)
     edited = [(file.path, old, now) for old, now in pairs if old.key != now.key]
     return _Difference(check, file, before, after, new, gone, edited)
@@ -206,7 +201,7 @@ def _pair_moved_code(
 
     sources: dict[tuple[str, str], list[_Difference]] = {}  # by the check and the statement
     for source in (*differences, *others):
-        if source.gone and source.check.id in checks and not _has_part_of_others(source.file, change):
+        if source.gone and source.check.id in checks and not _was_changed_by_others(source.file, change):
             for key in dict.fromkeys(each.statement.key for each in source.gone):
                 sources.setdefault((source.check.id, key), []).append(source)
 
@@ -243,8 +238,8 @@ def _other_differences(
                 yield _difference(check, file, before.of(check), after.of(check))
 
 
-def _has_part_of_others(file: FileChange, change: Change) -> bool:
-    """What someone else took out of a file is no excuse to write it again."""
+def _was_changed_by_others(file: FileChange, change: Change) -> bool:
+    """If a pull removed a violation from this file, the same code written elsewhere is not a move."""
     steps = [step for step in change.steps if step.kind != "own" and step.checkout.holds(file.path)]
     versions = [_version_at(step, file.path) for step in steps]
     # A switch to another branch and back takes nothing out.
@@ -253,7 +248,11 @@ def _has_part_of_others(file: FileChange, change: Change) -> bool:
 
 
 def _earlier_version(change: Change, origin: FileChange | None, checks: Sequence[Check]) -> FileVersion:
-    """Old matches count as new if a file moves into a rule's scope, unless its document changed too."""
+    """Give the version of a file to compare with, and the checks to run on it.
+
+    If a file moves under a check, its old matches count as new. They do not if the check's document was
+    edited too, as when a folder is renamed together with its glob.
+    """
     if origin is None:
         return FileVersion("", None, [])
     known = []

@@ -48,7 +48,7 @@ LONGEST_REASON = 300
 
 
 class Outline(NamedTuple):
-    """What a match of several lines is known by after an edit. All are keys of lines that hold a word."""
+    """How we recognise a match of several lines after an edit: by the keys of lines in and around it."""
 
     headers: tuple[str, ...]  # of the blocks that it is in, such as its class and its function
     above: str
@@ -105,7 +105,7 @@ def occurrences_of(check_id: str, hits: list[Hit], code: Code) -> tuple[Occurren
         return (Occurrence(1, shortened(hits[0].text, LONGEST_TEXT), key="", reason=reason, statement=whole),)
 
     lines = _lines_of(code)
-    # A regular expression may match an exception that stands above the code.
+    # A regular expression may match the text of its own exception comment. That is no violation.
     stacked = {allowance.line for allowance in allowances if allowance.stands_alone}
     hits = [hit for hit in hits if not (hit.line in stacked and hit.line in own and lines.is_whole(hit))]
     spans = [lines.span_of(hit) for hit in hits]
@@ -194,7 +194,10 @@ def _in_order(groups: dict[int, list[Occurrence]]) -> list[Occurrence]:
 
 
 def _has_only_been_wrapped(old: list[Occurrence], new: list[Occurrence]) -> bool:
-    """A regular expression matches once in a line, so to wrap or to join lines may change the count."""
+    """Whether the numbers of matches agree, or differ only as wrapping would explain.
+
+    A regular expression matches once in a line. So `f(a, a)` has one match of `a`, and two once wrapped.
+    """
     old_length, new_length = (group[0].statement.last - group[0].statement.first for group in (old, new))
     return len(old) == len(new) or (len(new) - len(old)) * (new_length - old_length) > 0
 
@@ -216,7 +219,8 @@ def _unpaired(
 def _edits(gone: Sequence[Occurrence], come: Sequence[Occurrence]) -> dict[int, int]:
     """Find the matches that were only edited. Gives the index in `gone` by the index in `come`.
 
-    An edit keeps the first line, in the same block. Since that may be a mere `try:`, it takes one more sign.
+    An edited match keeps its first line and its block. That line may be just `try:`, so the line above,
+    the line below or most of the lines inside must be the same too.
     """
     by_start: dict[Hashable, list[tuple[int, Outline]]] = {}
     for old, each in enumerate(gone):
@@ -271,7 +275,7 @@ class _Lines:
         return hit.text == self.text(hit.line).strip()
 
     def span_of(self, hit: Hit) -> tuple[int, int]:
-        """A line such as `print(` says little, so a match of a whole line takes in what it opens."""
+        """Give a hit's first and last line. If it is a whole line such as `print(`, add the arguments."""
         if self.is_whole(hit):
             return hit.line, self.statements.end_of(hit.line)
         return hit.line, hit.line + hit.text.rstrip().count("\n")
@@ -334,7 +338,10 @@ def _excerpt_of(match: str, first_line: str) -> str:
 def _reasons_for(
     spans: Sequence[tuple[int, int]], own: dict[int, Allowance], stacked: set[int], statements: Statements
 ) -> list[str]:
-    """Find the exception of each match. A comment is about all that starts or ends on its line."""
+    """Give the reason of each match's exception, or an empty text.
+
+    The comment may be on the first or last line of the match or of its statement, or just above one of those.
+    """
     if not own:
         return [""] * len(spans)
 

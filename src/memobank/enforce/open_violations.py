@@ -64,7 +64,7 @@ def broken_checks(found: Sequence[Violation], rulebook: Rulebook, positions: Pos
     for violation in {(each.check_id, each.path): each for each in found}.values():
         check = rulebook.with_id(violation.check_id)
         assert check
-        definition = (check.copy_for(violation.path) or check.first).definition
+        definition = check.copy_or_first(violation.path).definition
         digests = _digest(definition.criterion), _digest(check.version)
         place = violation.path, violation.line
         broken.append(BrokenCheck(check.id, *place, *digests, definition.path, violation.rule, positions))
@@ -117,9 +117,10 @@ class OpenViolations:
         ]
 
     def moved_code(self, made: Sequence[MadeViolation]) -> set[Place]:
-        """An agent often moves code in two calls: one writes it in its new place, and one removes it.
+        """Find the violations that turn out to be old code, which the agent has moved.
 
-        What is new since any of the calls has not moved, so one removal never excuses two copies.
+        A move often takes two calls: one writes the new copy, and one removes the old. A place that is new
+        since any one of the calls has not moved, so one removal never excuses two copies.
         """
         checks = {check.id: check for check in self._rulebook.of_subject("files")}
         made = [each for each in made if each.check_id in checks]
@@ -140,15 +141,15 @@ class OpenViolations:
         return moved - {(each.check_id, each.path, each.line) for each in results.found}
 
     def is_switched_off(self, broken: BrokenCheck) -> bool:
-        """Whether a check is gone, only reminds, looks for something else, or has let go of the file.
+        """Whether a check is gone, only reminds, looks for something else, or no longer covers the file.
 
-        It is not, if that came with other people's commits, as by `git pull`.
+        A change that came with other people's commits, as by `git pull`, does not count.
         """
         check = self._rulebook.with_id(broken.id)
         if check and not check.reminds:
             is_same = any(_digest(copy.definition.criterion) == broken.criterion for copy in check.copies)
-            has_let_go = not check.copy_for(broken.file) and _digest(check.version) != broken.version
-            if is_same and not has_let_go:
+            was_narrowed = not check.copy_for(broken.file) and _digest(check.version) != broken.version
+            if is_same and not was_narrowed:
                 return False
 
         change = self._change_since(self._start_of(broken))
@@ -189,7 +190,7 @@ class OpenViolations:
 
 
 def _by_key(occurrences: Sequence[Occurrence]) -> OccurrencesByKey:
-    """Those with an exception are left out."""
+    """Group the occurrences that have no exception."""
     found: OccurrencesByKey = {}
     for occurrence in occurrences:
         if not occurrence.reason:

@@ -25,7 +25,7 @@ class Before(NamedTuple):
     stashes: dict[str, list[str]]
     versions: dict[str, str | None]  # by path; None for a file that was not there
     uncommitted: list[str]  # the files that differed from HEAD
-    is_whole_tree: bool  # else the call edits only the files in `versions`
+    is_whole_tree: bool  # true for a shell command; an edit changes only the files in `versions`
 
 
 class MadeViolation(NamedTuple):

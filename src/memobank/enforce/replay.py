@@ -9,7 +9,7 @@ from memobank.base.text import plural
 from memobank.base.tuples import NamedTuple
 from memobank.enforce.new_violations import FileVersion, add_new_matches, add_path_violations, scan_versions
 from memobank.enforce.rulebook import Check, Rulebook
-from memobank.enforce.scanning import Results, Scan
+from memobank.enforce.scanning import Results, Scan, is_wanted
 from memobank.git.change import Change
 from memobank.git.checkouts import Checkouts
 from memobank.git.listing import FileChange
@@ -37,8 +37,7 @@ def replay(rulebook: Rulebook, checkouts: Checkouts, count: int, only: Sequence[
     tallies = {check.id: Tally(check) for check in rulebook.of_subject("files", "named file", "change")}
 
     def wanted(files: dict[str, FileChange]) -> list[FileChange]:
-        ordered = [files[path] for path in sorted(files)]
-        return [file for file in ordered if not only or any(paths.is_within(file.path, top) for top in only)]
+        return [files[path] for path in sorted(files) if is_wanted(path, only)]
 
     files = [file for commit in commits for side in (commit.files, commit.undone) for file in wanted(side)]
     scans = _Scans(rulebook, checkouts, files)
@@ -52,7 +51,7 @@ def replay(rulebook: Rulebook, checkouts: Checkouts, count: int, only: Sequence[
         for violation in added.found[earlier:]:
             tallies[violation.check_id].added.setdefault(commit.id, []).append(violation)
 
-        # A commit takes out the matches that undoing it would bring.
+        # The matches that a commit removes are those that undoing it would add.
         undoing = Change(checkouts, commit.undone, bases={})
         add_new_matches(rulebook, undoing, wanted(commit.undone), removed, scans.of)
 

@@ -40,12 +40,12 @@ class Start(NamedTuple):
 
 
 class Written(NamedTuple):
-    """What a block or an entry says, and all that it needs of its document."""
+    """A check as a block or an entry has it, with what we need to know of its document."""
 
     values: dict[str, Any]
     key_lines: dict[str, int]
-    globs: Globs  # which `files` narrows
-    bare_names_anywhere: bool  # as in a rule file's globs
+    globs: Globs  # the document's; `files` narrows them
+    bare_names_anywhere: bool  # whether `*.py` matches in any folder, as it does in rule files
     start: Start
 
 
@@ -63,7 +63,7 @@ class Definition(NamedTuple):
     script_hosts: tuple[str, ...]  # the endings of the other files in which it looks for scripts
     written: str  # its keys and values, as JSON
     has_language: bool
-    # The rest says where it stands. That has no part in its proof, and is filled in afterwards.
+    # Where the check is written. This is filled in last, so a check that only moves is not proved again.
     path: str = ""  # of the document with its block, or of its checks file
     line: int = 0  # of its block or its entry
     rule: WrittenRule = NO_RULE
@@ -93,7 +93,7 @@ def name_of(id: str, is_skip: bool) -> str:
 
 
 def belongs_to(check: Definition | BadCheck, line: int, fingerprint: str) -> bool:
-    """A block is for the rule above it. An entry is for all the identical copies of its rule."""
+    """Whether a check is for this rule. A block is for the rule above it, an entry for all its copies."""
     is_entry = check.path != check.rule.path
     return check.rule.fingerprint == fingerprint and (is_entry or check.rule.line == line)
 
@@ -101,7 +101,7 @@ def belongs_to(check: Definition | BadCheck, line: int, fingerprint: str) -> boo
 class Copy(NamedTuple):
     """A check in one of the documents that hold it."""
 
-    document: Document  # if an entry gives it its whole scope, its globs are the entry's `files`
+    document: Document  # if it governs nothing, it gets the `files` of the check's entry as its globs
     definition: Definition
 
     def covers(self, path: str) -> bool:
@@ -112,9 +112,9 @@ class Copy(NamedTuple):
     def selects(self, path: str) -> bool:
         """Whether a file fits the check's language and `files`, whatever the document's globs say."""
         if self.document.shared and not paths.is_within(path, self.definition.base):
-            return False  # another copy stands for that slice
+            return False  # a shared check has one copy for each slice
         criterion = self.definition.criterion
-        is_read = self.definition.subject == "change" or cast(TextCriterion, criterion).reads(path)
+        is_read = self.definition.subject in ("change", "work") or cast(TextCriterion, criterion).reads(path)
         if not is_read and paths.extension(path) not in self.definition.script_hosts:
             return False
         files = self.definition.files
@@ -169,6 +169,9 @@ class Check:
                 return copy
         return None
 
+    def copy_or_first(self, path: str) -> Copy:
+        return self.copy_for(path) or self.first
+
     def path_violations(self, governed: Sequence[FileChange], changes_to: ChangesTo) -> dict[str, str]:
         """Each copy judges its own files: two packages may each have a changelog."""
         found = {}
@@ -178,23 +181,23 @@ class Check:
         return found
 
     def names(self, path: str) -> bool:
-        """Whether it covers a file by its language, its ending or its name, and not only by its folder."""
-        _, definition = self.copy_for(path) or self.first
+        """Whether the check singles a file out, as `language` or `*.py` does, and `src/**` does not."""
+        _, definition = self.copy_or_first(path)
         if definition.has_language or self.subject == "named file":
             return True
         return definition.files is not None and definition.files.spells_out(path)
 
     def rule_for(self, path: str) -> WrittenRule:
-        return (self.copy_for(path) or self.first).definition.rule
+        return self.copy_or_first(path).definition.rule
 
     def criterion_for(self, path: str) -> TextCriterion:
-        """A path in a check starts at its own document's folder, so copies can differ in that."""
-        copy = self.copy_for(path) if len(self.copies) > 1 else None
-        return cast(TextCriterion, (copy or self.first).definition.criterion)
+        """Copies can have different criteria, since the paths in each start at its own document's folder."""
+        copy = self.copy_or_first(path) if len(self.copies) > 1 else self.first
+        return cast(TextCriterion, copy.definition.criterion)
 
     def surroundings_of(self, path: str) -> "Surroundings":
         """Only a kind that resolves imports needs them. Nothing else outside a file affects a scan."""
-        document, definition = self.copy_for(path) or self.first
+        document, definition = self.copy_or_first(path)
         return self._rulebook.surroundings.of(path, definition.base if document.shared else document.bases[0])
 
     def violation(self, path: str, line: int, text: str, key: str = "", older_copies: int = 0) -> Violation:

@@ -40,7 +40,7 @@ class Version(NamedTuple):
 
 
 class Scan(NamedTuple):
-    """Both tables are by the id of the check, and may lack those with nothing to say."""
+    """What the checks found in one file, by their ids. A check that found nothing may be missing."""
 
     occurrences: dict[str, tuple[Occurrence, ...]]
     faults: dict[str, str]  # why a check could not judge the file, or a part of it
@@ -94,6 +94,11 @@ def judges(check: Check, path: str, line: int | None = None) -> bool:
     return file.has_code_for(check.criterion_for(path), line)
 
 
+def is_wanted(path: str, only: Sequence[str]) -> bool:
+    """`only` are the files and folders that the user has named. With none, every file is wanted."""
+    return not only or any(paths.is_within(path, place) for place in only)
+
+
 def text_of(data: bytes) -> str:
     """Read code in any encoding that keeps ASCII as it is, and with any line ends."""
     return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
@@ -104,7 +109,10 @@ def is_scanned(path: str, data: bytes) -> bool:
 
 
 def _skipped(path: str, data: bytes) -> str | None:
-    """For content that no check reads, give the fault. That is empty if there is nothing to miss."""
+    """Say why checks cannot read this content, or give None if they can.
+
+    The reason is empty if nobody expects them to, as for an image.
+    """
     start = data[:SNIFFED_BYTES]
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return NOT_UTF8
@@ -123,7 +131,7 @@ def _skipped(path: str, data: bytes) -> str | None:
 
 
 def _first_look(version: Version) -> Scan | _Job:
-    """Settle what needs no parsing."""
+    """Give the scan if it needs no parsing, and else the job that will make it."""
     from memobank.enforce.source_file import SourceFile
     from memobank.languages.patterns.scripts import may_hold_scripts
 
@@ -226,7 +234,7 @@ class Results:
         return Violations(violations, sorted(self.allowed), notes, reminders, unchecked)
 
     def _must_read(self, check: Check, path: str) -> bool:
-        """Nobody meant a check for the lock files and the data that lie among its code."""
+        """Whether an unreadable file fails the check. A huge lock file under `src/**` only gets a note."""
         return not check.reminds and (check.names(path) or self._sources.is_source(path))
 
     @cached_property
@@ -239,7 +247,7 @@ class Results:
 def _unchecked_file(path: str, reason: str, checks: Sequence[Check]) -> UncheckedFile:
     first = checks[0]
     if reason in NOTHING_WAS_READ and first.subject == "files":
-        base = (first.copy_for(path) or first.first).definition.base
+        base = first.copy_or_first(path).definition.base
         glob = "!" + globs.escape(paths.relative(path, base))
         reason += f", or exclude it with `{glob}` in the `files` of {first.id}"
         reason += " and the others" if len(checks) > 1 else ""

@@ -74,7 +74,7 @@ class SourceFile:
 
 
 class Surroundings(NamedTuple):
-    """What outside a file decides where its imports lead.
+    """What decides where a file's imports lead: its Python package, or the aliases of `tsconfig.json`.
 
     It is read from the disk, for old versions of the file too. So a change to it makes no violation new.
     """
@@ -101,7 +101,7 @@ class SurroundingsFinder:
 
     def of(self, path: str, slice_root: str) -> Surroundings:
         if (path, slice_root) not in self._found:
-            may_be_any = not has_syntax(path)  # it is judged for its scripts
+            may_be_any = not has_syntax(path)  # such as a Vue component, whose scripts may be in any language
             is_python = may_be_any or is_written_in(path, "python")
             is_typescript = may_be_any or is_written_in(path, "typescript")
             self._found[path, slice_root] = Surroundings(

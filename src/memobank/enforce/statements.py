@@ -29,7 +29,7 @@ class _Bracket(NamedTuple):
 
 
 class Statements:
-    """Lines go by their numbers. A wrapped line is a part of the line that it continues."""
+    """Takes and gives line numbers. A wrapped line counts as a part of the line that it continues."""
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._lines = lines
@@ -39,7 +39,7 @@ class Statements:
 
     @cached_property
     def comments(self) -> set[int]:
-        """The lines that hold nothing else."""
+        """The lines that hold only a comment."""
         return {number for number, line in enumerate(self._lines, 1) if line.strip() and not _code_of(line)}
 
     def starts_of(self, line: int) -> Iterator[int]:
@@ -59,7 +59,7 @@ class Statements:
         return min(self.starts_of(first)), self.end_of(min(self.starts_of(last)))
 
     def _read_around(self, line: int) -> None:
-        """Most of a file has no match, so read only from one fresh start to the next."""
+        """Most of a file has no match, so read only from one line at the margin to the next."""
         if line not in self._unread:
             return
         first = last = line

@@ -40,15 +40,15 @@ def steps_of_command(checkout: Checkout, start: Position, stashes: Sequence[str]
             steps.append(Step("patch", checkout, f"{commit}^", commit))
 
     moves = head_moves(checkout, start)
-    visited = {move.new for move in moves}  # a branch's name may now mean one of these
+    visited = {move.new for move in moves}  # HEAD's moves already account for these
     for name, words in git_commands:
         named = _steps_named(checkout, start.head, name, words)
         steps += [step for step in named if step.new not in visited]
     return steps + moves
 
 
-def may_have_put_away(command: str) -> bool:
-    """Whether what a command took out of the files may come back, from the stash or from a branch."""
+def may_hide_changes(command: str) -> bool:
+    """After `git stash` or `git switch`, a violation that is gone may come back, so it is not fixed."""
     return any(name in ("stash", "switch", "checkout", "rebase") for name, _ in _git_commands(command))
 
 

@@ -32,7 +32,7 @@ from memobank.enforce.open_violations import OpenViolations, after_edits, broken
 from memobank.enforce.records import Before, BrokenCheck, MadeViolation, Position, Positions
 from memobank.enforce.rulebook import Rulebook
 from memobank.enforce.scanning import Results, is_scanned, text_of
-from memobank.enforce.steps import may_have_put_away, position_of, steps_of_command
+from memobank.enforce.steps import may_hide_changes, position_of, steps_of_command
 from memobank.git import branches, listing
 from memobank.git.change import (
     ON_DISK,
@@ -53,7 +53,7 @@ STAMP = "stamp "
 MOST_COPIED_BYTES = 8 * 1024 * 1024  # for one call; the smallest files come first
 LARGEST_FOR_REMINDERS = 256 * 1024  # nobody writes a larger file by hand
 MOST_FILES_FOR_REMINDERS = 20
-HOLDS_SECRETS = r"(/\.env[^/]*|\.env)$"  # not all of which look like credentials
+HOLDS_SECRETS = r"(/\.env[^/]*|\.env)$"  # never copied: we cannot recognise every secret to mask it
 
 
 class Recording(NamedTuple):
@@ -94,7 +94,7 @@ def prepare_command(
     """`files` are those that a shell command is seen to write or remove."""
     rulebook = Rulebook(workspace.catalog, workspace.cache)
     allowed = {allowance.check_id for allowance in allowances_in(command)}
-    # We cannot tell what it will write. So it may put back a file that has changed, and is judged afterwards.
+    # We cannot tell what a command will write. If the file has changed, this may restore it, so it may run.
     denied = [
         each for each in _denials(files, "", rulebook, workspace.checkouts) if each.check_id not in allowed
     ]
@@ -152,7 +152,7 @@ def judge_call(
     edited = add_new_matches(rulebook, change, files, results, open_violations.scan_and_keep)
     add_growth(rulebook, change, files, results)
     add_path_violations(rulebook, change, files, results, "work")
-    follow_ups = _add_path_violations(rulebook, change, call.before, results)
+    follow_ups = _judge_since_head(rulebook, change, call.before, results)
     judged = results.finish()
     found, reminders, notes = judged.found, judged.reminders, judged.all_notes(workspace.registry.shown)
 
@@ -166,9 +166,9 @@ def judge_call(
         made = MadeViolation(each.check_id, each.path, each.line, each.key, each.older_copies, positions)
         opened.append(made._replace(awaited_command=awaited.get(each.check_id, "")))
     broken = broken_checks(found, rulebook, positions)
-    found = [each for each in found if each.check_id not in awaited]  # it has until it stops
+    found = [each for each in found if each.check_id not in awaited]  # the agent may run it until it stops
     follow_up_checks = {check.id for check in rulebook.checks if check.kind.needs_follow_up}
-    # The first half of a pair breaks nothing yet.
+    # Code that is edited before its changelog breaks nothing yet, so it only gets a reminder.
     reminders += [each._replace(is_reminder=True) for each in found if each.check_id in follow_up_checks]
     found = [each for each in found if each.check_id not in follow_up_checks]
     notes = notes if change.files else []
@@ -326,7 +326,7 @@ def _change_of(call: Call, checkouts: Checkouts) -> Change:
 
 
 def _read_copy(call: Call, new_files: Sequence[str], path: str, version: str) -> bytes | None:
-    """A credential that the file still holds, here or under a new name, is put back. So it is not new."""
+    """Our copies have credentials masked. Restore those that the file still has, or they would look new."""
     masked = None if version.startswith(STAMP) else call.read_copy(version)
     if masked is None:
         return None
@@ -366,12 +366,13 @@ def _changed_files(before: Before, bases: Bases) -> dict[str, FileChange]:
     }
 
 
-def _add_path_violations(
+def _judge_since_head(
     rulebook: Rulebook, change: Change, before: Before, results: Results
 ) -> list[tuple[str, str]]:
-    """These kinds judge more than the call. A file that differed from HEAD before the call is not news.
+    """Run the checks that judge which files change. They look at all uncommitted work, not only this call.
 
-    Gives each check and changed file that needs a follow-up, with a violation or not.
+    Only the files that this call was the first to change are blamed.
+    Gives each check and file to be judged again when the agent stops, with a violation or not.
     """
     touched = change.files.keys() - set(before.uncommitted)
     if not any(rulebook.covering(path, "change") for path in touched):
@@ -389,6 +390,8 @@ def _add_path_violations(
 
 
 class _Fate(NamedTuple):
+    """What a call has done to the agent's earlier violations."""
+
     closed: list[MadeViolation]
     moved: list[MadeViolation]  # at their new paths, or with their new keys
     restored: set[tuple[str, str]]  # each check and protected file that is back as it was
@@ -403,7 +406,7 @@ def _fate_of(
     open_violations: OpenViolations,
 ) -> _Fate:
     fate = _Fate([], [], set())
-    is_put_away = may_have_put_away(command)
+    may_come_back = may_hide_changes(command)
     for made in earlier:
         if made.path not in change.files:
             continue
@@ -416,7 +419,7 @@ def _fate_of(
             fate.closed.append(made)
             fate.moved.append(made._replace(path=new_path))
         elif not needs_follow_up and not open_violations.of(made):
-            if not is_put_away:
+            if not may_come_back:
                 fate.closed.append(made)
             if protects_path:  # to undo a committed edit is an edit too, but not a violation
                 fate.restored.add((made.check_id, made.path))

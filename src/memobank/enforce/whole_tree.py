@@ -12,7 +12,7 @@ from memobank.documents.document import Document
 from memobank.enforce.idle_exceptions import Comments, comments_in, idle_among
 from memobank.enforce.occurrences import Allowance, Occurrence
 from memobank.enforce.rulebook import Check, Rulebook
-from memobank.enforce.scanning import UNREADABLE, Results, Scan, Version, judges, scan_all
+from memobank.enforce.scanning import UNREADABLE, Results, Scan, Version, is_wanted, judges, scan_all
 from memobank.git import listing
 from memobank.git.blobs import blob_id, read_as_blob
 from memobank.git.change import READ_LIMIT, read_from_disk
@@ -36,7 +36,7 @@ class CoveredFiles:
 
     def of(self, check: Check) -> list[str]:
         """A file that a check names is listed even if it is gone."""
-        files = {path for path in check.named_files if self._is_wanted(path)}
+        files = {path for path in check.named_files if is_wanted(path, self.only)}
         if check.subject in ("files", "change", "work"):
             for copy in check.copies:
                 files.update(filter(copy.selects, self._governed_by(copy.document)))
@@ -86,12 +86,9 @@ class CoveredFiles:
                 near.update(self._scope.files_below(prefix))
             governed = [path for path in near if document.governs(path)]
             self._by_scope[key] = [
-                path for path in governed if self._is_wanted(path) and not self.rulebook.is_exempt(path)
+                path for path in governed if is_wanted(path, self.only) and not self.rulebook.is_exempt(path)
             ]
         return self._by_scope[key]
-
-    def _is_wanted(self, path: str) -> bool:
-        return not self.only or any(paths.is_within(path, place) for place in self.only)
 
 
 class _Table(NamedTuple):
@@ -149,7 +146,7 @@ class _Contents:
         return data if data is not None and blob_id(data) == self.blob(path) else None
 
     def _read_committed(self, path: str) -> bytes | None:
-        """The disk is likely to hold the blob too, and is faster than git."""
+        """Try the file on disk first: it most likely has the committed content, and is faster than git."""
         blob = self._blobs[path]
         try:
             data = read_as_blob(path, blob) if os.path.getsize(path) < READ_LIMIT else None
