@@ -16,6 +16,7 @@ ChangeKind = Literal["removed", "signature", "declaration", "use"]  # what happe
 RuleChangeKind = Literal["added", "changed", "removed"]
 STATES_WORST_FIRST: tuple[State, ...] = ("broken", "stale", "expired", "unknown", "fresh")
 MOST_NOTES_OF_A_KIND = 20
+MOST_FILES_FOR_REMINDERS = 20  # of one tool call
 
 
 class WrittenRule(NamedTuple):

@@ -13,7 +13,7 @@ from functools import partial
 
 from memobank.base import paths
 from memobank.base.credentials import unmask
-from memobank.base.findings import Line, Violation
+from memobank.base.findings import MOST_FILES_FOR_REMINDERS, Line, Violation
 from memobank.base.stamps import has_changed, may_have_changed_since, stamp
 from memobank.base.text import digest
 from memobank.base.tuples import NamedTuple
@@ -52,7 +52,6 @@ from memobank.project import Workspace
 STAMP = "stamp "
 MOST_COPIED_BYTES = 8 * 1024 * 1024  # for one call; the smallest files come first
 LARGEST_FOR_REMINDERS = 256 * 1024  # nobody writes a larger file by hand
-MOST_FILES_FOR_REMINDERS = 20
 HOLDS_SECRETS = r"(/\.env[^/]*|\.env)$"  # never copied: we cannot recognise every secret to mask it
 
 

@@ -22,7 +22,6 @@ from memobank.git.budget import is_spent
 from memobank.hook import remind
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
-from memobank.hook.limit import MessageLimit
 from memobank.hook.loaded_by_client import loaded_documents, loaded_exports
 from memobank.hook.message import (
     LEFT_OUT_ROOM,
@@ -107,7 +106,7 @@ def next_message(
             if document.source != OURS:
                 delivered |= remind.given_for_last_edit(document.path, rules.rules, conversation)
 
-    limit = MessageLimit(event.hooks.max_characters, event.hooks.max_tokens).less(used_room)
+    limit = event.limit.less(used_room)
     reminders = remind.that_fit(remind.before_edit(workspace, edit, conversation, delivered), limit)
     limit = limit.without(remind.render(remind.BEFORE_EDIT, reminders))
     names = [shown(path) for path in files]

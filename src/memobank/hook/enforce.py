@@ -14,6 +14,7 @@ from memobank.enforce.records import Before, MadeViolation
 from memobank.hook.conversation import Conversation, mark_for, session_marks
 from memobank.hook.event import HookEvent
 from memobank.hook.ledger import Authors, BrokenChecks, Ledger, OpenCall, ProjectKey
+from memobank.hook.limit import join_paragraphs
 from memobank.hook.store import Store
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ def after_tool(
         return None
     # If it wrote in several worktrees, the reminders are those of one.
     main = max(judged, key=lambda each: (len(each.reminders), len(each.added_lines)))
-    return main._replace(text="\n\n".join(each.text for each in judged if each.text))
+    return main._replace(text=join_paragraphs(*(each.text for each in judged)))
 
 
 def _require_records(event: HookEvent, registry_name: str) -> None:
@@ -172,7 +173,7 @@ def at_stop(event: HookEvent) -> str:
     due = [made for made in ledger.violations() if made.conversation not in working]
     still_open = _still_open(ledger, due, event)
     reason = still_open if ledger.remove(due) else ""
-    return "\n\n".join(filter(None, [reason, *_switched_off(event, is_sent_back=bool(reason))]))
+    return join_paragraphs(reason, *_switched_off(event, is_sent_back=bool(reason)))
 
 
 def at_subagent_stop(event: HookEvent) -> str:
@@ -196,7 +197,7 @@ def _still_open(ledger: Ledger, violations: list[MadeViolation], event: HookEven
         files = list({each.path for each in made})
         found = Project(*project).read(still_open, made, reach="near", near=files)
         messages.append(_message(STILL_OPEN, found, [], project, event))
-    return "\n\n".join(filter(None, messages))
+    return join_paragraphs(*messages)
 
 
 def _switched_off(event: HookEvent, is_sent_back: bool) -> Iterator[str]:
@@ -235,7 +236,7 @@ def _message(
         room = event.hooks.max_characters // 2
         paragraphs = [opening, *_paragraphs_that_fit(violations, room, shown), advice]
     paragraphs += [f"Note: {one_line(note)}." for note in notes]
-    return paths.printable("\n\n".join(paragraphs))
+    return paths.printable(join_paragraphs(*paragraphs))
 
 
 def _paragraphs_that_fit(

@@ -8,6 +8,7 @@ from memobank.base import paths
 from memobank.base.tuples import NamedTuple
 from memobank.clients import hooks_by_client
 from memobank.clients.base import ERROR_LINE, Hooks, JsonObject
+from memobank.hook.limit import MessageLimit
 
 # Clients have many tools and rename them often, so a tool is known by a word in its name.
 EDIT_WORDS = ("edit", "write", "replace", "create", "insert", "patch", "delete")
@@ -47,6 +48,10 @@ class HookEvent(NamedTuple):
     def session(self) -> str:
         """The same for an agent and its subagents."""
         return _first_text(self.payload, self.hooks.session_keys)
+
+    @property
+    def limit(self) -> MessageLimit:
+        return MessageLimit(self.hooks.max_characters, self.hooks.max_tokens)
 
     @property
     def is_before_tool(self) -> bool:

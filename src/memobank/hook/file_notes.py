@@ -10,7 +10,7 @@ from memobank.base.text import one_line
 from memobank.documents.document import Document
 from memobank.git.repo import find_top, superprojects
 from memobank.hook.conversation import Conversation, mark_for
-from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit
+from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit, join_paragraphs
 from memobank.hook.message import name_list
 from memobank.memory.briefing import FileNote, notes_for
 from memobank.memory.session import NOTICE, Memory
@@ -70,7 +70,7 @@ def add_notes(
     named = [note for note in named if _named_mark(note) in ours]
     if not shown and not named:
         return text
-    return PARAGRAPH_BREAK.join(filter(None, [text, _render(shown, named, limit)]))
+    return join_paragraphs(text, _render(shown, named, limit))
 
 
 def _render(shown: Sequence[FileNote], named: Sequence[FileNote], limit: MessageLimit) -> str:

@@ -8,6 +8,11 @@ from memobank.base.tuples import NamedTuple
 PARAGRAPH_BREAK = "\n\n"
 
 
+def join_paragraphs(*texts: str) -> str:
+    """Join the texts that are not empty."""
+    return PARAGRAPH_BREAK.join(filter(None, texts))
+
+
 class MessageLimit(NamedTuple):
     """How long a message a client takes."""
 

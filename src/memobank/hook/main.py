@@ -18,7 +18,7 @@ from memobank.git import budget
 from memobank.hook import gate
 from memobank.hook.conversation import Conversation, with_subagent
 from memobank.hook.event import HookEvent, read_event
-from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit
+from memobank.hook.limit import PARAGRAPH_BREAK, join_paragraphs
 
 USAGE = """usage: memobank agent-hook {{{clients}}} [--gate] [--memory] [--no-reminders] [--registry FILE]
 
@@ -76,7 +76,7 @@ def _run(words: Sequence[str]) -> None:
         event = with_subagent(event)
 
     with budget.limited():
-        reply = _respond(event, _parse_options([*words, *_flags_for_plugin(event)]))
+        reply = _respond(event, _parse_options(words, event))
     if reply:
         # Not `print`: a buffer that fails to flush at exit would change the exit code.
         os.write(sys.stdout.fileno(), json.dumps(reply).encode() + b"\n")
@@ -120,13 +120,13 @@ def _respond(event: HookEvent, options: Options) -> JsonObject | None:
 def _with_memory(event: HookEvent, text: str) -> str:
     from memobank.hook.save_request import request_to_save
 
-    said = PARAGRAPH_BREAK.join(filter(None, [request_to_save(event.prompt), text]))
+    said = join_paragraphs(request_to_save(event.prompt), text)
     recalled = ""
     with _reported("memory was not used"):
         from memobank.hook.recall import recall
 
         recalled = recall(event, said)
-    return PARAGRAPH_BREAK.join(filter(None, [said, recalled]))
+    return join_paragraphs(said, recalled)
 
 
 def _answer_to_call(event: HookEvent, options: Options, conversation: Conversation) -> Answer:
@@ -143,7 +143,7 @@ def _answer_to_call(event: HookEvent, options: Options, conversation: Conversati
             if denial:
                 return Answer(denial, is_denial=True)
             reminders = command_reminders(event, checks, conversation) if event.takes_context else ""
-            said = PARAGRAPH_BREAK.join(filter(None, [said, reminders]))
+            said = join_paragraphs(said, reminders)
 
     answer = Answer()
     may_be_denied = event.is_before_tool and (event.is_edit or (options.gate and event.written_files))
@@ -151,7 +151,7 @@ def _answer_to_call(event: HookEvent, options: Options, conversation: Conversati
         with _reported("no rules were given"):
             used_room = len(said + PARAGRAPH_BREAK) if said else 0
             answer = _answer_about_files(event, options, conversation, used_room)
-    return answer._replace(text=PARAGRAPH_BREAK.join(filter(None, [said, answer.text])))
+    return answer._replace(text=join_paragraphs(said, answer.text))
 
 
 def _after_call(event: HookEvent, options: Options) -> str:
@@ -188,10 +188,9 @@ def _after_call(event: HookEvent, options: Options) -> str:
                 found = project.read(
                     remind.after_edit, of_checks, lines, conversation, reach="as before", near=near
                 )
-                limit = MessageLimit(event.hooks.max_characters, event.hooks.max_tokens).without(violations)
-                reminders = remind.deliver(found, conversation, limit)
+                reminders = remind.deliver(found, conversation, event.limit.without(violations))
                 conversation.end_edit(event.call_id)
-    return PARAGRAPH_BREAK.join(filter(None, [violations, reminders]))
+    return join_paragraphs(violations, reminders)
 
 
 def _answer_about_files(
@@ -216,7 +215,7 @@ def _answer_about_files(
         if is_about_to_write and (options.reminders or options.gate)
         else []
     )
-    limit = MessageLimit(event.hooks.max_characters, event.hooks.max_tokens).less(used_room)
+    limit = event.limit.less(used_room)
     notes = []
     if options.memory and (event.takes_context or options.gate):
         with _reported("no memories were given"):
@@ -266,7 +265,7 @@ def _words_of(argv: Sequence[str]) -> list[str]:
     return words
 
 
-def _parse_options(words: Sequence[str]) -> Options:
+def _parse_options(words: Sequence[str], event: HookEvent) -> Options:
     """Unknown options are ignored: a teammate's newer memobank may have written the command."""
     registry = ""
     if "--registry" in words[:-1]:
@@ -274,18 +273,17 @@ def _parse_options(words: Sequence[str]) -> Options:
     return Options(
         gate="--gate" in words,
         memory="--memory" in words,
-        reminders="--no-reminders" not in words,
+        reminders="--no-reminders" not in words and not _plugin_drops_reminders(event),
         registry=registry,
     )
 
 
-def _flags_for_plugin(event: HookEvent) -> list[str]:
+def _plugin_drops_reminders(event: HookEvent) -> bool:
     """The plugin's command is the same everywhere, so it follows the hooks that `install` wrote."""
-    if "CLAUDE_PLUGIN_ROOT" in os.environ:
-        for path in map(event.hooks.settings_file, [*event.folders, None]):
-            if os.path.isfile(path) and b" --no-reminders" in paths.read_bytes(path):
-                return ["--no-reminders"]
-    return []
+    if "CLAUDE_PLUGIN_ROOT" not in os.environ or not (event.is_edit or event.command):
+        return False
+    settings = map(event.hooks.settings_file, [*event.folders, None])
+    return any(os.path.isfile(path) and b" --no-reminders" in paths.read_bytes(path) for path in settings)
 
 
 def _named_hooks(words: Sequence[str]) -> Hooks | None:

@@ -5,17 +5,22 @@ This runs at every prompt and tool call with `--memory`, so it reads only memory
 
 import json
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from memobank.base.text import one_line
 from memobank.base.tuples import NamedTuple
 from memobank.hook import pull
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
-from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit
+from memobank.hook.limit import MessageLimit, join_paragraphs
 from memobank.memory import NOTICE
 from memobank.memory.fit import fitting_notes, passages_of_failure, passages_of_prompt
-from memobank.memory.snapshot import Mail, Note, View, labelled_line, with_snapshot
+from memobank.memory.snapshot import Mail, Note, Snapshot, View, labelled_line, with_snapshot
+
+if TYPE_CHECKING:
+    from memobank.memory.briefing import BriefingPart
 
 HEADING = f"From memory. {NOTICE}"
 MOST_MESSAGES = 5
@@ -56,7 +61,7 @@ def recall(event: HookEvent, said: str) -> str:
     """Give what to add to a reply that already holds `said`."""
     conversation = Conversation(event.session, event.conversation)
     late = _late_briefing(event, conversation, said)
-    said = PARAGRAPH_BREAK.join(filter(None, [said, late]))
+    said = join_paragraphs(said, late)
     conversation = Conversation(event.session, event.conversation)  # with the marks of that briefing
 
     def gather(view: View) -> tuple[list[Item], bool]:
@@ -81,31 +86,38 @@ def recall(event: HookEvent, said: str) -> str:
         for item in items
         if item.mark not in conversation.marks
     ]
-    text = _deliver(items, conversation, _limit_of(event).without(said))
-    return PARAGRAPH_BREAK.join(filter(None, [late, text]))
+    text = _deliver(items, conversation, event.limit.without(said))
+    return join_paragraphs(late, text)
 
 
-def note_briefing(event: HookEvent, conversation: Conversation, text: str, read_at: float) -> None:
-    """Record what a briefing has told, and start the pull that it did not wait for."""
+def give_briefing(
+    event: HookEvent, parts: Sequence["BriefingPart"], limit: MessageLimit, read_at: float
+) -> str:
+    """Give a briefing's text, record what that tells, and start the pull that it did not wait for."""
+    ends = accumulate(len(part.text) + 1 for part in parts)
+    whole = [part for part, end in zip(parts, ends, strict=True) if end - 1 <= limit.characters]
 
     def gather(view: View) -> tuple[list[str], bool]:
-        marks = [_mark_of_mail(mail) for mail in view.snapshot.unread if f": {mail.text}" in text]
-        for note in view.snapshot.notes.values():
-            is_fact = note.kind == "fact" and f": {one_line(note.title)}\n" in f"{text}\n"
-            if not note.is_retired and (is_fact or note.id in text):
-                marks.append(Told.of(note).mark)
-                if is_fact or note.kind == "handoff":  # of other entries it gives only the title
-                    marks.append(note.mark)
+        told_mail = {part.mail for part in whole}
+        marks = [
+            _mark_of_mail(mail) for mail in view.snapshot.unread if (mail.sender, mail.text) in told_mail
+        ]
+        for note in filter(None, (view.snapshot.with_id(part.entry_id) for part in whole)):
+            marks.append(Told.of(note).mark)
+            if note.kind in ("fact", "handoff"):  # of other entries it gives only the title
+                marks.append(note.mark)
         return marks, view.snapshot.has_remote
 
     marks, has_remote = with_snapshot(event.project_folder, gather)
-    conversation.record([*marks, *map(_mark_of_line, text.splitlines()), f"{BRIEFED}{read_at}"])
+    marks += [*map(_mark_of_part, whole), f"{BRIEFED}{read_at}"]
+    Conversation(event.session, event.conversation).record(marks)
     if has_remote:
         pull.start_pull_if_due(event.project_folder, pull.PAUSE_AT_PROMPT_SECONDS)
+    return "\n".join(part.text for part in parts)[: limit.characters]
 
 
 def _late_briefing(event: HookEvent, conversation: Conversation, said: str) -> str:
-    """The lines that the briefing lacked, because they came with the pull behind it."""
+    """The parts that the briefing lacked, because they came with the pull behind it."""
     times = [float(mark.removeprefix(BRIEFED)) for mark in conversation.marks if mark.startswith(BRIEFED)]
     if len(times) != 1 or not 0 < pull.last_pull().brought_news - times[0] < pull.LONGEST_PULL_SECONDS:
         return ""
@@ -116,11 +128,9 @@ def _late_briefing(event: HookEvent, conversation: Conversation, said: str) -> s
     from memobank.hook.remember import briefing_for
 
     read_at = time.time()
-    heading, *lines = briefing_for(event).splitlines() or [""]
-    new = [line for line in lines if _mark_of_line(line) not in conversation.marks]
-    text = "\n".join([heading, *new])[: _limit_of(event).without(said).characters] if new else ""
-    note_briefing(event, conversation, text, read_at)
-    return text
+    parts = briefing_for(event)
+    new = [part for part in parts[1:] if _mark_of_part(part) not in conversation.marks]
+    return give_briefing(event, [parts[0], *new] if new else [], event.limit.without(said), read_at)
 
 
 def _messages(unread: Sequence[Mail], conversation: Conversation) -> Iterator[Item]:
@@ -138,14 +148,13 @@ def _changes(view: View, conversation: Conversation, said: str) -> Iterator[Item
     """Corrections and retirements of the entries that this conversation was told."""
     records = [mark.removeprefix(TOLD) for mark in conversation.marks if mark.startswith(TOLD)]
     told = {each.id: each for each in sorted(Told(*json.loads(bytes.fromhex(record))) for record in records)}
-    notes = {note.id: note for note in view.snapshot.notes.values()}
-    for note in notes.values():
-        if note.mark in conversation.marks and note.id not in told:  # it came with a file
+    for note in view.snapshot.with_marks(conversation.marks):
+        if note.id not in told:  # it came with a file
             told[note.id] = Told.of(note)._replace(state=note.mark)
             yield Item("", told[note.id].mark)
 
     for old in told.values():
-        now = notes.get(old.id)
+        now = view.snapshot.with_id(old.id)
         new = Told.of(now) if now else old._replace(at=time.time_ns(), state=GONE)
         if new.state == old.state or (not now and view.snapshot.is_partial):
             continue
@@ -160,7 +169,7 @@ def _changes(view: View, conversation: Conversation, said: str) -> Iterator[Item
             yield Item("", news, [new.mark, moved.mark, Told.of(moved).mark])
             continue
 
-        successor = _successor(now, notes) if now else None
+        successor = _successor(now, view.snapshot) if now else None
         what = f"superseded by {one_line(successor.id)}" if successor else "retired" if now else "withdrawn"
         yield Item(f"- {name} was {what}. Do not rely on it.", news, [new.mark])
         if successor:
@@ -170,15 +179,15 @@ def _changes(view: View, conversation: Conversation, said: str) -> Iterator[Item
 
 
 def _fact_with_title(view: View, title: str) -> Note | None:
-    facts = (note for note in view.snapshot.notes.values() if note.kind == "fact" and note.title == title)
+    facts = (note for note in view.snapshot.all_notes() if note.kind == "fact" and note.title == title)
     return next((fact for fact in facts if not fact.is_retired and view.projects.is_seen[fact.project]), None)
 
 
-def _successor(note: Note, notes: Mapping[str, Note]) -> Note | None:
+def _successor(note: Note, snapshot: Snapshot) -> Note | None:
     passed = set()
-    while note.is_retired and note.superseded_by in notes and note.id not in passed:
+    while note.is_retired and note.id not in passed:
         passed.add(note.id)
-        note = notes[note.superseded_by]
+        note = snapshot.with_id(note.superseded_by) or note
     return None if note.is_retired else note
 
 
@@ -198,13 +207,9 @@ def _deliver(items: Sequence[Item], conversation: Conversation, limit: MessageLi
     return "" if text == HEADING else text
 
 
-def _limit_of(event: HookEvent) -> MessageLimit:
-    return MessageLimit(event.hooks.max_characters, event.hooks.max_tokens)
-
-
 def _mark_of_mail(mail: Mail) -> str:
     return mark_for(f"mail {mail.id}")
 
 
-def _mark_of_line(line: str) -> str:
-    return mark_for(f"briefing line {line}")
+def _mark_of_part(part: "BriefingPart") -> str:
+    return mark_for(f"briefing part {part.text}")

@@ -3,12 +3,12 @@
 import time
 
 from memobank.base import paths
-from memobank.hook.conversation import Conversation, mark_for, session_marks
+from memobank.hook.conversation import mark_for, session_marks
 from memobank.hook.event import HookEvent
 from memobank.hook.pull import last_pull
-from memobank.hook.recall import note_briefing
+from memobank.hook.recall import give_briefing
 from memobank.hook.turns import NotedTurn, summary_length
-from memobank.memory.briefing import briefing, briefing_text
+from memobank.memory.briefing import BriefingPart, briefing, briefing_parts
 from memobank.memory.session import Memory
 from memobank.memory.snapshot import refresh_snapshot
 from memobank.memory.summary import Turn, keep_summary
@@ -25,9 +25,7 @@ def handle_session_event(event: HookEvent) -> str:
         if _is_second_hook(event):
             return ""
         read_at = time.time()
-        text = briefing_for(event)
-        note_briefing(event, Conversation(event.session, event.conversation), text, read_at)
-        return text
+        return give_briefing(event, briefing_for(event), event.limit, read_at)
 
     length = summary_length()
     if event.conversation and length:
@@ -36,12 +34,12 @@ def handle_session_event(event: HookEvent) -> str:
     return ""
 
 
-def briefing_for(event: HookEvent) -> str:
+def briefing_for(event: HookEvent) -> list[BriefingPart]:
     """The briefing from the stores as they are on this machine."""
     reply = briefing(_memory_of(event), BRIEFING_TOKENS)
     if failure := last_pull().failure:
         reply["warnings"] = [*reply.get("warnings", []), failure]
-    return briefing_text(reply)[: event.hooks.max_characters]
+    return briefing_parts(reply)
 
 
 def _memory_of(event: HookEvent) -> Memory:

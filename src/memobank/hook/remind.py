@@ -10,7 +10,7 @@ from functools import cache, partial
 from itertools import groupby, zip_longest
 
 from memobank.base import paths
-from memobank.base.findings import Line, Violation, WrittenRule
+from memobank.base.findings import MOST_FILES_FOR_REMINDERS, Line, Violation, WrittenRule
 from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
 from memobank.base.tuples import NamedTuple
 from memobank.context.reminders import LONGEST_LINE, Match, matches, shared_cues
@@ -33,7 +33,6 @@ MOST_REMINDERS = 5
 ROOM = 1600  # characters, for the reminders of one edit
 LONGEST_CODE = 120
 QUIET_EDITS = 10  # for this long, a rule does not come again for another file unless its mistake does
-MOST_FILES = 20
 
 
 class Reminder(NamedTuple):
@@ -208,7 +207,7 @@ def _matches(workspace: Workspace, lines: Sequence[Line], with_on_demand: bool) 
     catalog = workspace.catalog
     found = []
     by_file = [(path, list(own)) for path, own in groupby(lines, key=lambda line: line.path)]
-    for path, own in by_file[:MOST_FILES]:
+    for path, own in by_file[:MOST_FILES_FOR_REMINDERS]:
         if path in catalog and not catalog.document(path).parts:
             continue  # a rule file quotes the mistakes that it forbids
         documents = governing_documents(catalog, [path])

@@ -74,6 +74,14 @@ class BriefingReply(MemoryReply):
     notice: str
 
 
+class BriefingPart(NamedTuple):
+    """A few lines of the hook's briefing, and what they tell."""
+
+    text: str
+    entry_id: str = ""
+    mail: tuple[str, str] | None = None  # its sender and its text
+
+
 class _EntryParts(NamedTuple):
     facts: list[CoreFact]
     own_handoff: list[LatestEntry]  # one at most
@@ -135,32 +143,34 @@ def briefing(memory: Memory, budget: int = DEFAULT_BUDGET) -> BriefingReply:
     return reply
 
 
-def briefing_text(reply: BriefingReply) -> str:
-    """The briefing as a hook delivers it. It is empty if there is nothing to tell."""
-    lines = [_fact_line(fact, reply["user"]) for fact in reply["facts"]]
+def briefing_parts(reply: BriefingReply) -> list[BriefingPart]:
+    """The briefing as a hook delivers it, heading first. It is empty if there is nothing to tell."""
+    parts = [BriefingPart(_fact_line(fact, reply["user"]), fact["id"]) for fact in reply["facts"]]
     if reply["own_handoff"]:
-        lines += _latest_entry_lines("Your own latest hand-off", reply["own_handoff"])
+        parts.append(_latest_entry_part("Your own latest hand-off", reply["own_handoff"]))
     if reply["handoff"]:
-        lines += _latest_entry_lines("Latest hand-off", reply["handoff"])
+        parts.append(_latest_entry_part("Latest hand-off", reply["handoff"]))
     for handoff in reply["team_handoffs"]:
-        lines += _latest_entry_lines("A teammate's hand-off", handoff)
+        parts.append(_latest_entry_part("A teammate's hand-off", handoff))
     if reply["summary"]:
-        lines += _latest_entry_lines("Last conversation", reply["summary"])
+        parts.append(_latest_entry_part("Last conversation", reply["summary"]))
     for member in reply["team"]:
-        lines.append(f"Status: {status_line(member)}")
-    for message in reply["messages"]:
-        lines.append(f"Unread mail from {one_line(message['from'])}: {message['text']}")
+        parts.append(BriefingPart(f"Status: {status_line(member)}"))
+    for mail in reply["messages"]:
+        text = f"Unread mail from {one_line(mail['from'])}: {mail['text']}"
+        parts.append(BriefingPart(text, mail=(mail["from"], mail["text"])))
     for entry in reply["recent"]:
-        lines.append(one_line(f"Recent {entry['kind']} {entry['id']}: {entry['title']}"))
+        text = one_line(f"Recent {entry['kind']} {entry['id']}: {entry['title']}")
+        parts.append(BriefingPart(text, entry["id"]))
 
     # These come first, since a client cuts a long message at its end.
     notes = [f"Warning: {one_line(warning)}" for warning in reply.get("warnings", [])[:WARNINGS_SHOWN]]
     if "hint" in reply:
         notes.append(reply["hint"])
-    if not lines and not notes:
-        return ""
+    if not parts and not notes:
+        return []
     heading = f"Memory for {one_line(reply['project'])}. {NOTICE}"
-    return "\n".join([heading, *notes, *lines])
+    return [*map(BriefingPart, [heading, *notes]), *parts]
 
 
 def _fact_line(fact: CoreFact, user: str) -> str:
@@ -302,10 +312,11 @@ def _unread_mail(session: Session, window: str) -> list[UnreadMail]:
     return mail
 
 
-def _latest_entry_lines(label: str, entry: LatestEntry) -> list[str]:
+def _latest_entry_part(label: str, entry: LatestEntry) -> BriefingPart:
     branch = f" on {entry['branch']}" if entry["branch"] else ""
     source = f"{entry['author']}{branch}, {date_of(entry['updated'])}, {entry['id']}"
-    return [one_line(f"{label} ({source}): {entry['title']}"), entry["body"]]
+    heading = one_line(f"{label} ({source}): {entry['title']}")
+    return BriefingPart(f"{heading}\n{entry['body']}", entry["id"])
 
 
 # Notes on a file.

@@ -84,7 +84,7 @@ def fitting_notes(view: View, passages: Iterable[str], *, are_errors: bool = Fal
 
     @cache
     def note_at(row: int) -> Note | None:
-        note = notes.get(view.words.key_of(row))
+        note = view.snapshot.at_key(view.words.key_of(row))
         return note if note and not note.is_retired and view.projects.is_seen[note.project] else None
 
     fits: dict[Note, float] = {}

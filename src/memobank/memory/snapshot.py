@@ -5,11 +5,11 @@ that the snapshot was taken from. Keep this module's own imports light.
 """
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar
 
 from memobank.base import paths
-from memobank.base.cache import Cache
+from memobank.base.cache import Cache, deserialize
 from memobank.base.cache_file import CacheFile
 from memobank.base.stamps import has_changed
 from memobank.base.tuples import NamedTuple
@@ -44,12 +44,28 @@ class Mail(NamedTuple):
 class Snapshot(NamedTuple):
     """It is the same for all projects."""
 
-    notes: Mapping[str, Note]  # by their keys in the index; summaries are left out
+    # By their keys in the index, and without the summaries. Each is serialized, since a call needs few.
+    notes: Mapping[str, bytes]
+    keys_by_id: Mapping[str, str]
+    keys_by_mark: Mapping[str, str]
+    projects: frozenset[str]  # those of the notes
     unread: list[Mail]  # oldest first
     index_name: str
     has_remote: bool
     is_partial: bool  # something could not be read, so a missing entry may still exist
     stamps: Mapping[str, int]
+
+    def at_key(self, key: str) -> Note | None:
+        return deserialize(self.notes[key]) if key in self.notes else None
+
+    def with_id(self, id: str) -> Note | None:
+        return self.at_key(self.keys_by_id.get(id, ""))
+
+    def with_marks(self, marks: set[str]) -> list[Note]:
+        return [deserialize(self.notes[self.keys_by_mark[mark]]) for mark in self.keys_by_mark.keys() & marks]
+
+    def all_notes(self) -> Iterator[Note]:
+        return map(deserialize, self.notes.values())
 
 
 class SeenProjects(NamedTuple):
@@ -113,7 +129,7 @@ def _current_view(cache: Cache, folder: str) -> View | None:
     projects: SeenProjects | None = cache.get(f"{PROJECTS_KEY} {folder}")
     if not snapshot or not projects or not _are_unchanged(projects.stamps):
         return None
-    if any(note.project not in projects.is_seen for note in snapshot.notes.values()):
+    if not snapshot.projects.issubset(projects.is_seen):
         return None
     return View(snapshot, projects, TextTables(cache.db, snapshot.index_name))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from memobank.base import paths
+from memobank.base.cache import serialize
 from memobank.base.stamps import stamp
 from memobank.base.text import one_line, short_name
 from memobank.context.text_index.tables import TextTables
@@ -69,8 +70,12 @@ def line_from_stores(folder: str, note: Note) -> str:
 def _take(session: Session, index: EntryIndex, stamps: dict[str, int], are_all_open: bool) -> Snapshot:
     entries = {key: index.entries.at_key(key) for key in index.entries.checksums()}
     unread = unread_among(session, read_messages(session), MailAddress.of(session.user, ""))
+    notes = {key: _note_of(entry) for key, entry in entries.items() if entry.kind != SUMMARY}
     return Snapshot(
-        notes={key: _note_of(entry) for key, entry in entries.items() if entry.kind != SUMMARY},
+        notes={key: serialize(note) for key, note in notes.items()},
+        keys_by_id={note.id: key for key, note in notes.items()},
+        keys_by_mark={note.mark: key for key, note in notes.items()},
+        projects=frozenset(note.project for note in notes.values()),
         unread=[Mail(message["id"], message["from"], message["text"]) for message in unread],
         index_name=index.entries.name,
         has_remote=any(_has_remote(session, scope) for scope in session.stores),
