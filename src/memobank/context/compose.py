@@ -54,7 +54,6 @@ DOCUMENTS_PER_QUESTION = 6
 SECTIONS_PER_DOCUMENT = 2
 WEAKEST_SHARE = 0.3  # of the best score; anything weaker is noise
 
-
 ALLOWANCE = 1.25  # the whole reply may exceed the budget by a quarter
 MOST_RELATED = 40
 FEWEST_CANDIDATES = 20  # with nothing else to say, these are listed however small the budget is

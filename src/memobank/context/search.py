@@ -19,8 +19,6 @@ DocumentFilter = Callable[[Document], bool]
 RETIRED_STATUSES = ("superseded", "deprecated")
 KINDS_OUTSIDE_ARCHIVE = tuple(kind for kind in KINDS if kind != "archive")
 LONGEST_TERM = 200
-
-
 MOST_REFERENCING = 20
 CLOSE_SPELLING = 0.75
 

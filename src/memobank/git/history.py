@@ -67,7 +67,13 @@ class History:
         self._cache = cache
         self._commits: dict[int, Commit] = {}
         self._deletions: dict[int, list[tuple[str, str]]] = {}
-        self._newest: dict[str, tuple[int, str]] = {}  # plain tuples load much faster than named ones
+        # The newest commit of each place. Plain tuples load much faster than named ones.
+        self._newest: dict[str, tuple[int, str]] = {}
+        self._newest_key = f"newest commits {top}"
+        last_tables, last_newest = cache.in_memory.get(self._newest_key, (None, {}))
+        if last_tables == tables:
+            self._newest = last_newest
+        cache.in_memory[self._newest_key] = (tables, self._newest)
         self._kept_timelines: dict[tuple[str, int], Timelines] = {}  # by prefix and commit number
 
     @property
@@ -196,20 +202,19 @@ class History:
     @contextmanager
     def remembering_newest(self) -> Iterator[None]:
         """Keep the answers of `newest_touching` in the cache. That pays only when every document asks."""
-        key = f"newest commits {self._top}"
-        stored_head, stored = self._cache.get(key, self._tables.shallow_commits, default=("", {}))
+        key, shallow_commits = self._newest_key, self._tables.shallow_commits
+        stored_head, stored = self._cache.get(key, shallow_commits, default=("", {}))
         stored_number = self.number_of(stored_head)
         if stored_number and self.length - stored_number < FEW_COMMITS:
             for path, version in self.changes_of(stored_number + 1, self.length):
                 for place in paths.lineage(path):
                     if place in stored:
                         stored[place] = (version.commit.number, version.commit.id)
-            self._newest = stored
+            self._newest.update(stored)
 
-        count_before = len(self._newest)
         yield
-        if stored_head != self._tables.head or len(self._newest) != count_before:
-            self._cache.put(key, (self._tables.head, self._newest), self._tables.shallow_commits)
+        if stored_head != self._tables.head or len(self._newest) != len(stored):
+            self._cache.put(key, (self._tables.head, self._newest), shallow_commits)
 
     def _newest_at(self, place: str) -> tuple[int, str]:
         if place not in self._newest:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import anyio
-from anyio.abc import ObjectReceiveStream
 from mcp.server import MCPServer
 from mcp.server.lowlevel import Server
 from mcp.server.mcpserver import Context
@@ -232,11 +231,10 @@ async def _serve_connection(
 ) -> Incoming | None:
     """Serve until the client leaves or falls back. In the second case, give its `initialize`."""
     to_server, server_input = anyio.create_memory_object_stream[Incoming]()
-    server_output, from_server = anyio.create_memory_object_stream[SessionMessage]()
+    server_output = to_client.clone()  # the server closes it when its connection ends
     fallback = None
     async with anyio.create_task_group() as tasks, to_server:
         tasks.start_soon(server.run, server_input, server_output, server.create_initialization_options())
-        tasks.start_soon(_pass_on, from_server, to_client)
         if opening:
             await to_server.send(opening)
 
@@ -249,10 +247,3 @@ async def _serve_connection(
             has_discovered = has_discovered or method == "server/discover"
             await to_server.send(message)
     return fallback
-
-
-async def _pass_on(from_server: ObjectReceiveStream[SessionMessage], to_client: Any) -> None:
-    """The server closes its stream when its connection ends. The client's must stay open."""
-    async with from_server:
-        async for message in from_server:
-            await to_client.send(message)

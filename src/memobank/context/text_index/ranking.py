@@ -60,7 +60,7 @@ class Phrase(NamedTuple):
 
     words: str
     matches: int  # how many texts hold it
-    importance: float  # its weight in the query, times its _rarity
+    importance: float  # its weight in the query, times its rarity
 
 
 class TextIndex:
@@ -96,6 +96,8 @@ class TextIndex:
             for key, version in progress.track(missing.items(), "indexing", len(missing)):
                 text = load(key)
                 self._tables.insert(key, version, text.title, text.tags, text.sections)
+            if len(missing) > len(wanted) / 2:
+                self._tables.compact()
 
             self._revision = revision
             self._text_count = len(wanted)
@@ -240,7 +242,7 @@ def shortlist(phrases: Iterable[Phrase], size: int, frequencies: Frequencies, ti
         phrase = remaining.pop()
 
         rows = None
-        if phrase.matches > MATCHES_WORTH_PRUNING * size:
+        if phrase.matches > MATCHES_WORTH_PRUNING * size and _are_ahead(scores, size, most_to_gain):
             needed = _score_to_beat(scores, size, tier_of) - most_to_gain
             if needed > 0:  # otherwise even a text with no score so far can still win
                 scores = {row: score for row, score in scores.items() if score >= needed}
@@ -251,10 +253,13 @@ def shortlist(phrases: Iterable[Phrase], size: int, frequencies: Frequencies, ti
     return _best(scores, size, tier_of)
 
 
+def _are_ahead(scores: Scores, size: int, lead: float) -> bool:
+    """Whether enough texts have this score to fill the shortlist. It spares looking up their tiers."""
+    return sum(score > lead for score in scores.values()) >= size
+
+
 def _score_to_beat(scores: Scores, size: int, tier_of: TierOfRow) -> float:
     """The score of the last place on the shortlist so far, or zero while a place is free."""
-    if len(scores) < size:
-        return 0.0
     best = _best(scores, size, tier_of)
     first_tier = [score for row, score in best.items() if tier_of(row) == FIRST_TIER]
     if len(first_tier) < size:

@@ -5,7 +5,7 @@ tables, with one row for each text and one for each section.
 """
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from memobank.base.tuples import NamedTuple
@@ -30,12 +30,6 @@ class IndexedText(NamedTuple):
     row: int
     key: str
     version: str
-
-
-class SectionFrequency(NamedTuple):
-    row: int  # of the text
-    section: int
-    frequency: float
 
 
 class TextTables:
@@ -97,6 +91,11 @@ class TextTables:
             (first_section, first_section + SECTIONS_PER_TEXT),
         )
 
+    def compact(self) -> None:
+        """Merge what many insertions have left in pieces. It rewrites the whole index."""
+        for table in (self._texts, self._sections):
+            self._db.execute(f"INSERT INTO {table}({table}) VALUES ('optimize')")
+
     def key_of(self, row: int) -> str:
         (key,) = self._db.execute(f"SELECT key FROM {self._keys} WHERE row = ?", (row,)).fetchone()
         return os.fsdecode(key)
@@ -117,33 +116,33 @@ class TextTables:
         if rows is not None:
             # Without the `+`, SQLite would run the whole search again for each row.
             condition = f"+rowid IN ({_sql_list(rows)})"
-        return self._frequencies(self._texts, TEXT_COLUMNS, phrase, condition)
+        query = f"SELECT rowid, {_frequency(self._texts, TEXT_COLUMNS)} FROM {self._texts}(?)"
+        return self._db.execute(f"{query} WHERE {condition}", (exactly(phrase),))
 
-    def section_frequencies(self, phrase: str, rows: Collection[int]) -> Iterator[SectionFrequency]:
-        """Give a phrase's frequency in each section of these texts that holds it."""
-        condition = f"rowid / {SECTIONS_PER_TEXT} IN ({_sql_list(rows)})"
-        for section_row, frequency in self._frequencies(self._sections, SECTION_COLUMNS, phrase, condition):
-            row, section = divmod(section_row, SECTIONS_PER_TEXT)
-            yield SectionFrequency(row, section, frequency)
+    def section_frequencies(self, phrase: str, rows: Collection[int]) -> Iterable[tuple[int, int, float]]:
+        """For each section of these texts that holds a phrase, give the row, its number and the frequency."""
+        query = f"""
+            SELECT rowid / {SECTIONS_PER_TEXT} AS row, rowid % {SECTIONS_PER_TEXT},
+                {_frequency(self._sections, SECTION_COLUMNS)}
+            FROM {self._sections}(?) WHERE row IN ({_sql_list(rows)})
+        """
+        return self._db.execute(query, (exactly(phrase),))
 
     def _create_full_text_table(self, table: str, columns: Iterable[str]) -> None:
         definition = f'{_sql_list(columns)}, tokenize="{TOKENIZER}"'
         self._db.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING fts5({definition})")
 
-    def _frequencies(
-        self, table: str, columns: dict[str, int], phrase: str, condition: str
-    ) -> Iterable[tuple[int, float]]:
-        """Compute BM25's term frequency: it grows with each match, and shrinks with the row's length.
 
-        SQLite only offers `bm25()`, which is that frequency times its own measure of rarity. That measure
-        is nearly zero for most words of a small corpus, so we divide it out. With endless weights every
-        frequency is `MAX_FREQUENCY`, so a second call of `bm25()` tells us the measure.
-        """
-        weights = _sql_list(columns.values())
-        endless_weights = _sql_list([ENDLESS_WEIGHT] * len(columns))
-        frequency = f"{MAX_FREQUENCY} * bm25({table}, {weights}) / bm25({table}, {endless_weights})"
-        statement = f"SELECT rowid, {frequency} FROM {table}(?) WHERE {condition}"
-        return self._db.execute(statement, (exactly(phrase),))
+def _frequency(table: str, columns: dict[str, int]) -> str:
+    """Write BM25's term frequency in SQL: it grows with each match, and shrinks with the row's length.
+
+    SQLite only offers `bm25()`, which is that frequency times its own measure of rarity. That measure
+    is nearly zero for most words of a small corpus, so we divide it out. With endless weights every
+    frequency is `MAX_FREQUENCY`, so a second call of `bm25()` tells us the measure.
+    """
+    weights = _sql_list(columns.values())
+    endless_weights = _sql_list([ENDLESS_WEIGHT] * len(columns))
+    return f"{MAX_FREQUENCY} * bm25({table}, {weights}) / bm25({table}, {endless_weights})"
 
 
 def exactly(phrase: str) -> str:
