@@ -11,7 +11,7 @@ from memobank.base.errors import MemobankError
 from memobank.languages.patterns.imports import imports_of, names_of
 from memobank.languages.patterns.search import syntax_search
 from memobank.languages.patterns.syntaxes import ALL, Code, lines_of, syntax_named
-from memobank.languages.patterns.words import ANY_FILE, holds_words, words_of_expression
+from memobank.languages.patterns.words import ANY_FILE, WordFinder, words_of_expression
 
 # The language, a pattern, an example, and a file with one match on each of its last two lines.
 PATTERNS = [
@@ -185,7 +185,7 @@ def test_a_text_that_an_expression_matches_holds_its_words():
             text = "".join(random.choices("aaaabbbAé.|(]{}-\\?\n\ud800", k=random.randint(0, 6)))
             if regex.is_found(expression, text):
                 matched += 1
-                assert holds_words(text, words), (expression, text)
+                assert WordFinder(text).holds(words), (expression, text)
     assert matched > 5000
 
 

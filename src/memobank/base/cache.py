@@ -8,7 +8,7 @@ import io
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
@@ -137,7 +137,9 @@ class Cache:
 
 def serialize(value: object) -> bytes:
     """Write plain data and our own named tuples."""
-    return pickle.dumps(value, NEWEST_PROTOCOL)
+    output = io.BytesIO()
+    _RecordPickler(output, NEWEST_PROTOCOL).dump(value)
+    return output.getvalue()
 
 
 def deserialize(data: bytes) -> Any:
@@ -147,20 +149,27 @@ def deserialize(data: bytes) -> Any:
         raise CacheDamagedError(str(error)) from None
 
 
+class _RecordPickler(pickle.Pickler):
+    """Writes a named tuple as its class and one plain tuple, so that no Python code runs to load it."""
+
+    def reducer_override(self, value: object) -> Any:
+        return (type(value), (tuple(value),)) if isinstance(value, tuple) else NotImplemented
+
+
 class _RecordUnpickler(pickle.Unpickler):
     """Builds our own named tuples and nothing else, so that a cache file cannot run code."""
 
     def find_class(self, module: str, name: str) -> Any:
-        return _record_type(module, name)
+        return _record_maker(module, name)
 
 
 @cache
-def _record_type(module: str, name: str) -> type:
+def _record_maker(module: str, name: str) -> Callable[[tuple[Any, ...]], object]:
     if module.startswith("memobank."):
         with suppress(ModuleNotFoundError):
             found = getattr(import_module(module), name, None)
             if isinstance(found, type) and issubclass(found, tuple):
-                return found
+                return partial(tuple.__new__, found)
     raise CacheDamagedError(f"{module}.{name} does not belong in the cache")
 
 

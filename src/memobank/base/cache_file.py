@@ -16,11 +16,12 @@ from contextlib import closing, contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from memobank import __version__
 from memobank.base import paths
 from memobank.base.cache import CREATE_TABLE, Cache, CacheDamagedError
 from memobank.base.errors import MemobankError
 from memobank.base.stamps import CLOCK_TICK_NS
-from memobank.base.text import short_name
+from memobank.base.text import digest, short_name
 
 if TYPE_CHECKING:
     import sqlite3
@@ -183,7 +184,11 @@ def open_image(file: str) -> sqlite3.Connection:
 def build_stamp() -> str:
     """Name this installation, so that an upgrade never reads what other code computed."""
     package = os.path.dirname(os.path.dirname(__file__))
-    modules = hash(frozenset(_module_stamps(package)))  # numbers hash the same in every process
+    installed_files = f"{package}-{__version__}.dist-info/RECORD"  # each with a hash of its content
+    try:
+        modules: object = digest(paths.read_bytes(installed_files))
+    except OSError:  # we run from a clone
+        modules = hash(frozenset(_module_stamps(package)))  # numbers hash the same in every process
     return short_name(repr((sys.version, sqlite3.sqlite_version, package, modules, _library_versions())))
 
 

@@ -1,12 +1,13 @@
 """`NamedTuple`, made quickly. Type checkers see the one in `typing`.
 
-That one compiles a constructor for each class, which took a sixth of a hook's time.
-Here all classes with the same number of fields share one compilation.
+That one compiles a constructor for each class, which adds a sixth to a hook's time.
+Here all classes with the same number of fields share the constructor and the getters of one `namedtuple`.
 """
 
+from collections import namedtuple
 from collections.abc import Iterable
 from functools import cache
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Self
 
 __all__ = ["NamedTuple"]
@@ -15,7 +16,6 @@ __all__ = ["NamedTuple"]
 class _Methods(tuple[Any, ...]):
     __slots__ = ()
     _fields: tuple[str, ...]
-    _repr_format: str
 
     @classmethod
     def _make(cls, values: Iterable[Any]) -> Self:
@@ -31,30 +31,28 @@ class _Methods(tuple[Any, ...]):
         return dict(zip(self._fields, self, strict=True))
 
     def __repr__(self) -> str:
-        return self._repr_format % self
+        return f"{type(self).__name__}({', '.join(map('{}={!r}'.format, self._fields, self))})"
 
     def __getnewargs__(self) -> tuple[Any, ...]:
         return tuple(self)
 
 
+@cache
+def _model(field_count: int) -> Any:
+    return namedtuple("Model", [f"value{number}" for number in range(field_count)])
+
+
 def _constructor(name: str, fields: tuple[str, ...], defaults: dict[str, Any]) -> FunctionType:
     if tuple(defaults) != fields[len(fields) - len(defaults) :]:
         raise TypeError(f"the fields of {name} that have a default must come last")
-    code = _constructor_code(len(fields)).replace(co_varnames=("_class", *fields), co_qualname=name)
-    return FunctionType(code, {"new": tuple.__new__}, "__new__", tuple(defaults.values()))
-
-
-@cache
-def _constructor_code(field_count: int) -> CodeType:
-    values = "".join(f"value{number}, " for number in range(field_count))
-    code: CodeType = eval(f"lambda _class, {values}: new(_class, ({values}))").__code__
-    return code
+    new = _model(len(fields)).__new__
+    code = new.__code__.replace(co_varnames=("_class", *fields), co_qualname=name)
+    return FunctionType(code, new.__globals__, "__new__", tuple(defaults.values()))
 
 
 if TYPE_CHECKING:
     from typing import NamedTuple  # noqa: TID251
 else:
-    from _collections import _tuplegetter
 
     class _Maker(type):
         """Python calls this for each `class X(NamedTuple)`. What it gives back is a plain class."""
@@ -64,9 +62,9 @@ else:
             made._fields = made.__match_args__ = fields = tuple(made.__annotations__)
             defaults = {field: body[field] for field in fields if field in body}
             made.__new__ = staticmethod(_constructor(name, fields, defaults))
-            made._repr_format = f"{name}({', '.join(f'{field}=%r' for field in fields)})"
-            for index, field in enumerate(fields):
-                setattr(made, field, _tuplegetter(index, None))
+            model = _model(len(fields))
+            for field, models_field in zip(fields, model._fields, strict=True):
+                setattr(made, field, getattr(model, models_field))
             return made
 
     NamedTuple = type.__new__(_Maker, "NamedTuple", (), {})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from memobank.base import paths
 from memobank.base.cache import Cache
@@ -72,7 +72,6 @@ class Catalog:
         self._files = files
         self._tables = catalog_tables
         self._former_paths = former_paths
-        self._derived: dict[object, Any] = {}
 
     def __repr__(self) -> str:
         return f"Catalog({self.revision})"
@@ -93,9 +92,9 @@ class Catalog:
 
     def derived(self, function: Callable[[Catalog], T]) -> T:
         """Call a pure function of the whole catalog. Its result is cached until any document changes."""
-        if function not in self._derived:
-            self._derived[function] = self.cache.call(function, self)
-        result: T = self._derived[function]
+        if function not in self._tables.derived:
+            self._tables.derived[function] = self.cache.call(function, self)
+        result: T = self._tables.derived[function]
         return result
 
     def __iter__(self) -> Iterator[Document]:

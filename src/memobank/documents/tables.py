@@ -84,6 +84,7 @@ class _InMemory(NamedTuple):
     revision: str
     listing: Listing
     loaded: dict[str, Rows]
+    derived: dict[object, Any]
 
 
 class CatalogTables:
@@ -92,6 +93,7 @@ class CatalogTables:
     def __init__(self, cache: Cache, name: str, revision: str, loaded: dict[str, Rows]) -> None:
         self.revision = revision  # new after every change
         self.referenced = Referenced()
+        self.derived: dict[object, Any] = {}  # the results of `Catalog.derived` for this revision
         self._cache = cache
         self._name = name
         self._loaded = loaded
@@ -225,7 +227,9 @@ def load_tables(files: DocumentFiles, name: str) -> CatalogTables:
             cache.put(f"{name}: listing", listing)
             cache.put(name, _Summary(files.registry.fingerprint, tables.revision, tables.referenced))
 
-    cache.in_memory[name] = _InMemory(tables.revision, listing, loaded)
+    if in_memory and in_memory.revision == tables.revision:
+        tables.derived = in_memory.derived
+    cache.in_memory[name] = _InMemory(tables.revision, listing, loaded, tables.derived)
     return tables
 
 

@@ -19,7 +19,7 @@ from memobank.base.tuples import NamedTuple
 from memobank.git.listing import FileChange
 from memobank.languages.patterns.imports import IMPORT_SYNTAXES, imports_of, names_of
 from memobank.languages.patterns.syntaxes import BY_NAME, Code, Hit, Syntax, as_files, is_written_in
-from memobank.languages.patterns.words import Alternatives, holds_words, words_of_expression
+from memobank.languages.patterns.words import Alternatives, words_of_expression
 
 if TYPE_CHECKING:
     from memobank.languages.patterns.search import SyntaxSearch
@@ -214,7 +214,7 @@ class ForbidRegex(NamedTuple):
         return not self.language or is_written_in(path, self.language)
 
     def may_fire(self, code: Code) -> bool:
-        if not holds_words(code.text, self.words):
+        if not code.words.holds(self.words):
             return False  # most checks end here, and their expressions are never compiled
         from memobank.base import regex
 

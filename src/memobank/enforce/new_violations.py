@@ -103,10 +103,10 @@ def _content_after(path: str, change: Change) -> bytes | None:
 
 
 def scan_versions(change: Change, versions: Iterable[FileVersion]) -> Iterator[Scan]:
-    return scan_all(_read(change, version) for version in versions)
+    return scan_all(read_version(change, version) for version in versions)
 
 
-def _read(change: Change, version: FileVersion) -> Version:
+def read_version(change: Change, version: FileVersion) -> Version:
     path, name, checks = version
     return Version(path, change.read(path, name) if checks else b"", checks)
 
@@ -276,9 +276,9 @@ def add_growth(rulebook: Rulebook, change: Change, files: Sequence[FileChange], 
             is_covered = check.copy_for(file.path) and not rulebook.is_exempt(file.path)
             if not is_covered or not file.new or file.is_symlink:
                 continue
-            after = _read(change, FileVersion(file.path, file.new, [check]))
+            after = read_version(change, FileVersion(file.path, file.new, [check]))
             for occurrence in scan(after).of(check):
-                before = _read(change, _earlier_version(change, change.origin_of(file), [check]))
+                before = read_version(change, _earlier_version(change, change.origin_of(file), [check]))
                 is_old = not occurrence.reason and not added(scan(before).of(check), [occurrence])
                 has_grown = size_of(text_of(after.data or b"")) > size_of(text_of(before.data or b""))
                 if is_old and has_grown and not is_merged_in(file, change):

@@ -6,13 +6,14 @@ from functools import cache
 from itertools import chain
 
 from memobank.base.findings import Violation, WrittenRule
-from memobank.base.text import short_name
+from memobank.base.text import digest, short_name
 from memobank.enforce.new_violations import (
     EditedMatch,
     FileVersion,
     add_new_matches,
     add_path_violations,
     is_merged_in,
+    read_version,
     scan_versions,
 )
 from memobank.enforce.occurrences import Occurrence
@@ -160,10 +161,28 @@ class OpenViolations:
     def scan_and_keep(self, change: Change, versions: Iterable[FileVersion]) -> Iterator[Scan]:
         """Scan for a caller that judges a change, so that we need not parse the same files again."""
         due = list(versions)
-        for version, found in zip(due, scan_versions(change, due), strict=True):
+        scans = scan_versions(change, due) if len(due) != 1 else [self._scan_edited(change, due[0])]
+        for version, found in zip(due, scans, strict=True):
             if version.name == ON_DISK:
                 self._scans_on_disk.update({(version.path, check): found for check in version.checks})
             yield found
+
+    def _scan_edited(self, change: Change, version: FileVersion) -> Scan:
+        """An agent edits a file many times in a row, and each edit starts from what the last one left.
+
+        Only the checks that fire after an edit are run on the earlier version, so they name the cached scan.
+        """
+        read = read_version(change, version)
+        if read.data is None:
+            return scan(read)
+        cache, key = self._rulebook.cache, f"scan after an edit of {read.path}"
+        if version.name != ON_DISK:
+            return cache.get(key, _inputs_of(read)) or scan(read)
+
+        found = scan(read)
+        if firing := [check for check in read.checks if found.of(check)]:
+            cache.put(key, found, _inputs_of(read._replace(checks=firing)))
+        return found
 
     def _occurrences_on_disk(self, path: str, check: Check) -> OccurrencesByKey:
         if check.subject == "files" and not is_plain_file(path):
@@ -187,6 +206,13 @@ class OpenViolations:
         if made.path in change.files:
             add_path_violations(self._rulebook, change, [change.files[made.path]], results, check.subject)
         return [violation for violation in results.found if violation.check_id == made.check_id]
+
+
+def _inputs_of(version: Version) -> object:
+    """All that decides the result of a scan."""
+    path, data, checks = version
+    surroundings = [check.surroundings_of(path).key for check in checks if check.kind.resolves_imports]
+    return digest(data or b""), [(check.id, check.version) for check in checks], surroundings
 
 
 def _by_key(occurrences: Sequence[Occurrence]) -> OccurrencesByKey:

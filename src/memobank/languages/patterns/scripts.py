@@ -6,11 +6,15 @@ searches files can search scripts, and a relative import starts in the right fol
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from memobank.base import jsonc, paths
+from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.tuples import NamedTuple
 from memobank.languages.patterns.syntaxes import BY_NAME, KNOWN_ENDINGS, TYPESCRIPT_GRAMMARS, Code
+
+if TYPE_CHECKING:
+    from memobank.base.jsonc import JsonNode
 
 # The programs and kernels that are not named after their language or its ending.
 ENDING_OF_PROGRAM = {
@@ -161,6 +165,8 @@ def _script_between(file: Code, ending: str, start: int, end: int) -> Script:
 
 
 def _read_notebook(file: Code) -> Scripts:
+    from memobank.base import jsonc
+
     try:
         notebook = jsonc.parse(file.text)
         kernel_ending = _ending_of(_kernel_language(notebook))
@@ -186,7 +192,7 @@ def _read_notebook(file: Code) -> Scripts:
     return Scripts(Code(file.path, "".join(texts)), scripts, file_lines=file_lines)
 
 
-def _kernel_language(notebook: jsonc.JsonNode) -> str:
+def _kernel_language(notebook: "JsonNode") -> str:
     for keys in (("kernelspec", "language"), ("language_info", "name")):
         language = notebook.at("metadata", *keys)
         if language and language.value and isinstance(language.value, str):
@@ -194,7 +200,7 @@ def _kernel_language(notebook: jsonc.JsonNode) -> str:
     return "python"
 
 
-def _code_cells(notebook: jsonc.JsonNode, json_text: str) -> Iterator[tuple[str, list[int]]]:
+def _code_cells(notebook: "JsonNode", json_text: str) -> Iterator[tuple[str, list[int]]]:
     """Yield the text of each code cell, and for each of its lines the line of the file where it starts."""
     cells = notebook.at("cells")
     if cells is None or not isinstance(cells.value, list):

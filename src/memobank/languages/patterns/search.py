@@ -24,7 +24,7 @@ from memobank.languages.patterns.syntaxes import (
     lines_of,
     parse,
 )
-from memobank.languages.patterns.words import ANY_FILE, Alternatives, holds_words
+from memobank.languages.patterns.words import ANY_FILE, Alternatives
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -63,7 +63,7 @@ class SyntaxSearch(NamedTuple):
         return BY_NAME[self.language].grammar_of(path) in self.configs
 
     def may_match(self, code: Code) -> bool:
-        return holds_words(code.text, self.words)
+        return code.words.holds(self.words)
 
     def hits(self, code: Code) -> list[Hit]:
         syntax = BY_NAME[self.language]

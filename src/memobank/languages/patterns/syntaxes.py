@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from memobank.base import paths
 from memobank.base.errors import require_one_of
 from memobank.base.tuples import NamedTuple
+from memobank.languages.patterns.words import WordFinder
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -47,6 +48,7 @@ class Code:
     def __init__(self, path: str, text: str, package: str = "", aliases: Aliases | None = None) -> None:
         self.path = path
         self.text = text
+        self.words = WordFinder(text)
         self.parsed_text = text  # the same lines, without what only a notebook understands
         self.package = package  # the folder of its outermost Python package, if that matters
         self.aliases = aliases  # of its `tsconfig.json`, if they matter

@@ -1,6 +1,7 @@
 """The words without which a pattern cannot match. Looking for them is much quicker than running it."""
 
 import re
+from functools import cached_property
 from itertools import product
 
 # A file can match only if it holds every word of one alternative.
@@ -10,6 +11,9 @@ ANY_FILE: Alternatives = ((),)
 
 # A spelling is one way for an expression to match: its literal text, with a gap for all that may vary.
 Spellings = list[str]
+
+NAME = r"[A-Za-z0-9_]+"
+SEARCHES_WORTH_A_VOCABULARY = 40  # making it takes as long as they do
 
 GAP = "\0"
 MOST_SPELLINGS = 8  # to look for more would take longer than to run the expression
@@ -27,8 +31,27 @@ TOKEN = r"""(?sx)
 """
 
 
-def holds_words(text: str, alternatives: Alternatives) -> bool:
-    return any(all(word in text for word in words) for words in alternatives)
+class WordFinder:
+    """Looks for words in one text."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._searches = 0
+
+    def holds(self, alternatives: Alternatives) -> bool:
+        return any(all(map(self._holds_word, words)) for words in alternatives)
+
+    def _holds_word(self, word: str) -> bool:
+        self._searches += 1
+        is_one_of_many = self._searches > SEARCHES_WORTH_A_VOCABULARY
+        if is_one_of_many and not all(name in self._vocabulary for name in re.findall(NAME, word)):
+            return False
+        return word in self._text
+
+    @cached_property
+    def _vocabulary(self) -> str:
+        """Code repeats its names, so this is several times shorter than the text."""
+        return " ".join(set(re.findall(NAME, self._text)))
 
 
 def words_of_expression(expression: str) -> Alternatives:
