@@ -1,5 +1,7 @@
 """Drift in `memobank check`. A commit or a branch is blamed only for what it makes stale or breaks."""
 
+from functools import cached_property
+
 from memobank.base import paths
 from memobank.base.findings import MOST_IDS_DUE, CheckResult, Reference
 from memobank.base.text import unix_line_ends
@@ -82,7 +84,7 @@ def _is_news(verdict: Verdict, change: Change, judge: Judge) -> bool:
     if lock_path(verdict.document) in change.files:
         return True
     before = judge.with_files(Snapshot.of_head(judge.snapshot.checkouts))
-    return not before.has_changes(verdict.document)
+    return not before.examine(verdict.document, quick=True, checks_references=False).changes
 
 
 def _with_unseen_evidence(verdicts: list[Verdict], old_news: set[str]) -> set[str]:
@@ -120,23 +122,30 @@ class _Blame:
         registry = judge.catalog.registry
         self._code = [change.files[path] for path in sorted(change.files) if is_code(path, registry)]
         self._manifests = set(filter(is_manifest, change.files))
-        self._at_or_above_deleted: set[str] = set()
-        for path in self._deleted:
-            self._at_or_above_deleted.update(paths.lineage(path))
+        emptied = {place for path in self._deleted for place in paths.lineage(path)}
+        self._gone_paths = {place for place in emptied if not any(judge.snapshot.files_below(place))}
 
     def examine(self, document: Document) -> Examination:
         governed = [file for file in self._code if document.globs.matches(file.path)]
         gone = self._lost_names(document, governed)
         changes_lock = lock_path(document) in self._change.files
 
-        is_unreviewed = document.is_rule_file and self._judge.locks.of(document) is None
+        # Most changes can break nothing. That spares the hook a search of the history for all that is cited.
         has_anchors = any(pattern.anchor for pattern in document.globs.includes)
-        may_lose_name = bool(gone) or document.path in self._change.files
-        # These spare the hook a look at all that a broad rule file governs, and a search of its history.
-        if is_unreviewed and not may_lose_name and not self._may_lose_file(document, governed, has_anchors):
+        may_break_name = bool(gone) or has_anchors or changes_lock or document.path in self._change.files
+        may_break = (
+            may_break_name or self._may_lose_path(document, governed) or self._may_lose_script(document)
+        )
+        is_unreviewed = document.is_rule_file and self._judge.locks.of(document) is None
+        if is_unreviewed and not may_break:
             return Examination()
-        needs_names = may_lose_name or has_anchors or changes_lock
-        whole = self._judge.examine(document, quick=is_unreviewed and not needs_names)
+
+        whole = self._judge.examine(
+            document,
+            quick=is_unreviewed and not may_break_name,
+            checks_references=may_break,
+            only_files=None if changes_lock else tuple(file.path for file in governed),
+        )
         own_changes = []
         if whole.changes or whole.unknown:
             own_changes = list(real_changes(governed, document.globs, self._contents))
@@ -158,18 +167,23 @@ class _Blame:
         lost = lost_names(self._search.narrowed_to(document.maybe_cited_names), governed, document.globs)
         return {each.text for each in references_to(lost, DocumentText(document, self._judge.catalog))}
 
-    def _may_lose_file(self, document: Document, governed: list[FileChange], has_anchors: bool) -> bool:
-        """Whether the change may break a path, a script, a glob or an anchor."""
-        cited = document.maybe_cited_paths
-        if not self._manifests.isdisjoint(cited):
-            return True
+    def _may_lose_path(self, document: Document, governed: list[FileChange]) -> bool:
+        """Whether the change may take away a cited path, or the last file of the globs."""
         if not self._deleted:
             return False
-        if has_anchors or document.may_import or not self._at_or_above_deleted.isdisjoint(cited):
-            return True
-        if self._manifests and any(map(is_manifest, cited)):
+        if document.may_import or not self._gone_paths.isdisjoint(document.maybe_cited_paths):
             return True
         return not any(file.new for file in governed) and any(map(document.globs.matches, self._deleted))
+
+    def _may_lose_script(self, document: Document) -> bool:
+        cites_script = bool(self._manifests) and any(map(is_manifest, document.maybe_cited_paths))
+        return cites_script and self._drops_a_command
+
+    @cached_property
+    def _drops_a_command(self) -> bool:
+        from memobank.drift.references.scripts import drops_a_command
+
+        return any(drops_a_command(self._change.files[path], self._contents) for path in self._manifests)
 
     def _with_effect_of_lock(
         self, document: Document, whole: Examination, brought: list[RealChange], suspects: list[Reference]
@@ -192,7 +206,7 @@ class _Blame:
         if self._writes(document, suspect):
             return True
         if suspect.kind == "path":
-            return suspect.path in self._at_or_above_deleted
+            return suspect.path in self._gone_paths
         if suspect.kind == "script":
             return any(self._defined_before(path, suspect) for path in self._manifests)
         if suspect.kind == "name":

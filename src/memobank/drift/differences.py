@@ -1,6 +1,6 @@
 """Which differences between two sets of files count as a change, and how large each is."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from memobank.base.globs import Globs
 from memobank.base.text import unix_line_ends
@@ -35,13 +35,16 @@ def differing_files(old: Blobs, new: Blobs) -> list[FileChange]:
     return [FileChange(path, old.get(path), new.get(path)) for path in sorted(differing)]
 
 
-def real_changes(differing: Sequence[FileChange], globs: Globs, contents: Contents) -> Iterator[RealChange]:
+def real_changes(
+    differing: Sequence[FileChange], globs: Globs, contents: Contents, only_files: Iterable[str] | None = None
+) -> Iterator[RealChange]:
     """Leave out moves, cosmetic edits, and edits that miss the declarations that the globs anchor on.
 
-    A file that the globs do not match counts only as the source of a move.
+    A file that the globs do not match, or that is not among `only_files`, counts only as one end of a move.
     """
-    moved = _moved_files(differing, contents)
-    governed = [change for change in differing if change.path not in moved and globs.matches(change.path)]
+    wanted = {change.path for change in differing} if only_files is None else set(only_files)
+    wanted -= _moved_files(differing, wanted, contents)
+    governed = [change for change in differing if change.path in wanted and globs.matches(change.path)]
     for position, change in enumerate(governed):
         upcoming = _Upcoming(governed[position : position + FILES_READ_AHEAD])
         lines = size_of_change(change, contents, globs.anchors(change.path), upcoming)
@@ -104,13 +107,15 @@ def _differs_only_in_line_ends(change: FileChange, contents: Contents) -> bool:
     return change.old in (blob_id(unix, like=change.old), blob_id(windows, like=change.old))
 
 
-def _moved_files(differing: Sequence[FileChange], contents: Contents) -> set[str]:
+def _moved_files(differing: Sequence[FileChange], wanted: set[str], contents: Contents) -> set[str]:
     """Find both ends of each move that leaves the content as it was, or changes only its layout."""
     removed = {change.path: change.old for change in differing if change.old and not change.new}
     added = {change.path: change.new for change in differing if change.new and not change.old}
 
     moved: set[str] = set()
     for old_path, new_path in likely_pairs(removed, added):
+        if wanted.isdisjoint((old_path, new_path)):
+            continue
         edit = FileChange(new_path, removed[old_path], added[new_path])
         if edit.old == edit.new or not size_of_change(edit, contents):
             moved.update((old_path, new_path))

@@ -63,6 +63,8 @@ class Inputs(NamedTuple):
     # means going through most of the history again after every commit.
     checks_every_name: bool
     only_state: bool  # one real change then settles it
+    checks_references: bool  # if not, there are no suspects
+    only_files: tuple[str, ...] | None  # if given, a change to any other file is not reported
 
 
 def freeze_for(document: Document, registry: Registry, snapshot: Snapshot) -> FrozenSnapshot:

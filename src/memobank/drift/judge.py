@@ -19,7 +19,7 @@ from memobank.documents.document import Document
 from memobank.documents.registry import Registry
 from memobank.drift.contents import MAX_READ_BYTES, Contents
 from memobank.drift.inputs import Inputs, SharedPastNames, freeze_for, may_search_past
-from memobank.drift.locks import LockFile, LockFiles, LocksInGit, LocksOnDisk
+from memobank.drift.locks import Lock, LockFiles, LocksInGit, LocksOnDisk
 from memobank.drift.verdict import Examination, RealChange, Verdict
 from memobank.git import budget
 from memobank.git.blobs import read_as_blob
@@ -30,6 +30,7 @@ from memobank.git.snapshot import Snapshot
 from memobank.project import Workspace
 
 if TYPE_CHECKING:
+    from memobank.drift.baseline import Baseline
     from memobank.drift.references.statements import Statements
     from memobank.scope import Scope
 
@@ -93,11 +94,17 @@ class Judge:
             verdicts.append(verdict._replace(evidence=evidence, touched=touches) if has_more else verdict)
         return verdicts
 
-    def examine(self, document: Document, quick: bool = False) -> Examination:
+    def examine(
+        self,
+        document: Document,
+        quick: bool = False,
+        checks_references: bool = True,
+        only_files: tuple[str, ...] | None = None,
+    ) -> Examination:
         """The first step: look at the document's own files.
 
         With `quick`, the result serves only for a state, and a rule file that nobody has reviewed is not
-        searched for names that are gone.
+        searched for names that are gone. `Inputs` explains the other two ways to do less.
         """
         if not document.can_drift:
             return Examination()
@@ -106,24 +113,26 @@ class Judge:
         if document.always and lock is None and not cites_something:
             return Examination()
 
-        examination = self.cache.call(_examine, self._inputs(document, lock, quick), about=document.path)
+        inputs = Inputs(
+            DocumentText(document, self.catalog),
+            lock,
+            freeze_for(document, self.catalog.registry, self.snapshot),
+            self.contents,
+            self._past_names,
+            checks_every_name=not (quick and document.is_rule_file and lock is None),
+            only_state=quick,
+            checks_references=checks_references,
+            only_files=only_files,
+        )
+        # The cache keeps few results about one subject, and partial ones must not push out the others.
+        subject = document.path if checks_references else f"changes for {document.path}"
+        examination = self.cache.call(_examine, inputs, about=subject)
 
         if examination.can_go_stale and not examination.unknown:
             reason = why_out_of_sight(document, self.catalog.registry, self.snapshot.checkouts)
             if reason:
                 return examination._replace(unknown=reason)
         return examination
-
-    def has_changes(self, document: Document) -> bool:
-        """Whether `examine` would find changes. This spares the look at the references."""
-        inputs = self._inputs(document, self.locks.of(document), quick=True)
-        return self.cache.call(_has_changes, inputs, about=document.path)
-
-    def _inputs(self, document: Document, lock: LockFile | None, quick: bool) -> Inputs:
-        files = freeze_for(document, self.catalog.registry, self.snapshot)
-        skips_names = quick and document.is_rule_file and lock is None
-        text = DocumentText(document, self.catalog)
-        return Inputs(text, lock, files, self.contents, self._past_names, not skips_names, quick)
 
     def conclude(self, examined: Sequence[Examined]) -> list[Verdict]:
         """The second step: check the suspects of all documents in one search of the whole project."""
@@ -168,11 +177,6 @@ def _examine(inputs: Inputs) -> Examination:
     # With a warm cache we never get here, so the hooks need not import these.
     from memobank.drift.baseline import Baseline, find_baseline, last_review
     from memobank.drift.differences import differing_files, real_changes
-    from memobank.drift.references.names import lost_citations
-    from memobank.drift.references.paths import dead_globs, lost_anchors, lost_paths
-    from memobank.drift.references.scripts import lost_scripts
-    from memobank.drift.references.statements import Statements
-    from memobank.drift.references.unreviewed_names import lost_since_edit, only_checkout
 
     document = inputs.text.document
     contents = inputs.contents
@@ -182,7 +186,9 @@ def _examine(inputs: Inputs) -> Examination:
     lost_names = []
     if can_go_stale:
         baseline = find_baseline(inputs, lock, unknown)
-    elif document.maybe_cited_names and inputs.checks_every_name:
+    elif document.maybe_cited_names and inputs.checks_every_name and inputs.checks_references:
+        from memobank.drift.references.unreviewed_names import lost_since_edit, only_checkout
+
         checkout = None if unknown else only_checkout(inputs)
         if checkout:
             lost_names = lost_since_edit(inputs, checkout)
@@ -190,19 +196,9 @@ def _examine(inputs: Inputs) -> Examination:
             baseline = find_baseline(inputs, lock, unknown)
 
     differing = differing_files(baseline.reviewed, baseline.current)
-    found = real_changes(differing, document.globs, contents) if can_go_stale else ()
+    found = real_changes(differing, document.globs, contents, inputs.only_files) if can_go_stale else ()
     changes = list(islice(found, 1) if inputs.only_state else found)
-
-    statements = Statements(inputs.text, contents.cache)
-    suspects = lost_paths(inputs, lock, statements)
-    suspects += lost_names or lost_citations(inputs.text, differing, contents)
-    suspects += lost_scripts(inputs)
-    if suspects:
-        suspects = contents.cache.call(_unexpected, suspects, statements, about=document.path)
-    suspects += lost_anchors(inputs, baseline)
-    if not baseline.current:
-        suspects += dead_globs(inputs, lock)
-    suspects.sort(key=lambda suspect: suspect.line)
+    suspects = _suspects(inputs, lock, baseline, differing, lost_names) if inputs.checks_references else []
 
     if not contents.cache.has_failed_read:
         budget.charge(WORK_TO_EXAMINE + WORK_FOR_GOVERNED_FILE * len(baseline.current))
@@ -215,16 +211,29 @@ def _examine(inputs: Inputs) -> Examination:
     )
 
 
-def _has_changes(inputs: Inputs) -> bool:
-    from memobank.drift.baseline import find_baseline, last_review
-    from memobank.drift.differences import differing_files, real_changes
+def _suspects(
+    inputs: Inputs,
+    lock: Lock | None,
+    baseline: "Baseline",
+    differing: Sequence[FileChange],
+    lost_names: list[Reference],
+) -> list[Reference]:
+    from memobank.drift.references.names import lost_citations
+    from memobank.drift.references.paths import dead_globs, lost_anchors, lost_paths
+    from memobank.drift.references.scripts import lost_scripts
+    from memobank.drift.references.statements import Statements
 
-    lock, unknown, can_go_stale = last_review(inputs)
-    if not can_go_stale:
-        return False
-    baseline = find_baseline(inputs, lock, unknown)
-    differing = differing_files(baseline.reviewed, baseline.current)
-    return any(real_changes(differing, inputs.text.document.globs, inputs.contents))
+    cache = inputs.contents.cache
+    statements = Statements(inputs.text, cache)
+    suspects = lost_paths(inputs, lock, statements)
+    suspects += lost_names or lost_citations(inputs.text, differing, inputs.contents)
+    suspects += lost_scripts(inputs)
+    if suspects:
+        suspects = cache.call(_unexpected, suspects, statements, about=inputs.text.document.path)
+    suspects += lost_anchors(inputs, baseline)
+    if not baseline.current:
+        suspects += dead_globs(inputs, lock)
+    return sorted(suspects, key=lambda suspect: suspect.line)
 
 
 def _unexpected(lost: list[Reference], statements: "Statements") -> list[Reference]:

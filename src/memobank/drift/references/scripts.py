@@ -10,6 +10,7 @@ from memobank.documents.citations import Command, cited_commands, commands_in, i
 from memobank.drift.contents import Contents, has_word
 from memobank.drift.inputs import Inputs
 from memobank.git import budget
+from memobank.git.listing import FileChange
 from memobank.git.snapshot import Snapshot
 
 
@@ -59,6 +60,13 @@ def defines(path: str, data: bytes, text: str) -> bool:
     """Whether this version of a manifest defines the command in `text`."""
     names = _defined_names(path, data) or set()
     return any(command.can_be_defined_in(path) and command.name in names for command in commands_in(text))
+
+
+def drops_a_command(change: FileChange, contents: Contents) -> bool:
+    """Whether a change to a manifest takes the definition of some command away."""
+    old = _defined_names(change.path, contents.read(change.path, change.old) or b"") or set()
+    new = _defined_names(change.path, contents.read(change.path, change.new) or b"") or set()
+    return not old <= new
 
 
 def _still_defined(commands: set[Command], path: str, snapshot: Snapshot, contents: Contents) -> set[Command]:
