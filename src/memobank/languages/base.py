@@ -47,8 +47,8 @@ class Language(ABC):
     endings: tuple[str, ...]  # in lower case, without the dot
     comment_markers: CommentMarkers
     has_declarations: bool
-    may_rewrite_strings = True  # whether a cosmetic edit may change prefixes and escapes, or join strings
     is_quicker_by_name = False  # whether `declarations_called` saves work
+    multiline_quotes: tuple[bytes, ...] = ()  # only a language that `can_be_cut` needs to list them
 
     @abstractmethod
     def is_directive(self, comment: str) -> bool:
@@ -64,6 +64,18 @@ class Language(ABC):
     @abstractmethod
     def declarations(self, source: bytes) -> list[Declaration] | None:
         """List what the source declares, or give None if it does not parse."""
+
+    def may_rewrite_strings(self, code: bytes) -> bool:
+        """Whether a cosmetic edit to or from this code may change prefixes and escapes, or join strings."""
+        return True
+
+    def can_be_cut(self, source: bytes) -> bool:
+        """Whether each top-level statement of this source, read alone, has the form that it has there."""
+        return False
+
+    def parses(self, source: bytes) -> bool:
+        """A language that `can_be_cut` should have a quicker way to tell."""
+        return self.normal_form(source) is not None
 
     def declarations_called(self, source: bytes, words: Collection[str]) -> list[Declaration] | None:
         """List only those called by one of these words, and their members. A language may be quicker."""

@@ -1,14 +1,13 @@
 """Comparing two versions of a source file. When in doubt, an edit is a real change."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 from memobank.base.text import unix_line_ends
 from memobank.languages.base import CommentMarkers, Declaration, Language, language_of
-from memobank.languages.lines import changed_lines
+from memobank.languages.lines import split_at_differences
+from memobank.languages.sections import cut_into_sections
 
-SAMPLED_LINES = 50
-SAMPLED_BYTES_OF_A_LINE = 200
 # A formatter may rewrite the exponent of a number, an entity that stands for a quote, and the order of the
 # flags after a regular expression.
 NAME = rb"(?<!\w)(?<!\d\.)(?!quot;|apos;|(?<=/)[dgimsuvy]+\b)[A-Za-z_]\w*"
@@ -36,12 +35,8 @@ def is_cosmetic(path: str, old: bytes, new: bytes) -> bool:
     if _shebang(old) != _shebang(new):
         return False
 
-    # This settles most real changes, and is much faster than parsing.
-    if _has_new_word(old, new, language) or _has_new_word(new, old, language):
-        return False
-
-    old_form = language.normal_form(old)
-    return old_form is not None and old_form == language.normal_form(new)
+    # The first test settles most real changes, and is much faster than parsing.
+    return not _has_other_words(old, new, language) and _has_same_form(old, new, language)
 
 
 def has_declarations(path: str) -> bool:
@@ -62,6 +57,17 @@ def declarations(path: str, source: bytes, words: Collection[str] | None = None)
     return language.declarations(source) if words is None else language.declarations_called(source, words)
 
 
+def sections(path: str, source: bytes) -> list[bytes]:
+    """Cut a file into runs of top-level statements. If a section does not parse, a cut may be wrong."""
+    language = language_of(path)
+    return cut_into_sections(unix_line_ends(source), language) if language else [source]
+
+
+def parses(path: str, source: bytes) -> bool:
+    language = language_of(path)
+    return language is not None and language.parses(source)
+
+
 def lines_naming(path: str, source: bytes, words: Collection[str]) -> dict[str, set[int]]:
     """Find the lines that have each word outside strings and comments. A word is left out if unknown."""
     language = language_of(path)
@@ -74,44 +80,67 @@ def _shebang(source: bytes) -> bytes:
     return match[0].rstrip() if match else b""
 
 
-def _has_new_word(old: bytes, new: bytes, language: Language) -> bool:
-    """Whether an added line of code has a name or an integer that no removed line had.
-
-    It reads only a sample, and only roughly. That is safe, because it never calls an edit cosmetic.
-    """
-    removed, added = changed_lines(old, _without_block_comments(new, language.comment_markers))
-    removed_text = b"\n".join(removed)
-
-    seen = set()
-    for line in sorted(added)[:SAMPLED_LINES]:
-        for word in _leading_words(line, language):
-            if word not in seen and not _occurs(word, removed_text):
+def _has_same_form(old: bytes, new: bytes, language: Language) -> bool:
+    """Compare only the sections that differ, with their neighbours, since a statement may run on."""
+    parts = split_at_differences(cut_into_sections(old, language), cut_into_sections(new, language), 1)
+    start, old_middle, new_middle, end = map(b"".join, parts)
+    if start or end:
+        old_form, new_form = language.normal_form(old_middle), language.normal_form(new_middle)
+        if old_form is not None and new_form is not None:
+            if old_form != new_form:
+                return False
+            if language.parses(start) and language.parses(end):  # so the cuts were right
                 return True
-            seen.add(word)
-    return False
+
+    old_form = language.normal_form(old)
+    return old_form is not None and old_form == language.normal_form(new)
 
 
-def _without_block_comments(source: bytes, markers: CommentMarkers) -> bytes:
+def _has_other_words(old: bytes, new: bytes, language: Language) -> bool:
+    """Whether the code of one version has a name or an integer that the other lacks at that place.
+
+    It reads only roughly. That is safe, because it never calls an edit cosmetic.
+    """
+    start, *middles, _ = map(b"\n".join, split_at_differences(old.split(b"\n"), new.split(b"\n")))
+    shorter, longer = sorted(middles, key=len)
+    markers = language.comment_markers
+    opening = _open_comment(start, markers)
+    skips_strings = any(map(language.may_rewrite_strings, middles))
+    return not (
+        _occur_in_order(_words_of_code(opening + longer, markers, skips_strings), shorter)
+        and _occur_in_order(_words_of_code(opening + shorter, markers, skips_strings), longer)
+    )
+
+
+def _open_comment(source: bytes, markers: CommentMarkers) -> bytes:
+    """Give the opening marker of the block comment in which the source may end."""
+    for opening, closing in markers.block:
+        _, found, rest = source.rpartition(opening.encode())
+        if found and closing.encode() not in rest:
+            return found + b" "
+    return b""
+
+
+def _words_of_code(source: bytes, markers: CommentMarkers, skips_strings: bool) -> Iterator[bytes]:
+    """A line is read only up to its comment, and with `skips_strings` up to its first string."""
     for opening, closing in markers.block:
         comment = rf"(?s){re.escape(opening)}.*?({re.escape(closing)}|\Z)"
         source = re.sub(comment.encode(), b" ", source)
-    return source
+    for line in source.split(b"\n"):
+        for marker in markers.line:
+            line = line.partition(marker.encode())[0]
+        if skips_strings:
+            line = re.split(START_OF_STRING, line, maxsplit=1)[0]
+        yield from re.findall(NAME + b"|" + INTEGER, line)
 
 
-def _leading_words(line: bytes, language: Language) -> list[bytes]:
-    """List the words of a line up to the first comment, or string that a formatter may rewrite."""
-    code = line[:SAMPLED_BYTES_OF_A_LINE]
-    if len(line) > SAMPLED_BYTES_OF_A_LINE:
-        code = code.rpartition(b" ")[0]  # the cut may have split a word
-    for marker in language.comment_markers.line:
-        code = code.partition(marker.encode())[0]
-    if language.may_rewrite_strings:
-        code = re.split(START_OF_STRING, code, maxsplit=1)[0]
-    return re.findall(NAME + b"|" + INTEGER, code)
-
-
-def _occurs(word: bytes, source: bytes) -> bool:
-    if not word.isdigit():
-        return word in source
+def _occur_in_order(words: Iterable[bytes], source: bytes) -> bool:
     source = source.replace(b"_", b"")  # 1_000 is 1000
-    return word in source and word in re.findall(rb"\d+", source)
+    position = 0
+    for word in words:
+        word = word.replace(b"_", b"")
+        position = source.find(word, position)
+        if position < 0:
+            return False
+        position += len(word)
+    return True

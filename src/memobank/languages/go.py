@@ -11,7 +11,7 @@ from memobank.languages.trees.nodes import Node, Tree
 
 # For example `//go:build`, `//export F`, `// +build` and `package a // import "b"`.
 DIRECTIVE = r'//(go:|export |extern |line |[a-z0-9]+:\w|nolint|sys)|/\*line |/[/*]\s*(\+\w|import "|#nosec)'
-EXPECTED_OUTPUT = r"(?i)/[/*]\s*(unordered )?output:"
+EXPECTED_OUTPUT = r"(?i)^/[/*]\s*(unordered )?output:"
 DECLARING_KINDS = frozenset(
     """const_spec field_declaration function_declaration method_declaration method_elem type_alias type_spec
     var_spec""".split()
@@ -57,6 +57,11 @@ class Go(TreeLanguage):
     verbatim_kinds = ("interpreted_string_literal", "raw_string_literal", "rune_literal")
     declaration_rules = GoDeclarations()
     block_kind = "block"
+    multiline_quotes = (b"`",)
+
+    def can_be_cut(self, source: bytes) -> bool:
+        """An import of C, or an example, may make every comment of the file count."""
+        return not any(sign in source for sign in (b'"C"', b"`C`", b"Example"))
 
     def head_for_block(self, tree: Tree) -> str:
         return 'import "C"; func f() ' if _counts_every_comment(tree) else "func f() "
@@ -109,8 +114,7 @@ def _uses_cgo(tree: Tree) -> bool:
 
 def _has_example_output(tree: Tree) -> bool:
     """`go test` compares what an example prints with the comments from `// Output:` on."""
-    # The tree lacks the comments of folded blocks.
-    return bool(re.search(r"\bfunc\s+Example", tree.source) and re.search(EXPECTED_OUTPUT, tree.source))
+    return bool(re.search(r"\bfunc\s+Example", tree.source)) and tree.has_node("comment", EXPECTED_OUTPUT)
 
 
 def _is_optional(tree: Tree, semicolon: Node) -> bool:

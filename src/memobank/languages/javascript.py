@@ -89,6 +89,10 @@ class JavaScript(TreeLanguage):
     verbatim_kinds = ("regex", "string")
     declaration_rules = JavaScriptDeclarations()
     block_kind = "statement_block"
+    multiline_quotes = (b"`",)
+
+    def can_be_cut(self, source: bytes) -> bool:
+        return True
 
     def can_fold(self, block: Node) -> bool:
         """The block of a namespace holds declarations."""

@@ -16,6 +16,9 @@ class Json(Language):
     def is_directive(self, comment: str) -> bool:
         return False
 
+    def may_rewrite_strings(self, code: bytes) -> bool:
+        return rb"\u" in code
+
     def normal_form(self, source: bytes) -> str | None:
         # Many readers refuse UTF-16 and a byte order mark. Given bytes, `json` would hide both.
         has_byte_order_mark = source.startswith(BOM_UTF8)

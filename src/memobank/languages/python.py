@@ -68,6 +68,19 @@ class Python(Language):
     comment_markers = CommentMarkers(line=("#",))
     has_declarations = True
     is_quicker_by_name = True
+    multiline_quotes = (b'"""', b"'''")
+
+    def can_be_cut(self, source: bytes) -> bool:
+        """These comments change how the rest of the file is read."""
+        acts_on_the_rest = re.search(f"{NOTEBOOK_MARKER}|{METADATA_FENCE}".encode(), source)
+        return not acts_on_the_rest and not _coding_line(source)
+
+    def parses(self, source: bytes) -> bool:
+        try:
+            _parse(source)
+        except _parse_errors():
+            return False
+        return True
 
     def is_directive(self, comment: str) -> bool:
         if re.search(TOOL_SETTING, comment):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from memobank.languages.base import Declaration, Language
 from memobank.languages.trees.declarations import DeclarationRules, find_declarations
 from memobank.languages.trees.form import Form, NormalForm
-from memobank.languages.trees.nodes import Node, Tree, parse, read
+from memobank.languages.trees.nodes import Node, Tree, has_error, parse, read
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -44,7 +44,6 @@ class TreeLanguage(Language):
     """
 
     has_declarations = True
-    may_rewrite_strings = False
 
     grammar: str  # ast-grep's name for the language
     comment_kinds: tuple[str, ...]
@@ -53,6 +52,9 @@ class TreeLanguage(Language):
     # The kind of a block of statements in braces, if that can be folded: it must declare nothing that we
     # list, and `normalise` must not look across its braces.
     block_kind = ""
+
+    def may_rewrite_strings(self, code: bytes) -> bool:
+        return False
 
     def can_fold(self, block: Node) -> bool:
         return True
@@ -90,6 +92,10 @@ class TreeLanguage(Language):
         if tree is None:
             return None
         return find_declarations(tree, self.declaration_rules)
+
+    def parses(self, source: bytes) -> bool:
+        *_, root = read(source, self.grammar)
+        return not has_error(root, {*self.comment_kinds, *self.verbatim_kinds})
 
     def lines_naming(self, source: bytes, words: Collection[str]) -> dict[str, set[int]]:
         *_, root = read(source, self.grammar)

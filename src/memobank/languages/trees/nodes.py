@@ -104,6 +104,10 @@ class Tree:
         for kind in kinds:
             yield from self.by_kind.get(kind, ())
 
+    def has_node(self, kind: str, regex: str) -> bool:
+        """Whether a node of this kind has a match in its text, in a folded block too."""
+        return self.root._parsed.find(kind=kind, regex=regex) is not None
+
     def code_in(self, node: Node) -> list[Node]:
         """List a node's children without the comments."""
         return [child for child in node.children if child.kind not in self.comment_kinds]
@@ -149,7 +153,7 @@ def parse(
     """Parse a file, or give None for a syntax error. Comments and verbatim nodes become leaves."""
     source, valid_text, parsed_root = read(content, grammar)
     leaf_kinds = {*comment_kinds, *verbatim_kinds}
-    if _has_error(parsed_root, leaf_kinds):
+    if has_error(parsed_root, leaf_kinds):
         return None
 
     tree = Tree(Node(parsed_root, None, source), source, comment_kinds)
@@ -172,7 +176,7 @@ def read(content: bytes, grammar: str) -> tuple[str, str, ast_grep_py.SgNode]:
     return source, valid_text, ast_grep_py.SgRoot(valid_text, grammar).root()
 
 
-def _has_error(root: ast_grep_py.SgNode, leaf_kinds: set[str]) -> bool:
+def has_error(root: ast_grep_py.SgNode, leaf_kinds: set[str]) -> bool:
     """The parser may make up an empty token to get past an error. A string's content may be empty, though."""
     for node in root.find_all(any=[{"kind": "ERROR"}, {"regex": "^$"}]):
         if node.kind() == "ERROR":
