@@ -4,8 +4,8 @@ import pytest
 from support import doc
 
 from memobank.drift.alterations import Interest, alterations_of
+from memobank.drift.changed_file import ChangedFile
 from memobank.drift.contents import Contents
-from memobank.drift.evidence import ChangedFile
 from memobank.drift.verdict import RealChange
 
 CODE = """\
@@ -126,12 +126,12 @@ def test_the_short_line_names_first_the_spec_whose_code_changed_most(make):
     assert "memobank review b a --diff" in project.out(*HOOK)
 
 
-def test_a_cited_function_that_moves_into_a_test_is_removed(make):
+def test_a_cited_function_that_moves_into_a_test_has_only_moved(make):
     project = make({**doc("pay", ["src/**"], "`pay_back` pays.\n"), "src/a.py": CODE})
     function = "def pay_back(amount):\n    return 30\n"
     project.stage({"src/a.py": CODE.replace(function, ""), "src/tests/test_a.py": function})
 
-    assert [each["name"] for each in project.findings("--mode", "staged")["pay"]["touched"]] == ["pay_back"]
+    assert project.findings("--mode", "staged")["pay"]["touched"] == []
 
 
 def test_the_warning_gives_the_line_of_the_rule_that_it_quotes(make):
@@ -158,8 +158,9 @@ def alterations(ending, old, new, name, uses=False):
     versions = {"old": old.encode(), "new": new.encode()}
     contents = Contents(lambda _path, blob, _limit: versions[blob], cache=None)
     file = ChangedFile(RealChange(f"/a.{ending}", "old", "new", 1), contents, [name])
-    assert not file.cannot_be_parsed
-    return [each.kind for each in alterations_of(Interest(name, True, True, [file] * uses, [], []), [file])]
+    assert not file.cannot_be_parsed(name)
+    interest = Interest(name, True, True, [file] * uses, [], [])
+    return [each.kind for each in alterations_of(interest, [file], [file])]
 
 
 # In each, `HEAD` is in the header, `Take(size)` is public, and `text` is in a private member.

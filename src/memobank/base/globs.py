@@ -80,6 +80,9 @@ class Pattern(NamedTuple):
 
     def select(self, paths: Iterable[str]) -> list[str]:
         """List the paths that match. For many paths, this is much quicker than `matches`."""
+        if self.rest in EVERYTHING_BELOW:
+            inside = f"{self.prefix}/"
+            return [path for path in paths if path.startswith(inside) or self.matches(path)]
         piece = self.literal_piece()
         return [path for path in paths if piece in path and self.matches(path)]
 

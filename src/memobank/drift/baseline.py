@@ -3,15 +3,16 @@
 The review's lock says what was reviewed. With no lock, we work it out from `last_reviewed` and git's history.
 """
 
+from memobank.base import paths
 from memobank.base.errors import MemobankError
-from memobank.base.globs import Globs, compile_globs
+from memobank.base.globs import EVERYTHING_BELOW, Globs, Pattern, compile_globs
 from memobank.base.text import decode
 from memobank.base.tuples import NamedTuple
 from memobank.documents.document import OURS, Document
 from memobank.documents.registry import Registry
 from memobank.drift.differences import Blobs
 from memobank.drift.history import DatedReview, find_dated_review, is_hidden_by_shallow_clone
-from memobank.drift.inputs import Inputs, is_code
+from memobank.drift.inputs import Inputs, code_among, is_code
 from memobank.drift.locks import Lock, lock_path, parse_lock
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.history import Timelines
@@ -105,15 +106,14 @@ def governed_blobs(document: Document, registry: Registry, snapshot: Snapshot) -
     if document.governs_citations:
         return current_blobs(governed_timelines(document, registry, snapshot))
 
-    blobs = {}
-    for pattern in document.globs.includes:
+    blobs: dict[str, str] = {}
+    for pattern in _outermost(document.globs):
         committed = snapshot.committed_blobs(pattern.prefix, pattern.literal_piece())
         pending = set(snapshot.pending_below(pattern.prefix))
-        for path in pattern.select(committed.keys() | pending):
-            if _is_governed_code(path, document.globs, registry):
-                blob = snapshot.pending_blob(path) if path in pending else committed[path]
-                if blob:
-                    blobs[path] = blob
+        for path in _governed_code(pattern.select(committed.keys() | pending), document.globs, registry):
+            blob = snapshot.pending_blob(path) if path in pending else committed[path]
+            if blob:
+                blobs[path] = blob
     return blobs
 
 
@@ -121,7 +121,7 @@ def governed_timelines(document: Document, registry: Registry, snapshot: Snapsho
     """List the versions of each file of code that the document governs, or would if it were still there."""
     timelines: Timelines = {}
     globs = document.globs
-    for pattern in globs.includes:
+    for pattern in globs.includes if document.governs_citations else _outermost(globs):
         prefix = pattern.prefix
         if document.governs_citations:  # it governs the files that it cites, and not the folders
             committed = {prefix: snapshot.committed_timeline(prefix)}
@@ -129,18 +129,22 @@ def governed_timelines(document: Document, registry: Registry, snapshot: Snapsho
         else:
             committed = snapshot.committed(prefix)
             matching = pattern.select(committed.keys() | snapshot.pending_below(prefix))
-        for path in matching:
-            if not _is_governed_code(path, globs, registry):
-                continue
+        for path in _governed_code(matching, globs, registry):
             versions = snapshot.with_pending(path, committed.get(path, []))
             if versions:
                 timelines[path] = versions
     return timelines
 
 
-def _is_governed_code(path: str, globs: Globs, registry: Registry) -> bool:
-    """`path` fits one of the globs' patterns."""
-    return (not globs.excludes or globs.matches(path)) and is_code(path, registry)
+def _outermost(globs: Globs) -> list[Pattern]:
+    """Leave out the patterns that start inside a folder which another one takes whole."""
+    whole = {pattern.prefix for pattern in globs.includes if pattern.rest in EVERYTHING_BELOW}
+    return [each for each in globs.includes if whole.isdisjoint(paths.lineage(paths.parent(each.prefix)))]
+
+
+def _governed_code(matching: list[str], globs: Globs, registry: Registry) -> list[str]:
+    """Each of the paths fits one of the globs' patterns."""
+    return code_among(filter(globs.matches, matching) if globs.excludes else matching, registry)
 
 
 def current_blobs(timelines: Timelines) -> dict[str, str]:

@@ -1,9 +1,9 @@
 """Reading, parsing and searching the versions of files, by their blob ids."""
 
 import re
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from memobank.base.cache import Cache
 from memobank.base.generated import is_report
@@ -11,6 +11,7 @@ from memobank.base.generated import is_report
 if TYPE_CHECKING:
     from memobank.languages.base import Declaration
 
+T = TypeVar("T")
 
 MAX_READ_BYTES = 16 * 1024 * 1024
 KEPT_BYTES = 8 * 1024 * 1024
@@ -43,8 +44,7 @@ class Contents:
         # By path too: a version that only the disk has must not be readable just because a copy was read.
         self._kept: dict[tuple[str, str], bytes] = {}
         self._kept_bytes = 0
-        self._parsed: dict[tuple[str, str | None, frozenset[str] | None], list[Declaration] | None] = {}
-        self._lines_naming: dict[tuple[str, str | None, str], set[int] | None] = {}
+        self._parsed: dict[Hashable, Any] = {}
         self._words: dict[bytes, set[str]] = {}
         self._parsed_bytes = 0
 
@@ -87,40 +87,36 @@ class Contents:
         return None if data == _placeholder(blob) else data
 
     def declarations(
-        self, path: str, blob: str | None, words: frozenset[str] | None = None
+        self, path: str, source: bytes, words: frozenset[str] | None = None
     ) -> "list[Declaration] | None":
-        """The result is None for a version that we cannot read or parse. `words` may narrow it by name."""
-        data = self.read(path, blob)
-        if data is None:
-            return None
+        """The result is None for a source that we cannot parse. `words` may narrow it by name."""
         from memobank.languages import base, compare
 
         language = base.language_of(path)
         if not (language and language.is_quicker_by_name):
             words = None  # so that all documents share one parse
-        key = (path, blob, words)
-        if key not in self._parsed:
-            self._make_room_to_parse(data)
-            self._parsed[key] = compare.declarations(path, data, words)
-        return self._parsed[key]
+        return self._parse(compare.declarations, path, source, words)
 
-    def lines_naming(
-        self, path: str, blob: str | None, word: str, upcoming: Collection[str]
-    ) -> set[int] | None:
-        """Find the lines that have a word in their code, if we can. One search serves `upcoming` too."""
-        if (path, blob, word) not in self._lines_naming:
-            from memobank.languages import compare
+    def sections(self, path: str, source: bytes) -> list[bytes]:
+        from memobank.languages import compare
 
-            data = self.read(path, blob) or b""
-            self._make_room_to_parse(data)
-            words = {word, *upcoming}
-            found = compare.lines_naming(path, data, words)
-            self._lines_naming.update({(path, blob, each): found.get(each) for each in words})
-        return self._lines_naming[path, blob, word]
+        return self._parse(compare.sections, path, source)
+
+    def parses(self, path: str, source: bytes) -> bool:
+        from memobank.languages import compare
+
+        return self._parse(compare.parses, path, source)
+
+    def lines_naming(self, path: str, source: bytes, words: frozenset[str]) -> dict[str, set[int]]:
+        """Find the lines that have each word in their code. A word is left out if we cannot tell."""
+        from memobank.languages import compare
+
+        return self._parse(compare.lines_naming, path, source, words)
 
     def declared_forms(self, path: str, blob: str | None, name: str) -> list[Hashable] | None:
         """List the normal form of each declaration of a name. The result is None if we cannot parse it."""
-        declarations = self.declarations(path, blob)
+        data = self.read(path, blob)
+        declarations = None if data is None else self.declarations(path, data)
         if declarations is None:
             return None
         exact = [each.form for each in declarations if each.name == name]
@@ -143,10 +139,17 @@ class Contents:
         last_part = name.rpartition(".")[2]
         return has_word(self.read(path, blob) or b"", last_part)
 
+    def _parse(self, parser: Callable[..., T], path: str, source: bytes, *details: Hashable) -> T:
+        key = (parser, path, source, details)
+        if key not in self._parsed:
+            self._make_room_to_parse(source)
+            self._parsed[key] = parser(path, source, *details)
+        result: T = self._parsed[key]
+        return result
+
     def _make_room_to_parse(self, data: bytes) -> None:
         if self._parsed_bytes > KEPT_PARSED_BYTES:
             self._parsed.clear()
-            self._lines_naming.clear()
             self._words.clear()
             self._parsed_bytes = 0
         self._parsed_bytes += len(data)

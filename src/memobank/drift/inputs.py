@@ -4,7 +4,8 @@ The examination gets this record and nothing else, and its cache key is the reco
 So a cached result is always the one that an empty cache would give.
 """
 
-from functools import lru_cache, partial
+from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from memobank.base import paths
@@ -13,7 +14,7 @@ from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
 from memobank.documents.registry import Registry
-from memobank.documents.roles import can_be_document, role_of
+from memobank.documents.roles import can_be_document, document_endings, role_of
 from memobank.drift.contents import Contents
 from memobank.drift.locks import LockFile
 from memobank.git.checkouts import Checkout
@@ -84,7 +85,6 @@ def freeze_for(document: Document, registry: Registry, snapshot: Snapshot) -> Fr
     return FrozenSnapshot(snapshot.checkouts, tips, pending, snapshot.today)
 
 
-@lru_cache(maxsize=20_000)  # documents overlap, and a commit is compared with what came before it
 def may_search_past(document: Document) -> bool:
     """Whether the names that a document cites may be looked for with `PastNames`."""
     if document.last_reviewed or document.governs_citations:
@@ -108,6 +108,19 @@ def is_code(path: str, registry: Registry) -> bool:
     is_prose = can_be_document(path) and paths.extension(path) not in SETTINGS_ENDINGS
     role = role_of(path, registry) if is_prose else None
     return role is None or role.is_ordinary_file
+
+
+def code_among(files: Iterable[str], registry: Registry) -> list[str]:
+    """Filter by `is_code`, which is too slow to ask about each of thousands of plain source files."""
+    if len(registry.own_slices) < len(registry.slices):
+        return [path for path in files if is_code(path, registry)]
+    # No other file is ours, or a document, unless it lies in a hidden folder.
+    endings = document_endings() + MARKDOWN_ENDINGS
+    return [
+        path
+        for path in files
+        if ("/." not in path and not path.lower().endswith(endings)) or is_code(path, registry)
+    ]
 
 
 def _is_in_our_folders(path: str) -> bool:

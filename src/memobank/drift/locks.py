@@ -7,7 +7,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 from memobank.base import paths
@@ -35,7 +35,7 @@ UNSAFE_IN_NAME = re.compile(r"[^\w.-]")
 CONFLICT_MARKERS = ("<" * 7, "=" * 7, ">" * 7)
 VERSION_LINE = r"version (\d{1,9})\b"
 HEADER = r"version 1\nlast_reviewed (none|\d{4}-\d\d-\d\d)\s*"
-PINNED_FILE = r"(?m)^file (.+)\nblob ([0-9a-f]{40}|[0-9a-f]{64})$"
+PINNED_FILE = r"(?m)\nfile (.+)\nblob ([0-9a-f]{40}|[0-9a-f]{64})$"
 
 
 class Lock(NamedTuple):
@@ -82,18 +82,20 @@ def render_lock(lock: Lock, root: str) -> str:
     return "\n".join(lines) + "\n"
 
 
+@lru_cache(maxsize=16)  # the git hook compares a lock with the files after a commit, and before it
 def parse_lock(data: bytes, root: str) -> Lock:
     text = _meaningful_lines(decode(data))
     version = re.match(VERSION_LINE, text)
     if version and int(version[1]) > LOCK_VERSION:
         raise MemobankError(f"it has format version {version[1]}, which needs a newer memobank")
 
-    header = re.fullmatch(HEADER, re.sub(PINNED_FILE, "", text))
+    pieces = re.split(PINNED_FILE, text)  # by turns: other text, a name, its blob
+    header = re.fullmatch(HEADER, "".join(pieces[::3]))
     if not header:
         raise MemobankError("it is not in the lock format")
 
     files = {}
-    for written, blob in re.findall(PINNED_FILE, text):
+    for written, blob in zip(pieces[1::3], pieces[2::3], strict=True):
         name = _unquoted(written)
         # Normalising is slow, and only a path that leaves the slice needs it.
         path = paths.join(root, name) if name.startswith("..") else f"{root}/{name}"
@@ -106,14 +108,9 @@ def _percent_encoded(character: re.Match[str]) -> str:
 
 
 def _meaningful_lines(text: str) -> str:
-    lines = []
-    for line in text.split("\n"):
-        if line.startswith(CONFLICT_MARKERS):
-            raise MemobankError("it holds merge conflict markers")
-        stripped = line.strip()
-        if stripped and not stripped.startswith("#"):
-            lines.append(stripped)
-    return "\n".join(lines)
+    if any(f"\n{marker}" in f"\n{text}" for marker in CONFLICT_MARKERS):
+        raise MemobankError("it holds merge conflict markers")
+    return "\n".join([line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"])
 
 
 def _quoted_if_needed(name: str) -> str:

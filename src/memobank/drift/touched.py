@@ -10,8 +10,8 @@ from memobank.documents.catalog import DocumentText
 from memobank.documents.rules.rule import DocumentRules
 from memobank.documents.source_code import is_test
 from memobank.drift.alterations import Alteration, Interest, alterations_of
+from memobank.drift.changed_file import ChangedFile
 from memobank.drift.contents import Contents
-from memobank.drift.evidence import ChangedFile
 from memobank.drift.mentions import BINDS, DIRECTS, Mention, mentions_in
 from memobank.drift.verdict import RealChange
 
@@ -66,7 +66,8 @@ def _alterations(
             continue
         seen.add(mention.name)
         using = files if may_direct_tests or _directs_tests(mention) else usual
-        for found in alterations_of(cited.interest_of(mention, using), files if is_binding else usual):
+        judged = files if is_binding else usual
+        for found in alterations_of(cited.interest_of(mention, using), judged, files):
             yield mention, found
 
 
@@ -99,15 +100,15 @@ def touches_note(text: str, anchors: Sequence[str], change: RealChange, contents
     in_text = list(_mentions_in_note(text, file))
     if anchors:
         mentions = [Mention(1, name, looks_like_code=False, is_anchor=True) for name in anchors]
-        is_narrowed = all(file.declarations_of(name, file.before) for name in anchors)
+        is_narrowed = all(map(file.had_declared, anchors))
     else:
         cited = [mention for mention in in_text if file.holds(mention.name)]
         mentions = list(dict.fromkeys(cited))
-        is_narrowed = any(file.declarations_of(mention.name, file.before) for mention in mentions)
+        is_narrowed = any(file.had_declared(mention.name) for mention in mentions)
     if not is_narrowed:
         return True
     every_name = _Cited([*mentions, *in_text])
-    return any(any(alterations_of(every_name.interest_of(each, [file]), [file])) for each in mentions)
+    return any(any(alterations_of(every_name.interest_of(each, [file]), [file], [file])) for each in mentions)
 
 
 def _mentions_in_note(text: str, file: ChangedFile) -> Iterator[Mention]:
@@ -115,7 +116,7 @@ def _mentions_in_note(text: str, file: ChangedFile) -> Iterator[Mention]:
     yield from mentions_in(markdown.spans(text, 1))
     words = [markdown.Span(1, word, False) for word in dict.fromkeys(NAME_IN_PROSE.findall(text))]
     for mention in mentions_in(words):
-        if mention.looks_like_code and file.declarations_of(mention.name, file.before):
+        if mention.looks_like_code and file.had_declared(mention.name):
             yield mention
 
 

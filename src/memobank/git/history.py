@@ -1,10 +1,11 @@
 """Questions about one repository's first-parent history."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import groupby, pairwise
 from operator import itemgetter
+from typing import Any, TypeVar
 
 from memobank.base import paths
 from memobank.base.cache import Cache
@@ -14,6 +15,9 @@ from memobank.git.history_tables import FEW_COMMITS, HistoryTables
 # A path itself and everything below it, up to a commit. See `_range_of` for the parameters.
 # The plus keeps SQLite from the index of commits, by which it would read the whole table.
 AT_OR_BELOW = "path >= ?1 AND path < ?3 AND (path = ?1 OR path >= ?2) AND +number <= ?4"
+
+T = TypeVar("T")
+ByPath = dict[str, T]
 
 MANY_VERSIONS = 4000
 ROWS_FOR_A_QUERY = 8  # a query takes as long as reading this many more rows
@@ -74,7 +78,7 @@ class History:
         if last_tables == tables:
             self._newest = last_newest
         cache.in_memory[self._newest_key] = (tables, self._newest)
-        self._kept_timelines: dict[tuple[str, int], Timelines] = {}  # by prefix and commit number
+        self._listings: dict[Hashable, dict[str, Any]] = {}
 
     @property
     def cut_off(self) -> Commit | None:
@@ -112,17 +116,11 @@ class History:
 
     def timelines(self, prefix: str, until: int) -> Timelines:
         """List the versions of every file that was ever at or below `prefix`. Do not change the result."""
-        # Many rule files start at the same few folders.
-        question = (prefix, min(until, self._newest_at(prefix)[0]))
-        if question in self._kept_timelines:
-            return self._kept_timelines[question]
+        return self._listing(self._read_timelines, prefix, until)
 
-        timelines = self._read_timelines(prefix, until)
-        if len(timelines) >= FILES_WORTH_KEEPING:
-            if sum(map(len, self._kept_timelines.values())) + len(timelines) > MOST_FILES_KEPT:
-                self._kept_timelines.clear()
-            self._kept_timelines[question] = timelines
-        return timelines
+    def blobs(self, prefix: str, until: int, containing: str = "") -> dict[str, str]:
+        """Give what `files` yields. Do not change the result."""
+        return self._listing(self._read_blobs, prefix, until, containing)
 
     def files(self, prefix: str, until: int, containing: str = "") -> Iterator[tuple[str, str]]:
         """Yield the files at or below `prefix`, each with its blob."""
@@ -162,8 +160,8 @@ class History:
         return replaced
 
     def forget(self) -> None:
-        """Free the timelines now. A server's garbage collector may not come by for many calls."""
-        self._kept_timelines.clear()
+        """Free the listings now. A server's garbage collector may not come by for many calls."""
+        self._listings.clear()
         self._commits.clear()
 
     def deleted_in(self, number: int) -> list[tuple[str, str]]:
@@ -240,6 +238,22 @@ class History:
         query = f"SELECT number FROM {table} INDEXED BY {table}_by_commit WHERE {AT_OR_BELOW} ORDER BY 1 DESC"
         (number,) = self._cache.db.execute(f"{query} LIMIT 1", bounds).fetchone()
         return int(number)
+
+    def _listing(self, read: Callable[..., ByPath[T]], prefix: str, until: int, *more: str) -> ByPath[T]:
+        """Keep large listings, since many documents start at the same few folders."""
+        question = (read.__name__, prefix, min(until, self._newest_at(prefix)[0]), more)
+        if question in self._listings:
+            return self._listings[question]
+
+        listing = read(prefix, until, *more)
+        if len(listing) >= FILES_WORTH_KEEPING:
+            if sum(map(len, self._listings.values())) + len(listing) > MOST_FILES_KEPT:
+                self._listings.clear()
+            self._listings[question] = listing
+        return listing
+
+    def _read_blobs(self, prefix: str, until: int, containing: str) -> dict[str, str]:
+        return dict(self.files(prefix, until, containing))
 
     def _read_timelines(self, prefix: str, until: int) -> Timelines:
         return {

@@ -135,7 +135,7 @@ class Snapshot:
         """Give the committed blob of each file at or below `prefix`. That is quicker than their timelines."""
         blobs: dict[str, str] = {}
         for checkout in self.checkouts.reaching(prefix):
-            blobs.update(checkout.history.files(prefix, self.length(checkout), containing))
+            blobs.update(checkout.history.blobs(prefix, self.length(checkout), containing))
         return blobs
 
     def files_ever_below(self, prefix: str) -> Iterator[str]:

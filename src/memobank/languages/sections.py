@@ -36,11 +36,12 @@ def cut_into_sections(source: bytes, language: Language) -> list[bytes]:
 
 
 class _StillOpen:
-    """Counts brackets and quotes wherever they stand. One in a string most often only prevents a cut."""
+    """Counts brackets, quotes and comments wherever they stand. One in a string seldom makes a cut."""
 
     def __init__(self, language: Language) -> None:
         self._depths = dict.fromkeys(BRACKETS, 0)
         self._quotes = dict.fromkeys(language.multiline_quotes, 0)
+        self._comments = dict.fromkeys(language.comment_markers.block, False)
 
     def read(self, text: bytes) -> None:
         brackets = text.translate(None, ALL_BUT_BRACKETS)
@@ -48,6 +49,10 @@ class _StillOpen:
             self._depths[pair] += brackets.count(pair[0]) - brackets.count(pair[1])
         for quote in self._quotes:
             self._quotes[quote] ^= text.count(quote) % 2
+        for opening, closing in self._comments:
+            last_opening, last_closing = text.rfind(opening.encode()), text.rfind(closing.encode())
+            if last_opening != last_closing:
+                self._comments[opening, closing] = last_opening > last_closing
 
     def anything(self) -> bool:
-        return any(self._depths.values()) or any(self._quotes.values())
+        return any(self._depths.values()) or any(self._quotes.values()) or any(self._comments.values())

@@ -1,0 +1,278 @@
+"""The two versions of a changed file, and what each says about a name.
+
+A version is parsed only in the sections that hold the name, so a small edit to a large file costs little.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import zip_longest
+
+from memobank.base.text import shortened
+from memobank.base.tuples import NamedTuple
+from memobank.drift.contents import Contents, has_word
+from memobank.drift.differences import fits_in_lines
+from memobank.drift.verdict import RealChange
+from memobank.languages.base import Declaration, Language, language_of
+from memobank.languages.compare import has_declarations
+from memobank.languages.lines import ChangedLines, changed_lines
+
+LONGEST_CODE = 160
+
+NumberedLines = list[tuple[int, bytes]]
+
+
+class _Section(NamedTuple):
+    lines_above: int
+    text: bytes
+
+
+class _Line(NamedTuple):
+    number: int
+    text: bytes
+
+
+class ChangedFile:
+    """The two versions of a file. If either is unreadable or too large, `old` and `new` are both empty.
+
+    With `names`, it answers only about those, which is quicker.
+    """
+
+    def __init__(self, change: RealChange, contents: Contents, names: Iterable[str] | None = None) -> None:
+        self.path = change.path
+        self._words = None if names is None else frozenset(map(_last_part, names))
+        self._contents = contents
+        old = contents.read(change.path, change.old)
+        new = contents.read(change.path, change.new)
+        is_readable = old is not None and new is not None and fits_in_lines(old, new)
+        self.old = (old or b"") if is_readable else b""
+        self.new = (new or b"") if is_readable else b""
+        self._declared: dict[tuple[str, bytes], list[Declaration] | None] = {}
+
+    def holds(self, name: str) -> bool:
+        word = _last_part(name)
+        if self._words is None:
+            return has_word(self.old, word) or has_word(self.new, word)
+        return word in self._held_words
+
+    def before(self, name: str) -> list[Declaration] | None:
+        """List at least the old declarations of a name and of its members. None means that we cannot tell."""
+        return self._declared_near(name, self.old)
+
+    def after(self, name: str) -> list[Declaration] | None:
+        return self._declared_near(name, self.new)
+
+    def had_declared(self, name: str) -> bool:
+        return bool(self.declarations_of(name, self.before(name)))
+
+    def cannot_be_parsed(self, name: str) -> bool:
+        return has_declarations(self.path) and (self.before(name) is None or self.after(name) is None)
+
+    def keeps_code_around(self, name: str) -> bool:
+        """Whether the sections that hold a name are the same in both versions."""
+        old, new = (self._sections_with(name, version) for version in (self.old, self.new))
+        return [each.text for each in old] == [each.text for each in new]
+
+    def may_alter(self, name: str) -> bool:
+        """Whether a section that the change replaces may declare the name, or a member of it."""
+        if _last_part(name).encode() not in self.old:
+            return False
+        kept = {section.text for section in self._sections[self.new]}
+        replaced = [section for section in self._sections_with(name, self.old) if section.text not in kept]
+        declared = self._declared_in(replaced)
+        return declared is None or any(_last_part(name) in each.name for each in declared)
+
+    def declarations_of(self, name: str, declarations: list[Declaration] | None) -> list[Declaration]:
+        """A name may start with its module, as in `pay.refund`."""
+        module = self.path.rpartition("/")[2].partition(".")[0]
+        names = (name, name.removeprefix(f"{module}."))
+        word = _last_part(name)
+        found = [each for each in declarations or () if word in each.name and any(map(each.is_called, names))]
+        return [] if found and self.cannot_be_parsed(name) else found
+
+    def with_members(self, name: str, declarations: list[Declaration] | None) -> list[Declaration]:
+        """Add the members of a name. They may stand apart from their type, as methods do in Go."""
+        own = self.declarations_of(name, declarations)
+        prefixes = tuple(f"{owner}." for owner in (name, *(each.name for each in own)))
+        members = [each for each in declarations or () if each.name.startswith(prefixes)]
+        return [] if members and self.cannot_be_parsed(name) else own + members
+
+    def only_grew(self, old: Declaration) -> bool:
+        """Whether a declaration still has each of its lines, in their order, and has new ones among them."""
+        rows = _rows_of(old, self._old_code)
+        for new in self.after(old.name) or ():
+            if new.name == old.name:
+                new_rows = _rows_of(new, self._new_code)
+                rest = iter(new_rows)
+                return rows != new_rows and rows[-1:] == new_rows[-1:] and all(row in rest for row in rows)
+        return False
+
+    def change_in(self, old_declaration: Declaration) -> tuple[int, tuple[str, ...]]:
+        """Find the first lines of code that differ, from the start of a declaration on."""
+        name = old_declaration.name
+        now = [each.line for each in self.after(name) or () if each.name == name]
+        old_lines = [line for line in self._old_code if line.number >= old_declaration.line]
+        if not now:
+            return old_declaration.line, tuple(_shown("-", line.text) for line in old_lines[:1])
+
+        start = min(now, key=lambda line: abs(line - old_declaration.line))
+        new_lines = [line for line in self._new_code if line.number >= start]
+        removed, added = self.changed_lines
+        for old, new in zip_longest(old_lines, new_lines, fillvalue=_Line(start, b"")):
+            if old.text.strip() == new.text.strip():
+                continue
+            sides = []
+            if old.text and old.text in removed:
+                sides.append(_shown("-", old.text))
+            if new.text and new.text in added:
+                sides.append(_shown("+", new.text))
+            return new.number, tuple(sides)
+        return start, ()
+
+    def changed_use_of(self, name: str) -> tuple[int, tuple[str, ...]]:
+        """Find the first added line that uses a name, or else the first removed one.
+
+        A type does not use itself: the lines of its members do not count.
+        """
+        for sign, declared in (("+", self.after), ("-", self.before)):
+            for number, text in self.changed_code_with(name, sign):
+                if not self._is_inside_type(name, number, declared(name)):
+                    return number, (_shown(sign, text),)
+        return 1, ()
+
+    def _is_inside_type(self, name: str, line: int, declarations: list[Declaration] | None) -> bool:
+        own = self.declarations_of(name, declarations)
+        members = self.with_members(name, declarations)[len(own) :]
+        return any(each.line <= line <= each.last_line for each in members)
+
+    def has_on_changed_line(self, name: str) -> bool:
+        return has_word(self._changed_text, name)
+
+    def changed_code_with(self, name: str, sign: str) -> NumberedLines:
+        """Find the added (`+`) or removed lines that hold a name. A word in a string or a comment is none."""
+        if not self.has_on_changed_line(name):
+            return []
+        removed, added = self.changed_lines
+        version, changed = (self.new, added) if sign == "+" else (self.old, removed)
+        words = self._changed_words | {_last_part(name)}
+        found = []
+        for section in self._sections_with(name, version):
+            lines = [(number, text) for number, text in lines_with(name, section.text) if text in changed]
+            naming = self._contents.lines_naming(self.path, section.text, words) if lines else {}
+            in_code = naming.get(_last_part(name))
+            for number, text in lines:
+                if in_code is None or number in in_code:
+                    found.append((section.lines_above + number, text))
+        return found
+
+    @cached_property
+    def changed_lines(self) -> ChangedLines:
+        """Lines that were only indented are left out."""
+        removed, added = changed_lines(self.old, self.new)
+        indented = {line.strip() for line in removed} & {line.strip() for line in added}
+        really_removed = {line for line in removed if line.strip() not in indented}
+        return ChangedLines(really_removed, added={line for line in added if line.strip() not in indented})
+
+    def _declared_near(self, name: str, version: bytes) -> list[Declaration] | None:
+        key = (_last_part(name), version)
+        if key not in self._declared:
+            found = self._declared_in(self._sections_with(name, version))
+            self._declared[key] = self._declared_in([_Section(0, version)]) if found is None else found
+        return self._declared[key]
+
+    def _declared_in(self, sections: list[_Section]) -> list[Declaration] | None:
+        found = []
+        for above, text in sections:
+            declarations = self._contents.declarations(self.path, text, self._words)
+            if declarations is None:
+                return None
+            for each in declarations:
+                found.append(each._replace(line=above + each.line, last_line=above + each.last_line))
+        return found
+
+    def _sections_with(self, name: str, version: bytes) -> list[_Section]:
+        """A version that is not cut is given even without the name, since it matters whether it parses."""
+        sections = self._sections[version]
+        word = _last_part(name).encode()
+        return sections if len(sections) == 1 else [each for each in sections if word in each.text]
+
+    @cached_property
+    def _sections(self) -> dict[bytes, list[_Section]]:
+        """By version. If what has changed does not parse, a cut may be wrong, so then there are none."""
+        cut = {version: self._contents.sections(self.path, version) for version in (self.old, self.new)}
+        kept = set(cut[self.old]) & set(cut[self.new])
+        for sections in cut.values():
+            changed = [section for section in sections if section not in kept] if len(sections) > 1 else []
+            if not all(self._contents.parses(self.path, section) for section in changed):
+                return {version: [_Section(0, version)] for version in cut}
+        return {version: _numbered(sections) for version, sections in cut.items()}
+
+    @cached_property
+    def _changed_text(self) -> bytes:
+        return b"\n".join(self.changed_lines.removed | self.changed_lines.added)
+
+    @cached_property
+    def _held_words(self) -> set[str]:
+        held = [self._contents.words_in(data, self._words or frozenset()) for data in (self.old, self.new)]
+        return {*held[0], *held[1]}
+
+    @cached_property
+    def _changed_words(self) -> frozenset[str]:
+        """One search of a section serves them all."""
+        return frozenset(word for word in self._held_words if has_word(self._changed_text, word))
+
+    @cached_property
+    def _old_code(self) -> list[_Line]:
+        return _lines_of_code(self.path, self.old)
+
+    @cached_property
+    def _new_code(self) -> list[_Line]:
+        return _lines_of_code(self.path, self.new)
+
+
+def _last_part(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def _numbered(sections: list[bytes]) -> list[_Section]:
+    numbered = []
+    lines_above = 0
+    for text in sections:
+        numbered.append(_Section(lines_above, text))
+        lines_above += text.count(b"\n")
+    return numbered
+
+
+def lines_with(name: str, data: bytes) -> NumberedLines:
+    word = name.encode()
+    lines = enumerate(data.splitlines(), 1)
+    return [(number, line) for number, line in lines if word in line and has_word(line, name)]
+
+
+def _rows_of(declaration: Declaration, lines: list[_Line]) -> list[bytes]:
+    inside = [line.text for line in lines if declaration.line <= line.number <= declaration.last_line]
+    return [text.strip().removesuffix(b",") for text in inside]
+
+
+def _lines_of_code(path: str, data: bytes) -> list[_Line]:
+    """Leave out blank lines, and lines that are a plain comment."""
+    language = language_of(path)
+    lines = []
+    for number, line in enumerate(data.splitlines(), 1):
+        text = line.strip().decode(errors="replace")
+        if text and not (language and _is_plain_comment(text, language)):
+            lines.append(_Line(number, line))
+    return lines
+
+
+def _is_plain_comment(line: str, language: Language) -> bool:
+    markers = language.comment_markers
+    is_comment = line.startswith(markers.line)
+    for opening, closing in markers.block:
+        # Inside a block, each line starts with a star.
+        starts_in_block = line.startswith((opening, "* ")) or line in ("*", closing)
+        is_comment |= starts_in_block and not line.partition(closing)[2]
+    return is_comment and not language.is_directive(line)
+
+
+def _shown(sign: str, line: bytes) -> str:
+    return f"{sign} {shortened(line.decode(errors='replace'), LONGEST_CODE)}"
