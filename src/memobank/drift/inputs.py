@@ -73,14 +73,13 @@ def freeze_for(document: Document, registry: Registry, snapshot: Snapshot) -> Fr
 
     History ends at the newest commit that touched the document, its files or the paths that it cites.
     """
-    prefixes = document.globs.prefixes()
-    pending = _pending_changes(document, prefixes, registry, snapshot)
+    pending = pending_changes(document, registry, snapshot)
     if snapshot.pending_below(document.path):
         # The document, or the folder that it governs, may have been moved here from anywhere.
         pending.update(dict.fromkeys(snapshot.pending_removals, None))
         tips = [checkout.history.tip for checkout in snapshot.checkouts]
     else:
-        places = (document.path, *prefixes, *document.maybe_cited_paths)
+        places = (document.path, *document.globs.prefixes(), *document.maybe_cited_paths)
         tips = [checkout.history.newest_touching(places) for checkout in snapshot.checkouts]
     return FrozenSnapshot(snapshot.checkouts, tips, pending, snapshot.today)
 
@@ -127,16 +126,14 @@ def _is_in_our_folders(path: str) -> bool:
     return OUR_FOLDERS[0] in path or OUR_FOLDERS[1] in path
 
 
-def _pending_changes(
-    document: Document, prefixes: list[str], registry: Registry, snapshot: Snapshot
-) -> dict[str, str | None]:
+def pending_changes(document: Document, registry: Registry, snapshot: Snapshot) -> dict[str, str | None]:
     """Give the uncommitted state of the document's files: the blobs of code and manifests, else presence."""
     pending: dict[str, str | None] = {}
     for cited in document.maybe_cited_paths:
         for path in snapshot.pending_below(cited):
             pending[path] = _existence(path, snapshot)
 
-    for prefix in prefixes:
+    for prefix in document.globs.prefixes():
         for path in snapshot.pending_below(prefix):
             if not document.globs.matches(path):
                 continue

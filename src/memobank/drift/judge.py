@@ -8,17 +8,19 @@
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from memobank.base import cold_work, progress
 from memobank.base.cache import Cache
 from memobank.base.findings import Evidence, Reference, State, Touch
+from memobank.base.tuples import NamedTuple
 from memobank.documents.catalog import Catalog, DocumentText
 from memobank.documents.document import Document
 from memobank.documents.registry import Registry
 from memobank.drift.contents import MAX_READ_BYTES, Contents
-from memobank.drift.inputs import Inputs, SharedPastNames, freeze_for, may_search_past
+from memobank.drift.inputs import Inputs, SharedPastNames, freeze_for, may_search_past, pending_changes
 from memobank.drift.locks import Lock, LockFiles, LocksInGit, LocksOnDisk
 from memobank.drift.verdict import Examination, RealChange, Verdict
 from memobank.git import budget
@@ -68,31 +70,19 @@ class Judge:
     def all_verdicts(self, *, with_touches: bool = False) -> list[Verdict]:
         """Judge every document that is in force and can drift."""
         documents = [document for document in self.catalog.in_force() if document.can_drift]
-        with ExitStack() as stack:
-            for checkout in self.snapshot.checkouts:
-                stack.enter_context(checkout.history.remembering_newest())
-            return self.verdicts(documents, with_touches=with_touches)
+        return self.verdicts(documents, with_touches=with_touches)
 
     def verdicts(self, documents: Sequence[Document], *, with_touches: bool = False) -> list[Verdict]:
-        def look_at(document: Document) -> tuple[Examination, tuple[Evidence, ...], tuple[Touch, ...]]:
-            examination = self.examine(document)
-            # Find these now, while the changed versions are still in memory.
-            evidence = self._evidence(document, examination.changes)
-            return examination, evidence, self._touches(document, examination.changes) if with_touches else ()
+        studies = self.cache.call(_study_all, _Batch(self, documents), with_touches)
+        verdicts = self.conclude([(each, studies[each.path].examination) for each in documents])
+        return [studies[verdict.document.path].added_to(verdict) for verdict in verdicts]
 
-        # Rule files share one search of the history for names, which each process would repeat.
-        searching = [document for document in documents if may_search_past(document)]
-        others = [document for document in documents if not may_search_past(document)]
-        results = cold_work.map_items(look_at, others, self.cache, "checking documents")
-        results += map(look_at, progress.track(searching, "checking rule files", len(searching)))
-        found = {each.path: result for each, result in zip(others + searching, results, strict=True)}
-
-        verdicts = []
-        for verdict in self.conclude([(document, found[document.path][0]) for document in documents]):
-            _, evidence, touches = found[verdict.document.path]
-            has_more = evidence or touches
-            verdicts.append(verdict._replace(evidence=evidence, touched=touches) if has_more else verdict)
-        return verdicts
+    def study(self, document: Document, with_touches: bool) -> "_Study":
+        """Examine a document, and look into its changes while their versions are still in memory."""
+        examination = self.examine(document)
+        evidence = self._evidence(document, examination.changes)
+        touched = self._touches(document, examination.changes) if with_touches else ()
+        return _Study(examination, evidence, touched, self.cache.has_failed_read)
 
     def examine(
         self,
@@ -169,6 +159,55 @@ class Judge:
             return ()
         text = DocumentText(document, self.catalog)
         return self.cache.call(_find_touches, text, changes, self.contents, about=document.path)
+
+
+class _Study(NamedTuple):
+    """All that one document's own files show."""
+
+    examination: Examination
+    evidence: tuple[Evidence, ...]
+    touched: tuple[Touch, ...]
+    has_failed_read: bool
+
+    def added_to(self, verdict: Verdict) -> Verdict:
+        if not self.evidence and not self.touched:
+            return verdict
+        return verdict._replace(evidence=self.evidence, touched=self.touched)
+
+
+class _Batch(NamedTuple):
+    """Documents to judge together. Its `repr` names all that `Judge.examine` learns about them."""
+
+    judge: Judge
+    documents: Sequence[Document]
+
+    def __repr__(self) -> str:
+        catalog, snapshot = self.judge.catalog, self.judge.snapshot
+        repositories = [(checkout.repo, checkout.submodules) for checkout in snapshot.checkouts]
+        locks = {document.path: self.judge.locks.of(document) for document in self.documents}
+        pending: list[object] = [*snapshot.pending_paths()]
+        if pending:
+            pending += [pending_changes(each, catalog.registry, snapshot) for each in self.documents]
+        uncommitted = (snapshot.today, snapshot.pending_removals, pending)
+        return repr((catalog, repositories, locks, uncommitted))
+
+
+def _study_all(batch: _Batch, with_touches: bool) -> dict[str, _Study]:
+    """Give each document's study by its path. After any change, most are put together from cached results."""
+    judge, documents = batch
+    study = partial(judge.study, with_touches=with_touches)
+    # Rule files share one search of the history for names, which each process would repeat.
+    searching = [document for document in documents if may_search_past(document)]
+    others = [document for document in documents if not may_search_past(document)]
+    with ExitStack() as stack:
+        for checkout in judge.snapshot.checkouts:
+            stack.enter_context(checkout.history.remembering_newest())
+        studies = cold_work.map_items(study, others, judge.cache, "checking documents")
+        studies += map(study, progress.track(searching, "checking rule files", len(searching)))
+
+    if any(each.has_failed_read for each in studies):  # perhaps in another process
+        judge.cache.note_failed_read()
+    return {document.path: each for document, each in zip(others + searching, studies, strict=True)}
 
 
 def _examine(inputs: Inputs) -> Examination:
@@ -285,7 +324,7 @@ class Freshness:
             reviewed = self._reviewed_but_uncommitted(examination.unlike_lock)
             if reviewed:
                 judge = self._judge.with_files(Snapshot(self._checkouts, "disk", reviewed))
-                states[document.path] = judge.verdicts([document])[0].state
+                states[document.path] = judge.conclude([(document, judge.examine(document))])[0].state
             else:
                 examined.append((document, examination))
         for verdict in self._judge.conclude(examined):

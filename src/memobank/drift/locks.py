@@ -182,8 +182,15 @@ class LocksOnDisk:
     def __init__(self, checkouts: Checkouts) -> None:
         self._checkouts = checkouts
         self._has_sparse_checkout = any(checkout.repo.is_sparse for checkout in checkouts)
+        self._known: dict[str, LockFile | None] = {}
 
     def of(self, document: Document) -> LockFile | None:
+        """A lock is read only once, so that a cache key and its result rest on the same bytes."""
+        if document.path not in self._known:
+            self._known[document.path] = self._read(document)
+        return self._known[document.path]
+
+    def _read(self, document: Document) -> LockFile | None:
         path = lock_path(document)
         if os.access(path, os.F_OK):  # much quicker than a failed `open`, for thousands of documents
             try:
