@@ -21,7 +21,8 @@ NOT_CLOSED = "the block does not end; close it with ```, and indent all its line
 
 def check_blocks(body: str, first_line: int) -> tuple[CheckBlock, ...]:
     """List the blocks in their order. One inside a comment or a longer fence is only an example."""
-    if not re.search(MEANT_AS_CHECK, body):
+    has_fence = "```" in body or "~~~" in body
+    if not has_fence or not re.search(MEANT_AS_CHECK, body):
         return ()  # most documents need no parser
 
     parsed = markdown.parse(body)

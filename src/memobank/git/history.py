@@ -104,9 +104,11 @@ class History:
 
     def newest_touching(self, places: Sequence[str]) -> Tip:
         """Find the newest commit that touched one of these files or folders."""
-        if any(paths.is_within(self._top, place) for place in places):
+        folders = tuple(f"{place}/" for place in places)
+        if f"{self._top}/".startswith(folders):
             return self.tip
-        return Tip(*max(map(self._newest_at, places)))
+        outermost = [place for place in places if not place.startswith(folders)]
+        return Tip(*max(map(self._newest_at, outermost)))
 
     def timeline(self, path: str, until: int) -> list[Version]:
         """List one file's versions, oldest first."""

@@ -195,7 +195,7 @@ def _parse(source: bytes) -> ast.Module:
 
     with warnings.catch_warnings(action="ignore"):  # such as an invalid escape in the user's code
         module = ast.parse(source)
-    if re.search(rb"""\b[uU]["']""", source):
+    if re.search(rb"""[uU](?<!\w.)["']""", source):
         # The tree remembers a string's `u` prefix, which means nothing.
         for node in ast.walk(module):
             if isinstance(node, ast.Constant):

@@ -57,7 +57,8 @@ CALLS_IT_GOOD = (
     r"(?i)[\u2705\u2713\u2714]|^\W*(good|correct|right|better|prefer(red)?|do|use|instead|ok|recommended)\b"
 )
 SPAN_OR_SENTENCE_END = (
-    r"`[^`\n]*`|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\betc)[.!?][)*_\"'\u201d]{0,3}\s++(?![a-z])"
+    r"`[^`\n]*`|[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bcf.)(?<!\betc.)"
+    r"[)*_\"'\u201d]{0,3}\s++(?![a-z])"
     r"|[\u3002\uff01\uff1f]++[*\u201d\u300d\u300f\uff09]{0,3}\s*+"  # Chinese and Japanese need no space
     r"|\n(?=\s*([-*+]|\d+[.)]) )"
 )
