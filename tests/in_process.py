@@ -13,6 +13,7 @@ import time
 from contextlib import ExitStack, chdir, contextmanager
 from unittest import mock
 
+from memobank.base import workers
 from memobank.cli.main import run as run_command_line
 
 SERVERS = {"serve", "ui"}
@@ -46,6 +47,7 @@ def run(command, *, cwd, env, stdin):
             _environment(env),
             _leaving_no_thread(),
             mock.patch.object(sys, "argv", command),
+            mock.patch.object(workers, "can_fork", return_value=False),  # the test runner has threads
             _standard_stream("stdin", 0, files[0]),
             _standard_stream("stdout", 1, files[1]),
             _standard_stream("stderr", 2, files[2]),

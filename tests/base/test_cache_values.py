@@ -252,6 +252,17 @@ def test_the_stamp_changes_with_every_module(tmp_path, monkeypatch):
         assert current_stamp() != before, module
 
 
+def test_the_stamp_of_an_installed_wheel_changes_with_its_record(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache_file, "__file__", str(tmp_path / "memobank" / "base" / "cache_file.py"))
+    record = tmp_path / f"memobank-{memobank.__version__}.dist-info" / "RECORD"
+    record.parent.mkdir()
+    stamps = set()
+    for checksum in (b"a", b"b"):
+        record.write_bytes(b"memobank/bank.py,sha256=%s,10" % checksum)
+        stamps.add(build_stamp.__wrapped__())
+    assert len(stamps) == 2
+
+
 @pytest.mark.parametrize("prefix", CACHED_LIBRARIES)
 def test_the_stamp_sees_the_installed_version_of_each_library(prefix):
     version = importlib.metadata.version(prefix.rstrip("-"))

@@ -21,7 +21,9 @@ from memobank.base.cold_work import forking_allowed, map_items
 original = os.getpid()
 
 def square(number):
-    time.sleep(0.005)
+    started = time.thread_time()
+    while time.thread_time() - started < 0.003:
+        pass
     if os.getpid() != original and "failing" in sys.argv:
         raise OSError
     return number * number, os.getpid()

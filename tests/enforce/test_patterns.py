@@ -189,6 +189,16 @@ def test_a_text_that_an_expression_matches_holds_its_words():
     assert matched > 5000
 
 
+def test_a_word_is_found_alike_however_many_were_looked_for_before():
+    random = Random(2)
+    for _ in range(50):
+        text = "".join(random.choices("ab_1é. (\n", k=60))
+        finder = WordFinder(text)
+        for _ in range(200):
+            word = "".join(random.choices("ab_1é. (", k=random.randint(1, 3)))
+            assert finder.holds(((word,),)) == (word in text), (word, text)
+
+
 @pytest.mark.parametrize(
     ("expression", "words"),
     [

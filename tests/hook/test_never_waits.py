@@ -4,6 +4,7 @@ import itertools
 import os
 import shutil
 import sys
+from unittest import mock
 
 import pytest
 from hook_support import context, send, tool_call
@@ -75,6 +76,16 @@ def test_freshness_arrives_after_some_calls_with_no_label(make, change, state):
 def test_a_later_call_may_do_more_than_the_first(make, monkeypatch):
     monkeypatch.setattr(budget, "TIMES_TO_CATCH_UP", 1_000_000)
     assert calls_until_known(with_history(make(FILES))) == (2, "fresh")
+
+
+def test_a_first_call_does_not_start_on_a_history_that_it_cannot_finish(make, monkeypatch):
+    project = with_history(make(FILES))
+    monkeypatch.setattr(Project, "real_processes", False)
+    monkeypatch.setattr(budget, "WORK", 4 * history_tables.WORK_TO_READ)
+    with mock.patch.object(history_tables, "_log_command", wraps=history_tables._log_command) as log:
+        assert label(project) == ""
+        assert not log.called
+    assert calls_until_known(project)[1] == "fresh"
 
 
 @pytest.mark.usefixtures("_small_budget")

@@ -1,19 +1,22 @@
 """Going through many items, on several cores if the cache turns out not to know them."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from memobank.base import progress
-from memobank.base.cache import Cache
+
+if TYPE_CHECKING:
+    from memobank.base.cache import Cache
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # The cache is cold once unknown items lead by this many. They also load the code that a fork needs.
-COLD_LEAD = 8
-ITEMS_WORTH_SHARING = 100
+COLD_LEAD = 4
+SECONDS_WORTH_SHARING = 0.06  # of work that is left; to fork and to take the results back costs a third of it
 
 _may_fork = ContextVar("may_fork", default=False)  # another thread, such as a server's, sees the default
 
@@ -29,16 +32,23 @@ def forking_allowed() -> Iterator[None]:
 
 
 def map_items(
-    function: Callable[[Item], Result], items: Sequence[Item], cache: Cache, label: str
+    function: Callable[[Item], Result], items: Sequence[Item], cache: "Cache", label: str
 ) -> list[Result]:
     """Call a function that only reads on each item. Its results are what the cache could hold."""
     results: list[Result] = []
     lead = 0
-    for item in progress.track(items, label, len(items)):
-        misses_before = cache.misses
+    spent = slowest = 0.0
+    for done, item in enumerate(progress.track(items, label, len(items)), 1):
+        misses_before, started = cache.misses, time.thread_time()
         results.append(function(item))
-        lead = lead + 1 if cache.misses > misses_before else max(lead - 1, 0)
-        if lead == COLD_LEAD and _can_share(len(items) - len(results)):
+        if cache.misses == misses_before:
+            lead = max(lead - 1, 0)
+            continue
+        lead += 1
+        seconds = time.thread_time() - started
+        spent, slowest = spent + seconds, max(slowest, seconds)
+        usual = (spent - slowest) / done  # the slowest has most likely paid for an import
+        if lead >= COLD_LEAD and _can_share(usual * (len(items) - done)):
             break
 
     rest = items[len(results) :]
@@ -49,8 +59,8 @@ def map_items(
     return results
 
 
-def _can_share(count: int) -> bool:
-    if count < ITEMS_WORTH_SHARING or not _may_fork.get():
+def _can_share(seconds: float) -> bool:
+    if seconds < SECONDS_WORTH_SHARING or not _may_fork.get():
         return False
     from memobank.base.workers import can_fork
 

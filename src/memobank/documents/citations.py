@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from memobank.base import paths
@@ -129,16 +130,16 @@ def _cited_by_link(span: Span, document: str, top: str) -> Citation | None:
 
 
 def _cited_by_code(span: Span, bases: Sequence[str]) -> Citation | None:
-    text = span.text.strip()
+    cited, targets = _path_or_name(span.text.strip(), tuple(bases))
+    return Citation(span.line, cited, targets) if cited else None
+
+
+@lru_cache(maxsize=4096)  # documents cite the same few things again and again
+def _path_or_name(text: str, bases: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
     path = _without_place(text).replace("\\", "/").removesuffix("**")
     if LIKE_A_PATH.search(path) and not NOT_A_PATH.search(path) and not SLASH_COMMAND.fullmatch(path):
-        targets = [paths.join(base, path) for base in bases]
-        return Citation(span.line, path, tuple(dict.fromkeys(targets)))
-
-    name = _name_of_code(text)
-    if name:
-        return Citation(span.line, name, ())
-    return None
+        return path, tuple(dict.fromkeys(paths.join(base, path) for base in bases))
+    return _name_of_code(text), ()
 
 
 def _without_place(text: str) -> str:

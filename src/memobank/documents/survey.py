@@ -7,6 +7,7 @@ stamps of git's index and ignore files. While none of them changes, git need not
 import os
 import re
 from collections.abc import Iterable
+from importlib import import_module
 
 from memobank.base import paths
 from memobank.base.cache import Cache
@@ -81,6 +82,9 @@ class Surveyor:
 
     def sweep_by_new_survey(self) -> Sweep:
         index_stamps = self._index_stamps()  # first, so that a change while git runs is noticed next time
+        last = self._last_survey()
+        if last is None:
+            self._prepare_first_call()
         committed, changed = self._files_not_ignored()
         not_ignored = committed | changed
         folders = self._folders_of(not_ignored)
@@ -100,9 +104,15 @@ class Surveyor:
             ignore_stamps=stamps_of(watched),
             index_stamps=index_stamps,
         )
-        if survey != self._last_survey():
+        if survey != last:
             self._cache.put(CACHE_KEY, survey, self._registry.fingerprint)
         return _without_hidden(found, survey.hidden)
+
+    def _prepare_first_call(self) -> None:
+        """`git status` takes about as long as loading the parser, which a first call is going to need."""
+        for checkout in self._checkouts:
+            checkout.start_status()
+        import_module("memobank.documents.commonmark")
 
     def _last_survey(self) -> Survey | None:
         survey: Survey | None = self._cache.get(CACHE_KEY, self._registry.fingerprint)

@@ -131,6 +131,14 @@ def checkpoint() -> None:
     check_guard()
 
 
+def put_off_if_over(work: int) -> None:
+    """Leave this much work to later calls, unless it can be finished in this one."""
+    budget = _in_force()
+    if budget and work > budget.work:
+        budget.work = 0
+        raise NotKnownYetError
+
+
 def allow_catching_up() -> None:
     """Give this call more work, since one slow call is less of a nuisance than many in a row."""
     if budget := _budget.get():

@@ -39,6 +39,11 @@ class Checkout:
     def status(self) -> listing.Status:
         return listing.status(self.repo)
 
+    def start_status(self) -> None:
+        """Let git work out `status` beside our own work."""
+        if "status" not in vars(self):
+            self.repo.start_early(*listing.STATUS_COMMAND)
+
     @cached_property
     def staged(self) -> listing.Diff:
         return listing.staged(self.repo, self.repo.head)

@@ -132,6 +132,7 @@ class _Updater:
     def _step_towards(self, target: str) -> None:
         """Read up to a commit. If that is too far for one step, only find a waypoint before it."""
         shared = missing = 0
+        is_first_call = not self._stored.length and not self._stored.waypoints
         if self._stored.length or budget.may_stop():  # or else there is nothing to look for
             query = f"SELECT number FROM {self._stored.commits} WHERE id = ?"
             walk = self._repo.stream("rev-list", "--first-parent", target, "--", separator="\n")
@@ -145,6 +146,8 @@ class _Updater:
                         budget.charge(missing * WORK_TO_WALK)
                         return
                     missing += 1
+                    if is_first_call:  # it has had the documents to read, and half a history answers nothing
+                        budget.put_off_if_over(missing * WORK_TO_READ)
 
         self._keep_only(shared)
         if missing or not shared:

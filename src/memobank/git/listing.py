@@ -20,6 +20,7 @@ STAGED_AND_UNTOUCHED = ("A ", "M ", "T ")  # in the status: the working tree add
 PLAIN_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
 PLAIN_LOG = ("--no-show-signature", "--no-notes", "--no-relative", "--no-color", "--encoding=UTF-8")
 PLAIN_STATUS = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+STATUS_COMMAND = ("status", *PLAIN_STATUS, "--ignored=matching")
 PLAIN_PATCH = ("--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--find-renames")
 PLAIN_GREP = (
     "--no-color",
@@ -102,7 +103,7 @@ def staged(repo: Repo, against: str | None) -> Diff:
 
 def status(repo: Repo) -> Status:
     found = Status(dirty=[], removed=set(), ignored=[], only_staged=[])
-    for line in split_names(repo.run("status", *PLAIN_STATUS, "--ignored=matching")):
+    for line in split_names(repo.run(*STATUS_COMMAND)):
         state = line[:2]
         path = f"{repo.top}/{line[3:].rstrip('/')}"
         if state == "??" and generated.is_report_on_disk(path):

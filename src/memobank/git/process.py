@@ -58,8 +58,12 @@ class Git:
 
     def run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
         """Run a command to its end. An exit code that is not in `ok` is an error."""
-        process = self._start(args)
+        process, spool = self._started_early.pop(args, None) or (self._start(args), None)
         stdout, stderr = process.communicate(stdin)
+        if spool:
+            with spool:
+                spool.seek(0)
+                stdout = spool.read()
         budget.check_guard()
         if process.returncode not in ok:
             raise self._failure(args, stderr)
@@ -70,11 +74,7 @@ class Git:
 
     def stream(self, *args: str, separator: str = "\0") -> Generator[str, None, None]:
         """Yield the fields of a long output as they arrive. Git is stopped if the reader stops."""
-        spool = None
-        if args in self._started_early:
-            process, spool = self._started_early.pop(args)
-        else:
-            process = self._start(args)
+        process, spool = self._started_early.pop(args, None) or (self._start(args), None)
         output = spool or process.stdout
         assert output
         assert process.stderr
@@ -93,7 +93,7 @@ class Git:
                 process.kill()
 
     def start_early(self, *args: str) -> None:
-        """Run a slow command beside our own work. `stream` with the same arguments picks it up."""
+        """Run a slow command beside our own work. `run` or `stream` with the same arguments picks it up."""
         if args in self._started_early:
             return
         import tempfile

@@ -149,7 +149,6 @@ def _read_checks(
     folders: Sequence[str], registry_name: str, look_everywhere: bool
 ) -> tuple[CommandChecks, list[str]]:
     """Read the checks of the project at these folders. Also give the paths to watch."""
-    from memobank.base.cold_work import forking_allowed
     from memobank.enforce.commands import check_summary
     from memobank.git.repo import Repo, find_top, superprojects
     from memobank.hook.locate import project_of_command
@@ -157,8 +156,7 @@ def _read_checks(
     project = project_of_command(folders, registry_name)
     if project is None:
         return CommandChecks(), list(folders)
-    with forking_allowed():  # the first call reads every document
-        summary = project.read(check_summary, reach="everywhere" if look_everywhere else "near")
+    summary = project.read(check_summary, reach="everywhere" if look_everywhere else "near")
     registry = project.registry()
     checks = CommandChecks(
         registry.root,

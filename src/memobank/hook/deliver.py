@@ -8,6 +8,7 @@ that have changed, and our own Restrictions for which there was no room.
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from memobank.base.cold_work import map_items
 from memobank.base.findings import Line
 from memobank.base.tuples import NamedTuple
 from memobank.context.choose import Budget, Choice, Excerpt, Subject, choose
@@ -86,10 +87,12 @@ def next_message(
     known = conversation.marks
     documents = governing_documents(catalog, files)
     loaded = loaded_documents(documents, files, workspace, event)
-    sources = []
-    for document in documents:
-        rules = rules_for(files, document, catalog, workspace.cache)
-        sources.append(_source(document, rules, known, is_loaded=document.path in loaded))
+    rules_of = partial(rules_for, files, catalog=catalog, cache=workspace.cache)
+    all_rules = map_items(rules_of, documents, workspace.cache, "reading rules")
+    sources = [
+        _source(document, rules, known, is_loaded=document.path in loaded)
+        for document, rules in zip(documents, all_rules, strict=True)
+    ]
     if catalog.has_checks:
         from memobank.context.marks import Marks
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from memobank.base import paths
+from memobank.base.cold_work import forking_allowed
 from memobank.base.tuples import NamedTuple
 from memobank.clients import client_names, hooks_by_client, load_client
 from memobank.clients.base import Hooks, JsonObject
@@ -75,7 +76,7 @@ def _run(words: Sequence[str]) -> None:
     if event.hooks.subagent_tools and event.session:
         event = with_subagent(event)
 
-    with budget.limited():
+    with budget.limited(), forking_allowed():
         reply = _respond(event, _parse_options(words, event))
     if reply:
         # Not `print`: a buffer that fails to flush at exit would change the exit code.
@@ -200,7 +201,6 @@ def _answer_about_files(
 
     `used_room` is how much of the client's limit other text has taken.
     """
-    from memobank.base.cold_work import forking_allowed
     from memobank.hook import deliver, remind
     from memobank.hook.locate import files_of_event
     from memobank.project import Project
@@ -225,10 +225,9 @@ def _answer_about_files(
             used_room += file_notes.room_for(notes, limit)
 
     project = Project(*found.project)
-    with forking_allowed():  # the first call reads every document
-        pending = project.read(
-            deliver.next_message, files, edit, event, conversation, used_room, reach="near", near=files
-        )
+    pending = project.read(
+        deliver.next_message, files, edit, event, conversation, used_room, reach="near", near=files
+    )
 
     needs_old_text = options.reminders and event.may_rewrite_file and any(map(os.path.exists, written))
     if event.is_before_tool and event.is_edit and (pending.project_has_checks or needs_old_text):

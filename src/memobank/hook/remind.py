@@ -10,6 +10,7 @@ from functools import cache, partial
 from itertools import groupby, zip_longest
 
 from memobank.base import paths
+from memobank.base.cold_work import map_items
 from memobank.base.findings import MOST_FILES_FOR_REMINDERS, Line, Violation, WrittenRule
 from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
 from memobank.base.tuples import NamedTuple
@@ -213,8 +214,9 @@ def _matches(workspace: Workspace, lines: Sequence[Line], with_on_demand: bool) 
         documents = governing_documents(catalog, [path])
         if with_on_demand:
             documents += catalog.on_demand(path)
-        cues = [(document, cues_for(path, document, catalog, workspace.cache)) for document in documents]
-        found += matches(cues, own)
+        cues_of = partial(cues_for, path, catalog=catalog, cache=workspace.cache)
+        cues = map_items(cues_of, documents, workspace.cache, "reading rules")
+        found += matches(zip(documents, cues, strict=True), own)
     return sorted(found, key=lambda match: -match.score)
 
 

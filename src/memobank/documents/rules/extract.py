@@ -6,7 +6,7 @@ Agents get a rule without its check block. A short mark stands in the block's pl
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from memobank.base.generated import AGENTS_BLOCK_BEGIN, AGENTS_BLOCK_END, SCHEMA_PAGE_ID
 from memobank.base.text import short_name
@@ -361,9 +361,14 @@ def _terms(text: RuleText, own_text: str, headings: str) -> RuleTerms:
 
     code = terms.code_span_terms(own_text)
     prose = terms.prose_terms(own_text) - code
-    in_headings = (terms.prose_terms(headings) | terms.code_span_terms(headings)) - code - prose
-    in_example = terms.example_terms(example) - code - prose - in_headings
+    in_headings = _terms_of_headings(headings) - code - prose
+    in_example = terms.example_terms(example) - code - prose - in_headings if example else ()
     return RuleTerms(" ".join(code), " ".join(prose), " ".join(in_headings), " ".join(in_example))
+
+
+@lru_cache(maxsize=1)  # the rules under one heading come in a row
+def _terms_of_headings(headings: str) -> set[str]:
+    return terms.prose_terms(headings) | terms.code_span_terms(headings)
 
 
 def _is_only_code(text: RuleText) -> bool:

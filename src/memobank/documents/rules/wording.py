@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from memobank.documents.rules.rule import BACKGROUND, BINDING, DIRECTIVE, PLAIN, Passage
@@ -78,11 +79,14 @@ def force_of(text: str, headings: list[str]) -> int:
         return BINDING
     if re.search(DIRECTIVE_WORDS, text) or re.search(IMPERATIVE_START, text):
         return DIRECTIVE
-    if headings and directs(headings[-1]):
+    return _force_under(tuple(headings)) if headings else PLAIN
+
+
+@lru_cache(maxsize=1)  # the rules under one heading come in a row
+def _force_under(headings: tuple[str, ...]) -> int:
+    if directs(headings[-1]):
         return DIRECTIVE
-    if any(re.match(BACKGROUND_HEADING, heading) for heading in headings):
-        return BACKGROUND
-    return PLAIN
+    return BACKGROUND if any(re.match(BACKGROUND_HEADING, heading) for heading in headings) else PLAIN
 
 
 def sentence_starts(text: str) -> list[int]:
