@@ -48,6 +48,12 @@ def test_what_a_person_writes_between_calls_is_not_its_own(agent, project):
     assert agent.stop() == ""
 
 
+def test_what_a_widened_check_finds_in_its_last_edit_is_old(agent, project):
+    agent.edit("src/a.py", NEW + "today = date.today()\n")
+    project.write(checked(CLOCK | {"forbid": [CLOCK["forbid"], "date.today()"]}))
+    assert agent.edit("src/a.py", NEW + "today = date.today()\nx = 1\n") == ""
+
+
 def test_a_person_may_write_again_what_it_has_fixed(agent, project):
     agent.edit("src/a.py", NEW)
     agent.edit("src/a.py", OLD)
