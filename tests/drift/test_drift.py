@@ -224,3 +224,19 @@ def test_a_change_in_a_very_busy_folder_is_noticed(make):
     project.commit({"src/999.txt": "The last in order."}, -5)
     project.commit({"other.txt": ""}, -4)
     assert project.json("resolve", "src/1.txt")["results"][0]["freshness"] == "stale"
+
+
+def test_a_warm_run_sees_a_second_edit_of_the_same_file(make):
+    project = make(auth() | SOURCES)
+    project.write(COSMETIC_EDIT)
+    assert states(project) == FRESH
+    project.write(EDIT)
+    assert states(project) == STALE
+
+
+def test_a_warm_run_sees_a_lock_that_git_ignores(make):
+    project = make(auth() | SOURCES | {".gitignore": ".memobank/\n"})
+    project.write(EDIT)
+    assert states(project) == STALE
+    review(project, "auth", "--keep-date")
+    assert states(project) == FRESH

@@ -1,7 +1,6 @@
 """The lines in which two versions of a file differ, in any language."""
 
 from collections import Counter
-from functools import lru_cache
 from itertools import compress, count
 from operator import ne
 
@@ -13,9 +12,8 @@ class ChangedLines(NamedTuple):
     added: set[bytes]
 
 
-@lru_cache(maxsize=8)  # a change is judged, measured and searched for names, one after the other
 def changed_lines(old: bytes, new: bytes) -> ChangedLines:
-    """Find the lines that went and came. A line that only moved is neither. Do not change the result."""
+    """Find the lines that went and the lines that came. A line that only moved is neither."""
     _, *middles, _ = split_at_differences(old.splitlines(), new.splitlines())
     before, after = map(Counter, middles)
     differing = {line for line, _count in before.items() ^ after.items()}
