@@ -5,7 +5,7 @@ It matches a segment at a time, so no pattern takes exponential time.
 
 import fnmatch
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import product
 from operator import methodcaller
@@ -81,8 +81,8 @@ class Pattern(NamedTuple):
     def select(self, paths: Iterable[str]) -> list[str]:
         """List the paths that match. For many paths, this is much quicker than `matches`."""
         if self.rest in EVERYTHING_BELOW:
-            inside = f"{self.prefix}/"
-            return [path for path in paths if path.startswith(inside) or self.matches(path)]
+            inside, itself = f"{self.prefix}/", None if self.rest else self.prefix
+            return [path for path in paths if path.startswith(inside) or path == itself]
         piece = self.literal_piece()
         return [path for path in paths if piece in path and self.matches(path)]
 
@@ -128,6 +128,11 @@ class Globs(NamedTuple):
                 excluded = self._groups_excluding(path)
                 return not excluded or bool(self._matching(path, excluded))
         return False
+
+    def select(self, paths: Collection[str]) -> set[str]:
+        """Find the paths that match. For many paths, this is much quicker than `matches`."""
+        included = {path for pattern in self.includes for path in pattern.select(paths)}
+        return set(filter(self.matches, included)) if self.excludes else included
 
     def best(self, path: str) -> Pattern | None:
         """Find the matching pattern that names the file most closely."""

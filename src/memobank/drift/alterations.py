@@ -134,5 +134,4 @@ def _in_uses(interest: Interest, file: ChangedFile) -> Alteration | None:
     line, code = file.changed_use_of(interest.name)
     if code:
         return Alteration("use", file.path, line, code)
-    # If we cannot parse the file, assume that what is cited has changed.
-    return Alteration("declaration", file.path, line, code) if file.cannot_be_parsed(interest.name) else None
+    return Alteration("declaration", file.path, line, code) if file.may_hide_change(interest.name) else None

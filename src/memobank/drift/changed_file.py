@@ -21,9 +21,7 @@ LONGEST_CODE = 160
 NumberedLines = list[tuple[int, bytes]]
 
 
-class _Section(NamedTuple):
-    lines_above: int
-    text: bytes
+_Section = tuple[int, bytes]  # the number of lines above it, and its text
 
 
 class _Line(NamedTuple):
@@ -67,17 +65,23 @@ class ChangedFile:
     def cannot_be_parsed(self, name: str) -> bool:
         return has_declarations(self.path) and (self.before(name) is None or self.after(name) is None)
 
+    def may_hide_change(self, name: str) -> bool:
+        """Whether code that we cannot parse may have changed a name. An unchanged section cannot have."""
+        is_whole = any(len(self._sections[version]) == 1 for version in (self.old, self.new) if version)
+        return (is_whole or self.may_alter(name)) and self.cannot_be_parsed(name)
+
     def keeps_code_around(self, name: str) -> bool:
         """Whether the sections that hold a name are the same in both versions."""
         old, new = (self._sections_with(name, version) for version in (self.old, self.new))
-        return [each.text for each in old] == [each.text for each in new]
+        return [text for _, text in old] == [text for _, text in new]
 
     def may_alter(self, name: str) -> bool:
         """Whether a section that the change replaces may declare the name, or a member of it."""
         if _last_part(name).encode() not in self.old:
             return False
-        kept = {section.text for section in self._sections[self.new]}
-        replaced = [section for section in self._sections_with(name, self.old) if section.text not in kept]
+        sections = self._sections_with(name, self.old)
+        kept = {text for _, text in self._sections_with(name, self.new)}
+        replaced = [(above, text) for above, text in sections if text not in kept]
         declared = self._declared_in(replaced)
         return declared is None or any(_last_part(name) in each.name for each in declared)
 
@@ -155,13 +159,13 @@ class ChangedFile:
         version, changed = (self.new, added) if sign == "+" else (self.old, removed)
         words = self._changed_words | {_last_part(name)}
         found = []
-        for section in self._sections_with(name, version):
-            lines = [(number, text) for number, text in lines_with(name, section.text) if text in changed]
-            naming = self._contents.lines_naming(self.path, section.text, words) if lines else {}
+        for above, section in self._sections_with(name, version):
+            lines = [(number, text) for number, text in lines_with(name, section) if text in changed]
+            naming = self._contents.lines_naming(self.path, section, words) if lines else {}
             in_code = naming.get(_last_part(name))
-            for number, text in lines:
-                if in_code is None or number in in_code:
-                    found.append((section.lines_above + number, text))
+            found += [
+                (above + number, text) for number, text in lines if in_code is None or number in in_code
+            ]
         return found
 
     @cached_property
@@ -176,7 +180,7 @@ class ChangedFile:
         key = (_last_part(name), version)
         if key not in self._declared:
             found = self._declared_in(self._sections_with(name, version))
-            self._declared[key] = self._declared_in([_Section(0, version)]) if found is None else found
+            self._declared[key] = self._declared_in([(0, version)]) if found is None else found
         return self._declared[key]
 
     def _declared_in(self, sections: list[_Section]) -> list[Declaration] | None:
@@ -193,18 +197,25 @@ class ChangedFile:
         """A version that is not cut is given even without the name, since it matters whether it parses."""
         sections = self._sections[version]
         word = _last_part(name).encode()
-        return sections if len(sections) == 1 else [each for each in sections if word in each.text]
+        found = []
+        above = counted = 0
+        for index, text in enumerate(sections):
+            if word in text or len(sections) == 1:
+                above += b"".join(sections[counted:index]).count(b"\n")
+                counted = index
+                found.append((above, text))
+        return found
 
     @cached_property
-    def _sections(self) -> dict[bytes, list[_Section]]:
+    def _sections(self) -> dict[bytes, list[bytes]]:
         """By version. If what has changed does not parse, a cut may be wrong, so then there are none."""
         cut = {version: self._contents.sections(self.path, version) for version in (self.old, self.new)}
         kept = set(cut[self.old]) & set(cut[self.new])
         for sections in cut.values():
             changed = [section for section in sections if section not in kept] if len(sections) > 1 else []
             if not all(self._contents.parses(self.path, section) for section in changed):
-                return {version: [_Section(0, version)] for version in cut}
-        return {version: _numbered(sections) for version, sections in cut.items()}
+                return {version: [version] for version in cut}
+        return cut
 
     @cached_property
     def _changed_text(self) -> bytes:
@@ -231,15 +242,6 @@ class ChangedFile:
 
 def _last_part(name: str) -> str:
     return name.rpartition(".")[2]
-
-
-def _numbered(sections: list[bytes]) -> list[_Section]:
-    numbered = []
-    lines_above = 0
-    for text in sections:
-        numbered.append(_Section(lines_above, text))
-        lines_above += text.count(b"\n")
-    return numbered
 
 
 def lines_with(name: str, data: bytes) -> NumberedLines:

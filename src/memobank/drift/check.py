@@ -10,7 +10,7 @@ from memobank.documents.citations import is_manifest
 from memobank.documents.document import Document
 from memobank.drift.differences import real_changes
 from memobank.drift.findings import blind_spot_notes, finding_of
-from memobank.drift.inputs import is_code
+from memobank.drift.inputs import code_among
 from memobank.drift.judge import Judge
 from memobank.drift.locks import LocksBeforeChange, documents_named_by_locks, lock_path
 from memobank.drift.references.names import NameSearch, lost_names, references_to
@@ -49,10 +49,7 @@ def find_drift(scope: Scope, in_brief: bool = False) -> CheckResult:
 
 def _concerned_documents(change: Change, catalog: Catalog) -> list[Document]:
     """List the documents that a change can affect: through their files, citations, text or lock."""
-    documents = []
-    for document in catalog.near(change.files):
-        if any(map(document.globs.matches, change.files)):
-            documents.append(document)
+    documents = [document for document in catalog.near(change.files) if document.globs.select(change.files)]
 
     deleted = change.deleted_paths()
     if deleted:
@@ -119,14 +116,13 @@ class _Blame:
         all_names = (name for document in documents for name in document.maybe_cited_names)
         self._search = NameSearch(all_names, judge.contents, known={})
         self._deleted = change.deleted_paths()
-        registry = judge.catalog.registry
-        self._code = [change.files[path] for path in sorted(change.files) if is_code(path, registry)]
+        self._code = code_among(change.files, judge.catalog.registry)
         self._manifests = set(filter(is_manifest, change.files))
         emptied = {place for path in self._deleted for place in paths.lineage(path)}
         self._gone_paths = {place for place in emptied if not any(judge.snapshot.files_below(place))}
 
     def examine(self, document: Document) -> Examination:
-        governed = [file for file in self._code if document.globs.matches(file.path)]
+        governed = [self._change.files[path] for path in sorted(document.globs.select(self._code))]
         gone = self._lost_names(document, governed)
         changes_lock = lock_path(document) in self._change.files
 

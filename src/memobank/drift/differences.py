@@ -57,6 +57,7 @@ def size_of_change(
 ) -> int:
     """Count the lines that changed. The result is 0 if nothing that counts has changed."""
     upcoming = upcoming or _Upcoming()
+    change = change._replace(mode="")  # it is known only sometimes, and must not be in the cache key
     size = contents.cache.call(_measure, change, tuple(anchors), contents, upcoming, about=change.path)
     if size is not None:
         return size

@@ -52,7 +52,7 @@ class Judge:
         self.snapshot = snapshot
         self.locks = locks
         self.cache = cache
-        self.contents = Contents(snapshot.read, cache, snapshot.read_committed)
+        self.contents = Contents(snapshot.read, cache, snapshot.read_stored)
         self._past_names = SharedPastNames(catalog)
 
     @classmethod

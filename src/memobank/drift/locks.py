@@ -151,9 +151,15 @@ class LocksInGit:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        self._known: dict[str, LockFile | None] = {}
 
     def of(self, document: Document) -> LockFile | None:
         path = lock_path(document)
+        if path not in self._known:
+            self._known[path] = self._read(path)
+        return self._known[path]
+
+    def _read(self, path: str) -> LockFile | None:
         blob = self._snapshot.blob(path)
         if blob is None:
             return None

@@ -177,12 +177,13 @@ class Snapshot:
             return checkout.disk.read(path, blob, limit)
         return checkout.repo.read_blob(blob, limit)
 
-    def read_committed(self, versions: Sequence[tuple[str, str]], limit: int) -> Iterator[bytes | None]:
-        """Read many pairs of a path and a blob at once. The result is None for one that is not committed."""
+    def read_stored(self, versions: Sequence[tuple[str, str]], limit: int) -> Iterator[bytes | None]:
+        """Read many pairs of a path and a blob at once. The result is None for one that only the disk has."""
 
         def holder_of(version: tuple[str, str]) -> Checkout | None:
             path, blob = version
-            return None if self._pending.get(path) == blob else self.checkouts.holding(path)
+            is_on_disk = self.content == "disk" and self._pending.get(path) == blob
+            return None if is_on_disk else self.checkouts.holding(path)
 
         for checkout, run in groupby(versions, holder_of):
             blobs = [blob for _, blob in run]

@@ -27,9 +27,8 @@ def cut_into_sections(source: bytes, language: Language) -> list[bytes]:
     for cut in POSSIBLE_CUT.finditer(source):
         piece = source[position : cut.end()]
         position = cut.end()
-        still_open.read(piece)
         last_line = piece.rstrip().rpartition(b"\n")[2]
-        if not still_open.anything() and not LEADS_ON.match(last_line):
+        if still_open.is_nothing_after(piece) and not LEADS_ON.match(last_line):
             sections.append(source[start:position])
             start = position
     return [*sections, source[start:]]
@@ -39,20 +38,24 @@ class _StillOpen:
     """Counts brackets, quotes and comments wherever they stand. One in a string seldom makes a cut."""
 
     def __init__(self, language: Language) -> None:
-        self._depths = dict.fromkeys(BRACKETS, 0)
-        self._quotes = dict.fromkeys(language.multiline_quotes, 0)
-        self._comments = dict.fromkeys(language.comment_markers.block, False)
+        self._quotes = language.multiline_quotes
+        self._comments = [(start.encode(), end.encode()) for start, end in language.comment_markers.block]
+        self._open: dict[bytes, int] = {}  # by the opening sign
 
-    def read(self, text: bytes) -> None:
-        brackets = text.translate(None, ALL_BUT_BRACKETS)
-        for pair in BRACKETS:
-            self._depths[pair] += brackets.count(pair[0]) - brackets.count(pair[1])
+    def is_nothing_after(self, text: bytes) -> bool:
+        """Read on through the text."""
+        still_open = self._open
+        for opening, surplus in _unmatched_brackets(text.translate(None, ALL_BUT_BRACKETS)):
+            still_open[opening] = still_open.get(opening, 0) + surplus
         for quote in self._quotes:
-            self._quotes[quote] ^= text.count(quote) % 2
+            if text.count(quote) % 2:
+                still_open[quote] = not still_open.get(quote)
         for opening, closing in self._comments:
-            last_opening, last_closing = text.rfind(opening.encode()), text.rfind(closing.encode())
-            if last_opening != last_closing:
-                self._comments[opening, closing] = last_opening > last_closing
+            if opening in text or still_open.get(opening):
+                still_open[opening] = text.rfind(opening) >= text.rfind(closing)
+        return not any(still_open.values())
 
-    def anything(self) -> bool:
-        return any(self._depths.values()) or any(self._quotes.values()) or any(self._comments.values())
+
+def _unmatched_brackets(brackets: bytes) -> list[tuple[bytes, int]]:
+    count = brackets.count
+    return [(pair[:1], surplus) for pair in BRACKETS if (surplus := count(pair[0]) - count(pair[1]))]
