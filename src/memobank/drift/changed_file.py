@@ -163,9 +163,9 @@ class ChangedFile:
             lines = [(number, text) for number, text in lines_with(name, section) if text in changed]
             naming = self._contents.lines_naming(self.path, section, words) if lines else {}
             in_code = naming.get(_last_part(name))
-            found += [
-                (above + number, text) for number, text in lines if in_code is None or number in in_code
-            ]
+            if in_code is not None:
+                lines = [(number, text) for number, text in lines if number in in_code]
+            found += [(above + number, text) for number, text in lines]
         return found
 
     @cached_property

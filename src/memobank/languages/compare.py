@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from memobank.base.text import unix_line_ends
 from memobank.languages.base import CommentMarkers, Declaration, Language, language_of
-from memobank.languages.lines import split_at_differences
+from memobank.languages.lines import differing_lines, split_at_differences
 from memobank.languages.sections import cut_into_sections
 
 # A formatter may rewrite the exponent of a number, an entity that stands for a quote, and the order of the
@@ -101,7 +101,7 @@ def _has_other_words(old: bytes, new: bytes, language: Language) -> bool:
 
     It reads only roughly. That is safe, because it never calls an edit cosmetic.
     """
-    start, *middles, _ = map(b"\n".join, split_at_differences(old.split(b"\n"), new.split(b"\n")))
+    start, *middles = differing_lines(old, new)
     shorter, longer = sorted(middles, key=len)
     markers = language.comment_markers
     opening = _open_comment(start, markers)

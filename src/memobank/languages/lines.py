@@ -1,10 +1,12 @@
 """The lines in which two versions of a file differ, in any language."""
 
+from bisect import bisect_left
 from collections import Counter
-from itertools import compress, count
-from operator import ne
+from typing import TypeVar
 
 from memobank.base.tuples import NamedTuple
+
+Items = TypeVar("Items", bytes, list[bytes])
 
 
 class ChangedLines(NamedTuple):
@@ -14,16 +16,22 @@ class ChangedLines(NamedTuple):
 
 def changed_lines(old: bytes, new: bytes) -> ChangedLines:
     """Find the lines that went and the lines that came. A line that only moved is neither."""
-    _, *middles, _ = split_at_differences(old.splitlines(), new.splitlines())
-    before, after = map(Counter, middles)
+    _, *middles = differing_lines(old, new)
+    before, after = (Counter(middle.splitlines()) for middle in middles)
     differing = {line for line, _count in before.items() ^ after.items()}
     removed = {line for line in differing if before[line] > after[line]}
     return ChangedLines(removed, added=differing - removed)
 
 
-def split_at_differences(
-    old: list[bytes], new: list[bytes], context: int = 0
-) -> tuple[list[bytes], list[bytes], list[bytes], list[bytes]]:
+def differing_lines(old: bytes, new: bytes) -> tuple[bytes, bytes, bytes]:
+    """Give the lines with which both start, then each version from its first differing line to its last."""
+    start, old_middle, new_middle, end = split_at_differences(old, new)
+    first = start.rfind(b"\n") + 1
+    head, tail = start[first:], end[: end.find(b"\n") + 1] or end
+    return start[:first], head + old_middle + tail, head + new_middle + tail
+
+
+def split_at_differences(old: Items, new: Items, context: int = 0) -> tuple[Items, Items, Items, Items]:
     """Give the common start, the old and the new middle, and the common end.
 
     Each middle also gets `context` common items on both sides.
@@ -34,6 +42,7 @@ def split_at_differences(
     return old[:start], old[start : len(old) - end], new[start : len(new) - end], old[len(old) - end :]
 
 
-def _first_difference(old: list[bytes], new: list[bytes]) -> int:
-    differences = compress(count(), map(ne, old, new))
-    return next(differences, min(len(old), len(new)))
+def _first_difference(old: Items, new: Items) -> int:
+    """Python compares two slices much faster than their items one by one."""
+    places = range(min(len(old), len(new)))
+    return bisect_left(places, True, key=lambda place: old[: place + 1] != new[: place + 1])
