@@ -206,13 +206,13 @@ class _Sweeper:
         self._walked.add(folder)
         try:
             with _scanned(real) as children:
-                self._visit_children(list(children), folder, real, ignorable)
+                self._visit_children(children, folder, real, ignorable)
         except OSError as error:
             reason = f"the folder cannot be read ({error.strerror}); check its permissions"
             self.found.refused[folder] = reason
 
     def _visit_children(
-        self, children: list[os.DirEntry[str]], folder: str, real: str, ignorable: bool
+        self, children: Iterable[os.DirEntry[str]], folder: str, real: str, ignorable: bool
     ) -> None:
         """This loop is most of a warm call, so the usual file only gets its stamp."""
         stamps = self.found.stamps

@@ -44,22 +44,21 @@ def cut_to_length(lines: list[str]) -> str:
     return "\n".join(shown)
 
 
-def hunk_of(touch: Touch, diff_lines: list[str]) -> list[str]:
-    """Return the hunk with its header, if the diff has one. A long hunk is cut, and says so."""
-    hunks = split_hunks(diff_lines)
+def hunk_of(touch: Touch, diff: list[str]) -> list[str]:
+    """Give the hunk that shows a touch, with its header. A long hunk is cut, and says so."""
     # A touch with no added line has no sure place in the new file, so its removed line leads to it.
     is_removal = bool(touch.code) and not any(line.startswith("+") for line in touch.code)
-    for header, *lines in hunks:
+    for header, *lines in split_hunks(diff):
         index = _index_of_removal(touch, lines) if is_removal else _index_of_line(touch, header, lines)
         if index is not None:
             return [header, *_around(index, lines)]
     return []
 
 
-def split_hunks(diff_lines: list[str]) -> list[list[str]]:
+def split_hunks(diff: list[str]) -> list[list[str]]:
     """Each hunk starts with its header."""
     hunks: list[list[str]] = []
-    for line in diff_lines:
+    for line in diff:
         if HUNK_HEADER.match(line):
             hunks.append([])
         if hunks:

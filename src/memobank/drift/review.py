@@ -67,11 +67,11 @@ def review_diffs(workspace: Workspace, names: Sequence[str], everything: bool) -
     scope = workspace.scope(for_drift=True)
     judge = Judge.of(scope)
     found = []
-    for verdict in judge.verdicts(_documents(scope.catalog, names, everything)):
+    for verdict in judge.verdicts(_documents(scope.catalog, names, everything), with_touches=True):
         rules = binding_sections(verdict.document, scope.catalog.outline(verdict.document))
         lines = {each.path: diff_lines(each, judge.contents, scope.registry) for each in verdict.changes}
         touched = []
-        for touch in judge.with_touches(verdict).touched:
+        for touch in verdict.touched:
             touched.append(TouchedHunk(touch, "\n".join(hunk_of(touch, lines[touch.path]))))
         diffs = [cut_to_length(each) for each in lines.values()]
         found.append(ReviewDiff(verdict, finding_of(verdict, judge), touched, rules, diffs))
