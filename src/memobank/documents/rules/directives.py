@@ -71,7 +71,7 @@ ONLY_PICTURES = r"(\s*+\[?!\[[^\]\n]*+\]\([^)\n]*+\)(\]\([^)\n]*+\))?)++\s*"
 
 def is_english(body: str) -> bool:
     prose = re.sub(CODE, " ", body)
-    words = re.findall(LETTERS, prose.lower())
+    words = _words_of(prose)
     english = sum(1 for word in words if word in ENGLISH_WORDS)
     if len(words) < FEWEST_WORDS:
         return False
@@ -81,7 +81,7 @@ def is_english(body: str) -> bool:
 def is_foreign(body: str) -> bool:
     """Whether a text is surely in another language. Terse English is not, though `is_english` doubts it."""
     prose = re.sub(CODE, " ", body)
-    words = re.findall(LETTERS, prose.lower())
+    words = _words_of(prose)
     has_no_english = len(words) >= FEWEST_WORDS and ENGLISH_WORDS.isdisjoint(words)
     return has_no_english or _is_in_another_script(prose)
 
@@ -121,6 +121,10 @@ def is_worded_as_one(text: str) -> bool:
         return True
     clauses = re.findall(START_OF_CLAUSE, re.sub(CONDITION, ";", prose))
     return any(_is_imperative(*clause) for clause in clauses)
+
+
+def _words_of(prose: str) -> list[str]:
+    return re.findall("[a-z]+" if prose.isascii() else LETTERS, prose.lower())
 
 
 def _is_imperative(before: str, word: str, next_word: str) -> bool:

@@ -195,7 +195,8 @@ def extract_rules(text: DocumentText, only_offered: bool, *, only_to_quote: bool
     With `only_to_quote`, the rules lack what they are ranked by, which takes most of the time.
     """
     content = text.content()
-    outline = text.outline()
+    # The body is parsed anyway, and then an outline is made sooner than it is cached.
+    outline = markdown.outline(content.body, content.body_line, text.document.title)
     sections = map_sections(text.document, outline, content)
     restriction_lines = {line for line, n in sections.by_line.items() if sections.sections[n].is_restrictions}
     offers_all = all(section.is_offered for section in sections.sections)
