@@ -109,6 +109,13 @@ def test_spellings_of_one_remote(url):
     assert repository_name(url) == "shop"
 
 
+def test_a_folder_is_the_same_remote_as_its_uri(tmp_path):
+    folder = tmp_path / "team memory.git"
+    folder.mkdir()
+    assert is_same_remote(folder.as_uri(), str(folder))
+    assert not is_same_remote(tmp_path.as_uri(), str(folder))
+
+
 @pytest.mark.parametrize(
     ("before", "credential"),
     [

@@ -198,7 +198,7 @@ def _has_secret_user(url: str) -> bool:
 
 
 def _normal_form(url: str) -> str:
-    path = url.removeprefix("file://")
+    path = paths.respelled(url)
     if os.path.exists(path):
         address = paths.real(path)
     else:
