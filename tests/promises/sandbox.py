@@ -17,7 +17,7 @@ from urllib.parse import unquote
 import in_process
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
-from system_support import require_shell
+from system_support import require_shell, require_what_git_lacked
 
 API_PROBE = Path(__file__).with_name("api_probe.py")
 GIT_CONFIG = """\
@@ -84,7 +84,7 @@ class Sandbox(ExitStack):
         config = self._fill((stored / config_name).read_text("utf-8"))
         write_file(memory / "config.json", config)
         team = json.loads(config).get("team_path", memory / "team")
-        self.git(self.top, "clone", "--quiet", "--config=core.autocrlf=false", remote, team)
+        self.git(self.top, "clone", "--quiet", "--config=core.autocrlf=false", remote.as_posix(), team)
 
     def _import(self, stream, folder, bare=False):
         folder.mkdir(parents=True, exist_ok=True)
@@ -189,6 +189,7 @@ class Sandbox(ExitStack):
                 encoding="utf-8",
                 timeout=SECONDS_PER_STEP,
             )
+        require_what_git_lacked(done.stderr)
         # A crash also exits with 1 or 2, and must not pass for a refusal.
         assert "Traceback" not in done.stderr, f"{words}: {done.stderr}"
         assert "internal error" not in done.stderr, f"{words}: {done.stderr}"
