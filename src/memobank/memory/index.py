@@ -12,6 +12,7 @@ from memobank.base.text import decode, digest, one_line
 from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.ranking import Text, TextIndex
 from memobank.context.text_index.words import Query
+from memobank.git.listing import FileChange
 from memobank.git.log import read_file_at
 from memobank.memory.entry import (
     FACT,
@@ -263,17 +264,21 @@ def _update_rows(table: EntryTable, scope: str, content: StoreContent, old: Inde
         return old
 
     errors = dict(old.errors)
-    outdated = _paths_changed_since(old.revision, content)
-    if outdated is None:
+    changes = _committed_since(old.revision, content)
+    if changes is None:
         table.remove_scope(scope)
         errors.clear()
-        outdated = set(changes_between(content.repo, None, content.commit)) if content.commit else set()
-    outdated.update(uncommitted)
+        changes = changes_between(content.repo, None, content.commit) if content.commit else {}
+        outdated = {*changes, *uncommitted}
+    else:
+        outdated = {*changes, *uncommitted, *old.revision.uncommitted}
 
     files = sorted(filter(_holds_entries, outdated))
     for path in progress.track(files, "reading memories", len(files)):
         if path in uncommitted:
             data = uncommitted[path]
+        elif path in changes and not changes[path].new:
+            data = None  # a disk that ignores case would give `Db.md` for a removed `db.md`
         else:
             data = content.read_committed(path)
             if content.may_be_uncommitted(path):
@@ -290,17 +295,16 @@ def _update_rows(table: EntryTable, scope: str, content: StoreContent, old: Inde
     return IndexedStore(StoreRevision(content.repo.top, content.commit, digests), errors)
 
 
-def _paths_changed_since(old: StoreRevision, content: StoreContent) -> set[str] | None:
-    """The files whose rows may be out of date. None if that cannot be known."""
+def _committed_since(old: StoreRevision, content: StoreContent) -> Mapping[str, FileChange] | None:
+    """The files that later commits have changed. None if that cannot be known."""
     if old.top != content.repo.top or not old.commit or not content.commit:
         return None
-    changed = set(old.uncommitted)
-    if old.commit != content.commit:
-        try:
-            changed.update(changes_between(content.repo, old.commit, content.commit))
-        except MemobankError:  # the store was replaced, and the new one lacks the old commit
-            return None
-    return changed
+    if old.commit == content.commit:
+        return {}
+    try:
+        return changes_between(content.repo, old.commit, content.commit)
+    except MemobankError:  # the store was replaced, and the new one lacks the old commit
+        return None
 
 
 def _holds_entries(path: str) -> bool:
