@@ -13,10 +13,10 @@ VARIES = "<varies>"
 WORDING = {
     *("description", "error", "fix", "hint", "message", "notes", "notice", "reason", "snippet", "warnings"),
     *("additionalContext", "additional_context", "permissionDecisionReason"),
-    *("not_run", "shortDescription", "fullDescription", "help"),
+    *("not_run", "shortDescription", "fullDescription", "help", "next"),
 }
 MEASUREMENTS = {
-    *("tokens", "used_tokens", "corpus_tokens", "median_tokens", "median_grep_tokens"),
+    *("tokens", "used_tokens", "corpus_tokens", "median_tokens", "median_grep_tokens", "median_whole_tokens"),
     *("score", "mrr", "hit_at_1", "median_ms"),
 }
 DEPENDS_ON_TODAY = {"confidence", "old"}
@@ -87,17 +87,20 @@ def is_free(key, where):
     return key in FREE_KEYS
 
 
-def without_wording(value, where="result", is_wording=False):
-    """What a recording keeps of a result. Of text for people, that is only its shape."""
+def without_wording(value, also=(), where="result", is_wording=False):
+    """What a recording keeps of a result. Of text for people, that is only its shape.
+
+    `also` names keys that hold such text in this result, and data in others.
+    """
     if isinstance(value, dict):
         kept = {}
         for key, inner in value.items():
-            starts_wording = key in WORDING and is_free(key, where)
-            kept[key] = without_wording(inner, f"{where}.{key}", is_wording or starts_wording)
+            starts_wording = key in also or (key in WORDING and is_free(key, where))
+            kept[key] = without_wording(inner, also, f"{where}.{key}", is_wording or starts_wording)
         return kept
     if isinstance(value, list):
         rows = value[:1] if is_wording else value
-        return [without_wording(row, f"{where}[]", is_wording) for row in rows]
+        return [without_wording(row, also, f"{where}[]", is_wording) for row in rows]
     return VARIES if is_wording and isinstance(value, str) else value
 
 

@@ -7,6 +7,7 @@ import tomllib
 SHOP = {"project": "shop"}
 SHOP_WITH_MEMORY = {"project": "shop", "memory": "config.json"}
 GIT_HOOK = ".git/hooks/pre-commit"
+WINDSURF_HOOKS = ".devin/hooks.v1.json"  # its events stand at the top
 
 
 def installed_scenarios(plan, open_sandbox):
@@ -70,7 +71,9 @@ def hooks_in(settings):
     """The command for each event."""
     commands = {}
     for name, text in settings.items():
-        for event, (entry,) in parse_settings(name, text).get("hooks", {}).items():
+        parsed = parse_settings(name, text)
+        events = parsed if name == WINDSURF_HOOKS else parsed.get("hooks", {})
+        for event, (entry,) in events.items():
             (handler,) = entry.get("hooks", [entry])
             commands[event] = handler["command"]
     return commands

@@ -29,8 +29,11 @@ INTERFACE_FILES = ("flags.yaml", "commands.yaml", "tools.yaml", "python.yaml")
 STEP_KEYS = {
     *("write", "read", "run", "shell", "python", "serve", "call", "prompt"),
     *("in", "env", "stdin", "day", "with", "prints", "describe", "keeps_running", "keep_id"),
-    *("fails", "mentions", "lacks", "closed", "any_order"),
+    *("mentions", "lacks", "closed", "any_order"),
 }
+# These guide the recorder, and are not recorded.
+PLAN_KEYS = {"fails", "wording"}
+MEMORY_CONFIGS = {"memory": "config.json", "adopter": "config-adopted.json", "mover": "config-moved.json"}
 EVERY_LOCATION_FLAG = "--root . --registry .island-slices.json --federation .island-slices.json"
 ENTRY_ID = r"\d{8}T\d{6}-[\w-]+"
 TIMESTAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"
@@ -59,10 +62,20 @@ class Recorder:
         flags = self.read_help("memobank")
         require_every_flag_used(flags, plans)
         self.save("flags.yaml", flags)
+        played = []
         for file_name, scenarios in plans.items():
             if file_name not in INTERFACE_FILES:
                 scenarios = not_yet_recorded(file_name, scenarios)
             self.save(file_name, {name: self.play(scenario) for name, scenario in scenarios.items()})
+            played += scenarios.values()
+        self.keep_only_samples_of(played)
+
+    def keep_only_samples_of(self, scenarios):
+        """The others served only scenarios that an earlier release has recorded."""
+        used = {scenario.get(kind) for scenario in scenarios for kind in ("project", "memory")}
+        for path in [*self.folder.glob("projects/*.stream"), *self.folder.glob("memory/*.json")]:
+            if path.name.removesuffix(".stream") not in used:
+                path.unlink()
 
     def store_project(self, name, steps):
         with self.sandbox({}) as sandbox:
@@ -78,7 +91,7 @@ class Recorder:
                 time.sleep(1)
             self.export(sandbox, sandbox.top / "team.git", "memory/team.stream")
             self.export(sandbox, sandbox.top / "memory/personal", "memory/personal.stream")
-            for home, name in (("memory", "config.json"), ("adopter", "config-adopted.json")):
+            for home, name in MEMORY_CONFIGS.items():
                 config = (sandbox.top / home / "config.json").read_text("utf-8")
                 write_file(self.folder / "memory" / name, sandbox.without_paths(config))
             self.names["export"] = (sandbox.top / "export.jsonl").read_text("utf-8")
@@ -111,9 +124,9 @@ class Recorder:
         with self.sandbox(scenario) as sandbox:
             for planned in scenario["steps"]:
                 result = play_as_planned(sandbox, planned)
-                step = {key: value for key, value in planned.items() if key != "fails"}
+                step = {key: value for key, value in planned.items() if key not in PLAN_KEYS}
                 if result:
-                    step["result"] = without_wording(map_strings(result, hide))
+                    step["result"] = without_wording(map_strings(result, hide), planned.get("wording", ()))
                 steps.append(step)
         return scenario | {"steps": steps}
 
@@ -174,7 +187,7 @@ def files_of(scenario):
 
 def play_as_planned(sandbox, step):
     """Plays a step, and checks it so that a typing mistake in the plan is not recorded as a promise."""
-    assert step.keys() <= STEP_KEYS, f"{step} has an unknown key"
+    assert step.keys() <= STEP_KEYS | PLAN_KEYS, f"{step} has an unknown key"
     result = sandbox.play(step)
     has_failed = bool(result.get("exit") or result.get("is_error"))
     assert has_failed == step.get("fails", False), f"{step} gave {result}"

@@ -83,7 +83,8 @@ class Sandbox(ExitStack):
         self._import(stored / "team.stream", remote, bare=True)
         config = self._fill((stored / config_name).read_text("utf-8"))
         write_file(memory / "config.json", config)
-        team = json.loads(config).get("team_path", memory / "team")
+        settings = json.loads(config)
+        team = settings.get("team_path", memory / settings.get("team_clone", "team"))
         self.git(self.top, "clone", "--quiet", "--config=core.autocrlf=false", remote.as_posix(), team)
 
     def _import(self, stream, folder, bare=False):
@@ -258,7 +259,7 @@ def parse_output(text, form):
         return {"rows": [json.loads(line) for line in text.splitlines()]}
     if form == "annotations":
         return {"rows": [parse_annotation(line) for line in text.splitlines()]}
-    if text.startswith("{") and form != "text":
+    if form == "json" or (text.startswith("{") and form != "text"):
         return {"json": json.loads(text)}
     if text:
         return {"has_text": True}

@@ -50,3 +50,9 @@ def test_a_closed_list_may_not_gain_rows():
 
 def test_ranked_rows_may_change_their_order():
     assert Comparison(any_order=True).differences(["a", "b"], ["b", "a"]) == []
+
+
+def test_a_step_can_name_more_keys_of_wording():
+    result = {"violations": [{"id": "short", "text": "it has 5 lines"}]}
+    assert without_wording(result) == result
+    assert without_wording(result, ["text"]) == {"violations": [{"id": "short", "text": VARIES}]}

@@ -50,9 +50,16 @@ clients:
       - stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: UserPromptSubmit, prompt: Go on.}
       - only_with: --gate
         stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: PostToolBatch}
+      - &subagent-stop
+        stdin: {session_id: one, agent_id: helper, cwd: "{top}/shop", hook_event_name: SubagentStop}
+      - &recall
+        only_with: --memory
+        stdin: &prompt
+          {session_id: three, cwd: "{top}/shop", hook_event_name: UserPromptSubmit, prompt: Why are parcels weighed first?}
+        mentions: [Parcels are weighed first]
 
   codex:
-    installs: [--hooks, --gate --memory]
+    installs: [--no-reminders, --gate --memory]
     events:
       - stdin: &patch
           session_id: one
@@ -68,6 +75,8 @@ clients:
       - stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: Stop}
       - only_with: --memory
         stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: SubagentStart, agent_id: helper}
+      - *subagent-stop
+      - *recall
 
   cursor:
     installs: [--hooks, --hooks --memory]
@@ -107,6 +116,7 @@ clients:
       - stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: AfterAgent}
       - only_with: --gate
         stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: BeforeModel}
+      - {<<: *recall, stdin: {<<: *prompt, hook_event_name: BeforeAgent}}
 
   vscode:
     installs: [--hooks, --gate --memory]
@@ -125,6 +135,8 @@ clients:
       - stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: Stop}
       - only_with: --memory
         stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: SessionStart, source: new}
+      - *subagent-stop
+      - *recall
 
   copilot:
     installs: [--hooks --memory]
@@ -140,7 +152,24 @@ clients:
       - stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: Stop}
       - stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: PreCompact}
       - stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: SessionStart, source: new}
+      - *subagent-stop
+      - *recall
 
-  opencode: {installs: [--memory]}
-  windsurf: {installs: [--memory]}
+  windsurf:
+    installs: [--hooks --memory]
+    events:
+      - stdin: &windsurf-read
+          session_id: one
+          cwd: "{top}/shop"
+          hook_event_name: PostToolUse
+          tool_name: read
+          tool_input: {file_path: "{top}/shop/src/stock/holds.py"}
+        mentions: [NEVER oversell.]
+      - stdin: {<<: *windsurf-read, hook_event_name: PreToolUse, tool_name: edit}
+      - stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: Stop}
+      - stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: PostCompaction}
+      - stdin: {session_id: one, cwd: "{top}/shop", hook_event_name: SessionStart}
+      - *recall
+
+  opencode: {installs: [--memory --lang zh]}
   claude-desktop: {installs: [--memory]}

@@ -76,6 +76,7 @@ the whole project:
     - {run: "memobank check --mode all --format text --strict --verbose -v {here}", fails: true}
     - run: memobank check --format sarif
     - {run: memobank check --format github, prints: annotations}
+    - {run: memobank check --format gitlab, prints: json, wording: [fingerprint]}
     - {run: memobank check --format markdown, mentions: [docs/specs/stock.md, src/loose/other.py]}
     - {run: memobank check --format nonsense, fails: true}
     - run: memobank drift --format json
@@ -198,6 +199,22 @@ init and new:
     - {run: memobank new web-pages, fails: true}
     - {run: memobank init --slice nonsense, fails: true}
 
+setting up and undoing:
+  steps:
+    - run: git init --quiet
+    - write: {CLAUDE.md: "Be brief.\n"}
+    - run: memobank init --hooks --launcher uvx --from git+https://example.com/memobank@one
+    - read: .mcp.json
+    - {read: .claude/settings.json, prints: text, mentions: [uvx, agent-hook claude-code]}
+    - run: memobank install claude-code --launcher uvx --from git+https://example.com/memobank@two --no-reminders
+    - read: .mcp.json
+    - {read: .claude/settings.json, prints: text, mentions: [--no-reminders]}
+    - run: memobank install claude-code --reminders
+    - {read: .claude/settings.json, prints: text, lacks: [--no-reminders]}
+    - run: memobank init --undo
+    - read: .mcp.json
+    - read: .git/hooks/pre-commit
+
 install:
   project: shop
   steps:
@@ -242,6 +259,54 @@ rules and their checks:
     - run: memobank coverage --fail-on uncovered --json
     - {run: "memobank drift --fail-on broken,stale,touched --json", fails: true}
 
+from rules to checks:
+  project: ruled
+  closed: [todo, checks]
+  steps:
+    - run: memobank rules --todo src/job.py --limit 1 --json
+    - {run: memobank rules --todo, mentions: [.memobank/checks, Never retry for ever.]}
+    - run: memobank rules --run --check no-print,1.10 --history 2 --json
+    - {run: memobank rules --run --check nothing --json, fails: true}
+
+a check that is switched off, and a file that is too large:
+  project: ruled
+  steps:
+    - run: git checkout --quiet -b topic first
+    - write: {web/.memobank/checks/pages.yaml: null, web/src/page.js: "alert(1);\n"}
+    - shell: yes pass | head -n 500000 > src/cli_data.py
+    - run: git add --all
+    - run: git commit --quiet --message "Drop a check"
+    - {run: memobank check --mode ci --base first --fail-on violation --json, fails: true, wording: [old]}
+
+audit:
+  project: checked
+  any_order: true
+  steps:
+    - write:
+        CLAUDE.md: "- Never send more than 3 letters to one customer in a day.\n"
+        AGENTS.md: "- Never send more than 5 letters to one customer in a day.\n"
+        .cursor/rules/a.md: "---\nglobs: src/**\n---\nRule.\n"
+    - run: memobank audit --json {here}
+    - {run: memobank audit --verbose -v, mentions: [.cursor/rules/a.md, src/old.py]}
+
+reminders:
+  project: ruled
+  steps:
+    - run: memobank agent-hook claude-code
+      stdin: &edit
+        session_id: one
+        hook_event_name: PreToolUse
+        tool_name: Write
+        tool_input: {file_path: lib/one.py, content: "timeout = 5\n"}
+    - write: {lib/one.py: "timeout = 5\n"}
+    - {run: memobank agent-hook claude-code, stdin: {<<: *edit, hook_event_name: PostToolUse}, mentions: [Never guess]}
+    - run: memobank agent-hook claude-code --no-reminders
+      stdin: &quiet {<<: *edit, session_id: two, tool_input: {file_path: lib/two.py, content: "timeout = 5\n"}}
+    - write: {lib/two.py: "timeout = 5\n"}
+    - run: memobank agent-hook claude-code --no-reminders
+      stdin: {<<: *quiet, hook_event_name: PostToolUse}
+      lacks: [Never guess]
+
 the agent's loop:
   project: checked
   steps:
@@ -252,6 +317,19 @@ the agent's loop:
       stdin: &write {session_id: one, hook_event_name: PreToolUse, tool_name: Write, tool_input: {file_path: src/new.py}}
     - write: {src/new.py: "ended = datetime.now()\n"}
     - {run: memobank agent-hook claude-code, stdin: {<<: *write, hook_event_name: PostToolUse}, mentions: ["src/new.py:1"]}
+    - run: memobank agent-hook claude-code
+      stdin: {session_id: one, hook_event_name: Stop}
+      mentions: ["src/new.py:1"]
+
+what opencode's plugin sends and reads:
+  project: checked
+  steps:
+    - run: memobank agent-hook opencode
+      stdin: {session_id: one, hook_event_name: PostToolUse, tool_name: read, tool_input: {filePath: src/clock.py}}
+      wording: [context]
+    - run: memobank agent-hook opencode
+      stdin: {session_id: one, hook_event_name: PreToolUse, tool_name: bash, tool_input: {command: git push --force}}
+      wording: [denial]
 
 fix and export:
   project: checked
@@ -314,6 +392,7 @@ searching the memory:
     - run: memobank memory why src/stock/holds.py:1 --json {here}
     - run: memobank memory duplicates --json {here}
     - {run: "memobank memory activity --limit 2 --json {here}", closed: [activity]}
+    - {run: memobank memory activity jitter --author bob --action note --json, closed: [activity]}
 
 changing the memory:
   project: shop
@@ -335,6 +414,8 @@ changing the memory:
     - run: memobank memory sync --json {here}
     - run: memobank memory promote {pool} --as pools --json {here}
     - {read: docs/specs/pools.md, mentions: [Keep it above one., src/stock/holds.py]}
+    - run: memobank memory promote {round_even} --into money --json
+    - {read: docs/specs/money.md, mentions: [Auditors ask for it.]}
     - write: {in.jsonl: '{"kind": "note", "title": "From a file"}'}
     - run: memobank memory import in.jsonl --scope personal --json {here}
     - write: {in.jsonl: "not JSON"}
@@ -346,12 +427,21 @@ a status in a new memory:
     - run: memobank memory status --task Rates --progress 10 --blocker "a quote" --json {here}
     - {run: memobank memory status --progress 101 --json, fails: true}
 
-joining while installing:
+joining while installing, and leaving:
   project: shop
   steps:
     - run: git init --quiet --bare {top}/team.git
-    - run: memobank install cursor --memory --repo {top}/team.git --user-name dan --dir {top}/clone
+    - run: memobank install cursor --memory --repo {top}/team.git --user-name dan --dir {top}/clone --lang zh
     - run: memobank memory sync --auto off --json
+    - run: memobank memory leave --json {here}
+
+entries that conflict:
+  project: shop
+  any_order: true
+  steps:
+    - run: memobank memory save "Use bun, not npm" --json
+    - run: memobank memory save "Use npm, not bun" --json
+    - run: memobank memory duplicates --json
 
 the life of an entry:
   project: shop

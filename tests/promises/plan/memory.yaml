@@ -25,6 +25,9 @@
 - {call: memory_save, with: {kind: solution, title: Clear the queue, body: Restart the worker.}, keep_id: queue}
 - {call: memory_update, with: {id: "{queue}", status: stale}}
 - {call: memory_save, with: {kind: pattern, title: Retry with jitter, body: Wait at random., everywhere: true}}
+- call: memory_save
+  with: {kind: note, title: Parcels are weighed first, files: ["src/shipping/*.py", "services/api/src/refunds.py:2"]}
+  keep_id: parcels
 - {call: memory_save, with: {kind: handoff, title: Labels half done, body: Rates are next.}}
 - {call: memory_save, with: {kind: fact, title: We ship from Lyon, everywhere: true}}
 - call: memory_save
@@ -57,3 +60,9 @@
 # An adopted store gives config.json its third key.
 - run: git clone --quiet {top}/team.git {top}/adopted
 - {run: "memobank memory init --path {top}/adopted --user carol", env: {MEMOBANK_MEMORY_DIR: "{top}/adopter"}}
+
+# After a change of teams, config.json names the clone.
+- run: git init --quiet --bare {top}/former.git
+- {run: "memobank memory init --repo {top}/former.git --user bob", env: &mover {MEMOBANK_MEMORY_DIR: "{top}/mover"}}
+- {run: memobank memory leave, env: *mover}
+- {run: "memobank memory init --repo {top}/team.git --user bob", env: *mover}

@@ -272,6 +272,108 @@ checked:
   - run: git add --all
   - {run: git commit --quiet --message "Move the jobs", day: "2020-02-01"}
 
+# Checks files with every key and every kind of check. The second commit breaks each check of files.
+ruled:
+  - run: git init --quiet
+  - write:
+      .island-slices.json: '{"slices": [{"name": "umbrella", "root": "."}, {"name": "web", "root": "web"}]}'
+      AGENTS.md: |
+        # Rules
+
+        - Never print.
+        - Never swallow an error.
+        - Never import the mailer.
+        - Always log in a job.
+        - Always name the licence.
+        - Keep jobs short.
+        - Never commit a backup.
+        - Always tell the news of a job.
+        - Never edit a migration.
+        - Always test the total.
+        - Never force a push.
+        - Always run the tests.
+        - Avoid floats
+          for money.
+        - Prefer small pull requests.
+        - Never guess a `timeout`.
+        - Never retry for ever.
+      .memobank/checks/rules.yaml: |
+        - &python
+          id: no-print
+          document: AGENTS.md
+          rule: Never print.
+          level: error
+          language: python
+          files: [src/**, '!src/cli.py']
+          forbid: print($$$)
+          bad: [print(1), "print(1, 2)"]
+          good: log(1)
+        - <<: *python
+          id: 1.10
+          rule: floats for money
+          level: remind
+          forbid: {pattern: float($$$), not: {inside: {kind: assert_statement}}}
+          bad: float(price)
+        - id: no-swallow
+          document: AGENTS.md
+          rule: swallow an error
+          forbid_regex: 'except:\s+pass'
+          multiline: true
+          bad: "except:\n    pass"
+        - {id: no-mailer, document: AGENTS.md, rule: the mailer, language: python, forbid_import: [mail], bad: import mail}
+        - {id: logs, document: AGENTS.md, rule: log in a job, language: python, files: src/job.py, require: log($$$), bad: run()}
+        - {id: licence, document: AGENTS.md, rule: the licence, files: src/job.py, require_regex: '\A# MIT', bad: run()}
+        - {id: short, document: AGENTS.md, rule: jobs short, files: src/job.py, max_lines: 3}
+        - {id: no-backup, document: AGENTS.md, rule: a backup, forbid_path: ['**/*.bak', '!old/**']}
+        - {id: news, document: AGENTS.md, rule: the news, files: src/job.py, changes_with: NEWS}
+        - {id: migrations, document: AGENTS.md, rule: a migration, files: db/**, frozen: true}
+        - {id: total, document: AGENTS.md, rule: the total, test: 'tests/test_job.py#test_total'}
+        - {id: no-force, document: AGENTS.md, rule: force a push, forbid_command: ^git push .*--force, bad: git push --force}
+        - {id: run-tests, document: AGENTS.md, rule: run the tests, files: src/**, require_command: ^pytest}
+      .memobank/checks/more/skips.yml: |
+        [{"document": "AGENTS.md", "rule": "small pull requests", "skip": "about process"}]
+      web/docs/specs/pages.md: |
+        ---
+        id: pages
+        kind: spec
+        title: Pages
+        status: active
+        last_reviewed: 2020-01-10
+        applies_to: ["src/**"]
+        ---
+        ## Contract
+        A page shows its own errors.
+
+        ## Restrictions
+        - NEVER raise an alert.
+      web/.memobank/checks/pages.yaml: |
+        - {id: no-alert, document: pages, rule: an alert, files: src/*.js, forbid_regex: 'alert\(', bad: alert(1)}
+      web/src/page.js: "show(1);\n"
+      src/job.py: "# MIT\nlog(1)\n"
+      src/cli.py: "print(1)\n"
+      db/1.sql: "SELECT 1;\n"
+      tests/test_job.py: "def test_total():\n    pass\n"
+      NEWS: "A job.\n"
+  - run: git add --all
+  - {run: git commit --quiet --message "Add the rules", day: "2020-01-10"}
+  - run: git tag first
+  - write:
+      web/src/page.js: "alert(1);\n"
+      src/job.py: "import mail\ntry:\n    print(float(1))\nexcept:\n    pass\n"
+      src/job.bak: "Old.\n"
+      db/1.sql: "SELECT 2;\n"
+      tests/test_job.py: "def test_other():\n    pass\n"
+  - run: git add --all
+  - {run: git commit --quiet --message "Break the rules", day: "2020-02-01"}
+
+# All that `init --hooks` writes, with a launcher, for a project that has a hook manager and a client.
+set-up:
+  - run: git init --quiet
+  - write: {CLAUDE.md: "Be brief.\n", .husky/pre-commit: "npm test\n"}
+  - run: memobank init --hooks --launcher uvx --from git+https://example.com/memobank@COMMIT
+  - run: git add --all
+  - run: git commit --quiet --no-verify --message "Set up"
+
 # A spec, and the files that the release exports from it.
 exported:
   - run: git init --quiet

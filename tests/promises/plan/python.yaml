@@ -37,3 +37,10 @@ rules:
     - python: Bank().rules(["src/clock.py"])
     - python: Bank().run_rules()
     - python: Bank().check_changes()
+
+checks files:
+  project: ruled
+  closed: [todo, checks]
+  steps:
+    - python: Bank(paths_from="src").todo(["job.py"], limit=1)
+    - python: Bank().run_rules(checks=["no-alert"], history=1)

@@ -160,3 +160,36 @@ exported files:
     - write: {docs/specs/clock.md: null}
     - run: memobank export claude copilot cursor kiro windsurf
     - {shell: git grep NEVER, fails: true}
+
+checks files:
+  project: ruled
+  closed: [problems, violations, reminders, todo]
+  any_order: true
+  steps:
+    - run: memobank validate --json
+    - run: memobank rules --todo --json
+    - {run: memobank check --mode ci --base first --json, wording: [text]}
+    - run: memobank agent-hook claude-code
+      stdin: {session_id: one, hook_event_name: PreToolUse, tool_name: Bash, tool_input: {command: git push --force}}
+      mentions: [deny, Never force a push.]
+    - run: memobank agent-hook claude-code
+      stdin: &write {session_id: one, hook_event_name: PreToolUse, tool_name: Write, tool_input: {file_path: src/new.py}}
+    - write: {src/new.py: "NEW = 1\n"}
+    - {run: memobank agent-hook claude-code, stdin: {<<: *write, hook_event_name: PostToolUse}}
+    - run: memobank agent-hook claude-code
+      stdin: {session_id: one, hook_event_name: Stop}
+      mentions: [Always run the tests.]
+
+what init --hooks wrote:
+  project: set-up
+  steps:
+    # Each part is still known for ours, and the user's own lines stay.
+    - run: memobank init --undo
+    - {read: .husky/pre-commit, mentions: [npm test], lacks: [memobank]}
+    - {run: git grep memobank, fails: true}
+
+memory links to a glob and a declaration, in a second team:
+  project: shop
+  memory: config-moved.json
+  steps:
+    - {run: "memobank memory show {parcels} --json", closed: [files, changed_files]}

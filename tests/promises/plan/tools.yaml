@@ -33,6 +33,7 @@ checks over MCP:
     - serve: memobank serve
     - {call: docs_check_changes, with: {paths: [src/new.py]}, closed: [violations]}
     - {call: docs_compose_context, with: {path: src/new.py, change: datetime.now()}}
+    - {prompt: write-checks, mentions: [.memobank/checks]}
 
 dotted names and no registry:
   project: shop
