@@ -130,7 +130,7 @@ def is_same_value(old, new):
     old = old.replace("+00:00", "Z")
     new = new.replace("+00:00", "Z")
     pattern = ".+".join(re.escape(part) for part in old.split(VARIES))
-    return re.fullmatch(pattern, new) is not None
+    return re.fullmatch(pattern, new, re.DOTALL) is not None
 
 
 def json_type(value):

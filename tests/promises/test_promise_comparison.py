@@ -9,6 +9,7 @@ ALLOWED = {
     "new wording": ({"message": {"text": "a"}}, {"message": {"text": "b"}}),
     "a new score": ({"score": 1}, {"score": 0.5}),
     "a new id": (f"notes/{VARIES}.md", "notes/abc.md"),
+    "wording of several lines": ({"context": VARIES}, {"context": "a\nb"}),
     "an argument made optional": ({"required": ["a"]}, {"required": []}),
 }
 BREAKING = {

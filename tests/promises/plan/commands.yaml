@@ -425,6 +425,7 @@ a status in a new memory:
   project: shop
   steps:
     - run: memobank memory status --task Rates --progress 10 --blocker "a quote" --json {here}
+      wording: [progress]
     - {run: memobank memory status --progress 101 --json, fails: true}
 
 joining while installing, and leaving:
