@@ -9,7 +9,7 @@ from memobank.setup.server_entry import our_servers_in
 
 TEMPLATE = "skills/memobank/SKILL.md"
 # The digest of the template in each release. The user has not edited a file that has one of these.
-RELEASED_DIGESTS = ("9e063546103532b28290cbcc", "2a597eec4eebe72e21ebcfa1")
+RELEASED_DIGESTS = ("9e063546103532b28290cbcc", "2a597eec4eebe72e21ebcfa1", "efe2b06201626e907119f254")
 
 
 def add_skill(writer: Writer, client: Client, root: str | None) -> None:
