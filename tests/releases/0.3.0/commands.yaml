@@ -1,4 +1,4 @@
-# Recorded from memobank 0.2.0 by tests/promises/record.py.
+# Recorded from memobank 0.3.0 by tests/promises/record.py.
 
 the program:
   steps:
@@ -831,6 +831,8 @@ the whole project:
         - {level: warning, code: missing-section, path: docs/specs/tooling.md, line: null, message: <varies>}
         - {level: warning, code: missing-section, path: services/api/docs/specs/refunds.md, line: null, message: <varies>}
         violations: []
+        unchecked: []
+        reminders: []
         allowed: []
         notes: []
         coverage:
@@ -1028,6 +1030,88 @@ the whole project:
       - {level: warning, message: <varies>, file: docs/specs/search.md, line: '1', title: memobank unknown}
       - {level: warning, message: <varies>, file: src/loose/other.py, line: '1', title: memobank uncovered}
       - {level: warning, message: <varies>, file: src/loose/tool.py, line: '1', title: memobank uncovered}
+  - run: memobank check --format gitlab
+    prints: json
+    result:
+      exit: 0
+      json:
+      - description: <varies>
+        check_name: memobank missing-section
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: docs/specs/search.md
+          lines: {begin: 1}
+      - description: <varies>
+        check_name: memobank missing-section
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: docs/specs/shipping.md
+          lines: {begin: 1}
+      - description: <varies>
+        check_name: memobank missing-section
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: docs/specs/stock.md
+          lines: {begin: 1}
+      - description: <varies>
+        check_name: memobank missing-section
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: docs/specs/tooling.md
+          lines: {begin: 1}
+      - description: <varies>
+        check_name: memobank missing-section
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: services/api/docs/specs/refunds.md
+          lines: {begin: 1}
+      - description: <varies>
+        check_name: memobank broken
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: docs/specs/shipping.md
+          lines: {begin: 13}
+      - description: <varies>
+        check_name: memobank stale
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: docs/specs/stock.md
+          lines: {begin: 11}
+      - description: <varies>
+        check_name: memobank expired
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: docs/state/sale.md
+          lines: {begin: 7}
+      - description: <varies>
+        check_name: memobank unknown
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: docs/specs/search.md
+          lines: {begin: 1}
+      - description: <varies>
+        check_name: memobank uncovered
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: src/loose/other.py
+          lines: {begin: 1}
+      - description: <varies>
+        check_name: memobank uncovered
+        fingerprint: <varies>
+        severity: minor
+        location:
+          path: src/loose/tool.py
+          lines: {begin: 1}
   - run: memobank check --format markdown
     mentions: [docs/specs/stock.md, src/loose/other.py]
     result: {exit: 0, has_text: true}
@@ -1149,6 +1233,8 @@ a commit:
       json:
         problems: []
         violations: []
+        unchecked: []
+        reminders: []
         allowed: []
         notes: []
         coverage:
@@ -1181,6 +1267,8 @@ a commit:
       json:
         problems: []
         violations: []
+        unchecked: []
+        reminders: []
         allowed: []
         notes: []
         coverage:
@@ -1244,6 +1332,8 @@ a branch:
       json:
         problems: []
         violations: []
+        unchecked: []
+        reminders: []
         allowed: []
         notes: []
         coverage:
@@ -1338,6 +1428,8 @@ a branch:
       json:
         problems: []
         violations: []
+        unchecked: []
+        reminders: []
         allowed: []
         notes: []
         coverage:
@@ -1519,6 +1611,8 @@ warnings, and what cannot be checked:
         - {level: warning, code: unsupported-anchor, path: docs/specs/a.md, line: 7, message: <varies>}
         - {level: warning, code: path-outside-references, path: docs/specs/a.md, line: 10, message: <varies>}
         violations: []
+        unchecked: []
+        reminders: []
         allowed: []
         notes: [<varies>]
         coverage:
@@ -1709,7 +1803,7 @@ init and new:
           kind: spec
           subproject: top
           corpus: top
-          title: AGENTS.md  # the release wrongly gave its first subheading, "Specs"
+          title: AGENTS.md
           path: AGENTS.md
           status: active
           tags: []
@@ -1727,6 +1821,54 @@ init and new:
     result: {exit: 2, error: <varies>}
   - run: memobank init --slice nonsense
     result: {exit: 2, error: <varies>}
+
+setting up and undoing:
+  steps:
+  - run: git init --quiet
+    result: {exit: 0}
+  - write:
+      CLAUDE.md: |
+        Be brief.
+  - run: memobank init --hooks --launcher uvx --from git+https://example.com/memobank@one
+    result: {exit: 0, has_text: true}
+  - read: .mcp.json
+    result:
+      exists: true
+      json:
+        mcpServers:
+          memobank:
+            command: uvx
+            args: [--from, 'git+https://example.com/memobank@one', memobank, serve]
+  - read: .claude/settings.json
+    prints: text
+    mentions: [uvx, agent-hook claude-code]
+    result: {exists: true, has_text: true}
+  - run: memobank install claude-code --launcher uvx --from git+https://example.com/memobank@two --no-reminders
+    result: {exit: 0, has_text: true}
+  - read: .mcp.json
+    result:
+      exists: true
+      json:
+        mcpServers:
+          memobank:
+            command: uvx
+            args: [--from, 'git+https://example.com/memobank@two', memobank, serve]
+  - read: .claude/settings.json
+    prints: text
+    mentions: [--no-reminders]
+    result: {exists: true, has_text: true}
+  - run: memobank install claude-code --reminders
+    result: {exit: 0, has_text: true}
+  - read: .claude/settings.json
+    prints: text
+    lacks: [--no-reminders]
+    result: {exists: true, has_text: true}
+  - run: memobank init --undo
+    result: {exit: 0, has_text: true}
+  - read: .mcp.json
+    result: {exists: false}
+  - read: .git/hooks/pre-commit
+    result: {exists: false}
 
 install:
   project: shop
@@ -1827,6 +1969,7 @@ rules and their checks:
               [checked: no-clock]
           id: no-clock
           checked: true
+          directive: true
         - document: clock
           path: docs/specs/clock.md
           line: 19
@@ -1835,6 +1978,7 @@ rules and their checks:
               [checked: no-force]
           id: no-force
           checked: true
+          directive: true
         partial: false
   - run: memobank rules --run --json
     result:
@@ -1850,9 +1994,11 @@ rules and their checks:
           rule_line: 11, path: src/clock.py, line: 2, text: datetime.now()}
         - {id: no-clock, document: clock, rule: 'NEVER read the clock directly: call `frozen_now`.', rule_path: docs/specs/clock.md,
           rule_line: 11, path: src/jobs.py, line: 1, text: datetime.now()}
+        reminders: []
         allowed:
         - {id: no-clock, path: src/log.py, line: 1, reason: <varies>}
         notes: []
+        skips: 0
         partial: false
   - run: memobank rules --run --verbose -v
     mentions: [no-clock, src/jobs.py]
@@ -1894,6 +2040,8 @@ rules and their checks:
         violations:
         - {id: no-clock, document: clock, rule: 'NEVER read the clock directly: call `frozen_now`.', rule_path: docs/specs/clock.md,
           rule_line: 11, path: src/clock.py, line: 2, text: datetime.now(), owner: '@time'}
+        unchecked: []
+        reminders: []
         allowed: []
         notes: []
         coverage:
@@ -1934,6 +2082,8 @@ rules and their checks:
           rule_line: 11, path: src/clock.py, line: 2, text: datetime.now()}
         - {id: no-clock, document: clock, rule: 'NEVER read the clock directly: call `frozen_now`.', rule_path: docs/specs/clock.md,
           rule_line: 11, path: src/jobs.py, line: 1, text: datetime.now()}
+        unchecked: []
+        reminders: []
         allowed:
         - {id: no-clock, path: src/log.py, line: 1, reason: <varies>}
         notes: []
@@ -1974,6 +2124,8 @@ rules and their checks:
           rule_line: 11, path: src/clock.py, line: 2, text: datetime.now()}
         - {id: no-clock, document: clock, rule: 'NEVER read the clock directly: call `frozen_now`.', rule_path: docs/specs/clock.md,
           rule_line: 11, path: src/jobs.py, line: 1, text: datetime.now()}
+        unchecked: []
+        reminders: []
         allowed:
         - {id: no-clock, path: src/log.py, line: 1, reason: <varies>}
         notes: []
@@ -2034,6 +2186,232 @@ rules and their checks:
           - {line: 11, message: <varies>}
         notes: []
 
+from rules to checks:
+  project: ruled
+  closed: [todo, checks]
+  steps:
+  - run: memobank rules --todo src/job.py --limit 1 --json
+    result:
+      exit: 0
+      json:
+        todo:
+        - {document: AGENTS.md, line: 18, rule: Never guess a `timeout`., text: '- Never guess a `timeout`.'}
+        remaining: 2
+        governs:
+          AGENTS.md: ['**']
+        partial: false
+  - run: memobank rules --todo
+    mentions: [.memobank/checks, Never retry for ever.]
+    result: {exit: 0, has_text: true}
+  - run: memobank rules --run --check no-print,1.10 --history 2 --json
+    result:
+      exit: 0
+      json:
+        checks:
+        - {id: no-print, kind: forbid, document: AGENTS.md, path: AGENTS.md, line: 3, rule: Never print., files: 1}
+        - {id: '1.10', kind: forbid, document: AGENTS.md, path: AGENTS.md, line: 15, rule: Avoid floats for money.,
+          files: 1, level: remind}
+        violations:
+        - {id: no-print, document: AGENTS.md, rule: Never print., rule_path: AGENTS.md, rule_line: 3, path: src/job.py,
+          line: 3, text: print(float(1))}
+        reminders:
+        - {id: '1.10', document: AGENTS.md, rule: Avoid floats for money., rule_path: AGENTS.md, rule_line: 15,
+          path: src/job.py, line: 3, text: float(1)}
+        allowed: []
+        notes: []
+        skips: 1
+        partial: false
+        history:
+          commits: 2
+          stopped: 1
+          checks:
+          - id: '1.10'
+            commits: 1
+            added: 1
+            removed: 0
+            examples:
+            - {commit: b85e0805093b40d7286968681f316cf1ffa570e5, path: src/job.py, line: 3, text: float(1)}
+          - id: no-print
+            commits: 1
+            added: 1
+            removed: 0
+            examples:
+            - {commit: b85e0805093b40d7286968681f316cf1ffa570e5, path: src/job.py, line: 3, text: print(float(1))}
+  - run: memobank rules --run --check nothing --json
+    result: {exit: 2, error: <varies>}
+
+a check that is switched off, and a file that is too large:
+  project: ruled
+  steps:
+  - run: git checkout --quiet -b topic first
+    result: {exit: 0}
+  - write:
+      web/.memobank/checks/pages.yaml: null
+      web/src/page.js: |
+        alert(1);
+  - shell: yes pass | head -n 500000 > src/cli_data.py
+    result: {exit: 0}
+  - run: git add --all
+    result: {exit: 0}
+  - run: git commit --quiet --message "Drop a check"
+    result: {exit: 0}
+  - run: memobank check --mode ci --base first --fail-on violation --json
+    result:
+      exit: 1
+      json:
+        problems: []
+        violations: []
+        unchecked:
+        - path: src/cli_data.py
+          checks: [no-print, no-swallow, no-mailer]
+          reason: <varies>
+        reminders: []
+        allowed: []
+        notes: [<varies>]
+        coverage:
+          uncovered: [src/cli_data.py]
+          lost: []
+          source_files: 2
+          covered_files: 1
+          drafts: {}
+          notes: []
+        drift:
+          checked: 2
+          findings:
+          - id: pages
+            path: web/docs/specs/pages.md
+            state: stale
+            last_reviewed: '2020-01-10'
+            changed: [web/src/page.js]
+            references: []
+            evidence: []
+            touched: []
+            details: []
+          notes: []
+        rule_changes:
+        - document: pages
+          change: changed
+          text: NEVER raise an alert.
+          checks:
+          - id: no-alert
+            change: removed
+            old: <varies>
+            new: ''
+            would_have_found:
+            - {id: no-alert, document: pages, rule: NEVER raise an alert., rule_path: web/docs/specs/pages.md, rule_line: 13,
+              path: web/src/page.js, line: 1, text: alert(1);}
+        reviewed: []
+
+audit:
+  project: checked
+  any_order: true
+  steps:
+  - write:
+      CLAUDE.md: |
+        - Never send more than 3 letters to one customer in a day.
+      AGENTS.md: |
+        - Never send more than 5 letters to one customer in a day.
+      .cursor/rules/a.md: |
+        ---
+        globs: src/**
+        ---
+        Rule.
+  - run: memobank audit --json --root . --registry .island-slices.json --federation .island-slices.json
+    result:
+      exit: 0
+      json:
+        unloaded:
+        - {path: .cursor/rules/a.md, reason: <varies>}
+        broken:
+        - id: clock
+          path: docs/specs/clock.md
+          state: broken
+          last_reviewed: '2020-01-10'
+          changed: [src/clock.py]
+          references:
+          - {line: 27, text: src/old.py, moved_to: src/jobs.py}
+          evidence: []
+          touched: []
+          details:
+          - {line: 27, message: <varies>}
+        duplicates:
+        - same: false
+          places:
+          - {path: AGENTS.md, line: 1, text: Never send more than 5 letters to one customer in a day.}
+          - {path: CLAUDE.md, line: 1, text: Never send more than 3 letters to one customer in a day.}
+        always_loaded:
+        - client: cursor
+          tokens: 30
+          paths: [AGENTS.md, CLAUDE.md]
+        - client: claude-code
+          tokens: 15
+          paths: [CLAUDE.md]
+        - client: codex
+          tokens: 15
+          paths: [AGENTS.md]
+        rules: {total: 4, checked: 2, reminded: 0, skipped: 0, todo: 2}
+        violations: 2
+        specs: {count: 1, covered_files: 3, source_files: 3, stale: 1}
+        next: [<varies>]
+  - run: memobank audit --verbose -v
+    mentions: [.cursor/rules/a.md, src/old.py]
+    result: {exit: 0, has_text: true}
+
+reminders:
+  project: ruled
+  steps:
+  - run: memobank agent-hook claude-code
+    stdin:
+      session_id: one
+      hook_event_name: PreToolUse
+      tool_name: Write
+      tool_input:
+        file_path: lib/one.py
+        content: |
+          timeout = 5
+    result: {exit: 0}
+  - write:
+      lib/one.py: |
+        timeout = 5
+  - run: memobank agent-hook claude-code
+    stdin:
+      session_id: one
+      hook_event_name: PostToolUse
+      tool_name: Write
+      tool_input:
+        file_path: lib/one.py
+        content: |
+          timeout = 5
+    mentions: [Never guess]
+    result:
+      exit: 0
+      json:
+        hookSpecificOutput: {hookEventName: PostToolUse, additionalContext: <varies>}
+  - run: memobank agent-hook claude-code --no-reminders
+    stdin:
+      session_id: two
+      hook_event_name: PreToolUse
+      tool_name: Write
+      tool_input:
+        file_path: lib/two.py
+        content: |
+          timeout = 5
+    result: {exit: 0}
+  - write:
+      lib/two.py: |
+        timeout = 5
+  - run: memobank agent-hook claude-code --no-reminders
+    stdin:
+      session_id: two
+      hook_event_name: PostToolUse
+      tool_name: Write
+      tool_input:
+        file_path: lib/two.py
+        content: |
+          timeout = 5
+    lacks: [Never guess]
+    result: {exit: 0}
+
 the agent's loop:
   project: checked
   steps:
@@ -2072,6 +2450,35 @@ the agent's loop:
       exit: 0
       json:
         hookSpecificOutput: {hookEventName: PostToolUse, additionalContext: <varies>}
+  - run: memobank agent-hook claude-code
+    stdin: {session_id: one, hook_event_name: Stop}
+    mentions: ['src/new.py:1']
+    result:
+      exit: 0
+      json:
+        hookSpecificOutput: {hookEventName: Stop, additionalContext: <varies>}
+
+what opencode's plugin sends and reads:
+  project: checked
+  steps:
+  - run: memobank agent-hook opencode
+    stdin:
+      session_id: one
+      hook_event_name: PostToolUse
+      tool_name: read
+      tool_input: {filePath: src/clock.py}
+    result:
+      exit: 0
+      json: {context: <varies>}
+  - run: memobank agent-hook opencode
+    stdin:
+      session_id: one
+      hook_event_name: PreToolUse
+      tool_name: bash
+      tool_input: {command: git push --force}
+    result:
+      exit: 0
+      json: {denial: <varies>}
 
 fix and export:
   project: checked
@@ -2214,12 +2621,28 @@ benchmark:
         corpus_tokens: 679
         median_grep_tokens: 563
         grep_found_tasks: 1
-        median_ms: 112.3
+        median_ms: 374.1
+        any_document: {governed_tasks: 2, always_on_only_tasks: 0, served_tasks: 2, median_tokens: 234.0, median_whole_tokens: 161.5,
+          median_ms: 207.1}
         rows:
-        - {subproject: api, path: src/refunds.py, intent: allow partial refunds, covered: true, reads: 1, tokens: 341,
-          governing_doc: refunds}
-        - {subproject: umbrella, path: src/loose/tool.py, intent: tidy up, covered: false, reads: null, tokens: null,
-          governing_doc: null}
+        - subproject: api
+          path: src/refunds.py
+          intent: allow partial refunds
+          covered: true
+          reads: 1
+          tokens: 341
+          governing_doc: refunds
+          governed: true
+          served_from: [refunds, money]
+        - subproject: umbrella
+          path: src/loose/tool.py
+          intent: tidy up
+          covered: false
+          reads: null
+          tokens: null
+          governing_doc: null
+          governed: true
+          served_from: [tooling]
         search:
           queries: 2
           mrr: 0.5
@@ -2314,15 +2737,15 @@ searching the memory:
       exit: 0
       json:
         results:
-        - id: 20261229T114303-ann-l-e-a1de818e
+        - id: 20270101T000904-ann-l-e-1c842047
           kind: gotcha
           title: 'The pool: déjà vu'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2026-12-29T11:43:03Z'
-          updated: '2026-12-29T11:43:03Z'
+          created: '2027-01-01T00:09:04Z'
+          updated: '2027-01-01T00:09:04Z'
           files: [src/stock/holds.py, src/stock/shelves.py]
           confidence: 0.35
           code_changed: true
@@ -2337,15 +2760,15 @@ searching the memory:
       exit: 0
       json:
         results:
-        - id: 20261229T114306-ann-l-e-cb8bb83a
+        - id: 20270101T000908-ann-l-e-52c9b83f
           kind: decision
           title: Round to even
           author: Ann Lée
           status: verified
           scope: team
           project: shop
-          created: '2026-12-29T11:43:06Z'
-          updated: '2026-12-29T11:43:07Z'
+          created: '2027-01-01T00:09:08Z'
+          updated: '2027-01-01T00:09:10Z'
           files: [src/money/prices.py]
           confidence: 1.0
           code_changed: false
@@ -2359,15 +2782,15 @@ searching the memory:
       exit: 0
       json:
         results:
-        - id: 20261229T114327-bob-a624cba2
+        - id: 20270101T000940-bob-df5c8503
           kind: note
           title: Retry with jitter
           author: bob
           status: unverified
           scope: team
           project: shop
-          created: '2026-12-29T11:43:27Z'
-          updated: '2026-12-29T11:43:27Z'
+          created: '2027-01-01T00:09:40Z'
+          updated: '2027-01-01T00:09:40Z'
           files: []
           confidence: 0.7
           code_changed: false
@@ -2381,15 +2804,15 @@ searching the memory:
       exit: 0
       json:
         results:
-        - id: 20261229T114303-ann-l-e-a1de818e
+        - id: 20270101T000904-ann-l-e-1c842047
           kind: gotcha
           title: 'The pool: déjà vu'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2026-12-29T11:43:03Z'
-          updated: '2026-12-29T11:43:03Z'
+          created: '2027-01-01T00:09:04Z'
+          updated: '2027-01-01T00:09:04Z'
           files: [src/stock/holds.py, src/stock/shelves.py]
           confidence: 0.35
           code_changed: true
@@ -2403,15 +2826,15 @@ searching the memory:
       exit: 0
       json:
         results:
-        - id: 20261229T114311-ann-l-e-0f47c85d
+        - id: 20270101T000914-ann-l-e-3791544e
           kind: pattern
           title: Retry with jitter
           author: Ann Lée
           status: unverified
           scope: team
           project: null
-          created: '2026-12-29T11:43:11Z'
-          updated: '2026-12-29T11:43:11Z'
+          created: '2027-01-01T00:09:14Z'
+          updated: '2027-01-01T00:09:14Z'
           files: []
           confidence: 0.7
           code_changed: false
@@ -2420,12 +2843,12 @@ searching the memory:
         unmatched_terms: []
         notice: <varies>
         partial: false
-  - run: memobank memory show 20261229T114303-ann-l-e-a1de818e --json --root . --registry .island-slices.json --federation
+  - run: memobank memory show 20270101T000904-ann-l-e-1c842047 --json --root . --registry .island-slices.json --federation
       .island-slices.json
     result:
       exit: 0
       json:
-        id: 20261229T114303-ann-l-e-a1de818e
+        id: 20270101T000904-ann-l-e-1c842047
         kind: gotcha
         title: 'The pool: déjà vu'
         body: |-
@@ -2435,8 +2858,8 @@ searching the memory:
 
           See 日本語.
         author: Ann Lée
-        created: '2026-12-29T11:43:03Z'
-        updated: '2026-12-29T11:43:03Z'
+        created: '2027-01-01T00:09:04Z'
+        updated: '2027-01-01T00:09:04Z'
         scope: team
         status: unverified
         tags: [db, two words]
@@ -2450,15 +2873,15 @@ searching the memory:
         anchors: []
         edited_by: ''
         promoted_to: ''
-        path: gotchas/20261229T114303-ann-l-e-a1de818e.md
+        path: gotchas/20270101T000904-ann-l-e-1c842047.md
         confidence: 0.35
         code_changed: true
         changed_files: [src/stock/holds.py]
         moved_files: {}
         provenance:
-          added: {commit: 1ae422a29608d378bcd72a73540b1c9f9a3e75ab, author: Ann Lée, date: '2026-12-29T11:43:03+00:00',
+          added: {commit: 37dc83de20e9178ede5f80d81fd4beb44cccbd98, author: Ann Lée, date: '2027-01-01T00:09:04+00:00',
             subject: 'gotcha: The pool: déjà vu'}
-          last_changed: {commit: 1ae422a29608d378bcd72a73540b1c9f9a3e75ab, author: Ann Lée, date: '2026-12-29T11:43:03+00:00',
+          last_changed: {commit: 37dc83de20e9178ede5f80d81fd4beb44cccbd98, author: Ann Lée, date: '2027-01-01T00:09:04+00:00',
             subject: 'gotcha: The pool: déjà vu'}
         notice: <varies>
         partial: false
@@ -2472,28 +2895,28 @@ searching the memory:
         - {commit: 439581fdf6ad4fffcde10aec61f41d94e5ab7177, author: Dev, date: '2020-03-01T12:00:00+00:00', subject: Hold
             several copies}
         results:
-        - id: 20261229T114323-ann-l-e-db889fab
+        - id: 20270101T000933-ann-l-e-d85fd61e
           kind: note
           title: 'Digest of cb105a56..439581fd: Hold several copies'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2026-12-29T11:43:23Z'
-          updated: '2026-12-29T11:43:23Z'
+          created: '2027-01-01T00:09:33Z'
+          updated: '2027-01-01T00:09:33Z'
           files: [.memobank/reviews/search.lock, src/loose/other.py, src/shipping/stickers.py, src/stock/holds.py]
           confidence: 0.7
           code_changed: false
           snippet: <varies>
-        - id: 20261229T114303-ann-l-e-a1de818e
+        - id: 20270101T000904-ann-l-e-1c842047
           kind: gotcha
           title: 'The pool: déjà vu'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2026-12-29T11:43:03Z'
-          updated: '2026-12-29T11:43:03Z'
+          created: '2027-01-01T00:09:04Z'
+          updated: '2027-01-01T00:09:04Z'
           files: [src/stock/holds.py, src/stock/shelves.py]
           confidence: 0.35
           code_changed: true
@@ -2504,8 +2927,8 @@ searching the memory:
       exit: 0
       json:
         pairs:
-        - - {id: 20261229T114311-ann-l-e-0f47c85d, title: Retry with jitter}
-          - {id: 20261229T114327-bob-a624cba2, title: Retry with jitter}
+        - - {id: 20270101T000914-ann-l-e-3791544e, title: Retry with jitter}
+          - {id: 20270101T000940-bob-df5c8503, title: Retry with jitter}
         partial: false
   - run: memobank memory activity --limit 2 --json --root . --registry .island-slices.json --federation .island-slices.json
     closed: [activity]
@@ -2513,8 +2936,18 @@ searching the memory:
       exit: 0
       json:
         activity:
-        - {ts: '2026-12-29T11:43:28Z', user: bob, action: status, detail: Labels}
-        - {ts: '2026-12-29T11:43:27Z', user: bob, action: note, detail: Retry with jitter}
+        - {ts: '2027-01-01T00:09:43Z', user: bob, action: status, detail: Labels}
+        - {ts: '2027-01-01T00:09:41Z', user: bob, action: note, detail: Retry with jitter, id: 20270101T000940-bob-df5c8503}
+        total: 18
+        partial: false
+  - run: memobank memory activity jitter --author bob --action note --json
+    closed: [activity]
+    result:
+      exit: 0
+      json:
+        activity:
+        - {ts: '2027-01-01T00:09:41Z', user: bob, action: note, detail: Retry with jitter, id: 20270101T000940-bob-df5c8503}
+        total: 1
         partial: false
 
 changing the memory:
@@ -2527,15 +2960,15 @@ changing the memory:
       exit: 0
       json:
         entries:
-        - {id: summary-95a4039cb62fd9b7, title: Conversation of 2026-12-29}
-        - {id: 20261229T114308-ann-l-e-f023fc3e, title: Clear the queue}
-        - {id: 20261229T114305-ann-l-e-bcdcdb7e, title: Round down}
+        - {id: summary-95a4039cb62fd9b7, title: Conversation of 2027-01-01}
+        - {id: 20270101T000911-ann-l-e-7546f6bf, title: Clear the queue}
+        - {id: 20270101T000906-ann-l-e-e8904425, title: Round down}
         - {id: fact-1eb0fae7a856, title: Deploys go out on Monday}
         messages: 3
         partial: false
         dry_run: true
   - run: memobank memory save --title "Drain the queue" --body - --kind solution --tag mail --topic ops --file src/mail/send.py
-      --everywhere --supersedes 20261229T114308-ann-l-e-f023fc3e --scope team --json --root . --registry .island-slices.json
+      --everywhere --supersedes 20270101T000911-ann-l-e-7546f6bf --scope team --json --root . --registry .island-slices.json
       --federation .island-slices.json
     stdin: Stop the sender first.
     keep_id: new
@@ -2587,8 +3020,8 @@ changing the memory:
         title: I like tabs
         body: I like tabs
         author: Ann Lée
-        created: '2026-12-29T00:00:00Z'
-        updated: '2026-12-29T00:00:00Z'
+        created: '2027-01-01T00:00:00Z'
+        updated: '2027-01-01T00:00:00Z'
         scope: personal
         status: unverified
         tags: []
@@ -2604,13 +3037,13 @@ changing the memory:
         promoted_to: ''
         path: MEMORY.md
         blobs: {}
-      - id: 20261229T114317-ann-l-e-6b256ba9
+      - id: 20270101T000924-ann-l-e-909901c8
         kind: note
         title: My shortcuts
         body: Only mine.
         author: Ann Lée
-        created: '2026-12-29T11:43:17Z'
-        updated: '2026-12-29T11:43:17Z'
+        created: '2027-01-01T00:09:24Z'
+        updated: '2027-01-01T00:09:24Z'
         scope: personal
         status: unverified
         tags: []
@@ -2624,17 +3057,17 @@ changing the memory:
         anchors: []
         edited_by: ''
         promoted_to: ''
-        path: notes/20261229T114317-ann-l-e-6b256ba9.md
+        path: notes/20270101T000924-ann-l-e-909901c8.md
         blobs: {}
       - id: summary-95a4039cb62fd9b7
         kind: summary
-        title: Conversation of 2026-12-29
+        title: Conversation of 2027-01-01
         body: |-
           ## Summary at the last compaction
           We fixed holds.
         author: Ann Lée
-        created: '2026-12-29T11:43:25Z'
-        updated: '2026-12-29T11:43:25Z'
+        created: '2027-01-01T00:09:36Z'
+        updated: '2027-01-01T00:09:36Z'
         scope: personal
         status: unverified
         tags: []
@@ -2678,13 +3111,20 @@ changing the memory:
         stores:
         - {scope: team, synced: true, pulled: 0, pushed: 0}
         partial: false
-  - run: memobank memory promote 20261229T114303-ann-l-e-a1de818e --as pools --json --root . --registry .island-slices.json
+  - run: memobank memory promote 20270101T000904-ann-l-e-1c842047 --as pools --json --root . --registry .island-slices.json
       --federation .island-slices.json
     result:
       exit: 0
-      json: {path: docs/specs/pools.md, spec: pools, created: true, synced: true, partial: false}
+      json: {path: docs/specs/pools.md, spec: pools, created: true, added: false, synced: true, partial: false}
   - read: docs/specs/pools.md
     mentions: [Keep it above one., src/stock/holds.py]
+    result: {exists: true, has_text: true}
+  - run: memobank memory promote 20270101T000908-ann-l-e-52c9b83f --into money --json
+    result:
+      exit: 0
+      json: {path: docs/specs/money.md, spec: money, created: false, added: true, synced: true, partial: false}
+  - read: docs/specs/money.md
+    mentions: [Auditors ask for it.]
     result: {exists: true, has_text: true}
   - write: {in.jsonl: '{"kind": "note", "title": "From a file"}'}
   - run: memobank memory import in.jsonl --scope personal --json --root . --registry .island-slices.json --federation
@@ -2711,7 +3151,7 @@ a status in a new memory:
         by_kind: {}
         by_author: {}
         activity:
-        - {ts: <varies>, user: Dev, action: status, detail: Rates}
+        - {ts: <varies>, user: Dev, action: status, detail: Rates, progress: <varies>}
         members:
         - user: Dev
           task: Rates
@@ -2726,12 +3166,12 @@ a status in a new memory:
   - run: memobank memory status --progress 101 --json
     result: {exit: 2, error: <varies>}
 
-joining while installing:
+joining while installing, and leaving:
   project: shop
   steps:
   - run: git init --quiet --bare {top}/team.git
     result: {exit: 0}
-  - run: memobank install cursor --memory --repo {top}/team.git --user-name dan --dir {top}/clone
+  - run: memobank install cursor --memory --repo {top}/team.git --user-name dan --dir {top}/clone --lang zh
     result: {exit: 0, has_text: true}
   - run: memobank memory sync --auto off --json
     result:
@@ -2741,37 +3181,78 @@ joining while installing:
         stores:
         - {scope: team, synced: true, pulled: 0, pushed: 0}
         partial: false
+  - run: memobank memory leave --json --root . --registry .island-slices.json --federation .island-slices.json
+    result:
+      exit: 0
+      json: {left: '{top}/clone', synced: true, partial: false}
+
+entries that conflict:
+  project: shop
+  any_order: true
+  steps:
+  - run: memobank memory save "Use bun, not npm" --json
+    result:
+      exit: 0
+      json:
+        id: <varies>
+        scope: personal
+        created: true
+        similar: []
+        synced: false
+        partial: false
+  - run: memobank memory save "Use npm, not bun" --json
+    result:
+      exit: 0
+      json:
+        id: <varies>
+        scope: personal
+        created: true
+        similar: []
+        conflicts:
+        - {id: <varies>, kind: note, title: 'Use bun, not npm'}
+        synced: false
+        partial: false
+        hint: <varies>
+  - run: memobank memory duplicates --json
+    result:
+      exit: 0
+      json:
+        pairs: []
+        conflicts:
+        - - {id: <varies>, title: 'Use bun, not npm'}
+          - {id: <varies>, title: 'Use npm, not bun'}
+        partial: false
 
 the life of an entry:
   project: shop
   memory: config.json
   any_order: true
   steps:
-  - run: memobank memory edit 20261229T114308-ann-l-e-f023fc3e --title "Empty the queue" --body Gently. --tag post
+  - run: memobank memory edit 20270101T000911-ann-l-e-7546f6bf --title "Empty the queue" --body Gently. --tag post
       --file src/mail/send.py --status unverified --scope team --json --root . --registry .island-slices.json --federation
       .island-slices.json
     result:
       exit: 0
-      json: {id: 20261229T114308-ann-l-e-f023fc3e, status: unverified, scope: team, synced: true, partial: false}
-  - run: memobank memory verify 20261229T114308-ann-l-e-f023fc3e --json --root . --registry .island-slices.json
+      json: {id: 20270101T000911-ann-l-e-7546f6bf, status: unverified, scope: team, synced: true, partial: false}
+  - run: memobank memory verify 20270101T000911-ann-l-e-7546f6bf --json --root . --registry .island-slices.json
       --federation .island-slices.json
     result:
       exit: 0
-      json: {id: 20261229T114308-ann-l-e-f023fc3e, status: verified, scope: team, synced: true, partial: false}
+      json: {id: 20270101T000911-ann-l-e-7546f6bf, status: verified, scope: team, synced: true, partial: false}
   - run: memobank memory search queue --status verified --since 2020-01-01 --until 2999-01-01 --json
     closed: [results]
     result:
       exit: 0
       json:
         results:
-        - id: 20261229T114308-ann-l-e-f023fc3e
+        - id: 20270101T000911-ann-l-e-7546f6bf
           kind: solution
           title: Empty the queue
           author: Ann Lée
           status: verified
           scope: team
           project: shop
-          created: '2026-12-29T11:43:08Z'
+          created: '2027-01-01T00:09:11Z'
           updated: <varies>
           files: [src/mail/send.py]
           confidence: 1.0
@@ -2781,19 +3262,19 @@ the life of an entry:
         unmatched_terms: []
         notice: <varies>
         partial: false
-  - run: memobank memory retire 20261229T114303-ann-l-e-a1de818e --superseded-by 20261229T114308-ann-l-e-f023fc3e
+  - run: memobank memory retire 20270101T000904-ann-l-e-1c842047 --superseded-by 20270101T000911-ann-l-e-7546f6bf
       --json --root . --registry .island-slices.json --federation .island-slices.json
     result:
       exit: 0
       json:
-        id: 20261229T114303-ann-l-e-a1de818e
+        id: 20270101T000904-ann-l-e-1c842047
         status: superseded
         scope: team
         synced: true
         partial: false
         warnings: [<varies>]
-  - run: memobank memory delete 20261229T114317-ann-l-e-6b256ba9 --json --root . --registry .island-slices.json
+  - run: memobank memory delete 20270101T000924-ann-l-e-909901c8 --json --root . --registry .island-slices.json
       --federation .island-slices.json
     result:
       exit: 0
-      json: {id: 20261229T114317-ann-l-e-6b256ba9, deleted: true, synced: false, partial: false}
+      json: {id: 20270101T000924-ann-l-e-909901c8, deleted: true, synced: false, partial: false}

@@ -1,4 +1,4 @@
-# Recorded from memobank 0.2.0 by tests/promises/record.py.
+# Recorded from memobank 0.3.0 by tests/promises/record.py.
 
 names, signatures and types:
   steps:
@@ -26,6 +26,7 @@ names, signatures and types:
                 root: {by_name: true, position: 1, default: None}
                 registry: {by_name: true, default: None}
                 corpora: {by_name: true, default: None}
+                paths_from: {by_name: true, default: None}
               required: []
             backlog:
               arguments: {}
@@ -94,6 +95,8 @@ names, signatures and types:
             run_rules:
               arguments:
                 paths: {by_name: true, position: 1, default: ()}
+                checks: {by_name: true, default: ()}
+                history: {by_name: true, default: None}
               required: []
             search_archive:
               arguments:
@@ -109,6 +112,11 @@ names, signatures and types:
                 kind: {by_name: true, default: None}
                 limit: {by_name: true, default: '10'}
               required: [query]
+            todo:
+              arguments:
+                paths: {by_name: true, position: 1, default: ()}
+                limit: {by_name: true, default: None}
+              required: []
             validate:
               arguments: {}
               required: []
@@ -132,7 +140,19 @@ names, signatures and types:
             violations[].path: {type: str, always_there: true}
             violations[].line: {type: int, always_there: true}
             violations[].text: {type: str, always_there: true}
+            violations[].excerpt: {type: str}
             violations[].owner: {type: str}
+            reminders: {type: 'list[dict]', always_there: true}
+            reminders[].id: {type: str, always_there: true}
+            reminders[].document: {type: str, always_there: true}
+            reminders[].rule: {type: str, always_there: true}
+            reminders[].rule_path: {type: str, always_there: true}
+            reminders[].rule_line: {type: int, always_there: true}
+            reminders[].path: {type: str, always_there: true}
+            reminders[].line: {type: int, always_there: true}
+            reminders[].text: {type: str, always_there: true}
+            reminders[].excerpt: {type: str}
+            reminders[].owner: {type: str}
             allowed: {type: 'list[dict]', always_there: true}
             allowed[].id: {type: str, always_there: true}
             allowed[].path: {type: str, always_there: true}
@@ -161,7 +181,23 @@ names, signatures and types:
             violations[].path: {type: str, always_there: true}
             violations[].line: {type: int, always_there: true}
             violations[].text: {type: str, always_there: true}
+            violations[].excerpt: {type: str}
             violations[].owner: {type: str}
+            unchecked: {type: 'list[dict]', always_there: true}
+            unchecked[].path: {type: str, always_there: true}
+            unchecked[].checks: {type: 'list[str]', always_there: true}
+            unchecked[].reason: {type: str, always_there: true}
+            reminders: {type: 'list[dict]', always_there: true}
+            reminders[].id: {type: str, always_there: true}
+            reminders[].document: {type: str, always_there: true}
+            reminders[].rule: {type: str, always_there: true}
+            reminders[].rule_path: {type: str, always_there: true}
+            reminders[].rule_line: {type: int, always_there: true}
+            reminders[].path: {type: str, always_there: true}
+            reminders[].line: {type: int, always_there: true}
+            reminders[].text: {type: str, always_there: true}
+            reminders[].excerpt: {type: str}
+            reminders[].owner: {type: str}
             allowed: {type: 'list[dict]', always_there: true}
             allowed[].id: {type: str, always_there: true}
             allowed[].path: {type: str, always_there: true}
@@ -212,6 +248,22 @@ names, signatures and types:
               always_there: true
               values: [added, changed, removed]
             rule_changes[].text: {type: str, always_there: true}
+            rule_changes[].checks: {type: 'list[dict]'}
+            rule_changes[].checks[].id: {type: str, always_there: true}
+            rule_changes[].checks[].change: {type: str, always_there: true}
+            rule_changes[].checks[].old: {type: str, always_there: true}
+            rule_changes[].checks[].new: {type: str, always_there: true}
+            rule_changes[].checks[].would_have_found: {type: 'list[dict]', always_there: true}
+            rule_changes[].checks[].would_have_found[].id: {type: str, always_there: true}
+            rule_changes[].checks[].would_have_found[].document: {type: str, always_there: true}
+            rule_changes[].checks[].would_have_found[].rule: {type: str, always_there: true}
+            rule_changes[].checks[].would_have_found[].rule_path: {type: str, always_there: true}
+            rule_changes[].checks[].would_have_found[].rule_line: {type: int, always_there: true}
+            rule_changes[].checks[].would_have_found[].path: {type: str, always_there: true}
+            rule_changes[].checks[].would_have_found[].line: {type: int, always_there: true}
+            rule_changes[].checks[].would_have_found[].text: {type: str, always_there: true}
+            rule_changes[].checks[].would_have_found[].excerpt: {type: str}
+            rule_changes[].checks[].would_have_found[].owner: {type: str}
             rule_changes[].owner: {type: str}
             reviewed: {type: 'list[str]', always_there: true}
         ChecksReply:
@@ -233,6 +285,9 @@ names, signatures and types:
             checks[].line: {type: int, always_there: true}
             checks[].rule: {type: str, always_there: true}
             checks[].files: {type: int, always_there: true}
+            checks[].level:
+              type: str
+              values: [remind]
             checks[].status:
               type: str
               values: [draft]
@@ -246,13 +301,40 @@ names, signatures and types:
             violations[].path: {type: str, always_there: true}
             violations[].line: {type: int, always_there: true}
             violations[].text: {type: str, always_there: true}
+            violations[].excerpt: {type: str}
             violations[].owner: {type: str}
+            reminders: {type: 'list[dict]', always_there: true}
+            reminders[].id: {type: str, always_there: true}
+            reminders[].document: {type: str, always_there: true}
+            reminders[].rule: {type: str, always_there: true}
+            reminders[].rule_path: {type: str, always_there: true}
+            reminders[].rule_line: {type: int, always_there: true}
+            reminders[].path: {type: str, always_there: true}
+            reminders[].line: {type: int, always_there: true}
+            reminders[].text: {type: str, always_there: true}
+            reminders[].excerpt: {type: str}
+            reminders[].owner: {type: str}
             allowed: {type: 'list[dict]', always_there: true}
             allowed[].id: {type: str, always_there: true}
             allowed[].path: {type: str, always_there: true}
             allowed[].line: {type: int, always_there: true}
             allowed[].reason: {type: str, always_there: true}
             notes: {type: 'list[str]', always_there: true}
+            skips: {type: int, always_there: true}
+            history: {type: dict}
+            history.commits: {type: int, always_there: true}
+            history.stopped: {type: int, always_there: true}
+            history.checks: {type: 'list[dict]', always_there: true}
+            history.checks[].id: {type: str, always_there: true}
+            history.checks[].commits: {type: int, always_there: true}
+            history.checks[].added: {type: int, always_there: true}
+            history.checks[].removed: {type: int, always_there: true}
+            history.checks[].examples: {type: 'list[dict]', always_there: true}
+            history.checks[].examples[].commit: {type: str, always_there: true}
+            history.checks[].examples[].path: {type: str, always_there: true}
+            history.checks[].examples[].line: {type: int, always_there: true}
+            history.checks[].examples[].text: {type: str, always_there: true}
+            history.checks[].examples[].excerpt: {type: str}
             hint: {type: str}
         ContextReply:
           keys:
@@ -469,6 +551,7 @@ names, signatures and types:
             rules[].text: {type: str, always_there: true}
             rules[].id: {type: NoneType | str, always_there: true}
             rules[].checked: {type: bool, always_there: true}
+            rules[].directive: {type: bool, always_there: true}
             rules[].status:
               type: str
               values: [draft]
@@ -915,6 +998,8 @@ checks:
       json:
         problems: []
         violations: []
+        unchecked: []
+        reminders: []
         allowed: []
         notes: []
         coverage:
@@ -951,6 +1036,7 @@ rules:
               [checked: no-clock]
           id: no-clock
           checked: true
+          directive: true
         - document: clock
           path: docs/specs/clock.md
           line: 19
@@ -959,6 +1045,7 @@ rules:
               [checked: no-force]
           id: no-force
           checked: true
+          directive: true
         partial: false
   - python: Bank().run_rules()
     result:
@@ -974,16 +1061,59 @@ rules:
           rule_line: 11, path: src/clock.py, line: 2, text: datetime.now()}
         - {id: no-clock, document: clock, rule: 'NEVER read the clock directly: call `frozen_now`.', rule_path: docs/specs/clock.md,
           rule_line: 11, path: src/jobs.py, line: 1, text: datetime.now()}
+        reminders: []
         allowed:
         - {id: no-clock, path: src/log.py, line: 1, reason: <varies>}
         notes: []
+        skips: 0
         partial: false
   - python: Bank().check_changes()
     result:
       exit: 0
       json:
         violations: []
+        reminders: []
         allowed: []
         notes: []
         checks: 1
         partial: false
+
+checks files:
+  project: ruled
+  closed: [todo, checks]
+  steps:
+  - python: Bank(paths_from="src").todo(["job.py"], limit=1)
+    result:
+      exit: 0
+      json:
+        todo:
+        - {document: AGENTS.md, line: 18, rule: Never guess a `timeout`., text: '- Never guess a `timeout`.'}
+        remaining: 2
+        governs:
+          AGENTS.md: ['**']
+        partial: false
+  - python: Bank().run_rules(checks=["no-alert"], history=1)
+    result:
+      exit: 0
+      json:
+        checks:
+        - {id: no-alert, kind: forbid_regex, document: pages, path: web/docs/specs/pages.md, line: 13, rule: NEVER
+            raise an alert., files: 1}
+        violations:
+        - {id: no-alert, document: pages, rule: NEVER raise an alert., rule_path: web/docs/specs/pages.md, rule_line: 13,
+          path: web/src/page.js, line: 1, text: alert(1);}
+        reminders: []
+        allowed: []
+        notes: []
+        skips: 1
+        partial: false
+        history:
+          commits: 1
+          stopped: 1
+          checks:
+          - id: no-alert
+            commits: 1
+            added: 1
+            removed: 0
+            examples:
+            - {commit: b85e0805093b40d7286968681f316cf1ffa570e5, path: web/src/page.js, line: 1, text: alert(1);}

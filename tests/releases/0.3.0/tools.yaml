@@ -1,4 +1,4 @@
-# Recorded from memobank 0.2.0 by tests/promises/record.py.
+# Recorded from memobank 0.3.0 by tests/promises/record.py.
 
 the spec server:
   project: shop
@@ -80,7 +80,10 @@ the spec server:
             subproject: {type: string}
           required: [term]
           annotations: {readOnlyHint: true, openWorldHint: false}
-      prompts: {}
+      prompts:
+        write-checks:
+          arguments: {}
+          required: []
   - call: docs_compose_context
     with: {path: services/api/src/refunds.py}
     result:
@@ -497,6 +500,7 @@ checks over MCP:
         violations:
         - {id: no-clock, document: clock, rule: 'NEVER read the clock directly: call `frozen_now`.', rule_path: docs/specs/clock.md,
           rule_line: 11, path: src/new.py, line: 1, text: datetime.now()}
+        reminders: []
         allowed: []
         notes: []
         checks: 1
@@ -531,6 +535,9 @@ checks over MCP:
           tags: []
         slice_status:
         - {slice: umbrella, status: ok, docs: 1}
+  - prompt: write-checks
+    mentions: [.memobank/checks]
+    result: {message: <varies>}
 
 dotted names and no registry:
   project: shop
@@ -611,6 +618,7 @@ the memory server:
         memory_save:
           arguments:
             kind:
+              default: note
               type: string
               enum: [note, decision, solution, gotcha, pattern, handoff, fact]
             title: {type: string}
@@ -627,7 +635,7 @@ the memory server:
             topic: {type: string}
             everywhere: {type: boolean}
             supersedes: {type: string}
-          required: [kind]
+          required: []
           annotations: {destructiveHint: false}
         memory_search:
           arguments:
@@ -747,14 +755,16 @@ the memory server:
         facts:
         - {id: fact-1bb57c08f2c4, text: I like tabs, author: Ann Lée}
         - {id: fact-d182c6db2d14, text: We ship from Lyon, author: Ann Lée}
-        handoff: {id: 20261229T114312-ann-l-e-1dd2b9c4, title: Labels half done, author: Ann Lée, updated: '2026-12-29T11:43:12Z',
-          body: Rates are next.}
+        handoff: {id: 20270101T000917-ann-l-e-0b1ea7c9, title: Labels half done, author: Ann Lée, updated: '2027-01-01T00:09:17Z',
+          branch: main, body: Rates are next.}
         own_handoff: null
+        team_handoffs: []
         summary:
           id: summary-95a4039cb62fd9b7
-          title: Conversation of 2026-12-29
+          title: Conversation of 2027-01-01
           author: Ann Lée
-          updated: '2026-12-29T11:43:25Z'
+          updated: '2027-01-01T00:09:36Z'
+          branch: main
           body: |-
             ## Summary at the last compaction
             We fixed holds.
@@ -765,7 +775,7 @@ the memory server:
           branch: main
           progress: null
           blockers: []
-          updated: '2026-12-29T11:43:28Z'
+          updated: '2027-01-01T00:09:43Z'
           old: false
         - user: Ann Lée
           task: Holds
@@ -773,7 +783,7 @@ the memory server:
           branch: main
           progress: 40
           blockers: [a review]
-          updated: '2026-12-29T11:43:19Z'
+          updated: '2027-01-01T00:09:27Z'
           old: false
         messages:
         - from: bob
@@ -782,14 +792,14 @@ the memory server:
             Not yet read
             by Ann
         recent:
-        - {id: 20261229T114327-bob-a624cba2, kind: note, title: Retry with jitter, code_changed: false}
-        - {id: 20261229T114323-ann-l-e-db889fab, kind: note, title: 'Digest of cb105a56..439581fd: Hold several
+        - {id: 20270101T000940-bob-df5c8503, kind: note, title: Retry with jitter, code_changed: false}
+        - {id: 20270101T000933-ann-l-e-d85fd61e, kind: note, title: 'Digest of cb105a56..439581fd: Hold several
             copies', code_changed: false}
-        - {id: 20261229T114317-ann-l-e-6b256ba9, kind: note, title: My shortcuts, code_changed: false}
-        - {id: 20261229T114311-ann-l-e-0f47c85d, kind: pattern, title: Retry with jitter, code_changed: false}
-        - {id: 20261229T114306-ann-l-e-cb8bb83a, kind: decision, title: Round to even, code_changed: false}
+        - {id: 20270101T000924-ann-l-e-909901c8, kind: note, title: My shortcuts, code_changed: false}
+        - {id: 20270101T000915-ann-l-e-9538c305, kind: note, title: Parcels are weighed first, code_changed: false}
+        - {id: 20270101T000914-ann-l-e-3791544e, kind: pattern, title: Retry with jitter, code_changed: false}
         unread: 1
-        used_tokens: 345
+        used_tokens: 355
         omitted_for_budget: 0
         notice: <varies>
         partial: false
@@ -812,15 +822,15 @@ the memory server:
       is_error: false
       json:
         results:
-        - id: 20261229T114303-ann-l-e-a1de818e
+        - id: 20270101T000904-ann-l-e-1c842047
           kind: gotcha
           title: 'The pool: déjà vu'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2026-12-29T11:43:03Z'
-          updated: '2026-12-29T11:43:03Z'
+          created: '2027-01-01T00:09:04Z'
+          updated: '2027-01-01T00:09:04Z'
           files: [src/stock/holds.py, src/stock/shelves.py]
           confidence: 0.35
           code_changed: true
@@ -841,11 +851,11 @@ the memory server:
         notice: <varies>
         partial: false
   - call: memory_get
-    with: {id: 20261229T114303-ann-l-e-a1de818e}
+    with: {id: 20270101T000904-ann-l-e-1c842047}
     result:
       is_error: false
       json:
-        id: 20261229T114303-ann-l-e-a1de818e
+        id: 20270101T000904-ann-l-e-1c842047
         kind: gotcha
         title: 'The pool: déjà vu'
         body: |-
@@ -855,8 +865,8 @@ the memory server:
 
           See 日本語.
         author: Ann Lée
-        created: '2026-12-29T11:43:03Z'
-        updated: '2026-12-29T11:43:03Z'
+        created: '2027-01-01T00:09:04Z'
+        updated: '2027-01-01T00:09:04Z'
         scope: team
         status: unverified
         tags: [db, two words]
@@ -870,30 +880,30 @@ the memory server:
         anchors: []
         edited_by: ''
         promoted_to: ''
-        path: gotchas/20261229T114303-ann-l-e-a1de818e.md
+        path: gotchas/20270101T000904-ann-l-e-1c842047.md
         confidence: 0.35
         code_changed: true
         changed_files: [src/stock/holds.py]
         moved_files: {}
         provenance:
-          added: {commit: 1ae422a29608d378bcd72a73540b1c9f9a3e75ab, author: Ann Lée, date: '2026-12-29T11:43:03+00:00',
+          added: {commit: 37dc83de20e9178ede5f80d81fd4beb44cccbd98, author: Ann Lée, date: '2027-01-01T00:09:04+00:00',
             subject: 'gotcha: The pool: déjà vu'}
-          last_changed: {commit: 1ae422a29608d378bcd72a73540b1c9f9a3e75ab, author: Ann Lée, date: '2026-12-29T11:43:03+00:00',
+          last_changed: {commit: 37dc83de20e9178ede5f80d81fd4beb44cccbd98, author: Ann Lée, date: '2027-01-01T00:09:04+00:00',
             subject: 'gotcha: The pool: déjà vu'}
         notice: <varies>
         partial: false
   - call: memory_get
-    with: {id: 20261229T114308-ann-l-e-f023fc3e, history: true}
+    with: {id: 20270101T000911-ann-l-e-7546f6bf, history: true}
     result:
       is_error: false
       json:
-        id: 20261229T114308-ann-l-e-f023fc3e
+        id: 20270101T000911-ann-l-e-7546f6bf
         kind: solution
         title: Clear the queue
         body: Restart the worker.
         author: Ann Lée
-        created: '2026-12-29T11:43:08Z'
-        updated: '2026-12-29T11:43:10Z'
+        created: '2027-01-01T00:09:11Z'
+        updated: '2027-01-01T00:09:12Z'
         scope: team
         status: stale
         tags: []
@@ -907,17 +917,23 @@ the memory server:
         anchors: []
         edited_by: ''
         promoted_to: ''
-        path: solutions/20261229T114308-ann-l-e-f023fc3e.md
+        path: solutions/20270101T000911-ann-l-e-7546f6bf.md
         confidence: 0.3
         code_changed: false
         changed_files: []
         moved_files: {}
         provenance: null
         history:
-        - {commit: d0de17a1308b16e9b1c89d60353f49b9587fb855, author: Ann Lée, date: '2026-12-29T11:43:10+00:00',
-          subject: 'lifecycle: marked stale: Clear the queue', title: Clear the queue, status: stale, body: Restart
-            the worker.}
-        - {commit: 032f6d770f8d23c37dd5eb82dcefe20184ec7edc, author: Ann Lée, date: '2026-12-29T11:43:08+00:00',
+        - commit: 68e2cb9648489e5d27acc7779621bdf36abd165a
+          author: Ann Lée
+          date: '2027-01-01T00:09:12+00:00'
+          subject: 'lifecycle: marked stale: Clear the queue'
+          title: Clear the queue
+          status: stale
+          body: Restart the worker.
+          changes:
+            status: [-unverified, +stale]
+        - {commit: 9fb75d17306633686ad031b68c306b66c527fa88, author: Ann Lée, date: '2027-01-01T00:09:11+00:00',
           subject: 'solution: Clear the queue', title: Clear the queue, status: unverified, body: Restart the worker.}
         notice: <varies>
         partial: false
@@ -931,7 +947,7 @@ the memory server:
       scope: team
       topic: ops
       everywhere: true
-      supersedes: 20261229T114308-ann-l-e-f023fc3e
+      supersedes: 20270101T000911-ann-l-e-7546f6bf
     keep_id: new
     result:
       is_error: false
@@ -947,7 +963,7 @@ the memory server:
     result:
       is_error: false
       json:
-        id: 20261229T114317-ann-l-e-6b256ba9
+        id: 20270101T000924-ann-l-e-909901c8
         scope: personal
         created: false
         similar: []
@@ -962,7 +978,7 @@ the memory server:
         scope: team
         created: true
         similar:
-        - {id: 20261229T114312-ann-l-e-1dd2b9c4, kind: handoff, title: Labels half done}
+        - {id: 20270101T000917-ann-l-e-0b1ea7c9, kind: handoff, title: Labels half done}
         synced: true
         partial: false
   - call: memory_update
@@ -1001,23 +1017,23 @@ the memory server:
         notice: <varies>
         partial: false
   - call: memory_update
-    with: {id: 20261229T114303-ann-l-e-a1de818e, superseded_by: '{new}'}
+    with: {id: 20270101T000904-ann-l-e-1c842047, superseded_by: '{new}'}
     result:
       is_error: false
       json:
-        id: 20261229T114303-ann-l-e-a1de818e
+        id: 20270101T000904-ann-l-e-1c842047
         status: superseded
         scope: team
         synced: true
         partial: false
         warnings: [<varies>]
   - call: memory_delete
-    with: {id: 20261229T114317-ann-l-e-6b256ba9}
+    with: {id: 20270101T000924-ann-l-e-909901c8}
     result:
       is_error: false
-      json: {id: 20261229T114317-ann-l-e-6b256ba9, deleted: true, synced: false, partial: false}
+      json: {id: 20270101T000924-ann-l-e-909901c8, deleted: true, synced: false, partial: false}
   - call: memory_get
-    with: {id: 20261229T114317-ann-l-e-6b256ba9}
+    with: {id: 20270101T000924-ann-l-e-909901c8}
     result: {is_error: true, error: <varies>}
   - call: memory_save
     with: {kind: nonsense, title: Refused}
@@ -1045,7 +1061,7 @@ the memory server:
           branch: main
           progress: null
           blockers: []
-          updated: '2026-12-29T11:43:28Z'
+          updated: '2027-01-01T00:09:43Z'
           old: false
         notice: <varies>
         synced: true
@@ -1077,7 +1093,7 @@ the memory server:
       is_error: false
       json:
         messages:
-        - id: 20261229T114332-bob-10b9a516
+        - id: 20270101T000954-bob-540370dc
           from: bob
           user: bob
           to: all
@@ -1085,7 +1101,7 @@ the memory server:
           text: |-
             Not yet read
             by Ann
-          created: '2026-12-29T11:43:32Z'
+          created: '2027-01-01T00:09:54Z'
           scope: team
         - {id: <varies>, from: middle, user: Ann Lée, to: right, topic: rates, text: Hello, created: <varies>, scope: team}
         unread: 0
@@ -1108,11 +1124,11 @@ the memory server:
       is_error: false
       json:
         messages:
-        - {id: 20261229T114320-ann-l-e-906eb500, from: right, user: Ann Lée, to: left, topic: stock, text: Read
-            already, created: '2026-12-29T11:43:20Z', scope: team}
-        - {id: 20261229T114322-ann-l-e-a8cb8d8b, from: right, user: Ann Lée, to: left, topic: '', text: Note to
-            self, created: '2026-12-29T11:43:22Z', scope: personal}
-        - id: 20261229T114332-bob-10b9a516
+        - {id: 20270101T000928-ann-l-e-c30fe564, from: right, user: Ann Lée, to: left, topic: stock, text: Read
+            already, created: '2027-01-01T00:09:28Z', scope: team}
+        - {id: 20270101T000931-ann-l-e-9ea0687d, from: right, user: Ann Lée, to: left, topic: '', text: Note to
+            self, created: '2027-01-01T00:09:31Z', scope: personal}
+        - id: 20270101T000954-bob-540370dc
           from: bob
           user: bob
           to: all
@@ -1120,7 +1136,7 @@ the memory server:
           text: |-
             Not yet read
             by Ann
-          created: '2026-12-29T11:43:32Z'
+          created: '2027-01-01T00:09:54Z'
           scope: team
         unread: 0
         notice: <varies>
@@ -1168,15 +1184,15 @@ memory for all projects, described in Chinese:
       is_error: false
       json:
         results:
-        - id: 20261229T114308-ann-l-e-f023fc3e
+        - id: 20270101T000911-ann-l-e-7546f6bf
           kind: solution
           title: Clear the queue
           author: Ann Lée
           status: stale
           scope: team
           project: shop
-          created: '2026-12-29T11:43:08Z'
-          updated: '2026-12-29T11:43:10Z'
+          created: '2027-01-01T00:09:11Z'
+          updated: '2027-01-01T00:09:12Z'
           files: []
           confidence: 0.3
           code_changed: false
@@ -1187,13 +1203,13 @@ memory for all projects, described in Chinese:
         partial: false
   - call: memory_update
     with:
-      id: 20261229T114308-ann-l-e-f023fc3e
+      id: 20270101T000911-ann-l-e-7546f6bf
       files: []
       scope: personal
     result:
       is_error: false
       json:
-        id: 20261229T114308-ann-l-e-f023fc3e
+        id: 20270101T000911-ann-l-e-7546f6bf
         status: stale
         scope: personal
         synced: false
