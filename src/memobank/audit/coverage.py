@@ -47,7 +47,7 @@ def find_uncovered(scope: Scope) -> CheckResult:
 
 def _has_active_spec(catalog: Catalog) -> bool:
     """The schema page that `init` writes does not count, and neither does a page with no globs."""
-    documents = catalog if catalog.spec_glob_starts else ()
+    documents = catalog if catalog.has_specs_with_globs else ()
     return any(each.covers and each.globs.includes and each.id != SCHEMA_PAGE_ID for each in documents)
 
 

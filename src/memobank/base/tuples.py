@@ -16,6 +16,7 @@ __all__ = ["NamedTuple"]
 class _Methods(tuple[Any, ...]):
     __slots__ = ()
     _fields: tuple[str, ...]
+    _repr_format: str
 
     @classmethod
     def _make(cls, values: Iterable[Any]) -> Self:
@@ -31,7 +32,7 @@ class _Methods(tuple[Any, ...]):
         return dict(zip(self._fields, self, strict=True))
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(map('{}={!r}'.format, self._fields, self))})"
+        return self._repr_format % self
 
     def __getnewargs__(self) -> tuple[Any, ...]:
         return tuple(self)
@@ -62,6 +63,7 @@ else:
             made._fields = made.__match_args__ = fields = tuple(made.__annotations__)
             defaults = {field: body[field] for field in fields if field in body}
             made.__new__ = staticmethod(_constructor(name, fields, defaults))
+            made._repr_format = f"{name}({', '.join(f'{field}=%r' for field in fields)})"
             model = _model(len(fields))
             for field, models_field in zip(fields, model._fields, strict=True):
                 setattr(made, field, getattr(model, models_field))

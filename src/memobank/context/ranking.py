@@ -3,6 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain
 from typing import Literal
 
 from memobank.base.tuples import NamedTuple
@@ -158,11 +160,12 @@ def relevance_of(rules: Sequence[Rule], text: str) -> list[Relevance]:
     """Score each rule. A term counts for more, the fewer of these rules have it."""
     query = query_terms(text)
     query_set = set(query)
-    shared = [[query_set.intersection(group.split()) for group in rule.terms] for rule in rules]
+    shared_with = cache(lambda group: query_set.intersection(group.split()))  # many have the same headings
+    shared = [tuple(map(shared_with, rule.terms)) for rule in rules]
 
     # A word that every example uses can still be rare in what the rules themselves say.
-    in_texts = Counter(term for code, prose, _, _ in shared for term in (*code, *prose))
-    anywhere = Counter(term for groups in shared for group in groups for term in group)
+    in_texts = Counter(chain.from_iterable(group for groups in shared for group in groups[:2]))
+    anywhere = Counter(chain.from_iterable(chain.from_iterable(shared)))
     code_values = _values(query, in_texts, len(rules), keyword_factor=1)
     prose_values = _values(query, in_texts, len(rules), KEYWORD)
     other_values = _values(query, anywhere, len(rules), KEYWORD)

@@ -123,9 +123,12 @@ class Catalog:
         return self._tables.rows(tables.BY_TAG).keys()
 
     @property
-    def spec_glob_starts(self) -> Collection[str]:
-        """The literal paths at which the globs of the project's own live specs start."""
-        return self._tables.rows(tables.BY_SPEC_PREFIX).keys()
+    def has_specs_with_globs(self) -> bool:
+        return tables.BY_SPEC_PREFIX in self._tables.filled
+
+    def spec_glob_starts(self) -> Iterator[str]:
+        """Yield the literal paths at which the globs of the project's own live specs start."""
+        yield from self._tables.rows(tables.BY_SPEC_PREFIX)
 
     @property
     def problems(self) -> dict[str, tuple[Finding, ...]]:
@@ -174,11 +177,11 @@ class Catalog:
 
     @property
     def has_checks(self) -> bool:
-        return bool(self._tables.rows(tables.WITH_CHECKS))
+        return tables.WITH_CHECKS in self._tables.filled
 
     @property
     def has_checks_files(self) -> bool:
-        return bool(self._tables.rows(tables.CHECKS_FILES))
+        return tables.ENTRIES in self._tables.filled
 
     @property
     def entries(self) -> list[Entry]:
@@ -381,7 +384,7 @@ class Catalog:
 
     def _citing_former_path(self, path: str, governing: set[str]) -> list[Match]:
         """A record is not rewritten when a file moves, so it follows the file."""
-        if not self._tables.rows(tables.BY_CITED_NAME) or not os.path.isfile(path):
+        if tables.BY_CITED_NAME not in self._tables.filled or not os.path.isfile(path):
             return []
         matches: dict[str, Match] = {}
         for former in self._former_paths(path, self):

@@ -18,13 +18,13 @@ MOST_FILES = 3
 def moved_file_notes(files: Sequence[str], catalog: Catalog, checkouts: Checkouts, cache: Cache) -> list[str]:
     """Give a sentence for each file that came from a place which a spec still governs, and which is gone."""
     existing = [path for path in dict.fromkeys(files) if os.path.isfile(path)]
-    if not existing or not catalog.spec_glob_starts:
+    if not existing or not catalog.has_specs_with_globs:
         return []
 
     shown = catalog.registry.shown
     notes = []
     for path in existing[:MOST_FILES]:
-        for old_path in _former_paths(path, catalog.spec_glob_starts, checkouts, cache):
+        for old_path in _former_paths(path, catalog.spec_glob_starts(), checkouts, cache):
             specs = _specs_left_behind(path, old_path, catalog)
             if specs:
                 names = ", ".join(f"{spec.id} ({shown(spec.path)})" for spec in specs)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from memobank.base import paths
+from memobank.base import cold_work, paths
 from memobank.base.cache import Cache, CacheDamagedError
 from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Document, Reading, Referenced
@@ -20,10 +20,9 @@ FAULTS = "faults"
 TERMS = "terms"
 WITH_CHECKS = "with checks"
 ENTRIES = "entries"
-CHECKS_FILES = "checks files"  # those with entries, which most calls need not load
 EXPORTS = "exports"
 RELATIONS = "relations"
-TABLES_BY_FILE = (PATHS, PROBLEMS, FAULTS, TERMS, WITH_CHECKS, ENTRIES, CHECKS_FILES, EXPORTS, RELATIONS)
+TABLES_BY_FILE = (PATHS, PROBLEMS, FAULTS, TERMS, WITH_CHECKS, ENTRIES, EXPORTS, RELATIONS)
 # These hold what `linking.py` has made of the relations, by path.
 UNLINKED = "unlinked"  # each document that it changed, as that reads alone
 LOADS = "loads"
@@ -41,22 +40,6 @@ BY_CITED_NAME = "by cited name"  # for the records that govern what they cite: t
 # The documents themselves are spread over many tables, so that a look-up loads only a few of them.
 DOCUMENT_TABLES = tuple(f"documents {number}" for number in range(128))
 
-ALL_TABLES = (
-    *TABLES_BY_FILE,
-    BY_ID,
-    BY_TAG,
-    BY_HANDLE,
-    BY_SUPERSEDED_ID,
-    BY_PREFIX,
-    BY_DEMAND_PREFIX,
-    BY_CITATION,
-    BY_SPEC_PREFIX,
-    BY_CITED_NAME,
-    UNLINKED,
-    LOADS,
-    LINK_PROBLEMS,
-    *DOCUMENT_TABLES,
-)
 # Callers go through these, and the order must not depend on the order of past edits.
 SORTED_TABLES = (*TABLES_BY_FILE, BY_ID, BY_TAG)
 
@@ -76,6 +59,7 @@ class _Summary(NamedTuple):
     fingerprint: str = ""
     revision: str = ""
     referenced: Referenced = Referenced()
+    filled: frozenset[str] = frozenset()  # the tables that have rows; only they are stored
 
 
 class _InMemory(NamedTuple):
@@ -90,9 +74,10 @@ class _InMemory(NamedTuple):
 class CatalogTables:
     """The tables of one catalog. Each is loaded from the cache when it is first used."""
 
-    def __init__(self, cache: Cache, name: str, revision: str, loaded: dict[str, Rows]) -> None:
-        self.revision = revision  # new after every change
-        self.referenced = Referenced()
+    def __init__(self, cache: Cache, name: str, summary: _Summary, loaded: dict[str, Rows]) -> None:
+        self.revision = summary.revision  # new after every change
+        self.referenced = summary.referenced
+        self.filled = summary.filled
         self.derived: dict[object, Any] = {}  # the results of `Catalog.derived` for this revision
         self._cache = cache
         self._name = name
@@ -101,7 +86,7 @@ class CatalogTables:
 
     def rows(self, table: str) -> Rows:
         if table not in self._loaded:
-            rows = self._cache.get(f"{self._name}: {table}")
+            rows = self._cache.get(f"{self._name}: {table}") if table in self.filled else {}
             if rows is None:
                 raise CacheDamagedError(f"the catalog's table {table!r} is gone")
             self._loaded[table] = rows
@@ -110,11 +95,6 @@ class CatalogTables:
     def document(self, path: str) -> Document:
         document: Document = self.rows(_table_of_document(path))[path]
         return document
-
-    def clear(self) -> None:
-        for table in ALL_TABLES:
-            self._loaded[table] = {}
-        self._edited.update(ALL_TABLES)
 
     def add(self, path: str, reading: Reading) -> None:
         faults = tuple(problem for problem in reading.problems if problem.code in FAULT_CODES)
@@ -128,7 +108,6 @@ class CatalogTables:
             self._edit(WITH_CHECKS)[path] = True
         if reading.entries:
             self._edit(ENTRIES)[path] = reading.entries
-            self._edit(CHECKS_FILES)[path] = True
         if reading.exported_spec:
             self._edit(EXPORTS)[path] = reading.exported_spec
 
@@ -192,7 +171,8 @@ class CatalogTables:
 
     def save(self) -> None:
         self.revision = os.urandom(8).hex()
-        for table in self._edited:
+        self.filled = (self.filled - self._edited).union(filter(self._loaded.get, self._edited))
+        for table in self._edited & self.filled:
             self._cache.put(f"{self._name}: {table}", self._loaded[table])
         self._edited.clear()
 
@@ -204,28 +184,28 @@ class CatalogTables:
 def load_tables(files: DocumentFiles, name: str) -> CatalogTables:
     """Give the tables for a listing. Only the files that have changed since the last listing are read."""
     cache = files.cache
-    fingerprint, revision, referenced = cache.get(name, default=_Summary())
+    summary: _Summary = cache.get(name, default=_Summary())
     # Taken out while we work, so that a failure leaves no half-edited tables behind.
     in_memory: _InMemory | None = cache.in_memory.pop(name, None)
 
     loaded: dict[str, Rows] = {}
-    if fingerprint != files.registry.fingerprint:
+    if summary.fingerprint != files.registry.fingerprint:
         known = None
-    elif in_memory and in_memory.revision == revision:
+    elif in_memory and in_memory.revision == summary.revision:
         known = in_memory.listing
         loaded = in_memory.loaded
     else:
         known = cache.get(f"{name}: listing")
 
-    tables = CatalogTables(cache, name, revision, loaded)
-    tables.referenced = referenced
+    tables = CatalogTables(cache, name, summary if known else _Summary(), loaded)
     listing = files.listing
     if known != listing:
         listing = _update(tables, files, known)
         if known != listing:
             tables.save()
             cache.put(f"{name}: listing", listing)
-            cache.put(name, _Summary(files.registry.fingerprint, tables.revision, tables.referenced))
+            summary = _Summary(files.registry.fingerprint, tables.revision, tables.referenced, tables.filled)
+            cache.put(name, summary)
 
     if in_memory and in_memory.revision == tables.revision:
         tables.derived = in_memory.derived
@@ -246,10 +226,7 @@ def has_tables(cache: Cache) -> bool:
 
 def _update(tables: CatalogTables, files: DocumentFiles, known: Listing | None) -> Listing:
     """Read the changed files into the tables, and give the listing that the tables now stand for."""
-    if known is None:
-        tables.clear()
-        known = Listing({}, {}, {})
-
+    known = known or Listing({}, {}, {})
     listing = files.listing
     changed = _changed_keys(known.stamps, listing.stamps)
     changed |= _changed_keys(known.links, listing.links)
@@ -258,8 +235,6 @@ def _update(tables: CatalogTables, files: DocumentFiles, known: Listing | None) 
         came_or_went = set(before).symmetric_difference(now)
         changed |= came_or_went
         changed.update(real for real, names in listing.links.items() if came_or_went & set(names))
-
-    from memobank.base import cold_work  # a warm call never gets here
 
     for path in changed:
         tables.remove(path)
