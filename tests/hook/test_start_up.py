@@ -44,7 +44,7 @@ def test_a_warm_hook_starts_no_git_and_parses_only_the_edited_code(make):
         for session in ("cold", "warm"):
             reply, modules = modules_for(project, "Read", session)
         assert "NEVER call" in reply
-        assert sorted(modules & {*NEVER_LOADED, unneeded}) == []
+        assert sorted(modules & {*NEVER_LOADED, "memobank.hook.remind", unneeded}) == []
 
     for session in ("cold", "warm"):
         modules_for(with_checks, "Edit", session)

@@ -16,7 +16,6 @@ from contextlib import closing, contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from memobank import __version__
 from memobank.base import paths
 from memobank.base.cache import CREATE_TABLE, Cache, CacheDamagedError
 from memobank.base.errors import MemobankError
@@ -184,12 +183,17 @@ def open_image(file: str) -> sqlite3.Connection:
 def build_stamp() -> str:
     """Name this installation, so that an upgrade never reads what other code computed."""
     package = os.path.dirname(os.path.dirname(__file__))
-    installed_files = f"{package}-{__version__}.dist-info/RECORD"  # each with a hash of its content
-    try:
-        modules: object = digest(paths.read_bytes(installed_files))
-    except OSError:  # we run from a clone
-        modules = hash(frozenset(_module_stamps(package)))  # numbers hash the same in every process
+    modules = _wheel_digest(package) or hash(frozenset(_module_stamps(package)))  # the same in every process
     return short_name(repr((sys.version, sqlite3.sqlite_version, package, modules, _library_versions())))
+
+
+def _wheel_digest(package: str) -> str:
+    """An installer records a hash of each file, which saves a look at each module. A clone has no record."""
+    folder = os.path.dirname(package)
+    with suppress(OSError):
+        names = [name for name in sorted(os.listdir(folder)) if name.startswith("memobank-")]
+        return "".join(digest(paths.read_bytes(f"{folder}/{name}/RECORD")) for name in names)
+    return ""
 
 
 def _module_stamps(folder: str) -> Iterator[tuple[int, int, int]]:

@@ -7,6 +7,7 @@ that have changed, and our own Restrictions for which there was no room.
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from memobank.base.cold_work import map_items
 from memobank.base.findings import Line
@@ -20,7 +21,6 @@ from memobank.documents.rules.governing import content_of, governing_documents, 
 from memobank.documents.rules.rule import DocumentRules, Rule
 from memobank.drift.judge import Freshness
 from memobank.git.budget import is_spent
-from memobank.hook import remind
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.event import HookEvent
 from memobank.hook.loaded_by_client import loaded_documents, loaded_exports
@@ -34,6 +34,9 @@ from memobank.hook.message import (
     room_for_rules,
 )
 from memobank.project import Workspace
+
+if TYPE_CHECKING:
+    from memobank.hook.remind import Reminder  # a read needs no reminders
 
 # Characters for documents that are not our own specs.
 ROOM_AT_FIRST_READ = 4000
@@ -52,7 +55,7 @@ class PendingMessage(NamedTuple):
     marks: list[str]
     project_has_checks: bool = False  # so that a project with none is not loaded a second time
     governing: Sequence[Document] = ()
-    reminders: Sequence[remind.Reminder] = ()  # of rules that match the edit, and that it does not show
+    reminders: Sequence["Reminder"] = ()  # of rules that match the edit, and that it does not show
 
     @property
     def documents(self) -> list[str]:
@@ -105,13 +108,19 @@ def next_message(
     )
 
     if event.is_after_tool:  # the same reply holds the reminders for this edit
+        from memobank.hook.remind import given_for_last_edit
+
         for document, rules, *_ in sources:
             if document.source != OURS:
-                delivered |= remind.given_for_last_edit(document.path, rules.rules, conversation)
+                delivered |= given_for_last_edit(document.path, rules.rules, conversation)
 
     limit = event.limit.less(used_room)
-    reminders = remind.that_fit(remind.before_edit(workspace, edit, conversation, delivered), limit)
-    limit = limit.without(remind.render(remind.BEFORE_EDIT, reminders))
+    reminders = []
+    if edit:
+        from memobank.hook.remind import before_edit, that_fit
+
+        reminders = that_fit(before_edit(workspace, edit, conversation, delivered), limit)
+    limit = limit.without(_text_of(reminders))
     names = [shown(path) for path in files]
     unreadable = [shown(path) for path in _unreadable_paths(catalog)]
     new_files = [path for path in files if _file_mark(path) not in known]
@@ -134,7 +143,7 @@ def next_message(
         if source.document.path not in waiting:
             marks += _marks_of_meeting(source)
     for reminder in reminders:
-        marks += remind.marks_of(reminder, conversation)
+        marks += reminder.marks(conversation)
     shown_rules = {rule.fingerprint for excerpt in choice.excerpts for rule in excerpt.rules}
     reminders = [reminder for reminder in reminders if reminder.fingerprint not in shown_rules]
 
@@ -164,12 +173,16 @@ def deliver(pending: PendingMessage, conversation: Conversation, *, is_denial: b
         parts = [part for part in message.parts if not ours.isdisjoint(_marks_of_part(part))]
         left_out = [] if ours.isdisjoint(map(_named_mark, named)) else message.left_out
         message = message._replace(parts=parts, left_out=left_out)
-    reminders = pending.reminders
-    if not is_denial:
-        reminders = [each for each in reminders if remind.marks_of(each, conversation)[0] in ours]
-    return render(
-        message._replace(reminders=remind.render(remind.BEFORE_EDIT, reminders)), is_denial=is_denial
-    )
+    reminders = [each for each in pending.reminders if is_denial or each.file_mark in ours]
+    return render(message._replace(reminders=_text_of(reminders)), is_denial=is_denial)
+
+
+def _text_of(reminders: Sequence["Reminder"]) -> str:
+    if not reminders:
+        return ""
+    from memobank.hook import remind
+
+    return remind.render(remind.BEFORE_EDIT, reminders)
 
 
 def _source(document: Document, rules: DocumentRules, known: set[str], is_loaded: bool) -> Source:

@@ -201,7 +201,7 @@ def _answer_about_files(
 
     `used_room` is how much of the client's limit other text has taken.
     """
-    from memobank.hook import deliver, remind
+    from memobank.hook import deliver
     from memobank.hook.locate import files_of_event
     from memobank.project import Project
 
@@ -210,11 +210,11 @@ def _answer_about_files(
     if not files:
         return Answer()
     is_about_to_write = event.is_before_tool and bool(written)
-    edit = (
-        remind.lines_before_edit(event, found)
-        if is_about_to_write and (options.reminders or options.gate)
-        else []
-    )
+    edit = []
+    if is_about_to_write and (options.reminders or options.gate):
+        from memobank.hook.remind import lines_before_edit
+
+        edit = lines_before_edit(event, found)
     limit = event.limit.less(used_room)
     notes = []
     if options.memory and (event.takes_context or options.gate):

@@ -43,6 +43,14 @@ class Reminder(NamedTuple):
     place: str  # the line that brought it, as it is shown
     rule: str  # its words and where they are written
 
+    @property
+    def file_mark(self) -> str:
+        """Whoever claims this gives the reminder."""
+        return _file_mark(self.fingerprint, self.file)
+
+    def marks(self, conversation: Conversation) -> list[str]:
+        return [self.file_mark, _edit_mark(self.document, self.fingerprint, conversation.edits)]
+
 
 def lines_before_edit(event: HookEvent, files: EventFiles) -> list[Line]:
     """The lines that an edit will add or remove. Taking a guard out can break a rule too."""
@@ -262,13 +270,6 @@ def _matching_part(match: Match) -> str:
     return ("..." if start else "") + shortened(text[start:], LONGEST_CODE)
 
 
-def marks_of(reminder: Reminder, conversation: Conversation) -> list[str]:
-    return [
-        _file_mark(reminder.fingerprint, reminder.file),
-        _edit_mark(reminder.document, reminder.fingerprint, conversation.edits),
-    ]
-
-
 def given_for_last_edit(document: str, rules: Sequence[Rule], conversation: Conversation) -> set[str]:
     """Give the fingerprints of a document's rules that were reminders for the edit that ended last."""
     fingerprints = (rule.fingerprint for rule in rules)
@@ -289,8 +290,8 @@ def that_fit(reminders: Sequence[Reminder], limit: MessageLimit) -> list[Reminde
 def deliver(reminders: Sequence[Reminder], conversation: Conversation, limit: MessageLimit) -> str:
     """Mark reminders as given, and give their text. What another hook has just given is dropped."""
     fitting = that_fit(reminders, limit)
-    ours = conversation.claim(mark for reminder in fitting for mark in marks_of(reminder, conversation))
-    return render(AFTER_EDIT, [each for each in fitting if marks_of(each, conversation)[0] in ours])
+    ours = conversation.claim(mark for reminder in fitting for mark in reminder.marks(conversation))
+    return render(AFTER_EDIT, [each for each in fitting if each.file_mark in ours])
 
 
 def render(opening: str, reminders: Sequence[Reminder]) -> str:
