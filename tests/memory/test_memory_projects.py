@@ -88,3 +88,19 @@ def test_claude_desktop_belongs_to_no_project(project, tmp_path):
         save(desktop, "Pool size")
     rows = found(project)["results"]
     assert {row["title"]: row["project"] for row in rows} == {"I use pnpm": None, "Pool size": "shop"}
+
+
+def test_the_entries_of_two_owners_are_not_compared(make):
+    alder = clone_of(make, "one", "https://git.example.test/alder/api.git")
+    birch = clone_of(make, "two", "https://git.example.test/birch/api.git")
+    alder.run("memory", "save", "Always squash commits")
+    assert "conflicts" not in birch.json("memory", "save", "Never squash commits")
+    assert "conflicts" not in birch.json("memory", "duplicates")
+
+
+def test_entries_are_compared_however_a_clone_spells_the_project(make):
+    upper = clone_of(make, "one", "https://git.example.test/alder/API.git")
+    lower = clone_of(make, "two", "https://git.example.test/alder/api.git")
+    upper.run("memory", "save", "Always squash commits")
+    assert len(lower.json("memory", "save", "Never squash commits").get("conflicts", [])) == 1
+    assert lower.json("memory", "save", "Always squash commits")["created"] is False

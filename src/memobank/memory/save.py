@@ -209,9 +209,7 @@ def _is_duplicate(new: Entry, old: Entry) -> bool:
         return new.id == old.id
     if old.status == SUPERSEDED:
         return False
-    is_same_project = new.project == old.project and ProjectName.of_entry(new).may_be(
-        ProjectName.of_entry(old)
-    )
+    is_same_project = ProjectName.of_entry(new).may_be(ProjectName.of_entry(old))
     return is_same_project and new.kind == old.kind and new.body == old.body
 
 

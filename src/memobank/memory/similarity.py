@@ -15,6 +15,7 @@ from memobank.memory.entry import FACT, HANDOFF, SUMMARY, SUPERSEDED, Entry
 from memobank.memory.index import EntryIndex
 from memobank.memory.opposites import are_opposites, have_one_subject, read_statement
 from memobank.memory.session import EntryPointer, Memory, MemoryReply, pointer_to
+from memobank.memory.worktree import ProjectName
 
 DUPLICATE_SHARE = 0.6
 CONFLICT_SHARE = 0.5  # of the words of two titles, without those that affirm or deny
@@ -159,7 +160,9 @@ def _duplicate_pairs(entries: Sequence[Entry]) -> list[Pair]:
 
 
 def _share_a_project(first: Entry, second: Entry) -> bool:
-    return not first.project or not second.project or first.project == second.project
+    if not first.project or not second.project:  # it is for all projects
+        return True
+    return ProjectName.of_entry(first).may_be(ProjectName.of_entry(second))
 
 
 def _is_comparable(entry: Entry) -> bool:
