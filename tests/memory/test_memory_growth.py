@@ -5,8 +5,10 @@ import random
 from itertools import combinations
 
 from memory_support import entry_file, save
+from support import Project
 
 from memobank.memory.similarity import common_share, earlier_lookalikes
+from memobank.memory.store.repository import Store
 
 
 def log_of(actions):
@@ -28,6 +30,25 @@ def test_a_save_stores_as_little_after_20_000_actions_as_after_20(project, mcp, 
         save(mcp, f"Second after {actions}")
         costs.append(bytes_stored_by_last_commit(store))
     assert costs[1] < 2 * costs[0]
+
+
+def test_the_latest_activity_needs_only_the_newest_files_of_the_archive(project, store, monkeypatch):
+    lines = log_of(1200).splitlines(keepends=True)
+    logs = ["".join(lines[start : start + 60]) for start in range(0, 1141, 30)]
+    archive = {f"activity/earlier/ann/2026-01/{n:02}.jsonl": log for n, log in enumerate(logs[:-1])}
+    store.commit({**archive, "activity/ann.jsonl": logs[-1]})
+
+    read = []
+    read_file = Store.read
+    monkeypatch.setattr(Project, "real_processes", False)
+    monkeypatch.setattr(Store, "read", lambda self, path: read.append(path) or read_file(self, path))
+    reply = project.json("memory", "activity")
+    assert [record["detail"] for record in reply["activity"]] == [f"Old {n}" for n in range(1199, 1169, -1)]
+    assert 0 < len(read) < 5
+    assert reply["has_more"]
+    assert project.json("memory", "activity", "--limit", "1199")["has_more"]
+    assert not project.json("memory", "activity", "--limit", "1200")["has_more"]
+    assert project.json("memory", "activity", "Old 100")["activity"][-1]["detail"] == "Old 100"
 
 
 def test_archived_actions_are_listed_once_and_in_order(project, mcp, store):

@@ -68,8 +68,8 @@ def test_activity_has_pages_and_filters(project, page, show, ann, bob, home):
     page.get_by_role("button", name="Search").click()
     expect(rows(page)).to_contain_text(["Secret"])
 
-    assert "And 12 earlier" in project.run("memory", "activity").stdout
-    assert bob("activity", "doomed", "--author", "ANN", "--action", "delete")["total"] == 1
+    assert "raise --limit" in project.run("memory", "activity").stdout
+    assert len(bob("activity", "doomed", "--author", "ANN", "--action", "delete")["activity"]) == 1
 
 
 def test_a_row_opens_its_own_entry_whatever_the_titles_are(page, show, ann, bob):

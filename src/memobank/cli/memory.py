@@ -416,8 +416,7 @@ def _activity(args: Namespace) -> None:
     for record in reply["activity"]:
         rows.append((record["ts"], record["user"], record["action"], description(record)))
         rows += [("", "", "", f"deleted: {entry['title']}") for entry in record.get("deleted", [])]
-    earlier = reply["total"] - len(reply["activity"])
-    _print(reply, args, [*table(rows), *([f"And {earlier} earlier; raise --limit."] if earlier else [])])
+    _print(reply, args, [*table(rows), *(["There is more; raise --limit."] if reply["has_more"] else [])])
 
 
 @command("profile", *(Option(f"--{key}", help=f"set your {key}") for key in PROFILE_KEYS), *COMMON)

@@ -253,17 +253,17 @@ class ActivityFilters(NamedTuple):
 
 class ActivityReply(MemoryReply):
     activity: list[ActivityRecord]
-    total: int  # of the records that the filters accept, whatever the limit is
+    has_more: bool  # whether the limit has left out earlier records
 
 
 def team_activity(memory: Memory, limit: int, filters: ActivityFilters) -> ActivityReply:
+    limit = max(limit, 0)
+    needed = ALL_ACTIVITY if any(filters) else limit + 1
     with memory.session() as session:
-        records = list(filter(filters.accepts, read_activity(session, ALL_ACTIVITY)))
-    return {"activity": records[: max(limit, 0)], "total": len(records), **session.outcome()}
+        records = list(filter(filters.accepts, read_activity(session, needed)))
+    return {"activity": records[:limit], "has_more": len(records) > limit, **session.outcome()}
 
 
 def read_activity(session: Session, limit: int = ACTIVITY_SHOWN) -> list[ActivityRecord]:
     store = session.shared_store()
-    if not store:
-        return []
-    return latest_activity(store, limit)
+    return latest_activity(store, limit) if store else []

@@ -112,7 +112,7 @@ def _last_lines(store: Store, log: str, limit: int) -> list[bytes]:
     for path in _newest_files_first(store, log):
         last_lines = (store.read(path) or b"").splitlines()[-2 * limit - SPARE_LINES :]
         lines |= dict.fromkeys(reversed(last_lines))
-        if len(lines) >= limit:
+        if len(lines) >= limit + SPARE_LINES:
             break
     return list(lines)
 
