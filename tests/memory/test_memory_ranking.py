@@ -68,5 +68,5 @@ def test_a_long_row_does_not_shut_out_a_later_one():
 def test_the_parts_of_a_briefing_take_turns():
     row = "a" * 38
     shared = share_budget([[row] * 5, [], [row]], budget=3 * tokens_of(row))
-    assert shared.kept_indexes == [[0, 1], [], [0]]
+    assert shared.kept == [[row, row], [], [row]]
     assert shared.omitted == 3

@@ -57,12 +57,12 @@ def test_an_attribute_reads_back_as_it_was(text, value):
 @given(st.lists(WORDS, unique=True, min_size=1), st.sampled_from(["", "Prose.", "# T\r\n\r\n## Index\r\n"]))
 def test_added_facts_read_back_in_order(texts, file):
     facts = [a_fact(text) for text in texts]
-    assert read_facts(add_facts(file, "team", "db.md", facts), "team", "db.md") == facts
+    assert read_facts(add_facts(file, "team", "db.md", facts, {}), "team", "db.md") == facts
 
 
 def test_a_fact_is_not_added_inside_an_open_code_block():
     with pytest.raises(MemobankError, match="would hide this fact"):
-        add_facts("```\ncode\n", "team", "db.md", [a_fact("New")])
+        add_facts("```\ncode\n", "team", "db.md", [a_fact("New")], {})
 
 
 def test_replacing_facts_keeps_the_other_lines_and_the_line_ends():

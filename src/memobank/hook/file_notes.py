@@ -12,8 +12,9 @@ from memobank.git.repo import find_top, superprojects
 from memobank.hook.conversation import Conversation, mark_for
 from memobank.hook.limit import PARAGRAPH_BREAK, MessageLimit, join_paragraphs
 from memobank.hook.message import name_list
+from memobank.memory import NOTICE
 from memobank.memory.briefing import FileNote, notes_for
-from memobank.memory.session import NOTICE, Memory
+from memobank.memory.session import Memory
 
 NOTES_HEADING = f"The team's memory has these entries about the file. {NOTICE}"
 NOT_SHOWN = "\nThese are not shown, and memory_get or `memobank memory why FILE` has them: {names}."

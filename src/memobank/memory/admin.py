@@ -7,17 +7,15 @@ from memobank.base import paths
 from memobank.base.credentials import redact
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line, plural, shell_command
-from memobank.base.tuples import NamedTuple
 from memobank.git.branches import count_unpushed
-from memobank.memory.browse import counted_in_any_case
+from memobank.memory.browse import counted, counted_in_any_case
 from memobank.memory.entry import PERSONAL, TEAM
-from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_line
 from memobank.memory.session import Memory, MemoryReply
 from memobank.memory.store import writing
 from memobank.memory.store.activity import ActivityRecord
 from memobank.memory.store.remote import checked_url, is_same_remote
-from memobank.memory.store.repository import DEFAULT_REMOTE, Store
+from memobank.memory.store.repository import Store
 from memobank.memory.store.sync import ONLY_WHEN_ASKED, SyncReport, read_record, sync_now
 from memobank.memory.store.user_stores import (
     MANUAL_PUSH_KEY,
@@ -52,15 +50,10 @@ class OverviewReply(MemoryReply):
     profiles: list[MemberProfile]
 
 
-class _EntryCounts(NamedTuple):
-    by_scope: Counter[str]
-    by_kind: Counter[str]
-    by_author: dict[str, int]
-
-
 def overview(memory: Memory, *, pull: bool = True) -> OverviewReply:
     with memory.session(pull=pull) as session:
-        by_scope, by_kind, by_author = session.query(_count_entries)
+        entries = session.newest_first()
+        by_scope = Counter(entry.scope for entry in entries)
         stores = [_store_summary(store, by_scope[store.scope]) for store in session.stores.values()]
         members = read_statuses(session)
         profiles = read_profiles(session)
@@ -69,22 +62,13 @@ def overview(memory: Memory, *, pull: bool = True) -> OverviewReply:
         "user": session.user,
         "project": memory.worktree.name,
         "stores": stores,
-        "by_kind": dict(by_kind.most_common()),
-        "by_author": by_author,
+        "by_kind": counted(entry.kind for entry in entries),
+        "by_author": counted_in_any_case([entry.author or "unknown" for entry in entries]),
         "activity": activity,
         "members": members,
         "profiles": profiles,
         **session.outcome(),
     }
-
-
-def _count_entries(index: EntryIndex) -> _EntryCounts:
-    entries = list(index.entries.newest_first())
-    return _EntryCounts(
-        by_scope=Counter(entry.scope for entry in entries),
-        by_kind=Counter(entry.kind for entry in entries),
-        by_author=counted_in_any_case([entry.author or "unknown" for entry in entries]),
-    )
 
 
 def _store_summary(store: Store, entries: int) -> StoreSummary:
@@ -141,7 +125,7 @@ def set_up(
     elif team_folder:
         _adopt_team_store(stores, team_folder)
     stores.open(PERSONAL)
-    stores.configure("user", stores.user)  # only now, so that a refused store changes nothing
+    stores.configure({"user": stores.user})  # only now, so that a refused store changes nothing
     if personal_url:
         _set_personal_remote(stores, personal_url)
 
@@ -158,7 +142,7 @@ def set_up(
     return reply
 
 
-def _clone_team_store(stores: UserStores, url: str, folder: str | None = None) -> None:
+def _clone_team_store(stores: UserStores, url: str, folder: str | None) -> None:
     """Clone the team's store into `folder`, or beside the personal one, unless it is there already."""
     url = checked_url(url)
     name = stores.clone_name_for(url)
@@ -177,7 +161,7 @@ def _clone_team_store(stores: UserStores, url: str, folder: str | None = None) -
         fix = "choose another folder" if folder else "to change teams, first run `memobank memory leave`"
         raise MemobankError(f"{one_line(top)} is a clone of {one_line(redact(cloned_from))}; {fix}")
     if folder:
-        stores.configure("team_path", top)
+        stores.configure({"team_path": top})
     else:
         stores.use_clone(name)
 
@@ -197,14 +181,14 @@ def _adopt_team_store(stores: UserStores, folder: str) -> None:
         _require_unused_by(stores, PERSONAL, url)
     is_new = top != stores.top_of(TEAM)
     if is_new and is_single_user_repo(top, stores.user):
-        stores.configure(MANUAL_PUSH_KEY, top)  # first, so that no other process pushes meanwhile
-    stores.configure("team_path", top)
+        stores.configure({MANUAL_PUSH_KEY: top})  # first, so that no other process pushes meanwhile
+    stores.configure({"team_path": top})
 
 
 def set_automatic_pushes(stores: UserStores, *, is_on: bool) -> None:
     """Choose whether the team's store is pushed after each write, or only by `sync`."""
     top = stores.open(TEAM).top
-    stores.configure(MANUAL_PUSH_KEY, "" if is_on else top)
+    stores.configure({MANUAL_PUSH_KEY: "" if is_on else top})
 
 
 def _set_personal_remote(stores: UserStores, url: str) -> None:
@@ -216,9 +200,9 @@ def _set_personal_remote(stores: UserStores, url: str) -> None:
     upstream = store.upstream()
     if upstream:
         read_record(store, upstream)  # this notes the old URL, so that the new one is not taken for a purge
-        writing.set_remote_url(store.repo(), DEFAULT_REMOTE, url)
+        writing.set_remote_url(store.repo(), url)
     else:
-        writing.add_remote(store.repo(), DEFAULT_REMOTE, url)
+        writing.add_remote(store.repo(), url)
 
 
 def _require_apart_from_personal(stores: UserStores, top: str) -> None:
@@ -272,7 +256,7 @@ def leave_team(memory: Memory) -> LeaveReply:
 
 
 def _team_store_if_sound(stores: UserStores) -> Store | None:
-    """None also if the store is missing or in the middle of a merge, which must not keep a user in a team."""
+    """None if there is no team, or if its store is missing or mid-merge. The user can still leave then."""
     try:
         team = stores.open(TEAM)
         team.upstream()
@@ -295,7 +279,7 @@ def _unsent_work(store: Store) -> list[str]:
         files = len(store.uncommitted_work().changed)
         commits = _unpushed_commits(store)
     place = f"--path={store.top}" if store.is_adopted else f"--repo={redact(store.remote_url())}"
-    join = one_line(shell_command(["memobank", "memory", "init", place]))
+    join = shell_command(["memobank", "memory", "init", place])
 
     warnings = []
     if commits:

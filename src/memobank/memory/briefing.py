@@ -2,22 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TypedDict, TypeVar
+from typing import Any, TypedDict
 
 from memobank.base.errors import require_at_least
 from memobank.base.text import one_line, short_name, shortened, tokens_of
 from memobank.base.tuples import NamedTuple
 from memobank.git import budget as git_budget
+from memobank.memory import NOTICE
 from memobank.memory.entry import CORE_FILE, FACT, HANDOFF, SUMMARY, Entry, Moves, date_of
 from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import single_spaced
 from memobank.memory.links import all_moves, changed_files
 from memobank.memory.mailbox import MailAddress, read_messages, unread_among
-from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
+from memobank.memory.session import Memory, MemoryReply, Session
 from memobank.memory.team import MemberStatus, is_set, read_statuses, status_line
 from memobank.memory.worktree import Worktree
-
-T = TypeVar("T")
 
 DEFAULT_BUDGET = 2000
 RECENT_SHOWN = 5
@@ -26,7 +25,7 @@ LONG_BODIES_IN_BUDGET = 3  # a hand-off or a summary may take a third of the bud
 SHORTEST_BODY_TOKENS = 20
 CUT_MARK = " [memory_get has the rest]"
 
-FIRST_KINDS = ("gotcha", "decision", "solution", "pattern")  # if a file has too many entries
+FIRST_KINDS = ("gotcha", "decision", "solution", "pattern")  # these are shown first, in this order
 MAX_NOTES = 10
 MAX_NAME_CHARACTERS = 60
 MAX_NOTE_CHARACTERS = 600
@@ -94,9 +93,7 @@ class _EntryParts(NamedTuple):
 
 
 class SharedBudget(NamedTuple):
-    """Which rows of some lists fit in one budget. `share_budget` makes one."""
-
-    kept_indexes: list[list[int]]  # for each list
+    kept: list[list[Any]]  # for each list, the rows that fit
     used_tokens: int
     omitted: int
 
@@ -112,11 +109,9 @@ def briefing(memory: Memory, budget: int = DEFAULT_BUDGET) -> BriefingReply:
 
     handoffs = (parts.own_handoff, parts.handoff, parts.team_handoffs)
     shared = share_budget((parts.facts, *handoffs, parts.summary, team, mail, parts.recent), budget)
-    kept_facts, kept_own, kept_handoff, kept_others, *kept_rest = shared.kept_indexes
-    kept_summary, kept_team, kept_mail, kept_recent = kept_rest
-    team_handoffs = _rows_at(parts.team_handoffs, kept_others)
+    facts, own_handoff, handoff, team_handoffs, summary, statuses, messages, recent = shared.kept
 
-    told = {row["id"] for row in [*_rows_at(parts.handoff, kept_handoff), *team_handoffs]}
+    told = {row["id"] for row in handoff + team_handoffs}
     for entry in parts.unseen:
         if entry.id in told:
             session.stores[entry.scope].add_shown(_version_of(entry))
@@ -124,14 +119,14 @@ def briefing(memory: Memory, budget: int = DEFAULT_BUDGET) -> BriefingReply:
     reply: BriefingReply = {
         "project": worktree.name,
         "user": session.user,
-        "facts": _rows_at(parts.facts, kept_facts),
-        "handoff": parts.handoff[0] if kept_handoff else None,
-        "own_handoff": parts.own_handoff[0] if kept_own else None,
+        "facts": facts,
+        "handoff": handoff[0] if handoff else None,
+        "own_handoff": own_handoff[0] if own_handoff else None,
         "team_handoffs": team_handoffs,
-        "summary": parts.summary[0] if kept_summary else None,
-        "team": _rows_at(team, kept_team),
-        "messages": _rows_at(mail, kept_mail),
-        "recent": _rows_at(parts.recent, kept_recent),
+        "summary": summary[0] if summary else None,
+        "team": statuses,
+        "messages": messages,
+        "recent": recent,
         "unread": len(mail),
         "used_tokens": shared.used_tokens,
         "omitted_for_budget": shared.omitted,
@@ -182,24 +177,20 @@ def _fact_line(fact: CoreFact, user: str) -> str:
 
 def share_budget(parts: Sequence[Sequence[object]], budget: int) -> SharedBudget:
     """Let the lists take turns, one row each, so that a long list cannot crowd the others out."""
-    kept_indexes: list[list[int]] = [[] for _ in parts]
+    kept: list[list[object]] = [[] for _ in parts]
     used = 0
     omitted = 0
     for turn in range(max(len(rows) for rows in parts)):
-        for rows, kept in zip(parts, kept_indexes, strict=True):
+        for rows, kept_rows in zip(parts, kept, strict=True):
             if turn >= len(rows):
                 continue
             cost = tokens_of(rows[turn])
             if used + cost <= budget:
-                kept.append(turn)
+                kept_rows.append(rows[turn])
                 used += cost
             else:
                 omitted += 1
-    return SharedBudget(kept_indexes, used, omitted)
-
-
-def _rows_at(rows: Sequence[T], indexes: Iterable[int]) -> list[T]:
-    return [rows[index] for index in indexes]
+    return SharedBudget(kept, used, omitted)
 
 
 def _entry_parts(
@@ -212,7 +203,8 @@ def _entry_parts(
     unseen = [entry for entry in theirs if _version_of(entry) not in shown]
     others = [entry for entry in unseen if entry != latest]
 
-    long_bodies = LONG_BODIES_IN_BUDGET + (1 if own else 0) + 2 * len(others)  # each also needs its heading
+    # A teammate's hand-off counts twice, to leave room for its id, title and author.
+    long_bodies = LONG_BODIES_IN_BUDGET + (1 if own else 0) + 2 * len(others)
     body_tokens = max(budget // long_bodies, SHORTEST_BODY_TOKENS)
     hint = worktree.fork_hint(index.entries.projects())
     return _EntryParts(
@@ -228,7 +220,10 @@ def _entry_parts(
 
 
 def _latest_handoffs(index: EntryIndex, worktree: Worktree, user: str) -> tuple[Entry | None, list[Entry]]:
-    """The user's latest for this branch, or else for any. Then both of those for each teammate."""
+    """Give the user's latest hand-off, preferring one from this branch, and those of the teammates.
+
+    A teammate can have two: their latest on this branch, and their latest on any.
+    """
     branch = worktree.branch
     on_any_branch: dict[str, Entry] = {}  # by author
     on_this_branch: dict[str, Entry] = {}
@@ -260,7 +255,7 @@ def _core_facts(index: EntryIndex, worktree: Worktree) -> list[CoreFact]:
 
 
 def _has_entries_of_its_own(index: EntryIndex, worktree: Worktree) -> bool:
-    """The hook writes summaries unasked, so they do not show that this is a project of its own."""
+    """Summaries do not count, since the hook writes them without anyone asking."""
     entries = index.entries.newest_first()
     return any(entry.project and entry.kind != SUMMARY and worktree.is_relevant(entry) for entry in entries)
 
@@ -325,8 +320,8 @@ def _latest_entry_part(label: str, entry: LatestEntry) -> BriefingPart:
 class FileNote(NamedTuple):
     """An entry about a file, as one line."""
 
-    version: str  # names the entry and its words, so that a corrected one counts as new
-    text: str  # empty if the file has so many that this one is only named
+    version: str  # a digest of its id and its text, so that a corrected entry is sent again
+    text: str  # empty after the first `MAX_NOTES` of a file, so that only its name is sent
     name: str = ""
     promoted_to: str = ""
 
@@ -343,18 +338,15 @@ def _find_notes(index: EntryIndex, files: Sequence[str], worktree: Worktree) -> 
     moves: Moves = {}
     with git_budget.optional():
         moves = all_moves(worktree, index)
-    by_id = {}
-    for file in files:
-        for entry in index.entries.about(worktree.name_of(file), moves):
-            if worktree.is_relevant(entry) and not entry.is_retired:
-                by_id[entry.id] = entry
-
-    names = {worktree.name_of(file) for file in files}
+    names = [worktree.name_of(file) for file in files]
+    by_id: dict[str, Entry] = {}
+    for name in names:
+        by_id |= {entry.id: entry for entry in _current(index.entries.about(name, moves), worktree)}
 
     def rank(entry: Entry) -> tuple[int, bool]:
         """Within a kind, a link to the file itself goes before one to its folder."""
         of_kind = FIRST_KINDS.index(entry.kind) if entry.kind in FIRST_KINDS else len(FIRST_KINDS)
-        return of_kind, names.isdisjoint(entry.files)
+        return of_kind, set(entry.files).isdisjoint(names)
 
     entries = sorted(by_id.values(), key=rank)
     changed = changed_files(worktree, entries[:MAX_NOTES], index.cache)

@@ -9,7 +9,6 @@ from memobank.base.errors import require_one_of
 from memobank.base.tuples import NamedTuple
 from memobank.memory.entry import KINDS, SCOPES, Entry
 from memobank.memory.index import EntryIndex
-from memobank.memory.links import all_moves
 from memobank.memory.search import (
     EntryFilter,
     EntryRow,
@@ -55,7 +54,8 @@ def browse(
 ) -> Browsed:
     """Give a page of a search, or with no words of the newest entries. A page past the end is the last.
 
-    `project` is one of the choices. Unlike `filters.project`, it finds only the entries that it counts.
+    `project` must match exactly, so the list agrees with the count in `choices`. `filters.project` would also
+    let through the entries that are for all projects.
     """
     prepared = prepare_filter(filters, memory.worktree)
     if project:
@@ -63,9 +63,7 @@ def browse(
 
     def read(index: EntryIndex) -> Browsed:
         entries = list(index.entries.newest_first())
-        entry_filter = prepared
-        if filters.file:
-            entry_filter = prepared._replace(moves=all_moves(memory.worktree, index))
+        entry_filter = prepared.with_moves(memory.worktree, index)
         if words:
             found = _page_of_matches(index, words, entry_filter, memory.worktree, page)
         else:
@@ -82,11 +80,11 @@ def browse(
 
 def choices_among(entries: Sequence[Entry]) -> Choices:
     return {
-        "kind": _counted(entry.kind for entry in entries),
-        "status": _counted(entry.status for entry in entries),
+        "kind": counted(entry.kind for entry in entries),
+        "status": counted(entry.status for entry in entries),
         "author": counted_in_any_case([entry.author for entry in entries]),
-        "project": _counted(project_of(entry.project, entry.project_owner) for entry in entries),
-        "scope": _counted(entry.scope for entry in entries),
+        "project": counted(project_of(entry.project, entry.project_owner) for entry in entries),
+        "scope": counted(entry.scope for entry in entries),
         "tag": counted_in_any_case([tag for entry in entries for tag in entry.tags]),
     }
 
@@ -96,14 +94,14 @@ def project_of(name: str, owner: str) -> str:
     return str(ProjectName(name, owner)) if name else EVERYWHERE
 
 
-def _counted(values: Iterable[str]) -> dict[str, int]:
+def counted(values: Iterable[str]) -> dict[str, int]:
     return dict(Counter(filter(None, values)).most_common())
 
 
 def counted_in_any_case(values: Sequence[str]) -> dict[str, int]:
     """The filters take "Ann" and "ann" to be the same, so they get one count."""
     spellings = {value.casefold(): value for value in values}
-    return _counted(spellings[value.casefold()] for value in values)
+    return counted(spellings[value.casefold()] for value in values)
 
 
 def _page_of(index: EntryIndex, entries: Sequence[Entry], worktree: Worktree, wanted: int) -> EntryPage:
@@ -142,9 +140,7 @@ class ActivityPage(NamedTuple):
     warnings: list[str]
 
 
-def browse_activity(
-    memory: Memory, filters: ActivityFilters, *, scope: str = "", page: int = 1
-) -> ActivityPage:
+def browse_activity(memory: Memory, filters: ActivityFilters, *, scope: str, page: int) -> ActivityPage:
     """Give a page of one store's log, newest first. With no scope, it is that of the shared store."""
     scope = require_one_of("scope", scope or memory.user_stores().default_scope(), SCOPES)
     with memory.session() as session:
@@ -152,19 +148,19 @@ def browse_activity(
         records = latest_activity(store, ALL_ACTIVITY) if store else []
         found = list(filter(filters.accepts, records))
         number, last_number, shown = _place_of_page(page, len(found))
-        rows = session.query(lambda index: with_ids(found[shown], scope, list(index.entries.newest_first())))
+        rows = with_ids(found[shown], scope, session.newest_first())
 
     choices = {
         "author": counted_in_any_case([record["user"] for record in records]),
-        "action": _counted(record["action"] for record in records),
-        "scope": _counted(session.stores),
+        "action": counted(record["action"] for record in records),
+        "scope": counted(session.stores),
     }
     warnings = session.outcome().get("warnings", [])
     return ActivityPage(rows, number, last_number, len(found), scope, choices, warnings)
 
 
 def with_ids(records: Sequence[ActivityRecord], scope: str, entries: Sequence[Entry]) -> list[ActivityRecord]:
-    """Give a record of an earlier release the id of its entry, if only one can be meant."""
+    """Earlier releases logged no ids. Add one to such a record where exactly one entry fits it."""
     completed = []
     for record in records:
         if "id" not in record:

@@ -47,7 +47,7 @@ def deletion(entry: Entry) -> EntryEdit:
 
 
 def relocation(old: Entry, new: Entry, already_there: Entry | None) -> list[EntryEdit]:
-    """Move an entry to the other store. It arrives before it leaves, so a kill in between loses nothing."""
+    """Add an entry to the other store, and only then delete it, so that a kill in between loses nothing."""
     new = new._replace(updated=now())
     return [EntryEdit(new, old=already_there, new=new, source=old), deletion(old)]
 
@@ -64,27 +64,25 @@ def require_may_supersede(old: Entry, successor: Entry) -> None:
 
 
 def in_known_topic(fact: Entry, spellings: Spellings) -> Entry:
-    """Put a fact into the file that its store has for the topic, in whichever letter case."""
+    """A fact for the topic `DB` goes into `db.md` if the store already has that file."""
     path = spellings.of(fact.path)
     return fact._replace(path=path, id=fact_id(fact.scope, path, fact.project, fact.title))
 
 
 def commit_edits(session: Session, edits: Iterable[EntryEdit], activity: Activity | None) -> None:
-    """Make one commit in each store that the edits touch, in the order in which they first do."""
+    """Make one commit for each store, starting with the store of the first edit."""
     by_scope: dict[str, list[EntryEdit]] = {}
     for edit in edits:
         by_scope.setdefault(edit.entry.scope, []).append(edit)
 
     # All files are made before the first commit, so that a refused edit leaves every store as it was.
-    files_by_scope = {}
-    for scope, own_edits in by_scope.items():
-        files_by_scope[scope] = _edited_files(session.stores, scope, own_edits)
+    files_by_scope = {scope: _edited_files(session.stores, scope, own) for scope, own in by_scope.items()}
     for scope, files in files_by_scope.items():
         session.commit(scope, files, activity and _with_entries(activity, by_scope[scope]))
 
 
 def _with_entries(activity: Activity, edits: Sequence[EntryEdit]) -> Activity:
-    """Say which entries it is about. The edits are one store's, so its log names nothing of the other."""
+    """Add the ids of the edited entries. `edits` are those of one store, so no personal id can leak."""
     if activity.action == "prune":
         return activity._replace(deleted=[pointer_to(edit.entry) for edit in edits])
     entries = [edit.new or edit.entry for edit in edits]
@@ -146,14 +144,9 @@ def _read_text(store: Store, path: str) -> str:
 
 
 def inherit(session: Session, successor: Entry, old: Entry, worktree: Worktree, moves: Moves) -> Entry:
-    """Give a successor the tags and the links of the old entry, where it has none."""
+    """Give a successor the old entry's tags and links, if it has none of its own. Warn of any lost link."""
     if not successor.tags and successor.scope == old.scope:  # personal tags stay personal
         successor = successor._replace(tags=old.tags)
-    return _inherit_links(session, successor, old, worktree, moves)
-
-
-def _inherit_links(session: Session, successor: Entry, old: Entry, worktree: Worktree, moves: Moves) -> Entry:
-    """Give a successor with no links those of the old entry. Warn if the hook will now send neither."""
     if not old.files:
         return successor
 
@@ -161,10 +154,7 @@ def _inherit_links(session: Session, successor: Entry, old: Entry, worktree: Wor
     if may_link and not successor.files:
         successor = with_links_of(successor, old, worktree, moves)
 
-    dropped = []
-    for name in old.files:
-        if not successor.is_about(moves.get(name, name), moves):
-            dropped.append(name)
+    dropped = [name for name in old.files if not successor.is_about(moves.get(name, name), moves)]
     if dropped:
         names = one_line(", ".join(dropped))
         session.warn(f"the superseded entry linked {names}, and its correction does not")

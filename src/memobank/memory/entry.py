@@ -60,7 +60,7 @@ MAX_AUTHOR_CHARACTERS = 20  # in an id
 MAX_NAME_CHARACTERS = 40
 WINDOWS_DEVICE = r"(?i)con|prn|aux|nul|(com|lpt)\d"
 
-# All that a file says, also under keys that we do not know: its header, and its body under `BODY`.
+# An entry's file as a dict: every key of its header, known to us or not, and its body under the key `BODY`.
 Fields = dict[str, Any]
 BODY = ""
 
@@ -111,8 +111,8 @@ class Entry(NamedTuple):
     def is_retired(self) -> bool:
         return self.status in (STALE, SUPERSEDED)
 
-    def as_unchecked(self) -> "Entry":
-        """The entry without its verification, which was for another text."""
+    def as_unverified(self) -> "Entry":
+        """Drop the verification, for an entry whose text has changed since."""
         return self._replace(status=UNVERIFIED if self.status == VERIFIED else self.status, verified="")
 
     def anchors_in(self, file: str) -> tuple[str, ...]:
@@ -121,7 +121,7 @@ class Entry(NamedTuple):
         return tuple(name for anchored_file, name in parts if name and anchored_file == file)
 
     def is_about(self, name: str, moves: Moves) -> bool:
-        """Whether it links this file or folder, a folder above it, or a file below it, also by a glob."""
+        """Whether one of its links or globs names this path, a folder above it, or a file below it."""
         new_names = [moves[file] for file in self.files if file in moves]
         for file in (*self.files, *new_names):
             linked = file.rstrip("/")
@@ -134,7 +134,7 @@ class Entry(NamedTuple):
 
     @property
     def globs(self) -> list[str]:
-        """A link that has a blob is a real file, whatever its name looks like."""
+        """The links that are globs. One that has a blob id is a real file, even if its name holds a `*`."""
         return [link for link in self.files if is_glob(link) and link not in self.blobs]
 
 
@@ -147,7 +147,7 @@ def glob_matches(glob: str, name: str) -> bool:
 
 
 def glob_starts(glob: str) -> list[str]:
-    """The names that each match lies at or below. The top of the project is an empty one."""
+    """The fixed paths that a glob starts with: `src` for `src/**/*.py`, and "" for `*.py`."""
     return [prefix.removeprefix("/") for prefix in _compiled(glob).prefixes()]
 
 
@@ -162,7 +162,7 @@ def _compiled(glob: str) -> Globs:
 def split_links(
     links: Iterable[str], whole_names: Collection[str]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Split links into files and anchors. In `whole_names`, a `#` is part of the file's name."""
+    """`db.py#pool` gives the file `db.py` and the anchor `db.py#pool`, unless it is in `whole_names`."""
     files = []
     anchors = []
     for link in links:
@@ -215,9 +215,9 @@ def days_since(timestamp: str) -> float:
 
 
 def new_id(author: str) -> str:
-    """Make an id from the time, the author and random digits. Titles play no part, so none can collide.
+    """Make an id from the time, the author and random digits, such as `20260627T101500-ann-3fa2c491`.
 
-    One author's ids sort by time even within a second, which timestamps cannot do.
+    The first two digits of the last part are the fraction of the second, so one author's ids sort by time.
     """
     label = re.sub(r"[^a-z0-9]+", "-", author.lower())
     label = label[:MAX_AUTHOR_CHARACTERS].strip("-") or "member"
@@ -234,15 +234,18 @@ def short_id(id: str) -> str:
 def file_name_for(name: str) -> str:
     """Turn a name into one safe path segment, spelt as crewmemory spells it.
 
-    A name that loses more than its spaces gets a checksum, so that two names never share a file.
+    `Ann Lee` becomes `Ann-Lee`. Any other change adds a checksum, so that two names never share a file.
     """
     name = unicodedata.normalize("NFC", name)
     slug = re.sub(r"[^\w-]+", "-", name).strip("-")
     slug = slug[:MAX_NAME_CHARACTERS]
     if slug and slug == name.replace(" ", "-") and not re.fullmatch(WINDOWS_DEVICE, slug):
         return slug
-    checksum = zlib.crc32(name.encode(errors="replace"))
-    return f"{slug}-{checksum:08x}".lstrip("-")
+    return f"{slug}-{checksum(name)}".lstrip("-")
+
+
+def checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
 def top_folder(path: str) -> str:
@@ -306,8 +309,9 @@ def read_entry(data: bytes, scope: str, path: str) -> Entry:
     created = parse_timestamp(_text(fields, "created"))
     updated = parse_timestamp(_text(fields, "updated"))
     blobs = _blobs(fields)
-    # The first release stored an anchor as a part of the file's name.
-    files, old_anchors = split_links(_linked_files(fields), whole_names=blobs)
+    # The first release stored anchors under `files` too.
+    links = [link.replace("\\", "/").removeprefix("./") for link in _texts(fields, "files")]
+    files, old_anchors = split_links(links, whole_names=blobs)
     entry = Entry(
         id=_text(fields, "id") or paths.printable(stem(path)),
         kind=KIND_OF_FOLDER[top_folder(path)],
@@ -333,7 +337,7 @@ def read_entry(data: bytes, scope: str, path: str) -> Entry:
         promoted_to=_text(fields, "promoted_to"),
     )
     if _was_rewritten_since_verified(entry, _text(fields, "verified_text")):
-        return entry.as_unchecked()
+        return entry.as_unverified()
     return entry
 
 
@@ -363,9 +367,7 @@ def render_entry(entry: Entry, old_file: bytes | None = None) -> bytes:
         "promoted_to": entry.promoted_to,
         "verified_text": _verified_text(entry),
     }
-    for key, value in optional.items():
-        if value:
-            fields[key] = value
+    fields |= {key: value for key, value in optional.items() if value}
 
     if old_file:
         for key, value in read_fields(old_file).items():
@@ -400,17 +402,18 @@ def render_fields(fields: Fields) -> bytes:
 
 
 def _verified_text(entry: Entry) -> str:
-    """Names a verification and the text that it was for."""
+    """The header's `verified_text`: when the entry was verified, and a checksum of its words."""
     if not entry.verified:
         return ""
     words = " ".join(f"{entry.title} {entry.body}".split())
-    return f"{entry.verified} {zlib.crc32(words.encode(errors='replace')):08x}"
+    return f"{entry.verified} {checksum(words)}"
 
 
 def _was_rewritten_since_verified(entry: Entry, recorded: str) -> bool:
-    """A merge, a person or an older release can change the text and leave the status.
+    """A merge, a person or an older release may change the text and leave the status `verified`.
 
-    An older release can also verify again and leave the record, so a record of another time says nothing.
+    An older release may also verify it again without updating `recorded`. Then the two times differ, and
+    we ignore the checksum.
     """
     return recorded.startswith(f"{entry.verified} ") and recorded != _verified_text(entry)
 
@@ -432,19 +435,8 @@ def _texts(fields: Fields, key: str) -> tuple[str, ...]:
     return tuple(str(item) for item in items if item is not None)
 
 
-def _linked_files(fields: Fields) -> tuple[str, ...]:
-    names = []
-    for written in _texts(fields, "files"):
-        names.append(written.replace("\\", "/").removeprefix("./"))
-    return tuple(names)
-
-
 def _blobs(fields: Fields) -> dict[str, str]:
     written = fields.get("blobs")
     if not isinstance(written, dict):
         return {}
-    blobs = {}
-    for name, blob in written.items():
-        if BLOB_ID.fullmatch(str(blob)):
-            blobs[name] = str(blob)
-    return blobs
+    return {name: str(blob) for name, blob in written.items() if BLOB_ID.fullmatch(str(blob))}

@@ -1,6 +1,5 @@
 """Exporting entries as JSON Lines, and importing such a file."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 
@@ -25,6 +24,7 @@ from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_fact, checked_line, checked_list, checked_text
 from memobank.memory.session import EntryRecord, Memory, MemoryReply, Session, entry_record
 from memobank.memory.store.activity import Activity
+from memobank.memory.store.repository import json_object
 from memobank.memory.store.user_stores import UserStores
 
 SAFE_ID = r"\w[\w.-]{0,99}"  # it becomes a file name
@@ -43,7 +43,7 @@ def export_entries(memory: Memory, scope: str) -> ExportReply:
     if scope:
         require_one_of("scope", scope, SCOPES)
     with memory.session() as session:
-        entries = session.query(lambda index: list(index.entries.newest_first()))
+        entries = session.newest_first()
 
     records: list[ExportedEntry] = []
     for entry in reversed(entries):
@@ -96,7 +96,7 @@ def import_entries(memory: Memory, file: str, scope: str) -> ImportReply:
     stores = memory.user_stores()
     entries = _read_entries(file, stores, scope)
 
-    # A session insists on one store only. So the personal store is opened here, which also makes it.
+    # `writes_to` takes one store. In case we write to both, open the personal one here, which creates it.
     scopes = [name for name in SCOPES if any(entry.scope == name for entry in entries)]
     if PERSONAL in scopes:
         stores.open(PERSONAL)
@@ -126,11 +126,8 @@ def _read_entries(file: str, stores: UserStores, scope: str) -> list[Entry]:
 
 
 def _parse_line(line: str) -> _ImportedRecord:
-    try:
-        values = json.loads(line)
-    except (ValueError, RecursionError):
-        raise MemobankError("not JSON; give one entry a line") from None
-    if not isinstance(values, dict):
+    values = json_object(line.encode())
+    if values is None:
         raise MemobankError("not a JSON object; give one entry a line")
     return _ImportedRecord(values)
 
@@ -184,7 +181,7 @@ def _new_among(entries: Sequence[Entry], index: EntryIndex, session: Session) ->
             entry = in_known_topic(entry, known)
         if _is_stored(entry, index):
             continue
-        # The other store may have the original. Ids must be unique, and as file names in any letter case.
+        # Take a new id if the other store has this one, or if a file has it in another letter case.
         if index.entries.with_id(entry.id) or known.of(entry.path) != entry.path:
             id = new_id(entry.author)
             entry = entry._replace(id=id, path=entry_path(entry.kind, id))

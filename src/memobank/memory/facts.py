@@ -127,7 +127,7 @@ def _bullet_at(lines: Sequence[str], start: int) -> Bullet:
 def _opening_bracket(content: str) -> int | None:
     """Find where the attributes start. They end the bullet, and may hold `[[wiki links]]`.
 
-    One regular expression for this would try every way to pair the brackets of many links.
+    A single regular expression would backtrack for a very long time on a bullet with many links.
     """
     if not content.endswith("]"):
         return None
@@ -163,7 +163,7 @@ def read_facts(text: str, scope: str, path: str) -> list[Entry]:
 
 
 def attributes_of(text: str, fact: Entry) -> Attributes:
-    """All that a fact's bullet says in its brackets, also under keys that we do not know."""
+    """The attributes in a fact's brackets, including those that we do not know."""
     attributes: Attributes = {}
     for bullet in read_bullets(text.split("\n")):
         if _as_fact(bullet, fact.scope, fact.path).id == fact.id:
@@ -172,13 +172,12 @@ def attributes_of(text: str, fact: Entry) -> Attributes:
 
 
 def add_facts(
-    text: str, scope: str, path: str, facts: Sequence[Entry], kept: Mapping[str, Attributes] | None = None
+    text: str, scope: str, path: str, facts: Sequence[Entry], kept: Mapping[str, Attributes]
 ) -> str:
     """Add bullets at the end of a file, or above its index. An empty file gets a heading first.
 
     `kept` has the attributes that a fact brings from another file, by its id.
     """
-    kept = kept or {}
     line_end = _line_end(text)
     if not text:
         text = EMPTY_CORE if path == CORE_FILE else f"# {stem(path)}\n"

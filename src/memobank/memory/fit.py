@@ -1,8 +1,9 @@
 """Which entries clearly fit a prompt or an error. Unlike a search, it usually finds none.
 
-A word weighs up to 1, by how few entries use it. An entry fits if it shares enough weight with one passage of
-the text, and if that is a good part of the passage or of the entry's title. So neither the length of a
-traceback nor the size of the store makes a fit.
+The text is cut into passages, such as sentences or error lines. Each word has a weight from 0 to 1: the fewer
+entries use it, the higher. An entry fits if the words that it shares with one passage weigh enough, and make
+up a good part of that passage or of the entry's title. So a long traceback or a large store does not bring
+more matches by chance.
 """
 
 import math
@@ -28,9 +29,9 @@ LEAST_SHARE_OF_BEST = 0.8
 LEAST_SHARE_OF_ERROR = 0.4
 SMALLEST_STORE = 30  # in a smaller one, every word would count as common
 EVERYDAY_WEIGHT = 0.25
-CHARACTER_PAIR_WEIGHT = 0.7  # pairs overlap, and some reach across two words
+CHARACTER_PAIR_WEIGHT = 0.7  # Chinese is indexed by pairs of characters, and not every pair is a word
 
-# Any request or error may have these, however few entries do.
+# These are common in prompts and errors, so they weigh little even where few entries use them.
 EVERYDAY_WORDS = frozenset(
     "add again always any anything before call cannot change check code create d delete don doesn errno error"
     " errors even every exception exit fail failed fails failure file files find fine fix found function get"
@@ -58,7 +59,7 @@ class Term(NamedTuple):
 
 
 def passages_of_prompt(prompt: str) -> list[str]:
-    """A short prompt is one thought. A longer one is read by sentences, and may hold a pasted error."""
+    """Cut a prompt into sentences. A short one also counts whole, and a long one may hold a pasted error."""
     if len(prompt) <= PASSAGE_CHARACTERS and prompt.count("\n") <= 1:
         return [prompt, *re.split(END_OF_SENTENCE, prompt)]
     sentences = re.split(END_OF_SENTENCE, _edges_of(prompt))
@@ -144,7 +145,7 @@ def _fits(
         of_passage = shared[row] / _weight_of(terms)
         in_its_title = _weight_of(term for term in terms if row in term.title_rows)
         of_title = in_its_title / max(_weight_of(vocabulary.terms_of(notes[row].title)), in_its_title, 1)
-        # Errors are quoted and not paraphrased, so an entry that lacks most of one is about another.
+        # People quote errors word for word, so an entry that lacks most of the words is about another error.
         if not is_error or max(of_passage, of_title) >= LEAST_SHARE_OF_ERROR:
             fits[notes[row]] = shared[row] * (of_passage + of_title) / 2
     return fits
@@ -160,13 +161,13 @@ def _error_lines(text: str) -> list[str]:
 
 
 def _edges_of(text: str) -> str:
-    return (
-        text if len(text) <= 2 * EDGE_CHARACTERS else f"{text[:EDGE_CHARACTERS]}\n{text[-EDGE_CHARACTERS:]}"
-    )
+    if len(text) <= 2 * EDGE_CHARACTERS:
+        return text
+    return f"{text[:EDGE_CHARACTERS]}\n{text[-EDGE_CHARACTERS:]}"
 
 
 def _outermost(lines: list[str], count: int) -> list[str]:
-    """Take lines from the end and the start in turn, since a cause is at one of them."""
+    """Take the last line, the first, the last but one, and so on. An error's cause is usually at one end."""
     distinct = list(dict.fromkeys(lines))
     in_turn = (line for pair in zip(reversed(distinct), distinct, strict=True) for line in pair)
     return list(dict.fromkeys(in_turn))[:count]

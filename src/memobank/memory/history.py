@@ -7,12 +7,12 @@ from typing import NotRequired, TypedDict, cast
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
 from memobank.git.log import LoggedCommit, commits_of_file, commits_of_line
+from memobank.memory import NOTICE
 from memobank.memory.entry import FACT, Entry, Moves, date_of, parse_timestamp
 from memobank.memory.index import NOT_FOUND_EXIT_CODE, EntryIndex
 from memobank.memory.links import all_moves, changed_files, moves_of
 from memobank.memory.search import EntryRow, confidence, result_rows
 from memobank.memory.session import (
-    NOTICE,
     CommitRecord,
     EntryRecord,
     Memory,
@@ -57,7 +57,7 @@ class EntryReply(EntryRecord, _HistoryKeys, MemoryReply):
 
 
 class GoneError(MemobankError):
-    """The id was an entry's once. The message has no text of the entry, since it carries no notice."""
+    """The entry was deleted, moved or reworded. The message must not quote it: an error has no `NOTICE`."""
 
     def __init__(self, id: str, removal: Change) -> None:
         commit = removal.commit
@@ -118,7 +118,7 @@ def _moved_fact(session: Session, old: Entry | None) -> Entry | None:
     """A fact gets a new id in the other store, and keeps its words, its author and its day."""
     if not old or old.kind != FACT:
         return None
-    for new in session.query(lambda index: list(index.entries.with_title(old.title))):
+    for new in session.query(lambda index: index.entries.with_title(old.title)):
         if new.scope != old.scope and (new.kind, new.author, new.created) == (FACT, old.author, old.created):
             return new
     return None

@@ -159,14 +159,14 @@ class EntryTable:
 
 
 def _position(entry: Entry, file: str, number: int) -> str:
-    """Orders the entries of one second. A later fact is lower in its file, and ids sort by time."""
+    """Break ties between entries with the same `created`: facts by their line, and others by their id."""
     if entry.kind == FACT:
         return f"{file} {number:09}"
     return f"{entry.id!a} {file}"
 
 
 def _may_link(links: str, name: str) -> bool:
-    """A quick test that spares loading most entries. It is true for any that is about `name`."""
+    """A rough, quick `Entry.is_about`, so that most entries need not be loaded. It never misses one."""
     if name == "." or name in links or is_glob(links):
         return True
     return name.startswith(tuple(links.split("\n")))
@@ -180,7 +180,7 @@ def _checksum(data: bytes) -> str:
 
 
 class StoreRevision(NamedTuple):
-    """Names the content of a store: a commit, and the files that may differ from it."""
+    """Identifies a store's content: its commit, and the files that may differ from that commit."""
 
     top: str | None = None
     commit: str | None = None
@@ -353,9 +353,9 @@ class EntryIndex:
         return lines
 
     def find(self, id: str) -> Entry:
-        """The entry that this id, or its start or end, names. It is an error if there is not just one.
+        """Find the one entry that has this id, or whose id starts or ends with it.
 
-        A move between the stores that was cut short leaves a copy in each. The later one counts.
+        If a killed move has left a copy in each store, give the one that was updated last.
         """
         found = self.entries.named_by(id.strip())
         if not found:
@@ -386,7 +386,7 @@ class EntryIndex:
     ) -> EntryRanking:
         """Rank the entries by their words.
 
-        `tier` leaves an entry out with None. An entry of a higher tier comes after all of a lower one.
+        `tier` sorts them before their scores do: all of tier 0 come before tier 1. None leaves an entry out.
         """
 
         def tier_at_key(key: str) -> int | None:
@@ -425,7 +425,7 @@ def _are_copies(entries: Sequence[Entry]) -> bool:
 
 
 def open_index(
-    cache: Cache, stores: Mapping[str, Store], commits: Mapping[str, str | None] | None = None
+    cache: Cache, stores: Mapping[str, Store], commits: Mapping[str, str | None] | None
 ) -> EntryIndex:
     """Bring the index up to date. The stores must be locked.
 

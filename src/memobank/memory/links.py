@@ -42,7 +42,7 @@ def with_links(entry: Entry, written: Sequence[str], worktree: Worktree, moves: 
     A file that was linked before keeps its recorded version, so that relinking hides no change.
     """
     links = without_repeats(_link_for(path, worktree) for path in written)
-    checked_list(links, "files")  # only for its refusals: a file's name must be stored as it is
+    checked_list(links, "files")  # only to refuse bad input: cleaning a name would break the link
     files, anchors = split_links(links, whole_names=[link for link in links if _exists(worktree, link)])
 
     blobs = _blobs_now(files, worktree, moves)
@@ -81,7 +81,7 @@ def link_warnings(entry: Entry, worktree: Worktree, moves: Moves) -> Iterator[st
 
 
 def _link_for(written: str, worktree: Worktree) -> str:
-    """The disk can say how a file is spelt only once its line or anchor is taken off."""
+    """Turn what a user wrote into a link. A file's letter case is fixed once its `:12` or `#name` is off."""
     link = worktree.name_of(written)
     if _exists(worktree, link):
         return link
@@ -149,26 +149,24 @@ def _declarations(path: str) -> list["Declaration"]:
 
 
 def all_moves(worktree: Worktree, index: EntryIndex) -> Moves:
-    """The moves of all that this project's entries link."""
+    """Find which of the files that this project's entries link have moved, and where to."""
     # The hook asks at every read of a file, and must not load every entry each time.
     key = f"links of {index.entries.name} in {worktree.root}"
     version = (worktree.names, index.entries.checksum_of_links())
     names: set[str] | None = index.cache.get(key, version)
     if names is None:
-        names = set()
-        for entry in filter(worktree.is_relevant, index.entries.with_links()):
-            names.update(entry.files)
+        entries = filter(worktree.is_relevant, index.entries.with_links())
+        names = {name for entry in entries for name in entry.files}
         index.cache.put(key, names, version)
     return moves_of(worktree, names, index.cache)
 
 
 def moves_of(worktree: Worktree, names: Iterable[str], cache: Cache) -> Moves:
-    """Find where each of these names has gone, committed or not. The others are left out."""
-    gone = {name for name in names if is_gone(worktree, name)}
+    """Give the new name of each of these files that has moved, whether or not the move is committed."""
+    gone = {name for name in names if _is_gone(worktree, name)}
     if not gone or not worktree.top:
         return {}
 
-    found = {}
     repo = worktree.repo()
     with closing(Checkouts([repo], cache)) as checkouts:
         key = f"places of links in {worktree.root}"
@@ -178,18 +176,15 @@ def moves_of(worktree: Worktree, names: Iterable[str], cache: Cache) -> Moves:
             places |= _places(worktree, unknown, Snapshot.of_head(checkouts))
             cache.put(key, places, repo.head)
 
-        # Seeing a move that is not committed takes `git status`, so only ask if HEAD is wrong.
-        leaving = {name for name in gone if places[name] and is_gone(worktree, places[name])}
+        # Finding an uncommitted move costs a `git status`, so do it only if a file is not where HEAD has it.
+        leaving = {name for name in gone if places[name] and _is_gone(worktree, places[name])}
         if leaving:
             places |= _places(worktree, leaving, Snapshot.of_disk(checkouts))
 
-    for name in gone:
-        if places[name] and places[name] != name:
-            found[name] = places[name]
-    return found
+    return {name: places[name] for name in gone if places[name] not in ("", name)}
 
 
-def is_gone(worktree: Worktree, name: str) -> bool:
+def _is_gone(worktree: Worktree, name: str) -> bool:
     """A glob is never gone, and so it never moves."""
     return not _exists(worktree, name) and not is_glob(name)
 
@@ -256,32 +251,26 @@ def files_changed_since(worktree: Worktree, base: str) -> list[str]:
 
 
 def changed_files(worktree: Worktree, entries: Iterable[Entry], cache: Cache) -> dict[str, list[str]]:
-    """The changed files of each entry, by its id. Entries of other projects are left out.
+    """The links that have changed since each entry was saved or verified, by the entry's id.
 
-    So are those that the hook's budget does not reach.
+    An entry is left out if it belongs to another project, or if the hook's budget runs out first.
     """
     linking = [entry for entry in entries if entry.files and worktree.is_relevant(entry)]
-    names: set[str] = set()
-    for entry in linking:
-        names.update(entry.files)
+    names = {name for entry in linking for name in entry.files}
     moves: Moves | None = None
     with budget.optional():
         moves = moves_of(worktree, names, cache)
-    if moves is None:  # a file that has only moved must not count as changed
-        linking = [entry for entry in linking if not any(is_gone(worktree, name) for name in entry.files)]
+    if moves is None:  # out of budget, so we cannot tell a moved file from a deleted one
+        linking = [entry for entry in linking if not any(_is_gone(worktree, name) for name in entry.files)]
         moves = {}
 
-    recorded_files: set[str] = set()
-    for entry in linking:
-        recorded_files.update(moves.get(name, name) for name in entry.blobs)
-    blobs = _current_blobs(worktree, recorded_files)
+    blobs = _current_blobs(worktree, {moves.get(name, name) for entry in linking for name in entry.blobs})
 
     changed = {}
     with closing(_FilesOnDisk(worktree, blobs, moves, cache)) as files:
         for entry in linking:
             with budget.optional():
-                names_changed = [name for name in entry.files if _has_changed(entry, name, worktree, files)]
-                changed[entry.id] = names_changed
+                changed[entry.id] = [link for link in entry.files if files.has_changed(entry, link)]
     return changed
 
 
@@ -289,16 +278,37 @@ class _FilesOnDisk:
     """The linked files in the working tree, and what git knows of them."""
 
     def __init__(self, worktree: Worktree, blobs: Mapping[str, str], moves: Moves, cache: Cache) -> None:
-        self.blobs = blobs
-        self.moves = moves
+        self._worktree = worktree
+        self._blobs = blobs
+        self._moves = moves
         repos = [worktree.repo()] if worktree.top else []
         pending = {f"{worktree.root}/{name}": blob for name, blob in blobs.items()}
-        self._root = worktree.root
         self._checkouts = Checkouts(repos, cache)
         self._contents = Contents(Snapshot(self._checkouts, "disk", pending).read, cache)
 
-    def touches(self, change: FileChange, entry: Entry, link: str) -> bool:
-        """Whether a change to the file that an entry reaches by `link` comes near what the entry says."""
+    def has_changed(self, entry: Entry, link: str) -> bool:
+        """Compare blob ids where the entry has them. For a folder or any other file, go by commit times."""
+        if link in entry.globs:
+            recorded = [name for name in entry.blobs if glob_matches(link, name)]
+            if any(self._differs(entry, link, name) for name in recorded):
+                return True
+            return _is_since_confirmed(self._last_commit_time_of_glob(link, left_out=recorded), entry)
+        if link in entry.blobs:
+            return self._differs(entry, link, link)
+        path = self._worktree.path_of(self._moves.get(link, link))
+        return path is not None and _is_since_confirmed(self._last_commit_time([path]), entry)
+
+    def _differs(self, entry: Entry, link: str, name: str) -> bool:
+        """Whether the file `name`, which `link` stands for, has changed in a way that touches the entry."""
+        place = self._moves.get(name, name)
+        path = self._worktree.path_of(place)
+        if not path:
+            return False
+        if place not in self._blobs:
+            # The file is gone. But an entry for all projects may mean a file of another project.
+            return bool(entry.project)
+
+        change = FileChange(path, entry.blobs[name], self._blobs[place])
         if change.old == change.new or not size_of_change(change, self._contents):
             return False
         return self._contents.cache.call(
@@ -310,7 +320,7 @@ class _FilesOnDisk:
             about=f"{entry.id} {change.path}",
         )
 
-    def last_commit_time(self, places: Sequence[str]) -> int:
+    def _last_commit_time(self, places: Sequence[str]) -> int:
         """When one of these files or folders was last committed, in seconds since 1970. Never is 0."""
         checkout = self._checkouts.holding(places[0]) if places else None
         if not checkout:
@@ -318,49 +328,26 @@ class _FilesOnDisk:
         newest = checkout.history.newest_touching(places)
         return checkout.history.commit(newest.number).time if newest.number else 0
 
-    def last_commit_time_of_glob(self, glob: str, left_out: Sequence[str]) -> int:
+    def _last_commit_time_of_glob(self, glob: str, left_out: Sequence[str]) -> int:
         """The same for all that a glob has ever matched. That may be thousands of files, so it is cached."""
-        key = f"last commit of {glob} in {self._root}"
+        root = self._worktree.root
+        key = f"last commit of {glob} in {root}"
         version = ([checkout.repo.head for checkout in self._checkouts], left_out)
         time: int | None = self._contents.cache.get(key, version)
         if time is None:
             snapshot = Snapshot.of_head(self._checkouts)
             places = []
             for start in glob_starts(glob):
-                for path in snapshot.files_ever_below(paths.join(self._root, start)):
-                    name = paths.relative(path, self._root)
+                for path in snapshot.files_ever_below(paths.join(root, start)):
+                    name = paths.relative(path, root)
                     if name not in left_out and glob_matches(glob, name):
                         places.append(path)
-            time = self.last_commit_time(places)
+            time = self._last_commit_time(places)
             self._contents.cache.put(key, time, version)
         return time
 
     def close(self) -> None:
         self._checkouts.close()
-
-
-def _has_changed(entry: Entry, link: str, worktree: Worktree, files: _FilesOnDisk) -> bool:
-    """Compare the files that have a blob. Only the time can tell of a folder, or of any other file."""
-    if link in entry.globs:
-        recorded = [name for name in entry.blobs if glob_matches(link, name)]
-        if any(_differs(entry, link, name, worktree, files) for name in recorded):
-            return True
-        return _is_since_confirmed(files.last_commit_time_of_glob(link, left_out=recorded), entry)
-    if link in entry.blobs:
-        return _differs(entry, link, link, worktree, files)
-    path = worktree.path_of(files.moves.get(link, link))
-    return path is not None and _is_since_confirmed(files.last_commit_time([path]), entry)
-
-
-def _differs(entry: Entry, link: str, name: str, worktree: Worktree, files: _FilesOnDisk) -> bool:
-    place = files.moves.get(name, name)
-    path = worktree.path_of(place)
-    if not path:
-        return False
-    if place not in files.blobs:
-        # The file is gone. But an entry for all projects may mean a file of another project.
-        return bool(entry.project)
-    return files.touches(FileChange(path, entry.blobs[name], files.blobs[place]), entry, link)
 
 
 def _touches(text: str, anchors: tuple[str, ...], change: FileChange, contents: Contents) -> bool:

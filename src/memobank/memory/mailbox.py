@@ -9,17 +9,12 @@ from memobank.base import paths
 from memobank.base.errors import suggest
 from memobank.base.text import one_line
 from memobank.base.tuples import NamedTuple
+from memobank.memory import NOTICE
 from memobank.memory.entry import TEAM, file_name_for, new_id, now
 from memobank.memory.inputs import checked_line, checked_text
-from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
+from memobank.memory.session import Memory, MemoryReply, Session
 from memobank.memory.store.repository import Store, render_json
-from memobank.memory.team import (
-    JsonFile,
-    read_json_files,
-    read_profiles,
-    read_statuses,
-    report_bad_file,
-)
+from memobank.memory.team import JsonFile, read_json_files, read_profiles, read_statuses, report_bad_file
 
 VERSION = 1
 FOLDER = "messages"
@@ -193,9 +188,7 @@ class BoardReply(MemoryReply):
     notice: str
 
 
-def send(
-    memory: Memory, to: str, text: str, *, topic: str = "", scope: str = "", window: str = ""
-) -> SentReply:
+def send(memory: Memory, to: str, text: str, *, topic: str, scope: str, window: str) -> SentReply:
     scope = memory.user_stores().choose_scope(scope)
     window = checked_line(window or memory.window, "name")
     to = checked_line(to, "recipient", required=True)
@@ -209,18 +202,14 @@ def send(
     return {"id": id, "scope": scope, **session.outcome()}
 
 
-def read_inbox(memory: Memory, *, all_history: bool = False, window: str = "") -> InboxReply:
+def read_inbox(memory: Memory, *, all_history: bool, window: str) -> InboxReply:
     """Give the oldest unread messages, or with `all_history` the newest of all. They are marked as read."""
     window = checked_line(window or memory.window, "name")
     with memory.session() as session:
         reader = MailAddress.of(session.user, window)
         received = [message for message in read_messages(session) if reader.receives(message)]
         unread = unread_among(session, received, reader)
-        if all_history:
-            shown = received[-MESSAGES_AT_ONCE:]
-        else:
-            shown = unread[:MESSAGES_AT_ONCE]
-
+        shown = received[-MESSAGES_AT_ONCE:] if all_history else unread[:MESSAGES_AT_ONCE]
         newly_read = [message for message in shown if message in unread]
         _mark_as_read(session, newly_read, reader)
     return {
@@ -231,7 +220,7 @@ def read_inbox(memory: Memory, *, all_history: bool = False, window: str = "") -
     }
 
 
-def read_board(memory: Memory, *, topic: str = "", window: str = "") -> BoardReply:
+def read_board(memory: Memory, *, topic: str, window: str) -> BoardReply:
     """Give everyone's newest messages. None is marked as read."""
     with memory.session() as session:
         messages = read_messages(session)
@@ -252,7 +241,7 @@ def read_board(memory: Memory, *, topic: str = "", window: str = "") -> BoardRep
 
 
 def _warn_of_unknown_recipient(session: Session, scope: str, sender: MailAddress, to: str) -> None:
-    """A window has no record until it acts, so an unknown name is only a warning."""
+    """An unknown name is no error, since we learn of a window only when it first reads or writes."""
     if to.casefold() in EVERYONE:
         return
     known = set()

@@ -1,6 +1,7 @@
 """Telling from their wording that two statements say opposite things, in English and Chinese.
 
-A false conflict is noise. So both must have the same words, and differ only in what they deny.
+We would rather miss a conflict than report a false one. So both must have the same words, and differ only in
+what they deny, as "use bun, not npm" and "use npm, not bun" do.
 """
 
 import re
@@ -15,7 +16,8 @@ STATEMENTS_KEPT = 20_000
 
 NOT = "not"
 CLAUSE_ENDS = (",", ";", ":")
-# Other ways to deny, to oppose and to give a reason, each with the one way that the rest of this file reads.
+# These turn many wordings into the few that we parse: "never" and "avoid" into "not", for example. A reason
+# after "because" is dropped.
 REWORDINGS = (
     (r"(\b(because|since)\b|因为).*", ""),
     (r"\b(can['\u2019]?t|cannot|won['\u2019]t|dont|never|avoid|no longer)\b(?!-)|n['\u2019]t\b", " not "),
@@ -106,7 +108,7 @@ def _favours_what_is_denied(first: Statement, second: Statement) -> bool:
 
 
 def _undoes_a_choice(short: Statement, choice: Statement) -> bool:
-    """As "use npm" and "never use bun" each do to "use bun, not npm"."""
+    """Whether `short`, such as "use npm" or "never use bun", reverses a choice like "use bun, not npm"."""
     if len(short.clauses) != 1 or [clause.is_denied for clause in choice.clauses] != [False, True]:
         return False
     (clause,) = short.clauses

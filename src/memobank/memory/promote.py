@@ -18,7 +18,7 @@ from memobank.documents.registry import Registry, Slice
 from memobank.documents.rules.extract import says_must_or_never, template_sections
 from memobank.drafts import default_owner, draft, kebab_case
 from memobank.memory.edits import commit_edits, replacement
-from memobank.memory.entry import Entry, Moves, is_glob
+from memobank.memory.entry import Entry, is_glob
 from memobank.memory.inputs import single_spaced
 from memobank.memory.links import moves_of
 from memobank.memory.session import Memory, MemoryReply, Session
@@ -51,7 +51,7 @@ class PromoteReply(MemoryReply):
 
 
 def promote(memory: Memory, project: Project, id: str, spec_id: str, working_folder: str) -> PromoteReply:
-    """Write the draft, unless the entry has a spec. It applies to the entry's files. Each names the other."""
+    """Start a draft spec for the entry's files, unless it has one. The spec and the entry name each other."""
     worktree = memory.worktree
     with memory.session() as session:
         entry = _entry_to_promote(session, id, worktree)
@@ -63,10 +63,8 @@ def promote(memory: Memory, project: Project, id: str, spec_id: str, working_fol
                     f"that entry became the spec {one_line(entry.promoted_to)}, which is not in this"
                     " checkout; get the branch that has it, or start again with --as SPEC_ID"
                 )
-            moves = session.query(lambda index: moves_of(worktree, entry.files, index.cache))
-            spec = _write_draft(
-                entry, _anchors_by_path(entry, worktree, moves), project, spec_id, working_folder
-            )
+            links = _anchors_by_path(session, entry, worktree)
+            spec = _write_draft(entry, links, project, spec_id, working_folder)
 
         # The spec is written first. After a kill, the next run finds it by the entry's id.
         if entry.promoted_to != spec.id:
@@ -75,7 +73,7 @@ def promote(memory: Memory, project: Project, id: str, spec_id: str, working_fol
 
 
 def promote_into(memory: Memory, project: Project, id: str, spec_name: str) -> PromoteReply:
-    """Add the entry to the Restrictions of a spec, unless it is there. Each names the other."""
+    """Add the entry to the Restrictions of a spec, unless it is there already."""
     worktree = memory.worktree
     with memory.session() as session:
         entry = _entry_to_promote(session, id, worktree)
@@ -86,8 +84,7 @@ def promote_into(memory: Memory, project: Project, id: str, spec_name: str) -> P
                 session.warn(f"the entry also stays in its earlier spec, {one_line(entry.promoted_to)}")
             _point_at(session, entry, spec.id)
 
-        moves = session.query(lambda index: moves_of(worktree, entry.files, index.cache))
-        missed = [path for path in _anchors_by_path(entry, worktree, moves) if not _reaches(spec, path)]
+        missed = [path for path in _anchors_by_path(session, entry, worktree) if not _reaches(spec, path)]
         if missed:
             names = ", ".join(paths.relative(path, worktree.root) for path in missed)
             session.warn(one_line(f"{spec.id} does not govern {names}; add that to its `applies_to`"))
@@ -130,12 +127,13 @@ def _existing_spec(workspace: Workspace, entry: Entry) -> _Spec | None:
 
 def _names_as_source(spec_text: str, entry: Entry) -> bool:
     is_in_header = re.search(rf"(?m)^promoted_from: *[\"']?{re.escape(entry.id)}[\"']?\s*$", spec_text)
-    is_quoted = f"({entry.id}), not yet agreed:" in spec_text  # all that the first release left
+    is_quoted = f"({entry.id}), not yet agreed:" in spec_text  # the first release wrote no `promoted_from`
     return bool(is_in_header) or is_quoted or _source_comment(entry) in spec_text
 
 
-def _anchors_by_path(entry: Entry, worktree: Worktree, moves: Moves) -> dict[str, Sequence[str]]:
+def _anchors_by_path(session: Session, entry: Entry, worktree: Worktree) -> dict[str, Sequence[str]]:
     """The entry's files where they are now, each with its anchors."""
+    moves = session.query(lambda index: moves_of(worktree, entry.files, index.cache))
     return {paths.join(worktree.root, moves.get(name, name)): entry.anchors_in(name) for name in entry.files}
 
 
@@ -165,23 +163,15 @@ def _write_draft(
 
 def _owner_of(files: Sequence[str], registry: Registry) -> Slice | None:
     """The innermost slice that holds all of the files."""
-    owners = []
-    for slice_ in registry.reachable:
-        if all(paths.is_within(path, slice_.root) for path in files):
-            owners.append(slice_)
-    if files and owners:
-        return max(owners, key=lambda slice_: len(slice_.root))
-    return None
+    owners = [each for each in registry.reachable if all(paths.is_within(file, each.root) for file in files)]
+    return max(owners, key=lambda owner: len(owner.root)) if files and owners else None
 
 
 def _glob_for(path: str, owner: Slice) -> str:
     name = paths.relative(path, owner.root)
     if is_glob(name) and not os.path.lexists(path):
         return name
-    glob = escape(name)
-    if os.path.isdir(path):
-        return f"{glob}/**"
-    return glob
+    return f"{escape(name)}/**" if os.path.isdir(path) else escape(name)
 
 
 def _quotation(entry: Entry) -> str:
@@ -238,7 +228,7 @@ def _with_restriction(content: bytes, spec: Document, outline: Outline, rule: st
     elif contract or not any(map(says_must_or_never, outline.parts)):
         end = len(lines)
         rule = f"## Restrictions\n\n{rule}"
-    else:  # a new section would be all that binds
+    else:  # once there are Restrictions, the rules elsewhere in the spec would stop being binding
         raise MemobankError(
             f"{one_line(spec.path)} has rules and no Restrictions; put them under `## Restrictions` first"
         )

@@ -45,7 +45,6 @@ from memobank.memory.store.activity import Activity
 from memobank.memory.worktree import ProjectName, Worktree
 
 SAVED_KINDS = [kind for kind in KINDS if kind != SUMMARY]  # only the hooks write summaries
-SIMILAR_SHARE = 0.4
 SIMILAR_SHOWN = 3
 CONFLICT_HINT = "it says the opposite of an entry that is still current; retire the one that is wrong"
 
@@ -107,10 +106,7 @@ def save(memory: Memory, draft: EntryDraft) -> SaveReply:
         related = session.query(
             lambda index: _related_entries(index, new_entry, draft.supersedes, memory.worktree)
         )
-        if related.duplicate:
-            entry = _combined(related.duplicate, new_entry)
-        else:
-            entry = new_entry
+        entry = _combined(related.duplicate, new_entry) if related.duplicate else new_entry
         if related.superseded:
             entry = inherit(session, entry, related.superseded, memory.worktree, related.moves)
 
@@ -139,7 +135,7 @@ def save(memory: Memory, draft: EntryDraft) -> SaveReply:
 
 
 def _scope_to_keep(memory: Memory, superseded_id: str) -> str:
-    """The correction of a personal entry is as personal as that was."""
+    """An entry that supersedes a personal one is personal too. Any other gets the default scope."""
     if not superseded_id:
         return ""
     with memory.session(pull=False) as session:
@@ -186,13 +182,11 @@ def _related_entries(
 ) -> _RelatedEntries:
     duplicate = _find_duplicate(index, entry)
     superseded = index.find(superseded_id) if superseded_id else None
-    older_links: list[str] = []
-    for older in filter(None, [duplicate, superseded]):
-        older_links += older.files
+    older_links = [file for older in (duplicate, superseded) if older for file in older.files]
     return _RelatedEntries(
         duplicate=duplicate,
         superseded=superseded,
-        neighbours=neighbours_of(index, entry, SIMILAR_SHARE),
+        neighbours=neighbours_of(index, entry),
         moves=moves_of(worktree, older_links, index.cache),
     )
 
@@ -222,8 +216,8 @@ def _combined(old: Entry, new: Entry) -> Entry:
         blobs={**new.blobs, **old.blobs},
     )
     if entry.kind == FACT and new.project_owner and old.project_owner != new.project_owner:
-        entry = entry._replace(project_owner="")  # one line must now serve the projects of both owners
-    # A fact has one id however often it is said, so saying it again makes it current again.
+        entry = entry._replace(project_owner="")  # both owners have said it, so it is for both their projects
+    # A fact's id comes from its text, so saving a superseded fact again has to revive the old one.
     if entry.status == SUPERSEDED:
         entry = entry._replace(status=UNVERIFIED, superseded_by="")
     return entry
@@ -257,7 +251,8 @@ def save_digest(memory: Memory, commit_range: str, scope: str) -> SaveReply:
     if not commits:
         raise MemobankError(f"there are no commits in {one_line(commit_range)}; {RANGE_HINT}")
 
-    subject = redact(commits[0].subject)[:DIGEST_TITLE_CHARACTERS]  # before the cut, which could hide a token
+    # Redact before cutting: half a token would no longer be recognised.
+    subject = redact(commits[0].subject)[:DIGEST_TITLE_CHARACTERS]
     title = f"Digest of {base[:SHORT_ID]}..{tip[:SHORT_ID]}: {subject}"
     draft = EntryDraft(
         kind="note",
@@ -291,8 +286,5 @@ def _commit_list(commits: Sequence[LoggedCommit]) -> str:
 
 def _existing_files(repo: Repo, commits: Sequence[LoggedCommit]) -> list[str]:
     """Of the files that were changed last, those that are still there."""
-    changed: list[str] = []
-    for commit in commits:
-        changed += commit.files
-    latest = without_repeats(changed)[:MAX_DIGEST_FILES]
+    latest = without_repeats(file for commit in commits for file in commit.files)[:MAX_DIGEST_FILES]
     return [paths.relative(path, repo.top) for path in latest if os.path.isfile(path)]

@@ -11,6 +11,7 @@ from memobank.base.text import one_line, plural, tokens_of
 from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.words import Query, parse_query, snippet
 from memobank.git.branches import last_commit_before
+from memobank.memory import NOTICE
 from memobank.memory.entry import (
     KINDS,
     SCOPES,
@@ -25,7 +26,7 @@ from memobank.memory.entry import (
 )
 from memobank.memory.index import EntryIndex, ScoredEntry
 from memobank.memory.links import all_moves, changed_files, files_changed_since
-from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
+from memobank.memory.session import Memory, MemoryReply, Session
 from memobank.memory.worktree import ProjectName, Worktree
 
 ALL_PROJECTS = "*"
@@ -41,7 +42,7 @@ CHANGED_CODE_FACTOR = 0.5
 
 DEFAULT_LIMIT = 10
 MATCHES = ("any", "all")
-# Shares of a score: enough to order near ties, and too little to bury a better match.
+# These raise a score by up to 20% and 5%: enough to break a near tie, and too little to bury a better match.
 CONFIDENCE_BOOST = 0.2
 BRANCH_BOOST = 0.05
 CANDIDATES_PER_RESULT = 2  # the boosts may lift an entry from below the limit
@@ -61,7 +62,7 @@ class SearchFilters(NamedTuple):
     scope: str = ""
     changed_since: str = ""  # a ref of the project
     status: str = ""
-    since: str = ""  # a date or a time at which entries were created; both ends count
+    since: str = ""  # a date or a time; entries created from `since` to `until`, inclusive
     until: str = ""
 
 
@@ -78,17 +79,20 @@ class EntryFilter(NamedTuple):
     status: str = ""
     since: str = ""  # a timestamp
     until: str = ""
-    moves: Mapping[str, str] = {}  # of the linked files
+    moves: Mapping[str, str] = {}  # the present name of each linked file that has moved
     filed_under: str | None = None  # exactly this project; empty for the entries that are for all projects
 
+    def with_moves(self, worktree: Worktree, index: EntryIndex) -> "EntryFilter":
+        """Find where linked files have moved to, if the filter is about files."""
+        if not self.file and self.changed_files is None:
+            return self
+        return self._replace(moves=all_moves(worktree, index))
+
     def accepts(self, entry: Entry) -> bool:
-        if (
-            self.projects
-            and entry.project
-            and not any(map(ProjectName.of_entry(entry).may_be, self.projects))
-        ):
+        project = ProjectName.of_entry(entry)
+        if self.projects and entry.project and not any(map(project.may_be, self.projects)):
             return False
-        if self.filed_under is not None and str(ProjectName.of_entry(entry)) != self.filed_under:
+        if self.filed_under is not None and str(project) != self.filed_under:
             return False
         if self.status and entry.status != self.status:
             return False
@@ -116,7 +120,6 @@ def prepare_filter(filters: SearchFilters, worktree: Worktree) -> EntryFilter:
         require_one_of("kind", filters.kind, KINDS)
     if filters.scope:
         require_one_of("scope", filters.scope, SCOPES)
-
     if filters.status:
         require_one_of("status", filters.status, STATUSES)
     since = _end_of_range("since", filters.since, START_OF_DAY)
@@ -125,9 +128,7 @@ def prepare_filter(filters: SearchFilters, worktree: Worktree) -> EntryFilter:
         raise MemobankError("`since` is after `until`; swap them")
 
     file = worktree.name_of(filters.file) if filters.file else ""
-    changed_files = None
-    if filters.changed_since:
-        changed_files = files_changed_since(worktree, filters.changed_since)
+    changed_files = files_changed_since(worktree, filters.changed_since) if filters.changed_since else None
 
     return EntryFilter(
         projects=_wanted_projects(filters.project, worktree),
@@ -144,7 +145,7 @@ def prepare_filter(filters: SearchFilters, worktree: Worktree) -> EntryFilter:
 
 
 def _wanted_projects(written: str, worktree: Worktree) -> Sequence[ProjectName] | None:
-    """A window outside any project, such as a desktop program's, searches them all."""
+    """None means all projects. That is the default outside any project, as in a desktop client."""
     if written == ALL_PROJECTS or not (written or worktree.is_project):
         return None
     if not written:
@@ -258,13 +259,10 @@ def search(
     require_at_least("limit", limit, 0)
     query = parse_query(text)
     prepared = prepare_filter(filters, memory.worktree)
-
     match_all = match == "all"
 
     def find(index: EntryIndex) -> FoundRows:
-        entry_filter = prepared
-        if filters.file or filters.changed_since:
-            entry_filter = prepared._replace(moves=all_moves(memory.worktree, index))
+        entry_filter = prepared.with_moves(memory.worktree, index)
         if text.strip():
             found = matches_of(index, text, entry_filter, memory.worktree, limit, match_all=match_all)
         else:
@@ -273,6 +271,7 @@ def search(
         if limit == 0 or any(row["project"] for row in found.rows):
             return found
 
+        # Nothing of this project was found, so look for a reason.
         elsewhere = []
         if not found.rows and entry_filter.projects:
             anywhere = entry_filter._replace(projects=None)
@@ -355,9 +354,7 @@ def matches_of(
     """If the text is an id, its entry comes first, from any project. Then come those that mention it."""
     named = index.entries.named_by(text.strip())
     is_id = len({entry.id for entry in named}) == 1
-    found = best_matches(
-        index, parse_query(text), entry_filter, worktree, limit, match_all=match_all or is_id
-    )
+    found = _best_matches(index, parse_query(text), entry_filter, worktree, limit, match_all or is_id)
     if not is_id:
         return found
     accepted = list(filter(entry_filter._replace(projects=None).accepts, named))
@@ -366,13 +363,12 @@ def matches_of(
     return FoundRows(rows[:limit], unmatched_terms=[])
 
 
-def best_matches(
+def _best_matches(
     index: EntryIndex,
     query: Query,
     entry_filter: EntryFilter,
     worktree: Worktree,
     limit: int,
-    *,
     match_all: bool,
 ) -> FoundRows:
     def tier(entry: Entry) -> int | None:
@@ -399,9 +395,7 @@ def _commits_at(session: Session, at: str) -> dict[str, str | None]:
     for scope, store in session.stores.items():
         if timestamp:
             commits[scope] = last_commit_before(store.repo(), timestamp)
-            continue
-        commit = store.repo().resolve(at)
-        if commit:
+        elif commit := store.repo().resolve(at):
             commits[scope] = commit
 
     if not commits:
@@ -415,7 +409,7 @@ def _commits_at(session: Session, at: str) -> dict[str, str | None]:
 def _search_hint(
     index: EntryIndex, filters: SearchFilters, worktree: Worktree, elsewhere: Iterable[Entry]
 ) -> str:
-    """For a search that found nothing of its project. `elsewhere` is what the others would give."""
+    """Say why nothing of the project was found. `elsewhere` has the matches in other projects."""
     project = "" if filters.project == ALL_PROJECTS else filters.project
     hint = _misspelling_hint(index, filters.author, project) or _other_projects_hint(elsewhere)
     if filters.project:
@@ -447,9 +441,7 @@ def _other_projects_hint(matches: Iterable[Entry]) -> str:
 
 def _unknown(what: str, written: str, known: Iterable[str]) -> str:
     names = sorted(set(known) - {""})
-    some = f"there are {', '.join(names[:NAMES_IN_HINT])}" + (
-        " and more" if len(names) > NAMES_IN_HINT else ""
-    )
-    return one_line(
-        f"No entry has the {what} {written!r}; {suggest(written, names, some if names else 'none has one')}"
-    )
+    choices = f"there are {', '.join(names[:NAMES_IN_HINT])}" if names else "none has one"
+    if len(names) > NAMES_IN_HINT:
+        choices += " and more"
+    return one_line(f"No entry has the {what} {written!r}; {suggest(written, names, choices)}")

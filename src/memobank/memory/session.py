@@ -11,7 +11,6 @@ from memobank.base.credentials import redact
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line, shell_command
 from memobank.git.log import LoggedCommit
-from memobank.memory import NOTICE as NOTICE
 from memobank.memory.entry import SCOPES, TEAM, Entry
 from memobank.memory.index import EntryIndex, open_index
 from memobank.memory.store.activity import Activity, log_edit
@@ -25,6 +24,7 @@ T = TypeVar("T")
 
 MAX_WARNINGS = 10
 MAX_SUBJECT_DETAIL = 72  # characters, in a commit message
+MAY_BE_BEHIND = "the {scope} store may be behind its remote: {reason}"
 
 
 # What all replies share.
@@ -161,6 +161,13 @@ class Session:
     def find(self, id: str) -> Entry:
         return self.query(lambda index: index.find(id))
 
+    def with_id(self, id: str) -> list[Entry]:
+        """Usually one entry or none. A move to the other store that was killed leaves two."""
+        return self.query(lambda index: index.entries.with_id(id))
+
+    def newest_first(self) -> list[Entry]:
+        return self.query(lambda index: list(index.entries.newest_first()))
+
     def commit(self, scope: str, edits: Mapping[str, bytes | None], activity: Activity | None = None) -> None:
         """Commit files to a store. An activity goes into the user's log, in the same commit."""
         store = self.stores[scope]
@@ -188,12 +195,9 @@ class Session:
 
     def outcome(self) -> MemoryReply:
         """The keys that end the reply. Ask after the session has ended, when the push is known."""
-        outcome: MemoryReply
+        outcome: MemoryReply = {"partial": bool(self._unreadable)}
         if self._push_reports:
-            synced = all(report["synced"] for report in self._push_reports)
-            outcome = {"synced": synced, "partial": bool(self._unreadable)}
-        else:
-            outcome = {"partial": bool(self._unreadable)}
+            outcome = {"synced": all(report["synced"] for report in self._push_reports), **outcome}
 
         notices = [self.joining_notice] if self.joining_notice else []
         notices += [notice for store in self.stores.values() for notice in store.notices()]
@@ -209,9 +213,9 @@ class Session:
 
 
 class Memory:
-    """The memory, as one window of a client sees it from one project.
+    """The user's stores, as seen from one project by one window of a client.
 
-    `window` is its name in the mailbox. Hooks set `may_push` and `may_pull` to false.
+    `window` is that window's name in the mailbox. Hooks turn `may_push` off, and some `may_pull` too.
     """
 
     def __init__(
@@ -243,7 +247,9 @@ class Memory:
             try:
                 session.stores[scope] = user_stores.open(scope)
                 if pull and self._may_pull:
-                    self._pull(session, scope)
+                    reason = sync_before_read(session.stores[scope], may_push=self._may_push)
+                    if reason:
+                        session.warn(MAY_BE_BEHIND.format(scope=scope, reason=reason))
             except MemobankError as error:
                 if scope == writes_to:
                     raise
@@ -274,13 +280,8 @@ class Memory:
             except MemobankError as error:
                 reason = str(error)
             if reason:
-                failure = f"the {scope} store may be behind its remote: {reason}"
+                failure = MAY_BE_BEHIND.format(scope=scope, reason=reason)
         return has_changed, failure
-
-    def _pull(self, session: Session, scope: str) -> None:
-        failure = sync_before_read(session.stores[scope], may_push=self._may_push)
-        if failure:
-            session.warn(f"the {scope} store may be behind its remote: {failure}")
 
 
 def joining_notice(worktree: Worktree, team_store: Store | None) -> str:

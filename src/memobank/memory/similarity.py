@@ -17,6 +17,7 @@ from memobank.memory.opposites import are_opposites, have_one_subject, read_stat
 from memobank.memory.session import EntryPointer, Memory, MemoryReply, pointer_to
 from memobank.memory.worktree import ProjectName
 
+SIMILAR_SHARE = 0.4  # of their words: a save then mentions the other entry
 DUPLICATE_SHARE = 0.6
 CONFLICT_SHARE = 0.5  # of the words of two titles, without those that affirm or deny
 CANDIDATES = 5
@@ -45,7 +46,7 @@ class Neighbours(NamedTuple):
 
 def find_duplicates(memory: Memory) -> DuplicatesReply:
     with memory.session() as session:
-        entries = session.query(lambda index: list(filter(_is_comparable, index.entries.newest_first())))
+        entries = list(filter(_is_comparable, session.newest_first()))
     alike = _duplicate_pairs(entries)
     candidates = {(first.id, second.id): (first, second) for first, second in alike + _title_pairs(entries)}
     conflicts = {ids: pair for ids, pair in candidates.items() if are_in_conflict(*pair)}
@@ -61,8 +62,8 @@ def find_duplicates(memory: Memory) -> DuplicatesReply:
     return reply
 
 
-def neighbours_of(index: EntryIndex, entry: Entry, least_share: float) -> Neighbours:
-    """The other entries of its project that contradict it, or else have this share of its words."""
+def neighbours_of(index: EntryIndex, entry: Entry) -> Neighbours:
+    """The other entries of its project that contradict it, and those that are similar to it."""
 
     def tier(other: Entry) -> int | None:
         if other.id == entry.id or not _is_comparable(other):
@@ -74,13 +75,13 @@ def neighbours_of(index: EntryIndex, entry: Entry, least_share: float) -> Neighb
     for other, _ in index.search(query, CANDIDATES_AT_SAVE, tier).best:
         if are_in_conflict(entry, other):
             found.conflicting.append(other)
-        elif similarity(entry, other) >= least_share:
+        elif _similarity(entry, other) >= SIMILAR_SHARE:
             found.similar.append(other)
     return found
 
 
 def are_in_conflict(first: Entry, second: Entry) -> bool:
-    """Whether their titles are opposites, or else the first sentences that differ under one subject."""
+    """Whether their titles are opposites. If the titles agree, compare the first sentences that differ."""
     if not _may_conflict(first, second):
         return False
     if are_opposites(first.title, second.title):
@@ -109,7 +110,7 @@ def _may_conflict(first: Entry, second: Entry) -> bool:
     )
 
 
-def similarity(first: Entry, second: Entry) -> float:
+def _similarity(first: Entry, second: Entry) -> float:
     """From 0 to 1: the share of common words in the titles or in the whole texts, whichever is higher."""
     of_titles = common_share(_words(first.title), _words(second.title))
     of_texts = common_share(_words(f"{first.title} {first.body}"), _words(f"{second.title} {second.body}"))
@@ -173,7 +174,8 @@ def _words(text: str) -> set[str]:
     return set(parse_query(text[:COMPARED_CHARACTERS]).tokens) - STOP_WORDS
 
 
-# Without comparing every pair: two sets that share most of their words share one of their rarest.
+# Finding similar sets without comparing every pair. Two sets that share most of their words must share one
+# of their few rarest words, so we compare only the sets that do.
 
 
 class Lookalike(NamedTuple):

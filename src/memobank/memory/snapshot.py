@@ -1,7 +1,7 @@
 """What the hook needs of memory at each prompt, kept in the cache as plain values.
 
-To open the stores takes many imports and several git processes. So that is done only when a file has changed
-that the snapshot was taken from. Keep this module's own imports light.
+Opening the stores costs many imports and several git processes, so we do it only when their files have
+changed since the snapshot was taken. Keep this module's own imports light.
 """
 
 import os
@@ -22,13 +22,13 @@ PROJECTS_KEY = "projects seen from"
 
 
 class Note(NamedTuple):
-    """An entry, as the hook tells it."""
+    """What the hook needs of one entry."""
 
     id: str
     kind: str
     title: str
     line: str
-    mark: str  # a conversation has this once it was given these words
+    mark: str  # recorded in a conversation once it has been sent this version of the entry
     project: str
     is_retired: bool
     superseded_by: str
@@ -42,7 +42,7 @@ class Mail(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    """It is the same for all projects."""
+    """The entries and the mail of all projects. `SeenProjects` narrows it to one folder."""
 
     # By their keys in the index, and without the summaries. Each is serialized, since a call needs few.
     notes: Mapping[str, bytes]
@@ -69,7 +69,7 @@ class Snapshot(NamedTuple):
 
 
 class SeenProjects(NamedTuple):
-    """Whose entries count in one folder."""
+    """Which projects' entries apply in one folder."""
 
     is_seen: Mapping[str, bool]  # for each project that has entries
     stamps: Mapping[str, int]
@@ -87,6 +87,7 @@ def with_snapshot(folder: str, work: Callable[[View], T]) -> T:
     """Run `work` on the stores as they are on disk. It may be started again, so it must only read."""
 
     def if_current(cache: Cache) -> list[T]:
+        """Give a list of one result or none, since `work` itself may give None."""
         view = _current_view(cache, folder)
         return [work(view)] if view else []
 

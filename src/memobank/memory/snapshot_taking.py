@@ -26,6 +26,7 @@ from memobank.memory.snapshot import (
     View,
     current_snapshot,
 )
+from memobank.memory.store.repository import Store
 from memobank.memory.worktree import ProjectName, Worktree
 
 T = TypeVar("T")
@@ -43,7 +44,7 @@ def with_new_snapshot(folder: str, work: Callable[[View], T]) -> T:
         index.text_index()
         snapshot = current_snapshot(index.cache) or _take(session, index, stamps, are_all_open)
         projects = SeenProjects(_seen_projects(worktree, index), project_stamps)
-        if are_all_open:  # else the cause may pass, or hold only in this folder
+        if are_all_open:  # a store that failed to open may work next time, or from another folder
             index.cache.put(SNAPSHOT_KEY, snapshot)
             index.cache.put(f"{PROJECTS_KEY} {folder}", projects)
         return work(View(snapshot, projects, TextTables(index.cache.db, snapshot.index_name)))
@@ -78,14 +79,13 @@ def _take(session: Session, index: EntryIndex, stamps: dict[str, int], are_all_o
         projects=frozenset(note.project for note in notes.values()),
         unread=[Mail(message["id"], message["from"], message["text"]) for message in unread],
         index_name=index.entries.name,
-        has_remote=any(_has_remote(session, scope) for scope in session.stores),
+        has_remote=any(map(_has_remote, session.stores.values())),
         is_partial=not are_all_open or bool(index.errors()),
         stamps=stamps,
     )
 
 
-def _has_remote(session: Session, scope: str) -> bool:
-    store = session.stores[scope]
+def _has_remote(store: Store) -> bool:
     return bool(store.repo().branch and not store.repo().merge_heads and store.upstream())
 
 
@@ -113,7 +113,7 @@ def _registry_files(folder: str) -> list[str]:
 
 
 def _store_files(session: Session) -> Iterator[str]:
-    """Each commit rewrites git's index. The folders also show most of what is done by hand."""
+    """The paths to watch. Every commit rewrites git's index, and most edits by hand touch one of the rest."""
     for store in session.stores.values():
         yield from (store.top, f"{store.git_dir}/index", f"{store.git_dir}/config", f"{store.git_dir}/HEAD")
         yield from (f"{store.top}/{name}" for name in os.listdir(store.top) if name != ".git")

@@ -29,7 +29,8 @@ HEADING = re.compile(f"(?m)^({'|'.join(HEADINGS)})$")
 MOST_ITEMS = {ASKED: 6, DECIDED: 12, EDITED: 30, EARLIER: 6}
 
 LONGEST_ITEM = 240
-SHORTEST_USEFUL_BYTES = 24  # less is "Thanks!" or "go on"; bytes, since Chinese says more in a character
+# A shorter text is "Thanks!" or "go on". We count bytes, since Chinese says more in one character.
+SHORTEST_USEFUL_BYTES = 24
 SHORTEST_SECTION = 40
 CUT_MARK = "…"
 ID_DIGITS = 16
@@ -58,7 +59,7 @@ def keep_summary(memory: Memory, conversation: str, turn: Turn, length: int) -> 
     id = f"summary-{digest[:ID_DIGITS]}"
 
     with memory.session(pull=False, writes_to=PERSONAL) as session:
-        existing = session.query(lambda index: index.entries.with_id(id))
+        existing = session.with_id(id)
         if not existing:
             entry = _new_summary(id, with_turn("", turn, length), session.user, memory.worktree)
             commit_edits(session, [addition(entry)], activity=None)
@@ -114,7 +115,7 @@ def with_turn(body: str, turn: Turn, length: int) -> str:
 
 
 def _cleaned(text: str) -> str:
-    """Redact credentials, since a hook cannot refuse. It must come first: half a token may not match."""
+    """Redact credentials, since a hook cannot refuse them. Cut afterwards, or half a token could stay."""
     text = text[: 2 * MAX_TEXT_CHARACTERS].encode(errors="replace").decode()
     text = redact(text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n"))
     return HEADING.sub(r"#\1", text[:MAX_TEXT_CHARACTERS].strip())  # its headings must not pass for ours
@@ -141,7 +142,7 @@ def _add_items(sections: dict[str, str], heading: str, texts: Iterable[str]) -> 
     items = sections[heading].split("\n") if heading in sections else []
     items += [_item(text) for text in texts if text]
     items = list(dict.fromkeys(items))
-    # The first says what the conversation is about, and the latest where it stands.
+    # Keep the first item, which says what the conversation is about, and the latest ones.
     del items[1 : max(len(items) - MOST_ITEMS[heading] + 1, 1)]
     if items:
         sections[heading] = "\n".join(items)

@@ -12,9 +12,10 @@ from memobank.base import paths
 from memobank.base.errors import MemobankError
 from memobank.base.text import one_line
 from memobank.base.tuples import NamedTuple
+from memobank.memory import NOTICE
 from memobank.memory.entry import days_since, file_name_for, now, parse_timestamp
 from memobank.memory.inputs import checked_line, checked_list
-from memobank.memory.session import NOTICE, Memory, MemoryReply, Session
+from memobank.memory.session import Memory, MemoryReply, Session
 from memobank.memory.store.activity import Activity, ActivityRecord, description, latest_activity
 from memobank.memory.store.repository import Store, json_object, render_json
 from memobank.memory.worktree import Worktree
@@ -46,9 +47,7 @@ def read_json_files(session: Session, store: Store, folder: str) -> Iterator[Jso
 def _read_member_files(session: Session, folder: str) -> list[JsonFile]:
     """Every member's file in a folder of the shared store."""
     store = session.shared_store()
-    if not store:
-        return []
-    return list(read_json_files(session, store, folder))
+    return list(read_json_files(session, store, folder)) if store else []
 
 
 def _read_own_file(session: Session, store: Store, folder: str) -> JsonFile:
@@ -89,10 +88,7 @@ class TeamStatusReply(MemoryReply):
 
 
 def team_status(
-    memory: Memory,
-    task: str | None = None,
-    progress: int | None = None,
-    blockers: Sequence[str] | None = None,
+    memory: Memory, task: str | None, progress: int | None, blockers: Sequence[str] | None
 ) -> TeamStatusReply:
     """List the statuses. Any argument sets the user's own first."""
     changes = _checked_changes(task, progress, blockers)

@@ -32,9 +32,14 @@ from memobank.memory.entry import (
     render_entry,
 )
 from memobank.memory.facts import attributes_of
-from memobank.memory.index import EntryIndex
 from memobank.memory.inputs import checked_fact, checked_line, checked_list, checked_text, refuse_credentials
-from memobank.memory.links import FACT_HAS_NO_LINKS, link_warnings, moves_of, with_current_blobs, with_links
+from memobank.memory.links import (
+    FACT_HAS_NO_LINKS,
+    link_warnings,
+    moves_of,
+    with_current_blobs,
+    with_links,
+)
 from memobank.memory.mailbox import delete_messages, read_messages
 from memobank.memory.session import EntryPointer, Memory, MemoryReply, Session, pointer_to
 from memobank.memory.store.activity import Activity
@@ -100,7 +105,7 @@ def update(
 
         edits = _edits_for_scope(session, old, new) if scope else [replacement(old, new)]
         if successor:
-            _pass_on(session, new, successor, worktree, moves)
+            _hand_down(session, new, successor, worktree, moves)
         commit_edits(session, edits, _activity(edits, status))
 
         if (status == VERIFIED or files) and worktree.is_relevant(new):
@@ -114,7 +119,7 @@ def update(
 def delete(memory: Memory, id: str) -> DeleteReply:
     with memory.session() as session:
         entry = session.find(id)
-        edits = [deletion(copy) for copy in copies_of(session, entry)]
+        edits = [deletion(copy) for copy in session.with_id(entry.id)]
         commit_edits(session, edits, Activity("delete", _logged_title(edits)))
     return {"id": entry.id, "deleted": True, **session.outcome()}
 
@@ -126,7 +131,8 @@ def _successor(session: Session, old: Entry, id: str) -> Entry | None:
     return successor
 
 
-def _pass_on(session: Session, old: Entry, successor: Entry, worktree: Worktree, moves: Moves) -> None:
+def _hand_down(session: Session, old: Entry, successor: Entry, worktree: Worktree, moves: Moves) -> None:
+    """Save the successor with the tags and links that it inherits, if there are any."""
     require_may_supersede(old, successor)
     heir = inherit(session, successor, old, worktree, moves)
     if heir != successor:
@@ -140,14 +146,14 @@ def _activity(edits: Sequence[EntryEdit], status: str) -> Activity:
 
 
 def _logged_title(edits: Sequence[EntryEdit]) -> str:
-    """Each store that is edited logs this title, and the team's must get nothing personal."""
+    """Both stores log this title, so take it from the team's copy: a personal title must not leak."""
     shared = [edit for edit in edits if edit.entry.scope == TEAM]
     edit = (shared or edits)[0]
     return (edit.new or edit.entry).title
 
 
 def _checked_status(status: str, superseded_by: str) -> str:
-    """The new status, which a successor implies. It is empty if the status stays."""
+    """The new status, or "" to keep the old one. Naming a successor makes it `superseded`."""
     if status:
         require_one_of("status", status, STATUSES)
     if not superseded_by:
@@ -164,7 +170,7 @@ def _rewritten(old: Entry, title: str, body: str, user: str) -> Entry:
         new = old._replace(title=title or old.title, body=body or old.body)
     if new == old:
         return old
-    return new.as_unchecked()._replace(edited_by="" if user.casefold() == old.author.casefold() else user)
+    return new.as_unverified()._replace(edited_by="" if user.casefold() == old.author.casefold() else user)
 
 
 def _relinked(entry: Entry, files: Sequence[str], worktree: Worktree, moves: Moves) -> Entry:
@@ -203,8 +209,8 @@ def _in_scope(session: Session, entry: Entry, scope: str) -> Entry:
 
 
 def _edits_for_scope(session: Session, old: Entry, new: Entry) -> list[EntryEdit]:
-    """The edits after which only the store of `new` has the entry. They also finish a killed move."""
-    copies = copies_of(session, new)
+    """Put the entry in the store of `new`, and delete it from the other. This also finishes a killed move."""
+    copies = session.with_id(new.id)
     if old.scope == new.scope:
         left_behind = [copy for copy in copies if copy.scope != new.scope]
         edits = [replacement(old, new), *map(deletion, left_behind)]
@@ -222,15 +228,10 @@ def _edits_for_scope(session: Session, old: Entry, new: Entry) -> list[EntryEdit
     return edits
 
 
-def copies_of(session: Session, entry: Entry) -> list[Entry]:
-    """The entries with this id. There are two after a move that was killed."""
-    return session.query(lambda index: index.entries.with_id(entry.id))
-
-
 def only_copy(session: Session, id: str) -> Entry:
     """Find an entry to change. With a copy in each store, a guess could send personal text to the team."""
     entry = session.find(id)
-    if len(copies_of(session, entry)) > 1:
+    if len(session.with_id(entry.id)) > 1:
         raise MemobankError(
             f"both stores hold {id!r}, since its move was not finished; update it with the scope to keep"
         )
@@ -247,14 +248,13 @@ def _checked_for_team(session: Session, entry: Entry) -> Entry:
     for key, value in _other_fields(session, entry).items():
         refuse_credentials(f"{key}: {value}", "entry's header")
 
-    successors = session.query(lambda index: index.entries.with_id(entry.superseded_by))
-    if any(successor.scope == TEAM for successor in successors):
+    if any(successor.scope == TEAM for successor in session.with_id(entry.superseded_by)):
         return entry
     return entry._replace(superseded_by="")  # not even a personal id goes to the team
 
 
 def _other_fields(session: Session, entry: Entry) -> dict[str, object]:
-    """What moves with an entry's text, also under keys that we do not know."""
+    """All that would move to the team besides the body, including keys that we do not know."""
     stored = session.stores[entry.scope].read(entry.path)
     if entry.kind == FACT:
         return {"topic": entry.path, **attributes_of(decode(stored or b""), entry)}
@@ -274,7 +274,7 @@ class PruneReply(MemoryReply):
 def prune(memory: Memory, days: int, *, dry_run: bool) -> PruneReply:
     """Delete what has not been touched for this many days, whoever wrote it."""
     with memory.session() as session:
-        entries = session.query(lambda index: _expired_entries(index, days))
+        entries = [entry for entry in session.newest_first() if _has_expired(entry, days)]
         messages = [message for message in read_messages(session) if days_since(message["created"]) >= days]
         if not dry_run:
             deletions = [deletion(entry) for entry in entries]
@@ -288,10 +288,6 @@ def prune(memory: Memory, days: int, *, dry_run: bool) -> PruneReply:
     }
 
 
-def _expired_entries(index: EntryIndex, days: int) -> list[Entry]:
-    expired = []
-    for entry in index.entries.newest_first():
-        can_expire = entry.is_retired or entry.kind == SUMMARY
-        if can_expire and days_since(entry.updated) >= days:
-            expired.append(entry)
-    return expired
+def _has_expired(entry: Entry, days: int) -> bool:
+    can_expire = entry.is_retired or entry.kind == SUMMARY
+    return can_expire and days_since(entry.updated) >= days

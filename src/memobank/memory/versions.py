@@ -67,17 +67,17 @@ def last_removal(store: Store, id: str) -> Change | None:
         for commit in log(repo, ["--full-history", "--date-order", "--diff-filter=DM", repo.head], ["*.md"]):
             for file in commit.files:
                 for change in _removals(repo, commit, store.scope, paths.relative(file, repo.top), id):
-                    if change.old and _names(id, change.old):
+                    if change.old and _is_id_of(id, change.old):
                         return change
     return None
 
 
-def _names(id: str, entry: Entry) -> bool:
+def _is_id_of(id: str, entry: Entry) -> bool:
     return entry.id == id or (len(id) >= SHORT_ID_CHARACTERS and entry.id.endswith(id))
 
 
 def _removals(repo: Repo, commit: LoggedCommit, scope: str, path: str, id: str) -> Iterator[Change]:
-    """The ids that a commit took out of a file. Parsing is slow, so a file that cannot have `id` is not."""
+    """The entries that a commit took out of a file. Parsing is slow, so we first rule out most files."""
     before, after = _before_and_after(repo, commit, path)
     if is_fact_file(path) and not set(before.splitlines()) <= set(after.splitlines()):
         for change in _fact_changes(repo, commit, scope, path):
@@ -109,7 +109,7 @@ def _changes_of_fact(repo: Repo, fact: Entry) -> list[Change]:
     """The changes of a fact and of its earlier wordings, newest first."""
     by_commit = {}
     wordings = [fact]
-    for wording in wordings:  # it grows
+    for wording in wordings:  # each earlier wording that we find is appended, and then searched for too
         for commit in every_edit_of_file(repo, fact.path, line_text=wording.title):
             for change in _fact_changes(repo, commit, fact.scope, fact.path):
                 if wording.id not in (side.id for side in (change.old, change.new) if side):

@@ -52,6 +52,7 @@ class ProjectName(NamedTuple):
         return self.name.casefold() == other.name.casefold()
 
     def may_be(self, other: "ProjectName") -> bool:
+        """`api` may be `alder/api`, but `birch/api` is another project."""
         has_other_owner = self.owner and other.owner and self.owner != other.owner
         return self.has_name_of(other) and not has_other_owner
 
@@ -104,7 +105,7 @@ class Worktree:
             return MemorySettings()
 
         written = registry.settings.get("memory", {})
-        # An entry's paths start at its repository, so the repositories of a project cannot share one name.
+        # A registry above several repositories cannot name them all: `src/db.py` would be ambiguous.
         is_in_repository = not self.top or paths.is_within(registry.root, self.top)
         project = written.get("project", "") if is_in_repository else ""
         return MemorySettings(written.get("remote", "").strip(), project.strip("/ "), has_registry=True)
@@ -144,9 +145,7 @@ class Worktree:
 
     @property
     def branch(self) -> str:
-        if not self.top:
-            return ""
-        return paths.printable(self.repo().branch)
+        return paths.printable(self.repo().branch) if self.top else ""
 
     def repo(self) -> Repo:
         if not self.top:
@@ -173,10 +172,10 @@ class Worktree:
                 )
         return ""
 
-    def with_project(self, entry: Entry, *, links_files: bool = False) -> Entry:
-        """Give a new entry this project's name. Outside a project, an entry with no files is for all."""
+    def with_project(self, entry: Entry, *, links_files: bool) -> Entry:
+        """Give a new entry this project's name. Outside a project, only if it links files."""
         if not self.is_project and not links_files:
-            return entry._replace(project="", project_owner="")
+            return entry
         return entry._replace(project=self.project.name, project_owner=self.project.owner)
 
     def name_of(self, written: str) -> str:

@@ -18,7 +18,7 @@ ACTIVITY_FOLDER = "activity"
 ARCHIVE = f"{ACTIVITY_FOLDER}/earlier"
 ENDING = ".jsonl"
 MAX_LINES = 60
-LINES_CARRIED_OVER = 30  # the first release shows this many, and does not read the archive
+LINES_CARRIED_OVER = 30  # into the next log, for a teammate whose release does not read the archive
 MAX_DETAIL_CHARACTERS = 120
 SPARE_LINES = 50  # read beyond what is asked for, since merges reorder and repeat lines
 
@@ -33,9 +33,9 @@ class Activity(NamedTuple):
 
     action: str
     detail: str
-    id: str = ""  # of the entry that the detail names
-    deleted: Sequence[LoggedEntry] = ()  # by an action that is not about one entry
-    progress: str = ""  # of a status, with its blockers: nothing else keeps an earlier one
+    id: str = ""  # of the entry whose title is in `detail`
+    deleted: Sequence[LoggedEntry] = ()  # what a prune deleted
+    progress: str = ""  # the end of a status line, such as " (40%); blocked by: review"
 
 
 class ActivityRecord(TypedDict):
@@ -64,7 +64,7 @@ def log_edit(store: Store, user: str, activity: Activity) -> dict[str, bytes]:
     if len(lines) >= MAX_LINES:
         archive = _archive_path(path, log)
         if not store.uncommitted_work().is_ignored(archive):
-            edits[archive] = log  # unchanged, so that git has it already
+            edits[archive] = log  # byte for byte, so git reuses the blob
             lines = lines[-LINES_CARRIED_OVER:]
     edits[path] = b"\n".join([*lines, json.dumps(_record_of(user, activity)).encode(), b""])
     return edits
@@ -86,12 +86,9 @@ def _record_of(user: str, activity: Activity) -> ActivityRecord:
 
 def latest_activity(store: Store, limit: int) -> list[ActivityRecord]:
     """What the members did last, newest first."""
-    records = []
+    records: list[ActivityRecord] = []
     for path in store.files_in(ACTIVITY_FOLDER, ENDING):
-        for line in _last_lines(store, path, limit):
-            record = _read_line(line)
-            if record:
-                records.append(record)
+        records += filter(None, map(_read_line, _last_lines(store, path, limit)))
     records.sort(key=lambda record: record["ts"], reverse=True)
     return records[:limit]
 

@@ -3,6 +3,8 @@
 If both changed the same thing, the later edit wins. The other stays in the history of the merge.
 """
 
+import re
+import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
@@ -13,7 +15,6 @@ from memobank.base.tuples import NamedTuple
 from memobank.git.repo import Repo
 from memobank.memory.entry import Fields, is_entry_file, is_fact_file, read_fields, render_fields
 from memobank.memory.facts import BULLET_START, FENCES, Bullet, read_bullets, render_bullet
-from memobank.memory.store.line_merge import LineConflict, merge_lines
 from memobank.memory.store.repository import json_object, render_json
 
 NEVER = -1.0
@@ -21,8 +22,12 @@ MISSING = object()  # None is a value in JSON
 
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 TEXT = ""  # the key of a fact's text, among its attributes
-ABOUT_THE_TEXT = ("status", "verified", "superseded_by")  # these do not carry over to another wording
+ABOUT_THE_TEXT = ("status", "verified", "superseded_by")  # these come from the side whose wording wins
 MIN_SIMILARITY = 0.5
+
+SHORTEST_MARKER = 7
+MARKER_RUN = r"(?m)^(?:<+|\|+|=+|>+)"
+CONFLICT_COUNTS = range(128)  # `git merge-file` exits with the number of conflicts
 
 Item = list[str]  # a bullet with the indented lines below it, or an empty line
 
@@ -52,7 +57,7 @@ def merge_file(
 ) -> bytes:
     """Merge a file in the way that suits its kind. If it is binary or malformed, the later version stays.
 
-    `after_purge` means that what they removed must stay away, even if we have edited it.
+    `after_purge` is set after a force-push: what it removed stays removed, even if we have edited it since.
     """
     if is_entry_file(path):
         merged = _merge_entry(base, ours, theirs)
@@ -96,11 +101,11 @@ def _merge_text(repo: Repo, path: str, base: bytes, ours: Side, theirs: Side, af
     if is_fact_file(path):
         texts = _agree_on_facts(base, ours, theirs, after_purge=after_purge)
     else:
-        texts = [plain_text(version) for version in versions]
+        texts = [_plain_text(version) for version in versions]
 
     lines = []
-    for part in merge_lines(repo, *texts):
-        if isinstance(part, LineConflict):
+    for part in _merge_lines(repo, *texts):
+        if isinstance(part, _LineConflict):
             lines += _settle_conflict(part, after_purge=after_purge)
         else:
             lines.append(part)
@@ -112,7 +117,7 @@ def _merge_text(repo: Repo, path: str, base: bytes, ours: Side, theirs: Side, af
     return BYTE_ORDER_MARK + merged if has_mark else merged
 
 
-def plain_text(content: bytes) -> str:
+def _plain_text(content: bytes) -> str:
     """Drop a byte order mark and CRLF. An editor may add them, and every line would look changed."""
     content = content.removeprefix(BYTE_ORDER_MARK).replace(b"\r\n", b"\n")
     return content.decode(errors="surrogateescape")
@@ -183,7 +188,7 @@ def _updated_time(version: DatedValues) -> str:
 
 class _FactFile:
     def __init__(self, content: bytes) -> None:
-        self.lines = plain_text(content).split("\n")
+        self.lines = _plain_text(content).split("\n")
         self.bullets = list(read_bullets(self.lines))
         self._by_identity: dict[tuple[str, str], list[Bullet]] = {}
         for bullet in self.bullets:
@@ -215,7 +220,7 @@ class _FactVersion(NamedTuple):
 
 
 def _agree_on_facts(base: bytes, ours: Side, theirs: Side, *, after_purge: bool) -> list[str]:
-    """Give the three texts, with the same lines in each for every fact that both sides changed."""
+    """Give the base, our and their text. A fact that both changed has its merged lines in all three."""
     files = [_FactFile(base), _FactFile(ours.content), _FactFile(theirs.content)]
     base_file, our_file, their_file = files
     replacements: list[dict[tuple[int, int], list[str]]] = [{}, {}, {}]
@@ -244,7 +249,7 @@ def _agree_on_facts(base: bytes, ours: Side, theirs: Side, *, after_purge: bool)
 def _agreed_lines(
     fact: Bullet, ours: _FactVersion, theirs: _FactVersion, after_purge: bool
 ) -> list[str] | None:
-    """None leaves the fact to the merge of lines, which keeps whatever either side has written."""
+    """Merge one fact. None leaves it to the merge of lines, which keeps what either side has written."""
     if after_purge and not theirs.bullet:
         return []
     if not ours.bullet or not theirs.bullet:
@@ -280,13 +285,14 @@ def _fact_values(bullet: Bullet) -> dict[str, str]:
 
 
 def _follow(fact: Bullet, base_file: _FactFile, side: Side, final_file: _FactFile) -> _FactVersion:
+    """Follow a fact through one side's commits, to find what it says now and when each key was changed."""
     current = fact
     written = "\n".join(["", *base_file.lines_of(fact), ""])
     times: dict[str, float] = {}
     was_deleted = False
     is_by_hand = False
     for edit in side.edits():
-        if written in f"\n{plain_text(edit.new)}\n":
+        if written in f"\n{_plain_text(edit.new)}\n":
             continue  # most edits are about other facts, and need not be parsed
         old_file = _FactFile(edit.old)
         if not old_file.copies_of(current):
@@ -340,6 +346,81 @@ def _most_similar(fact: Bullet, candidates: Sequence[Bullet]) -> Bullet | None:
     return best if best and similarity(best) >= MIN_SIMILARITY else None
 
 
+# Git's three-way merge of lines, with the conflicts as data.
+
+
+class _LineConflict(NamedTuple):
+    """A place that both sides changed, with the lines that each version has there."""
+
+    ours: list[str]
+    base: list[str]
+    theirs: list[str]
+
+
+def _merge_lines(repo: Repo, base: str, ours: str, theirs: str) -> list[str | _LineConflict]:
+    """Merge two versions of a text. The lines come without their last `\\n`."""
+    marker_size = _unused_marker_size(f"{base}\n{ours}\n{theirs}")
+    with tempfile.TemporaryDirectory() as folder:
+        output = repo.run(
+            "merge-file",
+            "--stdout",
+            "--diff3",
+            f"--marker-size={marker_size}",
+            _write_version(f"{folder}/ours", ours),
+            _write_version(f"{folder}/base", base),
+            _write_version(f"{folder}/theirs", theirs),
+            ok=CONFLICT_COUNTS,
+        )
+    return _read_output(output.decode(errors="surrogateescape"), marker_size)
+
+
+def _unused_marker_size(text: str) -> int:
+    """Choose a size with which no line of the text, such as a ruler of `=`, looks like a marker."""
+    used = {len(run) for run in re.findall(MARKER_RUN, text)}
+    size = SHORTEST_MARKER
+    while size in used:
+        size += 1
+    return size
+
+
+def _write_version(path: str, text: str) -> str:
+    if text and not text.endswith("\n"):
+        text += "\n"
+    with open(path, "wb") as file:
+        file.write(text.encode(errors="surrogateescape"))
+    return path
+
+
+def _read_output(text: str, marker_size: int) -> list[str | _LineConflict]:
+    merged: list[str | _LineConflict] = []
+    conflict = _LineConflict([], [], [])
+    side: list[str] | None = None  # where the lines go, inside a conflict
+    for line in text.split("\n")[:-1]:
+        marker = _marker_sign(line, marker_size)
+        if marker == "<":
+            conflict = _LineConflict([], [], [])
+            merged.append(conflict)
+            side = conflict.ours
+        elif marker == "|":
+            side = conflict.base
+        elif marker == "=":
+            side = conflict.theirs
+        elif marker == ">":
+            side = None
+        elif side is None:
+            merged.append(line)
+        else:
+            side.append(line)
+    return merged
+
+
+def _marker_sign(line: str, marker_size: int) -> str | None:
+    run = re.match(MARKER_RUN, line)
+    if run and len(run[0]) == marker_size:
+        return line[0]
+    return None
+
+
 # Lines that both sides changed. Whatever either has written stays. Two equal lines become one only if both
 # sides added them at the same place, under the same heading.
 
@@ -352,7 +433,7 @@ class _LineChanges(NamedTuple):
     added_instead: dict[int, list[str]]
 
 
-def _settle_conflict(conflict: LineConflict, *, after_purge: bool = False) -> list[str]:
+def _settle_conflict(conflict: _LineConflict, *, after_purge: bool) -> list[str]:
     ours = _line_changes(conflict.base, conflict.ours)
     theirs = _line_changes(conflict.base, conflict.theirs)
     if after_purge:
@@ -379,7 +460,7 @@ def _line_changes(base: list[str], lines: list[str]) -> _LineChanges:
 
 
 def _drop_edits_of(purged: set[int], ours: _LineChanges) -> None:
-    """Our new wording of a purged line may still hold what it was purged for."""
+    """Drop our edits to the lines that were purged, since our version may still hold the secret."""
     for start in list(ours.added_instead):
         end = start
         while end in ours.removed:
@@ -439,12 +520,12 @@ def _join_items(ours: Sequence[Item], theirs: Sequence[Item]) -> list[str]:
     while end_of_list and items[end_of_list - 1] == [""]:
         end_of_list -= 1
     items[end_of_list:end_of_list] = new_items
-    items.sort(key=lambda item: not item[0][:1].isspace())  # these belong to the bullet above this place
+    items.sort(key=lambda item: not item[0][:1].isspace())  # indented lines go on with the bullet above
     return [line for item in items for line in item]
 
 
 def _item_identity(item: Item) -> tuple[str, ...]:
-    """Two people who save one fact write it with different attributes."""
+    """Ignore a bullet's attributes, since two people who save the same fact each add their own."""
     if len(item) == 1:
         for bullet in read_bullets(item):
             return ("\n", *bullet.identity)  # with a line break, it cannot equal the lines of another item

@@ -98,7 +98,7 @@ def _merged_files(repo: Repo, ours: Branch, theirs: Branch) -> Edits:
 
 
 def _respelled_files(repo: Repo, ours: Branch, theirs: Branch) -> Edits:
-    """Give each new file of ours the letter case that they have chosen meanwhile, and join it with theirs."""
+    """If we have added `DB.md` and they `db.md`, merge our file into theirs. Folders are renamed likewise."""
     their_files = {path for path, change in theirs.changes.items() if change.new}
     spellings = Spellings(sorted(their_files))
     edits: Edits = {}
@@ -127,7 +127,7 @@ def reset_after_purge(store: Store, theirs: str, shared: str) -> None:
     ours = Branch(repo, shared, repo.head)
     their_changes = changes_between(repo, shared, theirs)
 
-    # The log repeats titles, also those of purged entries.
+    # Our activity log is dropped, since it may hold the titles of purged entries.
     unsent = [path for path in ours.changes if top_folder(path) != ACTIVITY_FOLDER]
     contested = [path for path in unsent if path in their_changes]
     edits: Edits = {path: _as_edit(ours.changes[path]) for path in unsent if path not in their_changes}
@@ -172,6 +172,6 @@ def _explanation(store: Store, backup: str, contested: list[str]) -> str:
         kept += f", except where it clashes with the new history (check {names})"
     return (
         f"a force-push rewrote the {store.scope} store's remote; what it removed is gone here too,"
-        f" and {kept}. To see the difference, run {store.git_command(f'diff {backup} HEAD')};"
+        f" and {kept}. To see the difference, run {store.git_command('diff', backup, 'HEAD')};"
         f" save again what was removed by mistake, and drop the backup with `update-ref -d {backup}` there"
     )

@@ -78,9 +78,9 @@ class GitNetwork:
         return found[1] if found else ""
 
     def push(self, remote: str, commit: str, branch: str, *, onto: str | None) -> None:
-        """Push a commit, if the branch is still at `onto`, which the caller must know to be its ancestor.
+        """Push a commit only if the remote's branch is still at `onto`, which must be an ancestor of it.
 
-        A plain push would also go through if the branch had been set back, and so undo a purge.
+        A plain push would also succeed after someone has reset the branch, and so undo their purge.
         """
         reference = f"refs/heads/{branch}"
         options = ["--quiet", "--no-signed", f"--force-with-lease={reference}:{onto or ''}"]
@@ -138,7 +138,7 @@ def _start(folder: str, arguments: Sequence[str], output: IO[bytes]) -> subproce
 
 
 def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
-    """`wait` with a timeout polls, and so notices the end up to 50 ms late."""
+    """Wait in a thread, since `process.wait(seconds)` polls and notices the end up to 50 ms late."""
     waiter = threading.Thread(target=process.wait, daemon=True)
     waiter.start()
     waiter.join(seconds)
@@ -173,9 +173,7 @@ def checked_url(url: str) -> str:
             "the URL seems to hold a credential, which git would store;"
             f" use a credential helper or {TOKEN_VARIABLE}"
         )
-    if os.path.exists(url):
-        return paths.real(url)
-    return url
+    return paths.real(url) if os.path.exists(url) else url
 
 
 def is_same_remote(first: str, second: str) -> bool:

@@ -5,7 +5,6 @@ A path here starts at the top of the store.
 
 import json
 import os
-import shlex
 import sys
 import time
 from collections import defaultdict
@@ -18,7 +17,7 @@ from filelock import FileLock, Timeout
 
 from memobank.base import paths, stamps
 from memobank.base.errors import MemobankError
-from memobank.base.text import one_line
+from memobank.base.text import one_line, shell_command
 from memobank.base.tuples import NamedTuple
 from memobank.git import listing
 from memobank.git.blobs import blob_id
@@ -33,10 +32,9 @@ if sys.platform != "win32":
 
 LOCK_WAIT_SECONDS = 60
 LOCK_POLL_SECONDS = 0.004
-DEFAULT_REMOTE = "origin"
 DEFAULT_EMAIL = "memobank@localhost"
 PACKING_ID_ENDING = "00"  # so that about one commit in 256 asks git to pack
-# Until it is packed, each save holds a whole listing of its folder. Git's own limit is 6,700.
+# Lower than git's default of 6,700, since each unpacked save costs a whole listing of its folder.
 MOST_LOOSE_OBJECTS = "500"
 
 ORPHAN_WAIT_SECONDS = 50
@@ -49,7 +47,7 @@ class UncommittedWork(NamedTuple):
     top: str
     changed: set[str]  # new, edited and deleted files
     ignored: set[str]  # files, and whole folders
-    hidden: set[str]  # behind a file whose name differs only in case, on a disk that cannot hold both
+    hidden: set[str]  # such as `DB.md`, if the store also has `db.md` and the disk can hold only one
     read_at: float
 
     def is_ignored(self, path: str) -> bool:
@@ -80,7 +78,7 @@ def _read_uncommitted_work(repo: Repo) -> UncommittedWork:
 
 
 def _hidden_by_namesakes(repo: Repo, dirty: Collection[str]) -> set[str]:
-    """Git takes such a file for edited. An older release or a person on Linux may have made the pair."""
+    """Find the files that only look edited, because the disk shows `db.md` when git asks for `DB.md`."""
     if not dirty:
         return set()
     by_lower_case = defaultdict(set)
@@ -163,7 +161,7 @@ class Store:
     def upstream(self) -> Upstream | None:
         """None if the store has no remote."""
         branch = self._repo_on_branch().branch
-        remote = self.setting(f"branch.{branch}.remote") or DEFAULT_REMOTE
+        remote = self.setting(f"branch.{branch}.remote") or writing.DEFAULT_REMOTE
         if not self.setting(f"remote.{remote}.url"):
             return None
         remote_branch = self.setting(f"branch.{branch}.merge").removeprefix("refs/heads/")
@@ -172,15 +170,13 @@ class Store:
     def remote_url(self) -> str:
         """It is empty if the store has no remote."""
         upstream = self.upstream()
-        if not upstream:
-            return ""
-        return self.setting(f"remote.{upstream.remote}.url")
+        return self.setting(f"remote.{upstream.remote}.url") if upstream else ""
 
     def read(self, path: str) -> bytes | None:
         return _read_file(self.top, path)
 
     def read_unhidden(self, path: str) -> bytes | None:
-        """Read a file. If the disk shows a namesake in its place, git has it."""
+        """Read a file from the disk, or from git if it is one of `UncommittedWork.hidden`."""
         if path not in self.uncommitted_work().hidden:
             return self.read(path)
         with closing(self.repo()) as repo:
@@ -188,11 +184,11 @@ class Store:
             return repo.read_blob(blob) if blob else None
 
     def spellings(self) -> Spellings:
-        """Of all its files. Git is asked, since a disk that ignores case keeps one spelling of a folder."""
+        """How its paths are spelt in git. A disk that ignores case may spell a folder differently."""
         return Spellings(paths.relative(path, self.top) for path in listing.index_files(self.repo()))
 
     def file_in(self, folder: str, name: str) -> str:
-        """The path for a file in a small folder, spelt like the one that is there in any case."""
+        """The path for a file. If the folder has that name in another letter case, use that spelling."""
         return Spellings(self.files_in(folder, "")).of(f"{folder}/{name}")
 
     def files_in(self, folder: str, ending: str) -> list[str]:
@@ -248,19 +244,20 @@ class Store:
             os.remove(self._notices_file)
 
     def shown(self) -> set[str]:
-        """The marks of what this machine's user has been shown. They are not shared, so no hook commits."""
+        """The hand-offs that briefings have shown on this machine. They are not committed or shared."""
         try:
             return set(paths.read_bytes(self._shown_file).decode(errors="replace").split())
         except FileNotFoundError:
             return set()
 
     def add_shown(self, mark: str) -> None:
-        with suppress(OSError), open(self._shown_file, "a", encoding="utf-8") as file:  # else it comes again
+        """If this fails, the hand-off is only shown again."""
+        with suppress(OSError), open(self._shown_file, "a", encoding="utf-8") as file:
             file.write(mark + "\n")
 
-    def git_command(self, arguments: str) -> str:
+    def git_command(self, *arguments: str) -> str:
         """A command for the user to run in the store."""
-        return f"`git -C {one_line(shlex.quote(self.top))} {arguments}`"
+        return f"`{shell_command(['git', '-C', self.top, *arguments])}`"
 
     @property
     def _shown_file(self) -> str:
@@ -296,10 +293,8 @@ def _read_file(top: str, path: str) -> bytes | None:
 
 def changes_between(repo: Repo, old: str | None, new: str) -> dict[str, FileChange]:
     """The files that differ between two commits. With no old commit, every file of the new one."""
-    changes = {}
-    for absolute, change in listing.between(repo, old or repo.empty_tree(), new).files.items():
-        changes[paths.relative(absolute, repo.top)] = change
-    return changes
+    changes = listing.between(repo, old or repo.empty_tree(), new).files
+    return {paths.relative(path, repo.top): change for path, change in changes.items()}
 
 
 def json_object(data: bytes) -> dict[str, Any] | None:
@@ -356,7 +351,8 @@ def _finish_move(repo: Repo, old_head: str | None) -> dict[str, bytes]:
     """Update the files to match the branch. Returns the manual edits that this overwrote."""
     writing.clear_lock_files(writing.commit_lock_files(repo), are_ours=True)
 
-    # Only the first commit has an empty journal. Beside an index, the kill came before anything moved.
+    # An empty journal means the store's first commit. If there is an index, it is not the first: the process
+    # was killed before it wrote the journal, and so nothing has moved.
     is_half_written = not old_head and os.path.exists(f"{repo.git_dir}/index")
     if not repo.head or repo.head == old_head or is_half_written:
         return {}

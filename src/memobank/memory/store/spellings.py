@@ -20,7 +20,7 @@ class Spellings:
             self._by_lower_case.setdefault(path.lower(), path)
 
     def of(self, file: str) -> str:
-        """Spell a file as it is known, or else as its nearest known folder is."""
+        """If `people/design.md` is known, `People/New.md` gives `people/New.md`."""
         for path in paths.lineage(file):
             if path in self._known:
                 break

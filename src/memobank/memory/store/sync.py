@@ -3,10 +3,8 @@
 import json
 import os
 import random
-import shlex
 import threading
 import time
-import zlib
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NotRequired, TypedDict
@@ -15,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from memobank.base import paths
 from memobank.base.errors import MemobankError
-from memobank.base.text import one_line
+from memobank.base.text import one_line, shell_command
 from memobank.base.tuples import NamedTuple
 from memobank.base.writing import replace_atomically
 from memobank.git.branches import (
@@ -27,6 +25,7 @@ from memobank.git.branches import (
     oldest_commit,
     remote_tips,
 )
+from memobank.memory.entry import checksum
 from memobank.memory.store import writing
 from memobank.memory.store.activity import ACTIVITY_FOLDER
 from memobank.memory.store.remote import GitNetwork, PushRejectedError
@@ -133,7 +132,7 @@ class Syncer:
         return theirs is None or is_ancestor(self.store.repo(), theirs, ours)
 
     def _note_unrecorded_sync(self) -> None:
-        """Catch up with a push or a pull that someone made by hand, or that a kill cut short."""
+        """Update the record after a push or a pull that someone made by hand, or that a kill cut short."""
         ours = self._our_tip()
         theirs = self._their_tip()
         shared = self._record.shared
@@ -168,7 +167,7 @@ class Syncer:
         )
 
     def _record_after_branch_switch(self, tips: dict[str, str]) -> RemoteRecord:
-        """The user has named another branch. What the old one still holds was not purged."""
+        """The user has switched branches. Commits that are still on the old one must not look purged."""
         record = self._record._replace(remote_branch=self._upstream.branch)
         old_tip = tips.get(self._record.remote_branch)
         if old_tip and record.shared and is_ancestor(self.store.repo(), record.shared, old_tip):
@@ -193,7 +192,7 @@ class Syncer:
         self.pulled += new_commits
 
     def _last_purged_commit(self, theirs: str | None = None) -> str | None:
-        """Our newest commit that the remote once had, if it has it no longer."""
+        """Our newest commit that a force-push has removed from the remote. None if there was no purge."""
         repo = self.store.repo()
         theirs = theirs or self._their_tip()
         shared = self._record.shared
@@ -232,9 +231,7 @@ class Syncer:
         return self.store.repo().commit_at(self._upstream.tracking_ref)
 
     def _count(self, tip: str, known: str | None) -> int:
-        if not self._is_full:
-            return 0
-        return count_commits(self.store.repo(), tip, known)
+        return count_commits(self.store.repo(), tip, known) if self._is_full else 0
 
 
 def _other_branches(tips: dict[str, str], upstream: Upstream) -> str:
@@ -264,7 +261,7 @@ def sync_before_read(store: Store, *, may_push: bool) -> str:
 
 
 def pull_patiently(store: Store) -> str:
-    """Pull for a process that nobody waits for. Gives the reason why that failed, if it did."""
+    """Pull with a long timeout, for a background process. Gives the reason if that fails."""
     return _sync(store, _pull, SYNC_WAIT_SECONDS).get("reason", "") if store.upstream() else ""
 
 
@@ -311,11 +308,7 @@ def _recent_pull_failure(store: Store) -> str | None:
 
 
 def _sync(
-    store: Store,
-    work: Callable[[Syncer], None],
-    wait_seconds: float,
-    *,
-    is_full: bool = False,
+    store: Store, work: Callable[[Syncer], None], wait_seconds: float, *, is_full: bool = False
 ) -> SyncReport:
     if not store.upstream():
         return {"scope": store.scope, "synced": False, "reason": NO_REMOTE}
@@ -380,10 +373,6 @@ def _write_record(store: Store, record: RemoteRecord) -> None:
     replace_atomically(_record_file(store), json.dumps(record._asdict()).encode())
 
 
-def checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
-
-
 def _record_file(store: Store) -> str:
     return f"{store.git_dir}/memobank-remote"
 
@@ -411,7 +400,7 @@ def _branch_to_sync(
     if not is_gone and _was_chosen(store, upstream):
         return upstream
 
-    # A branch that lacks some of our history may have been made to purge it.
+    # If the new branch lacks some of our history, someone may have made it to purge a secret. Then ask.
     has_our_history = not shared or is_ancestor(store.repo(), shared, tips[default])
     if store.is_adopted or not has_our_history:
         raise _branch_moved_error(store, upstream, default, is_gone)
@@ -447,7 +436,7 @@ def _was_chosen(store: Store, upstream: Upstream) -> bool:
 
 
 def _branch_gone_error(store: Store, upstream: Upstream) -> WrongBranchError:
-    refill = store.git_command(f"push {_quoted(upstream.remote)} HEAD:{_quoted(upstream.branch)}")
+    refill = store.git_command("push", upstream.remote, f"HEAD:{upstream.branch}")
     return WrongBranchError(
         f"the remote no longer has the branch {one_line(upstream.branch)}, so nothing is sent;"
         f" ask the team why, and if nothing was purged, put it back with {refill}"
@@ -455,25 +444,17 @@ def _branch_gone_error(store: Store, upstream: Upstream) -> WrongBranchError:
 
 
 def _branch_moved_error(store: Store, upstream: Upstream, default: str, is_gone: bool) -> WrongBranchError:
-    follow = store.git_command(_follow_arguments(upstream.remote, default))
+    follow = store.git_command("branch", "-u", f"{upstream.remote}/{default}")
     message = (
         f"the remote's default branch is {one_line(default)} and not {one_line(upstream.branch)},"
         f" so nothing is sent; follow it with {follow}"
     )
     if not is_gone:
-        message += f", or stay with `config {CHOSEN_BRANCH_SETTING} {_quoted(upstream.branch)}` there"
+        stay = shell_command(["config", CHOSEN_BRANCH_SETTING, upstream.branch])
+        message += f", or stay with `{stay}` there"
     return WrongBranchError(message)
 
 
 def _advice_for_others(remote: str, branch: str) -> str:
-    follow = _follow_arguments(remote, branch)
-    return f"a teammate with an older memobank must run `git fetch` and `git {follow}` in their store"
-
-
-def _follow_arguments(remote: str, branch: str) -> str:
-    return f"branch -u {_quoted(f'{remote}/{branch}')}"
-
-
-def _quoted(name: str) -> str:
-    """The remote chooses its branches' names, and the user pastes them into a shell."""
-    return one_line(shlex.quote(name))
+    follow = shell_command(["git", "branch", "-u", f"{remote}/{branch}"])
+    return f"a teammate with an older memobank must run `git fetch` and `{follow}` in their store"

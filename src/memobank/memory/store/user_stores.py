@@ -32,10 +32,11 @@ from memobank.memory.entry import (
 from memobank.memory.facts import EMPTY_CORE
 from memobank.memory.store import writing
 from memobank.memory.store.remote import GitNetwork, is_same_remote
-from memobank.memory.store.repository import DEFAULT_REMOTE, Store
+from memobank.memory.store.repository import Store
+from memobank.memory.store.writing import DEFAULT_REMOTE
 
 MANUAL_PUSH_KEY = "held_path"  # names the store that is pushed only when the user asks
-CLONE_KEY = "team_clone"  # the folder beside the personal store that is for the present team's clone
+CLONE_KEY = "team_clone"  # the name of the team clone's folder, such as `team-2`, unless it is `team`
 URL_SETTING = f"remote.{DEFAULT_REMOTE}.url"
 CONFIG_VERSION = 1
 PRIVATE_FOLDER_MODE = 0o700
@@ -84,7 +85,7 @@ class UserStores:
         return paths.real(self._adopted_path(scope) or f"{self.folder}/{name}")
 
     def clone_name_for(self, url: str) -> str:
-        """The folder of the present team's clone. Else of an earlier clone of this URL, or a free one."""
+        """Choose the folder for the team's clone: the one in use, an earlier clone of `url`, or a new one."""
         if self.has(TEAM) and not self._adopted_path(TEAM):
             return self._config.get(CLONE_KEY, TEAM)
         for name in sorted(glob.glob(f"{TEAM}*", root_dir=self.folder)):
@@ -94,10 +95,10 @@ class UserStores:
         return self._free_clone_name()
 
     def use_clone(self, name: str) -> None:
-        self._configure({"team_path": "", CLONE_KEY: "" if name == TEAM else name})
+        self.configure({"team_path": "", CLONE_KEY: "" if name == TEAM else name})
 
     def forget_team(self) -> None:
-        """Have no team. Its store stays in place, so a process that still uses it cannot reach another's."""
+        """Leave the team. Its folder is never reused, or a running process could write to the next team."""
         self.use_clone(self._free_clone_name())
 
     def _free_clone_name(self) -> str:
@@ -119,11 +120,8 @@ class UserStores:
         is_manual = self._config.get(MANUAL_PUSH_KEY) == top
         return Store(scope, top, self.user, is_adopted=is_adopted, auto_push=not is_manual)
 
-    def configure(self, key: str, value: str) -> None:
-        """Set one key of `config.json`. An empty value removes the key."""
-        self._configure({key: value})
-
-    def _configure(self, changes: Mapping[str, str]) -> None:
+    def configure(self, changes: Mapping[str, str]) -> None:
+        """Set keys of `config.json`. An empty value removes its key."""
         changed = {**_read_config(self._config_file), **changes}
         self._config = {name: text for name, text in changed.items() if text}
         content = json.dumps({"version": CONFIG_VERSION, **self._config}, indent=2) + "\n"
@@ -150,7 +148,6 @@ def _default_user() -> str:
 
 
 def _read_config(file: str) -> dict[str, str]:
-    """Read the user's name, and the path of an adopted store."""
     if not os.path.exists(file):
         return {}
 
@@ -230,7 +227,7 @@ def _clone_and_check(url: str, folder: str) -> None:
     branches = list(remote_tips(repo, DEFAULT_REMOTE))
     if branches and not repo.head:
         branch = "main" if "main" in branches else branches[0]
-        writing.check_out_remote_branch(repo, DEFAULT_REMOTE, branch)
+        writing.check_out_remote_branch(repo, branch)
 
     require_store(folder, shown_as=url)
     require_no_code(folder, shown_as=url)
@@ -261,7 +258,7 @@ def require_store(top: str, shown_as: str = "") -> None:
 
 
 def require_no_code(top: str, shown_as: str) -> None:
-    """A stricter check, for joining. A repository of code may have its own `messages/` or MEMORY.md."""
+    """Be stricter when joining, since a repository of code may have its own `messages/` or MEMORY.md."""
     names = _content_names(top)
     store_folders = names & RESERVED_FOLDERS
     looks_like_store = CORE_FILE in names or len(store_folders) >= FOLDERS_THAT_PROVE_A_STORE

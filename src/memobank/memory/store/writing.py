@@ -18,6 +18,7 @@ NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 WAIT_FOR_REF_LOCK = ("-c", "core.filesRefLockTimeout=2000", "-c", "reftable.lockTimeout=2000")
 NO_DAEMON = ("-c", "core.fsmonitor=")  # it would inherit our locks, and outlive the command
 WRITE_OPTIONS = (*NO_HOOKS, *WAIT_FOR_REF_LOCK, *NO_DAEMON)
+DEFAULT_REMOTE = "origin"
 DRAFT_REFERENCE = "refs/memobank/draft"
 REFTABLE_LOCK = "reftable/tables.list.lock"
 ANY_EXIT_CODE = range(256)
@@ -51,25 +52,19 @@ def keep_line_ends(repo: Repo) -> None:
     repo.run("config", "core.autocrlf", "false")
 
 
-def add_remote(repo: Repo, remote: str, url: str) -> None:
-    repo.run("remote", "add", "--", remote, url)
+def add_remote(repo: Repo, url: str) -> None:
+    repo.run("remote", "add", "--", DEFAULT_REMOTE, url)
 
 
-def set_remote_url(repo: Repo, remote: str, url: str) -> None:
-    repo.run("remote", "set-url", "--", remote, url)
+def set_remote_url(repo: Repo, url: str) -> None:
+    repo.run("remote", "set-url", "--", DEFAULT_REMOTE, url)
 
 
-def check_out_remote_branch(repo: Repo, remote: str, branch: str) -> None:
-    repo.run("checkout", "--quiet", "--track", f"{remote}/{branch}")
+def check_out_remote_branch(repo: Repo, branch: str) -> None:
+    repo.run("checkout", "--quiet", "--track", f"{DEFAULT_REMOTE}/{branch}")
 
 
-def add_commit(
-    repo: Repo,
-    edits: FileEdits,
-    message: str,
-    committer: Committer,
-    merged: str | None = None,
-) -> None:
+def add_commit(repo: Repo, edits: FileEdits, message: str, committer: Committer, merged: str | None) -> None:
     """Add a commit to the current branch. The index and the files are left as they are.
 
     `git fast-import` uses no identity, signing key or hook of the user's, so none of them can stop it.
@@ -83,7 +78,7 @@ def draft_commit(
 ) -> str:
     """Make a commit that is on no branch, and give its id. The edits apply to the first parent."""
     commit = _commit_command(DRAFT_REFERENCE, edits, message, committer, parents)
-    # After the reset, git has nothing to write to the reference.
+    # `get-mark` prints the commit's id, and `reset` keeps git from creating the reference.
     return _import(repo, commit + f"\nget-mark :1\nreset {DRAFT_REFERENCE}\n\n".encode())
 
 
