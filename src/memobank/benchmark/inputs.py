@@ -39,8 +39,8 @@ class _ListFormat(NamedTuple):
     keys: tuple[str, ...]  # the first is required
 
     def example(self) -> str:
-        keys = ", ".join(self.keys)
-        return self.name + ": [{" + keys + "}]"
+        """Such as `queries: [{q, expect}]`."""
+        return self.name + ": [{" + ", ".join(self.keys) + "}]"
 
 
 TASK_LIST = _ListFormat("tasks", ("path", "subproject", "intent"))
@@ -65,9 +65,7 @@ def read_queries(registry: Registry, file: str | None) -> list[GoldQuery]:
 
 def _registered_file(registry: Registry, key: str) -> str | None:
     written = registry.settings.get("eval", {}).get(key)
-    if not written:
-        return None
-    return registry.path(written)
+    return registry.path(written) if written else None
 
 
 def _parse_task(fields: Fields, registry: Registry) -> BenchmarkTask:

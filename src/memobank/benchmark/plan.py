@@ -40,14 +40,14 @@ class TaskGoal(NamedTuple):
 class PlannedTask(NamedTuple):
     task: BenchmarkTask
     goal: TaskGoal | None  # None if no spec covers it
-    documents: dict[str, int]  # the tokens of each one that governs it and is not always on, by its id
+    documents: dict[str, int]  # the size in tokens of each governing document that is not always on, by id
     has_always_on: bool
 
 
 class BenchmarkPlan(NamedTuple):
     tasks: list[PlannedTask]
     queries: list[GoldQuery]
-    corpus_tokens: int
+    corpus_tokens: int  # of all documents
     notes: list[str]
 
 
@@ -129,9 +129,9 @@ def _latest_commits(history: History, sources: Collection[str]) -> dict[str, _Ed
 
 
 def _sample(latest_first: list[str], catalog: Catalog) -> list[str]:
-    """Let the documents take turns, so that one busy folder does not decide the medians.
+    """Choose the files to measure. Documents take turns, so that one busy folder does not decide the medians.
 
-    Specs, other documents and nothing each keep their share of the latest edits, so the rates stay true.
+    The sample keeps the mix of the latest edits: if ten of those files have no spec, so do ten of the sample.
     """
     files_so_far: Counter[str] = Counter()
     turns = {}
@@ -168,14 +168,12 @@ def _planned(task: BenchmarkTask, catalog: Catalog, corpus: Mapping[str, _Corpus
     documents = [match.document for match in governing(catalog, task.file)]
     tokens = {document.id: corpus[document.path].tokens for document in documents if not document.always}
     has_always_on = any(document.always for document in documents)
-    return PlannedTask(task, _goal(task.file, catalog, corpus), tokens, has_always_on)
+    closest_spec = next((document for document in documents if document.covers), None)
+    goal = _goal(task.file, closest_spec, catalog, corpus) if closest_spec else None
+    return PlannedTask(task, goal, tokens, has_always_on)
 
 
-def _goal(file: str, catalog: Catalog, corpus: Mapping[str, _CorpusText]) -> TaskGoal | None:
-    spec = _closest_spec(file, catalog)
-    if spec is None:
-        return None
-
+def _goal(file: str, spec: Document, catalog: Catalog, corpus: Mapping[str, _CorpusText]) -> TaskGoal:
     outline = catalog.outline(spec)
     restrictions = outline.with_word("restrictions")
     if restrictions:
@@ -196,13 +194,6 @@ def _goal(file: str, catalog: Catalog, corpus: Mapping[str, _CorpusText]) -> Tas
     )
 
 
-def _closest_spec(file: str, catalog: Catalog) -> Document | None:
-    for match in governing(catalog, file):
-        if match.document.covers:
-            return match.document
-    return None
-
-
 def _grep(file: str, registry: Registry, corpus: Mapping[str, _CorpusText]) -> list[str]:
     """Find the documents that hold the file's name or its folder, as an agent without us would."""
     owner = registry.slice_of(file)
@@ -211,12 +202,7 @@ def _grep(file: str, registry: Registry, corpus: Mapping[str, _CorpusText]) -> l
     folder = paths.parent(paths.relative(file, root))
     if folder:
         words.append(folder)
-
-    found = []
-    for path, document in corpus.items():
-        if any(word in document.text for word in words):
-            found.append(path)
-    return found
+    return [path for path, document in corpus.items() if any(word in document.text for word in words)]
 
 
 def _id_of(name: str, catalog: Catalog) -> str:
@@ -229,10 +215,7 @@ def _id_of(name: str, catalog: Catalog) -> str:
 
 def _notes(catalog: Catalog, queries: Iterable[GoldQuery]) -> list[str]:
     """Say what may make the figures look worse than they are."""
-    expected_ids: set[str] = set()
-    for query in queries:
-        expected_ids.update(query.expected)
-
+    expected_ids = {id for query in queries for id in query.expected}
     notes = []
     for expected_id in sorted(expected_ids):
         if expected_id not in catalog.ids:

@@ -86,7 +86,7 @@ class _Measured(NamedTuple):
 
 
 def run_benchmark(project: Project, task_file: str | None, query_file: str | None) -> BenchmarkReport:
-    """Plan the benchmark from the corpus, then start a server and measure it."""
+    """Plan the benchmark from the documents, then start a server and measure it."""
     registry = project.registry()
     tasks = read_tasks(registry, task_file)
     queries = read_queries(registry, query_file)
@@ -103,10 +103,7 @@ async def _measure(client: Client, plan: BenchmarkPlan) -> BenchmarkReport:
     rows = [_row(each) for each in measured]
     goals = [planned.goal for planned in plan.tasks if planned.goal]
     costs = [each.until_goal for each in measured if each.until_goal]
-
-    search = None
-    if plan.queries:
-        search = await _score_search(client, plan.queries)
+    search = await _score_search(client, plan.queries) if plan.queries else None
 
     reads = [cost.reads for cost in costs]
     return {
@@ -219,12 +216,8 @@ async def _rank_of_expected(client: Client, query: GoldQuery) -> int | None:
 
 
 def _share(part: float, whole: int) -> float:
-    if whole == 0:
-        return 0.0
-    return round(part / whole, SHARE_DIGITS)
+    return round(part / whole, SHARE_DIGITS) if whole else 0.0
 
 
 def _median(values: Sequence[float]) -> float | None:
-    if not values:
-        return None
-    return round(median(values), MEDIAN_DIGITS)
+    return round(median(values), MEDIAN_DIGITS) if values else None
