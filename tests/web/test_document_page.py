@@ -205,7 +205,7 @@ def test_no_heading_can_take_an_id_that_every_page_or_a_script_uses():
     ],
 )
 def test_where_a_bare_url_ends(text, urls):
-    tokens = prose.parse(text, prose.FILE_PARSER)[1].children
+    tokens = prose.parse(text)[1].children
     assert [token.attrs["href"] for token in tokens if token.type == "link_open"] == urls
 
 

@@ -5,7 +5,7 @@ from page_support import MARKUP, field, go_to, report_of
 from playwright.sync_api import expect
 from support import doc, serving_pages
 
-from memobank.web.lists import tiles_of
+from memobank.web.treemap import tiles_of
 
 ODD_FOLDER = "src/a&b #1"
 

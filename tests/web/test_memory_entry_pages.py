@@ -24,7 +24,8 @@ def open_entry(page, address, id):
 
 def linked_html(project, name):
     island = find_registry(str(project.root))
-    return render("_linked_entries", island, {"linked": linked_entries(island, island.path(name))}).strip()
+    page = render("_linked_entries", "", island, {"linked": linked_entries(island, island.path(name))})
+    return page.partition('<main id="main">')[2].partition("</main>")[0].strip()
 
 
 def test_a_teammates_gotcha_can_be_found_and_read(project, page, tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from memobank.audit.coverage import SourceFile, source_files
+from memobank.audit.owners import owners_of
 from memobank.audit.problems import glob_findings
 from memobank.base.findings import CheckResult, Finding, UncheckedFile, Violation
 from memobank.base.tuples import NamedTuple
@@ -85,13 +86,24 @@ class Dashboard:
 
     @property
     def faults(self) -> list[Finding]:
-        """All that may keep a rule out of a list."""
+        """The problems with documents that may keep some of their rules off a page."""
         return sorted({*self.catalog.faults, *self.unreadable_files})
 
     def state_of(self, document: Document) -> str:
         """The state is empty for a document that governs nothing and has no finding."""
         verdict = self.verdicts.get(document.path)
         return verdict.state if verdict else ""
+
+    def owners_of(self, path: str) -> list[str]:
+        """List a document's owners one by one. `@ann @bob` are two, and `Ann Lee` is one."""
+        owner = self._owners.get(path, "")
+        if all("@" in word for word in owner.split()):
+            return owner.split()
+        if path in self.catalog:
+            written = self.catalog.content(self.catalog.document(path)).frontmatter.get("owner")
+            if isinstance(written, list):
+                return [str(name) for name in written]
+        return [" ".join(owner.split())]
 
     def may_quote(self, path: str) -> bool:
         """Whether a page may show this file's content. A file that git does not track may hold secrets."""
@@ -103,12 +115,16 @@ class Dashboard:
         return CodeLine(path, line, text if self.may_quote(path) else None)
 
     @cached_property
+    def _owners(self) -> dict[str, str]:
+        return owners_of(list({*self.catalog.paths, *self.catalog.problems}), self.scope)
+
+    @cached_property
     def _untracked(self) -> set[str]:
         return {path for checkout in self.scope.snapshot.checkouts for path in untracked_files(checkout.repo)}
 
 
 def _with_mistakes(verdicts: list[Verdict], scope: Scope) -> Iterator[Verdict]:
-    """Drift sees no change in a document that governs nothing, but that does not make it fresh."""
+    """Mark a document as unknown if a mistake makes it govern nothing. Drift alone would call it fresh."""
     problems = scope.catalog.problems
     for verdict in verdicts:
         document = verdict.document
@@ -125,7 +141,7 @@ def _with_mistakes(verdicts: list[Verdict], scope: Scope) -> Iterator[Verdict]:
 def _why_it_governs_nothing(document: Document, problems: Sequence[Finding], scope: Scope) -> str:
     """The cause is empty if the document governs what it was meant to. `applies_to: []` is no mistake."""
     mistakes = _mistakes_in_header(document, problems)
-    # Validation tries every glob, which is slow. One file is enough to know that it would find nothing.
+    # `glob_findings` is slow, and cannot report "no-matching-file" if the document governs even one file.
     if not document.governs_citations and not _governs_a_file(document, scope):
         mistakes += [each for each in glob_findings(document, scope) if each.code == "no-matching-file"]
 

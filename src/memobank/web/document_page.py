@@ -15,7 +15,7 @@ from memobank.web.dashboard import Dashboard
 from memobank.web.file_page import not_found
 from memobank.web.file_prose import Body, FileProse
 from memobank.web.links import LinkTargets
-from memobank.web.lists import FacetFinder, choices_in
+from memobank.web.lists import Facets, choices_in
 from memobank.web.project_files import Target
 from memobank.web.rendering import TemplateValues, render
 
@@ -30,7 +30,7 @@ class Relation(NamedTuple):
 
 
 class Article(NamedTuple):
-    """What `_document.html` shows of one document."""
+    """What `document.html` shows of one document."""
 
     document: Document
     body: Body
@@ -46,7 +46,7 @@ class Article(NamedTuple):
 
 
 def documents_page(workspace: Workspace) -> str:
-    return render("documents", workspace.registry, documents_values(Dashboard(workspace)))
+    return render("documents", "Documents", workspace.registry, documents_values(Dashboard(workspace)))
 
 
 def document_page(workspace: Workspace, name: str) -> str:
@@ -58,19 +58,18 @@ def document_page(workspace: Workspace, name: str) -> str:
         raise not_found(str(error), files.find(paths.join(workspace.registry.root, name)), files) from None
 
     (article,) = articles([document], dashboard, LinkTargets(files, page=document.path))
-    return render("document", workspace.registry, {"article": article})
+    return render("document", document.title, workspace.registry, {"article": article})
 
 
 def documents_values(dashboard: Dashboard) -> TemplateValues:
     """A row's states are the document's freshness, and its status if that is unusual."""
-    finder = FacetFinder(dashboard)
     rows = []
     for document in sorted(dashboard.catalog, key=_live_specs_first):
         status = "" if document.status in USUAL_STATUSES else document.status
         states = [state for state in (dashboard.state_of(document), status) if state]
         description = dashboard.catalog.content(document).frontmatter.get("description") or ""
         folders = dashboard.folders.holding([document.path]) | dashboard.folders.governed_by(document)
-        rows.append((document, str(description), finder.of(document.path, states, folders)))
+        rows.append((document, str(description), Facets(states, dashboard.owners_of(document.path), folders)))
     return {
         "documents": rows,
         "document_choices": choices_in([facets for _, _, facets in rows]),

@@ -36,15 +36,14 @@ def file_page(workspace: Workspace, name: str, is_plain: bool) -> str:
     values: TemplateValues = {
         "path": files.registry.shown(target.path),
         "kind": target.kind,
-        "own_name": _name_of(target.path, files),
         "folders": _folders_above(target.path, targets),
     }
     if target.kind == "folder":
         entries = files.entries(target.path).items()
         values["entries"] = [(name, entry.kind, targets.address(entry)) for name, entry in entries]
     else:
-        values.update(_content(target, targets, is_plain=is_plain))
-    return render("file", workspace.registry, values)
+        values.update(_content(target, targets, is_plain))
+    return render("file", _name_of(target.path, files), workspace.registry, values)
 
 
 def not_found(reason: str, target: Target, files: ProjectFiles) -> NotFoundError:
@@ -58,7 +57,8 @@ def not_found(reason: str, target: Target, files: ProjectFiles) -> NotFoundError
         "offered": files.registry.shown(offered.path) if offered else "",
         "address": LinkTargets(files).address(offered) if offered else "",
     }
-    return NotFoundError(reason, render("not_found", files.registry, values))
+    title = "Moved" if moved else "Not found"
+    return NotFoundError(reason, render("not_found", title, files.registry, values))
 
 
 def _content(target: Target, targets: LinkTargets, is_plain: bool) -> TemplateValues:

@@ -20,11 +20,11 @@ IdOf = Callable[[str], str]  # gives the id that a place has in the page
 
 class Body(NamedTuple):
     html: Markup
-    top_marks: Markup  # for the page's own heading, which stands for the file's header and its title
+    top_marks: Markup  # the link targets of the file's header and title, to go beside the page's own heading
 
 
 class FileProse:
-    """Renders the Markdown of one file, for a place below a heading of the level `below`."""
+    """Renders the Markdown of one file. With `below=2` it is put under an `h2`, and starts with an `h3`."""
 
     def __init__(self, source: Target, targets: LinkTargets, below: int) -> None:
         self._source = source
@@ -56,7 +56,7 @@ class FileProse:
         return self._to_html(self._parse(text), marks={})
 
     def _parse(self, text: str) -> list[Token]:
-        tokens = prose.parse(text, prose.FILE_PARSER)
+        tokens = prose.parse(text)
         for token in tokens:
             if token.children:
                 token.children = self._with_our_links(token.children)
@@ -169,5 +169,5 @@ def line_names(start: int, end: int) -> list[str]:
 
 
 def _marks(names: Iterable[str], id_of: IdOf) -> Markup:
-    """Make an empty element for each name. When an address names one, it colours the block around it."""
+    """Make an empty link target for each name. The style sheet highlights the block around the chosen one."""
     return Markup("").join(Markup('<span id="{}"></span>').format(id_of(name)) for name in names)

@@ -1,6 +1,6 @@
 """The Findings page: a row for each violation, and for each document that is not fresh.
 
-A row is cheap. Its evidence is not: it sets the document's lines beside the code that changed.
+A row is quick to make. Its evidence, which shows the document's lines beside the code that changed, is slow.
 Wherever the evidence is cut short, it says how much is missing.
 """
 
@@ -18,7 +18,7 @@ from memobank.drift.findings import finding_of, summary_of_changed
 from memobank.drift.verdict import RealChange, Verdict, worst_first
 from memobank.project import Workspace
 from memobank.web.dashboard import NOT_QUOTED, CodeLine, Dashboard
-from memobank.web.lists import FacetFinder, Facets, choices_in
+from memobank.web.lists import Facets, choices_in
 from memobank.web.rendering import NOT_FOUND_EXIT_CODE, TemplateValues, render
 from memobank.web.rules_page import plain_words
 
@@ -63,7 +63,7 @@ class FindingRows(NamedTuple):
 
 
 def findings_page(workspace: Workspace) -> str:
-    return render("findings", workspace.registry, findings_values(Dashboard(workspace)))
+    return render("findings", "Findings", workspace.registry, findings_values(Dashboard(workspace)))
 
 
 def evidence_page(workspace: Workspace, name: str) -> str:
@@ -73,7 +73,7 @@ def evidence_page(workspace: Workspace, name: str) -> str:
     if verdict is None or verdict.state == "fresh":
         raise MemobankError(f"{document.id} has no finding now.", exit_code=NOT_FOUND_EXIT_CODE)
     evidence = _EvidenceBuilder(verdict, dashboard).build()
-    return render("finding", workspace.registry, {"document": document, "evidence": evidence})
+    return render("finding", document.title, workspace.registry, {"evidence": evidence})
 
 
 def findings_values(dashboard: Dashboard, *, with_all_evidence: bool = False) -> TemplateValues:
@@ -94,16 +94,15 @@ def findings_values(dashboard: Dashboard, *, with_all_evidence: bool = False) ->
 
 def finding_rows(dashboard: Dashboard) -> FindingRows:
     """A document that was not checked comes before those that drifted: anything may be wrong with it."""
-    finder = FacetFinder(dashboard)
     verdicts = worst_first(list(dashboard.verdicts.values()))
     verdicts.sort(key=lambda verdict: verdict.state != "unknown")
 
-    documents = [_unreadable_row(fault, dashboard, finder) for fault in dashboard.unreadable_files]
-    documents += [_verdict_row(verdict, dashboard, finder) for verdict in verdicts]
-    return FindingRows(_violation_rows(dashboard, finder), documents)
+    documents = [_unreadable_row(fault, dashboard) for fault in dashboard.unreadable_files]
+    documents += [_verdict_row(verdict, dashboard) for verdict in verdicts]
+    return FindingRows(_violation_rows(dashboard), documents)
 
 
-def _violation_rows(dashboard: Dashboard, finder: FacetFinder) -> list[ViolationRow]:
+def _violation_rows(dashboard: Dashboard) -> list[ViolationRow]:
     by_check_and_file = defaultdict(list)
     steps = {}
     for finding in dashboard.check_result.findings:
@@ -116,24 +115,25 @@ def _violation_rows(dashboard: Dashboard, finder: FacetFinder) -> list[Violation
     for key, violations in by_check_and_file.items():
         first = violations[0]
         places = [dashboard.code_line(each.path, each.line, each.text) for each in violations]
-        facets = finder.of(first.rule.path, ["violation"], dashboard.folders.holding([first.path]))
+        folders = dashboard.folders.holding([first.path])
+        facets = Facets(["violation"], dashboard.owners_of(first.rule.path), folders)
         rows.append(ViolationRow(first, plain_words(first.rule.text), places, steps[key], facets))
     return rows
 
 
-def _unreadable_row(fault: Finding, dashboard: Dashboard, finder: FacetFinder) -> DocumentRow:
+def _unreadable_row(fault: Finding, dashboard: Dashboard) -> DocumentRow:
     cause = f"line {fault.line}: {fault.message}" if fault.line else fault.message
-    facets = finder.of(fault.path, ["unknown"], dashboard.folders.holding([fault.path]))
+    facets = Facets(["unknown"], dashboard.owners_of(fault.path), dashboard.folders.holding([fault.path]))
     title = dashboard.registry.shown(fault.path)
     return DocumentRow(fault.path, title, _not_checked(cause), words="", facets=facets, verdict=None)
 
 
-def _verdict_row(verdict: Verdict, dashboard: Dashboard, finder: FacetFinder) -> DocumentRow:
+def _verdict_row(verdict: Verdict, dashboard: Dashboard) -> DocumentRow:
     document = verdict.document
     files = [document.path, *(change.path for change in verdict.changes)]
     files += [reference.path for reference in verdict.broken if reference.path]
     folders = dashboard.folders.holding(files) | dashboard.folders.governed_by(document)
-    facets = finder.of(document.path, [verdict.state], folders)
+    facets = Facets([verdict.state], dashboard.owners_of(document.path), folders)
 
     words = [*map(dashboard.registry.shown, files)]
     words += [reference.text for reference in verdict.broken]

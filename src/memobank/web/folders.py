@@ -10,7 +10,7 @@ from memobank.scope import Scope
 
 
 class Folders:
-    """A folder's name starts at the project's root and ends in a slash. That of the root is empty."""
+    """A folder is named like `src/pay/`, from the project's root. The root itself is ""."""
 
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
@@ -47,7 +47,7 @@ class Folders:
         return self._files_matching(document.globs)
 
     def as_ranges(self, folders: Iterable[str]) -> str:
-        """Write folders by their places in `names`, as in `0-12 40-40`. One row may be about thousands."""
+        """Write folders as ranges of indexes into `names`, such as `0-12 40-40`. A row may have thousands."""
         places = {self._places[folder] for folder in folders if folder in self._places}
         firsts = sorted(place for place in places if place - 1 not in places)
         lasts = sorted(place for place in places if place + 1 not in places)

@@ -35,7 +35,7 @@ class Links:
         return f"{address}?{urlencode(filters, safe='/*', errors='replace')}" if filters else address
 
     def document(self, path: str, line: int | None = None) -> str:
-        if is_named_as_checks_file(f"/{path}"):  # it stands for the rules that its checks have lost
+        if is_named_as_checks_file(f"/{path}"):  # it is no document, but lists checks that have no rule
             return self.file(path, line) or "#rules"
         return self.place(path, f"L{line}" if line else "")
 
@@ -43,10 +43,10 @@ class Links:
         """The address of a heading or a line of a document. With no name, that of its top."""
         if self.is_one_file:
             return f"#{self.id_in(path, quote(name))}"
-        return _address("/document", name, id=path)
+        return site_address("/document", name, id=path)
 
     def id_in(self, path: str, name: str = "") -> str:
-        """The id of a place in a document. The report holds all documents, so there it names the document."""
+        """The HTML id of a place in a document. In the report, which holds them all, it gets a prefix."""
         if not self.is_one_file:
             return name
         article = f"doc-{zlib.crc32(path.encode(errors='surrogatepass')):08x}"
@@ -56,15 +56,15 @@ class Links:
         return self.place_in_file(path, f"L{line}" if line else "")
 
     def place_in_file(self, path: str, name: str) -> str:
-        return "" if self.is_one_file else _address("/file", name, path=path)
+        return "" if self.is_one_file else site_address("/file", name, path=path)
 
     def source(self, path: str) -> str:
         """The lines of a file, even if it is Markdown."""
-        return "" if self.is_one_file else _address("/file", "", path=path, plain="1")
+        return "" if self.is_one_file else site_address("/file", path=path, plain="1")
 
     def look_up(self, path: str) -> str:
-        """The rules for a file. Unlike a typed `path`, a `file` starts at the root wherever `ui` runs."""
-        return "" if self.is_one_file else _address("/lookup", "", file=path)
+        """The rules for a file. `file` starts at the root, while a typed `path` starts where `ui` runs."""
+        return "" if self.is_one_file else site_address("/lookup", file=path)
 
 
 SITE = Links()
@@ -184,7 +184,7 @@ class LinkTargets:
         if href.startswith("/"):
             return [self.files.top_of(source), self.files.registry.root]
         if source in self.files.catalog and self.files.catalog.document(source).is_rule_file:
-            # An agent finds the file wherever its path starts.
+            # Rule files link from the file's folder or from a root, and an agent would try each.
             return [paths.parent(source), *reversed(self._bases(source)), self.files.top_of(source)]
         return [paths.parent(source)]
 
@@ -208,6 +208,8 @@ def split_markdown(text: str) -> header.SplitText:
         return header.without_header(text)
 
 
-def _address(page: str, place: str, **query: str) -> str:
-    address = f"{page}?{urlencode(query, errors='replace')}"
+def site_address(page: str, place: str = "", /, **parameters: object) -> str:
+    """Such as `/file?path=a.py#L3`. Empty parameters are left out."""
+    query = urlencode({name: value for name, value in parameters.items() if value}, errors="replace")
+    address = f"{page}?{query}" if query else page
     return f"{address}#{quote(place)}" if place else address

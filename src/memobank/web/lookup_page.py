@@ -62,12 +62,10 @@ class ShownHit(NamedTuple):
 
 def lookup_page(visit: Visit) -> str:
     """An error is shown below the forms."""
-    start = visit.project.paths_from
+    root, start = visit.registry.root, visit.project.paths_from
     path = visit.query.get("path", "").strip()
     if visit.query.get("file"):
-        path = paths.relative(
-            paths.join(visit.registry.root, visit.query["file"]), start or visit.registry.root
-        )
+        path = paths.relative(paths.join(root, visit.query["file"]), start or root)
     words = visit.query.get("q", "").strip()
 
     values: TemplateValues = {"path": path, "start": start, "words": words, "errors": []}
@@ -79,7 +77,7 @@ def lookup_page(visit: Visit) -> str:
             values.update(visit.project.read(_for_words, words, reach="recent"))
     except MemobankError as error:
         values["errors"] = [str(error)]
-    return render("lookup", visit.registry, values)
+    return render("lookup", "Look up", visit.registry, values)
 
 
 def linked_entries(registry: Registry, absolute_path: str) -> Mapping[str, object]:
@@ -116,7 +114,7 @@ def _for_path(workspace: Workspace) -> tuple[str, TemplateValues]:
 
 
 def _governing_inside(folder: str, workspace: Workspace, catalog: Catalog) -> list[tuple[Document, int]]:
-    """List the documents that govern files in a folder, and not the folder itself. Each has their number."""
+    """List the documents that govern files in a folder but not the folder itself, with how many files."""
     folders = Folders(workspace.scope())
     of_folder = {document.path for document in governing_documents(catalog, [folder])}
     found = []

@@ -6,7 +6,7 @@ This module loads memory's code, so it is imported only for a user who has set m
 import os
 from collections.abc import Mapping
 from functools import partial
-from urllib.parse import quote, unquote, urlencode
+from urllib.parse import quote, unquote
 
 from markupsafe import Markup
 
@@ -27,7 +27,7 @@ from memobank.memory.worktree import ProjectName, Worktree
 from memobank.project import Workspace
 from memobank.web.file_page import NotFoundError
 from memobank.web.file_prose import FileProse
-from memobank.web.links import SITE, Destination, LinkTargets
+from memobank.web.links import SITE, Destination, LinkTargets, site_address
 from memobank.web.project_files import ProjectFiles, Target
 from memobank.web.prose import Places, plain_text
 from memobank.web.rendering import Visit, render
@@ -37,6 +37,10 @@ ACTIVITY_PARAMETERS = ("q", "author", "action", "scope")
 LATEST_ACTIVITY_SHOWN = 10
 LINKED_SHOWN = 5
 SNIPPET_SOURCE_CHARACTERS = 10_000  # parsing a whole page of the longest bodies would take seconds
+
+entry_address = partial(site_address, "/memory/entry")
+entries_address = partial(site_address, "/memory/entries")
+activity_address = partial(site_address, "/memory/activity")
 
 
 class LinkedFile(NamedTuple):
@@ -52,7 +56,7 @@ def _team_page(visit: Visit) -> str:
     memory = Memory(visit.registry.root)
     reply = overview(memory)  # as any read does, it sends the saves that are waiting
     with memory.session(pull=False) as session:
-        entries = session.query(lambda index: list(index.entries.newest_first()))
+        entries = session.newest_first()
     latest = reply["activity"][:LATEST_ACTIVITY_SHOWN]
 
     values = {
@@ -91,19 +95,18 @@ def _list_page(visit: Visit) -> str:
 def linked_to(registry: Registry, absolute_path: str) -> Mapping[str, object]:
     """The newest entries that link a path. A store that cannot be read gives only a warning."""
     path = registry.shown(absolute_path)
+    asked = dict.fromkeys(PARAMETERS, "") | {"path": path}
     try:
-        found, _, _, warnings = _browse(
-            registry, dict.fromkeys(PARAMETERS, "") | {"path": path}, page_number=1
-        )
+        found, _, _, warnings = _browse(registry, asked, page_number=1)
     except (MemobankError, OSError) as error:
         return {"rows": [], "warnings": [str(error)]}
 
     if not found.rows and not warnings:
         return {}
     return {
-        "rows": [(row, _entry_address(row["id"])) for row in found.rows[:LINKED_SHOWN]],
+        "rows": [(row, entry_address(id=row["id"])) for row in found.rows[:LINKED_SHOWN]],
         "total": found.total,
-        "address": _entries_address(path=path),
+        "address": entries_address(path=path),
         "warnings": warnings,
     }
 
@@ -120,7 +123,7 @@ def _browse(registry: Registry, asked: Mapping[str, str], page_number: int) -> B
     folder = registry.root
     if asked["path"]:
         file = paths.join(registry.root, asked["path"])
-        if not paths.is_within(file, registry.root) and not registry.slice_of(file):
+        if not _is_in_project(file, registry):
             raise MemobankError("That path is outside the project.")
         # A project may hold several repositories, and a path means something only in its own.
         folder = find_top(file) or registry.root
@@ -151,9 +154,8 @@ def _entry_page(visit: Visit) -> str:
     try:
         entry = get(memory, visit.query.get("id", ""), history=True)
     except GoneError as error:
-        raise NotFoundError(
-            str(error), _render_memory("memory_gone", registry, error.removal._asdict())
-        ) from None
+        html = _render_memory("memory_gone", registry, error.removal._asdict())
+        raise NotFoundError(str(error), html) from None
     home = _home_of(entry, registry)
     if home and home.root != memory.worktree.root:
         entry = get(Memory(home.root), entry["id"], history=True)
@@ -186,7 +188,9 @@ def _home_of(entry: EntryReply, registry: Registry) -> Worktree | None:
 
 def _linked_file(name: str, entry: EntryReply, home: Worktree | None, registry: Registry) -> LinkedFile:
     place = entry["moved_files"].get(name, name)
-    path = _path_in_project(place, home, registry)
+    path = home.path_of(place) if home else None
+    if not path or not _is_in_project(path, registry):
+        path = ""
     exists = os.path.lexists(path)
     prefix = f"{name}#"
     return LinkedFile(
@@ -223,7 +227,7 @@ class EntryTexts(NamedTuple):
 
 
 def _texts_as_html(workspace: Workspace, entry: EntryReply, home: Worktree | None) -> EntryTexts:
-    """An entry reads as a file at the top of its project would, since its linked files start there."""
+    """Render an entry as if it were a file at the top of its repository, since its paths start there."""
     targets = _EntryTargets(ProjectFiles(workspace), entry["body"], is_here=home is not None)
     source = Target("file", paths.join(home.root if home else workspace.registry.root, "(entry)"))
     body = FileProse(source, targets, below=1).whole(entry["body"], body_line=1)
@@ -232,12 +236,8 @@ def _texts_as_html(workspace: Workspace, entry: EntryReply, home: Worktree | Non
     return EntryTexts(body.top_marks + body.html, versions)
 
 
-def _path_in_project(name: str, home: Worktree | None, registry: Registry) -> str:
-    """The absolute path of a name in an entry. It is empty if that is not in the project."""
-    path = home.path_of(name) if home else None
-    if path and (paths.is_within(path, registry.root) or registry.slice_of(path)):
-        return path
-    return ""
+def _is_in_project(path: str, registry: Registry) -> bool:
+    return paths.is_within(path, registry.root) or registry.slice_of(path) is not None
 
 
 def _title_of(id: str, memory: Memory) -> str:
@@ -260,26 +260,12 @@ def _spec_path(entry: EntryReply, visit: Visit) -> str:
 
 def _render_memory(template: str, registry: Registry, values: Mapping[str, object]) -> str:
     functions = {
-        "entry_address": _entry_address,
-        "entries_address": _entries_address,
-        "activity_address": partial(_address, "/memory/activity"),
+        "entry_address": entry_address,
+        "entries_address": entries_address,
+        "activity_address": activity_address,
         "in_utc": parse_timestamp,
     }
-    return render(template, registry, {**functions, **values})
-
-
-def _entry_address(id: str) -> str:
-    return "/memory/entry?" + urlencode({"id": id}, errors="replace")
-
-
-def _entries_address(**parameters: object) -> str:
-    return _address("/memory/entries", **parameters)
-
-
-def _address(page: str, /, **parameters: object) -> str:
-    """Empty parameters are left out."""
-    query = urlencode({name: value for name, value in parameters.items() if value}, errors="replace")
-    return f"{page}?{query}" if query else page
+    return render(template, "Memory", registry, {**functions, **values})
 
 
 VIEWS = {

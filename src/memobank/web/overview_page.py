@@ -19,14 +19,13 @@ from memobank.web.dashboard import Dashboard
 from memobank.web.document_page import articles, documents_values
 from memobank.web.findings_page import finding_rows, findings_values
 from memobank.web.links import Links, LinkTargets
-from memobank.web.lists import tiles_of
 from memobank.web.rendering import TemplateValues, render
 from memobank.web.rules_page import rule_rows, rules_values
-from memobank.web.treemap import STATE_WORDS
+from memobank.web.treemap import STATE_WORDS, tiles_of
 
 
 def overview_page(workspace: Workspace) -> str:
-    return render("overview", workspace.registry, _overview_values(Dashboard(workspace)))
+    return render("overview", "Overview", workspace.registry, _overview_values(Dashboard(workspace)))
 
 
 def report_page(workspace: Workspace) -> str:
@@ -41,7 +40,7 @@ def report_page(workspace: Workspace) -> str:
         "articles": articles(list(dashboard.catalog), dashboard, LinkTargets(dashboard.files, links)),
         "today": today(),
     }
-    return render("report", workspace.registry, values, links)
+    return render("report", f"Specs on {today()}", workspace.registry, values, links)
 
 
 def _overview_values(dashboard: Dashboard) -> TemplateValues:

@@ -132,8 +132,8 @@ class ProjectFiles:
 class ShownCatalog(Catalog):
     """A catalog without the untracked documents that may be private.
 
-    A new page that only waits for `git add` stays. One that git ignores does not, nor a file that is a
-    document only because an import, a link or a symlink leads to it.
+    A new document that is only waiting for `git add` is shown. An untracked one is left out if git ignores
+    it, or if it is a document only because an import, a link or a symlink leads to it.
     """
 
     def __init__(self, whole: Catalog, checkouts: Checkouts) -> None:

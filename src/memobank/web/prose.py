@@ -7,7 +7,6 @@ import re
 import threading
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -31,28 +30,20 @@ CHECK_LABELS = {"bad": "Bad example", "good": "Good example"}
 CHECK = Markup('<figure class="check-block"><figcaption>Check <b>{}</b></figcaption><dl>{}</dl></figure>')
 
 # The ids that every page has, or that a script looks for. A heading must not take one.
-PAGE_IDS = frozenset({"main", "live", "memory-filters", "memory-outage", "memory-files", "memory-history"})
+PAGE_IDS = frozenset({"main", "memory-filters", "memory-outage", "memory-files", "memory-history"})
 LINES = re.compile(r"(?P<first>L[1-9]\d{0,8})(C\d+)?(?P<last>-L\d{1,9})?(C\d+)?")
 HTML_ANCHOR = re.compile(r"""<\w+ (?:id|name)=["']([^"'<>]+)["']""")
 
 
 class _HarmlessMarkdown(MarkdownIt):
-    """A parser that reads no HTML, and leaves a link as text unless its target is safe."""
+    """A parser that reads no HTML, and leaves a link as text unless its target is safe.
+
+    It lets Cursor's `mdc:` links through, so the caller must rewrite those.
+    """
 
     def __init__(self) -> None:
         super().__init__("commonmark", {"html": False})
         self.enable(["table", "strikethrough"])
-
-    def validateLink(self, url: str) -> bool:  # noqa: N802 (the library's name)
-        is_relative = not SCHEME_OR_HOST.match(url)
-        return is_relative or bool(SAFE_SCHEME.match(url))
-
-
-class _FileMarkdown(_HarmlessMarkdown):
-    """It also reads task lists, bare web addresses and Cursor's links. The caller must rewrite the last."""
-
-    def __init__(self) -> None:
-        super().__init__()
         self.use(tasklists_plugin, label=True)
         self.enable("linkify").options["linkify"] = True
         assert self.linkify
@@ -68,13 +59,14 @@ class _FileMarkdown(_HarmlessMarkdown):
             return super().parseInline(src, env)
 
     def validateLink(self, url: str) -> bool:  # noqa: N802 (the library's name)
-        return super().validateLink(url.removeprefix(CURSOR_SCHEME))
+        url = url.removeprefix(CURSOR_SCHEME)
+        is_relative = not SCHEME_OR_HOST.match(url)
+        return is_relative or bool(SAFE_SCHEME.match(url))
 
 
 PARSER = _HarmlessMarkdown()
-FILE_PARSER = _FileMarkdown()
 # This one is quicker, since it leaves the text unparsed.
-BLOCK_PARSER = _FileMarkdown().disable(["inline", "github-tasklists", "linkify", "text_join"])
+BLOCK_PARSER = _HarmlessMarkdown().disable(["inline", "github-tasklists", "linkify", "text_join"])
 
 
 def with_code(message: str) -> Markup:
@@ -84,7 +76,7 @@ def with_code(message: str) -> Markup:
 
 def plain_text(markdown: str) -> str:
     """Give the words that a reader sees, on one line. A dot separates the blocks."""
-    tokens = parse(markdown, FILE_PARSER)
+    tokens = parse(markdown)
     blocks = [_words_of(token.children) if token.children else token.content for token in tokens]
     return " · ".join(" ".join(block.split()) for block in blocks if block.strip())
 
@@ -100,7 +92,7 @@ def _words_of(inline_tokens: list[Token]) -> str:
 
 
 def check_as_table(token: Token) -> Token:
-    """Show a check's keys beside their values. Any other token, and a check that is no table, stays."""
+    """Turn a `yaml check` block into a table of its keys and values. Any other token is left as it is."""
     if token.type != "fence" or not re.fullmatch(CHECK_INFO, token.info.strip()):
         return token
     try:
@@ -119,8 +111,8 @@ def check_as_table(token: Token) -> Token:
     return html_token(CHECK.format(id, Markup("").join(rows)))
 
 
-def parse(text: str, parser: MarkdownIt = PARSER) -> list[Token]:
-    tokens = parser.parse(text)
+def parse(text: str) -> list[Token]:
+    tokens = PARSER.parse(text)
     for token in tokens:
         token.attrs.pop("style", None)  # a table's alignment, which would override our own style
         if token.children:
@@ -171,29 +163,16 @@ def _level(heading: Token) -> int:
 def _replace_images(tokens: list[Token]) -> list[Token]:
     """Turn each image into a link to it. Inside another link, it becomes plain text."""
     replaced = []
-    for token, is_in_link in _with_link_state(tokens):
-        if token.type != "image":
-            replaced.append(token)
-        elif is_in_link:
-            replaced.append(_image_label(token))
-        else:
-            replaced += link_around(_image_label(token), str(token.attrs["src"]))
-    return replaced
-
-
-def _with_link_state(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
-    """Yield each token, and whether it is part of a link. A link cannot hold another."""
     open_links = 0
     for token in tokens:
-        if token.type == "link_open":
-            open_links += 1
-        yield token, open_links > 0
-        if token.type == "link_close":
-            open_links -= 1
-
-
-def _image_label(image: Token) -> Token:
-    return text_token(f"[image: {image.content}]")
+        if token.type in ("link_open", "link_close"):
+            open_links += token.nesting
+        if token.type != "image":
+            replaced.append(token)
+            continue
+        label = text_token(f"[image: {token.content}]")
+        replaced += [label] if open_links else link_around(label, str(token.attrs["src"]))
+    return replaced
 
 
 def heading_names(tokens: list[Token]) -> dict[int, str]:
@@ -204,14 +183,14 @@ def heading_names(tokens: list[Token]) -> dict[int, str]:
     for position, token in enumerate(tokens):
         if token.type != "heading_open":
             continue
-        (text,) = FILE_PARSER.parseInline(tokens[position + 1].content)
+        (text,) = PARSER.parseInline(tokens[position + 1].content)
         slug = _slug(_words_of(text.children or [])) or "section"
         name = slug
         while name in taken:
             repeats[slug] += 1
             name = f"{slug}-{repeats[slug]}"
         taken.add(name)
-        # `Main` is free: slugs are in lower case, and the names of lines hold a digit.
+        # A heading "Main" gets the id `Main`, since the page has `main`. No other slug has a capital.
         names[position] = name.capitalize() if name in PAGE_IDS else name
     return names
 

@@ -38,10 +38,12 @@ class Visit(NamedTuple):
 
 
 def render(
-    template: str, registry: Registry | None, values: Mapping[str, object], links: Links = SITE
+    template: str, title: str, registry: Registry | None, values: Mapping[str, object], links: Links = SITE
 ) -> str:
-    """Fill a template. `registry` is None on the page that says why the project cannot be read."""
+    """Fill a template, inside the frame of `base.html`. `registry` is None if the project cannot be read."""
     all_values: dict[str, object] = {
+        "page_template": f"{template}.html",
+        "page_title": title,
         "name": "memobank",
         "is_one_file": links.is_one_file,
         "links": links,
@@ -52,7 +54,7 @@ def render(
         all_values["shown"] = registry.shown
     all_values.update(values)
 
-    html = _environment().get_template(f"{template}.html").render(all_values)
+    html = _environment().get_template("base.html").render(all_values)
     return paths.printable(html)
 
 

@@ -1,4 +1,4 @@
-"""The Rules page: the rules that agents get, with what its checks found."""
+"""The Rules page: the rules that agents get, with what their checks found."""
 
 import re
 from collections import Counter, defaultdict
@@ -29,7 +29,7 @@ from memobank.project import Workspace
 from memobank.web.dashboard import CodeLine, Dashboard
 from memobank.web.file_prose import FileProse
 from memobank.web.links import SITE, Links, LinkTargets
-from memobank.web.lists import FacetFinder, Facets, choices_in
+from memobank.web.lists import Facets, choices_in
 from memobank.web.project_files import Target
 from memobank.web.rendering import TemplateValues, render
 
@@ -58,7 +58,7 @@ class RuleRow(NamedTuple):
     text: str
     checks: list[CheckStatus]
     states: list[str]  # a violated rule is also checked
-    blocks: str = ""  # Markdown that follows `text`, from the rule's first list, table or code block on
+    blocks: str = ""  # the rest of the rule as Markdown, if it has a list, a table or a code block
 
 
 class RuleGroup(NamedTuple):
@@ -70,7 +70,7 @@ class RuleGroup(NamedTuple):
 
 
 def rules_page(workspace: Workspace) -> str:
-    return render("rules", workspace.registry, rules_values(Dashboard(workspace)))
+    return render("rules", "Rules", workspace.registry, rules_values(Dashboard(workspace)))
 
 
 def rules_values(dashboard: Dashboard, links: Links = SITE) -> TemplateValues:
@@ -94,13 +94,13 @@ def rules_values(dashboard: Dashboard, links: Links = SITE) -> TemplateValues:
 
 def _rule_groups(dashboard: Dashboard) -> list[RuleGroup]:
     """Violated rules come first, and specs come before other tools' rule files."""
-    finder = FacetFinder(dashboard)
     rows = sorted(rule_rows(dashboard), key=_rank)
     groups = []
     alike = groupby(rows, key=lambda row: (row.document, row.states, _part(row)))
     for (document, states, part), rules in alike:
         folders = dashboard.folders.matching(part) if part else dashboard.folders.governed_by(document)
-        groups.append(RuleGroup(document, finder.of(document.path, states, folders), list(rules)))
+        facets = Facets(states, dashboard.owners_of(document.path), folders)
+        groups.append(RuleGroup(document, facets, list(rules)))
     return groups
 
 
@@ -180,14 +180,7 @@ def _checks_by_document(dashboard: Dashboard) -> dict[Document, list[CheckStatus
             elif not note and check.reminds:
                 note = f"it only reminds, and matches {plural(reminders[check.id], 'place')} now"
             key = (definition.rule.path, definition.id)
-            status = CheckStatus(
-                id=definition.id,
-                state=state,
-                check=definition,
-                note=note,
-                violations=violations[key],
-                exceptions=exceptions[key],
-            )
+            status = CheckStatus(definition.id, state, definition, note, violations[key], exceptions[key])
             checks[_holder_of(definition.rule, dashboard.catalog)].append(status)
     return checks
 
@@ -238,7 +231,7 @@ def plain_words(markdown: str) -> str:
 
 
 def _words_and_blocks(rule: Rule, section: RuleSection) -> tuple[str, str]:
-    """Prose fits on one line. A list, a table or code cannot be read so, and stays Markdown."""
+    """Split a rule into its opening prose, on one line, and the lists, tables and code after it."""
     prose, rest = _cut_at_first_block(rule)
     lead_ins = tuple(map(_last_sentence, prose[: len(rule.lead_ins)]))
     own = tuple(prose[len(lead_ins) :])
@@ -264,6 +257,6 @@ def _cut_at_first_block(rule: Rule) -> tuple[list[Passage], list[Passage]]:
 
 
 def _last_sentence(lead_in: Passage) -> Passage:
-    """Each item of a list repeats the paragraph that leads to it, so only its end is kept."""
+    """The paragraph before a list is shown again with each item, so keep only its last sentence."""
     last = last_sentence(lead_in.text)
     return lead_in if last == lead_in.text else lead_in._replace(text=f"... {last}")

@@ -111,5 +111,5 @@ def _error_response(error: MemobankError, registry: Registry | None) -> HTMLResp
     status = HTTPStatus.INTERNAL_SERVER_ERROR
     if error.exit_code == NOT_FOUND_EXIT_CODE:
         status = HTTPStatus.NOT_FOUND
-    html = render("error", registry, {"error": str(error)})
+    html = render("error", "Error", registry, {"error": str(error)})
     return HTMLResponse(html, status, HEADERS)

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
 
 import squarify
 
 from memobank.base import paths
 from memobank.base.tuples import NamedTuple
+from memobank.web.folders import with_folders_above
 
 STATE_WORDS = {
     "fresh": "fresh",
@@ -70,10 +70,14 @@ def treemap(files: Mapping[str, str], width: int, height: int, violations: Seque
     """
     counts: Counter[str] = Counter()  # by the folder of a tile
     for path in violations:
-        folders = ["", *accumulate(f"{name}/" for name in path.split("/")[:-1])]
-        counts.update([*folders, f"{folders[-1]}*"])
+        counts.update(tiles_of({path.removesuffix(paths.name(path))}))
     tiles = _tiles_inside(_build_tree(files), Box(0, 0, width, height))
     return [tile._replace(violations=counts[tile.folder]) for tile in tiles]
+
+
+def tiles_of(folders: set[str]) -> set[str]:
+    """The tiles that cover these folders. `src/pay/` gives `src/`, `src/pay/` and `src/pay/*`."""
+    return with_folders_above(folders) | {f"{folder}*" for folder in folders}
 
 
 def divide(box: Box, sizes: Sequence[int]) -> list[Box]:

@@ -132,15 +132,15 @@ class FolderFilter {
     return this.isEmpty || ranges.some(([first, last]) => first <= this.last && last >= this.first);
   }
 
-  // The folders that one more name would reach.
+  // The folders one level below what was typed.
   completions() {
     const isNext = (folder) => folder.indexOf("/", this.start.length) === folder.length - 1;
     return FOLDERS.filter((folder) => folder && folder.startsWith(this.start) && isNext(folder));
   }
 }
 
-// A word may be half typed, but it starts where a word does, and a number is whole.
-// Scripts with no capitals are exempt, since some of them put no spaces between words.
+// `ref` finds `refund` but not `prefer`, and `12` does not find `123`.
+// Scripts with no capitals, such as Chinese, match anywhere, since some put no spaces between words.
 function wordPattern(word) {
   const start = /^[\p{Ll}\d]/u.test(word) ? "(?<![\\p{Ll}\\d])" : "";
   const end = /\d$/.test(word) ? "(?!\\d)" : "";

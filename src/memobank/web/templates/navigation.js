@@ -58,7 +58,7 @@ class PlaceKeeper {
     }
   }
 
-  // It is counted within its row, since the rows above may load more links.
+  // The position is counted within the focused row, since the rows above may load more links.
   placeOfFocus() {
     const row = document.activeElement?.closest("[data-key]");
     const controls = [...(row ?? this.view).querySelectorAll(FOCUSABLE)];
