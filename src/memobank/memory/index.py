@@ -8,7 +8,7 @@ from contextlib import closing
 from memobank.base import paths, progress
 from memobank.base.cache import Cache, CacheDamagedError, deserialize, serialize
 from memobank.base.errors import MemobankError, suggest
-from memobank.base.text import decode, digest, one_line
+from memobank.base.text import decode, digest, first_few, one_line
 from memobank.base.tuples import NamedTuple
 from memobank.context.text_index.ranking import Text, TextIndex
 from memobank.context.text_index.words import Query
@@ -365,9 +365,9 @@ class EntryIndex:
             fix = suggest(id, similar_ids, advice)
             raise MemobankError(f"no entry has the id {id!r}; {fix}", exit_code=NOT_FOUND_EXIT_CODE)
         if len({entry.id for entry in found}) > 1:
+            names = first_few([one_line(f"{entry.id} ({entry.title})") for entry in found], CANDIDATES_SHOWN)
             raise MemobankError(
-                f"{id!r} fits several entries: {_candidates(found)}; give a whole id",
-                exit_code=NOT_FOUND_EXIT_CODE,
+                f"{id!r} fits several entries: {names}; give a whole id", exit_code=NOT_FOUND_EXIT_CODE
             )
         if len(found) > 1 and not _are_copies(found):
             files = " and ".join(f"{one_line(entry.path)} ({entry.scope})" for entry in found)
@@ -409,13 +409,6 @@ class EntryIndex:
         if entry.kind == FACT:
             tags.append(stem(entry.path))  # its topic
         return Text(entry.title, tags, [("", entry.body)])
-
-
-def _candidates(entries: Sequence[Entry]) -> str:
-    shown = [one_line(f"{entry.id} ({entry.title})") for entry in entries[:CANDIDATES_SHOWN]]
-    if len(entries) > len(shown):
-        shown.append(f"and {len(entries) - len(shown)} more")
-    return ", ".join(shown)
 
 
 def _are_copies(entries: Sequence[Entry]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
 
+from memobank.base.text import first_few
 from memobank.git.branches import common_ancestor, parents_and_subject
 from memobank.git.listing import FileChange
 from memobank.git.log import FileEdit, edits_between
@@ -166,10 +167,7 @@ def _contested_edit(repo: Repo, path: str, ours: Branch, their_change: FileChang
 def _explanation(store: Store, backup: str, contested: list[str]) -> str:
     kept = "your unsent work was kept"
     if contested:
-        names = ", ".join(contested[:FILES_NAMED])
-        if len(contested) > FILES_NAMED:
-            names += f" and {len(contested) - FILES_NAMED} more"
-        kept += f", except where it clashes with the new history (check {names})"
+        kept += f", except where it clashes with the new history (check {first_few(contested, FILES_NAMED)})"
     return (
         f"a force-push rewrote the {store.scope} store's remote; what it removed is gone here too,"
         f" and {kept}. To see the difference, run {store.git_command('diff', backup, 'HEAD')};"
