@@ -12,7 +12,7 @@ from memobank.drift.contents import Contents
 from memobank.drift.evidence import find_evidence
 from memobank.drift.verdict import RealChange
 from memobank.languages.base import language_of
-from memobank.languages.compare import is_cosmetic, parses, sections
+from memobank.languages.compare import cut_up, is_cosmetic, parses
 
 SAMPLES = {
     "ts": """\
@@ -127,8 +127,8 @@ def test_sections_give_the_answers_of_the_whole_file(ending, data):
         place = data.draw(st.integers(0, len(pieces) - 1))
         pieces[place : place + data.draw(st.integers(0, 1))] = [data.draw(st.sampled_from(EDITS))]
     edit = path, old, new = f"/a.{ending}", SAMPLES[ending].encode(), "".join(pieces).encode()
-    assert len(sections(path, old)) > 4
-    assert b"".join(sections(path, new)) == new
+    assert len(cut_up(path, old)) > 4
+    assert b"".join(cut_up(path, new)) == new
 
     cosmetic, about_names = is_cosmetic(*edit), answers(*edit)
     with pytest.MonkeyPatch.context() as patch:
@@ -140,7 +140,7 @@ def test_sections_give_the_answers_of_the_whole_file(ending, data):
 
 def test_a_cut_inside_a_string_hides_no_edit():
     old = b"const tick = '`';\n\nconst TEXT = `one\n\nf(a)\n\nf(b)\n\nf(c)\n\nthe usual words\n\nlast`;\n"
-    assert b"f(b)\n\n" in sections("/a.ts", old)
+    assert b"f(b)\n\n" in cut_up("/a.ts", old)
 
     assert not is_cosmetic("/a.ts", old, old.replace(b"f(b)", b"f( b )"))
     (text, *_), _ = answers("/a.ts", old, old.replace(b"usual", b"same"))

@@ -13,13 +13,10 @@ from memobank.drift.contents import Contents, has_word
 from memobank.drift.differences import fits_in_lines
 from memobank.drift.verdict import RealChange
 from memobank.languages.base import Declaration, Language, language_of
-from memobank.languages.compare import has_declarations
+from memobank.languages.compare import cut_up, has_declarations, lines_naming, parses
 from memobank.languages.lines import ChangedLines, changed_lines
 
 LONGEST_CODE = 160
-
-NumberedLines = list[tuple[int, bytes]]
-
 
 _Section = tuple[int, bytes]  # the number of lines above it, and its text
 
@@ -151,7 +148,7 @@ class ChangedFile:
     def has_on_changed_line(self, name: str) -> bool:
         return has_word(self._changed_text, name)
 
-    def changed_code_with(self, name: str, sign: str) -> NumberedLines:
+    def changed_code_with(self, name: str, sign: str) -> list[_Line]:
         """Find the added (`+`) or removed lines that hold a name. A word in a string or a comment is none."""
         if not self.has_on_changed_line(name):
             return []
@@ -160,12 +157,11 @@ class ChangedFile:
         words = self._changed_words | {_last_part(name)}
         found = []
         for above, section in self._sections_with(name, version):
-            lines = [(number, text) for number, text in lines_with(name, section) if text in changed]
-            naming = self._contents.lines_naming(self.path, section, words) if lines else {}
-            in_code = naming.get(_last_part(name))
-            if in_code is not None:
-                lines = [(number, text) for number, text in lines if number in in_code]
-            found += [(above + number, text) for number, text in lines]
+            lines = [line for line in lines_with(name, section) if line.text in changed]
+            if lines:
+                in_code = self._contents.parsed(lines_naming, self.path, section, words).get(_last_part(name))
+                lines = [line for line in lines if in_code is None or line.number in in_code]
+                found += [_Line(above + number, text) for number, text in lines]
         return found
 
     @cached_property
@@ -209,11 +205,12 @@ class ChangedFile:
     @cached_property
     def _sections(self) -> dict[bytes, list[bytes]]:
         """By version. If what has changed does not parse, a cut may be wrong, so then there are none."""
-        cut = {version: self._contents.sections(self.path, version) for version in (self.old, self.new)}
+        parsed = self._contents.parsed
+        cut = {version: parsed(cut_up, self.path, version) for version in (self.old, self.new)}
         kept = set(cut[self.old]) & set(cut[self.new])
         for sections in cut.values():
             changed = [section for section in sections if section not in kept] if len(sections) > 1 else []
-            if not all(self._contents.parses(self.path, section) for section in changed):
+            if not all(parsed(parses, self.path, section) for section in changed):
                 return {version: [version] for version in cut}
         return cut
 
@@ -244,10 +241,10 @@ def _last_part(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def lines_with(name: str, data: bytes) -> NumberedLines:
+def lines_with(name: str, data: bytes) -> list[_Line]:
     word = name.encode()
     lines = enumerate(data.splitlines(), 1)
-    return [(number, line) for number, line in lines if word in line and has_word(line, name)]
+    return [_Line(number, line) for number, line in lines if word in line and has_word(line, name)]
 
 
 def _rows_of(declaration: Declaration, lines: list[_Line]) -> list[bytes]:

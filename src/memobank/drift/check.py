@@ -129,9 +129,8 @@ class _Blame:
         # Most changes can break nothing. That spares the hook a search of the history for all that is cited.
         has_anchors = any(pattern.anchor for pattern in document.globs.includes)
         may_break_name = bool(gone) or has_anchors or changes_lock or document.path in self._change.files
-        may_break = (
-            may_break_name or self._may_lose_path(document, governed) or self._may_lose_script(document)
-        )
+        may_lose_path = self._may_lose_path(document, governed)
+        may_break = may_break_name or may_lose_path or self._may_lose_script(document)
         is_unreviewed = document.is_rule_file and self._judge.locks.of(document) is None
         if is_unreviewed and not may_break:
             return Examination()

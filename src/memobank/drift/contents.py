@@ -86,6 +86,15 @@ class Contents:
         data = self.read(path, blob)
         return None if data == _placeholder(blob) else data
 
+    def parsed(self, parser: Callable[..., T], path: str, source: bytes, *details: Hashable) -> T:
+        """Call a function of `languages.compare`. Several documents may ask it the same."""
+        key = (parser, path, source, details)
+        if key not in self._parsed:
+            self._make_room_to_parse(source)
+            self._parsed[key] = parser(path, source, *details)
+        result: T = self._parsed[key]
+        return result
+
     def declarations(
         self, path: str, source: bytes, words: frozenset[str] | None = None
     ) -> "list[Declaration] | None":
@@ -95,23 +104,7 @@ class Contents:
         language = base.language_of(path)
         if not (language and language.is_quicker_by_name):
             words = None  # so that all documents share one parse
-        return self._parse(compare.declarations, path, source, words)
-
-    def sections(self, path: str, source: bytes) -> list[bytes]:
-        from memobank.languages import compare
-
-        return self._parse(compare.sections, path, source)
-
-    def parses(self, path: str, source: bytes) -> bool:
-        from memobank.languages import compare
-
-        return self._parse(compare.parses, path, source)
-
-    def lines_naming(self, path: str, source: bytes, words: frozenset[str]) -> dict[str, set[int]]:
-        """Find the lines that have each word in their code. A word is left out if we cannot tell."""
-        from memobank.languages import compare
-
-        return self._parse(compare.lines_naming, path, source, words)
+        return self.parsed(compare.declarations, path, source, words)
 
     def declared_forms(self, path: str, blob: str | None, name: str) -> list[Hashable] | None:
         """List the normal form of each declaration of a name. The result is None if we cannot parse it."""
@@ -138,14 +131,6 @@ class Contents:
         """Whether a version holds a name. For `Class.method`, that is the word `method`."""
         last_part = name.rpartition(".")[2]
         return has_word(self.read(path, blob) or b"", last_part)
-
-    def _parse(self, parser: Callable[..., T], path: str, source: bytes, *details: Hashable) -> T:
-        key = (parser, path, source, details)
-        if key not in self._parsed:
-            self._make_room_to_parse(source)
-            self._parsed[key] = parser(path, source, *details)
-        result: T = self._parsed[key]
-        return result
 
     def _make_room_to_parse(self, data: bytes) -> None:
         if self._parsed_bytes > KEPT_PARSED_BYTES:

@@ -57,7 +57,7 @@ def declarations(path: str, source: bytes, words: Collection[str] | None = None)
     return language.declarations(source) if words is None else language.declarations_called(source, words)
 
 
-def sections(path: str, source: bytes) -> list[bytes]:
+def cut_up(path: str, source: bytes) -> list[bytes]:
     """Cut a file into runs of top-level statements. If a section does not parse, a cut may be wrong."""
     language = language_of(path)
     return cut_into_sections(unix_line_ends(source), language) if language else [source]
