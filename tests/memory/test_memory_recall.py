@@ -8,6 +8,7 @@ from memory_support import save, save_fact, write_script
 
 from memobank.hook import pull
 from memobank.hook.save_request import request_to_save
+from memobank.memory.briefing import RECENT_SHOWN
 
 ERROR = "OperationalError: remaining connection slots are reserved"
 READ = {"tool_name": "Read", "tool_input": {"file_path": "src/db.py"}}
@@ -162,6 +163,15 @@ def test_a_retirement_comes_within_a_turn(fire, ask, mcp, solution):
     mcp("memory_update", id=solution, status="stale")
     assert "was retired" in fire("PreToolUse", **COMMAND)
     assert fire("PreToolUse", **COMMAND) == ""
+
+
+def test_a_briefing_does_not_tell_an_entry_that_it_only_mentions(fire, ask, mcp, solution):
+    for number in range(RECENT_SHOWN):
+        save(mcp, f"Newer {number}")
+    save(mcp, "Half done", f"See {solution}.", kind="handoff")
+    assert solution in fire("SessionStart")
+    mcp("memory_delete", id=solution)
+    assert ask() == ""
 
 
 def test_a_deletion_is_told(ask, mcp, solution):
