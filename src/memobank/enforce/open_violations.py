@@ -181,7 +181,7 @@ class OpenViolations:
 
         found = scan(read)
         if firing := [check for check in read.checks if found.of(check)]:
-            cache.put(key, found, _inputs_of(read._replace(checks=firing)))
+            cache.put(key, _without_words(found), _inputs_of(read._replace(checks=firing)))
         return found
 
     def _occurrences_on_disk(self, path: str, check: Check) -> OccurrencesByKey:
@@ -206,6 +206,15 @@ class OpenViolations:
         if made.path in change.files:
             add_path_violations(self._rulebook, change, [change.files[made.path]], results, check.subject)
         return [violation for violation in results.found if violation.check_id == made.check_id]
+
+
+def _without_words(found: Scan) -> Scan:
+    """A match may be a credential, which we must not keep. An earlier version is compared by its hashes."""
+    occurrences = {
+        id: tuple(each._replace(text="", excerpt="", reason=each.reason and "given") for each in own)
+        for id, own in found.occurrences.items()
+    }
+    return found._replace(occurrences=occurrences)
 
 
 def _inputs_of(version: Version) -> object:
