@@ -147,6 +147,21 @@ def test_a_cut_inside_a_string_hides_no_edit():
     assert [each.kind for each in text] == ["declaration"]
 
 
+@pytest.mark.parametrize(
+    ("path", "old"),
+    [
+        ("/a.ts", b"const TEXT = `Say:\n\\`\\`\\`\n\nf(a)\n\nf(b)\n\nf(c)\n\\`\\`\\`\n`;\n"),
+        ("/a.go", b"package a\n\n// a `\nconst TEXT = `\n\nvar a = f(b)\n\nvar c = 1\n`\n"),
+        ("/a.py", b'QUOTES = \'"""\'\nTEXT = """\n\nf(a)\n\nf(b)\n\nf(c)\n"""\n'),
+    ],
+)
+def test_an_edit_to_code_inside_a_string_changes_the_string(path, old):
+    assert any(b"f(b)" in each and b"TEXT" not in each for each in cut_up(path, old))
+
+    (text, *_), _ = answers(path, old, old.replace(b"f(b)", b"f(x)"))
+    assert [each.kind for each in text] == ["declaration"]
+
+
 def test_a_semicolon_counts_if_the_next_section_could_continue_its_statement():
     old = b"a;\n\nb;\n\nc = d;\n\n// why\n(e)();\n\nf;\n"
 

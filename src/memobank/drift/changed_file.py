@@ -15,6 +15,7 @@ from memobank.drift.verdict import RealChange
 from memobank.languages.base import Declaration, Language, language_of
 from memobank.languages.compare import cut_up, has_declarations, lines_naming, parses
 from memobank.languages.lines import ChangedLines, changed_lines
+from memobank.languages.sections import sections_to_verify
 
 LONGEST_CODE = 160
 
@@ -204,13 +205,14 @@ class ChangedFile:
 
     @cached_property
     def _sections(self) -> dict[bytes, list[bytes]]:
-        """By version. If what has changed does not parse, a cut may be wrong, so then there are none."""
+        """The sections of each version. If a cut may be wrong, each version is one section."""
         parsed = self._contents.parsed
         cut = {version: parsed(cut_up, self.path, version) for version in (self.old, self.new)}
         kept = set(cut[self.old]) & set(cut[self.new])
+        language = language_of(self.path)
         for sections in cut.values():
-            changed = [section for section in sections if section not in kept] if len(sections) > 1 else []
-            if not all(parsed(parses, self.path, section) for section in changed):
+            to_verify = sections_to_verify(sections, kept, language) if language and len(sections) > 1 else ()
+            if not all(parsed(parses, self.path, section) for section in to_verify):
                 return {version: [version] for version in cut}
         return cut
 

@@ -5,6 +5,7 @@ it does not parse, and the caller must read the file whole.
 """
 
 import re
+from collections.abc import Collection, Iterator
 
 from memobank.languages.base import Language
 
@@ -34,8 +35,26 @@ def cut_into_sections(source: bytes, language: Language) -> list[bytes]:
     return [*sections, source[start:]]
 
 
+def sections_to_verify(
+    sections: list[bytes], unchanged: Collection[bytes], language: Language
+) -> Iterator[bytes]:
+    """Yield the sections that must parse before we trust the cuts around a change.
+
+    A changed section may be sample code inside a long string, and parse well. So we also take the nearest
+    section above it with a quote: if that opens the string, it does not parse.
+    """
+    last_with_quote: dict[bytes, bytes] = {}
+    for section in sections:
+        if section not in unchanged:
+            yield section
+            yield from last_with_quote.values()
+        for quote in language.multiline_quotes:
+            if quote in section:
+                last_with_quote[quote] = section
+
+
 class _StillOpen:
-    """Counts brackets, quotes and comments wherever they stand. One in a string seldom makes a cut."""
+    """Tracks open brackets, quotes and comments by counting signs, so a sign inside a string can fool it."""
 
     def __init__(self, language: Language) -> None:
         self._quotes = language.multiline_quotes
@@ -43,7 +62,7 @@ class _StillOpen:
         self._open: dict[bytes, int] = {}  # by the opening sign
 
     def is_nothing_after(self, text: bytes) -> bool:
-        """Read on through the text."""
+        """Take in the next piece of the file, and say whether all is closed at its end."""
         still_open = self._open
         for opening, surplus in _unmatched_brackets(text.translate(None, ALL_BUT_BRACKETS)):
             still_open[opening] = still_open.get(opening, 0) + surplus
