@@ -176,6 +176,20 @@ def test_no_page_shows_a_private_file_that_became_a_document(make):
     assert "NEVER lose a word." in pages[0]
 
 
+@pytest.mark.parametrize("checks_first", [False, True])
+def test_pages_and_checks_share_no_cached_result_about_a_private_file(make, monkeypatch, checks_first):
+    entry = "- {document: notes.md, rule: NEVER print, id: no-print, forbid_regex: print, bad: print}\n"
+    project = make({"AGENTS.md": "@notes.md\n", ".memobank/checks/rules.yaml": entry, "a.py": "print()\n"})
+    project.write({"notes.md": "- NEVER print the SECRET word.\n"})
+    monkeypatch.setattr("memobank.base.stamps.CLOCK_TICK_NS", 0)  # so that no stamp changes meanwhile
+
+    if checks_first:
+        project.bank.check()
+    project.run("report", "--out", "report.html")
+    assert "SECRET" not in project.read("report.html")
+    assert [violation["id"] for violation in project.bank.check()["violations"]] == ["no-print"]
+
+
 def test_a_readme_among_the_specs_is_not_a_governing_document(make):
     project = make(doc("pay", ["src/**"]) | {"docs/specs/README.md": "Our specs.\n", "src/a.py": ""})
     with serving_pages(project) as address:

@@ -92,9 +92,10 @@ class Catalog:
 
     def derived(self, function: Callable[[Catalog], T]) -> T:
         """Call a pure function of the whole catalog. Its result is cached until any document changes."""
-        if function not in self._tables.derived:
-            self._tables.derived[function] = self.cache.call(function, self)
-        result: T = self._tables.derived[function]
+        key = (function, repr(self))  # a subclass may show other documents from the same tables
+        if key not in self._tables.derived:
+            self._tables.derived[key] = self.cache.call(function, self)
+        result: T = self._tables.derived[key]
         return result
 
     def __iter__(self) -> Iterator[Document]:

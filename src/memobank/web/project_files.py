@@ -141,6 +141,10 @@ class ShownCatalog(Catalog):
         self.withheld = _private_documents(whole, checkouts)
         self._shown_paths = dict.fromkeys(path for path in whole.paths if path not in self.withheld)
 
+    def __repr__(self) -> str:
+        """This is a cache key. What is computed without some documents must not serve the whole catalog."""
+        return super().__repr__() + (f" without {sorted(self.withheld)}" if self.withheld else "")
+
     def __contains__(self, path: str) -> bool:
         return path in self._shown_paths
 
