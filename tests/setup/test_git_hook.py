@@ -14,6 +14,7 @@ from support import Project, doc, posix_only, spec
 FILES = doc("pay", ["src/**"]) | {"src/a.py": "A = 1\n"}
 EDIT = {"src/a.py": "A = 2\n"}
 WARNING = "memobank review pay"
+UNCHECKED = "⚠ Commits are not checked yet: "
 HOOK = ".git/hooks/pre-commit"
 PRE_COMMIT_FILE = ".pre-commit-config.yaml"
 LEFTHOOK_KEYS = ["pre-commit", "commands", "memobank", "run"]
@@ -187,15 +188,56 @@ def test_a_hook_manager_counts_before_it_is_installed(make, files, settings_file
     project = make(FILES | files)
     output = project.out("init")
     assert f"add this to {settings_file}:" in output
-    assert "has no hook in this clone yet" in output
+    assert f"{UNCHECKED}{settings_file} does not run memobank" in output
+    assert "is not installed in this clone" in output
     assert not (project.root / HOOK).exists()
 
 
-def test_a_hook_manager_that_is_not_installed_checks_no_commit(make):
-    project = make(FILES | {".husky/pre-commit": "memobank check --mode staged\n"})
+@pytest.mark.parametrize(
+    ("files", "hooks_path", "cause", "fix"),
+    [
+        ({".husky/pre-commit": "npm test\n"}, "", "husky is not installed", "npx husky"),
+        ({".husky/pre-commit": "npm test\n"}, ".husky/_", "husky is not installed", "npx husky"),
+        ({"off": ""}, "off", "core.hooksPath is", "unset core.hooksPath"),
+        ({HOOK: MANAGED_HOOK}, "", f"{PRE_COMMIT_FILE} does not run", ""),
+        ({HOOK: "#!/usr/bin/env ruby\nputs $0\n"}, "", "no git hook runs memobank", ""),
+    ],
+)
+def test_init_and_doctor_warn_while_commits_are_not_checked(make, files, hooks_path, cause, fix):
+    project = make(FILES)
+    project.write(files)
+    if hooks_path:
+        project.git("config core.hooksPath", hooks_path)
+    for _ in range(2):
+        output = project.out("init")
+        _, warning, rest = output.partition(UNCHECKED + cause)
+        assert warning
+        assert f"fix: {fix}" in rest
+        assert "created" not in rest
+        assert "set up" not in output
+
     output = project.out("doctor")
-    assert "are not checked" in output
-    assert "npx husky" in output
+    assert "⚠ git hook: commits in" in output
+    assert f"are not checked: {cause}" in output
+
+
+@pytest.mark.parametrize("options", [[], ["--no-hook"], ["--dry-run"]])
+def test_init_warns_of_no_hook_that_works_or_was_not_asked_for(make, options):
+    assert "⚠" not in make(FILES).out("init", *options)
+
+
+@pytest.mark.parametrize("option", ["--force", "--undo"])
+def test_a_hook_with_the_comment_of_an_earlier_release_is_still_ours(project, option):
+    script = project.read(HOOK)
+    comment = "Reports violations of the project's rules, stale specs and code without a spec."
+    assert comment in script
+    earlier = "Warns about code without a spec and specs that have gone stale."
+    project.write({HOOK: script.replace(comment, earlier)})
+    project.run("init", option)
+    if option == "--force":
+        assert project.read(HOOK) == script
+    else:
+        assert not (project.root / HOOK).exists()
 
 
 def test_a_hook_manager_that_came_after_our_hook_gets_our_entry(make):

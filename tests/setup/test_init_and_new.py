@@ -22,8 +22,11 @@ def changed_own_files(project):
     return [name for name, text in OWN_FILES.items() if project.read(name) != text]
 
 
-def test_init_suggests_a_first_spec(project):
-    assert "memobank new pay --applies-to 'src/pay/**'" in project.out("init")
+def test_init_points_to_the_backlog_in_one_line_unless_it_changed_nothing(project):
+    output = project.out("init")
+    assert "`memobank backlog`" in output.splitlines()[-1]
+    assert "src/pay" not in output
+    assert "backlog" not in project.out("init")
 
 
 def test_init_sets_up_a_valid_project(project):
@@ -100,7 +103,7 @@ def test_a_dry_run_writes_nothing(make):
 def test_init_creates_a_missing_target_outside_git(make):
     project = make(git=False)
     options = ["--slice", "top=.", "--slice", "api=api", "--source-glob", "src/**"]
-    assert "skipped the git hook" in project.out("init", "--target", "new", *options)
+    assert "not checked yet: this is not a git repository" in project.out("init", "--target", "new", *options)
     assert json.loads(project.read(f"new/{REGISTRY}"))["source_globs"] == ["src/**"]
     assert project.problems("new") == []
 

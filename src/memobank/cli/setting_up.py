@@ -24,9 +24,7 @@ from memobank.cli.options import (
 from memobank.cli.output import EXIT_ERROR, EXIT_FINDINGS, complain, say, say_json, say_lines, warn
 from memobank.clients import client_names
 from memobank.documents.registry import REGISTRY_NAME, Registry, find_registry, registry_file
-from memobank.project import Project
 
-BACKLOG_FOLDERS_SHOWN = 5
 STATUS_SIGNS = {"ok": "✓", "note": "·", "fault": "✗"}
 LAUNCHER = Option("--launcher", choices=("uvx",), help="start memobank with this, so that nobody installs it")
 SOURCE = Option("--from", dest="source", metavar="SOURCE", help="with --launcher: memobank's git URL")
@@ -62,8 +60,6 @@ SOURCE = Option("--from", dest="source", metavar="SOURCE", help="with --launcher
     unused("--engine"),
 )
 def _init(args: Namespace) -> int:
-    from memobank.audit.backlog import backlog
-    from memobank.cli.drafting import backlog_lines
     from memobank.setup.backups import SetupWriter
     from memobank.setup.init import init_project, registry_to_set_up
     from memobank.setup.undo import undo_project
@@ -89,6 +85,11 @@ def _init(args: Namespace) -> int:
     finally:
         say(*dict.fromkeys(writer.log))  # after an error too, so that the user knows what was written
 
+    if not args.undo and not writer.changed and not writer.left_a_file_alone:
+        say("Nothing to change.")
+    has_changes_pending = args.dry_run and writer.changed
+    if not args.undo and not args.no_hook and not has_changes_pending:
+        _warn_of_unchecked_commits(registry)
     if writer.left_a_file_alone and (args.undo or args.hooks):
         complain("error: a file was left alone, for the reason above")
         return EXIT_ERROR
@@ -96,14 +97,24 @@ def _init(args: Namespace) -> int:
         if not writer.changed:
             say("Nothing to take out.")
         return 0
-    if not writer.changed and not writer.left_a_file_alone:
-        say("Nothing to change: this project is set up.")
     if not args.dry_run:
-        with progress.shown():
-            wanted = Project(registry=registry.file).read(backlog)
-        say_lines("", *backlog_lines(wanted, BACKLOG_FOLDERS_SHOWN))
         say_lines("", "To turn your rules into checks, tell your agent:", SENTENCE_FOR_AGENT)
+        if writer.changed:
+            say_lines("", "When you want a spec, `memobank backlog` names the folders that most need one.")
     return 0
+
+
+def _warn_of_unchecked_commits(registry: Registry) -> None:
+    from memobank.setup.git_hook import Obstacle, obstacles, repositories_to_hook
+
+    tops = repositories_to_hook(registry)
+    found = [(top, obstacle) for top in tops for obstacle in obstacles(top)]
+    if not tops:
+        found = [("", Obstacle("this is not a git repository", "run `git init`, then `memobank init`"))]
+    for top, obstacle in found:
+        commits = f"Commits in {top}" if len(tops) > 1 else "Commits"
+        fix = obstacle.fix or "make the change that is described above"
+        say_lines("", f"⚠ {commits} are not checked yet: {obstacle.cause}", f"    fix: {fix}")
 
 
 def _launcher(args: Namespace) -> list[str]:
@@ -256,7 +267,7 @@ def _join_team(writer: Writer, registry: Registry, args: Namespace) -> None:
 
 @command("doctor", JSON, add_location)
 def _doctor(args: Namespace) -> int:
-    from memobank.setup.doctor import diagnose
+    from memobank.setup.doctor import GIT_HOOK, diagnose
 
     with progress.shown():
         diagnoses = list(diagnose(project_of(args), paths.real(".")))
@@ -265,7 +276,9 @@ def _doctor(args: Namespace) -> int:
         say_json({"checks": [diagnosis._asdict() for diagnosis in diagnoses]})
     else:
         for diagnosis in diagnoses:
-            say_lines(f"{STATUS_SIGNS[diagnosis.status]} {diagnosis.name}: {diagnosis.message}")
+            is_unchecked = diagnosis.name == GIT_HOOK and diagnosis.status == "note"
+            sign = "⚠" if is_unchecked else STATUS_SIGNS[diagnosis.status]
+            say_lines(f"{sign} {diagnosis.name}: {diagnosis.message}")
             if diagnosis.fix:
                 say_lines(f"    fix: {diagnosis.fix}")
 

@@ -33,14 +33,9 @@ from memobank.memory.session import Memory, joining_notice
 from memobank.memory.store.repository import Store
 from memobank.project import Project
 from memobank.setup.agent_hook import HookEntries, HookHandler, may_run_our_hook, plugin_command, plugin_text
-from memobank.setup.git_hook import (
-    hook_path,
-    program_of,
-    repositories_to_hook,
-    runs_our_check,
-)
-from memobank.setup.hook_managers import manager_of, manager_to_come
-from memobank.setup.launcher import PROGRAM, UVX
+from memobank.setup.git_hook import hook_path, obstacles, repositories_to_hook
+from memobank.setup.hook_managers import manager_of
+from memobank.setup.launcher import PROGRAM, PUT_ON_PATH
 from memobank.setup.mcp_client import call, with_server
 from memobank.setup.server_entry import SPEC_SERVER, is_memory_server, our_servers, pass_on_variables
 from memobank.setup.settings import SettingsText, parse_settings
@@ -50,10 +45,7 @@ OLDEST_GIT = [2, 31]
 
 SYNC_COMMAND = "memobank memory sync"
 
-PUT_ON_PATH = {
-    PROGRAM: "install memobank with `uv tool install` or `pipx install`, so that it is on PATH",
-    UVX: "install uv, which brings uvx: https://docs.astral.sh/uv/",
-}
+GIT_HOOK = "git hook"
 
 HANDSHAKE_SECONDS = 60
 SPEC_SERVER_PROBE = "docs_list"  # a tool that answers only if the server has found its project
@@ -84,7 +76,7 @@ def diagnose(project: Project, working_folder: str) -> Iterator[Diagnosis]:
     if git.status == "ok":
         yield _diagnose_documents(project)
         for top in repositories_to_hook(registry):
-            yield _diagnose_git_hook(top)
+            yield from _diagnose_git_hook(top)
         yield from _diagnose_shared_files(registry, working_folder)
 
     clients = _ClientDoctor(registry)
@@ -167,27 +159,20 @@ def _diagnose_shared_files(registry: Registry, working_folder: str) -> Iterator[
         yield Diagnosis("fault", name, str(error))
 
 
-def _diagnose_git_hook(top: str) -> Diagnosis:
-    name = "git hook"
+def _diagnose_git_hook(top: str) -> Iterator[Diagnosis]:
     try:
         path = hook_path(top)
     except MemobankError as error:
-        return Diagnosis("fault", name, str(error))
+        yield Diagnosis("fault", GIT_HOOK, str(error))
+        return
 
-    manager = manager_of(path, top)
-    if manager and manager.runs_memobank(top):
-        return Diagnosis("ok", name, f"{manager.name} runs it")
-    if not runs_our_check(read_if_present(path)):
-        manager = manager_to_come(top)
-        fix = manager.install_command if manager and manager.runs_memobank(top) else "memobank init"
-        return Diagnosis("note", name, f"commits in {top} are not checked", fix)
-    if not os.access(path, os.X_OK):
-        fix = shell_command(["chmod", "+x", path])
-        return Diagnosis("fault", name, f"git skips {path}, since it is not executable", fix)
-    program = program_of(paths.read_bytes(path))
-    if not find_program(program):
-        return Diagnosis("fault", name, f"{path} cannot find {program}", PUT_ON_PATH[program])
-    return Diagnosis("ok", name, path)
+    found = list(obstacles(top))
+    for cause, fix, is_fault in found:
+        message = f"commits in {top} are not checked: {cause}"
+        yield Diagnosis("fault" if is_fault else "note", GIT_HOOK, message, fix or "memobank init")
+    if not found:
+        manager = manager_of(path, top)
+        yield Diagnosis("ok", GIT_HOOK, f"{manager.name} runs it" if manager else path)
 
 
 class _ClientFile(NamedTuple):
@@ -327,7 +312,8 @@ def _shake_hands(label: str, command: list[str], root: str) -> Diagnosis:
         tool_count = with_server(command, root, count_tools, HANDSHAKE_SECONDS)
     except MemobankError as error:
         return Diagnosis("fault", label, str(error), f"run it by hand: {shell_command(command)}")
-    return Diagnosis("ok", label, f"the server starts and offers {tool_count} tools")
+    server = "memory server" if is_memory_server(command) else "spec server"
+    return Diagnosis("ok", label, f"the {server} starts and offers {tool_count} tools")
 
 
 def _diagnose_hooks(file: _ClientFile, hooks: Hooks, settings: SettingsText) -> Iterator[Diagnosis]:

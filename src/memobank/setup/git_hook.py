@@ -6,12 +6,14 @@ A hook manager would overwrite our hook, so the command goes into the manager's 
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memobank.base import paths
 from memobank.base.package import shipped
-from memobank.base.text import one_line
-from memobank.base.writing import find_block, line_end
+from memobank.base.programs import find_program
+from memobank.base.text import one_line, shell_command
+from memobank.base.tuples import NamedTuple
+from memobank.base.writing import find_block, line_end, read_if_present
 from memobank.documents.registry import REGISTRY_NAME, Registry
 from memobank.git.repo import find_top
 from memobank.git.settings import hooks_folder, is_hooks_path_shared
@@ -28,7 +30,7 @@ from memobank.setup.hook_managers import (
     manager_of,
     manager_to_come,
 )
-from memobank.setup.launcher import PROGRAM, UVX
+from memobank.setup.launcher import PROGRAM, PUT_ON_PATH, UVX
 
 CHECK_COMMAND = "memobank check --mode staged"
 
@@ -49,15 +51,18 @@ if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi
 """.encode()
 
 
+class Obstacle(NamedTuple):
+    """Something that keeps a repository's commits from being checked."""
+
+    cause: str
+    fix: str = ""  # empty if `init` does it, or prints the lines to add
+    is_fault: bool = False  # our hook is there, and cannot run
+
+
 def install_git_hooks(
     writer: SetupWriter, registry: Registry, launcher: Sequence[str], *, renew: bool
 ) -> None:
-    tops = repositories_to_hook(registry)
-    if not tops:
-        writer.note(
-            "skipped the git hook: this is not a git repository; run `git init`, then `memobank init`"
-        )
-    for top in tops:
+    for top in repositories_to_hook(registry):
         with writer.noting_refusal():
             _install(writer, top, _check_command(registry, top, launcher), renew)
 
@@ -74,6 +79,38 @@ def remove_git_hooks(writer: SetupWriter, registry: Registry) -> None:
                     manager.remove(writer, top, command)
 
 
+def obstacles(top: str) -> Iterator[Obstacle]:
+    """Judge by the files as they are, so that `init` and `doctor` agree."""
+    path = hook_path(top)
+    script = read_if_present(path) or b""
+    installed = manager_of(path, top) if os.path.isdir(paths.parent(path)) else None
+    manager = installed or manager_to_come(top)
+    if installed and installed.runs_memobank(top):
+        return
+    if _turns_hooks_off(paths.parent(path)):
+        cause = f"core.hooksPath is {paths.parent(path)}, which turns hooks off"
+        yield Obstacle(cause, "unset core.hooksPath, then run `memobank init`")
+    elif runs_our_check(script):
+        program = UVX if f"{UVX} --from ".encode() in script else PROGRAM
+        if not os.access(path, os.X_OK):
+            fix = shell_command(["chmod", "+x", path])
+            yield Obstacle(f"git skips {path}, since it is not executable", fix, is_fault=True)
+        elif not find_program(program):
+            yield Obstacle(f"{path} cannot find {program}", PUT_ON_PATH[program], is_fault=True)
+    elif manager:
+        if not manager.runs_memobank(top):
+            yield Obstacle(f"{manager.settings_file(top)} does not run memobank")
+        if not installed:
+            yield Obstacle(f"{manager.name} is not installed in this clone", manager.install_command)
+    else:
+        yield Obstacle("no git hook runs memobank")
+
+
+def _turns_hooks_off(folder: str) -> bool:
+    """People set core.hooksPath to /dev/null for that."""
+    return os.path.exists(folder) and not os.path.isdir(folder)
+
+
 def repositories_to_hook(registry: Registry) -> list[str]:
     """The top of each repository that holds a part of the project."""
     tops = {find_top(registry.root), *(slice_.top for slice_ in registry.own_slices)}
@@ -88,11 +125,6 @@ def runs_our_check(script: bytes | None) -> bool:
     return script is not None and CHECK_COMMAND.encode() in script
 
 
-def program_of(script: bytes) -> str:
-    """The program that a hook needs on PATH."""
-    return UVX if f"{UVX} --from ".encode() in script else PROGRAM
-
-
 def _check_command(registry: Registry, top: str, launcher: Sequence[str]) -> list[str]:
     command = [*(launcher or [PROGRAM]), *CHECK_COMMAND.split()[1:]]
     # Git runs a hook in the repository's top, and the search for the registry only goes up from there.
@@ -104,9 +136,7 @@ def _check_command(registry: Registry, top: str, launcher: Sequence[str]) -> lis
 
 def _install(writer: SetupWriter, top: str, command: list[str], renew: bool) -> None:
     path = hook_path(top)
-    folder = paths.parent(path)
-    if os.path.exists(folder) and not os.path.isdir(folder):
-        writer.note(f"skipped the git hook: core.hooksPath is {one_line(folder)}, which turns hooks off")
+    if _turns_hooks_off(paths.parent(path)):
         return
 
     writer.check_links(hooks_folder(top))  # `path` hides the symlinks
@@ -119,7 +149,7 @@ def _install(writer: SetupWriter, top: str, command: list[str], renew: bool) -> 
             _join_manager(writer, manager, top, command, renew)
     elif manager:
         _join_manager(writer, manager, top, command, renew)
-        if not installed:
+        if writer.dry_run and not installed:
             writer.note(f"{manager.name} has no hook in this clone yet; run `{manager.install_command}`")
     elif is_hooks_path_shared(top) and not paths.is_within(path, top):
         writer.note(

@@ -7,6 +7,10 @@ from memobank.base.errors import MemobankError
 
 PROGRAM = "memobank"
 UVX = "uvx"
+PUT_ON_PATH = {
+    PROGRAM: "install memobank with `uv tool install` or `pipx install`, so that it is on PATH",
+    UVX: "install uv, which brings uvx: https://docs.astral.sh/uv/",
+}
 
 # A character that we cannot quote so that sh, cmd, PowerShell and the clients all take it as text.
 FOREIGN_CHARACTER = re.compile(r"[^\w ./:+=@#&?,;|*~<>()\[\]%-]|%(?!\d)|^[^\w./]")
