@@ -15,6 +15,7 @@ CHECK = "  ```yaml check\n  id: no-float\n  forbid_regex: float\n  bad: float\n 
 FLOATS = f"- NEVER hold an amount in a float.\n{CHECK}"
 LIMIT = "- `issue_refund` MUST NOT pay more than was paid.\n"
 CODE = "def issue_refund(paid):\n    return paid\n"
+BEGIN, END = "<!-- memobank:begin -->\n\n", "\n<!-- memobank:end -->\n"
 CI = ("check", "--mode", "ci", "--base", "main")
 
 
@@ -59,6 +60,42 @@ def rule_changes(project, files):
 )
 def test_rule_changes(project, files, expected):
     assert rule_changes(project, files) == expected
+
+
+def test_the_text_that_init_writes_is_no_rule_change(project):
+    project.run("init", "--no-hook")
+    files = {"AGENTS.md": project.read("AGENTS.md") + "\n- Be brief.\n"}
+    assert rule_changes(project, files) == [("added", "Be")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (FLOATS, f"{BEGIN}{FLOATS}{END}".replace("regex: float", "regex: floa")),
+        (f"{BEGIN}{FLOATS}{END}", f"{BEGIN}{FLOATS.replace(CHECK, '')}{END}"),
+        (LIMIT, f"{BEGIN}{LIMIT}{END}"),
+    ],
+)
+def test_our_markers_hide_no_edit_that_weakens_a_rule(make, old, new):
+    project = make({"AGENTS.md": old, "src/a.py": CODE})
+    project.git("switch -qc work")
+    assert len(rule_changes(project, {"AGENTS.md": new})) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "ending"),
+    [
+        ([], None),
+        (["--fail-on", "broken"], None),
+        (["--fail-on", "violation,broken"], "violation (--fail-on)"),
+        (["--fail-on", "stale,violation"], "violation, stale (--fail-on)"),
+        (["--strict"], "violation, touched (--strict)"),
+    ],
+)
+def test_a_run_that_fails_ends_by_saying_on_what(project, options, ending):
+    project.commit({"src/a.py": CODE.replace("n paid", "n float(paid)")})
+    said = project.out(*CI, *options, code=1 if ending else 0)
+    assert said.endswith(f"✗ This fails on: {ending}\n") if ending else "fails" not in said
 
 
 @pytest.mark.parametrize(

@@ -71,11 +71,16 @@ def validate_with_ids_by_slice(workspace: Workspace) -> Report:
     return report._replace(results={"validation": result})
 
 
-def fails(report: Report, strict: bool, fail_on: Collection[str]) -> bool:
-    """Whether `--strict` or `--fail-on` makes the command exit 1. With neither, findings only warn."""
-    if strict and report.fails_strictly():
-        return True
-    return any(kind in fail_on for finding in report.findings() for kind in kinds_of(finding))
+def failing_kinds(report: Report, strict: bool, fail_on: Collection[str]) -> list[str]:
+    """The kinds of finding that make the command exit 1. With neither option, findings only warn."""
+    kinds = []
+    for result in report.results.values():
+        for finding in result.findings:
+            own = kinds_of(finding)
+            kinds += [kind for kind in own if kind in fail_on]
+            if strict and result.fails_strictly and own[0] != "warning":
+                kinds.append(own[0])
+    return list(dict.fromkeys(kinds))
 
 
 def kinds_of(finding: Finding) -> list[str]:

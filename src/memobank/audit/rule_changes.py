@@ -166,14 +166,16 @@ def _rules_in_force(text: DocumentText | None, cache: Cache) -> list[_Rule]:
 
 
 def _rules_of(text: DocumentText) -> list[_Rule]:
-    from memobank.documents.rules.extract import extract_rules  # most changes need no Markdown parser
+    # Most changes need no Markdown parser.
+    from memobank.documents.rules.extract import extract_rules, lines_from_init
 
     document = text.document
     sections, rules = extract_rules(text, only_offered=False)
+    ours = lines_from_init(document, text.content())
     found = []
     for rule in rules:
         section = sections[rule.section]
-        if section.is_offered or rule.checks:
+        if rule.checks or (section.is_offered and rule.line not in ours):
             ids = tuple(block.id for block in rule.checks)
             words = words_of(rule, section)
             found.append(_Rule(document.id, document.path, rule.line, words, rule.fingerprint, ids))

@@ -268,6 +268,3 @@ class Report(NamedTuple):
         for result in self.results.values():
             notes.extend(result.notes)
         return list(dict.fromkeys(notes))
-
-    def fails_strictly(self) -> bool:
-        return any(result.fails_strictly for result in self.results.values())

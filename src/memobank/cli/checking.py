@@ -6,7 +6,13 @@ from argparse import ArgumentTypeError, Namespace
 from collections.abc import Sequence
 
 from memobank.audit.coverage import without_files_that_never_had_a_spec
-from memobank.audit.report import ALL_PARTS, FAILURE_KINDS, fails, make_report, validate_with_ids_by_slice
+from memobank.audit.report import (
+    ALL_PARTS,
+    FAILURE_KINDS,
+    failing_kinds,
+    make_report,
+    validate_with_ids_by_slice,
+)
 from memobank.base import cold_work, paths, progress
 from memobank.base.errors import suggest
 from memobank.base.findings import MODES, Report
@@ -167,10 +173,13 @@ def _make_report(
 
 def _print_report(report: Report, args: Namespace, is_git_hook: bool = False, remark: str = "") -> int:
     """Print a report in the format that was asked for, and give the exit code."""
+    failing = failing_kinds(report, args.strict, args.fail_on)
     if args.format == "text":
         say_lines(*report_lines(report, _is_verbose(args), is_git_hook, args.fail_on))
         if remark and not is_git_hook:
             say_lines(f"· {remark}")
+        if failing:
+            say_lines(f"✗ This fails on: {', '.join(failing)} ({'--strict' if args.strict else '--fail-on'})")
     elif args.format == "json":
         say_json(_as_json(report))
     else:
@@ -184,7 +193,7 @@ def _print_report(report: Report, args: Namespace, is_git_hook: bool = False, re
             say(*findings_ci.github_commands(report))
         else:
             say(findings_ci.markdown_summary(report, remark))
-    return EXIT_FINDINGS if fails(report, args.strict, args.fail_on) else 0
+    return EXIT_FINDINGS if failing else 0
 
 
 def _as_json(report: Report) -> object:

@@ -231,18 +231,22 @@ def extract_rules(text: DocumentText, only_offered: bool, *, only_to_quote: bool
     return DocumentRules(tuple(counted), tuple(rules))
 
 
+def lines_from_init(document: Document, content: Content) -> range:
+    """The lines that are our own text, and no rules of the team's: the schema page, or our marked block."""
+    if document.source == OURS and document.id == SCHEMA_PAGE_ID:
+        return range(content.body_line + content.body.count("\n") + 1)
+    before, begin, rest = content.body.partition(AGENTS_BLOCK_BEGIN)
+    inside, end, _ = rest.partition(AGENTS_BLOCK_END)
+    first = content.body_line + before.count("\n")
+    return range(first, first + inside.count("\n")) if begin and end else range(0)
+
+
 class _DirectiveJudge:
     """Says of each rule of one document whether it is a rule at all, and whether it gives a direction."""
 
     def __init__(self, document: Document, content: Content) -> None:
-        self._is_our_schema_page = document.source == OURS and document.id == SCHEMA_PAGE_ID
         self._content = content
-        self._our_block = range(0)
-        before, begin, rest = content.body.partition(AGENTS_BLOCK_BEGIN)
-        inside, end, _ = rest.partition(AGENTS_BLOCK_END)
-        if begin and end:
-            first = content.body_line + before.count("\n")
-            self._our_block = range(first, first + inside.count("\n"))
+        self._our_lines = lines_from_init(document, content)
 
     @cached_property
     def _is_english(self) -> bool:
@@ -267,7 +271,7 @@ class _DirectiveJudge:
 
     def _is_rule(self, text: RuleText) -> bool:
         first = text.passages[0]
-        if self._is_our_schema_page or first.line in self._our_block:
+        if first.line in self._our_lines:
             return False
         if first.number == 0:  # a description says when to load the file, unless it is all that the file has
             return not self._content.body.strip()
