@@ -190,3 +190,15 @@ class TestAnIdThatIsTooLongForAFileName:
     def test_its_lock_is_not_taken_for_an_orphan(self, deep):
         review(deep, DEEP_RULE_FILE)
         assert deep.bank.validate()["problems"] == []
+
+
+def test_the_diff_gives_a_rule_once_though_it_cites_two_changed_names(make):
+    rule = "`can_order` MUST refuse an order from `CUTOFF_HOUR` on."
+    code = "CUTOFF_HOUR = 18\n\n\ndef can_order(at):\n    return at.hour < CUTOFF_HOUR\n"
+    project = make(doc("orders", ["src/**"], f"## Restrictions\n- {rule}\n") | {"src/a.py": code})
+    project.write({"src/a.py": code.replace("<", "<=")})
+    said = project.out("review", "orders", "--diff")
+    assert "cites `can_order`, whose code changed at src/a.py:5" in said
+    assert said.count(f"> {rule}") == 1
+    assert "cites `can_order`, `CUTOFF_HOUR`:" in said
+    assert "as above" not in said

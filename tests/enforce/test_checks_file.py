@@ -424,7 +424,7 @@ def test_the_schema_says_what_the_kinds_do():
 def test_a_run_totals_errors_reminders_and_skips(tied):
     project = tied(PRINT, TIMEOUT | {"level": "remind"}, SKIP, SKIP | {"rule": "words that are gone"})
     assert project.json("rules", "--run")["skips"] == 1
-    totals = "1 check is an error, 1 only reminds, and the project has 1 skip"
+    totals = "1 check enforces its rule, 1 only reminds, and the project has 1 skip"
     assert project.out("rules", "--run").splitlines()[-2] == totals
 
 

@@ -58,3 +58,9 @@ def test_a_wrong_url_changes_no_settings(project, tmp_path):
     project.error("install", "claude-code", "--memory", "--repo", tmp_path / "nowhere")
     assert "go with --memory" in project.error("install", "claude-code", "--user-name", "Ann")
     assert not (project.root / ".mcp.json").exists()
+
+
+@pytest.mark.parametrize("option", ["--user", "--user-name"])
+def test_init_takes_the_name_as_install_does_too(project, remote, option):
+    project.run("memory", "init", "--repo", remote.root, option, "Ann")
+    assert project.json("memory", "status")["user"] == "Ann"

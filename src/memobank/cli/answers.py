@@ -219,9 +219,11 @@ def _print_checks(reply: ChecksReply, verbose: bool) -> None:
         _print_check(check, reply, verbose)
     say_lines(*(f"⚠ {note}" for note in reply["notes"]))
     reminding = sum("level" in check for check in reply["checks"])
-    errors = plural(len(reply["checks"]) - reminding, "check is an error", "checks are errors")
+    enforcing = plural(
+        len(reply["checks"]) - reminding, "check enforces its rule", "checks enforce their rules"
+    )
     reminders = plural(reminding, "only reminds", "only remind")
-    say_lines(f"{errors}, {reminders}, and the project has {plural(reply['skips'], 'skip')}")
+    say_lines(f"{enforcing}, {reminders}, and the project has {plural(reply['skips'], 'skip')}")
     totals = f"{plural(len(reply['checks']), 'check')}, {plural(len(reply['violations']), 'violation')}"
     say_lines(f"{totals}, {plural(len(reply['reminders']), 'reminder')}" if reply["reminders"] else totals)
     if not reply["checks"]:

@@ -66,7 +66,7 @@ def _scope(default: str = "team, where there is one") -> Option:
         Option("--repo", metavar="URL", help="clone this as the team's store"),
         Option("--path", metavar="DIR", help="use this repository as the team's store, or make it"),
     ),
-    Option("--user", metavar="NAME", help="your name in entries (default: git's user.name)"),
+    Option("--user", "--user-name", metavar="NAME", help="your name in entries (default: git's user.name)"),
     Option("--personal-remote", metavar="URL", help="keep the personal store in step with this"),
     *COMMON,
 )

@@ -113,18 +113,24 @@ def _print_diff(diff: ReviewDiff, registry: Registry) -> None:
 
 def _print_touched(touched: list[TouchedHunk], registry: Registry) -> None:
     say_lines("", heading("## Touched by the change"))
+    by_rule: dict[tuple[int, str], list[TouchedHunk]] = {}
+    for each in touched:
+        by_rule.setdefault((each.touch.line, each.touch.rule), []).append(each)
+
     hunks_shown = set()
-    for touch, hunk in touched:
-        say_lines("", f"Line {touch.line} cites `{touch.name}`:")
-        if touch.rule:
-            say_lines(f"> {touch.rule}")
-        place = f"{registry.shown(touch.path)}:{touch.code_line}"
-        if (touch.path, hunk) in hunks_shown:
-            say_lines(f"{place}, as above")
-        else:
-            say_lines(place)
-            say_diff(hunk or "(this change cannot be shown; read the file)")
-            hunks_shown.add((touch.path, hunk))
+    for (line, rule), group in by_rule.items():
+        names = dict.fromkeys(f"`{touch.name}`" for touch, _ in group)
+        say_lines("", f"Line {line} cites {', '.join(names)}:")
+        if rule:
+            say_lines(f"> {rule}")
+        for path, code_line, hunk in dict.fromkeys((each.path, each.code_line, hunk) for each, hunk in group):
+            place = f"{registry.shown(path)}:{code_line}"
+            if (path, hunk) in hunks_shown:
+                say_lines(f"{place}, as above")
+            else:
+                say_lines(place)
+                say_diff(hunk or "(this change cannot be shown; read the file)")
+                hunks_shown.add((path, hunk))
 
 
 @command(

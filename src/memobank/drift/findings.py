@@ -16,7 +16,7 @@ SHORT_ID = 8
 CHANGE_WORDS = {
     "removed": "which was removed from",
     "signature": "whose signature changed at",
-    "declaration": "whose declaration changed at",
+    "declaration": "whose code changed at",
     "use": "which stands on a changed line at",
 }
 
