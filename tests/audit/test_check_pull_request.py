@@ -90,6 +90,7 @@ def test_our_markers_hide_no_edit_that_weakens_a_rule(make, old, new):
         (["--fail-on", "violation,broken"], "violation (--fail-on)"),
         (["--fail-on", "stale,violation"], "violation, stale (--fail-on)"),
         (["--strict"], "violation, touched (--strict)"),
+        (["--strict", "--fail-on", "stale"], "violation, stale, touched (--strict, --fail-on)"),
     ],
 )
 def test_a_run_that_fails_ends_by_saying_on_what(project, options, ending):

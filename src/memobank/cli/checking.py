@@ -179,7 +179,8 @@ def _print_report(report: Report, args: Namespace, is_git_hook: bool = False, re
         if remark and not is_git_hook:
             say_lines(f"· {remark}")
         if failing:
-            say_lines(f"✗ This fails on: {', '.join(failing)} ({'--strict' if args.strict else '--fail-on'})")
+            options = {"--strict": args.strict, "--fail-on": args.fail_on}
+            say_lines(f"✗ This fails on: {', '.join(failing)} ({', '.join(filter(options.get, options))})")
     elif args.format == "json":
         say_json(_as_json(report))
     else:
