@@ -30,7 +30,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 # Finding new rule files anywhere in a project takes `git status`, which is too slow for every call.
-#   as before:  do not look at all, but take what the last call found, which was a moment ago
+#   as before:  reuse the listing of the last call, which must have been a moment ago
 #   near:       look only where a rule file could govern the files that are asked about
 #   recent:     look everywhere, unless a call of the last few seconds did
 #   everywhere: look everywhere now
@@ -188,7 +188,7 @@ class Workspace:
     def _former_paths(self, path: str, catalog: Catalog) -> list[str]:
         from memobank.documents.moved_files import former_paths
 
-        return former_paths(path, catalog, self.checkouts, self.cache)
+        return former_paths(path, catalog, self.checkouts)
 
 
 def _repositories(registry: Registry, invocation: Invocation) -> list[Repo]:

@@ -88,7 +88,7 @@ def _tokens_in(document: Document, catalog: Catalog) -> int:
 
 def _cut_short(catalog: Catalog) -> Iterator[tuple[str, str]]:
     """A client may be started in any folder that has a rule file, but nobody starts one inside a skill."""
-    names = [name for each in catalog if each.source == "agents-md" for name in catalog.names(each)]
+    names = [name for each in catalog if each.source == "agents-md" for name in catalog.names_at(each.path)]
     names = [name for name in names if not re.search(INSIDE_A_SKILL, catalog.registry.shown(name))]
     for folder in sorted({catalog.registry.root, *map(paths.parent, names)}):
         for loader in _loaders_at(folder, catalog).values():

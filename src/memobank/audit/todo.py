@@ -87,7 +87,7 @@ def directives_of(document: Document, catalog: Catalog, files: Sequence[str] = (
     """A draft's rules bind nobody yet."""
     if document.status == "draft":
         return []
-    sections, rules = rules_for(files, document, catalog, catalog.cache)
+    sections, rules = rules_for(files, document, catalog)
     directives = [rule for rule in rules if rule.is_rule and rule.is_directive]
     found = [Directive(document, sections[rule.section], rule) for rule in directives]
     return [each for each in found if each.section.is_offered]

@@ -98,7 +98,7 @@ class Cache:
         self._store(key, _version_name(version), serialize(value))
 
     def move_to(self, db: "sqlite3.Connection") -> list[Row]:
-        """In a forked process, go on in an image of the file. The list grows with what `call` computes."""
+        """Switch a fork to its own copy of the cache. The list collects new rows for `adopt`."""
         self._original = self.db  # closing it would roll the original's transaction back
         self.db = db
         self._computed = []
@@ -125,7 +125,7 @@ class Cache:
 
     @contextmanager
     def atomic(self) -> Iterator[None]:
-        """Undo the writes of this block if it ends in an error that would leave the rest committed."""
+        """Undo this block's writes on a `MemobankError`, after which the transaction still commits."""
         self.db.execute("SAVEPOINT step")
         try:
             yield
@@ -174,14 +174,14 @@ def _record_maker(module: str, name: str) -> Callable[[tuple[Any, ...]], object]
 
 
 def _is_named_by_key(function: object) -> bool:
-    """A closure or a method holds inputs of its own. Lambdas and inner functions share their names."""
+    """Whether its name is enough for a key. Closures and methods hide inputs, and lambdas share a name."""
     if not isinstance(function, FunctionType) or function.__closure__:
         return False
     return function.__qualname__.isidentifier()
 
 
 def _checksum(key: str, version: str, data: bytes) -> int:
-    """It covers the key too, since a damaged index can lead to another key's row."""
+    """The checksum covers the key too, since a damaged index can lead to another key's row."""
     return zlib.crc32(data, zlib.crc32(f"{key!a} {version}".encode()))
 
 

@@ -183,12 +183,15 @@ def open_image(file: str) -> sqlite3.Connection:
 def build_stamp() -> str:
     """Name this installation, so that an upgrade never reads what other code computed."""
     package = os.path.dirname(os.path.dirname(__file__))
-    modules = _wheel_digest(package) or hash(frozenset(_module_stamps(package)))  # the same in every process
+    modules = _wheel_digest(package) or hash(frozenset(_module_stamps(package)))
     return short_name(repr((sys.version, sqlite3.sqlite_version, package, modules, _library_versions())))
 
 
 def _wheel_digest(package: str) -> str:
-    """An installer records a hash of each file, which saves a look at each module. A clone has no record."""
+    """Digest the installer's list of file hashes, which is quicker than a `stat` of each module.
+
+    The result is empty in a clone, which has no such list.
+    """
     folder = os.path.dirname(package)
     with suppress(OSError):
         names = [name for name in sorted(os.listdir(folder)) if name.startswith("memobank-")]
@@ -197,6 +200,7 @@ def _wheel_digest(package: str) -> str:
 
 
 def _module_stamps(folder: str) -> Iterator[tuple[int, int, int]]:
+    """Yield only numbers, which unlike strings have the same `hash` in every process."""
     for entry in os.scandir(folder):
         if entry.name.endswith(".py"):
             status = entry.stat()
@@ -248,8 +252,8 @@ def _open_sealed(file: str) -> Iterator[sqlite3.Connection]:
 
 
 def _seal(file: str) -> None:
-    # An earlier time shows even a write within this tick. A stamp would read the file instead, and closing
-    # it again would drop the locks that SQLite holds for other threads.
+    # Backdate the file, so that even a write within this clock tick changes its time. We cannot use `stamp`:
+    # it opens the file, and closing that again would drop the locks that SQLite holds for other threads.
     earlier = time.time_ns() - CLOCK_TICK_NS
     os.utime(file, ns=(earlier, earlier))
     with open(file + SEAL_ENDING, "wb") as seal:

@@ -1,4 +1,4 @@
-"""Going through many items, on several cores if the cache turns out not to know them."""
+"""Mapping a function over many items, on several cores if most of them miss the cache."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -14,9 +14,10 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# The cache is cold once unknown items lead by this many. They also load the code that a fork needs.
+# The cache counts as cold once misses outnumber hits by this many. By then we have also imported the code
+# that the work needs, so the forks need not.
 COLD_LEAD = 4
-SECONDS_WORTH_SHARING = 0.06  # of work that is left; to fork and to take the results back costs a third of it
+SECONDS_WORTH_SHARING = 0.06  # the least remaining work to fork for; forking itself costs about 0.02
 
 _may_fork = ContextVar("may_fork", default=False)  # another thread, such as a server's, sees the default
 
@@ -34,7 +35,7 @@ def forking_allowed() -> Iterator[None]:
 def map_items(
     function: Callable[[Item], Result], items: Sequence[Item], cache: "Cache", label: str
 ) -> list[Result]:
-    """Call a function that only reads on each item. Its results are what the cache could hold."""
+    """Apply a read-only function to each item. It must return plain data or our own named tuples."""
     results: list[Result] = []
     lead = 0
     spent = slowest = 0.0

@@ -248,7 +248,7 @@ def _is_secret_value(name: re.Match[str], value: str) -> bool:
 
 
 def _is_about_a_credential(suffix: str, operator: str, value: str) -> bool:
-    """Whether this only tells of a credential, as `TOKEN_URL=...` and `token-fix: 3f2a9c1d` do."""
+    """Whether the value is only related to a credential, as in `TOKEN_URL=...` and `token-fix: 3f2a9c1d`."""
     for word in map(str.lower, re.findall(PART_OF_NAME, suffix)):
         if word in HARMLESS_SUFFIXES or word.removesuffix("s") in HARMLESS_SUFFIXES:
             return True
@@ -268,7 +268,7 @@ def _has_random_word(value: str, *, is_password: bool) -> bool:
 
 
 def _is_name_in_code(word: str, is_password: bool) -> bool:
-    """Whether this is mostly words that one can say, joined as a programmer joins them."""
+    """Whether this reads as an identifier made of pronounceable words, such as `OAuth2AccessToken`."""
     if not word.isalnum() or word[0].isdigit() or re.search(CHOSEN_NUMBER_AT_END, word):
         return False
     if is_password and not re.search(ENDING_OF_CODE, word):

@@ -1,4 +1,4 @@
-"""Starting one of our own modules as a process that outlives this one."""
+"""Starting one of our own modules as a process, which may outlive this one."""
 
 import subprocess
 import sys
@@ -13,16 +13,21 @@ else:
 _started: list[subprocess.Popen[bytes]] = []  # Python warns when a running one is dropped
 
 
+def module_command(module: str) -> list[str]:
+    """The command that runs one of our modules. Start it in a folder of our own, never in a project.
+
+    `-P` keeps the working folder off the import path, but an empty entry in `PYTHONPATH` puts it back.
+    """
+    flags = ["-P", "-E"] if sys.flags.ignore_environment else ["-P"]
+    return [sys.executable, *flags, "-m", module]
+
+
 def start_detached(
     module: str, arguments: Sequence[str], folder: str, environment: Mapping[str, str]
 ) -> None:
-    """It inherits no pipe, so whoever waits for our output does not wait for it.
-
-    `folder` must be our own: an empty entry in `PYTHONPATH` would make a project's files importable.
-    """
-    flags = ["-P", "-E"] if sys.flags.ignore_environment else ["-P"]
+    """Run a module in `folder`. It inherits no pipe, so whoever waits for our output does not wait for it."""
     process = subprocess.Popen(
-        [sys.executable, *flags, "-m", module, *arguments],
+        [*module_command(module), *arguments],
         cwd=folder,
         env=environment,
         stdin=subprocess.DEVNULL,

@@ -56,10 +56,9 @@ class Violation(NamedTuple):
     key: str = ""  # the same wherever the code moves in its file, and however it is laid out
     older_copies: int = 0  # how many matches with this key the file holds that are not new
     advice: str = ""  # how to fix it, where that is not obvious
-    is_reminder: bool = False  # it only may break the rule, and fails nothing
-    excerpt: str = (
-        ""  # where `text` is too little to judge by: the line of a word, or both ends of a long match
-    )
+    is_reminder: bool = False  # the code may or may not break the rule, so nothing fails
+    # More to show if `text` says too little: the whole line around a word, or both ends of a long match.
+    excerpt: str = ""
 
     @property
     def shown_text(self) -> str:
@@ -77,7 +76,7 @@ class AllowedViolation(NamedTuple):
 
 
 class UncheckedFile(NamedTuple):
-    """A file that some checks have to judge, and cannot read. It fails as a violation does."""
+    """A file that some checks cover but cannot read. It fails the run, as a violation would."""
 
     path: str
     check_ids: tuple[str, ...]
@@ -98,7 +97,7 @@ class Violations(NamedTuple):
     unchecked: list[UncheckedFile]  # these are not among the notes
 
     def all_notes(self, shown: Callable[[str], str]) -> list[str]:
-        """For an answer that has no findings. The files that would fail a report come first."""
+        """List the notes for a reply that has no place for unchecked files. Those become the first notes."""
         notes = [f"{file.note(shown)}; until then it fails as a violation does" for file in self.unchecked]
         return [*first_notes(notes, "more files could not be checked, and fail"), *self.notes]
 
@@ -146,11 +145,11 @@ class Touch(NamedTuple):
     code: tuple[str, ...]  # the lines that changed there, each after `-` or `+`
     rule: str  # the words of the rule that names it; empty for an anchor
     kind: ChangeKind
-    member: str  # if it is a member of the name that changed
+    member: str  # the member that changed, if the change is inside the named declaration
     is_binding: bool  # a Restriction or an anchor names it
 
 
-MOST_IDS_DUE = 3  # if more documents are only due for a review, the git hook names none
+MOST_IDS_DUE = 3  # if more documents than this are merely due for a review, the git hook does not list them
 
 
 class DriftFacts(NamedTuple):
@@ -161,7 +160,7 @@ class DriftFacts(NamedTuple):
     broken: tuple[Reference, ...]
     evidence: tuple[Evidence, ...]
     touched: tuple[Touch, ...] = ()
-    is_expired: bool = False  # also if its state is a worse one
+    is_expired: bool = False  # true even if `state` is a worse one, such as stale
 
 
 class CoverageFacts(NamedTuple):
@@ -222,8 +221,10 @@ class Finding(NamedTuple):
 
 
 class CheckResult(NamedTuple):
+    """The result of one part of `memobank check`, such as coverage or drift."""
+
     findings: list[Finding]
-    examined: int  # how many documents or files the check looked at
+    examined: int  # how many documents or files it looked at
     notes: list[str]  # what it could not check
     fails_strictly: bool  # whether `--strict` should exit 1
     allowed: tuple[AllowedViolation, ...] = ()
@@ -232,7 +233,7 @@ class CheckResult(NamedTuple):
 
 
 class Report(NamedTuple):
-    """The results of one or more checks, by the name of the check."""
+    """The results of one or more parts of `memobank check`, by the name of the part."""
 
     root: str  # of the project
     repository: str  # the top of the working tree that CI annotations start at

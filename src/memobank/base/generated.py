@@ -1,4 +1,4 @@
-"""How we know our own output: the rule files of `export`, and the page of `report`.
+"""Recognizing our own output: the rule files of `export`, and the page of `report`.
 
 Both only repeat the project, so they are neither documents nor code.
 """
@@ -29,7 +29,7 @@ def exported_spec(body: str) -> str:
 
 
 def has_export_name(path: str) -> bool:
-    """Tell a generated file by its path alone. It is not code, even where its format is not read."""
+    """Recognize an exported file by its path alone, since the project may not read that file's format."""
     return NAME_START in path and paths.name(path).startswith(NAME_START) and path.endswith((".md", ".mdc"))
 
 

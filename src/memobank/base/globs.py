@@ -155,7 +155,7 @@ class Globs(NamedTuple):
         return False
 
     def spells_out(self, path: str) -> bool:
-        """Whether a glob that matches the file has its ending or its whole name."""
+        """Whether a matching glob names the file's ending or whole name: `*.yaml` does, and `src/**` not."""
         name = path.rpartition("/")[2]
         ending = name[name.rfind(".") :] if "." in name else name
         for pattern in self.includes:
@@ -368,7 +368,7 @@ def _first_braces_with_comma(text: str) -> tuple[int, int] | None:
 
 
 def _simplified(text: str) -> str:
-    """Rewrite what has just one meaning: `*.{ts}` is `*.ts`, `***` is `**`, and `**.py` is `**/*.py`."""
+    """Normalize unusual spellings: `*.{ts}` is `*.ts`, `***` is `**`, and `**.py` is `**/*.py`."""
     if ".{" in text:
         text = re.sub(ENDING_IN_BRACES, r"\1", text)
     if _has_stars_in_a_name(text):

@@ -22,7 +22,7 @@ OTHER_CASE = str.maketrans(LETTERS + LETTERS.upper(), LETTERS.upper() + LETTERS)
 
 
 def ours(written: str, start: str = ".") -> str:
-    """Turn a path that a person or a client wrote into ours. It need not exist, and its symlinks stay."""
+    """Normalize a path that a person or a client wrote. It need not exist, and symlinks are not resolved."""
     return in_disk_case(absolute(written, start))
 
 
@@ -45,7 +45,7 @@ def is_absolute(written: str) -> bool:
 
 
 def respelled(written: str, on_windows: bool = ON_WINDOWS) -> str:
-    """Give one spelling for the many that URIs and shells have for a path."""
+    """Turn a `file:` URI into a path. On Windows, also turn `c:\\a`, `/c/a` and the like into `C:/a`."""
     if written.startswith("file:/"):
         from urllib.parse import unquote  # slow to import
 
@@ -62,7 +62,7 @@ def respelled(written: str, on_windows: bool = ON_WINDOWS) -> str:
 def in_disk_case(path: str) -> str:
     """Spell as much of an absolute path as exists in the letter case that it has on the disk.
 
-    The disk is asked, and not the system: macOS and Linux each have both kinds, and `realpath` tells neither.
+    On macOS and on Linux a disk may or may not ignore case, and `realpath` does not correct it. So we look.
     """
     if len(path) > LONGEST_PATH:
         return path
@@ -76,7 +76,7 @@ def _name_on_disk(folder: str, typed: str) -> str:
     has_letters = typed.lower() != typed.upper()
     spellings = (typed.translate(OTHER_CASE), typed)
     if not has_letters or not all(os.path.lexists(f"{folder}/{each}") for each in spellings):
-        return typed  # so where case counts, no folder is listed
+        return typed  # on a case-sensitive disk we return here, without listing the folder
     try:
         names = os.listdir(f"{folder}/")
     except OSError:  # one may pass through a folder that one may not list
@@ -153,6 +153,14 @@ def read_bytes(path: str, limit: int = -1) -> bytes:
         # `read` sets aside as much memory as it is asked for, which is slow for a high limit.
         start = file.read(USUAL_FILE_BYTES)
         return start + file.read(limit - len(start)) if len(start) == USUAL_FILE_BYTES else start
+
+
+def names_in(folder: str) -> list[str]:
+    """List a folder. One that is missing or unreadable is empty."""
+    try:
+        return os.listdir(for_system(folder))
+    except (OSError, ValueError):  # ValueError: the path holds a NUL
+        return []
 
 
 def user_folder(purpose: str) -> str:

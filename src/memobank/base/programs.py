@@ -1,4 +1,4 @@
-"""Finding a program by its name, but never in the working folder, which a clone has filled.
+"""Finding a program by its name, but never in the working folder, whose files may be a stranger's.
 
 Windows looks there before PATH. So does any system whose PATH has an empty or a relative entry.
 """

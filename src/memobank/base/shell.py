@@ -46,7 +46,7 @@ ONLY_ASKS = ("--help", "--version")
 # With one of these, `find` and `git` do run an argument.
 STARTS_COMMAND = ("--exec", "-exec", "-execdir", "-x", "foreach")
 RUNS_ITS_INPUT = ("mongosh", "mysql", "psql", "redis-cli", "sqlite3", "ssh")
-READS_AS_TEXT = r"[\s;&|(]"  # a word holds these only in quotes
+READS_AS_TEXT = r"[\s;&|(]"  # a word with one of these was quoted, so it is most likely a message
 
 
 class Command(NamedTuple):
@@ -102,7 +102,7 @@ def match_in_what_runs(expression: str, text: str) -> str | None:
     from memobank.base.regex import match_in_command
 
     line = parse(text)
-    # Text that does not match by itself stays, since a check may be about it: `git commit .*WIP`.
+    # Drop a message or a comment only if it matches on its own. `git commit .*WIP` needs the message.
     mentions = [
         each
         for each in _inert_texts(line)
@@ -124,7 +124,7 @@ def runs(command: Command, expression: str) -> bool:
     if not words or is_lookup or any(word in ONLY_ASKS for word in words):
         return False
 
-    acting = words  # those in which a match may start
+    acting = words  # the words in which a match may start: in `pip install pytest`, not the last
     if command.name in RUNS_NO_ARGUMENT or command.script:
         acting = words[:1]
     elif action := next((word for word in words if word in PACKAGE_ACTIONS), None):

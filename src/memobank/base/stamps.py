@@ -45,7 +45,7 @@ def has_changed(path: str, earlier: int, status: os.stat_result | None = None) -
 
 
 def may_have_changed_since(path: str, moment: float) -> bool:
-    """For a file with no earlier stamp. `moment` is from `time.time`. A missing file may have changed."""
+    """For when there is no earlier stamp. `moment` is from `time.time`. A missing file counts as changed."""
     status = _status(path, follow_symlinks=False)
     if status is None:
         return True

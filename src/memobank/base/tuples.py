@@ -1,4 +1,4 @@
-"""`NamedTuple`, made quickly. Type checkers see the one in `typing`.
+"""A `NamedTuple` whose classes are quicker to define. Type checkers see the one in `typing`.
 
 That one compiles a constructor for each class, which adds a sixth to a hook's time.
 Here all classes with the same number of fields share the constructor and the getters of one `namedtuple`.

@@ -23,6 +23,7 @@ from typing import TypeVar
 from memobank.base import paths, progress
 from memobank.base.cache import Cache, Row, deserialize, serialize
 from memobank.base.cache_file import open_image, save_image
+from memobank.base.detached import module_command
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -36,7 +37,7 @@ REPLY_ENDING = ".reply"
 def shared_map(
     function: Callable[[Item], Result], items: Sequence[Item], label: str, fork_with: Cache | None = None
 ) -> list[Result]:
-    """Call a function that only reads on each item. Its results must be what the cache could hold.
+    """Apply a read-only function to each item. It must return plain data or our own named tuples.
 
     With `fork_with`, the workers are forks, and what they compute through `Cache.call` comes back into that
     cache. Without it, the function must be at the top of a module, and the items must be such data too.
@@ -153,14 +154,9 @@ def _save_request(function: Callable[[Item], Result], items: Sequence[Item], fil
 
 
 def _spawn(queue: int, request: str, stack: ExitStack) -> Wait:
-    """Start a new Python, with the queue as its standard input.
-
-    It must import none of the project's files. `-P` keeps its folder off the path, and since an empty entry
-    in `PYTHONPATH` puts that back, the folder is our own.
-    """
-    flags = ["-P", "-E"] if sys.flags.ignore_environment else ["-P"]
+    """Start a new Python, with the queue as its standard input."""
     worker = subprocess.Popen(
-        [sys.executable, *flags, "-m", __name__, request],
+        [*module_command(__name__), request],
         cwd=os.path.dirname(request),
         stdin=queue,
         stdout=subprocess.DEVNULL,

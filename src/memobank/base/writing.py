@@ -47,7 +47,7 @@ class Output(NamedTuple):
 class Writer:
     """Makes one command's changes, and logs them. In a dry run it only logs, but `read` sees each change.
 
-    `projects` are the folders that no symlink may lead out of. Of those that hold a link, the first counts.
+    No symlink may lead out of `projects`. A link that lies in several of them is judged by the first.
     """
 
     def __init__(self, projects: Sequence[str], *, dry_run: bool = False) -> None:
@@ -149,7 +149,7 @@ class Writer:
                 raise RefusedError(cause, "put a real file or folder in the symlink's place")
 
     def has_removed(self, path: str) -> bool:
-        """In a dry run, the file is still there."""
+        """Whether this command has removed the file, or would have in a dry run."""
         return path in self._written and self._written[path] is None
 
     def note(self, message: str) -> None:
@@ -177,7 +177,7 @@ class Writer:
             self.left_a_file_alone = True
 
     def _absolute(self, path: str) -> str:
-        """It keeps each `..`, since a symlink before one changes what it means."""
+        """Make a path absolute, but keep each `..`: after a symlink, it leads somewhere else."""
         return os.path.join(paths.for_system(self.working_folder), paths.respelled(path)).replace(os.sep, "/")
 
     def _leads_out(self, link: str) -> bool:
@@ -195,7 +195,8 @@ class Writer:
         """Remove the temporary files that killed runs have left for this file."""
         folder = paths.parent(target)
         if folder not in self._leftovers:
-            self._leftovers[folder] = [name for name in _names_in(folder) if name.startswith(TEMPORARY_START)]
+            names = paths.names_in(folder)
+            self._leftovers[folder] = [name for name in names if name.startswith(TEMPORARY_START)]
         for name in self._leftovers[folder]:
             if name.startswith(_temporary_start(target)):
                 with suppress(OSError):
@@ -250,7 +251,7 @@ def replace_atomically(path: str, data: bytes, *, executable: bool = False, priv
 def _replace(new: str, target: str) -> None:
     """Windows cannot replace a file that any process has open.
 
-    Most let go in a moment. If one does not, we write into the file, and `new` outlasts a kill meanwhile.
+    So we retry for a second, and then overwrite it in place. If we are killed, `new` still has the content.
     """
     if sys.platform != "win32":
         os.replace(new, target)
@@ -275,14 +276,7 @@ def read_if_present(path: str) -> bytes | None:
 
 def holds_nothing(folder: str) -> bool:
     """Whether a folder is missing or empty, but for what a killed run has left."""
-    return all(name.startswith(TEMPORARY_START) for name in _names_in(folder))
-
-
-def _names_in(folder: str) -> list[str]:
-    try:
-        return os.listdir(paths.for_system(folder))
-    except OSError:
-        return []
+    return all(name.startswith(TEMPORARY_START) for name in paths.names_in(folder))
 
 
 def _temporary_start(target: str) -> str:
@@ -290,7 +284,7 @@ def _temporary_start(target: str) -> str:
 
 
 def _is_among_files(path: str, project: str) -> bool:
-    """Git's own folder is no part of them: no clone fills it, and git runs what it finds there."""
+    """Whether a path is in the project and outside `.git`, where a file that we wrote could run as a hook."""
     return paths.is_within(path, project) and ".git" not in paths.relative(path, project).lower().split("/")
 
 

@@ -147,10 +147,10 @@ def _added_texts(checkouts: Checkouts, bases: dict[Checkout, str]) -> Iterator[s
 
 def _sources(workspace: Workspace, request: ContextRequest) -> list[Source]:
     """List the documents that govern the files, that have the tags, or that answer the question."""
-    catalog, cache = workspace.catalog, workspace.cache
+    catalog = workspace.catalog
     sources: dict[str, Source] = {}
     for document in governing_documents(catalog, request.files):
-        rules = rules_for(request.files, document, catalog, cache)
+        rules = rules_for(request.files, document, catalog)
         if document.always:  # the client has most likely loaded it already
             sources[document.path] = Source(document, rules, "matching", group=ALWAYS_ON)
         else:
@@ -158,11 +158,11 @@ def _sources(workspace: Workspace, request: ContextRequest) -> list[Source]:
 
     for document in _tagged_documents(request.tags, catalog):
         if document.path not in sources:
-            sources[document.path] = Source(document, rules_in(document, catalog, cache), "all", group=TAGGED)
+            sources[document.path] = Source(document, rules_in(document, catalog), "all", group=TAGGED)
 
     for place, hit in enumerate(_good_hits(workspace, request.question)):
         document = catalog.document(hit.key)
-        rules = rules_of_every_section(document, catalog, cache)
+        rules = rules_of_every_section(document, catalog)
         rules = only_for(request.files, document, rules, keeps_rules=True)
         source = sources.get(document.path, Source(document, rules, "answers", group=ANSWERING))
         # Every document's best section comes before any document's second best.

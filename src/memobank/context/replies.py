@@ -134,7 +134,7 @@ def hint_about_files(workspace: Workspace, *, with_folders: bool = True) -> str:
     A mistyped path would otherwise seem to have no rules. So would a folder with a spec for `*.py`.
     """
     missing = _missing_files_hint(workspace)
-    moved = moved_file_notes(workspace.files, workspace.catalog, workspace.checkouts, workspace.cache)
+    moved = moved_file_notes(workspace.files, workspace.catalog, workspace.checkouts)
     folders = _folder_hints(workspace) if with_folders else []
     return " ".join([missing, *moved, *folders]).strip()
 

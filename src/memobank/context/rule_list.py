@@ -25,7 +25,7 @@ def list_rules(workspace: Workspace) -> RulesReply:
     rows = []
     for document in progress.track(documents, "reading rules", len(documents)):
         path = catalog.registry.shown(document.path)
-        sections, rules = rules_for(files, document, catalog, cache)
+        sections, rules = rules_for(files, document, catalog)
         for rule in rules:
             if not sections[rule.section].is_offered or not rule.is_rule:
                 continue

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# Lists the files that may be documents, and these pages.
+# Lists the files that may be documents, including the given pages that rule files import or link to.
 ListFiles = Callable[[Referenced], DocumentFiles]
 # Gives the paths that a file had before, the latest first.
 FormerPaths = Callable[[str, "Catalog"], Sequence[str]]
@@ -41,7 +41,7 @@ def load_catalog(list_files: ListFiles, cache: Cache, former_paths: FormerPaths,
     """
     files = list_files(referenced_last_time(cache, name))
     catalog_tables = load_tables(files, name)
-    # A page shows what it imports only once it has been read. The last one may link to more.
+    # Reading a page can reveal more imports and links, so list again until no new page turns up.
     for _ in range(MOST_IMPORT_HOPS + 2):
         if catalog_tables.referenced == files.listing.referenced:
             break
@@ -186,11 +186,11 @@ class Catalog:
 
     @property
     def entries(self) -> list[Entry]:
-        """Those of all the checks files."""
+        """The entries of all the checks files."""
         return [entry for entries in self._tables.rows(tables.ENTRIES).values() for entry in entries]
 
     def is_checks_file(self, path: str) -> bool:
-        """The file need not exist."""
+        """Judge by the path alone. The file need not exist."""
         return bool(self._files.checks_base(path))
 
     def with_checks(self) -> list[Document]:
@@ -199,7 +199,7 @@ class Catalog:
         return [document for document in documents if self.is_in_force(document)]
 
     def unreadable_with_checks(self) -> list[Finding]:
-        """List why the files that seem to hold a check, and that gave no document, could not be read."""
+        """List the faults of the unreadable files that seem to hold a check."""
         with_checks = self._tables.rows(tables.WITH_CHECKS)
         return [fault for fault in self.faults if fault.path in with_checks and fault.path not in self]
 
@@ -207,12 +207,8 @@ class Catalog:
         return self._tables.document(path)
 
     def version(self, path: str, blob: object) -> object:
-        """Give all that decides how a file reads, for use in a cache key."""
+        """Give every input of parsing a file, for use in a cache key."""
         return self._files.version(path, blob)
-
-    def names(self, document: Document) -> list[str]:
-        """List the document's path, and the paths that lead to it through symlinks."""
-        return self.names_at(document.path)
 
     def at_name(self, path: str) -> Document | None:
         """Find the document at a path, which may lead to it through a symlink."""
@@ -221,6 +217,7 @@ class Catalog:
         return self.document(real) if real in self else None
 
     def names_at(self, path: str) -> list[str]:
+        """List a file's real path, and the paths that lead to it through symlinks."""
         return self._files.names(path)
 
     def imports_of(self, document: Document) -> list[str]:
@@ -258,14 +255,14 @@ class Catalog:
             return None
 
     def with_id(self, id: str) -> list[Document]:
-        """A project's own document hides a shared one."""
+        """List the documents with this id. If the project has its own, shared ones are left out."""
         documents = self._look_up(tables.BY_ID, [id])
         return [document for document in documents if not document.shared] or documents
 
     def namesakes(self, document: Document) -> list[Document]:
         """List the others with the same id. Plain pages and overridden shared ones do not count.
 
-        Within a slice, letter case tells no two ids apart: their locks would be one file on many disks.
+        Within a slice, `Auth` and `auth` are the same id, since their lock files would collide on many disks.
         """
         spellings = self._ids_by_lower_case[document.id.lower()]
         if len(spellings) == len(self.ids[document.id]) == 1:
@@ -384,7 +381,7 @@ class Catalog:
         return [path for record in records for path in record.globs.prefixes() if paths.name(path) == name]
 
     def _citing_former_path(self, path: str, governing: set[str]) -> list[Match]:
-        """A record is not rewritten when a file moves, so it follows the file."""
+        """Find the records that cite a file by an earlier path. Nobody updates an ADR when a file moves."""
         if tables.BY_CITED_NAME not in self._tables.filled or not os.path.isfile(path):
             return []
         matches: dict[str, Match] = {}
@@ -452,7 +449,7 @@ def _is_cited_file(path: str, citation: Pattern, record: Document) -> bool:
 
 
 class DocumentText:
-    """Gives one document's text and no other's. Its `repr` names all that decides how that text reads."""
+    """One document's text, to pass to a cached function. Its `repr` covers every input of parsing it."""
 
     def __init__(self, document: Document, catalog: Catalog) -> None:
         self.document = document
@@ -466,7 +463,7 @@ class DocumentText:
 
     def names(self) -> list[str]:
         """The document's path, and the paths that lead to it through symlinks."""
-        return self._catalog.names(self.document)
+        return self._catalog.names_at(self.document.path)
 
     def content(self) -> Content:
         return self._content

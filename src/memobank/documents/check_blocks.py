@@ -44,7 +44,7 @@ def check_blocks(body: str, first_line: int) -> tuple[CheckBlock, ...]:
 
 
 def may_hold_check(data: bytes) -> bool:
-    """Look into a document that cannot be read."""
+    """Guess from the raw bytes, for a document that cannot be parsed."""
     return re.search(MEANT_AS_CHECK, data.replace(b"\0", b"").decode(errors="replace")) is not None
 
 
@@ -55,7 +55,7 @@ def _fault_of_fence(info: str, is_open: bool) -> str:
 
 
 def _misplaced(lines: list[str], first_line: int, fault: str) -> list[CheckBlock]:
-    """A fence that is indented too far is part of a paragraph, or of an indented code block."""
+    """Find a `yaml check` fence that Markdown does not see as one, as when it is indented too far."""
     blocks = []
     for offset, line in enumerate(lines):
         if re.search(AT_END_OF_LINE, line):

@@ -63,7 +63,7 @@ def _list_in(text: str, first_line: int) -> list[tuple[int, object]]:
 
 
 def _pieces(text: str) -> list[tuple[int, str]]:
-    """Cut a list before each of its items, and give each piece with its line. It may be no such list."""
+    """Split a YAML list into its items, each with its first line. Any other text gives no pieces."""
     text = re.sub(START_OF_YAML_DOCUMENT, "", text)
     dashes = list(re.finditer(START_OF_ENTRY, text))
     starts = [dash.start() for dash in dashes if len(dash[1]) <= len(dashes[0][1])]
@@ -123,7 +123,7 @@ def _text_of(key: str, values: dict[str, object], entry: Entry) -> str:
 
 
 def _refuse_unclear_skip(entry: Entry) -> None:
-    """With `skip: false`, or with a check beside it, its writer would think that something runs."""
+    """Refuse `skip: false`, and a `skip` beside a check's keys. Their author would expect a check to run."""
     reason = entry.values["skip"]
     if not isinstance(reason, str) or reason.strip().lower() in ("", *FLAG_WORDS):
         message = "`skip` takes the reason why the rule needs no check; write that, or remove the key"

@@ -44,7 +44,7 @@ class Citation(NamedTuple):
     text: str
     targets: tuple[str, ...]  # where a cited path may lie, the likeliest first; empty for a name
     form: Literal["code", "link", "import"] = "code"
-    is_of_another_site: bool = False  # it is the text of a link to one
+    is_of_another_site: bool = False  # as in [`a.py`](https://example.com/a.py)
 
 
 class Command(NamedTuple):
@@ -104,13 +104,17 @@ def imports(lines: Iterable[tuple[int, str]], document: str, bases: Sequence[str
     for number, line in lines:
         if "@" not in line:
             continue
-        outside_code = "`".join(line.split("`")[::2])
-        for written in IMPORT.findall(outside_code):
+        for written in IMPORT.findall(outside_code(line)):
             path = written.rstrip(".")
             if LIKE_A_PATH.search(path) and len(path) <= MAX_PATH_LENGTH:
                 targets = [paths.join(start, path) for start in starts]
                 found.append(Citation(number, path, tuple(dict.fromkeys(targets)), "import"))
     return list(dict.fromkeys(found))
+
+
+def outside_code(line: str) -> str:
+    """Shrink each code span of a line to one backtick."""
+    return "`".join(line.split("`")[::2])
 
 
 def _cited_by_link(span: Span, document: str, top: str) -> Citation | None:

@@ -236,7 +236,7 @@ def _target_of(token: Token) -> str:
 
 
 def _line_holding(text: str, lines: list[str], earliest: int) -> int:
-    """Find a token's line. It can lie past the breaks seen, since a code span that wraps hides its break."""
+    """Find a token's line. `earliest` may be too low: the parser drops a line break inside a code span."""
     for number in range(earliest, len(lines)):
         if text in lines[number]:
             return number

@@ -19,7 +19,7 @@ LIVE_STATUSES = ("draft", "active")
 ARCHIVE_STATUSES = ("landed", "superseded", "abandoned")
 SPEC_SECTIONS = ("Problem", "Contract", "Restrictions", "Open threads", "Code references")
 
-# The sources that are not the name of a rule format.
+# A document's `source` is the name of a rule format, or one of these.
 OURS = ""  # written in our own format
 ADOPTED = "documents"  # named by that key of the registry
 IMPORTED = "import"  # a page that is read only because a rule file imports it
@@ -68,9 +68,9 @@ class Document(NamedTuple):
     globs: Globs = Globs()
     on_demand_for: Globs = Globs()  # the files that it does not govern, and may still have a rule for
     always: bool = False  # its own tool loads it for every task
-    governs_citations: bool = False  # its globs are the paths that it cites, where those are files
+    governs_citations: bool = False  # it is a record, such as an ADR, and governs the files that it cites
     parts: tuple[Part, ...] = ()  # none if all of its text is for all of its files
-    link_digest: str = ""  # for cache keys: what imports and overrides have made of its globs and status
+    link_digest: str = ""  # for cache keys: a digest of its globs and status, if `linking.py` changed them
     shared: bool = False  # it lies in a shared slice
     may_import: bool = False  # an agent reads `@path` in it as an order to load that file
     is_plain: bool = False  # it lies in a folder of ours, and has no header of ours
@@ -228,7 +228,7 @@ class Referenced(NamedTuple):
 
 
 class Relations(NamedTuple):
-    """How a file bears on what other documents govern."""
+    """What a file says that changes which files other documents govern."""
 
     imports: tuple[Reference, ...] = ()
     links: tuple[Reference, ...] = ()

@@ -86,7 +86,6 @@ def list_disk(
 def files_on_disk(
     registry: Registry, checkouts: Checkouts, cache: Cache, listing: Listing
 ) -> "DocumentFiles":
-
     def read(path: str) -> bytes:
         stamp = listing.stamps.get(path)
         if isinstance(stamp, str):  # a blob id: the file lies outside a sparse checkout
@@ -243,7 +242,7 @@ class DocumentFiles:
         return DocumentFiles(registry, self.cache, listing, read, in_git=True)
 
     def version(self, path: str, blob: object) -> object:
-        """Give all that decides how a file reads."""
+        """Give every input of parsing a file, for use in a cache key."""
         is_referenced = self._is_among(self._imported, path), self._is_among(self._linked, path)
         return blob, self.registry.fingerprint, self.listing.links.get(path), is_referenced
 
@@ -317,7 +316,7 @@ class DocumentFiles:
 class FileVersion:
     """One version of one file, as an argument of a cached function.
 
-    Its `repr` names all that decides how it reads, so the file is opened only if the cache has no result.
+    Its `repr` covers every input of parsing it, so the file is opened only if the cache has no result.
     `roles` and `data` save work for a caller that has them already.
     """
 

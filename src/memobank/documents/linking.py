@@ -1,4 +1,4 @@
-"""What other files make of a document: imports, links, overrides, and the pages of a piece of work."""
+"""Changing what a document governs because of other files: imports, links, overrides and task lists."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
@@ -14,7 +14,7 @@ from memobank.documents.roles import role_of
 
 
 class Links(NamedTuple):
-    documents: dict[str, Document]  # those that differ from how they read alone
+    documents: dict[str, Document]  # those that linking has changed
     loads: dict[str, list[str]]  # for each rule file, all that it imports, directly or not
     referenced: Referenced  # the pages that the listing must hold for that
     problems: list[Finding]
@@ -23,7 +23,7 @@ class Links(NamedTuple):
 def link(
     relations: Mapping[str, Relations], document_at: Callable[[str], Document | None], files: DocumentFiles
 ) -> Links:
-    """`document_at` gives a document as it reads alone."""
+    """`document_at` gives a document as it was parsed, before any linking."""
     linker = _Linker(relations, document_at, files)
     linker.add_files_of_tasks()
     overridden = linker.overridden()
@@ -81,7 +81,7 @@ class _Linker:
             self._changed[path] = spec._replace(globs=Globs(tuple(by_file.values())))
 
     def overridden(self) -> set[str]:
-        """A file that is also there under another name, such as `CLAUDE.md`, is still loaded by that name."""
+        """List the overridden files. One that a symlink such as `CLAUDE.md` leads to is still loaded."""
         found = {relations.overrides for relations in self._relations.values() if relations.overrides}
         return found - self._files.listing.links.keys()
 
@@ -127,7 +127,7 @@ class _Linker:
                 yield written.line, page.path
 
     def follow_links(self, path: str) -> None:
-        """Put the pages that a rule file links to on demand for its files. One with globs keeps to those."""
+        """Offer each linked page on demand for the rule file's files, unless the page has its own globs."""
         rule_file = self._changed.get(path) or self._alone(path)
         if (
             not rule_file

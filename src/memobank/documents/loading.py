@@ -1,6 +1,6 @@
 """Which documents a client shows to the agent by itself.
 
-A client goes by what is on the disk, whatever git ignores. What it may not have loaded does not count.
+A client reads the disk, including files that git ignores. When in doubt, we take a file as not loaded.
 """
 
 import os
@@ -37,7 +37,7 @@ class Loading(NamedTuple):
             yield from (f"{folder}/{name}" for name in self.loader.rule_folders)
 
     def among(self, wanted: set[str], catalog: Catalog) -> set[str]:
-        """Give those of some documents' paths that it loads."""
+        """Give the paths in `wanted` that the client loads."""
         rule_files = self.loader.files_at_start()
         for file in self.read:
             rule_files += self.loader.files_on_read(file, self.tool)

@@ -15,8 +15,10 @@ LINE_NUMBER = r"(:\d{1,9}([:-]\d{1,9})?:?|#L\d{1,9}(-L?\d{1,9})?)$"  # as editor
 def locate(written: str, registry: Registry, subproject: str | None = None) -> str:
     """Give the absolute path of a file in one of the slices. The file need not exist. `FILE:12` is `FILE`."""
     path = _resolved(_checked(written), registry, subproject)
-    if not os.path.lexists(path) and (without_line := re.sub(LINE_NUMBER, "", written.strip())):
-        path = _resolved(_checked(without_line), registry, subproject)
+    if not os.path.lexists(path):
+        without_line = re.sub(LINE_NUMBER, "", written.strip())
+        if without_line not in ("", written.strip()):
+            path = _resolved(_checked(without_line), registry, subproject)
 
     if not registry.slice_of(path):
         roots = ", ".join(f"{slice_.name} ({registry.shown(slice_.root)})" for slice_ in registry.slices)

@@ -45,7 +45,7 @@ class Outline(NamedTuple):
     def named(self, wanted: str, *, inside_title: bool = False) -> list[Section]:
         """Find the sections whose name is `wanted`, or else starts with it, or else holds it.
 
-        The title comes second each time, so that "Contract testing" does not hide "Contract (v2)".
+        Subsections are tried before the title, so the title "Contract testing" cannot hide "Contract (v2)".
         With `inside_title`, the title does not count at all.
         """
         wanted = _comparable(wanted.lstrip("#"))

@@ -15,8 +15,8 @@ from memobank.git.snapshot import FrozenSnapshot, Snapshot, latest_addition
 MOST_FILES = 3
 
 
-def moved_file_notes(files: Sequence[str], catalog: Catalog, checkouts: Checkouts, cache: Cache) -> list[str]:
-    """Give a sentence for each file that came from a place which a spec still governs, and which is gone."""
+def moved_file_notes(files: Sequence[str], catalog: Catalog, checkouts: Checkouts) -> list[str]:
+    """Give a sentence for each file that has moved, while a spec's glob still points at its old place."""
     existing = [path for path in dict.fromkeys(files) if os.path.isfile(path)]
     if not existing or not catalog.has_specs_with_globs:
         return []
@@ -24,7 +24,7 @@ def moved_file_notes(files: Sequence[str], catalog: Catalog, checkouts: Checkout
     shown = catalog.registry.shown
     notes = []
     for path in existing[:MOST_FILES]:
-        for old_path in _former_paths(path, catalog.spec_glob_starts(), checkouts, cache):
+        for old_path in _former_paths(path, catalog.spec_glob_starts(), checkouts, catalog.cache):
             specs = _specs_left_behind(path, old_path, catalog)
             if specs:
                 names = ", ".join(f"{spec.id} ({shown(spec.path)})" for spec in specs)
@@ -37,9 +37,9 @@ def moved_file_notes(files: Sequence[str], catalog: Catalog, checkouts: Checkout
     return notes
 
 
-def former_paths(path: str, catalog: Catalog, checkouts: Checkouts, cache: Cache) -> list[str]:
+def former_paths(path: str, catalog: Catalog, checkouts: Checkouts) -> list[str]:
     """List the paths that a file had before, for the records that still cite one of them."""
-    return _former_paths(path, catalog.cited_as(paths.name(path)), checkouts, cache)
+    return _former_paths(path, catalog.cited_as(paths.name(path)), checkouts, catalog.cache)
 
 
 def _former_paths(path: str, likely_places: Iterable[str], checkouts: Checkouts, cache: Cache) -> list[str]:

@@ -93,7 +93,7 @@ def read_file(path: str, data: bytes, blob: str, roles: Sequence[Role], registry
 def unreadable(path: str, role: Role, message: str, line: int | None = None, data: bytes = b"") -> Reading:
     """Report a file that cannot be read. In another tool's file, that is only a warning.
 
-    No answer is partial for lack of a document that would govern nothing.
+    A skill or a linked page that would govern nothing gets another code, which does not make replies partial.
     """
     if role.is_ordinary_file:
         may_govern = role.source != LINKED and re.search(KEY_OF_GOVERNING_SKILL, data[:MAX_HEADER_BYTES])
@@ -209,7 +209,7 @@ def _read_document(path: str, text: str, blob: str, roles: Sequence[Role], regis
 
 
 def _has_links_that_count(document: Document, roles: Sequence[Role]) -> bool:
-    """Those of a rule file do. Those of a record, a glossary, a plan or a page on demand do not."""
+    """We follow the links of a rule file, but not those of a record, a glossary, a plan or a linked page."""
     if any(role.source == IMPORTED for role in roles):
         return True
     is_description_rule = document.on_demand_for.includes and not document.is_ordinary_file
@@ -256,7 +256,7 @@ def _title(path: str, header: Header, body: str) -> str:
 
 
 def _title_of_rule_file(path: str, role: Role, header: Header, body: str) -> str:
-    """Many start at a subheading such as "Overview", which names only a part of them."""
+    """Only a top-level heading counts, since many rule files start with a subheading such as "Overview"."""
     name = paths.name(paths.parent(role.path) if role.source == SKILL else path)
     written = header.text("title") or header.text("name") or markdown.main_heading(body)
     return _joined(written or paths.printable(name))
@@ -364,20 +364,18 @@ def _read_ours(reader: HeaderReader, role: Role, title: str, blob: str) -> Docum
     reader.day("date")  # only to note a bad one
     if document.is_plain:
         _note_plain_page(reader, kind)
-        _check_spelling(reader, kind)
-        return reader.with_common_keys(document)
-
-    _check_required_keys(reader, kind)
-    _check_shapes(reader)
-    _check_id(reader)
-    _check_indexed(reader, kind)
-    _check_quotes(reader)
+    else:
+        _check_required_keys(reader, kind)
+        _check_shapes(reader)
+        _check_id(reader)
+        _check_indexed(reader, kind)
+        _check_quotes(reader)
     _check_spelling(reader, kind)
     return reader.with_common_keys(document)
 
 
 def _note_plain_page(reader: HeaderReader, kind: str) -> None:
-    """Many projects had a `docs/specs/` before they had us. Only a page that could govern gets a word."""
+    """A page with no header of ours may predate memobank. It gets no errors, and at most one warning."""
     reader.problems.clear()
     if kind in LIVE_KINDS and paths.name(reader.path).lower() not in ("readme.md", "index.md"):
         message = "with no header of ours, it is searched and governs nothing; add one to make it a spec"
@@ -513,8 +511,8 @@ def _kind_and_status(role: Role, header: Header, body: str) -> tuple[str, str]:
 
 
 def _governed_in(role: Role, reader: HeaderReader, registry: Registry, content: Content) -> _Governed:
-    if role.place and role.place.files.activation:
-        activation = role.place.files.activation(reader.header)
+    if role.files.activation:
+        activation = role.files.activation(reader.header)
         if activation.vendor_warning:
             reader.note("warning", "vendor-mismatch", WHOLE_HEADER, activation.vendor_warning)
         return _governed_by_activation(activation, role.base, registry)

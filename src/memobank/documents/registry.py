@@ -195,7 +195,7 @@ class Registry:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A short name for all the settings that decide how a file reads."""
+        """A digest of all the settings that affect how a file is parsed."""
         settings = (
             self.root,
             self.slices,

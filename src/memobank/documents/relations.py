@@ -7,7 +7,7 @@ from memobank.base import paths
 from memobank.base.findings import Finding
 from memobank.base.globs import Globs, exact_files
 from memobank.documents import markdown
-from memobank.documents.citations import citations, imports
+from memobank.documents.citations import citations, imports, outside_code
 from memobank.documents.document import Content, Document, Reference, Relations
 from memobank.documents.markdown import Span
 from memobank.documents.registry import Registry
@@ -99,7 +99,7 @@ def cited_files(path: str, role: Role, content: Content) -> Globs:
 
 
 def _files_of_work(path: str, role: Role, body: str) -> Globs:
-    """A list of tasks often names files with no backticks. There are many such pages, so we only guess."""
+    """Find the files that a plan or a task list names, even with no backticks. For speed, we only guess."""
     body = markdown.without_comments(body)
     spans = markdown.possible_spans(body)
     for word in re.findall(RUN_OF_PATH_CHARACTERS, body):
@@ -122,8 +122,7 @@ def _as_globs(spans: Iterable[Span], path: str, role: Role) -> Globs:
 
 def _from_home_or_root(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     for number, line in lines:
-        outside_code = "`".join(line.split("`")[::2])
-        for written in filter(_is_page, re.findall(IMPORT_FROM_HOME_OR_ROOT, outside_code)):
+        for written in filter(_is_page, re.findall(IMPORT_FROM_HOME_OR_ROOT, outside_code(line))):
             yield number, written
 
 

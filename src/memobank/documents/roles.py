@@ -232,7 +232,7 @@ def _roles_in_formats(inside: str, owner: Slice) -> Iterator[Role]:
 
 
 def _roles_by_name(inside: str, owner: Slice) -> Iterator[Role]:
-    """Such a record's folder says nothing of what it is about, unless that lies in a package's `docs/`."""
+    """A record such as `ADR-012.md` is about the whole slice, unless it lies in a package's `docs/`."""
     *folders, name = inside.split("/")
     package = _above_docs(folders)
     base = owner.root if package == folders else "/".join([owner.root, *package])

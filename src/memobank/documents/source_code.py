@@ -108,7 +108,7 @@ class SourceRules:
         return _looks_like_source(place_in_slice) or self.is_named(path)
 
     def is_named(self, path: str) -> bool:
-        """Whether a source glob that matches the file spells out its ending. The team then means it."""
+        """Whether a source glob names the file's ending, as `**/*.yaml` does. That overrides our guesses."""
         owner = self._registry.slice_of(path)
         return owner in self._globs and self._globs[owner].spells_out(path)
 

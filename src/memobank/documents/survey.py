@@ -109,7 +109,7 @@ class Surveyor:
         return _without_hidden(found, survey.hidden)
 
     def _prepare_first_call(self) -> None:
-        """`git status` takes about as long as loading the parser, which a first call is going to need."""
+        """Import the Markdown parser while `git status` runs. A first call needs both, and both are slow."""
         for checkout in self._checkouts:
             checkout.start_status()
         import_module("memobank.documents.commonmark")
@@ -127,7 +127,7 @@ class Surveyor:
     def _by_index_alone(self, last: Survey, index_stamps: dict[str, object]) -> Survey:
         """Update a survey after `git add` or a branch switch. Reading the index is faster than the status.
 
-        The result vouches only for tracked files, so any other rule file leads to a new survey.
+        The result knows only tracked files, so the caller makes a new survey if it finds any other rule file.
         """
         tracked: set[str] = set()
         for checkout in self._checkouts:

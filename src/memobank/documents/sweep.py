@@ -89,7 +89,7 @@ class _Sweeper:
         if not self._registry.slice_of(folder):
             return
 
-        names = _names_in(folder)
+        names = paths.names_in(folder)
         entries = entries_in_any_folder()
         for name in entries.keys() & names:
             for entry in entries[name]:
@@ -106,7 +106,7 @@ class _Sweeper:
                     self.visit(path)
 
     def visit_linked_page(self, path: str) -> None:
-        """Behind a symlink, it is the target that git must not ignore. One outside the slices is no fault."""
+        """For a symlink, git's ignore rules apply to the target. One outside the slices is just skipped."""
         if path in self.found.stamps or path in self.found.ignorable:
             return
         try:
@@ -161,7 +161,7 @@ class _Sweeper:
         if can_be_document(after) and "/" not in after:
             self._visit_in_each_folder(parent, after)
             return
-        for name in _names_in(parent):
+        for name in paths.names_in(parent):
             self._visit_entry(f"{parent}/{name}", after)
 
     def _visit_in_each_folder(self, parent: str, name: str) -> None:
@@ -238,7 +238,7 @@ class _Sweeper:
                 self._add(path, f"{real}/{name}", status, ignorable)
 
     def _visit_other_child(self, child: os.DirEntry[str], folder: str, real: str, ignorable: bool) -> None:
-        """With no symlink on the way, a folder needs none of the looks that `visit` takes."""
+        """Visit a subfolder or a symlink. A plain subfolder is walked at once, to save system calls."""
         path = f"{folder}/{child.name}"
         if real != folder or not child.is_dir(follow_symlinks=False):
             self.visit(path, ignorable)
@@ -284,10 +284,3 @@ def _scanned(folder: str) -> Iterator[Iterable[os.DirEntry[str]]]:
             yield children
     finally:
         os.close(descriptor)
-
-
-def _names_in(folder: str) -> list[str]:
-    try:
-        return os.listdir(paths.for_system(folder))
-    except (OSError, ValueError):
-        return []

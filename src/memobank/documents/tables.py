@@ -23,8 +23,8 @@ ENTRIES = "entries"
 EXPORTS = "exports"
 RELATIONS = "relations"
 TABLES_BY_FILE = (PATHS, PROBLEMS, FAULTS, TERMS, WITH_CHECKS, ENTRIES, EXPORTS, RELATIONS)
-# These hold what `linking.py` has made of the relations, by path.
-UNLINKED = "unlinked"  # each document that it changed, as that reads alone
+# These hold the results of `linking.py`, by path.
+UNLINKED = "unlinked"  # the original of each document that it changed
 LOADS = "loads"
 LINK_PROBLEMS = "link problems"
 # These map a key to the sorted paths of the documents that have it.
@@ -40,7 +40,7 @@ BY_CITED_NAME = "by cited name"  # for the records that govern what they cite: t
 # The documents themselves are spread over many tables, so that a look-up loads only a few of them.
 DOCUMENT_TABLES = tuple(f"documents {number}" for number in range(128))
 
-# Callers go through these, and the order must not depend on the order of past edits.
+# Callers iterate over these, and the order must not depend on the order of past edits.
 SORTED_TABLES = (*TABLES_BY_FILE, BY_ID, BY_TAG)
 
 # The catalogs that the cache holds.

@@ -90,7 +90,7 @@ def next_message(
     known = conversation.marks
     documents = governing_documents(catalog, files)
     loaded = loaded_documents(documents, files, workspace, event)
-    rules_of = partial(rules_for, files, catalog=catalog, cache=workspace.cache)
+    rules_of = partial(rules_for, files, catalog=catalog)
     all_rules = map_items(rules_of, documents, workspace.cache, "reading rules")
     sources = [
         _source(document, rules, known, is_loaded=document.path in loaded)
@@ -232,7 +232,7 @@ def _notes_on_moves(
     """Give the notes and their marks. Until the history is read there are no marks, so we ask again."""
     marks = {path: mark_for(f"followed {path}") for path in files}
     unfollowed = [path for path in files if marks[path] not in known]
-    notes = moved_file_notes(unfollowed, workspace.catalog, workspace.checkouts, workspace.cache)
+    notes = moved_file_notes(unfollowed, workspace.catalog, workspace.checkouts)
     return notes, list(marks.values()) if notes or not is_spent() else []
 
 

@@ -165,7 +165,7 @@ def _words_for(workspace: Workspace, match: Violation) -> str:
     if len(written.text) <= SHORT_RULE or written.path not in catalog:
         return written.text
     wanted = prose_terms(f"{match.text} {match.check_id}")
-    sections, rules = rules_in(catalog.document(written.path), catalog, workspace.cache)
+    sections, rules = rules_in(catalog.document(written.path), catalog)
     for rule in rules:
         if rule.fingerprint == written.fingerprint:
             return relevant_part(rule, sections[rule.section], lambda text: len(wanted & prose_terms(text)))
@@ -222,7 +222,7 @@ def _matches(workspace: Workspace, lines: Sequence[Line], with_on_demand: bool) 
         documents = governing_documents(catalog, [path])
         if with_on_demand:
             documents += catalog.on_demand(path)
-        cues_of = partial(cues_for, path, catalog=catalog, cache=workspace.cache)
+        cues_of = partial(cues_for, path, catalog=catalog)
         cues = map_items(cues_of, documents, workspace.cache, "reading rules")
         found += matches(zip(documents, cues, strict=True), own)
     return sorted(found, key=lambda match: -match.score)
@@ -250,7 +250,7 @@ def _choose(
 
 def _reminder(workspace: Workspace, match: Match) -> Reminder:
     document, line, shown = match.document, match.line, workspace.registry.shown
-    sections, rules = rules_in(document, workspace.catalog, workspace.cache)
+    sections, rules = rules_in(document, workspace.catalog)
     rule = next(rule for rule in rules if rule.passages[0].number == match.cues.passage)
     words = relevant_part(rule, sections[rule.section], partial(shared_cues, match))
     draft = ", a draft" if document.status == "draft" else ""

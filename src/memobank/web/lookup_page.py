@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from memobank.base import paths
-from memobank.base.cache import Cache
 from memobank.base.errors import MemobankError
 from memobank.base.replies import (
     DEFAULT_BUDGET,
@@ -98,7 +97,7 @@ def _for_path(workspace: Workspace) -> tuple[str, TemplateValues]:
 
     files = ProjectFiles(workspace)
     targets = LinkTargets(files)
-    places = _RulePlaces(file, files.catalog, workspace.cache)
+    places = _RulePlaces(file, files.catalog)
     target = files.find(file)
     inside = _governing_inside(file, workspace, files.catalog) if os.path.isdir(file) else []
     return file, {
@@ -143,10 +142,9 @@ def _remarks(governing: Sequence[GoverningDocument], context: ContextReply) -> l
 class _RulePlaces:
     """Finds the sections that `compose_context` gives for one file. Its reply has no line numbers."""
 
-    def __init__(self, file: str, catalog: Catalog, cache: Cache) -> None:
+    def __init__(self, file: str, catalog: Catalog) -> None:
         self._file = file
         self._catalog = catalog
-        self._cache = cache
         self._documents = governing_documents(catalog, [file])
 
     def find(self, id: str, name: str, text: str = "") -> Place | None:
@@ -154,7 +152,7 @@ class _RulePlaces:
         namesakes: list[tuple[Place, str]] = []
         documents = [document for document in self._documents if document.id == id]
         for document in documents:
-            for section in rules_for([self._file], document, self._catalog, self._cache).sections:
+            for section in rules_for([self._file], document, self._catalog).sections:
                 if section.name == name:
                     namesakes.append((Place(document, section.line), section.text))
         if namesakes:

@@ -12,7 +12,7 @@ STATUS_OF_WORD = {
     "rejected": "abandoned",
 }
 
-# The top of a record ends where it starts to argue.
+# We look for a status near the top of a record, above a heading such as "Context" or "Decision".
 LINES_AT_TOP = 30
 FIRST_ARGUMENT = r"(?m)^#{2,6} \W*(\d\W*)?(context|background|problem|motivation|decision\W*$|options)"
 STRUCK_OUT = r"~~.*?~~"
@@ -51,7 +51,7 @@ LITERAL_LINK_OR_ROLE = (
 
 
 def is_about_a_record(path: str, text: str) -> bool:
-    """`ADR-012-review.md` is named after a record. It is one itself only if it is laid out as one."""
+    """Whether a page such as `ADR-012-review.md` is commentary. With a Context and a Decision, it is not."""
     folder_and_name = "/".join(path.split("/")[-2:])
     if not re.search(WORD_OF_COMMENTARY, folder_and_name):
         return False
@@ -85,7 +85,7 @@ def _top_of(body: str) -> str:
 
 
 def _statement(body: str, top: str) -> str:
-    """Further down, a line or a table with "status" is about something else, such as an HTTP reply."""
+    """Find the text of the status. A line or a table counts only at the top: later, it may be HTTP's."""
     line = re.search(STATUS_LINE, top)
     if line and line[1].strip("*_ "):
         return line[1]

@@ -61,7 +61,7 @@ class FileSet(NamedTuple):
     yields_to_our_header: bool = False
     convert: Callable[[str], Converted] | None = None  # it may raise `MemobankError`
     work_of: Callable[[str], Work] | None = None
-    is_served: bool = True  # otherwise it only tells which files its work is about
+    is_served: bool = True  # otherwise it is no document, and only adds the files that it cites to its specs
     is_kept_current: bool = True  # otherwise a path that it cites may be gone
     overrides: str = ""  # the name of a file beside it, which its tool then does not load
     definitions: Callable[[str], Sequence[Definition]] | None = None  # finds the terms in the body

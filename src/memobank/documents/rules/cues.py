@@ -1,4 +1,4 @@
-"""What in a line of code should call a rule to mind: its code spans, its words and its bad examples.
+"""A rule's cues are its code spans, words and bad examples. A line of code with one may trigger a reminder.
 
 A cue counts for more where the rule warns of it, and for less where the rule only explains itself.
 """
@@ -33,7 +33,7 @@ PIECE = re.compile(
     r"|\b(?:because|unless|except|but|when|if|so|without)\b)"
     r"|(?P<word>\w+)"
 )
-# In words. A list of code spans can be any length.
+# How many words a "never" or a "use" reaches. Code spans do not count, so a list of them can be any length.
 LONGEST_WARNING = 6
 LONGEST_RECOMMENDATION = 2
 CONDEMNS = r"(?i)\W{0,3}(is|are) (not allowed|forbidden|banned|deprecated|prohibited|discouraged)"
@@ -113,7 +113,7 @@ def _pieces(sentence: str, is_under_warning: bool) -> Iterator[_Piece]:
 
 
 def _terms_of(word: str) -> set[str]:
-    """The "Get" of "NuGet" is no cue. A script with no spaces has to be cut into pairs."""
+    """Lower-case a plain word first, or "NuGet" would be split and "Get" would become a cue."""
     return terms.prose_terms(word.lower() if word.isascii() and "_" not in word else word)
 
 
@@ -163,8 +163,7 @@ def _rarity_of(tokens: list[str]) -> float:
 
 def _pairs_of_bad_examples(rule: Rule) -> set[str]:
     """Words that follow each other in a bad example, and in no good one."""
-    code = (*rule.passages, *rule.example) if rule.passages[-1].is_fence else rule.example
-    bad, good = wording.bad_and_good_lines(code)
+    bad, good = wording.bad_and_good_lines(rule.code)
     pairs: set[str] = set()
     for line in bad:
         pairs |= terms.pair_terms(terms.words_in(line))

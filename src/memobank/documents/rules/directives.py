@@ -1,4 +1,4 @@
-"""Which rules give a direction, and which only describe. It knows English, and trusts any other language."""
+"""Which rules give a direction, and which only describe. In a language other than English, all direct."""
 
 import re
 from collections.abc import Sequence

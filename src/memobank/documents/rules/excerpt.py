@@ -9,7 +9,7 @@ LEFT_OUT = "\n\n[...]\n\n"
 
 
 def passages_of(rule: Rule, with_example: bool) -> list[Passage]:
-    """List what is shown for a rule. An example that is not shown leaves word of where it is."""
+    """List what is shown for a rule. A hidden example is replaced by "[example at line 12]"."""
     passages = [*rule.headings, *rule.lead_ins, *rule.passages]
     if with_example or not rule.example:
         return passages + list(rule.example)

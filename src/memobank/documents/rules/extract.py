@@ -28,9 +28,9 @@ SETTINGS = r"(?m)^\s*+(```.*|~~~.*|id:.*|language:.*|files:.*|\w++:)"
 DESCRIPTION = "description"
 LIST_MARKER = re.compile(r"(?m)^[ \t]{0,24}([-*+]|\d{1,9}[.)]|#{1,6}) ")
 ONLY_IMPORTS = re.compile(r"(?:[-*\s]*+@[\w.][\w./-]*\.(?:mdc?|txt)(?!\S))++\s*")
-# A rule as short as "`any`" means what its heading says, so it is a copy only under the same heading.
+# A rule shorter than this, such as "`any`", needs its heading. So the heading is part of its fingerprint.
 SHORTEST_ALONE = 40
-LONGEST_TITLE = 200  # it is matched anew for each rule
+LONGEST_TITLE = 200  # the title is searched for each rule, so a huge one would be slow
 
 
 class SectionMap:
@@ -182,7 +182,7 @@ def with_marks_of_entries(found: DocumentRules, ids: dict[str, list[str]], is_dr
 
 
 def _end_of(passage: str, text: str) -> int:
-    """A table's row has lost its padding. A section's own heading is not in its text, and gives 0."""
+    """Find where a passage ends in its section's text, ignoring a table's padding. The heading gives 0."""
     if passage in text:
         return text.index(passage) + len(passage)
     padded = re.search(r"\s*".join(map(re.escape, passage.split())), text)
@@ -195,7 +195,7 @@ def extract_rules(text: DocumentText, only_offered: bool, *, only_to_quote: bool
     With `only_to_quote`, the rules lack what they are ranked by, which takes most of the time.
     """
     content = text.content()
-    # The body is parsed anyway, and then an outline is made sooner than it is cached.
+    # Not `text.outline()`: we parse the body anyway, and then making an outline is quicker than caching one.
     outline = markdown.outline(content.body, content.body_line, text.document.title)
     sections = map_sections(text.document, outline, content)
     restriction_lines = {line for line, n in sections.by_line.items() if sections.sections[n].is_restrictions}
@@ -350,7 +350,7 @@ def _unranked_rule(text: RuleText, section_number: int, section: RuleSection, ti
 
 
 def _headings_to_show(text: RuleText, section: RuleSection, title: str) -> tuple[Passage, ...]:
-    """Replies name the document and the section. A heading between those two is needed if it negates."""
+    """List the headings below the section's own, and any above it that negates, such as "Anti-patterns"."""
     shown = []
     for heading in text.headings:
         is_between = heading.line < section.line and title not in heading.text
@@ -381,7 +381,7 @@ def _is_only_code(text: RuleText) -> bool:
 
 
 def _fingerprint(text: str, headings: list[str]) -> str:
-    """Name a rule's words, whatever its bullets, emphasis and line breaks."""
+    """Digest a rule's words, ignoring its bullets, emphasis and line breaks."""
     is_short = len(text) < SHORTEST_ALONE and not wording.directs(text)
     if headings and (is_short or (wording.negates(headings[-1]) and not wording.negates(text))):
         text = f"{headings[-1]}\n{text}"

@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 
 from memobank.base import paths
-from memobank.base.cache import Cache
 from memobank.documents.catalog import Catalog, DocumentText, Match
 from memobank.documents.document import Document
 from memobank.documents.rules.rule import Cues, DocumentRules
@@ -37,36 +36,36 @@ def governing_documents(catalog: Catalog, files: Sequence[str]) -> list[Document
 
 
 def gives_rules(document: Document) -> bool:
-    """A page that governs nothing gives none, unless an agent loads it on demand."""
+    """Whether a document's rules can reach an agent: it governs some file, or is loaded on demand."""
     if document.governs_citations:
         return any(map(os.path.isfile, document.globs.prefixes()))
     return bool(document.globs.includes or document.on_demand_for.includes)
 
 
-def rules_in(document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
+def rules_in(document: Document, catalog: Catalog) -> DocumentRules:
     """The rules that a document offers for the files that it governs."""
     text = DocumentText(document, catalog)
-    return cache.call(_extract, text, True, _marks_of(document, catalog), about=document.path)
+    return catalog.cache.call(_extract, text, True, _marks_of(document, catalog), about=document.path)
 
 
-def rules_for(files: Sequence[str], document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
+def rules_for(files: Sequence[str], document: Document, catalog: Catalog) -> DocumentRules:
     """Leave out the parts of a document that are for other files."""
-    return only_for(files, document, rules_in(document, catalog, cache))
+    return only_for(files, document, rules_in(document, catalog))
 
 
-def cues_for(path: str, document: Document, catalog: Catalog, cache: Cache) -> Sequence[Cues]:
+def cues_for(path: str, document: Document, catalog: Catalog) -> Sequence[Cues]:
     """The cues of the directives that a document has for a file."""
-    cues = cache.call(_extract_cues, DocumentText(document, catalog), about=document.path)
+    cues = catalog.cache.call(_extract_cues, DocumentText(document, catalog), about=document.path)
     if not document.parts:
         return cues
-    passages = {rule.passages[0].number for rule in rules_for([path], document, catalog, cache).rules}
+    passages = {rule.passages[0].number for rule in rules_for([path], document, catalog).rules}
     return [each for each in cues if each.passage in passages]
 
 
 def only_for(
     files: Sequence[str], document: Document, all_rules: DocumentRules, keeps_rules: bool = False
 ) -> DocumentRules:
-    """With `keeps_rules`, the other parts are not offered, but can still answer a question."""
+    """Offer only the parts that govern these files. With `keeps_rules`, the others stay for questions."""
     if not document.parts or not files:
         return all_rules
 
@@ -80,13 +79,14 @@ def only_for(
     return DocumentRules(tuple(sections), tuple(rules))
 
 
-def rules_of_every_section(document: Document, catalog: Catalog, cache: Cache) -> DocumentRules:
-    """Any section may answer a question."""
-    offered = rules_in(document, catalog, cache)
+def rules_of_every_section(document: Document, catalog: Catalog) -> DocumentRules:
+    """Include the sections that are not offered for a file, since any of them may answer a question."""
+    offered = rules_in(document, catalog)
     if all(section.is_offered for section in offered.sections):
         return offered
     text = DocumentText(document, catalog)
-    return cache.call(_extract, text, False, _marks_of(document, catalog), about=f"all of {document.path}")
+    marks = _marks_of(document, catalog)
+    return catalog.cache.call(_extract, text, False, marks, about=f"all of {document.path}")
 
 
 def content_of(files: Sequence[str], root: str) -> str:

@@ -56,8 +56,8 @@ class RuleFinder:
     def places_of(self, words: str) -> list[Place]:
         """List the places in which the words stand. Of identical copies, only the first is listed.
 
-        Words that run from one rule into the next belong to the later one. Words that are a whole passage,
-        with its bullet, do not also stand in a longer one.
+        Words that run from one rule into the next belong to the later one. If the words are a whole passage,
+        bullet included, the longer passages that contain them are left out.
         """
         bare = _without_layout(words)
         found = [(start, self._span_at(start, start + len(bare))) for start in self._starts_of(bare)]
@@ -93,7 +93,7 @@ class RuleFinder:
         yield from (" ".join(so_far[-count:]) for count in _growing_counts(len(so_far)))
 
     def _words_between(self, start: int, end: int) -> list[str]:
-        """Cut a stretch of the source where it had its layout."""
+        """Split a stretch of `_source`, which has no white space, back into its words."""
         gaps = self._gaps[bisect_right(self._gaps, start) : bisect_left(self._gaps, end)]
         return [self._source[left:right] for left, right in pairwise([start, *gaps, end])]
 
@@ -159,6 +159,6 @@ def _without_layout(text: str) -> str:
 
 
 def _pairs_of_letters(text: str) -> set[str]:
-    """These work in any script, and for a word that has only changed its ending."""
+    """Unlike whole words, pairs can be compared in any script, and survive a changed ending."""
     text = " ".join(text.lower().split())
     return {text[start : start + 2] for start in range(len(text) - 1)}

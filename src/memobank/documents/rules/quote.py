@@ -150,10 +150,9 @@ def _best_sentences(sentences: list[str], relevance: Callable[[str], int]) -> st
 
 def _example(rule: Rule, text: str, relevance: Callable[[str], int]) -> str:
     """Show one line of the example, if the rule says too little without it."""
-    code = (*rule.passages, *rule.example) if rule.passages[-1].is_fence else rule.example
-    if not code or (relevance(text) and not wording.ends_in_colon(text)):
+    if not rule.code or (relevance(text) and not wording.ends_in_colon(text)):
         return ""
-    bad, good = wording.bad_and_good_lines(code)
+    bad, good = wording.bad_and_good_lines(rule.code)
     shown = ""
     for label, lines in (("Bad", bad), ("Good" if bad else "Example", good)):
         if lines:

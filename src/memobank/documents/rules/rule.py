@@ -44,6 +44,11 @@ class Rule(NamedTuple):
     is_rule: bool = True  # else it is a diagram, bare code or the like, which can only answer a question
     is_directive: bool = False  # it gives a direction; only these are counted, or sent unasked
 
+    @property
+    def code(self) -> tuple[Passage, ...]:
+        """Its example. A rule that ends in a code block is part of its own example."""
+        return (*self.passages, *self.example) if self.passages[-1].is_fence else self.example
+
 
 class Place(NamedTuple):
     """A rule, or a passage outside any rule, as a check quotes it."""
@@ -54,7 +59,7 @@ class Place(NamedTuple):
 
 
 class Cues(NamedTuple):
-    """What should call one directive to mind. `cues.py` finds it. Each group is joined by spaces."""
+    """What in a line of code triggers a reminder of one directive. Each group is joined by spaces."""
 
     passage: int  # the number of the rule's first passage, since two rules can start on one line
     fingerprint: str

@@ -1,4 +1,4 @@
-"""Rules speak of topics, while code shows constructs. These tables lead from one to the other."""
+"""Matching a rule's topic to code that does not name it: a rule about "logging" concerns `print(...)`."""
 
 import re
 from collections.abc import Iterator

@@ -67,6 +67,7 @@ SENTENCE_MARKS = (".", "!", "?", "\u3002", "\uff01", "\uff1f")
 FULL_STOPS = (".", "\u3002")
 OPEN_ENDINGS = (",", " the", " a", " an", " of", " and", " or", " not", " never")
 MOST_LABEL_WORDS = 4
+MOST_WORDS_OF_TOPIC = 2  # as in the heading "Error handling"
 EMPHASIS = "*_ \n"
 COLONS = (":", "\uff1a")
 LONGEST_TITLE_LINE = 120
@@ -125,7 +126,7 @@ def ends_in_full_stop(heading: str) -> bool:
 def is_sentence(heading: str) -> bool:
     """With nothing below it, a short heading is an empty section. A longer one says something itself."""
     text = heading.rstrip("=-\n").strip("# ")
-    return len(text.split()) > len("Two words".split()) or not text.isascii()
+    return len(text.split()) > MOST_WORDS_OF_TOPIC or not text.isascii()
 
 
 def negates(text: str) -> bool:
