@@ -20,8 +20,8 @@ from memobank.hook.conversation import Conversation
 from memobank.hook.event import HookEvent
 from memobank.hook.store import ALL_SESSIONS, Store
 
-# A new rule file that git does not track, in a folder with no other, changes none of the stamps.
-# A command that may write finds it at once, since we look at the whole tree before that anyway.
+# The answer also expires, because the stamps miss an untracked rule file that is the first in its folder.
+# Before a command that may write, we look at the whole tree anyway, and find such a file at once.
 KEPT_SECONDS = 300
 LONGEST_MATCH = 200
 RECORD = "commands-"  # for all sessions: a rule file that one agent writes binds the others too

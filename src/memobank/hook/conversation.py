@@ -1,7 +1,7 @@
 """One conversation with a model, and what has been delivered to it.
 
-Each fact is a mark. A hook appends its marks to the conversation's record as one line, which is atomic, so
-hooks can run at the same time. A mark belongs to the first line that has it.
+A mark is one word that records a fact, such as "this rule was delivered". A hook appends its marks to the
+conversation's record as one line, which is atomic. If two hooks make the same mark, the earlier line wins.
 """
 
 import os
@@ -55,7 +55,7 @@ class Conversation:
         self.record([TURN_PREFIX + os.urandom(8).hex()])
 
     def record(self, marks: Iterable[str]) -> set[str] | None:
-        """Make some marks, and give those that nobody had made before. It is None if that cannot be done."""
+        """Record marks, and give those that nobody had made before. Gives None if they cannot be stored."""
         new = set(marks)
         if not self._is_named:
             return None
@@ -73,7 +73,7 @@ class Conversation:
     def claim(self, marks: Iterable[str]) -> set[str]:
         """Make some marks, and give those that this caller should deliver.
 
-        If they cannot be made, that is all of them: to deliver twice is better than never.
+        If they cannot be stored, give them all: delivering twice is better than never.
         """
         wanted = set(marks) - self.marks
         first = self.record(wanted)
@@ -114,7 +114,7 @@ def with_subagent(event: HookEvent) -> HookEvent:
             store.remove(name)
     elif running and (not event.names_subagent or (event.is_subagent_stop and len(running) == 1)):
         ids = [store.read(name) for name in running]
-        # Of several subagents, any may have sent this. Rules then go once for each file.
+        # With several subagents we cannot tell which one this is, so each file counts as a new conversation.
         files = event.files if len(ids) > 1 else ""
         return event._replace(conversation=f"{event.session} {ids} {files}")
     return event

@@ -49,7 +49,7 @@ PRESENT = "+"
 
 
 class PendingMessage(NamedTuple):
-    """A message, and what becomes true when it is delivered, apart from the rules that it shows."""
+    """A message, and the marks to record when it is delivered. `deliver` adds those of its rules."""
 
     message: HookMessage
     marks: list[str]
@@ -69,7 +69,7 @@ class PendingMessage(NamedTuple):
         return {document.path for document in self.governing if any(map(document.governs, files))}
 
     def news_about(self, governing: set[str]) -> list[str] | None:
-        """A shell command may also read files. Their rules alone are no reason to hold it back."""
+        """Give the message's documents, or None if they govern only files that the command merely reads."""
         return self.documents if self.message.left_out or not governing.isdisjoint(self.documents) else None
 
 
@@ -159,7 +159,7 @@ def deliver(pending: PendingMessage, conversation: Conversation, *, is_denial: b
     What another hook has delivered in the meantime is dropped, except from a denial, which needs a reason.
     """
     message = pending.message
-    # A document that is only counted among "N more" is still to be named.
+    # Mark only the names that fit. A document that is counted in "3 more" can be named in a later message.
     named = names_that_fit(message.left_out, LEFT_OUT_ROOM, message.limit) or message.left_out[:1]
     marks = [*pending.marks, *map(_named_mark, named)]
     marks += map(_unreadable_mark, message.unreadable)
@@ -229,7 +229,7 @@ def _delivered(sources: list[Source], known: set[str]) -> set[str]:
 def _notes_on_moves(
     workspace: Workspace, files: Sequence[str], known: set[str]
 ) -> tuple[list[str], list[str]]:
-    """Give the notes and their marks. Until the history is read there are no marks, so we ask again."""
+    """Give the notes and their marks. If the history budget ran out, give no marks, so we retry later."""
     marks = {path: mark_for(f"followed {path}") for path in files}
     unfollowed = [path for path in files if marks[path] not in known]
     notes = moved_file_notes(unfollowed, workspace.catalog, workspace.checkouts)

@@ -65,7 +65,7 @@ def edit_denial(denied: Sequence["Violation"], project: ProjectKey, event: HookE
 def after_tool(
     event: HookEvent, conversation: Conversation, for_reminders: bool, registry_name: str
 ) -> JudgedCall | None:
-    """Find out what a call has done. With no record from before it, nothing is known to be its own."""
+    """Find out what a call has broken. Gives None if we did not record the files before it ran."""
     if ".md" in f"{event.command or event.files}":
         from memobank.hook import shell
         from memobank.hook.command_checks import forget_command_checks
@@ -121,14 +121,14 @@ def _judge(
         reach="everywhere" if before.is_whole_tree else "near",
         near=[] if before.is_whole_tree else list(before.versions),
     )
-    # One that the call has only moved stays with the agent that made it.
+    # A violation that the call has only moved stays with the agent that made it.
     opened = [made._replace(conversation=made.conversation or event.conversation) for made in outcome.opened]
     ledger.update(key, removed=outcome.closed, added=opened)
     BrokenChecks(event.session).add(key, outcome.broken)
     call.finish(key, (before.versions.get(path) for path in outcome.changed_files))
     authors.note(outcome.changed_files)
 
-    # To hear once of a missing changelog, or of a check that cannot run, is enough.
+    # A missing follow-up, such as a changelog entry, and a check that cannot run are each reported once.
     news = []
     for violation in (*outcome.violations, *outcome.reminders):
         is_told_once = violation.check_id in outcome.follow_up_checks
@@ -146,7 +146,7 @@ def _judge(
 
 
 def note_command(event: HookEvent) -> None:
-    """Close the violations that wait for this command. Like a formatter, it may have made some itself."""
+    """Close the violations that wait for this command, except in files that the same line then rewrites."""
     if not event.command or event.was_cut_short:
         return
     from memobank.hook import shell
@@ -163,7 +163,7 @@ def note_command(event: HookEvent) -> None:
 
 
 def at_stop(event: HookEvent) -> str:
-    """Give the reason to send the agent back. Only the run that updates the ledger does, so it can stop."""
+    """Give the reason to send the agent back. Each violation does so once, or the agent could never stop."""
     OpenCall(event).drop_all()
     if not event.hooks.may_send_back(event.payload):
         return ""
@@ -223,7 +223,7 @@ def _message(
     event: HookEvent,
     advice: str = ADVICE,
 ) -> str:
-    """It is empty if there is nothing to say. It leaves half of the client's limit to the rules."""
+    """Word violations and notes, if there are any. Half of the client's limit is left for the rules."""
     root, _registry = project
 
     def shown(path: str) -> str:

@@ -75,7 +75,7 @@ class HookEvent(NamedTuple):
 
     @property
     def working_conversations(self) -> list[str]:
-        """Those of the subagents that outlast this stop of their parent."""
+        """The conversations of the subagents that are still running when their parent stops."""
         ids = self.hooks.working_subagents(self.payload)
         return [_conversation_name(self.hooks, self.payload | {"agent_id": id}) for id in ids]
 
@@ -152,7 +152,7 @@ class HookEvent(NamedTuple):
 
     @property
     def added_text(self) -> str:
-        """The lines that an edit writes, and that it does not take from the file."""
+        """The lines that an edit adds, without the unchanged ones that it repeats to find its place."""
         return "\n".join(line for _file, sign, line in self.changed_lines if sign == "+")
 
     @property
@@ -162,7 +162,7 @@ class HookEvent(NamedTuple):
 
     @property
     def may_rewrite_file(self) -> bool:
-        """Whether an edit gives only new text, so that it does not say what changes."""
+        """Whether an edit gives only the new text, as `Write` does, so that we cannot see what changes."""
         arguments = self.hooks.tool_arguments(self.payload)
         says_what_changes = any(key in arguments for key in (*self.hooks.old_text_keys, *EDIT_LIST_KEYS))
         return self.is_edit and not says_what_changes and not _is_patch(arguments)
@@ -277,9 +277,7 @@ def _named_files(hooks: Hooks, tool: str, arguments: JsonObject) -> list[str]:
 
     for key in FILE_LIST_KEYS:
         files += _listed_files(arguments.get(key), keys_with_path)
-    if _is_patch(arguments):
-        files += _patched_files(arguments)
-    return files
+    return files + _patched_files(arguments)
 
 
 def _listed_files(items: object, file_keys: Sequence[str]) -> list[str]:

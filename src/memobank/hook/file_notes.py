@@ -51,7 +51,7 @@ def add_notes(
     governing: Sequence[Document],
     conversation: Conversation,
 ) -> str:
-    """Add to a message the notes that fit, and name the others. An agreed spec speaks for its entry."""
+    """Add to a message the notes that fit, and name the others. Skip one that became an active spec."""
     agreed = {document.id for document in governing if document.status == "active"}
     replaced = [note for note in notes if note.promoted_to in agreed]
     notes = [note for note in notes if note not in replaced]

@@ -54,7 +54,7 @@ class Gate:
         return [_unseen_mark(path, self._known_turn) for path in documents]
 
     def decide(self, files: Sequence[str], documents: Iterable[str], news: Sequence[str] | None) -> Decision:
-        """`documents` govern the edited files, and `news` are those of a message to deliver."""
+        """`documents` govern the edited files. `news` lists those of an undelivered message, if any."""
         held = {mark_for(f"held {path}") for path in files}
         if news is None or held.issubset(self._conversation.marks):  # a file is denied once for new rules
             return "unseen" if self._hold_for_unseen_rules(files, documents) else "pass"

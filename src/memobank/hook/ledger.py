@@ -1,6 +1,6 @@
 """A session's open tool calls, and the violations that it has made.
 
-A subagent's count as its parent's too. They outlast a compaction, since they are still in the files.
+A subagent's violations count as its parent's too. They outlast a compaction, since the code still has them.
 """
 
 import time
@@ -92,7 +92,7 @@ class Authors:
         """Only a call that names a file is known to be its author."""
         for path in self._named.intersection(changed_files):
             name = AUTHOR + short_name(path)
-            self._store.remove(name)  # it no longer holds, and to replace a file makes ext4 wait for the disk
+            self._store.remove(name)  # replacing the old record instead would make ext4 wait for the disk
             self._store.write(name, [self._conversation, time.time(), stamp(path)])
 
     def is_anothers(self, since: float, path: str) -> bool:
@@ -137,7 +137,7 @@ class Ledger:
         self._save()
 
     def remove(self, removed: list[MadeViolation]) -> bool:
-        """Say whether this caller removed them. Of several, only one does."""
+        """Say whether this caller removed them. If several hooks try at once, only one succeeds."""
         for made in removed:
             del self._entries[made.identity]
         return bool(removed) and self._save()

@@ -257,7 +257,7 @@ def _answer_about_files(
 
 
 def _words_of(argv: Sequence[str]) -> list[str]:
-    """cmd does not know `;`, and passes it on with the rest of the line."""
+    """Split `--key=value`, and drop a trailing `;`, which Windows' cmd passes on as part of a word."""
     words = []
     for word in argv:
         words += word.removesuffix(";").split("=", 1)
@@ -278,7 +278,7 @@ def _parse_options(words: Sequence[str], event: HookEvent) -> Options:
 
 
 def _plugin_drops_reminders(event: HookEvent) -> bool:
-    """The plugin's command is the same everywhere, so it follows the hooks that `install` wrote."""
+    """The plugin's command cannot take flags, so it copies `--no-reminders` from the installed hooks."""
     if "CLAUDE_PLUGIN_ROOT" not in os.environ or not (event.is_edit or event.command):
         return False
     settings = map(event.hooks.settings_file, [*event.folders, None])

@@ -117,7 +117,7 @@ def give_briefing(
 
 
 def _late_briefing(event: HookEvent, conversation: Conversation, said: str) -> str:
-    """The parts that the briefing lacked, because they came with the pull behind it."""
+    """Give what the briefing missed because it did not wait for the background pull."""
     times = [float(mark.removeprefix(BRIEFED)) for mark in conversation.marks if mark.startswith(BRIEFED)]
     if len(times) != 1 or not 0 < pull.last_pull().brought_news - times[0] < pull.LONGEST_PULL_SECONDS:
         return ""

@@ -7,7 +7,7 @@ from memobank.hook.conversation import mark_for, session_marks
 from memobank.hook.event import HookEvent
 from memobank.hook.pull import last_pull
 from memobank.hook.recall import give_briefing
-from memobank.hook.turns import NotedTurn, summary_length
+from memobank.hook.turns import NotedTurn, summary_length, text_of
 from memobank.memory.briefing import BriefingPart, briefing, briefing_parts
 from memobank.memory.session import Memory
 from memobank.memory.snapshot import refresh_snapshot
@@ -63,14 +63,9 @@ def _keep_turn(memory: Memory, event: HookEvent, length: int) -> None:
     turn = Turn(
         prompts=noted.prompts(),
         edited_files=[paths.relative(path, root) for path in edited if paths.is_within(path, root)],
-        reply=_text_at(event, event.hooks.last_message_key),
-        compaction=_text_at(event, "compact_summary"),
+        reply=text_of(event.payload.get(event.hooks.last_message_key)),
+        compaction=text_of(event.payload.get("compact_summary")),
     )
     if any(turn):
         keep_summary(memory, event.conversation, turn, length)
     noted.forget()
-
-
-def _text_at(event: HookEvent, key: str) -> str:
-    text = event.payload.get(key)
-    return text.strip() if isinstance(text, str) else ""

@@ -33,7 +33,7 @@ OF_COMMAND = "These rules may apply to this command. Check each, and change noth
 MOST_REMINDERS = 5
 ROOM = 1600  # characters, for the reminders of one edit
 LONGEST_CODE = 120
-QUIET_EDITS = 10  # for this long, a rule does not come again for another file unless its mistake does
+QUIET_EDITS = 10  # for this many edits, a rule is repeated for another file only if that shows its mistake
 
 
 class Reminder(NamedTuple):
@@ -45,7 +45,7 @@ class Reminder(NamedTuple):
 
     @property
     def file_mark(self) -> str:
-        """Whoever claims this gives the reminder."""
+        """The hook that claims this mark gives the reminder."""
         return _file_mark(self.fingerprint, self.file)
 
     def marks(self, conversation: Conversation) -> list[str]:
@@ -93,7 +93,7 @@ def _file_called(name: str, written: list[str]) -> str | None:
 
 
 def _places(added: list[str], path: str) -> list[int | None]:
-    """A file may hold a line several times. The longest is likely to be unique, and the rest are near it."""
+    """Find the added lines in the file. The longest is likely unique, so the rest are sought near it."""
     lines = _lines_of(path)
     numbers: dict[str, list[int]] = {}
     for number, line in enumerate(lines, 1):
@@ -199,14 +199,14 @@ def _not_checked(workspace: Workspace, found: list[Match], with_errors: bool) ->
 
 
 def _fingerprint_of(rule: WrittenRule) -> str:
-    """By this, a check's rule is known among the rules that words match, in any of its copies."""
+    """Identify a check's rule, so that it is not given again when its words also match the edit."""
     return rule.fingerprint or mark_for(rule.text)
 
 
 def before_edit(
     workspace: Workspace, lines: Sequence[Line], conversation: Conversation, delivered: Collection[str]
 ) -> list[Reminder]:
-    """Only rules that the agent has not had are worth a word before the edit, or a denial."""
+    """Before an edit, remind the agent only of matching rules that it has never been given."""
     found = _not_checked(workspace, _matches(workspace, lines, with_on_demand=False), with_errors=False)
     chosen = _choose(workspace, found, conversation, MOST_REMINDERS)
     return [reminder for reminder in chosen if reminder.fingerprint not in delivered]
@@ -231,7 +231,7 @@ def _matches(workspace: Workspace, lines: Sequence[Line], with_on_demand: bool) 
 def _choose(
     workspace: Workspace, found: list[Match], conversation: Conversation, places_left: int
 ) -> list[Reminder]:
-    """Take the best matches that are not repeats. Those that came before this edit count towards its five."""
+    """Take the best matches that are not repeats. Those given before this edit count against its limit."""
     edit = conversation.edits
     chosen: dict[str, Match] = {}
     for match in found:

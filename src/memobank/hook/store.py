@@ -27,14 +27,14 @@ COPY = "copy-"
 
 
 class Store:
-    """The records of one session: an agent and its subagents. One that cannot be read is just missing."""
+    """The records of one session: an agent and its subagents. An unreadable record counts as missing."""
 
     def __init__(self, session: str) -> None:
         self._root = f"{paths.cache_folder()}/conversations"
         self._folder = f"{self._root}/{short_name(session)}"
 
     def names(self, prefix: str) -> list[str]:
-        return sorted(name for name in _names_in(self._folder) if name.startswith(prefix))
+        return sorted(name for name in paths.names_in(self._folder) if name.startswith(prefix))
 
     def read(self, name: str) -> Any:
         with suppress(ValueError):
@@ -96,12 +96,12 @@ class Store:
 def _prune(root: str) -> None:
     """Remove what is old. If the rest is too large, copies go first, and then the oldest records."""
     records = []
-    for session in _names_in(root):
+    for session in paths.names_in(root):
         folder = f"{root}/{session}"
         with suppress(OSError):  # it is not empty, or another hook is pruning too
             if _age(folder) > DAY:
                 os.rmdir(folder)
-        for name in _names_in(folder):
+        for name in paths.names_in(folder):
             with suppress(OSError):
                 path = f"{folder}/{name}"
                 records.append((name.startswith((CALL, COPY)), _age(path), os.path.getsize(path), path))
@@ -113,12 +113,6 @@ def _prune(root: str) -> None:
         else:
             with suppress(OSError):
                 os.remove(path)
-
-
-def _names_in(folder: str) -> list[str]:
-    with suppress(OSError):
-        return os.listdir(folder)
-    return []
 
 
 def _age(path: str) -> float:

@@ -65,7 +65,7 @@ class NotedTurn:
         noted = [record["prompt"] for record in self._noted if record.get("prompt")]
         if noted:
             return noted
-        prompt = _text_of(self._event.payload.get("prompt")) or _last_prompt_in_transcript(self._event)
+        prompt = text_of(self._event.payload.get("prompt")) or _last_prompt_in_transcript(self._event)
         return [prompt] if prompt else []
 
     def edited_paths(self) -> Iterator[str]:
@@ -80,7 +80,7 @@ class NotedTurn:
 
 
 def _last_prompt_in_transcript(event: HookEvent) -> str:
-    path = _text_of(event.payload.get("transcript_path"))
+    path = text_of(event.payload.get("transcript_path"))
     if not os.path.isfile(path):
         return ""
     lines = []
@@ -91,11 +91,11 @@ def _last_prompt_in_transcript(event: HookEvent) -> str:
     for line in reversed(lines):
         # No vendor promises this format, so a line of any other shape is passed over.
         with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            prompt = _text_of(event.hooks.prompt_in(json.loads(line)))
+            prompt = text_of(event.hooks.prompt_in(json.loads(line)))
             if prompt:
                 return prompt
     return ""
 
 
-def _text_of(value: object) -> str:
+def text_of(value: object) -> str:
     return value.strip() if isinstance(value, str) else ""
