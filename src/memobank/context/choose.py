@@ -17,7 +17,7 @@ from memobank.context.ranking import (
     by_source,
     lead_rule,
     list_candidates,
-    others_first_to_last,
+    order_the_rest,
     without_copies,
 )
 from memobank.documents.document import Document
@@ -28,14 +28,15 @@ SHORT_RULE = "- Never do that."
 
 SectionKey = tuple[int, int]  # the number of the source, and of the section in it
 
-# A rule that is sent only if it matches must also come near the best match.
+# A rule that is sent only if it matches must also score at least this share of the best match.
 SHARE_OF_BEST_MATCH = 0.4
 
-# A large change shares something with most rules. Leave room to name the other documents.
+# A large change matches most rules. They get only this share of the room, so that each other document
+# can still show one rule.
 MATCHES_SHARE = 0.8
 MOST_NEIGHBOURS = 4  # the most rules of a document that rank high only because another of its rules matches
-SHORT_EXAMPLE = 240  # characters; it always goes with its rule
-USEFUL_EXAMPLE = 700  # it goes with a rule that matches through it
+SHORT_EXAMPLE = 240  # characters; an example this short is always sent with its rule
+USEFUL_EXAMPLE = 700  # one this long is sent only if the example is what matched
 MOST_MISFITS = 50  # after this many rules in a row that do not fit, the budget is full
 
 
@@ -155,7 +156,7 @@ def section_body(section: RuleSection, passages: Iterable[Passage]) -> str:
 
 
 def is_heading_of(section: RuleSection, passage: Passage) -> bool:
-    """A section may have no heading, so its first line may be any text."""
+    """The text is compared too, since a section without a heading starts with an ordinary line."""
     return passage.line == section.line and passage.text.partition("\n")[0].strip("# ") == section.name
 
 
@@ -179,8 +180,9 @@ class Subject(NamedTuple):
 class Budget(NamedTuple):
     costs: Costs
     room: int
-    room_if_all_fits: int  # then nothing needs to be listed as left out
-    room_for_others: int | None = None  # for documents that are not our specs; it is then no size to fill
+    room_if_all_fits: int  # it may be larger, since a complete answer has no list of omitted sections
+    # A cap for the documents that are not our specs. If set, their rules are not sent just to fill the room.
+    room_for_others: int | None = None
 
 
 class Choice(NamedTuple):
@@ -262,12 +264,11 @@ class _Chooser:
         self._take(self._lead_rules(list(filter(_is_short, self._candidates))), room)
         self._take(scores.at_least(CLEAR_MATCH, matches), room)
         if not self._packing.is_nearly_full(room):
-            rest = others_first_to_last(self._candidates, scores, self._for_files)
+            rest = order_the_rest(self._candidates, scores, self._for_files)
             self._take(list(filter(self._may_fill, rest)), room)
             self._take([candidate for candidate in rest if candidate.rule.force == BINDING], room)
-        for candidate in filter(
-            self._may_fill, self._packing.without_examples() + self._mere_introductions()
-        ):
+        lacking_examples = self._packing.without_examples() + self._mere_introductions()
+        for candidate in filter(self._may_fill, lacking_examples):
             self._packing.take(candidate, with_example=True, limit=room)
         return Choice(self._packing.excerpts(), self._omitted())
 
@@ -276,7 +277,7 @@ class _Chooser:
         return candidate.is_ours or self._budget.room_for_others is None
 
     def _wanted(self, candidates: list[Candidate]) -> list[Candidate]:
-        """Drop the rules that are sent only if they match, unless they clearly do."""
+        """Of the rules that need a match to be sent, keep those with a clear one. Keep all other rules."""
         conditional = [candidate for candidate in candidates if candidate.needs_a_match]
         if not conditional:
             return candidates
@@ -296,16 +297,17 @@ class _Chooser:
         restrictions = [candidate for candidate in self._candidates if candidate.is_our_restriction]
         restrictions.sort(key=lambda candidate: candidate.source.document.status == "draft")
 
-        # If there are too many for the budget, the one that the change breaks must not be left out.
         trial = Packing(self._budget)
-        if not all(trial.take(candidate, True, room) for candidate in restrictions):
-            for candidate in self._for_change.at_least(CLEAR_MATCH, restrictions):
-                self._packing.take(candidate, _example_size(candidate) <= SHORT_EXAMPLE, room // 2)
-            for candidate in restrictions:
-                if not self._packing.has(candidate) and not self._take_one(candidate, SHORT_EXAMPLE, room):
-                    self._packing.take(candidate, with_example=True, limit=room)
+        if all(trial.take(candidate, with_example=True, limit=room) for candidate in restrictions):
+            self._packing = trial
             return
-        self._packing = trial
+
+        # They do not all fit. Start with those that match the change, since it may break one of them.
+        for candidate in self._for_change.at_least(CLEAR_MATCH, restrictions):
+            self._packing.take(candidate, _example_size(candidate) <= SHORT_EXAMPLE, room // 2)
+        for candidate in restrictions:
+            if not self._packing.has(candidate) and not self._take_one(candidate, SHORT_EXAMPLE, room):
+                self._packing.take(candidate, with_example=True, limit=room)
 
     def _take(self, candidates: list[Candidate], room: int, scores: Scores | None = None) -> None:
         """Take each rule that still fits. With `scores`, a match in an example brings that example along."""
@@ -347,7 +349,7 @@ class _Chooser:
 
 
 def _with_few_neighbours(matches: list[Candidate], scores: Scores) -> list[Candidate]:
-    """One match must not bring its whole document ahead of the lead rules of the others."""
+    """Keep only a few rules of each document that did not match themselves, so that others get room too."""
     neighbours: Counter[int] = Counter()
     kept = []
     for candidate in matches:

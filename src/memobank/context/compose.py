@@ -56,7 +56,7 @@ WEAKEST_SHARE = 0.3  # of the best score; anything weaker is noise
 
 ALLOWANCE = 1.25  # the whole reply may exceed the budget by a quarter
 MOST_RELATED = 40
-FEWEST_CANDIDATES = 20  # with nothing else to say, these are listed however small the budget is
+FEWEST_CANDIDATES = 20  # a reply without rules lists this many ids, however small the budget is
 FEW_ROWS = 3
 SHARE_FOR_AN_EXTRA = 0.25  # of the room that the rules leave
 LARGE_NUMBER = 99_999  # stands for a count that is not known yet
@@ -253,7 +253,7 @@ def _one_section(choice: Choice) -> Choice:
 
 
 def _empty_reply(budget: int, hint: str) -> ContextReply:
-    """Its numbers have as many digits as they can get, so that we can measure how much room is left."""
+    """Make a reply to measure. Its counts are placeholders, as wide as the real ones can get."""
     reply = ContextReply(
         mode="assembled",
         sections=[],

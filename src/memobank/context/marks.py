@@ -1,4 +1,8 @@
-"""Correcting the mark `[checked: ID]`, which a rule gets before anyone knows what file it is for."""
+"""Correcting the mark `[checked: ID]` for the files of one call.
+
+Rules are cached with the mark on. But a check for Python does not run on `a.ts`, and the agent must not
+think that it does.
+"""
 
 import os
 import re

@@ -37,7 +37,7 @@ IN_HEADING = 0.35
 IN_EXAMPLE = 0.3
 IN_TUTORIAL = 0.15  # the example of a rule that gives no direction only shows an API
 
-# A long text shares some terms with anything. So a match counts for less in one that is longer than these.
+# A long text shares some terms with anything. So a match counts for less in a text with more terms than this.
 USUAL_PROSE_TERMS = 14
 USUAL_EXAMPLE_TERMS = 60
 MOST_FOR_BREVITY = 1.5
@@ -52,7 +52,9 @@ CLEAR_MATCH = 0.8  # enough to send a rule that would not be sent otherwise
 # gets a share of the best score, and so do its other binding rules, less of it the more of them there are.
 MAIN_RULE_SHARE = 0.6
 BINDING_RULES_SHARE = 0.6
-ONE_TOPIC_RULES = 20  # a document with more rules has several topics, and its first rule is about one
+ONE_TOPIC_RULES = (
+    20  # a document with more rules covers several topics, so its main rule gets a smaller share
+)
 
 # What a rule that does not match is worth, from background to binding.
 WORTH_BY_FORCE = (0.0, 0.05, 0.15, 0.3)
@@ -113,7 +115,7 @@ def list_candidates(sources: Iterable[Source]) -> list[Candidate]:
 
 
 def without_copies(candidates: list[Candidate], delivered: Collection[str]) -> list[Candidate]:
-    """Keep each rule in one document only, and in none if the agent has it. Our own Restrictions win."""
+    """Keep one copy of a rule that several documents hold, and none if the agent has it already."""
     known = set(delivered)
     owners: dict[str, int] = {}
     for candidate in sorted(candidates, key=_best_copy_first):
@@ -256,9 +258,7 @@ class Scores:
         return [candidate for _, candidate in ranked]
 
 
-def others_first_to_last(
-    candidates: list[Candidate], for_change: Scores, for_files: Scores
-) -> list[Candidate]:
+def order_the_rest(candidates: list[Candidate], for_change: Scores, for_files: Scores) -> list[Candidate]:
     """Order the rules that do not match: those that name something in the file first, and background last."""
 
     def rank(candidate: Candidate) -> tuple[bool, bool, float]:
@@ -293,7 +293,7 @@ def lead_rule(of_one_document: list[Candidate]) -> Candidate:
 
 
 def _is_title(candidate: Candidate) -> bool:
-    """The title is shown with any rule of its document."""
+    """A title such as "Use tabs" directs, but the reply shows it anyway."""
     return candidate.rule.passages[0].text.lstrip("# ") == candidate.source.document.title
 
 

@@ -1,6 +1,7 @@
 """Finding the rules that a few added lines may break. All of it is pure.
 
-A rule is scored against each line alone, so that a long edit does not match more rules than a short one.
+A rule's cues are the words and bits of code in it that a line may share. A rule is scored against each line
+alone, so that a long edit does not match more rules than a short one.
 """
 
 import math
@@ -27,7 +28,7 @@ WORD_MENTIONED = 0.4
 WORD_AROUND = 0.12
 KEYWORD = 0.4
 IN_PROSE = 0.5
-FURTHER_PHRASE = 0.3  # the phrases of one span overlap
+FURTHER_PHRASE = 0.3  # for each phrase after the best, since the phrases of one code span overlap
 ON_OTHER_LINES = 0.3
 FORCE_FACTORS = (0.8, 0.9, 1.0, 1.15)  # from background to binding
 USUAL_WORDS = 10  # a longer rule shares some words with anything
@@ -55,7 +56,7 @@ class Match(NamedTuple):
 
 
 class _Code(NamedTuple):
-    """A line, cut as cues are."""
+    """A line, split into the same kinds of tokens and terms as a rule's cues."""
 
     line: Line
     tokens: str
@@ -64,7 +65,7 @@ class _Code(NamedTuple):
 
 
 def matches(documents: Iterable[tuple[Document, Sequence[Cues]]], lines: Sequence[Line]) -> list[Match]:
-    """List the rules that clearly match one of the lines, the best first. Of copies, the first counts."""
+    """List the rules that clearly match one of the lines, the best first, and each only once."""
     rules: dict[str, tuple[Document, Cues]] = {}
     for document, all_cues in documents:
         for cues in all_cues:

@@ -105,7 +105,7 @@ def short_slice_status(
 
 
 def _document_counts(catalog: Catalog) -> Counter[Slice | None]:
-    """Nearly every call needs these, so no slice is looked up for each document."""
+    """Nearly every call needs these, so we look up a slice once for each folder, not for each document."""
     registry = catalog.registry
     if len(registry.slices) == 1:
         return Counter({registry.slices[0]: len(catalog.paths)})
@@ -129,9 +129,9 @@ def belongs_to(document: Document, subproject: str | None) -> bool:
 
 
 def hint_about_files(workspace: Workspace, *, with_folders: bool = True) -> str:
-    """Say which of the files that were asked about do not exist, or have moved away from their rules.
+    """Explain why a path that was asked about may seem to have no rules.
 
-    A mistyped path would otherwise seem to have no rules. So would a folder with a spec for `*.py`.
+    It may be mistyped, have moved away from its spec's glob, or be a folder whose spec governs only `*.py`.
     """
     missing = _missing_files_hint(workspace)
     moved = moved_file_notes(workspace.files, workspace.catalog, workspace.checkouts)
@@ -219,7 +219,7 @@ def _respelt(path: str, registry: Registry) -> str | None:
 
 
 def _namesake(path: str, checkouts: Checkouts) -> str | None:
-    """Find the file that the path would be if it started at another folder."""
+    """Find the same file in another folder, such as `app/src/a.py` for `src/a.py`."""
     checkout = checkouts.holding(path)
     if checkout is None:
         return None

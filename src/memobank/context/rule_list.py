@@ -20,7 +20,7 @@ def list_rules(workspace: Workspace) -> RulesReply:
     rulebook = Rulebook(catalog, cache)
     running = rulebook.by_rule()
     marks = Marks(workspace, files)
-    # A file that is asked about may not exist yet, so then the marks decide.
+    # A check is idle if it covers no file. A file that is asked about may not exist yet, so ask `marks` then.
     idle = CoveredFiles(rulebook, workspace.scope()).idle_ids() if running and not files else set()
     rows = []
     for document in progress.track(documents, "reading rules", len(documents)):

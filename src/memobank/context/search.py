@@ -200,7 +200,7 @@ def _aliases(query: Query, catalog: Catalog) -> list[str]:
 
 
 def _singular_words(query: Query) -> str:
-    """The words between spaces, so that one phrase can be found in another by `in`."""
+    """Give " rate limit " for "rate limits". With the outer spaces, `in` finds only whole words."""
     words = " ".join(token.removesuffix("s") for token in query.tokens)
     return f" {words} "
 

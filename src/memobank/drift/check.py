@@ -119,7 +119,7 @@ class _Blame:
         self._code = code_among(change.files, judge.catalog.registry)
         self._manifests = set(filter(is_manifest, change.files))
         emptied = {place for path in self._deleted for place in paths.lineage(path)}
-        self._gone_paths = {place for place in emptied if not any(judge.snapshot.files_below(place))}
+        self._gone_paths = {place for place in emptied if not judge.snapshot.exists(place)}
 
     def examine(self, document: Document) -> Examination:
         governed = [self._change.files[path] for path in sorted(document.globs.select(self._code))]

@@ -14,7 +14,8 @@ UNSHALLOW = (
 )
 
 MOST_MOVES = 200
-# A merge or a cherry-pick that stopped for a conflict also ends in `git commit`, but is logged as what it is.
+# Actions in the reflog. A commit that ends a conflict is not among them: it is logged as `commit (merge):`
+# or `commit (cherry-pick):`.
 NEW_COMMITS = ("commit:", "commit (amend):", "commit (initial):")
 
 
@@ -135,7 +136,7 @@ class HeadMove(NamedTuple):
 
 
 def count_moves(repo: Repo) -> int:
-    """Count the moves of HEAD so far."""
+    """Count the entries of HEAD's reflog."""
     return int(repo.text("rev-list", "--walk-reflogs", "--count", "HEAD", "--")) if repo.head else 0
 
 
@@ -150,7 +151,7 @@ def moves_since(repo: Repo, start: str | None, count_at_start: int) -> list[Head
 
     count = count_moves(repo) - count_at_start
     if not 0 < count <= len(entries) or commits[count] != start:
-        return [HeadMove(start, repo.head, is_new_commit=False)]  # the log is off, or git has pruned it
+        return [HeadMove(start, repo.head, is_new_commit=False)]  # the reflog is off, or was pruned
 
     moves = []
     for position in reversed(range(count)):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from threading import Timer
 
 WORK = 300_000
-TIMES_TO_CATCH_UP = 4  # a call that finds the rules cached is then about as slow as a cold one
+TIMES_TO_CATCH_UP = 4  # budgets for a call that finishes earlier work; it then takes as long as a first call
 WORK_TO_READ_FILE = 200
 BYTES_READ_PER_UNIT = 50
 GUARD_SECONDS = 4.0
@@ -92,7 +92,7 @@ def optional() -> Iterator[None]:
     try:
         yield
     except NotKnownYetError:
-        budget.stop_processes()  # a reply that is half read would pass for the next one
+        budget.stop_processes()  # or the rest of a half-read reply would be taken for the next reply
     finally:
         if is_outermost:
             budget.end_block()
@@ -114,7 +114,7 @@ def is_limited() -> bool:
 
 
 def may_stop() -> bool:
-    """Whether this is optional work under a budget."""
+    """Whether we are in an `optional` block under a budget, so that the work may be cut short."""
     return _in_force() is not None
 
 
@@ -132,7 +132,7 @@ def checkpoint() -> None:
 
 
 def put_off_if_over(work: int) -> None:
-    """Leave this much work to later calls, unless it can be finished in this one."""
+    """Stop now if less than `work` is left, and leave the job to a later call."""
     budget = _in_force()
     if budget and work > budget.work:
         budget.work = 0

@@ -68,7 +68,7 @@ class Change:
 
     @cached_property
     def steps(self) -> Sequence[Step]:
-        """The commits that had a part in the change. Finding them starts git, so it waits for a violation."""
+        """The commits that had a part in the change. This starts git, so ask only after a violation."""
         return self._find_steps()
 
     @cached_property
@@ -86,7 +86,7 @@ class Change:
         for path, version in added.items():
             checkout = self.checkouts.holding(path)
             if checkout and version == ON_DISK and paths.extension(path) in extensions:
-                with suppress(MemobankError, OSError):  # a file that cannot be read is like no other
+                with suppress(MemobankError, OSError):  # an unreadable file then matches no removed one
                     added[path] = checkout.disk.blob_id(path) or ON_DISK
 
         def read(files: Sequence[str], limit: int) -> Iterator[bytes | None]:

@@ -26,7 +26,7 @@ class Checkout:
         self.repo = repo
         self.disk = DiskFiles(repo)
         self._cache = cache
-        self._renames: dict[int, Renames] = {}  # by the number of the commit, the last one used at the end
+        self._renames: dict[int, Renames] = {}  # by the commit's number, the least recently used first
 
     @cached_property
     def history(self) -> "History":
@@ -40,7 +40,7 @@ class Checkout:
         return listing.status(self.repo)
 
     def start_status(self) -> None:
-        """Let git work out `status` beside our own work."""
+        """Start `git status` in the background. `status` collects its output."""
         if "status" not in vars(self):
             self.repo.start_early(*listing.STATUS_COMMAND)
 
@@ -118,7 +118,7 @@ class CommitRenames:
         self._cache = cache
 
     def __repr__(self) -> str:
-        """The number counts too: the oldest commit of a shallow clone seems to remove nothing."""
+        """This is a cache key. The number is in it, since commit 1 of a shallow clone shows no renames."""
         return f"CommitRenames({self._commit.number}, {self._commit.id})"
 
     def old_path(self, path: str) -> str | None:

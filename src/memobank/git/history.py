@@ -59,7 +59,7 @@ Timelines = dict[str, list[Version]]  # each file's versions, oldest first
 
 
 class History:
-    """Reads tables that are already up to date, so nothing that it remembers can go out of date.
+    """The history of one HEAD, read from tables that are already up to date.
 
     A method with an `until` argument sees only the commits up to that number.
     """
@@ -71,7 +71,8 @@ class History:
         self._cache = cache
         self._commits: dict[int, Commit] = {}
         self._deletions: dict[int, list[tuple[str, str]]] = {}
-        # The newest commit of each place. Plain tuples load much faster than named ones.
+        # The newest commit of each file or folder. A server keeps them between calls, until HEAD moves.
+        # They are plain tuples, which load from the cache much faster than named ones.
         self._newest: dict[str, tuple[int, str]] = {}
         self._newest_key = f"newest commits {top}"
         last_tables, last_newest = cache.in_memory.get(self._newest_key, (None, {}))
@@ -121,14 +122,14 @@ class History:
         return self._listing(self._read_timelines, prefix, until)
 
     def blobs(self, prefix: str, until: int, containing: str = "") -> dict[str, str]:
-        """Give what `files` yields. Do not change the result."""
+        """Give the blob of each file at or below `prefix`. Do not change the result."""
         return self._listing(self._read_blobs, prefix, until, containing)
 
     def files(self, prefix: str, until: int, containing: str = "") -> Iterator[tuple[str, str]]:
-        """Yield the files at or below `prefix`, each with its blob."""
+        """Yield the files at or below `prefix` whose paths hold `containing`, each with its blob."""
         condition = AT_OR_BELOW
         values: tuple[object, ...] = self._range_of(prefix, until)
-        if containing and containing not in self._top:
+        if containing and containing not in self._top:  # the table's paths start below the top
             condition += " AND instr(path, ?5)"
             values += (os.fsencode(containing),)
         with closing(self._cache.db.execute(self._newest_versions(condition), values)) as rows:
@@ -236,7 +237,7 @@ class History:
         if count < MANY_VERSIONS:
             return number or 0
 
-        # A folder this busy is found sooner by going back from the newest commit.
+        # So many commits touch this folder that going back from HEAD soon finds one.
         query = f"SELECT number FROM {table} INDEXED BY {table}_by_commit WHERE {AT_OR_BELOW} ORDER BY 1 DESC"
         (number,) = self._cache.db.execute(f"{query} LIMIT 1", bounds).fetchone()
         return int(number)

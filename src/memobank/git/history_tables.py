@@ -97,7 +97,7 @@ class _Updater:
         try:
             self._read_up_to(head)
         except budget.NotKnownYetError:
-            if not budget.is_spent():  # git hangs, or lacks an object, which may be a waypoint
+            if not budget.is_spent():  # so git hung or failed, perhaps on a waypoint that was pruned
                 self._waypoints.clear()
                 budget.give_up()
             if head and self._stored.head != head:
@@ -133,7 +133,7 @@ class _Updater:
         """Read up to a commit. If that is too far for one step, only find a waypoint before it."""
         shared = missing = 0
         is_first_call = not self._stored.length and not self._stored.waypoints
-        if self._stored.length or budget.may_stop():  # or else there is nothing to look for
+        if self._stored.length or budget.may_stop():  # otherwise we simply read it all
             query = f"SELECT number FROM {self._stored.commits} WHERE id = ?"
             walk = self._repo.stream("rev-list", "--first-parent", target, "--", separator="\n")
             with closing(walk) as ids:
@@ -146,7 +146,8 @@ class _Updater:
                         budget.charge(missing * WORK_TO_WALK)
                         return
                     missing += 1
-                    if is_first_call:  # it has had the documents to read, and half a history answers nothing
+                    # The first call also parses the documents, so it reads all history or none.
+                    if is_first_call:
                         budget.put_off_if_over(missing * WORK_TO_READ)
 
         self._keep_only(shared)

@@ -1,4 +1,4 @@
-"""What git ignores: the line that keeps a file out, and what it would leave of a folder outside git."""
+"""What git ignores: which line ignores a file, and which files it would list in a folder outside git."""
 
 from __future__ import annotations
 

@@ -19,6 +19,7 @@ class Move(NamedTuple):
 
 
 def moved_to(path: str, snapshot: Snapshot) -> str | None:
+    """Give the path that a file or a folder has now."""
     timelines = snapshot.committed(path)
     if not timelines or path in timelines:
         return _follow_file(path, snapshot)

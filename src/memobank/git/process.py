@@ -36,7 +36,7 @@ OUR_VARIABLES = {
     "GIT_NO_REPLACE_OBJECTS": "1",  # the cache relies on an id naming the same content for ever
     "GIT_TERMINAL_PROMPT": "0",
 }
-# A partial clone fetches what it lacks. Older git knows only the second: its fetch starts, and fails at once.
+# These keep a partial clone from fetching. Older git ignores the first, so the second makes its fetch fail.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 # Left alone, `git log` takes 250 MB on a long history, and is no faster for it.
 MEMORY_LIMITS = ("-c", "core.deltaBaseCacheLimit=24m")
@@ -53,7 +53,7 @@ class Git:
         self.inherited_files: tuple[int, ...] = ()  # descriptors that each git process keeps open
         # Each of these writes to a temporary file, since a pipe would fill up and stop it.
         self._started_early: dict[tuple[str, ...], tuple[subprocess.Popen[bytes], IO[bytes]]] = {}
-        # By our process id too, since a fork must not talk through the original's pipes.
+        # The key holds our process id, since a forked child must not use its parent's pipes.
         self._batch_processes: dict[tuple[int, tuple[str, ...]], subprocess.Popen[bytes]] = {}
 
     def run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
@@ -93,7 +93,7 @@ class Git:
                 process.kill()
 
     def start_early(self, *args: str) -> None:
-        """Run a slow command beside our own work. `run` or `stream` with the same arguments picks it up."""
+        """Start a slow command in the background. `run` or `stream` with the same arguments picks it up."""
         if args in self._started_early:
             return
         import tempfile

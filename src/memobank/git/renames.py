@@ -98,7 +98,7 @@ class Renames:
         self._third_round.update(partners)
 
     def _alike_files(self, path: str) -> Iterator[tuple[str, float]]:
-        """Each must be a candidate of the other, or the answer would depend on which one was asked about."""
+        """Yield similar files. Each must be a candidate of the other, so that both get the same answer."""
         if not self._lines_of(path):
             return  # one empty file is like any other
         self._load(self._candidates(path))

@@ -156,11 +156,11 @@ class Repo(Git):
 
         data = _read_object(header, output, limit)
         if data is None and budget.may_stop() and self.is_partial_clone:
-            raise budget.NotKnownYetError  # a caller that may fetch would get another answer
+            raise budget.NotKnownYetError  # a call without a budget could still fetch it
         return data
 
     def read_blobs(self, blobs: Sequence[str], limit: int) -> Iterator[bytes | None]:
-        """Read many blobs in their order. Git unpacks the next while the caller works. Take them all."""
+        """Read many blobs in their order. The caller must take them all, or replies stay in the pipe."""
         if self.is_partial_clone:  # there git may die at any of them
             yield from (self.read_blob(blob, limit) for blob in blobs)
             return
@@ -232,7 +232,7 @@ def current_invocation() -> Invocation:
     index_file = os.environ.get("GIT_INDEX_FILE")
     if repository and index_file:
         index_file = os.path.join(f"{repository}/", index_file)
-    # Only a pipeline for merged results has the target's commit. There, the base of the diff is too old.
+    # GitLab sets this only when it tests the result of the merge. The diff's base would be too old there.
     target = os.environ.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA")
     clone = os.environ.get("CI_PROJECT_DIR")
     return Invocation(

@@ -121,6 +121,10 @@ class Snapshot:
     def blob(self, path: str) -> str | None:
         return newest_blob(self.timeline(path))
 
+    def exists(self, path: str) -> bool:
+        """Whether it is a file, or a folder that holds one."""
+        return any(self.files_below(path))
+
     def files_below(self, prefix: str, containing: str = "") -> Iterator[str]:
         """With `containing`, files whose paths lack that text may be left out."""
         for path in self.pending_below(prefix):

@@ -206,7 +206,7 @@ def _places(worktree: Worktree, names: Collection[str], snapshot: Snapshot) -> d
 def _place_of(path: str, snapshot: Snapshot) -> str | None:
     from memobank.git import moves  # slow to import, and seldom needed
 
-    if any(snapshot.files_below(path)):
+    if snapshot.exists(path):
         return path
     former_files = list(snapshot.files_ever_below(path))
     if not former_files:

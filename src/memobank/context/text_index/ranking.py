@@ -1,4 +1,4 @@
-"""Ranking any texts against a query, by their words.
+"""Scoring the texts of an index with BM25.
 
 A query is looked up as phrases: single words, or several that must stand side by side.
 A text's score is its BM25 score as a whole, plus a share of the BM25 score of its best section.
@@ -225,7 +225,7 @@ def _is_matched(word: Word, matches: Mapping[str, int]) -> bool:
         return True
     counts = [matches[part] for part in word.parts if part in matches]
     if word.is_unspaced:
-        return any(counts)  # some of its parts reach across the end of a real word
+        return any(counts)  # some of its pairs of characters span two words, so no text need have them
     return all(counts)
 
 
@@ -254,7 +254,7 @@ def shortlist(phrases: Iterable[Phrase], size: int, frequencies: Frequencies, ti
 
 
 def _are_ahead(scores: Scores, size: int, lead: float) -> bool:
-    """Whether enough texts have this score to fill the shortlist. It spares looking up their tiers."""
+    """Whether `size` texts score more than `lead`. If not, we cannot prune, and need not look up tiers."""
     return sum(score > lead for score in scores.values()) >= size
 
 

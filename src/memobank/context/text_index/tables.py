@@ -14,7 +14,7 @@ from memobank.context.text_index.words import indexable
 if TYPE_CHECKING:
     import sqlite3
 
-# A frequency comes ever closer to this as a text repeats a phrase. It is BM25's k1 + 1, as SQLite sets it.
+# The limit of a frequency, however often a text repeats a phrase. It is BM25's k1 + 1, as SQLite sets it.
 MAX_FREQUENCY = 2.2
 
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'"

@@ -46,7 +46,7 @@ STOP_WORDS = frozenset(
 SNIPPET_LENGTH = 200
 LEAD_LENGTH = 40  # how much to show before a match
 MAX_SHIFT = 20  # how far an edge may move, so that it does not cut a word
-STEM_LENGTH = 5  # the index's real stems are out of reach, so the start of a word stands for its stem
+STEM_LENGTH = 5  # SQLite does not show us its stems, so we use the start of each word
 ELLIPSIS = "…"
 
 

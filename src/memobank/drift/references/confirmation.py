@@ -72,7 +72,7 @@ def confirm(
         if reference.kind == "path":
             if reference.path in untracked:
                 return False
-            return not any(any(snapshot.files_below(path)) for path in reference.other_readings)
+            return not any(map(snapshot.exists, reference.other_readings))
         return reference.kind != "script" or reference.text not in still_defined
 
     broken = {}
@@ -99,14 +99,14 @@ def _untracked_paths(cited: set[str], registry: Registry, checkouts: Checkouts, 
 
 
 def _ignored(repo: Repo, candidates: list[str], stamps_of_rules: object) -> set[str]:
-    """The stamps are only there for the cache's key."""
+    """`stamps_of_rules` is unused here. It makes the cache key change when an ignore file does."""
     return repo.ignored(candidates)
 
 
 class _NameHolders:
     """Finds out whether any source file still holds a name. Searching the whole tree is the last resort.
 
-    Whichever way a file is found, `_is_held` alone decides.
+    The shortcuts only suggest files. `_is_held` reads each, so an outdated suggestion does no harm.
     """
 
     def __init__(self, registry: Registry, snapshot: Snapshot, contents: Contents) -> None:
@@ -124,7 +124,7 @@ class _NameHolders:
         return {(name.document.path, name.reference) for name in lost if not self._is_of_a_library(name)}
 
     def _is_of_a_library(self, name: _LostName) -> bool:
-        """A spec describes its code, so it is out of date whoever declared the name."""
+        """A rule file may name a library's function that the code no longer calls. A spec may not."""
         if not name.document.is_rule_file:
             return False
         budget.checkpoint()

@@ -49,10 +49,10 @@ def lost_on_branches(inputs: Inputs) -> set[str]:
 
 
 def _may_be_lost(citation: Citation, snapshot: Snapshot) -> bool:
-    """Whether it starts in a real folder and names nothing. A lone `a.b` is most often code."""
+    """Whether history never had the path. A code span must also start with a real folder, unlike `a.b`."""
     start, slash, _ = citation.text.strip("/").partition("/")
     if citation.form == "code":
         starts = [target.removesuffix(citation.text.strip("/")) + start for target in citation.targets]
-        if not slash or not any(any(snapshot.files_below(folder)) for folder in starts):
+        if not slash or not any(map(snapshot.exists, starts)):
             return False
     return not any(any(snapshot.files_ever_below(target)) for target in citation.targets)

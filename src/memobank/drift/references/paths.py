@@ -34,11 +34,11 @@ def lost_paths(inputs: Inputs, lock: Lock | None, statements: Statements) -> lis
         lost = [target for target in citation.targets if target in gone]
         if not lost and _is_surely_an_import(citation, line, snapshot):
             lost = [citation.targets[0]]
-        if not lost or any(_exists(target, snapshot) for target in citation.targets):
+        if not lost or any(map(snapshot.exists, citation.targets)):
             continue
         if citation.is_of_another_site:
             continue
-        if f"`~/{citation.text}`" in content.body:  # a tool's place for settings, in any home or project
+        if f"`~/{citation.text}`" in content.body:  # with `~/.tool` nearby, `.tool` is about the tool
             continue
         # A dead import is reported even if its file was gone before the document was written.
         if citation.form == "import" or not first_writing.came_after_loss(lost[0], citation):
@@ -100,12 +100,8 @@ def _is_surely_an_import(citation: Citation, line: str, snapshot: Snapshot) -> b
     return citation.text.endswith(".md") and line.strip("-* \t") == f"@{citation.text}"
 
 
-def _exists(path: str, snapshot: Snapshot) -> bool:
-    return any(snapshot.files_below(path))
-
-
 def _is_gone(path: str, snapshot: Snapshot, lock: Lock | None) -> bool:
-    if not snapshot.checkouts.holding(path) or _exists(path, snapshot):
+    if not snapshot.checkouts.holding(path) or snapshot.exists(path):
         return False
     if any(snapshot.files_ever_below(path)):
         return True
