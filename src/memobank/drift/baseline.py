@@ -13,7 +13,7 @@ from memobank.documents.registry import Registry
 from memobank.drift.differences import Blobs
 from memobank.drift.history import DatedReview, find_dated_review, is_hidden_by_shallow_clone
 from memobank.drift.inputs import Inputs, code_among, is_code
-from memobank.drift.locks import Lock, lock_path, parse_lock
+from memobank.drift.locks import Lock, lock_path, parse_lock, sides_of_conflict
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.history import Timelines
 from memobank.git.snapshot import Snapshot
@@ -23,9 +23,6 @@ HIDDEN_BY_SHALLOW_CLONE = (
     "this shallow clone hides the history since its review; run `git fetch --unshallow`"
     " (in GitHub Actions: fetch-depth: 0), or commit a review lock"
 )
-
-# The conflict markers that git writes.
-OUR_SIDE, ANCESTOR, THEIR_SIDE, END = "<" * 7, "|" * 7, "=" * 7, ">" * 7
 
 
 class UnknownBaselineError(Exception):
@@ -143,7 +140,7 @@ def _outermost(globs: Globs) -> list[Pattern]:
 
 
 def _governed_code(matching: list[str], globs: Globs, registry: Registry) -> list[str]:
-    """Each of the paths fits one of the globs' patterns."""
+    """The paths in `matching` already fit an include, so only the excludes are left to apply."""
     return code_among(filter(globs.matches, matching) if globs.excludes else matching, registry)
 
 
@@ -223,7 +220,7 @@ def _reviewed_by_either_side(data: bytes, root: str, current: Blobs) -> Blobs | 
     The result is None if a side is unreadable.
     """
     try:
-        ours, theirs = [parse_lock(side.encode(), root).files for side in _sides(decode(data))]
+        ours, theirs = [parse_lock(side.encode(), root).files for side in sides_of_conflict(decode(data))]
     except MemobankError:
         return None
 
@@ -234,18 +231,3 @@ def _reviewed_by_either_side(data: bytes, root: str, current: Blobs) -> Blobs | 
         if blob:
             reviewed[path] = blob
     return reviewed
-
-
-def _sides(text: str) -> tuple[str, str]:
-    ours = []
-    theirs = []
-    part = END
-    for line in text.split("\n"):
-        if line.startswith((OUR_SIDE, ANCESTOR, THEIR_SIDE, END)):
-            part = line[: len(END)]
-            continue
-        if part in (OUR_SIDE, END):
-            ours.append(line)
-        if part in (THEIR_SIDE, END):
-            theirs.append(line)
-    return "\n".join(ours), "\n".join(theirs)

@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from memobank.base.text import shortened
 from memobank.base.tuples import NamedTuple
-from memobank.drift.contents import Contents, has_word
+from memobank.drift.contents import Contents, has_word, last_part
 from memobank.drift.differences import fits_in_lines
 from memobank.drift.verdict import RealChange
 from memobank.languages.base import Declaration, Language, language_of
@@ -35,7 +35,7 @@ class ChangedFile:
 
     def __init__(self, change: RealChange, contents: Contents, names: Iterable[str] | None = None) -> None:
         self.path = change.path
-        self._words = None if names is None else frozenset(map(_last_part, names))
+        self._words = None if names is None else frozenset(map(last_part, names))
         self._contents = contents
         old = contents.read(change.path, change.old)
         new = contents.read(change.path, change.new)
@@ -45,7 +45,7 @@ class ChangedFile:
         self._declared: dict[tuple[str, bytes], list[Declaration] | None] = {}
 
     def holds(self, name: str) -> bool:
-        word = _last_part(name)
+        word = last_part(name)
         if self._words is None:
             return has_word(self.old, word) or has_word(self.new, word)
         return word in self._held_words
@@ -64,7 +64,7 @@ class ChangedFile:
         return has_declarations(self.path) and (self.before(name) is None or self.after(name) is None)
 
     def may_hide_change(self, name: str) -> bool:
-        """Whether code that we cannot parse may have changed a name. An unchanged section cannot have."""
+        """Whether a syntax error in the changed code keeps us from seeing what happened to a name."""
         is_whole = any(len(self._sections[version]) == 1 for version in (self.old, self.new) if version)
         return (is_whole or self.may_alter(name)) and self.cannot_be_parsed(name)
 
@@ -75,19 +75,19 @@ class ChangedFile:
 
     def may_alter(self, name: str) -> bool:
         """Whether a section that the change replaces may declare the name, or a member of it."""
-        if _last_part(name).encode() not in self.old:
+        if last_part(name).encode() not in self.old:
             return False
         sections = self._sections_with(name, self.old)
         kept = {text for _, text in self._sections_with(name, self.new)}
         replaced = [(above, text) for above, text in sections if text not in kept]
         declared = self._declared_in(replaced)
-        return declared is None or any(_last_part(name) in each.name for each in declared)
+        return declared is None or any(last_part(name) in each.name for each in declared)
 
     def declarations_of(self, name: str, declarations: list[Declaration] | None) -> list[Declaration]:
         """A name may start with its module, as in `pay.refund`."""
         module = self.path.rpartition("/")[2].partition(".")[0]
         names = (name, name.removeprefix(f"{module}."))
-        word = _last_part(name)
+        word = last_part(name)
         found = [each for each in declarations or () if word in each.name and any(map(each.is_called, names))]
         return [] if found and self.cannot_be_parsed(name) else found
 
@@ -133,7 +133,7 @@ class ChangedFile:
     def changed_use_of(self, name: str) -> tuple[int, tuple[str, ...]]:
         """Find the first added line that uses a name, or else the first removed one.
 
-        A type does not use itself: the lines of its members do not count.
+        For a type, lines inside its own members do not count.
         """
         for sign, declared in (("+", self.after), ("-", self.before)):
             for number, text in self.changed_code_with(name, sign):
@@ -155,12 +155,12 @@ class ChangedFile:
             return []
         removed, added = self.changed_lines
         version, changed = (self.new, added) if sign == "+" else (self.old, removed)
-        words = self._changed_words | {_last_part(name)}
+        words = self._changed_words | {last_part(name)}
         found = []
         for above, section in self._sections_with(name, version):
             lines = [line for line in lines_with(name, section) if line.text in changed]
             if lines:
-                in_code = self._contents.parsed(lines_naming, self.path, section, words).get(_last_part(name))
+                in_code = self._contents.parsed(lines_naming, self.path, section, words).get(last_part(name))
                 lines = [line for line in lines if in_code is None or line.number in in_code]
                 found += [_Line(above + number, text) for number, text in lines]
         return found
@@ -174,7 +174,7 @@ class ChangedFile:
         return ChangedLines(really_removed, added={line for line in added if line.strip() not in indented})
 
     def _declared_near(self, name: str, version: bytes) -> list[Declaration] | None:
-        key = (_last_part(name), version)
+        key = (last_part(name), version)
         if key not in self._declared:
             found = self._declared_in(self._sections_with(name, version))
             self._declared[key] = self._declared_in([(0, version)]) if found is None else found
@@ -191,9 +191,9 @@ class ChangedFile:
         return found
 
     def _sections_with(self, name: str, version: bytes) -> list[_Section]:
-        """A version that is not cut is given even without the name, since it matters whether it parses."""
+        """An uncut version is listed even if it lacks the name, so that a syntax error in it is noticed."""
         sections = self._sections[version]
-        word = _last_part(name).encode()
+        word = last_part(name).encode()
         found = []
         above = counted = 0
         for index, text in enumerate(sections):
@@ -227,7 +227,7 @@ class ChangedFile:
 
     @cached_property
     def _changed_words(self) -> frozenset[str]:
-        """One search of a section serves them all."""
+        """The names on changed lines. A section is searched for all of them at once."""
         return frozenset(word for word in self._held_words if has_word(self._changed_text, word))
 
     @cached_property
@@ -237,10 +237,6 @@ class ChangedFile:
     @cached_property
     def _new_code(self) -> list[_Line]:
         return _lines_of_code(self.path, self.new)
-
-
-def _last_part(name: str) -> str:
-    return name.rpartition(".")[2]
 
 
 def lines_with(name: str, data: bytes) -> list[_Line]:

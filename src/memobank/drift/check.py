@@ -35,9 +35,9 @@ def find_drift(scope: Scope, in_brief: bool = False) -> CheckResult:
         examined = len(documents)
         if scope.mode == "staged":
             old_news = {each.document.path for each in verdicts if not _is_news(each, scope.change, judge)}
-            verdicts = [_unless_looked_after(each, scope.change, judge) for each in verdicts]
-        unseen = _with_unseen_evidence(verdicts, old_news) if in_brief else set()
-        verdicts = [each if each.document.path in unseen else judge.with_evidence(each) for each in verdicts]
+            verdicts = [_without_touches_if_updated(each, scope.change, judge) for each in verdicts]
+        skipped = _needing_no_evidence(verdicts, old_news) if in_brief else set()
+        verdicts = [each if each.document.path in skipped else judge.with_evidence(each) for each in verdicts]
 
     findings = []
     for verdict in worst_first(verdicts):
@@ -84,26 +84,27 @@ def _is_news(verdict: Verdict, change: Change, judge: Judge) -> bool:
     return not before.examine(verdict.document, quick=True, checks_references=False).changes
 
 
-def _with_unseen_evidence(verdicts: list[Verdict], old_news: set[str]) -> set[str]:
-    """Of documents that are only due for a review, the hook gives a few ids. Evidence decides their order."""
+def _needing_no_evidence(verdicts: list[Verdict], old_news: set[str]) -> set[str]:
+    """Find the documents whose evidence would not change the git hook's text.
+
+    For those that are only due for a review, it prints at most a few ids. Evidence only decides their order.
+    """
     due = {each.document.path for each in verdicts if each.state == "stale" and not each.touched}
     named = due - old_news
-    return due - named if 1 < len(named) <= MOST_IDS_DUE else due
+    order_is_shown = 1 < len(named) <= MOST_IDS_DUE
+    return due - named if order_is_shown else due
 
 
-def _unless_looked_after(verdict: Verdict, change: Change, judge: Judge) -> Verdict:
-    return verdict._replace(touched=()) if _is_looked_after(verdict, change, judge) else verdict
-
-
-def _is_looked_after(verdict: Verdict, change: Change, judge: Judge) -> bool:
-    """Whoever edits a document with its code has it in mind, and needs a warning only of what binds."""
+def _without_touches_if_updated(verdict: Verdict, change: Change, judge: Judge) -> Verdict:
+    """Do not warn someone who edits a spec together with its code, unless a Restriction is touched."""
     edit = change.files.get(verdict.document.path)
     if edit is None or not verdict.touched or any(touch.is_binding for touch in verdict.touched):
-        return False
+        return verdict
     old = change.old_content(edit) or b""
     new = judge.contents.read(edit.path, edit.new) or b""
     removed, added = changed_lines(unix_line_ends(old), unix_line_ends(new))
-    return any(b"last_reviewed" not in line for line in removed | added)
+    is_updated = any(b"last_reviewed" not in line for line in removed | added)
+    return verdict._replace(touched=()) if is_updated else verdict
 
 
 class _Blame:
@@ -126,7 +127,7 @@ class _Blame:
         gone = self._lost_names(document, governed)
         changes_lock = lock_path(document) in self._change.files
 
-        # Most changes can break nothing. That spares the hook a search of the history for all that is cited.
+        # Most changes can break nothing. Then we skip the slow search of the history for all that is cited.
         has_anchors = any(pattern.anchor for pattern in document.globs.includes)
         may_break_name = bool(gone) or has_anchors or changes_lock or document.path in self._change.files
         may_lose_path = self._may_lose_path(document, governed)

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 MAX_READ_BYTES = 16 * 1024 * 1024
 KEPT_BYTES = 8 * 1024 * 1024
-KEPT_PARSED_BYTES = 8 * 1024 * 1024  # of source; what was found in it takes a few times as much
+KEPT_PARSED_BYTES = 8 * 1024 * 1024  # of source code; its declarations take a few times as much
 PREFETCHED_BYTES = 128 * 1024  # of one version; a larger one is read when it is needed
 # A saved report of ours quotes names from the code. It reads as these bytes, so those names do not count.
 A_REPORT = b"\0\1\0\2\0\3"
@@ -41,7 +41,7 @@ class Contents:
         self.cache = cache
         self._read_start = read_start
         self._read_many = read_many
-        # By path too: a version that only the disk has must not be readable just because a copy was read.
+        # The path is in the key, or whether an uncommitted blob can be read would depend on earlier reads.
         self._kept: dict[tuple[str, str], bytes] = {}
         self._kept_bytes = 0
         self._parsed: dict[Hashable, Any] = {}
@@ -124,13 +124,13 @@ class Contents:
             self._words[data] = set(data.translate(ONLY_WORDS).decode().split())
         words = self._words[data]
         by_word = _by_longest_word(names)
-        likely = [name for word in by_word.keys() & words for name in by_word[word]] + by_word.get("", [])
+        likely = [name for word in by_word.keys() & words for name in by_word[word]]
+        likely += by_word.get("", [])  # names without an ASCII word, such as `$`
         return [name for name in likely if name in words or has_word(data, name)]
 
     def mentions(self, path: str, blob: str | None, name: str) -> bool:
         """Whether a version holds a name. For `Class.method`, that is the word `method`."""
-        last_part = name.rpartition(".")[2]
-        return has_word(self.read(path, blob) or b"", last_part)
+        return has_word(self.read(path, blob) or b"", last_part(name))
 
     def _make_room_to_parse(self, data: bytes) -> None:
         if self._parsed_bytes > KEPT_PARSED_BYTES:
@@ -148,6 +148,11 @@ class Contents:
         self._kept[path, blob] = data
         self._kept_bytes += len(data)
         return data
+
+
+def last_part(name: str) -> str:
+    """Give `take` for `Pool.take`."""
+    return name.rpartition(".")[2]
 
 
 def has_word(data: bytes, name: str) -> bool:

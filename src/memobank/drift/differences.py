@@ -20,7 +20,7 @@ Blobs = Mapping[str, str]  # the blob id of each file
 
 
 class _Upcoming:
-    """The changes that will be measured next. They decide nothing, so they add nothing to a cache key."""
+    """The next changes, to read ahead. They affect no result, so the `repr` keeps them out of the key."""
 
     def __init__(self, changes: Sequence[FileChange] = ()) -> None:
         self.changes = changes
@@ -57,7 +57,7 @@ def size_of_change(
 ) -> int:
     """Count the lines that changed. The result is 0 if nothing that counts has changed."""
     upcoming = upcoming or _Upcoming()
-    change = change._replace(mode="")  # it is known only sometimes, and must not be in the cache key
+    change = change._replace(mode="")  # only some callers know it, and all must share one cache key
     size = contents.cache.call(_measure, change, tuple(anchors), contents, upcoming, about=change.path)
     if size is not None:
         return size

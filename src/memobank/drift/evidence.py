@@ -57,7 +57,7 @@ def _evidence_for(name: str, file: ChangedFile) -> Evidence | None:
     if not has_word(file.old, name) and not has_word(file.new, name):
         return None
 
-    # A signature may go on past the line that holds the name. If none does, we need no parser.
+    # The name's own lines may be unchanged while its signature, which goes on below them, has changed.
     is_on_changed_line = file.has_on_changed_line(name)
     if not is_on_changed_line and all(_is_complete(line) for _, line in lines_with(name, file.new)):
         return None

@@ -153,7 +153,7 @@ def _written_like(citation: Citation, old: str, new: str, document: Document, ju
 def _glob_fixes(
     document: Document, content: Content, judge: Judge
 ) -> tuple[list[Rewrite], dict[str, Detail]]:
-    """Look at each glob alone. Drift calls none broken while another still matches a file."""
+    """Look at each glob alone. Drift reports a dead glob only when all of the document's globs are dead."""
     header = Header(content.frontmatter, {}, glob_keys=glob_keys())
     written = [(key, glob) for key in sorted(glob_keys()) for glob in header.items(key)]
     in_force = document.globs.as_typed()
@@ -161,7 +161,7 @@ def _glob_fixes(
     rewrites = []
     unfixed = {}
     for key, glob in dict.fromkeys(written):
-        # To a client, a bare name may lie in any folder, so no move loses it.
+        # In other tools' rule files, a glob without a slash matches in any folder, so no move breaks it.
         if glob not in in_force or (key != "applies_to" and "/" not in glob):
             continue
         line = content.key_lines.get(key, 1)

@@ -11,6 +11,7 @@ from memobank.documents.rules import directives, wording
 from memobank.documents.rules.extract import extract_rules
 from memobank.documents.rules.rule import DocumentRules, Passage, Rule
 from memobank.documents.rules.split import BULLET
+from memobank.drift.contents import last_part
 from memobank.drift.mentions import BINDS, DESCRIBES, DIRECTS, Mention, mentions_in
 
 FINISHED_TASK = r"\s*([-*+]|\d+[.)]) \[[xX]\]"
@@ -19,9 +20,9 @@ ORDER_TO_CHANGE = (
     r"|refactor|register|remove|rename|replace|update) "
 )
 STANDING = r"(?i)\b(after|any|before|each|every|if|only|when|whenever)\b"  # "Update it when you add a tool"
-CONTRAST_IN_ASIDE = r", (not|no) (?=[^()]{0,100}\))"  # "(a draft, not a plan)" explains
+CONTRAST_IN_ASIDE = r", (not|no) (?=[^()]{0,100}\))"  # "(a draft, not a plan)" forbids nothing
 REFERS_BACK = r"(?i)^\W*(it|its|this|that|they)\b|^(\S+ ){1,3}(it|this|them)\b"
-LONGEST_BARE_RULE = 200  # one that directs only by its heading, such as "Conventions"
+LONGEST_BARE_RULE = 200  # a longer text is no order just because it is under a heading like "Conventions"
 
 
 def rules_and_mentions(text: DocumentText) -> tuple[DocumentRules, list[Mention]]:
@@ -50,14 +51,14 @@ def _weighed_mentions(text: DocumentText, found: DocumentRules) -> Iterator[Ment
 
 
 def _directs_about(mention: Mention, rule: Rule, section: str, is_foreign: bool) -> bool:
-    """A long rule directs about some of its names, and mentions others."""
+    """Whether the rule gives an order about this name. A long rule may only mention some of its names."""
     if re.match(FINISHED_TASK, rule.passages[0].text):
         return False
     if rule.checks or is_foreign or any(_directs(lead_in.text) for lead_in in rule.lead_ins[-1:]):
         return True
 
     text = mention.text_of_rule
-    word = mention.name.rpartition(".")[2]
+    word = last_part(mention.name)
     for clause, following in pairwise([*_clauses_of(text), ""]):
         if word in clause and (
             _directs(clause) or (re.search(REFERS_BACK, following) and _directs(following))
@@ -77,7 +78,7 @@ def _clauses_of(text: str) -> list[str]:
 
 @lru_cache(maxsize=64)
 def _directs(clause: str) -> bool:
-    """An order to make a change is done with once it is made. It says nothing of later changes."""
+    """Whether a clause gives a lasting order. "Rename `x`" is a one-off task, so it does not."""
     clause = re.sub(CONTRAST_IN_ASIDE, "", re.sub(directives.CODE, "`x`", clause))
     if re.search(directives.OBLIGATION, clause):
         return True

@@ -115,6 +115,7 @@ class FirstWriting:
         return is_younger and not self._is_inherited(as_cited)
 
     def _came_with(self, commit: Commit, citation: bytes) -> bool:
+        """Whether this commit added the citation to the document."""
         assert self._checkout
         was_added = commit.number > self._snapshot.length(self._checkout)  # the pending text has it
         for path, version in _DocumentHistory(self._inputs, self._checkout).newest_first():

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 OUR_FOLDERS = ("/.memobank/", "/.haft/")
 MARKDOWN_ENDINGS = ("md", "mdx", "markdown")
-SETTINGS_ENDINGS = ("yaml", "yml")  # such a file holds more than its rules
+SETTINGS_ENDINGS = ("yaml", "yml")  # such a file counts as code even if we read rules from it
 
 
 class SharedPastNames:
@@ -63,7 +63,7 @@ class Inputs(NamedTuple):
     # Whether to look for the cited names of a rule file that nobody has reviewed. For a broad one, that
     # means going through most of the history again after every commit.
     checks_every_name: bool
-    only_state: bool  # one real change then settles it
+    only_state: bool  # stop at the first real change, which is enough to call it stale
     checks_references: bool  # if not, there are no suspects
     only_files: tuple[str, ...] | None  # if given, a change to any other file is not reported
 

@@ -114,7 +114,7 @@ class Judge:
             checks_references=checks_references,
             only_files=only_files,
         )
-        # The cache keeps few results about one subject, and partial ones must not push out the others.
+        # The cache keeps only three results a subject. Partial ones get their own, or they evict the full.
         subject = document.path if checks_references else f"changes for {document.path}"
         examination = self.cache.call(_examine, inputs, about=subject)
 
@@ -176,7 +176,7 @@ class _Study(NamedTuple):
 
 
 class _Batch(NamedTuple):
-    """Documents to judge together. Its `repr` names all that `Judge.examine` learns about them."""
+    """Documents to judge together. Its `repr` is their cache key: it must name all that `study` reads."""
 
     judge: Judge
     documents: Sequence[Document]
@@ -337,9 +337,10 @@ class Freshness:
         return states
 
     def known(self, documents: Iterable[Document], files: Sequence[str]) -> dict[str, State]:
-        """Give the states that the hook's budget allows. What is left of it goes to earlier calls' documents.
+        """Give the states that we can work out within the hook's budget.
 
-        A conversation gets a document only once, so nothing else would finish the work on it.
+        Then go on with the documents that earlier calls could not finish. The hook sends a document only once
+        in a conversation, so no later call would ask for them.
         """
         catalog, cache = self._judge.catalog, self._judge.cache
         wanted = {document.path: document for document in documents}

@@ -32,7 +32,7 @@ LONGEST_FILE_NAME = 255  # bytes, on every common file system
 KEPT_OF_LONG_NAME = 100
 
 UNSAFE_IN_NAME = re.compile(r"[^\w.-]")
-CONFLICT_MARKERS = ("<" * 7, "=" * 7, ">" * 7)
+OUR_SIDE, ANCESTOR, THEIR_SIDE, END = "<" * 7, "|" * 7, "=" * 7, ">" * 7  # git's conflict markers
 VERSION_LINE = r"version (\d{1,9})\b"
 HEADER = r"version 1\nlast_reviewed (none|\d{4}-\d\d-\d\d)\s*"
 PINNED_FILE = r"(?m)\nfile (.+)\nblob ([0-9a-f]{40}|[0-9a-f]{64})$"
@@ -50,7 +50,7 @@ def lock_path(document: Document) -> str:
 def lock_name(document_id: str) -> str:
     """Name a document's lock. A rule file's id is a path, so its slashes are encoded.
 
-    In a folder of the same name, the lock would be caught by a line such as `.claude/` in `.gitignore`.
+    With real folders, a line such as `.claude/` in `.gitignore` would hide the lock of `.claude/rules/a.md`.
     """
     name = UNSAFE_IN_NAME.sub(_percent_encoded, document_id)
     encoded = name.encode()
@@ -89,7 +89,7 @@ def parse_lock(data: bytes, root: str) -> Lock:
     if version and int(version[1]) > LOCK_VERSION:
         raise MemobankError(f"it has format version {version[1]}, which needs a newer memobank")
 
-    pieces = re.split(PINNED_FILE, text)  # by turns: other text, a name, its blob
+    pieces = re.split(PINNED_FILE, text)  # in threes: other text, a name, its blob
     header = re.fullmatch(HEADER, "".join(pieces[::3]))
     if not header:
         raise MemobankError("it is not in the lock format")
@@ -103,12 +103,28 @@ def parse_lock(data: bytes, root: str) -> Lock:
     return Lock(None if header[1] == NO_DATE else header[1], files)
 
 
+def sides_of_conflict(text: str) -> tuple[str, str]:
+    """Split a lock with conflict markers into our version and theirs."""
+    ours = []
+    theirs = []
+    part = END
+    for line in text.split("\n"):
+        if line.startswith((OUR_SIDE, ANCESTOR, THEIR_SIDE, END)):
+            part = line[: len(END)]
+            continue
+        if part in (OUR_SIDE, END):
+            ours.append(line)
+        if part in (THEIR_SIDE, END):
+            theirs.append(line)
+    return "\n".join(ours), "\n".join(theirs)
+
+
 def _percent_encoded(character: re.Match[str]) -> str:
     return "".join(f"%{byte:02X}" for byte in character[0].encode(errors="replace"))
 
 
 def _meaningful_lines(text: str) -> str:
-    if any(f"\n{marker}" in f"\n{text}" for marker in CONFLICT_MARKERS):
+    if any(f"\n{marker}" in f"\n{text}" for marker in (OUR_SIDE, THEIR_SIDE, END)):
         raise MemobankError("it holds merge conflict markers")
     return "\n".join([line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"])
 

@@ -11,7 +11,8 @@ from memobank.documents.rules.rule import Rule
 NAME_OR_CALL = re.compile(r"((?!\d)[\w$]++(?:(?:\.|::|#)(?!\d)[\w$]++)*+)(\(.*\))?")
 LOOKS_LIKE_CODE = re.compile(r"[_.(]|[a-z][A-Z]|::")
 
-# What a text does with a name. The firmer it is, the more changes touch it.
+# How firmly a text speaks of a name: in passing, in an order, or in a Restriction.
+# The firmer it is, the more kinds of change count as touching it.
 DESCRIBES, DIRECTS, BINDS = range(3)
 
 

@@ -11,7 +11,7 @@ from memobank.documents.rules.rule import DocumentRules
 from memobank.documents.source_code import is_test
 from memobank.drift.alterations import Alteration, Interest, alterations_of
 from memobank.drift.changed_file import ChangedFile
-from memobank.drift.contents import Contents
+from memobank.drift.contents import Contents, last_part
 from memobank.drift.mentions import BINDS, DIRECTS, Mention, mentions_in
 from memobank.drift.verdict import RealChange
 
@@ -57,7 +57,10 @@ def _alterations(
     usual: list[ChangedFile],
     may_direct_tests: bool = False,
 ) -> Iterator[tuple[Mention, Alteration]]:
-    """Find what touches each mention, the firmest first. `usual` are the files that concern any of them."""
+    """Find what touches each mention. The mentions must be sorted, the firmest first.
+
+    `usual` is `files` without the tests, unless the document is about tests.
+    """
     cited = _Cited(mentions)
     seen = set()
     for mention in mentions:
@@ -123,7 +126,7 @@ def _mentions_in_note(text: str, file: ChangedFile) -> Iterator[Mention]:
 def _guessed_mentions(text: DocumentText) -> list[Mention]:
     """Read all that stands between two backticks as a code span, with the most force that it could have.
 
-    That gives every mention, and some more.
+    This is a quick guess without a Markdown parser. It finds every real mention, and some false ones.
     """
     body = text.content().body
     force = BINDS if "restrictions" in f"{text.document.title} {body}".lower() else DIRECTS
@@ -164,4 +167,4 @@ def _quote(mention: Mention, found: DocumentRules) -> str:
         return ""
     above = [rule for rule in found.rules if rule.line <= mention.line]
     rule = mention.rule or (above[-1] if above else None)
-    return gist_of(rule, found.sections[rule.section], about=mention.name.rpartition(".")[2]) if rule else ""
+    return gist_of(rule, found.sections[rule.section], about=last_part(mention.name)) if rule else ""

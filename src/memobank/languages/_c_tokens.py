@@ -230,7 +230,7 @@ def _keep_space(token: Token) -> None:
 
 
 def _mark_comments(tokens: list[Token]) -> None:
-    """The place of a directive counts, since most of them act on one line."""
+    """Note where each comment such as `// NOLINT` stands, since most of them act on one line."""
     for index, comment in enumerate(tokens):
         if comment.kind != "comment":
             continue

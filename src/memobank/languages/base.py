@@ -26,7 +26,7 @@ class Declaration(NamedTuple):
     form: Hashable  # covers all of it
     last_line: int
     body_kind: BodyKind  # `code` also where there is no body
-    is_private: bool  # a member that is not for the users of its type, be that type public or not
+    is_private: bool  # a member that is hidden from the users of its type, even if the type is not public
 
     def is_called(self, name: str) -> bool:
         """Whether `name` is the whole name or its last parts: `Pool.take` is also called `take`."""
@@ -70,7 +70,7 @@ class Language(ABC):
         return True
 
     def can_be_cut(self, source: bytes) -> bool:
-        """Whether each top-level statement of this source, read alone, has the form that it has there."""
+        """Whether each top-level statement means the same when it is parsed without the rest of the file."""
         return False
 
     def parses(self, source: bytes) -> bool:
@@ -78,9 +78,8 @@ class Language(ABC):
         return self.normal_form(source) is not None
 
     def declarations_called(self, source: bytes, words: Collection[str]) -> list[Declaration] | None:
-        """List only those called by one of these words, and their members. A language may be quicker."""
-        found = self.declarations(source)
-        return found and [each for each in found if any(part in words for part in each.name.split("."))]
+        """List at least the declarations called by one of these words, and their members."""
+        return self.declarations(source)
 
     def lines_naming(self, source: bytes, words: Collection[str]) -> dict[str, set[int]]:
         """Find the lines that have each word outside strings and comments. Leave it out if unknown."""

@@ -83,7 +83,7 @@ def _reads_itself(tree: Tree) -> bool:
 
 
 def _is_misread(tree: Tree) -> bool:
-    """Whether the shell surely or possibly ends a comment, a word or a heredoc elsewhere than the grammar."""
+    """Whether the shell and the grammar may disagree on where a comment, a word or a heredoc ends."""
     source = tree.source
     for comment in tree.comments:
         before = source[max(comment.start - 2, 0) : comment.start]
@@ -109,7 +109,7 @@ def _ends_as_in_the_shell(tree: Tree, heredoc: Node) -> bool:
 
 
 def _note_gaps(tree: Tree) -> None:
-    """Note what parts each token from the next: nothing, a space or a line end. The grammar is loose here."""
+    """Note whether nothing, a space or a line end separates two tokens. The grammar is loose about it."""
     tokens = []
     for token in tree.tokens:
         if _is_like_line_end(tree, token):

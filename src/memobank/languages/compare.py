@@ -48,7 +48,7 @@ def has_declarations(path: str) -> bool:
 def declarations(path: str, source: bytes, words: Collection[str] | None = None) -> list[Declaration] | None:
     """List what a file declares. Give None if it is too large, does not parse, or has no known language.
 
-    With `words`, list only the declarations that one of them names, and their members.
+    With `words`, it may list only the declarations that one of them names, and their members.
     """
     language = language_of(path)
     source = unix_line_ends(source)
@@ -99,7 +99,7 @@ def _has_same_form(old: bytes, new: bytes, language: Language) -> bool:
 def _has_other_words(old: bytes, new: bytes, language: Language) -> bool:
     """Whether the code of one version has a name or an integer that the other lacks at that place.
 
-    It reads only roughly. That is safe, because it never calls an edit cosmetic.
+    This is a rough test without a parser. That is safe: it can only show that an edit is real.
     """
     start, *middles = differing_lines(old, new)
     shorter, longer = sorted(middles, key=len)

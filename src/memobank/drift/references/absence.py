@@ -95,8 +95,8 @@ HEADING_OF_THE_PAST = re.compile(
 def unexpected(lost: Sequence[Reference], document: Document, statements: Statements) -> list[Reference]:
     """Leave out the references whose loss the page expects.
 
-    An order holds for the whole page, and so does a report in a record. A rule file that reports a removal
-    in one place may still send its reader there in another.
+    "Delete `x`" excuses every mention of `x` on the page. In a decision record, so does "`x` was removed".
+    In a rule file that excuses only its own sentence, since another may still send the reader to `x`.
     """
     is_record = document.governs_citations
     decided = set()

@@ -1,4 +1,7 @@
-"""The names that a project only ever used. They are a library's, so a rule may outlive their last use."""
+"""Names that the project used but never declared, such as `useEffect`.
+
+They come from a library, so a rule about them still holds after their last use is gone.
+"""
 
 import re
 

@@ -25,13 +25,13 @@ def lost_citations(
         return []
 
     # A broad rule file meets thousands of changed files, and meets them again after every commit.
-    is_kept = len(differing) > MANY_FILES or budget.may_stop()
+    is_cached = len(differing) > MANY_FILES or budget.may_stop()
     key = f"names by blob {document.path}"
-    known: NamesByBlob = contents.cache.get(key, names, default={}) if is_kept else {}
+    known: NamesByBlob = contents.cache.get(key, names, default={}) if is_cached else {}
     count_before = len(known)
 
     def keep() -> None:
-        if is_kept and len(known) > count_before:
+        if is_cached and len(known) > count_before:
             contents.cache.put(key, known, names)
 
     with budget.finishing_with(keep):

@@ -59,7 +59,7 @@ class PastNames:
         """Read the pattern's files as commit `number` had them, except those that are still the same."""
         versions, searched = self._progress_of(pattern._replace(typed="", group=0))
         position = bisect_right(searched, number)
-        # The nearest earlier search has read every older version that was still there.
+        # An earlier search, at an older commit, has already read the versions that began before it.
         first = _first_after(versions, searched[position - 1]) if position else 0
         since_then = versions[first : _first_after(versions, number)]
         unread = [each for each in since_then if each.end > number and each not in self._read]

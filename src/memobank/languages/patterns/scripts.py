@@ -111,7 +111,7 @@ def _ending_of(program: str) -> str:
 
 
 def _read_shebang_script(file: Code) -> Scripts:
-    """The first word that we know decides, so `env`, its options and a launcher such as `npx` are passed."""
+    """Use the first program that we know. That skips `env`, its options and a launcher such as `npx`."""
     first_line = file.text.partition("\n")[0]
     if first_line.startswith(SHEBANG):
         for word in re.findall(WORD_OF_SHEBANG, first_line.removeprefix(SHEBANG)):

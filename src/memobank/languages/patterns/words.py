@@ -50,7 +50,7 @@ class WordFinder:
 
     @cached_property
     def _vocabulary(self) -> str:
-        """Code repeats its names, so this is several times shorter than the text."""
+        """Each name of the text once. It is several times shorter, so a missing word is ruled out sooner."""
         return " ".join(set(re.findall(NAME, self._text)))
 
 

@@ -60,7 +60,7 @@ class TreeLanguage(Language):
         return True
 
     def head_for_block(self, tree: Tree) -> str:
-        """Give the code after which a block of this tree is a file of its own, and means the same."""
+        """Give the code to put before a block so that it parses alone, such as `func f() `."""
         return ""
 
     @abstractmethod
@@ -154,7 +154,7 @@ class Fold:
             return True
         return self._form is not None and self._form == other._form
 
-    # Neither a hash nor a digest may tell two blocks apart, since that would take their forms.
+    # These are the same for all blocks: to tell two apart we would have to parse them. Only `==` does that.
     def __hash__(self) -> int:
         return 0
 

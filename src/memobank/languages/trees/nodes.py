@@ -98,7 +98,7 @@ class Tree:
         self.tokens: list[Node] = []
         self.comments: list[Node] = []
         self.by_kind: dict[str, list[Node]] = defaultdict(list)
-        self.folded: dict[Node, int] = {}  # each folded block's `{`, and the characters up to its `}`
+        self.folded: dict[Node, int] = {}  # by a folded block's `{`, the length of its content
 
     def of_kind(self, *kinds: str) -> Iterator[Node]:
         for kind in kinds:
