@@ -20,7 +20,6 @@ def main() -> int:
 def _run(arguments: list[str]) -> int:
     # The agent hook runs each time an agent reads a file, so it does not load the argument parser.
     if arguments and arguments[0] == "agent-hook":
-        gc.disable()  # it ends too soon for cycles to add up
         from memobank.hook.main import run as run_agent_hook
 
         _exit_at_once(run_agent_hook(arguments[1:]))

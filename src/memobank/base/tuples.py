@@ -1,16 +1,20 @@
 """A `NamedTuple` whose classes are quicker to define. Type checkers see the one in `typing`.
 
 That one compiles a constructor for each class, which adds a sixth to a hook's time.
-Here all classes with the same number of fields share the constructor and the getters of one `namedtuple`.
+Here all classes with the same number of fields share one compilation.
 """
 
 from collections import namedtuple
 from collections.abc import Iterable
 from functools import cache
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any, Self
 
 __all__ = ["NamedTuple"]
+
+MOST_FIELDS = 40
+# Its getters read any tuple, and are quicker than a `property`.
+_Model: Any = namedtuple("_Model", [f"value{number}" for number in range(MOST_FIELDS)])  # type: ignore[misc]
 
 
 class _Methods(tuple[Any, ...]):
@@ -38,17 +42,18 @@ class _Methods(tuple[Any, ...]):
         return tuple(self)
 
 
-@cache
-def _model(field_count: int) -> Any:
-    return namedtuple("Model", [f"value{number}" for number in range(field_count)])
-
-
 def _constructor(name: str, fields: tuple[str, ...], defaults: dict[str, Any]) -> FunctionType:
     if tuple(defaults) != fields[len(fields) - len(defaults) :]:
         raise TypeError(f"the fields of {name} that have a default must come last")
-    new = _model(len(fields)).__new__
-    code = new.__code__.replace(co_varnames=("_class", *fields), co_qualname=name)
-    return FunctionType(code, new.__globals__, "__new__", tuple(defaults.values()))
+    code = _constructor_code(len(fields)).replace(co_varnames=("_class", *fields), co_qualname=name)
+    return FunctionType(code, {"new": tuple.__new__}, "__new__", tuple(defaults.values()))
+
+
+@cache
+def _constructor_code(field_count: int) -> CodeType:
+    values = "".join(f"value{number}, " for number in range(field_count))
+    code: CodeType = eval(f"lambda _class, {values}: new(_class, ({values}))").__code__
+    return code
 
 
 if TYPE_CHECKING:
@@ -64,9 +69,8 @@ else:
             defaults = {field: body[field] for field in fields if field in body}
             made.__new__ = staticmethod(_constructor(name, fields, defaults))
             made._repr_format = f"{name}({', '.join(f'{field}=%r' for field in fields)})"
-            model = _model(len(fields))
-            for field, models_field in zip(fields, model._fields, strict=True):
-                setattr(made, field, getattr(model, models_field))
+            for number, field in enumerate(fields):
+                setattr(made, field, getattr(_Model, f"value{number}"))
             return made
 
     NamedTuple = type.__new__(_Maker, "NamedTuple", (), {})
