@@ -495,6 +495,9 @@
 
 # docs/specs/drift.md
 - document: docs/specs/drift.md
+  rule: '`force.py` weighs how firmly a text speaks of a name,'
+  skip: 'describes the design, and asks for nothing'
+- document: docs/specs/drift.md
   rule: '`Judge` compares the content that a document governs'
   skip: 'describes the design, and asks for nothing'
 - document: docs/specs/drift.md
@@ -732,6 +735,10 @@
   skip: 'no pattern can compare a repr with what its object reads'
 
 # docs/specs/languages.md
+- document: docs/specs/languages.md
+  rule: 'A file that `can_be_cut` is parsed only in the sections'
+  id: sections-change-no-answer
+  test: tests/languages/test_sections.py#test_sections_give_the_answers_of_the_whole_file
 - document: docs/specs/languages.md
   rule: 'Where a language names a `block_kind`, each block of statements stays text,'
   id: folds-change-no-answer
