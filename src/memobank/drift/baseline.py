@@ -15,8 +15,8 @@ from memobank.drift.history import DatedReview, find_dated_review, is_hidden_by_
 from memobank.drift.inputs import Inputs, code_among, is_code
 from memobank.drift.locks import Lock, lock_path, parse_lock, sides_of_conflict
 from memobank.git.checkouts import Checkout, Checkouts
-from memobank.git.history import Timelines
-from memobank.git.snapshot import Snapshot
+from memobank.git.history import Timelines, Tip
+from memobank.git.snapshot import FrozenSnapshot, Snapshot
 
 NOT_IN_GIT = "the document is not in a git repository, so it has no history; run `git init`"
 HIDDEN_BY_SHALLOW_CLONE = (
@@ -61,13 +61,16 @@ def find_baseline(inputs: Inputs, lock: Lock | None, unknown: str) -> Baseline:
     if lock:
         current = governed_blobs(document, registry, inputs.files)
         # An earlier release may have pinned a file that is now read as a document.
-        pinned = {
-            path: blob for path, blob in lock.files.items() if path in current or is_code(path, registry)
-        }
+        pinned = dict(lock.files)
+        for path in lock.files.keys() - current.keys():
+            if not is_code(path, registry):
+                del pinned[path]
         return Baseline(pinned, current)
 
-    timelines = governed_timelines(document, registry, inputs.files)
-    current = current_blobs(timelines)
+    # A date may cover any set of commits, so it takes every version of every file, which is slow to list.
+    needs_timelines = document.last_reviewed or len(inputs.files.checkouts) > 1
+    timelines = governed_timelines(document, registry, inputs.files) if needs_timelines else None
+    current = current_blobs(timelines) if timelines else governed_blobs(document, registry, inputs.files)
     if unknown and inputs.lock and not document.date_fault:
         reviewed = _reviewed_by_either_side(inputs.lock.data, document.bases[0], current)
         if reviewed is not None:
@@ -75,7 +78,7 @@ def find_baseline(inputs: Inputs, lock: Lock | None, unknown: str) -> Baseline:
     if unknown or not document.globs.includes:
         return Baseline(current, current, unknown)
     try:
-        return Baseline(_reviewed_by_date(inputs, timelines), current)
+        return Baseline(_reviewed_by_date(inputs, current, timelines), current)
     except UnknownBaselineError as error:
         return Baseline(current, current, str(error))
 
@@ -104,12 +107,15 @@ def governed_blobs(document: Document, registry: Registry, snapshot: Snapshot) -
         return current_blobs(governed_timelines(document, registry, snapshot))
 
     blobs: dict[str, str] = {}
-    for pattern in _outermost(document.globs):
+    globs = document.globs
+    for pattern in _outermost(globs):
         committed = snapshot.committed_blobs(pattern.prefix, pattern.literal_piece())
-        pending = set(snapshot.pending_below(pattern.prefix))
-        for path in _governed_code(pattern.select(committed.keys() | pending), document.globs, registry):
-            blob = snapshot.pending_blob(path) if path in pending else committed[path]
-            if blob:
+        blobs |= {
+            path: committed[path] for path in _governed_code(pattern.select(committed), globs, registry)
+        }
+        for path in _governed_code(pattern.select(snapshot.pending_below(pattern.prefix)), globs, registry):
+            blobs.pop(path, None)
+            if blob := snapshot.pending_blob(path):
                 blobs[path] = blob
     return blobs
 
@@ -153,7 +159,7 @@ def current_blobs(timelines: Timelines) -> dict[str, str]:
     return blobs
 
 
-def _reviewed_by_date(inputs: Inputs, timelines: Timelines) -> Blobs:
+def _reviewed_by_date(inputs: Inputs, current: Blobs, timelines: Timelines | None) -> Blobs:
     document = inputs.text.document
     checkouts = inputs.files.checkouts
     own = checkouts.holding(document.path)
@@ -167,11 +173,19 @@ def _reviewed_by_date(inputs: Inputs, timelines: Timelines) -> Blobs:
     if any(is_hidden_by_shallow_clone(review, own, checkout) for checkout in governed):
         raise UnknownBaselineError(HIDDEN_BY_SHALLOW_CLONE)
 
-    reviewed = _reviewed_blobs(review, timelines, checkouts)
+    if timelines is not None:
+        reviewed = _reviewed_blobs(review, timelines, checkouts)
+    elif review.commit == inputs.files.pending_commit(own):
+        reviewed = dict(current)
+    else:
+        then = FrozenSnapshot(
+            checkouts, [Tip(review.commit.number, review.commit.id)], {}, inputs.files.today
+        )
+        reviewed = governed_blobs(document, inputs.text.registry, then)
     was_edited = review.path != document.path or review.blob != document.blob
-    if was_edited and document.source == OURS and current_blobs(timelines).keys() - reviewed.keys():
+    if was_edited and document.source == OURS and current.keys() - reviewed.keys():
         # The new files may come from a folder that moved together with its glob.
-        left_behind = _files_gone_from_earlier_globs(review, inputs, timelines)
+        left_behind = _files_gone_from_earlier_globs(review, inputs)
         reviewed.update(_reviewed_blobs(review, left_behind, checkouts))
     return reviewed
 
@@ -187,12 +201,13 @@ def _reviewed_blobs(review: DatedReview, timelines: Timelines, checkouts: Checko
     return reviewed
 
 
-def _files_gone_from_earlier_globs(review: DatedReview, inputs: Inputs, governed: Timelines) -> Timelines:
+def _files_gone_from_earlier_globs(review: DatedReview, inputs: Inputs) -> Timelines:
     earlier = _globs_at_review(review, inputs)
     gone: Timelines = {}
     for prefix in earlier.prefixes():
         for path, versions in inputs.files.committed(prefix).items():
-            if path not in governed and earlier.matches(path) and not inputs.files.blob(path):
+            is_governed = inputs.text.document.globs.matches(path) and is_code(path, inputs.text.registry)
+            if not is_governed and earlier.matches(path) and not inputs.files.blob(path):
                 gone[path] = versions
     return gone
 

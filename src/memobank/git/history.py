@@ -1,6 +1,7 @@
 """Questions about one repository's first-parent history."""
 
 import os
+import sys
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import groupby, pairwise
@@ -19,6 +20,7 @@ AT_OR_BELOW = "path >= ?1 AND path < ?3 AND (path = ?1 OR path >= ?2) AND +numbe
 T = TypeVar("T")
 ByPath = dict[str, T]
 
+ENCODING, ERRORS = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 MANY_VERSIONS = 4000
 ROWS_FOR_A_QUERY = 8  # a query takes as long as reading this many more rows
 FILES_WORTH_KEEPING = 200
@@ -134,7 +136,10 @@ class History:
             values += (os.fsencode(containing),)
         with closing(self._cache.db.execute(self._newest_versions(condition), values)) as rows:
             for name, blob, _ in rows:
-                yield self._path_of(name), blob
+                yield (
+                    f"{self._top}/{name.decode(ENCODING, ERRORS)}",
+                    blob,
+                )  # `_path_of`, for thousands of rows
 
     def files_ever(self, prefix: str, until: int) -> Iterator[str]:
         """Yield every file that was ever at or below `prefix`."""
@@ -274,7 +279,7 @@ class History:
         return f"{newest} HAVING blob IS NOT NULL"
 
     def _path_of(self, name: bytes) -> str:
-        return f"{self._top}/{os.fsdecode(name)}"
+        return f"{self._top}/{name.decode(ENCODING, ERRORS)}"
 
     def _name_of(self, path: str) -> bytes:
         """The path from the top. It is empty for the top itself and for a folder above it."""
