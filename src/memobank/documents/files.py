@@ -198,7 +198,7 @@ def _follow(symlinks: set[str], registry: Registry, referenced: Referenced) -> d
         return {}
 
     links: dict[str, list[str]] = {}
-    for real, other_paths in sweep(registry, folders, set(), referenced).links.items():
+    for real, other_paths in sweep(registry, folders, set(), referenced, symlinks).links.items():
         for path in other_paths:
             if not symlinks.isdisjoint(paths.lineage(path)):
                 links.setdefault(real, []).append(path)

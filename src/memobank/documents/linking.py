@@ -152,8 +152,8 @@ class _Linker:
 
     def _is_listed_anyway(self, page: str) -> bool:
         """The usual import is of `AGENTS.md`, and needs no second listing."""
-        role = role_of(page, self._files.registry)
-        return may_import(page) and role is not None and role.files.activation is not None
+        role = role_of(page, self._files.registry) if may_import(page) else None
+        return role is not None and role.files.activation is not None
 
     def _extend(self, path: str, importer: Document) -> None:
         """Let an imported page govern the importer's files.

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import contextmanager, suppress
 from functools import cache
 
@@ -18,6 +18,7 @@ from memobank.documents.roles import (
     checks_folders,
     entries_in_any_folder,
     name_starts,
+    paths_and_folders,
 )
 
 NEVER_WALKED = ("node_modules", ".git")
@@ -36,12 +37,18 @@ class Sweep(NamedTuple):
     hidden: tuple[str, ...] = ()  # those of them that the survey has taken out
 
 
-def sweep(registry: Registry, folders: Iterable[str], pruned: set[str], referenced: Referenced) -> Sweep:
+def sweep(
+    registry: Registry,
+    folders: Iterable[str],
+    pruned: set[str],
+    referenced: Referenced,
+    links: Set[str] = frozenset(),
+) -> Sweep:
     """Look at our documents, the referenced pages, and the rule files and adopted pages in `folders`.
 
-    The `pruned` folders are not entered.
+    The `pruned` folders are not entered. With `links`, only the files behind those symlinks are wanted.
     """
-    sweeper = _Sweeper(registry, pruned)
+    sweeper = _Sweeper(registry, pruned, links)
     roots = [slice_.root for slice_ in registry.reachable]
     for root in roots:
         sweeper.visit_slice(root)
@@ -72,10 +79,12 @@ def is_walked(pages: Pattern, registry: Registry) -> bool:
 
 
 class _Sweeper:
-    def __init__(self, registry: Registry, pruned: set[str]) -> None:
+    def __init__(self, registry: Registry, pruned: set[str], links: Set[str]) -> None:
         self.found = Sweep({}, {}, {}, {})
         self._registry = registry
         self._pruned = pruned
+        self._links = links
+        self._ways_to_links = paths_and_folders(links)
         self._walked: set[str] = set()
         self._is_link = cache(os.path.islink)
 
@@ -120,7 +129,11 @@ class _Sweeper:
 
     def visit(self, path: str, ignorable: bool = True) -> None:
         """Visit a file or a whole folder. Either may lie behind a symlink."""
-        if path in self._walked or not os.access(path, os.F_OK, **WITHOUT_FOLLOWING):
+        if (
+            path in self._walked
+            or self._is_off_the_way(path)
+            or not os.access(path, os.F_OK, **WITHOUT_FOLLOWING)
+        ):
             return
         if ignorable and not self._pruned.isdisjoint(paths.lineage(path)):
             return
@@ -242,8 +255,13 @@ class _Sweeper:
         path = f"{folder}/{child.name}"
         if real != folder or not child.is_dir(follow_symlinks=False):
             self.visit(path, ignorable)
-        elif path not in self._walked and not (ignorable and path in self._pruned):
+        elif not (path in self._walked or (ignorable and path in self._pruned) or self._is_off_the_way(path)):
             self._walk(path, path, ignorable)
+
+    def _is_off_the_way(self, path: str) -> bool:
+        if not self._links or path in self._ways_to_links:
+            return False
+        return self._links.isdisjoint(paths.lineage(path))
 
     def _add(self, path: str, real: str, status: os.stat_result, ignorable: bool) -> None:
         self.found.stamps[real] = stamp(real, status)
