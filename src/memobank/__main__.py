@@ -13,6 +13,8 @@ def main() -> int:
     if sys.platform == "win32":  # or a library that starts a program by name would look in the project first
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     exit_code = _run(sys.argv[1:])
+    if sys.argv[1:2] == ["check"]:  # the git hook
+        _exit_at_once(exit_code)
     gc.freeze()  # at exit Python would scan every object several times, which takes a tenth of a hook's time
     return exit_code
 
@@ -30,7 +32,7 @@ def _run(arguments: list[str]) -> int:
 
 
 def _exit_at_once(exit_code: int) -> None:
-    """Skip Python's clean-up. The hook leaves no file open, and no process that it must stop."""
+    """Skip Python's clean-up. A hook leaves no file open, and no process that it must stop."""
     try:
         sys.stdout.flush()
         sys.stderr.flush()

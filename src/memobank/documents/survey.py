@@ -7,10 +7,12 @@ stamps of git's index and ignore files. While none of them changes, git need not
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib import import_module
 
 from memobank.base import paths
 from memobank.base.cache import Cache
+from memobank.base.errors import MemobankError
 from memobank.base.stamps import stamp
 from memobank.base.tuples import NamedTuple
 from memobank.documents.document import Referenced
@@ -25,6 +27,7 @@ from memobank.documents.roles import (
 )
 from memobank.documents.sweep import Sweep, sweep
 from memobank.git import listing
+from memobank.git.budget import NotKnownYetError
 from memobank.git.checkouts import Checkout, Checkouts
 from memobank.git.listing import SYMLINK
 from memobank.git.repo import Repo
@@ -236,8 +239,12 @@ def tracked_at(repo: Repo, commit: str | None, cache: Cache, name: str) -> Track
     if last_commit == commit:
         return tracked
 
-    if last_commit and commit and repo.resolve(last_commit):
-        tracked.apply(listing.between(repo, last_commit, commit))
+    diff = None
+    if last_commit and commit:
+        with suppress(MemobankError, NotKnownYetError):  # git may have pruned that commit
+            diff = listing.between(repo, last_commit, commit)
+    if diff is not None:
+        tracked.apply(diff)
     else:
         tracked = TrackedFiles({}, set())
         for path, mode, blob in listing.tree(repo, commit):
