@@ -68,10 +68,13 @@ class Inputs(NamedTuple):
     only_files: tuple[str, ...] | None  # if given, a change to any other file is not reported
 
 
-def freeze_for(document: Document, registry: Registry, snapshot: Snapshot) -> FrozenSnapshot:
+def freeze_for(
+    document: Document, registry: Registry, snapshot: Snapshot, with_citations: bool
+) -> FrozenSnapshot:
     """Narrow a snapshot to what concerns one document, so that other changes leave its cache key alone.
 
-    History ends at the newest commit that touched the document, its files or the paths that it cites.
+    History ends at the newest commit that touched the document, its files or, `with_citations`, a path
+    that it cites.
     """
     pending = pending_changes(document, registry, snapshot)
     if snapshot.pending_below(document.path):
@@ -79,7 +82,8 @@ def freeze_for(document: Document, registry: Registry, snapshot: Snapshot) -> Fr
         pending.update(dict.fromkeys(snapshot.pending_removals, None))
         tips = [checkout.history.tip for checkout in snapshot.checkouts]
     else:
-        places = (document.path, *document.globs.prefixes(), *document.maybe_cited_paths)
+        cited = document.maybe_cited_paths if with_citations else ()
+        places = (document.path, *document.globs.prefixes(), *cited)
         tips = [checkout.history.newest_touching(places) for checkout in snapshot.checkouts]
     return FrozenSnapshot(snapshot.checkouts, tips, pending, snapshot.today)
 
@@ -114,11 +118,11 @@ def code_among(files: Iterable[str], registry: Registry) -> list[str]:
     if len(registry.own_slices) < len(registry.slices):
         return [path for path in files if is_code(path, registry)]
     # No other file is ours, or a document, unless it lies in a hidden folder.
-    endings = document_endings() + MARKDOWN_ENDINGS
+    last_letters = {ending[-2:] for ending in document_endings() + MARKDOWN_ENDINGS}
     return [
         path
         for path in files
-        if ("/." not in path and not path.lower().endswith(endings)) or is_code(path, registry)
+        if ("/." not in path and path[-2:].lower() not in last_letters) or is_code(path, registry)
     ]
 
 

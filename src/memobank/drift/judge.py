@@ -106,7 +106,7 @@ class Judge:
         inputs = Inputs(
             DocumentText(document, self.catalog),
             lock,
-            freeze_for(document, self.catalog.registry, self.snapshot),
+            freeze_for(document, self.catalog.registry, self.snapshot, checks_references),
             self.contents,
             self._past_names,
             checks_every_name=not (quick and document.is_rule_file and lock is None),

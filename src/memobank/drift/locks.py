@@ -94,13 +94,10 @@ def parse_lock(data: bytes, root: str) -> Lock:
     if not header:
         raise MemobankError("it is not in the lock format")
 
-    files = {}
-    for written, blob in zip(pieces[1::3], pieces[2::3], strict=True):
-        name = _unquoted(written)
-        # Normalising is slow, and only a path that leaves the slice needs it.
-        path = paths.join(root, name) if name.startswith("..") else f"{root}/{name}"
-        files[path] = blob
-    return Lock(None if header[1] == NO_DATE else header[1], files)
+    names = [_unquoted(name) if name[0] == '"' else name for name in pieces[1::3]]
+    # Normalising is slow, and only a path that leaves the slice needs it.
+    files = [paths.join(root, name) if name[:2] == ".." else f"{root}/{name}" for name in names]
+    return Lock(None if header[1] == NO_DATE else header[1], dict(zip(files, pieces[2::3], strict=True)))
 
 
 def sides_of_conflict(text: str) -> tuple[str, str]:
@@ -124,7 +121,7 @@ def _percent_encoded(character: re.Match[str]) -> str:
 
 
 def _meaningful_lines(text: str) -> str:
-    if any(f"\n{marker}" in f"\n{text}" for marker in (OUR_SIDE, THEIR_SIDE, END)):
+    if any(marker[0] in text and f"\n{marker}" in f"\n{text}" for marker in (OUR_SIDE, THEIR_SIDE, END)):
         raise MemobankError("it holds merge conflict markers")
     return "\n".join([line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"])
 
@@ -135,8 +132,6 @@ def _quoted_if_needed(name: str) -> str:
 
 
 def _unquoted(written: str) -> str:
-    if not written.startswith('"'):
-        return written
     try:
         return str(json.loads(written))
     except ValueError:
