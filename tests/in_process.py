@@ -30,8 +30,8 @@ def is_possible(arguments, env):
         return False  # threads share one folder and one environment
     if SERVERS.intersection(arguments) and "--help" not in arguments:
         return False
-    if "doctor" in arguments and sys.platform == "win32":
-        return False  # its handshake leaves a thread there
+    if {"doctor", "benchmark"}.intersection(arguments) and sys.platform == "win32":
+        return False  # a handshake with a server leaves a thread there
     changed = [name for name, _ in env.items() ^ os.environ.items()]
     return not any(name.startswith(VARIABLES_OF_A_PROCESS) for name in changed)
 
