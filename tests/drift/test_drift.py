@@ -19,7 +19,7 @@ from drift_support import (
 )
 from support import day, doc, posix_only
 
-from memobank.git.history import MANY_VERSIONS
+from memobank.git.history import FEW_VERSIONS, LATEST_COMMITS, MANY_VERSIONS
 
 
 @pytest.fixture
@@ -217,12 +217,17 @@ def test_a_neighbour_whose_name_starts_alike_does_not_stand_for_a_cited_folder(m
     assert states(project) == {"auth": "broken"}
 
 
-def test_a_change_in_a_very_busy_folder_is_noticed(make):
-    files = {f"src/{number}.txt": "" for number in range(MANY_VERSIONS + 1)}
+@pytest.mark.parametrize(
+    ("versions", "later_commits"),
+    [(FEW_VERSIONS, 1), (FEW_VERSIONS, LATEST_COMMITS), (MANY_VERSIONS, LATEST_COMMITS)],
+)
+def test_a_change_in_a_busy_folder_is_noticed(make, versions, later_commits):
+    files = {f"src/{number}.txt": "" for number in range(versions + 1)}
     project = make(doc("busy", ["src/**"]) | files)
     assert project.states() == {}
-    project.commit({"src/999.txt": "The last in order."}, -5)
-    project.commit({"other.txt": ""}, -4)
+    project.commit({"src/last.txt": "The last in order."}, -5)
+    for number in range(later_commits):
+        project.commit({"other.txt": str(number)}, -4)
     assert project.json("resolve", "src/1.txt")["results"][0]["freshness"] == "stale"
 
 

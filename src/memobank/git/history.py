@@ -21,7 +21,10 @@ T = TypeVar("T")
 ByPath = dict[str, T]
 
 ENCODING, ERRORS = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
-MANY_VERSIONS = 4000
+# To find the newest commit of a folder with more than a few versions, we try the latest commits first.
+FEW_VERSIONS = 250
+LATEST_COMMITS = 10
+MANY_VERSIONS = 4000  # with more, we go back through all commits
 ROWS_FOR_A_QUERY = 8  # a query takes as long as reading this many more rows
 FILES_WORTH_KEEPING = 200
 MOST_FILES_KEPT = 150_000
@@ -236,16 +239,20 @@ class History:
 
         table = self._tables.versions
         bounds = self._range_of(place, self.length)
-        first_rows = f"SELECT number FROM {table} WHERE {AT_OR_BELOW} LIMIT {MANY_VERSIONS}"
-        query = f"SELECT count(*), max(number) FROM ({first_rows})"
-        count, number = self._cache.db.execute(query, bounds).fetchone()
-        if count < MANY_VERSIONS:
-            return number or 0
-
-        # So many commits touch this folder that going back from HEAD soon finds one.
-        query = f"SELECT number FROM {table} INDEXED BY {table}_by_commit WHERE {AT_OR_BELOW} ORDER BY 1 DESC"
-        (number,) = self._cache.db.execute(f"{query} LIMIT 1", bounds).fetchone()
-        return int(number)
+        first_rows = f"SELECT number FROM {table} WHERE {AT_OR_BELOW} LIMIT ?5"
+        by_path = f"SELECT count(*), max(number) FROM ({first_rows})"
+        by_commit = f"""
+            SELECT number FROM {table} INDEXED BY {table}_by_commit
+            WHERE {AT_OR_BELOW} AND number > ?5 ORDER BY 1 DESC LIMIT 1
+        """
+        # The more versions a folder has, the sooner going back from HEAD finds one.
+        for most_versions, oldest in ((FEW_VERSIONS, self.length - LATEST_COMMITS), (MANY_VERSIONS, 0)):
+            count, number = self._cache.db.execute(by_path, (*bounds, most_versions)).fetchone()
+            if count < most_versions:
+                break
+            if found := self._cache.db.execute(by_commit, (*bounds, oldest)).fetchone():
+                return int(found[0])
+        return number or 0
 
     def _listing(self, read: Callable[..., ByPath[T]], prefix: str, until: int, *more: str) -> ByPath[T]:
         """Keep large listings, since many documents start at the same few folders."""
