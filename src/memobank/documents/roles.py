@@ -5,7 +5,7 @@ from functools import cache
 from itertools import takewhile
 
 from memobank.base import paths
-from memobank.base.globs import ANY_FOLDERS, Globs, Pattern, compile_globs, has_wildcard
+from memobank.base.globs import ANY_FOLDERS, Globs, compile_globs, expand, has_wildcard
 from memobank.base.tuples import NamedTuple
 from memobank.documents.document import ADOPTED, IMPORTED, LINKED, OURS, SKILL
 from memobank.documents.formats.base import DOCS_FOLDERS, FileSet, RuleFormat
@@ -29,22 +29,20 @@ NO_FORMAT = FileSet(glob="")
 
 
 class Place(NamedTuple):
-    """One file set of a format, ready for matching. Its patterns start with a slash."""
+    """One file set of a format."""
 
     format: RuleFormat
     files: FileSet
-    globs: Globs
 
     def holds(self, path: str) -> bool:
         """Whether a file is in the set. `path` starts at the folder where the format's globs start."""
+        globs = _compiled(self.files.glob)
         if not has_wildcard(self.files.glob):
-            return f"/{path}" in self.globs.prefixes()
+            return f"/{path}" in globs.prefixes()
 
         stem, dot, ending = path.rpartition(".")
         path = f"/{stem}{dot}{ending.lower()}"
-        if not self.globs.matches(path):
-            return False
-        return not _skipped_files(self.files.skipped).matches(path)
+        return globs.matches(path) and not _compiled(self.files.skipped).matches(path)
 
 
 class Role(NamedTuple):
@@ -156,8 +154,8 @@ def checks_folders(registry: Registry) -> list[str]:
 def document_endings() -> tuple[str, ...]:
     """List how the path of a document can end, in lower case. A whole name starts with a slash."""
     endings = list(PAGE_ENDINGS)
-    for _, pattern in _patterns():
-        name = _segments(pattern)[-1].lower()
+    for _, segments in _patterns():
+        name = segments[-1].lower()
         ending = f".{paths.extension(name)}" if has_wildcard(name) else f"/{name}"
         if not ending.endswith(tuple(endings)):
             endings.append(ending)
@@ -168,10 +166,9 @@ def document_endings() -> tuple[str, ...]:
 def entries_in_any_folder() -> dict[str, set[str]]:
     """List the files and folders to look at in any folder, such as `.cursor/rules`, by their first name."""
     entries: dict[str, set[str]] = {}
-    for _, pattern in _patterns():
-        first_name = _segments(pattern)[0]
-        if not has_wildcard(first_name):
-            entries.setdefault(first_name, set()).add(_entry(pattern))
+    for _, segments in _patterns():
+        if not has_wildcard(segments[0]):
+            entries.setdefault(segments[0], set()).add(_entry(segments))
     return entries
 
 
@@ -252,44 +249,32 @@ def _above_docs(folders: list[str]) -> list[str]:
 def _places_in_any_folder() -> dict[str, list[Place]]:
     """List the places by the first name of their paths, such as `.cursor`."""
     places: dict[str, list[Place]] = {}
-    for place, pattern in _patterns():
-        with_this_name = places.setdefault(_segments(pattern)[0], [])
+    for place, segments in _patterns():
+        with_this_name = places.setdefault(segments[0], [])
         if place not in with_this_name:
             with_this_name.append(place)
     return places
 
 
-def _entry(pattern: Pattern) -> str:
+def _entry(segments: list[str]) -> str:
     """Name the file or folder that holds all that a pattern matches. A `*` in it stands for any folder."""
-    segments = _segments(pattern)
     if ANY_FOLDERS in segments:
         segments = segments[: segments.index(ANY_FOLDERS)]
     while has_wildcard(segments[-1]):
-        segments.pop()
+        segments = segments[:-1]
 
     names = ["*" if has_wildcard(segment) else segment for segment in segments]
     return "/".join(names)
 
 
-def _segments(pattern: Pattern) -> list[str]:
-    return [*pattern.prefix.split("/")[1:], *pattern.rest]
-
-
-def _patterns() -> Iterator[tuple[Place, Pattern]]:
-    for place in _places():
-        for pattern in place.globs.includes:
-            yield place, pattern
+@cache
+def _patterns() -> list[tuple[Place, list[str]]]:
+    """Expand the glob of each place, and split each alternative at its slashes."""
+    places = [Place(rule_format, files) for rule_format in FORMATS for files in rule_format.files]
+    return [(place, pattern.split("/")) for place in places for pattern in expand(place.files.glob)]
 
 
 @cache
-def _places() -> list[Place]:
-    places = []
-    for rule_format in FORMATS:
-        for files in rule_format.files:
-            places.append(Place(rule_format, files, compile_globs("", [files.glob])))
-    return places
-
-
-@cache
-def _skipped_files(glob: str) -> Globs:
+def _compiled(glob: str) -> Globs:
+    """The patterns start with a slash."""
     return compile_globs("", [glob])
