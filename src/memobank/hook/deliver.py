@@ -17,7 +17,7 @@ from memobank.context.ranking import Source
 from memobank.documents.catalog import Catalog
 from memobank.documents.document import OURS, Document
 from memobank.documents.moved_files import moved_file_notes
-from memobank.documents.rules.governing import content_of, governing_documents, rules_for
+from memobank.documents.rules.governing import content_of, governing_documents, only_for, unasked_rules
 from memobank.documents.rules.rule import DocumentRules, Rule
 from memobank.drift.judge import Freshness
 from memobank.git.budget import is_spent
@@ -90,10 +90,10 @@ def next_message(
     known = conversation.marks
     documents = governing_documents(catalog, files)
     loaded = loaded_documents(documents, files, workspace, event)
-    rules_of = partial(rules_for, files, catalog=catalog)
+    rules_of = partial(unasked_rules, catalog=catalog)
     all_rules = map_items(rules_of, documents, workspace.cache, "reading rules")
     sources = [
-        _source(document, rules, known, is_loaded=document.path in loaded)
+        _source(document, only_for(files, document, rules), known, is_loaded=document.path in loaded)
         for document, rules in zip(documents, all_rules, strict=True)
     ]
     if catalog.has_checks:
@@ -186,8 +186,6 @@ def _text_of(reminders: Sequence["Reminder"]) -> str:
 
 
 def _source(document: Document, rules: DocumentRules, known: set[str], is_loaded: bool) -> Source:
-    if document.source != OURS:  # only directives are sent unasked
-        rules = rules._replace(rules=tuple(rule for rule in rules.rules if rule.is_directive))
     if is_loaded:
         return Source(document, rules, "none")
     if _document_mark(document) not in known:

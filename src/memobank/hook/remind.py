@@ -15,7 +15,7 @@ from memobank.base.findings import MOST_FILES_FOR_REMINDERS, Line, Violation, Wr
 from memobank.base.text import MAX_DOCUMENT_BYTES, one_line, shortened
 from memobank.base.tuples import NamedTuple
 from memobank.context.reminders import LONGEST_LINE, Match, matches, shared_cues
-from memobank.documents.rules.governing import cues_for, governing_documents, rules_in
+from memobank.documents.rules.governing import cues_for, governing_documents, unasked_rules
 from memobank.documents.rules.quote import SHORT_RULE, relevant_part
 from memobank.documents.rules.rule import Rule
 from memobank.documents.rules.terms import prose_terms
@@ -165,7 +165,7 @@ def _words_for(workspace: Workspace, match: Violation) -> str:
     if len(written.text) <= SHORT_RULE or written.path not in catalog:
         return written.text
     wanted = prose_terms(f"{match.text} {match.check_id}")
-    sections, rules = rules_in(catalog.document(written.path), catalog)
+    sections, rules = unasked_rules(catalog.document(written.path), catalog)
     for rule in rules:
         if rule.fingerprint == written.fingerprint:
             return relevant_part(rule, sections[rule.section], lambda text: len(wanted & prose_terms(text)))
@@ -250,7 +250,7 @@ def _choose(
 
 def _reminder(workspace: Workspace, match: Match) -> Reminder:
     document, line, shown = match.document, match.line, workspace.registry.shown
-    sections, rules = rules_in(document, workspace.catalog)
+    sections, rules = unasked_rules(document, workspace.catalog)
     rule = next(rule for rule in rules if rule.passages[0].number == match.cues.passage)
     words = relevant_part(rule, sections[rule.section], partial(shared_cues, match))
     draft = ", a draft" if document.status == "draft" else ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from memobank.base import paths
 from memobank.documents.catalog import Catalog, DocumentText, Match
-from memobank.documents.document import Document
+from memobank.documents.document import OURS, Document
 from memobank.documents.rules.rule import Cues, DocumentRules
 
 MOST_CONTENT_BYTES = 512 * 1024  # of all the files together
@@ -53,12 +53,24 @@ def rules_for(files: Sequence[str], document: Document, catalog: Catalog) -> Doc
     return only_for(files, document, rules_in(document, catalog))
 
 
+def unasked_rules(document: Document, catalog: Catalog) -> DocumentRules:
+    """The rules that the hook may send: all of our own spec's, and only the directives of another document.
+
+    The directives are cached by themselves, since they are often a small part of a long rule file.
+    """
+    if document.source == OURS:
+        return rules_in(document, catalog)
+    text = DocumentText(document, catalog)
+    return catalog.cache.call(_extract_directives, text, _marks_of(document, catalog), about=document.path)
+
+
 def cues_for(path: str, document: Document, catalog: Catalog) -> Sequence[Cues]:
     """The cues of the directives that a document has for a file."""
     cues = catalog.cache.call(_extract_cues, DocumentText(document, catalog), about=document.path)
     if not document.parts:
         return cues
-    passages = {rule.passages[0].number for rule in rules_for([path], document, catalog).rules}
+    for_file = only_for([path], document, unasked_rules(document, catalog))
+    passages = {rule.passages[0].number for rule in for_file.rules}
     return [each for each in cues if each.passage in passages]
 
 
@@ -117,6 +129,11 @@ def _extract(text: DocumentText, only_offered: bool, marks: dict[str, list[str]]
 
     found = extract_rules(text, only_offered)
     return with_marks_of_entries(found, marks, text.document.status == "draft") if marks else found
+
+
+def _extract_directives(text: DocumentText, marks: dict[str, list[str]]) -> DocumentRules:
+    sections, rules = _extract(text, only_offered=True, marks=marks)
+    return DocumentRules(sections, tuple(rule for rule in rules if rule.is_directive))
 
 
 def _extract_cues(text: DocumentText) -> tuple[Cues, ...]:
