@@ -90,23 +90,26 @@ class Packing:
     def take(self, candidate: Candidate, with_example: bool, limit: int) -> bool:
         """Take a rule, or add the example to one that is taken, if the total then stays within `limit`."""
         key = section_key(candidate)
-        document = candidate.source.document
-        cost = 0
-        if candidate.source_number not in self._sources:
-            cost += self._costs.of_document(document)
-        if key not in self._passages:
-            cost += self._costs.of_section(document, candidate.section)
-
+        room = limit - self.used if candidate.is_ours else min(limit - self.used, self._left_for_others)
         shown = self._passages.get(key, {})
         new = [each for each in passages_of(candidate.rule, with_example) if shown.get(each.number) != each]
         new_numbers = {passage.number for passage in new}
+        cost = 0
         for passage in new:
             # We do not know yet what will come before this passage, so we assume the longest gap.
             follows_on = passage.number - 1 in shown or passage.number - 1 in new_numbers
             gap = passage.gap if follows_on else LEFT_OUT
             opens_section = not shown and passage is new[0]  # so it has no gap before it, for now
             cost += self._costs.of_text(passage.text if opens_section else passage.text + gap)
-        if self.used + cost > limit or (not candidate.is_ours and cost > self._left_for_others):
+            if cost > room:
+                return False  # as most rules do, once the budget is nearly full
+
+        document = candidate.source.document
+        if candidate.source_number not in self._sources:
+            cost += self._costs.of_document(document)
+        if key not in self._passages:
+            cost += self._costs.of_section(document, candidate.section)
+        if cost > room:
             return False
 
         self._left_for_others -= 0 if candidate.is_ours else cost

@@ -80,26 +80,10 @@ class Candidate(NamedTuple):
     source: Source
     section: RuleSection
     rule: Rule
-
-    @property
-    def is_our_restriction(self) -> bool:
-        return self.section.is_restrictions and not self.source.document.is_rule_file
-
-    @property
-    def is_ours(self) -> bool:
-        return self.source.document.source == OURS or self.is_our_restriction
-
-    @property
-    def answer_rank(self) -> int | None:
-        return self.source.answers.get(self.rule.section)
-
-    @property
-    def needs_a_match(self) -> bool:
-        """Whether it is sent only if it matches the change or the question."""
-        wanted = self.source.wanted
-        if wanted == "all" or self.answer_rank is not None or self.rule.fingerprint in self.source.changed:
-            return False
-        return not (wanted == "restrictions" and self.is_our_restriction)
+    is_our_restriction: bool
+    is_ours: bool
+    answer_rank: int | None
+    needs_a_match: bool  # it is sent only if it matches the change or the question
 
 
 def list_candidates(sources: Iterable[Source]) -> list[Candidate]:
@@ -110,8 +94,19 @@ def list_candidates(sources: Iterable[Source]) -> list[Candidate]:
             section = source.rules.sections[rule.section]
             is_offered = section.is_offered and source.wanted != "answers"
             if is_offered or rule.section in source.answers:
-                candidates.append(Candidate(number, source, section, rule))
+                candidates.append(_candidate(number, source, section, rule))
     return candidates
+
+
+def _candidate(source_number: int, source: Source, section: RuleSection, rule: Rule) -> Candidate:
+    is_our_restriction = section.is_restrictions and not source.document.is_rule_file
+    is_ours = source.document.source == OURS or is_our_restriction
+    answer_rank = source.answers.get(rule.section)
+    is_wanted = source.wanted == "all" or (source.wanted == "restrictions" and is_our_restriction)
+    needs_a_match = not is_wanted and answer_rank is None and rule.fingerprint not in source.changed
+    return Candidate(
+        source_number, source, section, rule, is_our_restriction, is_ours, answer_rank, needs_a_match
+    )
 
 
 def without_copies(candidates: list[Candidate], delivered: Collection[str]) -> list[Candidate]:

@@ -4,9 +4,10 @@ from memobank.base import progress
 from memobank.base.replies import RuleRow, RulesReply
 from memobank.context.marks import Marks
 from memobank.context.replies import hint_about_files, with_gaps
-from memobank.documents.rules.excerpt import headings_that_matter, joined
+from memobank.documents.rules.excerpt import joined
 from memobank.documents.rules.extract import marked_as_not_in_force
 from memobank.documents.rules.governing import governing_documents, rules_for
+from memobank.documents.rules.quote import headings_that_matter
 from memobank.documents.rules.rule import Rule, RuleSection
 from memobank.enforce.rulebook import Rulebook, belongs_to
 from memobank.enforce.whole_tree import CoveredFiles

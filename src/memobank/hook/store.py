@@ -12,7 +12,6 @@ from typing import Any
 
 from memobank.base import paths
 from memobank.base.text import short_name
-from memobank.base.writing import replace_atomically
 
 DAY = 24 * 3600
 KEPT_SECONDS = 14 * DAY  # a user may resume a conversation
@@ -51,7 +50,7 @@ class Store:
 
     def write_bytes(self, name: str, data: bytes) -> None:
         self._prepare()
-        replace_atomically(f"{self._folder}/{name}", data, private=True)
+        _replace(f"{self._folder}/{name}", data)
 
     def require_room(self) -> None:
         """Raise OSError if nothing can be written, as on a full disk."""
@@ -88,9 +87,15 @@ class Store:
     def _prepare(self) -> None:
         os.makedirs(self._root, mode=0o700, exist_ok=True)
         if _age(f"{self._root}/{PRUNED}") > SECONDS_BETWEEN_PRUNINGS:
-            replace_atomically(f"{self._root}/{PRUNED}", b"", private=True)
+            _replace(f"{self._root}/{PRUNED}", b"")
             _prune(self._root)
         os.makedirs(self._folder, mode=0o700, exist_ok=True)
+
+
+def _replace(path: str, data: bytes) -> None:
+    from memobank.base.writing import replace_atomically  # a read only appends
+
+    replace_atomically(path, data, private=True)
 
 
 def _prune(root: str) -> None:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from memobank.documents.rules import wording
-from memobank.documents.rules.rule import Passage, Rule, RuleSection
+from memobank.documents.rules.rule import Passage, Rule
 
 LEFT_OUT = "\n\n[...]\n\n"
 
@@ -17,14 +16,6 @@ def passages_of(rule: Rule, with_example: bool) -> list[Passage]:
     example = rule.example[0]
     indent = example.text.removesuffix(example.text.lstrip())
     return [*passages, example._replace(text=f"{indent}[example at line {example.line}]", gap="\n")]
-
-
-def headings_that_matter(rule: Rule, section: RuleSection) -> list[str]:
-    """List those of a rule's headings that may change its meaning, as "Don't" does."""
-    headings = [heading.text for heading in rule.headings]
-    if rule.line != section.line and len(section.name) <= wording.LONGEST_TITLE_LINE:
-        headings.insert(0, f"## {section.name}")
-    return [text for text in headings if wording.negates(text) or wording.ends_in_colon(text)]
 
 
 def joined(passages: Iterable[Passage]) -> str:

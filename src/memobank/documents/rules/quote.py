@@ -6,7 +6,6 @@ from itertools import groupby
 
 from memobank.base.text import shortened
 from memobank.documents.rules import wording
-from memobank.documents.rules.excerpt import headings_that_matter
 from memobank.documents.rules.rule import DocumentRules, Passage, Place, Rule, RuleSection
 
 MARK_OR_BULLET = r"(?m)^[ \t>]*+\[check(ed| not in force)\b.*|\A[ \t>]*+([-*+]|\d{1,9}[.)]|#{1,6})(?=\s)"
@@ -45,6 +44,14 @@ def gist_of(rule: Rule, section: RuleSection, about: str = "") -> str:
         if len(words) > LONGEST_RULE:
             words = _directing_part(words)
     return re.sub(BOLD, r"\1", shortened(words, LONGEST_RULE))
+
+
+def headings_that_matter(rule: Rule, section: RuleSection) -> list[str]:
+    """List those of a rule's headings that may change its meaning, as "Don't" does."""
+    headings = [heading.text for heading in rule.headings]
+    if rule.line != section.line and len(section.name) <= wording.LONGEST_TITLE_LINE:
+        headings.insert(0, f"## {section.name}")
+    return [text for text in headings if wording.negates(text) or wording.ends_in_colon(text)]
 
 
 def _directing_part(words: str) -> str:
