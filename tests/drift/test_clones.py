@@ -211,3 +211,13 @@ def test_git_processes_do_not_grow_with_the_work(make, tmp_path):
     few = count_git_processes(make, tmp_path / "few", specs=2)
     many = count_git_processes(make, tmp_path / "many", specs=12)
     assert many == few
+
+
+def test_the_commit_of_the_last_check_may_be_pruned(project):
+    project.commit(doc("gone", ["src/**"]))
+    project.run("check", "--mode", "staged")
+    project.git("reset -q --hard HEAD~1")
+    project.git("reflog expire --expire=now --all")
+    project.git("gc -q --prune=now")
+    project.stage(EDIT)
+    assert project.states("--mode", "staged") == STALE

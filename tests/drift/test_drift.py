@@ -245,3 +245,20 @@ def test_a_warm_run_sees_a_lock_that_git_ignores(make):
     assert states(project) == STALE
     review(project, "auth", "--keep-date")
     assert states(project) == FRESH
+
+
+def test_a_large_folder_is_followed_from_commit_to_commit(make):
+    def changed_files():
+        return project.findings()["large"]["changed"]
+
+    files = {f"src/{number}.py": f"x = {number}\n" for number in range(250)}
+    project = make(doc("large", ["src/**/*.py"], last_reviewed=None) | files)
+    assert project.states() == {}
+
+    project.commit({"src/1.py": "edited = 1\n", "src/2.py": None, "src/new.py": "y = 1\n", "src/a.txt": ""})
+    assert changed_files() == ["src/1.py", "src/2.py", "src/new.py"]
+    project.commit({"src/1.py": files["src/1.py"], "src/new.py": None})
+    assert changed_files() == ["src/2.py"]
+    project.git("reset -q --hard HEAD~2")
+    project.commit({"src/3.py": "edited = 3\n"})
+    assert changed_files() == ["src/3.py"]

@@ -238,4 +238,6 @@ def compare_after_each_operation(project, seed, steps):
 def test_cached_answers_equal_uncached_ones(make, monkeypatch, seed):
     # A server looks everywhere for new rule files only every few seconds. Here no time passes.
     monkeypatch.setattr("memobank.project.RECENT_SECONDS", -1)
+    if seed % 2:  # treat each folder as a large one, whose listing is kept in the cache
+        monkeypatch.setattr("memobank.git.history.FILES_WORTH_KEEPING", 1)
     compare_after_each_operation(make(), seed, STEPS)

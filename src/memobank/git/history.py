@@ -139,10 +139,7 @@ class History:
             values += (os.fsencode(containing),)
         with closing(self._cache.db.execute(self._newest_versions(condition), values)) as rows:
             for name, blob, _ in rows:
-                yield (
-                    f"{self._top}/{name.decode(ENCODING, ERRORS)}",
-                    blob,
-                )  # `_path_of`, for thousands of rows
+                yield self._path_of(name), blob
 
     def files_ever(self, prefix: str, until: int) -> Iterator[str]:
         """Yield every file that was ever at or below `prefix`."""
@@ -256,7 +253,8 @@ class History:
 
     def _listing(self, read: Callable[..., ByPath[T]], prefix: str, until: int, *more: str) -> ByPath[T]:
         """Keep large listings, since many documents start at the same few folders."""
-        question = (read.__name__, prefix, min(until, self._newest_at(prefix)[0]), more)
+        until = min(until, self._newest_at(prefix)[0])
+        question = (read.__name__, prefix, until, more)
         if question in self._listings:
             return self._listings[question]
 
@@ -268,7 +266,32 @@ class History:
         return listing
 
     def _read_blobs(self, prefix: str, until: int, containing: str) -> dict[str, str]:
-        return dict(self.files(prefix, until, containing))
+        """Listing a folder reads every version that it ever held, so a large one is kept and extended."""
+        key = f"blobs {(self._top, prefix, containing)}"
+        stored: tuple[str, dict[str, str]] = self._cache.get(key, default=("", {}))
+        stored_at, blobs = stored
+        since = self.number_of(stored_at) if stored_at else None
+        if since is None or since > until:
+            blobs = dict(self.files(prefix, until, containing))
+        else:
+            for path, blob in self._changes_below(prefix, since, until):
+                if blob and containing in path:
+                    blobs[path] = blob
+                else:
+                    blobs.pop(path, None)
+
+        if len(blobs) >= FILES_WORTH_KEEPING and (since is None or until - since >= FEW_COMMITS):
+            self._cache.put(key, (self.commit(until).id, blobs))
+        return blobs
+
+    def _changes_below(self, prefix: str, since: int, until: int) -> list[tuple[str, str | None]]:
+        table = self._tables.versions
+        query = f"""
+            SELECT path, blob FROM {table} INDEXED BY {table}_by_commit
+            WHERE number > ?5 AND {AT_OR_BELOW} ORDER BY number
+        """
+        rows = self._cache.db.execute(query, (*self._range_of(prefix, until), since))
+        return [(self._path_of(name), blob) for name, blob in rows]
 
     def _read_timelines(self, prefix: str, until: int) -> Timelines:
         return {
