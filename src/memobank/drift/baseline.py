@@ -8,6 +8,7 @@ from memobank.base.errors import MemobankError
 from memobank.base.globs import EVERYTHING_BELOW, Globs, Pattern, compile_globs
 from memobank.base.text import decode
 from memobank.base.tuples import NamedTuple
+from memobank.documents.catalog import DocumentText
 from memobank.documents.document import OURS, Document
 from memobank.documents.registry import Registry
 from memobank.drift.differences import Blobs
@@ -67,7 +68,7 @@ def find_baseline(inputs: Inputs, lock: Lock | None, unknown: str) -> Baseline:
                 del pinned[path]
         return Baseline(pinned, current)
 
-    # A date may cover any set of commits, so it takes every version of every file, which is slow to list.
+    # Listing every version is slow. With no date and one repository, one commit has all that was reviewed.
     needs_timelines = document.last_reviewed or len(inputs.files.checkouts) > 1
     timelines = governed_timelines(document, registry, inputs.files) if needs_timelines else None
     current = current_blobs(timelines) if timelines else governed_blobs(document, registry, inputs.files)
@@ -178,16 +179,19 @@ def _reviewed_by_date(inputs: Inputs, current: Blobs, timelines: Timelines | Non
     elif review.commit == inputs.files.pending_commit(own):
         reviewed = dict(current)
     else:
-        then = FrozenSnapshot(
-            checkouts, [Tip(review.commit.number, review.commit.id)], {}, inputs.files.today
-        )
-        reviewed = governed_blobs(document, inputs.text.registry, then)
+        tip = Tip(review.commit.number, review.commit.id)
+        then = FrozenSnapshot(checkouts, [tip], {}, inputs.files.today)
+        reviewed = inputs.contents.cache.call(_governed_then, inputs.text, then, about=document.path)
     was_edited = review.path != document.path or review.blob != document.blob
     if was_edited and document.source == OURS and current.keys() - reviewed.keys():
         # The new files may come from a folder that moved together with its glob.
         left_behind = _files_gone_from_earlier_globs(review, inputs)
         reviewed.update(_reviewed_blobs(review, left_behind, checkouts))
     return reviewed
+
+
+def _governed_then(text: DocumentText, then: FrozenSnapshot) -> dict[str, str]:
+    return governed_blobs(text.document, text.registry, then)
 
 
 def _reviewed_blobs(review: DatedReview, timelines: Timelines, checkouts: Checkouts) -> dict[str, str]:

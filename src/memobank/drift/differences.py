@@ -1,6 +1,7 @@
 """Which differences between two sets of files count as a change, and how large each is."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from memobank.base.globs import Globs
 from memobank.base.text import unix_line_ends
@@ -43,9 +44,11 @@ def real_changes(
     A file that the globs do not match, or that is not among `only_files`, counts only as one end of a move.
     """
     wanted = {change.path for change in differing} if only_files is None else set(only_files)
-    wanted -= _moved_files(differing, wanted, contents)
+    moved = cache(lambda: _moved_files(differing, wanted, contents))  # most commits only edit files
     governed = [change for change in differing if change.path in wanted and globs.matches(change.path)]
     for position, change in enumerate(governed):
+        if not (change.old and change.new) and change.path in moved():
+            continue
         upcoming = _Upcoming(governed[position : position + FILES_READ_AHEAD])
         lines = size_of_change(change, contents, globs.anchors(change.path), upcoming)
         if lines:
