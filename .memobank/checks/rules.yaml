@@ -738,7 +738,7 @@
 - document: docs/specs/languages.md
   rule: 'A file that `can_be_cut` is parsed only in the sections'
   id: sections-change-no-answer
-  test: tests/languages/test_sections.py#test_sections_give_the_answers_of_the_whole_file
+  test: tests/languages/test_cutting.py#test_sections_give_the_answers_of_the_whole_file
 - document: docs/specs/languages.md
   rule: 'Where a language names a `block_kind`, each block of statements stays text,'
   id: folds-change-no-answer

@@ -98,9 +98,9 @@ def _init(args: Namespace) -> int:
             say("Nothing to take out.")
         return 0
     if not args.dry_run:
-        say_lines("", "To turn your rules into checks, tell your agent:", SENTENCE_FOR_AGENT)
         if writer.changed:
             say_lines("", "When you want a spec, `memobank backlog` names the folders that most need one.")
+        say_lines("", "To turn your rules into checks, tell your agent:", SENTENCE_FOR_AGENT)
     return 0
 
 
