@@ -24,7 +24,7 @@ def changed_own_files(project):
 
 def test_init_points_to_the_backlog_in_one_line_unless_it_changed_nothing(project):
     output = project.out("init")
-    assert "`memobank backlog`" in output.splitlines()[-1]
+    assert output.count("`memobank backlog`") == 1
     assert "src/pay" not in output
     assert "backlog" not in project.out("init")
 
