@@ -370,6 +370,7 @@ joining a memory:
     - run: git init --quiet --bare {top}/team.git
     - run: git init --quiet --bare {top}/own.git
     - run: memobank memory init --repo {top}/team.git --user dan --personal-remote {top}/own.git --json {here}
+    - run: memobank memory init --user-name dan --json
     - run: git clone --quiet {top}/team.git {top}/adopted
     - run: memobank memory init --path {top}/adopted --json
     - run: git -C {top}/adopted remote set-url origin {top}/gone.git

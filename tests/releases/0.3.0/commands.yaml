@@ -2621,9 +2621,9 @@ benchmark:
         corpus_tokens: 679
         median_grep_tokens: 563
         grep_found_tasks: 1
-        median_ms: 374.1
+        median_ms: 98.4
         any_document: {governed_tasks: 2, always_on_only_tasks: 0, served_tasks: 2, median_tokens: 234.0, median_whole_tokens: 161.5,
-          median_ms: 207.1}
+          median_ms: 53.4}
         rows:
         - subproject: api
           path: src/refunds.py
@@ -2670,6 +2670,22 @@ joining a memory:
     result: {exit: 0}
   - run: memobank memory init --repo {top}/team.git --user dan --personal-remote {top}/own.git --json --root . --registry
       .island-slices.json --federation .island-slices.json
+    result:
+      exit: 0
+      json:
+        user: dan
+        project: shop
+        stores:
+        - {scope: personal, path: '{top}/memory/personal', remote: '{top}/own.git', entries: 0, unpushed: 0}
+        - {scope: team, path: '{top}/memory/team', remote: '{top}/team.git', entries: 0, unpushed: 0}
+        by_kind: {}
+        by_author: {}
+        activity: []
+        members: []
+        profiles: []
+        partial: false
+        warnings: []
+  - run: memobank memory init --user-name dan --json
     result:
       exit: 0
       json:
@@ -2737,15 +2753,15 @@ searching the memory:
       exit: 0
       json:
         results:
-        - id: 20270101T000904-ann-l-e-1c842047
+        - id: 20270101T011001-ann-l-e-12d18fb8
           kind: gotcha
           title: 'The pool: déjà vu'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2027-01-01T00:09:04Z'
-          updated: '2027-01-01T00:09:04Z'
+          created: '2027-01-01T01:10:01Z'
+          updated: '2027-01-01T01:10:01Z'
           files: [src/stock/holds.py, src/stock/shelves.py]
           confidence: 0.35
           code_changed: true
@@ -2760,15 +2776,15 @@ searching the memory:
       exit: 0
       json:
         results:
-        - id: 20270101T000908-ann-l-e-52c9b83f
+        - id: 20270101T011004-ann-l-e-47e3caa3
           kind: decision
           title: Round to even
           author: Ann Lée
           status: verified
           scope: team
           project: shop
-          created: '2027-01-01T00:09:08Z'
-          updated: '2027-01-01T00:09:10Z'
+          created: '2027-01-01T01:10:04Z'
+          updated: '2027-01-01T01:10:05Z'
           files: [src/money/prices.py]
           confidence: 1.0
           code_changed: false
@@ -2782,15 +2798,15 @@ searching the memory:
       exit: 0
       json:
         results:
-        - id: 20270101T000940-bob-df5c8503
+        - id: 20270101T011028-bob-b09c3993
           kind: note
           title: Retry with jitter
           author: bob
           status: unverified
           scope: team
           project: shop
-          created: '2027-01-01T00:09:40Z'
-          updated: '2027-01-01T00:09:40Z'
+          created: '2027-01-01T01:10:28Z'
+          updated: '2027-01-01T01:10:28Z'
           files: []
           confidence: 0.7
           code_changed: false
@@ -2804,15 +2820,15 @@ searching the memory:
       exit: 0
       json:
         results:
-        - id: 20270101T000904-ann-l-e-1c842047
+        - id: 20270101T011001-ann-l-e-12d18fb8
           kind: gotcha
           title: 'The pool: déjà vu'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2027-01-01T00:09:04Z'
-          updated: '2027-01-01T00:09:04Z'
+          created: '2027-01-01T01:10:01Z'
+          updated: '2027-01-01T01:10:01Z'
           files: [src/stock/holds.py, src/stock/shelves.py]
           confidence: 0.35
           code_changed: true
@@ -2826,15 +2842,15 @@ searching the memory:
       exit: 0
       json:
         results:
-        - id: 20270101T000914-ann-l-e-3791544e
+        - id: 20270101T011008-ann-l-e-e63af75e
           kind: pattern
           title: Retry with jitter
           author: Ann Lée
           status: unverified
           scope: team
           project: null
-          created: '2027-01-01T00:09:14Z'
-          updated: '2027-01-01T00:09:14Z'
+          created: '2027-01-01T01:10:08Z'
+          updated: '2027-01-01T01:10:08Z'
           files: []
           confidence: 0.7
           code_changed: false
@@ -2843,12 +2859,12 @@ searching the memory:
         unmatched_terms: []
         notice: <varies>
         partial: false
-  - run: memobank memory show 20270101T000904-ann-l-e-1c842047 --json --root . --registry .island-slices.json --federation
+  - run: memobank memory show 20270101T011001-ann-l-e-12d18fb8 --json --root . --registry .island-slices.json --federation
       .island-slices.json
     result:
       exit: 0
       json:
-        id: 20270101T000904-ann-l-e-1c842047
+        id: 20270101T011001-ann-l-e-12d18fb8
         kind: gotcha
         title: 'The pool: déjà vu'
         body: |-
@@ -2858,8 +2874,8 @@ searching the memory:
 
           See 日本語.
         author: Ann Lée
-        created: '2027-01-01T00:09:04Z'
-        updated: '2027-01-01T00:09:04Z'
+        created: '2027-01-01T01:10:01Z'
+        updated: '2027-01-01T01:10:01Z'
         scope: team
         status: unverified
         tags: [db, two words]
@@ -2873,15 +2889,15 @@ searching the memory:
         anchors: []
         edited_by: ''
         promoted_to: ''
-        path: gotchas/20270101T000904-ann-l-e-1c842047.md
+        path: gotchas/20270101T011001-ann-l-e-12d18fb8.md
         confidence: 0.35
         code_changed: true
         changed_files: [src/stock/holds.py]
         moved_files: {}
         provenance:
-          added: {commit: 37dc83de20e9178ede5f80d81fd4beb44cccbd98, author: Ann Lée, date: '2027-01-01T00:09:04+00:00',
+          added: {commit: 89f34afdb29d1985bbd06576ca10e18b09ed268e, author: Ann Lée, date: '2027-01-01T01:10:01+00:00',
             subject: 'gotcha: The pool: déjà vu'}
-          last_changed: {commit: 37dc83de20e9178ede5f80d81fd4beb44cccbd98, author: Ann Lée, date: '2027-01-01T00:09:04+00:00',
+          last_changed: {commit: 89f34afdb29d1985bbd06576ca10e18b09ed268e, author: Ann Lée, date: '2027-01-01T01:10:01+00:00',
             subject: 'gotcha: The pool: déjà vu'}
         notice: <varies>
         partial: false
@@ -2895,28 +2911,28 @@ searching the memory:
         - {commit: 439581fdf6ad4fffcde10aec61f41d94e5ab7177, author: Dev, date: '2020-03-01T12:00:00+00:00', subject: Hold
             several copies}
         results:
-        - id: 20270101T000933-ann-l-e-d85fd61e
+        - id: 20270101T011024-ann-l-e-0ee45b22
           kind: note
           title: 'Digest of cb105a56..439581fd: Hold several copies'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2027-01-01T00:09:33Z'
-          updated: '2027-01-01T00:09:33Z'
+          created: '2027-01-01T01:10:24Z'
+          updated: '2027-01-01T01:10:24Z'
           files: [.memobank/reviews/search.lock, src/loose/other.py, src/shipping/stickers.py, src/stock/holds.py]
           confidence: 0.7
           code_changed: false
           snippet: <varies>
-        - id: 20270101T000904-ann-l-e-1c842047
+        - id: 20270101T011001-ann-l-e-12d18fb8
           kind: gotcha
           title: 'The pool: déjà vu'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2027-01-01T00:09:04Z'
-          updated: '2027-01-01T00:09:04Z'
+          created: '2027-01-01T01:10:01Z'
+          updated: '2027-01-01T01:10:01Z'
           files: [src/stock/holds.py, src/stock/shelves.py]
           confidence: 0.35
           code_changed: true
@@ -2927,8 +2943,8 @@ searching the memory:
       exit: 0
       json:
         pairs:
-        - - {id: 20270101T000914-ann-l-e-3791544e, title: Retry with jitter}
-          - {id: 20270101T000940-bob-df5c8503, title: Retry with jitter}
+        - - {id: 20270101T011008-ann-l-e-e63af75e, title: Retry with jitter}
+          - {id: 20270101T011028-bob-b09c3993, title: Retry with jitter}
         partial: false
   - run: memobank memory activity --limit 2 --json --root . --registry .island-slices.json --federation .island-slices.json
     closed: [activity]
@@ -2936,9 +2952,9 @@ searching the memory:
       exit: 0
       json:
         activity:
-        - {ts: '2027-01-01T00:09:43Z', user: bob, action: status, detail: Labels}
-        - {ts: '2027-01-01T00:09:41Z', user: bob, action: note, detail: Retry with jitter, id: 20270101T000940-bob-df5c8503}
-        total: 18
+        - {ts: '2027-01-01T01:10:29Z', user: bob, action: status, detail: Labels}
+        - {ts: '2027-01-01T01:10:28Z', user: bob, action: note, detail: Retry with jitter, id: 20270101T011028-bob-b09c3993}
+        has_more: true
         partial: false
   - run: memobank memory activity jitter --author bob --action note --json
     closed: [activity]
@@ -2946,8 +2962,8 @@ searching the memory:
       exit: 0
       json:
         activity:
-        - {ts: '2027-01-01T00:09:41Z', user: bob, action: note, detail: Retry with jitter, id: 20270101T000940-bob-df5c8503}
-        total: 1
+        - {ts: '2027-01-01T01:10:28Z', user: bob, action: note, detail: Retry with jitter, id: 20270101T011028-bob-b09c3993}
+        has_more: false
         partial: false
 
 changing the memory:
@@ -2961,14 +2977,14 @@ changing the memory:
       json:
         entries:
         - {id: summary-95a4039cb62fd9b7, title: Conversation of 2027-01-01}
-        - {id: 20270101T000911-ann-l-e-7546f6bf, title: Clear the queue}
-        - {id: 20270101T000906-ann-l-e-e8904425, title: Round down}
+        - {id: 20270101T011006-ann-l-e-7d7cc117, title: Clear the queue}
+        - {id: 20270101T011003-ann-l-e-2ed61fb9, title: Round down}
         - {id: fact-1eb0fae7a856, title: Deploys go out on Monday}
         messages: 3
         partial: false
         dry_run: true
   - run: memobank memory save --title "Drain the queue" --body - --kind solution --tag mail --topic ops --file src/mail/send.py
-      --everywhere --supersedes 20270101T000911-ann-l-e-7546f6bf --scope team --json --root . --registry .island-slices.json
+      --everywhere --supersedes 20270101T011006-ann-l-e-7d7cc117 --scope team --json --root . --registry .island-slices.json
       --federation .island-slices.json
     stdin: Stop the sender first.
     keep_id: new
@@ -3037,13 +3053,13 @@ changing the memory:
         promoted_to: ''
         path: MEMORY.md
         blobs: {}
-      - id: 20270101T000924-ann-l-e-909901c8
+      - id: 20270101T011016-ann-l-e-fb752341
         kind: note
         title: My shortcuts
         body: Only mine.
         author: Ann Lée
-        created: '2027-01-01T00:09:24Z'
-        updated: '2027-01-01T00:09:24Z'
+        created: '2027-01-01T01:10:16Z'
+        updated: '2027-01-01T01:10:16Z'
         scope: personal
         status: unverified
         tags: []
@@ -3057,7 +3073,7 @@ changing the memory:
         anchors: []
         edited_by: ''
         promoted_to: ''
-        path: notes/20270101T000924-ann-l-e-909901c8.md
+        path: notes/20270101T011016-ann-l-e-fb752341.md
         blobs: {}
       - id: summary-95a4039cb62fd9b7
         kind: summary
@@ -3066,8 +3082,8 @@ changing the memory:
           ## Summary at the last compaction
           We fixed holds.
         author: Ann Lée
-        created: '2027-01-01T00:09:36Z'
-        updated: '2027-01-01T00:09:36Z'
+        created: '2027-01-01T01:10:25Z'
+        updated: '2027-01-01T01:10:25Z'
         scope: personal
         status: unverified
         tags: []
@@ -3111,7 +3127,7 @@ changing the memory:
         stores:
         - {scope: team, synced: true, pulled: 0, pushed: 0}
         partial: false
-  - run: memobank memory promote 20270101T000904-ann-l-e-1c842047 --as pools --json --root . --registry .island-slices.json
+  - run: memobank memory promote 20270101T011001-ann-l-e-12d18fb8 --as pools --json --root . --registry .island-slices.json
       --federation .island-slices.json
     result:
       exit: 0
@@ -3119,7 +3135,7 @@ changing the memory:
   - read: docs/specs/pools.md
     mentions: [Keep it above one., src/stock/holds.py]
     result: {exists: true, has_text: true}
-  - run: memobank memory promote 20270101T000908-ann-l-e-52c9b83f --into money --json
+  - run: memobank memory promote 20270101T011004-ann-l-e-47e3caa3 --into money --json
     result:
       exit: 0
       json: {path: docs/specs/money.md, spec: money, created: false, added: true, synced: true, partial: false}
@@ -3228,31 +3244,31 @@ the life of an entry:
   memory: config.json
   any_order: true
   steps:
-  - run: memobank memory edit 20270101T000911-ann-l-e-7546f6bf --title "Empty the queue" --body Gently. --tag post
+  - run: memobank memory edit 20270101T011006-ann-l-e-7d7cc117 --title "Empty the queue" --body Gently. --tag post
       --file src/mail/send.py --status unverified --scope team --json --root . --registry .island-slices.json --federation
       .island-slices.json
     result:
       exit: 0
-      json: {id: 20270101T000911-ann-l-e-7546f6bf, status: unverified, scope: team, synced: true, partial: false}
-  - run: memobank memory verify 20270101T000911-ann-l-e-7546f6bf --json --root . --registry .island-slices.json
+      json: {id: 20270101T011006-ann-l-e-7d7cc117, status: unverified, scope: team, synced: true, partial: false}
+  - run: memobank memory verify 20270101T011006-ann-l-e-7d7cc117 --json --root . --registry .island-slices.json
       --federation .island-slices.json
     result:
       exit: 0
-      json: {id: 20270101T000911-ann-l-e-7546f6bf, status: verified, scope: team, synced: true, partial: false}
+      json: {id: 20270101T011006-ann-l-e-7d7cc117, status: verified, scope: team, synced: true, partial: false}
   - run: memobank memory search queue --status verified --since 2020-01-01 --until 2999-01-01 --json
     closed: [results]
     result:
       exit: 0
       json:
         results:
-        - id: 20270101T000911-ann-l-e-7546f6bf
+        - id: 20270101T011006-ann-l-e-7d7cc117
           kind: solution
           title: Empty the queue
           author: Ann Lée
           status: verified
           scope: team
           project: shop
-          created: '2027-01-01T00:09:11Z'
+          created: '2027-01-01T01:10:06Z'
           updated: <varies>
           files: [src/mail/send.py]
           confidence: 1.0
@@ -3262,19 +3278,19 @@ the life of an entry:
         unmatched_terms: []
         notice: <varies>
         partial: false
-  - run: memobank memory retire 20270101T000904-ann-l-e-1c842047 --superseded-by 20270101T000911-ann-l-e-7546f6bf
+  - run: memobank memory retire 20270101T011001-ann-l-e-12d18fb8 --superseded-by 20270101T011006-ann-l-e-7d7cc117
       --json --root . --registry .island-slices.json --federation .island-slices.json
     result:
       exit: 0
       json:
-        id: 20270101T000904-ann-l-e-1c842047
+        id: 20270101T011001-ann-l-e-12d18fb8
         status: superseded
         scope: team
         synced: true
         partial: false
         warnings: [<varies>]
-  - run: memobank memory delete 20270101T000924-ann-l-e-909901c8 --json --root . --registry .island-slices.json
+  - run: memobank memory delete 20270101T011016-ann-l-e-fb752341 --json --root . --registry .island-slices.json
       --federation .island-slices.json
     result:
       exit: 0
-      json: {id: 20270101T000924-ann-l-e-909901c8, deleted: true, synced: false, partial: false}
+      json: {id: 20270101T011016-ann-l-e-fb752341, deleted: true, synced: false, partial: false}

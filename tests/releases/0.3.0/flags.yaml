@@ -120,7 +120,7 @@ memobank memory:
 
 memobank memory init:
   command: memobank memory init
-  flags: [-h, --help, --repo, --path, --user, --personal-remote, --json, --root, --registry, --federation]
+  flags: [-h, --help, --repo, --path, --user, --user-name, --personal-remote, --json, --root, --registry, --federation]
 
 memobank memory save:
   command: memobank memory save

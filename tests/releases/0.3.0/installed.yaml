@@ -1,5 +1,75 @@
 # Recorded from memobank 0.3.0 by tests/promises/record.py.
 
+the git hook:
+  project: shop
+  steps:
+  - write:
+      .git/hooks/pre-commit: |
+        #!/bin/sh
+        # memobank:begin
+        # Reports violations of the project's rules, stale specs and code without a spec. It lets the commit through,
+        # even when memobank is missing or fails, unless you add --strict or --fail-on to the last command below.
+        memobank_advise() {
+          if command -v "$1" >/dev/null 2>&1; then
+            "$@" && return 0
+          else
+            echo "memobank is not on PATH, so the specs were not checked." >&2
+          fi
+          case " $* " in *" --strict "* | *" --fail-on"*) exit 1 ;; esac
+        }
+        memobank_advise memobank check --mode staged
+        # memobank:end
+  - write:
+      src/money/prices.py: |
+        def basket_total():
+            return 0
+      src/new.py: |
+        NEW = 1
+  - run: git add --all
+    result: {exit: 0}
+  - run: git commit --quiet --message Change
+    mentions: [money, src/new.py]
+    result: {exit: 0}
+  - run: memobank init
+    result: {exit: 0, has_text: true}
+  - read: .git/hooks/pre-commit
+    mentions: [memobank]
+    result: {exists: true, has_text: true}
+
+the git hook, made strict:
+  project: shop
+  steps:
+  - write:
+      .git/hooks/pre-commit: |
+        #!/bin/sh
+        # memobank:begin
+        # Reports violations of the project's rules, stale specs and code without a spec. It lets the commit through,
+        # even when memobank is missing or fails, unless you add --strict or --fail-on to the last command below.
+        memobank_advise() {
+          if command -v "$1" >/dev/null 2>&1; then
+            "$@" && return 0
+          else
+            echo "memobank is not on PATH, so the specs were not checked." >&2
+          fi
+          case " $* " in *" --strict "* | *" --fail-on"*) exit 1 ;; esac
+        }
+        memobank_advise memobank check --mode staged --strict
+        # memobank:end
+  - write:
+      README.md: |
+        Prose needs no spec.
+  - run: git add --all
+    result: {exit: 0}
+  - run: git commit --quiet --message Prose
+    result: {exit: 0}
+  - write:
+      src/money/prices.py: |
+        def basket_total():
+            return 0
+  - run: git commit --quiet --all --message Change
+    mentions: [money]
+    result: {exit: 1, error: <varies>}
+
 memobank install claude-code --hooks:
   project: shop
   steps:
@@ -1898,15 +1968,15 @@ memobank memory serve --lang zh:
       is_error: false
       json:
         results:
-        - id: 20270101T000904-ann-l-e-1c842047
+        - id: 20270101T011001-ann-l-e-12d18fb8
           kind: gotcha
           title: 'The pool: déjà vu'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2027-01-01T00:09:04Z'
-          updated: '2027-01-01T00:09:04Z'
+          created: '2027-01-01T01:10:01Z'
+          updated: '2027-01-01T01:10:01Z'
           files: [src/stock/holds.py, src/stock/shelves.py]
           confidence: 0.35
           code_changed: true

@@ -131,18 +131,18 @@ memory links to a glob and a declaration, in a second team:
   project: shop
   memory: config-moved.json
   steps:
-  - run: memobank memory show 20270101T000915-ann-l-e-9538c305 --json
+  - run: memobank memory show 20270101T011009-ann-l-e-fdeaff71 --json
     closed: [files, changed_files]
     result:
       exit: 0
       json:
-        id: 20270101T000915-ann-l-e-9538c305
+        id: 20270101T011009-ann-l-e-fdeaff71
         kind: note
         title: Parcels are weighed first
         body: ''
         author: Ann Lée
-        created: '2027-01-01T00:09:15Z'
-        updated: '2027-01-01T00:09:15Z'
+        created: '2027-01-01T01:10:09Z'
+        updated: '2027-01-01T01:10:09Z'
         scope: team
         status: unverified
         tags: []
@@ -156,15 +156,15 @@ memory links to a glob and a declaration, in a second team:
         anchors: [services/api/src/refunds.py#give_back]
         edited_by: ''
         promoted_to: ''
-        path: notes/20270101T000915-ann-l-e-9538c305.md
+        path: notes/20270101T011009-ann-l-e-fdeaff71.md
         confidence: 0.7
         code_changed: false
         changed_files: []
         moved_files: {}
         provenance:
-          added: {commit: b743a582451719dc9aa62b49160e56fbcd9756c0, author: Ann Lée, date: '2027-01-01T00:09:15+00:00',
+          added: {commit: 5352323259eba06ca449e932a74209bf4f6d13ac, author: Ann Lée, date: '2027-01-01T01:10:10+00:00',
             subject: 'note: Parcels are weighed first'}
-          last_changed: {commit: b743a582451719dc9aa62b49160e56fbcd9756c0, author: Ann Lée, date: '2027-01-01T00:09:15+00:00',
+          last_changed: {commit: 5352323259eba06ca449e932a74209bf4f6d13ac, author: Ann Lée, date: '2027-01-01T01:10:10+00:00',
             subject: 'note: Parcels are weighed first'}
         notice: <varies>
         partial: false

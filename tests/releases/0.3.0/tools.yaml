@@ -755,7 +755,7 @@ the memory server:
         facts:
         - {id: fact-1bb57c08f2c4, text: I like tabs, author: Ann Lée}
         - {id: fact-d182c6db2d14, text: We ship from Lyon, author: Ann Lée}
-        handoff: {id: 20270101T000917-ann-l-e-0b1ea7c9, title: Labels half done, author: Ann Lée, updated: '2027-01-01T00:09:17Z',
+        handoff: {id: 20270101T011011-ann-l-e-26c293e8, title: Labels half done, author: Ann Lée, updated: '2027-01-01T01:10:11Z',
           branch: main, body: Rates are next.}
         own_handoff: null
         team_handoffs: []
@@ -763,7 +763,7 @@ the memory server:
           id: summary-95a4039cb62fd9b7
           title: Conversation of 2027-01-01
           author: Ann Lée
-          updated: '2027-01-01T00:09:36Z'
+          updated: '2027-01-01T01:10:25Z'
           branch: main
           body: |-
             ## Summary at the last compaction
@@ -775,7 +775,7 @@ the memory server:
           branch: main
           progress: null
           blockers: []
-          updated: '2027-01-01T00:09:43Z'
+          updated: '2027-01-01T01:10:29Z'
           old: false
         - user: Ann Lée
           task: Holds
@@ -783,7 +783,7 @@ the memory server:
           branch: main
           progress: 40
           blockers: [a review]
-          updated: '2027-01-01T00:09:27Z'
+          updated: '2027-01-01T01:10:19Z'
           old: false
         messages:
         - from: bob
@@ -792,12 +792,12 @@ the memory server:
             Not yet read
             by Ann
         recent:
-        - {id: 20270101T000940-bob-df5c8503, kind: note, title: Retry with jitter, code_changed: false}
-        - {id: 20270101T000933-ann-l-e-d85fd61e, kind: note, title: 'Digest of cb105a56..439581fd: Hold several
+        - {id: 20270101T011028-bob-b09c3993, kind: note, title: Retry with jitter, code_changed: false}
+        - {id: 20270101T011024-ann-l-e-0ee45b22, kind: note, title: 'Digest of cb105a56..439581fd: Hold several
             copies', code_changed: false}
-        - {id: 20270101T000924-ann-l-e-909901c8, kind: note, title: My shortcuts, code_changed: false}
-        - {id: 20270101T000915-ann-l-e-9538c305, kind: note, title: Parcels are weighed first, code_changed: false}
-        - {id: 20270101T000914-ann-l-e-3791544e, kind: pattern, title: Retry with jitter, code_changed: false}
+        - {id: 20270101T011016-ann-l-e-fb752341, kind: note, title: My shortcuts, code_changed: false}
+        - {id: 20270101T011009-ann-l-e-fdeaff71, kind: note, title: Parcels are weighed first, code_changed: false}
+        - {id: 20270101T011008-ann-l-e-e63af75e, kind: pattern, title: Retry with jitter, code_changed: false}
         unread: 1
         used_tokens: 355
         omitted_for_budget: 0
@@ -822,15 +822,15 @@ the memory server:
       is_error: false
       json:
         results:
-        - id: 20270101T000904-ann-l-e-1c842047
+        - id: 20270101T011001-ann-l-e-12d18fb8
           kind: gotcha
           title: 'The pool: déjà vu'
           author: Ann Lée
           status: unverified
           scope: team
           project: shop
-          created: '2027-01-01T00:09:04Z'
-          updated: '2027-01-01T00:09:04Z'
+          created: '2027-01-01T01:10:01Z'
+          updated: '2027-01-01T01:10:01Z'
           files: [src/stock/holds.py, src/stock/shelves.py]
           confidence: 0.35
           code_changed: true
@@ -851,11 +851,11 @@ the memory server:
         notice: <varies>
         partial: false
   - call: memory_get
-    with: {id: 20270101T000904-ann-l-e-1c842047}
+    with: {id: 20270101T011001-ann-l-e-12d18fb8}
     result:
       is_error: false
       json:
-        id: 20270101T000904-ann-l-e-1c842047
+        id: 20270101T011001-ann-l-e-12d18fb8
         kind: gotcha
         title: 'The pool: déjà vu'
         body: |-
@@ -865,8 +865,8 @@ the memory server:
 
           See 日本語.
         author: Ann Lée
-        created: '2027-01-01T00:09:04Z'
-        updated: '2027-01-01T00:09:04Z'
+        created: '2027-01-01T01:10:01Z'
+        updated: '2027-01-01T01:10:01Z'
         scope: team
         status: unverified
         tags: [db, two words]
@@ -880,30 +880,30 @@ the memory server:
         anchors: []
         edited_by: ''
         promoted_to: ''
-        path: gotchas/20270101T000904-ann-l-e-1c842047.md
+        path: gotchas/20270101T011001-ann-l-e-12d18fb8.md
         confidence: 0.35
         code_changed: true
         changed_files: [src/stock/holds.py]
         moved_files: {}
         provenance:
-          added: {commit: 37dc83de20e9178ede5f80d81fd4beb44cccbd98, author: Ann Lée, date: '2027-01-01T00:09:04+00:00',
+          added: {commit: 89f34afdb29d1985bbd06576ca10e18b09ed268e, author: Ann Lée, date: '2027-01-01T01:10:01+00:00',
             subject: 'gotcha: The pool: déjà vu'}
-          last_changed: {commit: 37dc83de20e9178ede5f80d81fd4beb44cccbd98, author: Ann Lée, date: '2027-01-01T00:09:04+00:00',
+          last_changed: {commit: 89f34afdb29d1985bbd06576ca10e18b09ed268e, author: Ann Lée, date: '2027-01-01T01:10:01+00:00',
             subject: 'gotcha: The pool: déjà vu'}
         notice: <varies>
         partial: false
   - call: memory_get
-    with: {id: 20270101T000911-ann-l-e-7546f6bf, history: true}
+    with: {id: 20270101T011006-ann-l-e-7d7cc117, history: true}
     result:
       is_error: false
       json:
-        id: 20270101T000911-ann-l-e-7546f6bf
+        id: 20270101T011006-ann-l-e-7d7cc117
         kind: solution
         title: Clear the queue
         body: Restart the worker.
         author: Ann Lée
-        created: '2027-01-01T00:09:11Z'
-        updated: '2027-01-01T00:09:12Z'
+        created: '2027-01-01T01:10:06Z'
+        updated: '2027-01-01T01:10:07Z'
         scope: team
         status: stale
         tags: []
@@ -917,23 +917,23 @@ the memory server:
         anchors: []
         edited_by: ''
         promoted_to: ''
-        path: solutions/20270101T000911-ann-l-e-7546f6bf.md
+        path: solutions/20270101T011006-ann-l-e-7d7cc117.md
         confidence: 0.3
         code_changed: false
         changed_files: []
         moved_files: {}
         provenance: null
         history:
-        - commit: 68e2cb9648489e5d27acc7779621bdf36abd165a
+        - commit: f172a812e627b054cb602a56fe5e2b35962ff6e3
           author: Ann Lée
-          date: '2027-01-01T00:09:12+00:00'
+          date: '2027-01-01T01:10:07+00:00'
           subject: 'lifecycle: marked stale: Clear the queue'
           title: Clear the queue
           status: stale
           body: Restart the worker.
           changes:
             status: [-unverified, +stale]
-        - {commit: 9fb75d17306633686ad031b68c306b66c527fa88, author: Ann Lée, date: '2027-01-01T00:09:11+00:00',
+        - {commit: c85b9f16384e967563ea03874690c738e785233a, author: Ann Lée, date: '2027-01-01T01:10:06+00:00',
           subject: 'solution: Clear the queue', title: Clear the queue, status: unverified, body: Restart the worker.}
         notice: <varies>
         partial: false
@@ -947,7 +947,7 @@ the memory server:
       scope: team
       topic: ops
       everywhere: true
-      supersedes: 20270101T000911-ann-l-e-7546f6bf
+      supersedes: 20270101T011006-ann-l-e-7d7cc117
     keep_id: new
     result:
       is_error: false
@@ -963,7 +963,7 @@ the memory server:
     result:
       is_error: false
       json:
-        id: 20270101T000924-ann-l-e-909901c8
+        id: 20270101T011016-ann-l-e-fb752341
         scope: personal
         created: false
         similar: []
@@ -978,7 +978,7 @@ the memory server:
         scope: team
         created: true
         similar:
-        - {id: 20270101T000917-ann-l-e-0b1ea7c9, kind: handoff, title: Labels half done}
+        - {id: 20270101T011011-ann-l-e-26c293e8, kind: handoff, title: Labels half done}
         synced: true
         partial: false
   - call: memory_update
@@ -1017,23 +1017,23 @@ the memory server:
         notice: <varies>
         partial: false
   - call: memory_update
-    with: {id: 20270101T000904-ann-l-e-1c842047, superseded_by: '{new}'}
+    with: {id: 20270101T011001-ann-l-e-12d18fb8, superseded_by: '{new}'}
     result:
       is_error: false
       json:
-        id: 20270101T000904-ann-l-e-1c842047
+        id: 20270101T011001-ann-l-e-12d18fb8
         status: superseded
         scope: team
         synced: true
         partial: false
         warnings: [<varies>]
   - call: memory_delete
-    with: {id: 20270101T000924-ann-l-e-909901c8}
+    with: {id: 20270101T011016-ann-l-e-fb752341}
     result:
       is_error: false
-      json: {id: 20270101T000924-ann-l-e-909901c8, deleted: true, synced: false, partial: false}
+      json: {id: 20270101T011016-ann-l-e-fb752341, deleted: true, synced: false, partial: false}
   - call: memory_get
-    with: {id: 20270101T000924-ann-l-e-909901c8}
+    with: {id: 20270101T011016-ann-l-e-fb752341}
     result: {is_error: true, error: <varies>}
   - call: memory_save
     with: {kind: nonsense, title: Refused}
@@ -1061,7 +1061,7 @@ the memory server:
           branch: main
           progress: null
           blockers: []
-          updated: '2027-01-01T00:09:43Z'
+          updated: '2027-01-01T01:10:29Z'
           old: false
         notice: <varies>
         synced: true
@@ -1093,7 +1093,7 @@ the memory server:
       is_error: false
       json:
         messages:
-        - id: 20270101T000954-bob-540370dc
+        - id: 20270101T011033-bob-73a26e75
           from: bob
           user: bob
           to: all
@@ -1101,7 +1101,7 @@ the memory server:
           text: |-
             Not yet read
             by Ann
-          created: '2027-01-01T00:09:54Z'
+          created: '2027-01-01T01:10:33Z'
           scope: team
         - {id: <varies>, from: middle, user: Ann Lée, to: right, topic: rates, text: Hello, created: <varies>, scope: team}
         unread: 0
@@ -1124,11 +1124,11 @@ the memory server:
       is_error: false
       json:
         messages:
-        - {id: 20270101T000928-ann-l-e-c30fe564, from: right, user: Ann Lée, to: left, topic: stock, text: Read
-            already, created: '2027-01-01T00:09:28Z', scope: team}
-        - {id: 20270101T000931-ann-l-e-9ea0687d, from: right, user: Ann Lée, to: left, topic: '', text: Note to
-            self, created: '2027-01-01T00:09:31Z', scope: personal}
-        - id: 20270101T000954-bob-540370dc
+        - {id: 20270101T011020-ann-l-e-60a322da, from: right, user: Ann Lée, to: left, topic: stock, text: Read
+            already, created: '2027-01-01T01:10:20Z', scope: team}
+        - {id: 20270101T011022-ann-l-e-a2670be6, from: right, user: Ann Lée, to: left, topic: '', text: Note to
+            self, created: '2027-01-01T01:10:22Z', scope: personal}
+        - id: 20270101T011033-bob-73a26e75
           from: bob
           user: bob
           to: all
@@ -1136,7 +1136,7 @@ the memory server:
           text: |-
             Not yet read
             by Ann
-          created: '2027-01-01T00:09:54Z'
+          created: '2027-01-01T01:10:33Z'
           scope: team
         unread: 0
         notice: <varies>
@@ -1184,15 +1184,15 @@ memory for all projects, described in Chinese:
       is_error: false
       json:
         results:
-        - id: 20270101T000911-ann-l-e-7546f6bf
+        - id: 20270101T011006-ann-l-e-7d7cc117
           kind: solution
           title: Clear the queue
           author: Ann Lée
           status: stale
           scope: team
           project: shop
-          created: '2027-01-01T00:09:11Z'
-          updated: '2027-01-01T00:09:12Z'
+          created: '2027-01-01T01:10:06Z'
+          updated: '2027-01-01T01:10:07Z'
           files: []
           confidence: 0.3
           code_changed: false
@@ -1203,13 +1203,13 @@ memory for all projects, described in Chinese:
         partial: false
   - call: memory_update
     with:
-      id: 20270101T000911-ann-l-e-7546f6bf
+      id: 20270101T011006-ann-l-e-7d7cc117
       files: []
       scope: personal
     result:
       is_error: false
       json:
-        id: 20270101T000911-ann-l-e-7546f6bf
+        id: 20270101T011006-ann-l-e-7d7cc117
         status: stale
         scope: personal
         synced: false
