@@ -29,8 +29,8 @@ def server_settings(command, *args):
 def test_it_shakes_hands_with_an_entry(project):
     project.run("install", "claude-code", "--memory")
     output = project.out("doctor")
-    assert "claude-code (.mcp.json): the spec server starts and offers 9 tools" in output
-    assert "claude-code (.mcp.json): the memory server starts" in output
+    assert "claude-code (.mcp.json): the server starts and offers 9 tools for rules and specs" in output
+    assert "claude-code (.mcp.json): the server starts and offers 11 tools for memory" in output
 
 
 def test_a_server_that_fails_is_a_fault(project):

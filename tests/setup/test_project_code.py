@@ -55,7 +55,7 @@ def test_the_command_that_install_writes(project, home):
 
 def test_the_server_that_doctor_starts(project):
     project.write({"memobank.py": LEAVES_A_TRACE})
-    assert "the spec server starts" in project.out("doctor")
+    assert "the server starts" in project.out("doctor")
     assert what_ran(project) == []
 
 

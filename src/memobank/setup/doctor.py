@@ -312,8 +312,8 @@ def _shake_hands(label: str, command: list[str], root: str) -> Diagnosis:
         tool_count = with_server(command, root, count_tools, HANDSHAKE_SECONDS)
     except MemobankError as error:
         return Diagnosis("fault", label, str(error), f"run it by hand: {shell_command(command)}")
-    server = "memory server" if is_memory_server(command) else "spec server"
-    return Diagnosis("ok", label, f"the {server} starts and offers {tool_count} tools")
+    subject = "memory" if is_memory_server(command) else "rules and specs"
+    return Diagnosis("ok", label, f"the server starts and offers {tool_count} tools for {subject}")
 
 
 def _diagnose_hooks(file: _ClientFile, hooks: Hooks, settings: SettingsText) -> Iterator[Diagnosis]:
